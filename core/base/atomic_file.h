@@ -1,0 +1,30 @@
+/* Files that appear whole or not at all. Until published, one is a hidden temporary beside its
+ * destination, which is removed if the process is interrupted or runs out of memory. */
+#ifndef BASE_ATOMIC_FILE_H
+#define BASE_ATOMIC_FILE_H
+
+#include <perfreport/types.h>
+
+typedef struct AtomicFile AtomicFile;
+
+/* Creates missing folders too. NULL on failure. */
+AtomicFile *atomic_file_create(const char *path, PrError *error);
+bool atomic_file_write(AtomicFile *file, PrText bytes, PrError *error);
+/* Ends the writing, reporting late errors. `durable` waits for the disk. */
+bool atomic_file_close(AtomicFile *file, bool durable, PrError *error);
+/* Gives a closed file its name, replacing any earlier one. */
+bool atomic_file_publish(AtomicFile *file, PrError *error);
+/* The same, unless the name is taken: then *taken is set, and that is no failure. */
+bool atomic_file_publish_new(AtomicFile *file, bool *taken, PrError *error);
+const char *atomic_file_path(const AtomicFile *file);
+const char *atomic_file_temporary_path(const AtomicFile *file);
+/* Also removes the temporary of a file that was not published. Accepts NULL. */
+void atomic_file_free(AtomicFile *file);
+
+/* Removes every temporary. Safe in a signal handler. */
+void atomic_file_abandon_all(void);
+
+/* Like mkdir -p. */
+bool make_folders(const char *path, PrError *error);
+
+#endif

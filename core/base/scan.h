@@ -1,0 +1,21 @@
+/* Numbers and times from text, the same in every locale. The whole text must match. */
+#ifndef BASE_SCAN_H
+#define BASE_SCAN_H
+
+#include <perfreport/types.h>
+
+/* Correctly rounded. Also takes NaN and infinities. */
+bool scan_number(PrText text, double *number);
+/* Fails outside the range of int64_t, and for PR_NULL_INT. */
+bool scan_integer(PrText text, int64_t *integer);
+/* "90", "1.5s", "250ms", "2min", "1h30min", "7d". A bare number is seconds. */
+bool scan_duration(PrText text, double *seconds);
+/* yes, no, true, false, on, off, 1, 0, in any case. */
+bool scan_flag(PrText text, bool *flag);
+/* Any unambiguous spelling of a date or a time. `zone` applies if the text has no offset. */
+bool scan_time(PrText text, const PrZone *zone, PrTime *time);
+
+/* The shortest text that reads back as the same double. */
+void number_append_exact(PrBuffer *buffer, double number);
+
+#endif

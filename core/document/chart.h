@@ -1,0 +1,112 @@
+/* A chart as data: what to show, reduced to a drawable amount, with nothing yet placed.
+ * Text is interned, and NULL where there is none. Arrays live in the document's arena. */
+#ifndef DOCUMENT_CHART_H
+#define DOCUMENT_CHART_H
+
+#include <perfreport/types.h>
+
+typedef enum AxisKind {
+    AXIS_NUMBER,
+    AXIS_TIME,    /* values are seconds since 1970 */
+    AXIS_CATEGORY /* values are indexes into `categories` */
+} AxisKind;
+
+typedef struct Axis {
+    AxisKind kind;
+    const char *label;
+    const char *unit;
+    bool log;
+    bool whole; /* the values are whole numbers, so the ticks should be */
+    double min; /* NaN follows the data */
+    double max;
+    const char **categories;
+    size_t category_count;
+} Axis;
+
+typedef enum Mark {
+    MARK_LINE,
+    MARK_AREA,
+    MARK_SCATTER,
+    MARK_BAR,       /* x is a category, or the start of a bar `width` wide */
+    MARK_HISTOGRAM, /* a point is a bin from x to x + width */
+    MARK_BOX,       /* x is a category; the series has boxes in place of points */
+    MARK_HEATMAP,   /* a row per series; a point is a cell from x to x + width, coloured by y */
+    MARK_STATE      /* a lane per series; a point lasts from x to x + width. With `states`, y is an
+                     * index into them; without, y is the share of that time a flag was on */
+} Mark;
+
+/* A NaN y is a gap. `low` and `high` are NaN, or the range around y: the extremes of the rows
+ * folded into this point, whose mean y is, or a band that the config asked for. */
+typedef struct Point {
+    double x;
+    double y;
+    double low;
+    double high;
+} Point;
+
+typedef struct Box {
+    double x;
+    double low; /* whiskers: the farthest values within 1.5 box lengths */
+    double q1;
+    double median;
+    double q3;
+    double high;
+    double *outliers;
+    size_t outlier_count;
+} Box;
+
+typedef struct Series {
+    const char *name;
+    size_t color;  /* the entity's number in the report, from 0; the palette wraps around */
+    bool muted;    /* one of a crowd: grey, behind the others, and not named in the legend */
+    bool folded;   /* points are bins `width` wide, starting at x */
+    bool dots;     /* markers without a line, whatever the panel's mark */
+    bool guide;    /* a thin dashed step line that explains the others, such as a level */
+    double width;  /* in x units; 0 where the mark needs none */
+    Point *points; /* ascending in x, except in a scatter */
+    size_t count;
+    const char **hover; /* NULL, or per point NULL or lines of "label: value" */
+    Box *boxes;
+    size_t box_count;
+} Series;
+
+/* A labelled line across the plot. */
+typedef struct Rule {
+    double at;
+    const char *label;
+} Rule;
+
+typedef struct Panel {
+    const char *title;
+    Mark mark;
+    Axis y; /* for a heat map, the colour scale */
+    bool markers;
+    bool step;
+    bool stacked;    /* bars and areas; the points hold each series' own values */
+    bool horizontal; /* bars and boxes: x runs down the page */
+    Series *series;
+    size_t series_count;
+    const char **states;
+    size_t state_count;
+    Rule *thresholds; /* at a y value */
+    size_t threshold_count;
+    Rule *annotations; /* at an x value */
+    size_t annotation_count;
+} Panel;
+
+/* Panels share the x axis and one legend, in which series of one name appear once. */
+typedef struct Chart {
+    const char *id; /* unique among the document's blocks; of A-Z a-z 0-9 . _ - alone */
+    const char *title;
+    const char *note; /* a line under the title */
+    Axis x;
+    const PrZone *zone;
+    Panel *panels;
+    size_t panel_count;
+    size_t columns; /* panels per row, at least 1 */
+    bool share_y;
+    bool half_width; /* may sit beside its neighbour */
+    double height;   /* of one panel in CSS pixels; 0 leaves it to the layout */
+} Chart;
+
+#endif

@@ -1,0 +1,188 @@
+/* The finished report. Every output format is a function of this, and only reads it.
+ * Text is interned, and NULL where there is none. Arrays live in `arena`. */
+#ifndef DOCUMENT_DOCUMENT_H
+#define DOCUMENT_DOCUMENT_H
+
+#include "base/memory.h"
+#include "document/chart.h"
+#include "table/table.h"
+
+#include <perfreport/source.h>
+
+typedef enum Verdict { VERDICT_NEUTRAL, VERDICT_BETTER, VERDICT_WORSE } Verdict;
+
+/* A headline figure. */
+typedef struct Tile {
+    const char *id;
+    const char *source; /* the source it comes from */
+    const char *label;
+    const char *text; /* the figure as printed */
+    double value;     /* NaN if it is no number */
+    const char *unit;
+    double previous;    /* NaN if there is none */
+    const char *change; /* against the previous period, as printed: "+4.2%", "−3.0 pts" */
+    Verdict verdict;
+    const char *note;
+    double *trend; /* for a sparkline: evenly spaced, NaN for a gap */
+    size_t trend_count;
+} Tile;
+
+typedef enum FindingStatus {
+    FINDING_UNTRACKED, /* no previous report was given */
+    FINDING_NEW,
+    FINDING_ONGOING,
+    FINDING_RECOVERED /* in the previous report only */
+} FindingStatus;
+
+typedef struct Finding {
+    PrFinding what; /* `chart` is the id of a block in this document, or NULL; `url` is safe */
+    const char *source;
+    FindingStatus status;
+} Finding;
+
+/* How one column of a table is shown. Other columns are named by index, or PR_NOT_FOUND. */
+typedef struct ViewColumn {
+    size_t column;
+    size_t link;      /* holds the cell's URL */
+    size_t unit_from; /* holds the cell's unit */
+    size_t verdict;   /* holds "better" or "worse", which colours the cell */
+    bool bar;         /* an in-cell bar, scaled to the largest magnitude shown */
+    bool sparkline;   /* the text is numbers between spaces, to be drawn as a small line */
+} ViewColumn;
+
+/* A table as shown. See document/view.h for its cells. */
+typedef struct TableView {
+    const char *id;
+    const char *title;
+    const char *note;
+    const Table *table;
+    ViewColumn *columns;
+    size_t column_count;
+    size_t shown_rows; /* the first so many rows of `table` */
+    size_t total_rows; /* if more, the output says that the table was cut */
+    const PrZone *zone;
+} TableView;
+
+typedef enum BlockKind {
+    BLOCK_TEXT,   /* `text` is paragraphs with **bold**, `code`, - lists and [links](url) */
+    BLOCK_NOTICE, /* a box with `title` and plain `text`, as for a failed source */
+    BLOCK_TILES,
+    BLOCK_CHART,
+    BLOCK_TABLE
+} BlockKind;
+
+typedef struct Block {
+    BlockKind kind;
+    const char *title;
+    const char *text;
+    PrSeverity severity; /* of a notice */
+    Tile *tiles;
+    size_t tile_count;
+    Chart *chart;
+    TableView *view;
+} Block;
+
+/* Never empty. */
+typedef struct Section {
+    const char *id; /* like a chart's */
+    const char *title;
+    Block *blocks;
+    size_t block_count;
+} Section;
+
+/* A remark about the input, or a place where rows were skipped. */
+typedef struct Remark {
+    PrSeverity severity;
+    const char *file;
+    int64_t line; /* 0 if none */
+    int64_t rows; /* skipped here; 0 for a plain remark */
+    const char *message;
+} Remark;
+
+typedef struct Provenance {
+    const char *table;
+    const char *key;
+    const char *value;
+} Provenance;
+
+typedef struct SourceHealth {
+    const char *name;
+    const char *plugin;
+    const char *failure; /* why the source failed; NULL if it did not */
+    const char **files;
+    size_t file_count;
+    int64_t bytes;
+    int64_t rows;
+    int64_t skipped_rows;
+    PrTime first; /* PR_NULL_INT if the rows carry no time */
+    PrTime last;
+    Remark *remarks; /* the first few dozen */
+    size_t remark_count;
+    size_t remarks_left_out;
+    Provenance *provenance;
+    size_t provenance_count;
+} SourceHealth;
+
+/* A whole table, for the data formats. */
+typedef struct DataTable {
+    const char *name; /* "train.gpus", "hourly"; like a chart's id */
+    const Table *table;
+    bool bulk; /* for CSV only */
+} DataTable;
+
+typedef struct Style {
+    bool dark; /* pictures and the page's first look; a PDF follows too */
+    bool letter;
+    bool landscape;
+    const char *accent;      /* "#rrggbb" */
+    const char *logo;        /* the path of a PNG file */
+    double width;            /* of pictures, in CSS pixels */
+    double scale;            /* device pixels per CSS pixel in PNG files */
+    bool png_sheet;          /* NAME.png is the whole report */
+    bool png_charts;         /* NAME/ID.png for each chart */
+    const Chart *png_figure; /* NAME.png is this chart alone, under the report's title */
+} Style;
+
+typedef struct Document {
+    Arena arena;
+    const char *title;
+    const char *subtitle;
+    const char *author;
+    const char *version; /* of perfreport */
+    const PrZone *zone;
+    PrPeriod period;
+    const char *period_text; /* the period, or else the time the data covers, as printed */
+    Style style;
+    Tile *tiles; /* for page one */
+    size_t tile_count;
+    Finding *findings; /* most important first; recovered ones last */
+    size_t finding_count;
+    Section *sections;
+    size_t section_count;
+    SourceHealth *sources;
+    size_t source_count;
+    DataTable *tables;
+    size_t table_count;
+} Document;
+
+/* "info", "warning", "critical". */
+const char *severity_name(PrSeverity severity);
+bool severity_parse(const char *name, PrSeverity *severity);
+/* "new", "ongoing", "recovered"; NULL when untracked. */
+const char *finding_status_name(FindingStatus status);
+
+/* Every chart in reading order. The caller frees the array. */
+const Chart **document_charts(const Document *document, size_t *count);
+
+/* "Is it bad?" in a line: "1 critical finding and 3 warnings", "Nothing needs attention". */
+const char *document_verdict(const Document *document);
+/* "Is the data complete?" in a line, and how much that should worry the reader. */
+const char *document_completeness(const Document *document, PrSeverity *severity);
+
+/* Parts of a source's health as printed; the first two are NULL without times. */
+const char *health_coverage(const Document *document, const SourceHealth *source);
+const char *health_staleness(const Document *document, const SourceHealth *source);
+/* "FILE:LINE: message (3 rows skipped)". */
+const char *remark_text(const Remark *remark);
+
+#endif

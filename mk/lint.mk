@@ -1,0 +1,35 @@
+# Linters. A file passes clang-tidy once per change: the stamps in $(BUILD)/tidy remember it.
+
+tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1) 2>/dev/null))
+FILES ?= $(call tracked,'*.c' '*.h')
+TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(FILES)))
+PYTHON_SOURCES = $(filter-out $(wildcard tests/*.py tests/cli/*.py tests/cli/*/*.py \
+	tests/browser/*.py tests/services/*.py tests/unit/*.py),$(call tracked,'*.py'))
+# A shallow search keeps the analyser's time per file under a second.
+ANALYZER_LIMIT := -Xclang -analyzer-config -Xclang max-nodes=8000
+
+.PHONY: lint lint-c lint-scripts tidy format
+
+lint: lint-c lint-scripts
+
+lint-c:
+	@clang-format --dry-run --Werror $(FILES)
+	@$(MAKE) --no-print-directory -k -j$(JOBS) tidy
+
+lint-scripts:
+	$(PYTHON) -m flake8
+	$(if $(PYTHON_SOURCES),$(PYTHON) -m mypy --strict --ignore-missing-imports \
+		--cache-dir $(BUILD)/mypy $(PYTHON_SOURCES))
+	shellcheck $(call tracked,'*.sh' .ci/run)
+
+format:
+	@clang-format -i $(FILES)
+
+.SECONDEXPANSION:
+tidy: $$(TIDY_STAMPS)
+
+$(BUILD)/tidy/%.ok: %.c .clang-tidy | $$(GENERATED)
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(CORE_FLAGS) -Iplugins $(TIDY_FLAGS) $(ANALYZER_LIMIT) \
+		> $@.log 2>&1 || { cat $@.log; exit 1; }
+	@mv $@.log $@

@@ -1,0 +1,19 @@
+# The Debian packages that the targets need. Only missing ones are installed.
+
+BUILD_PACKAGES := gcc libc6-dev pkg-config libcairo2-dev libpango1.0-dev libcsv-dev libcjson-dev \
+	libpcre2-dev libisal-dev libdeflate-dev libzstd-dev zlib1g-dev libbz2-dev libcurl4-openssl-dev \
+	libyaml-dev libexpat1-dev libssl-dev libjs-dygraphs fonts-inter tzdata
+TEST_PACKAGES := g++ git libcmocka-dev python3-pytest python3-pytest-xdist python3-numpy \
+	python3-pil python3-selenium poppler-utils qpdf zstd chromium chromium-driver fonts-dejavu-core
+LINT_PACKAGES := clang-format clang-tidy flake8 mypy shellcheck
+
+.PHONY: build-packages test-packages lint-packages
+
+build-packages:
+	@scripts/install-packages.sh $(BUILD_PACKAGES)
+
+test-packages:
+	@scripts/install-packages.sh $(BUILD_PACKAGES) $(TEST_PACKAGES)
+
+lint-packages:
+	@scripts/install-packages.sh $(BUILD_PACKAGES) $(LINT_PACKAGES)

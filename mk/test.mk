@@ -1,0 +1,39 @@
+# Tests. pytest runs them all: the cmocka programs of tests/unit, and the tests of the command.
+
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/test_*.c))
+UNIT_SUPPORT := $(BUILD)/libsupport.a
+# Each tests/plugins/NAME.c is a small plugin that tests load with --plugin-dir.
+TEST_PLUGINS := $(patsubst tests/plugins/%.c,$(BUILD)/test-plugins/%.so,$(wildcard tests/plugins/*.c))
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+.PHONY: test test-programs run-tests sanitize
+
+test: test-packages
+	@$(MAKE) --no-print-directory -j$(JOBS) test-programs
+	@$(MAKE) --no-print-directory run-tests
+
+test-programs: all $(UNIT_TESTS) $(TEST_PLUGINS)
+
+run-tests:
+	PERFREPORT_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -n $(JOBS) $(TESTS)
+
+# libstdc++ must be loaded from the start, or ASan aborts when DuckDB throws.
+sanitize:
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/asan CFLAGS='-O1 -g1 $(SANITIZERS)' \
+		LDFLAGS='-Wl,--no-as-needed -lstdc++'
+
+$(UNIT_SUPPORT): $(call objects_of,$(call sources_in,tests/unit/support))
+	@rm -f $@
+	@$(AR) rcsT $@ $^
+
+# test_NAME_SOURCES names plugin sources that a unit test needs, and test_NAME_LIBS libraries.
+.SECONDEXPANSION:
+$(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $$(call objects_of,$$($$*_SOURCES)) \
+		$(UNIT_SUPPORT) $(CORE_LIBRARY)
+	@mkdir -p $(@D)
+	@$(LINK) -o $@ $^ $(LIBRARY_LIBS) $($*_LIBS) -lcmocka
+
+$(BUILD)/test-plugins/%.so: tests/plugins/%.c $(wildcard core/include/perfreport/*.h)
+	@mkdir -p $(@D)
+	@$(LINK) $(PLUGIN_FLAGS) $(WARNINGS) -shared -o $@ $< -lm
+	@chmod go-w $@ $(@D)

@@ -1,0 +1,36 @@
+/* Writing a document. No file gets its name until all are written, so a failed run leaves the
+ * previous report whole. */
+#ifndef RENDER_OUTPUT_OUTPUT_H
+#define RENDER_OUTPUT_OUTPUT_H
+
+#include "document/document.h"
+
+/* The files of one report. */
+typedef struct Output Output;
+
+/* `protected_paths` are inputs, which no output may replace. Everything is borrowed. */
+Output *output_create(const char *folder, const char *name, const char *const *protected_paths,
+                      size_t protected_count);
+/* Removes whatever was not published. Accepts NULL. */
+void output_destroy(Output *output);
+
+/* Writes NAME + suffix, such as ".pdf" or "/busy.png". Any thread may call. */
+bool output_add(Output *output, const char *suffix, PrText bytes, PrError *error);
+
+/* Renders each named format, then publishes every file. */
+bool output_write(Output *output, const Document *document, const char *const *formats,
+                  size_t format_count, PrError *error);
+/* The files written, sorted. */
+const char *const *output_paths(const Output *output, size_t *count);
+
+/* One per format, each in a file of its name. They may run at the same time. */
+bool png_write(const Document *document, Output *output, PrError *error);
+bool svg_write(const Document *document, Output *output, PrError *error);
+bool pdf_write(const Document *document, Output *output, PrError *error);
+bool html_write(const Document *document, Output *output, PrError *error);
+bool markdown_write(const Document *document, Output *output, PrError *error);
+bool json_report_write(const Document *document, Output *output, PrError *error);
+bool csv_report_write(const Document *document, Output *output, PrError *error);
+bool prom_write(const Document *document, Output *output, PrError *error);
+
+#endif
