@@ -43,11 +43,12 @@ typedef struct Finding {
 /* How one column of a table is shown. Other columns are named by index, or PR_NOT_FOUND. */
 typedef struct ViewColumn {
     size_t column;
-    size_t link;      /* holds the cell's URL */
-    size_t unit_from; /* holds the cell's unit */
-    size_t verdict;   /* holds "better" or "worse", which colours the cell */
-    bool bar;         /* an in-cell bar, scaled to the largest magnitude shown */
-    bool sparkline;   /* the text is numbers between spaces, to be drawn as a small line */
+    const char *heading; /* NULL shows the column's label */
+    size_t link;         /* holds the cell's URL */
+    size_t unit_from;    /* holds the cell's unit */
+    size_t verdict;      /* holds "better" or "worse", which colours the cell */
+    bool bar;            /* an in-cell bar, scaled to the largest magnitude shown */
+    bool sparkline;      /* the text is numbers between spaces, to be drawn as a small line */
 } ViewColumn;
 
 /* A table as shown. See document/view.h for its cells. */
@@ -179,6 +180,8 @@ const char *document_verdict(const Document *document);
 /* "Is the data complete?" in a line, and how much that should worry the reader. */
 const char *document_completeness(const Document *document, PrSeverity *severity);
 
+/* "2026-03-02 08:00 to 11:30". */
+const char *time_range_text(PrTime first, PrTime last, const PrZone *zone);
 /* Parts of a source's health as printed; the first two are NULL without times. */
 const char *health_coverage(const Document *document, const SourceHealth *source);
 const char *health_staleness(const Document *document, const SourceHealth *source);

@@ -17,9 +17,8 @@ void output_destroy(Output *output);
 /* Writes NAME + suffix, such as ".pdf" or "/busy.png". Any thread may call. */
 bool output_add(Output *output, const char *suffix, PrText bytes, PrError *error);
 
-/* Renders each named format, then publishes every file. */
-bool output_write(Output *output, const Document *document, const char *const *formats,
-                  size_t format_count, PrError *error);
+/* Gives every added file its name. Call once. */
+bool output_publish(Output *output, PrError *error);
 /* The files written, sorted. */
 const char *const *output_paths(const Output *output, size_t *count);
 

@@ -1,0 +1,223 @@
+#include "base/atomic_file.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { FILE_MODE = 0666, FOLDER_MODE = 0777, PERMISSION_BITS = 0777 };
+
+/* The temporaries in existence. Entries are reused but never freed, so that a signal handler can
+ * walk the list without the lock. */
+typedef struct Registration {
+    struct Registration *next;
+    struct Registration *next_unused;
+    _Atomic(char *) temporary;
+} Registration;
+
+static _Atomic(Registration *) registrations;
+static Registration *unused_registrations;
+static pthread_mutex_t registration_lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool abandoning;
+static atomic_uint serial;
+
+struct AtomicFile {
+    char *path;
+    char *temporary;
+    int descriptor;
+    bool temporary_exists;
+    Registration *registration;
+};
+
+static Registration *register_temporary(char *temporary)
+{
+    pthread_mutex_lock(&registration_lock);
+    Registration *entry = unused_registrations;
+    if (entry != NULL) {
+        unused_registrations = entry->next_unused;
+    } else {
+        entry = mem_allocate(1, sizeof *entry);
+        entry->next = registrations;
+        registrations = entry;
+    }
+    entry->temporary = temporary;
+    pthread_mutex_unlock(&registration_lock);
+    return entry;
+}
+
+static void unregister_temporary(Registration *entry)
+{
+    pthread_mutex_lock(&registration_lock);
+    char *temporary = atomic_exchange(&entry->temporary, NULL);
+    entry->next_unused = unused_registrations;
+    unused_registrations = entry;
+    pthread_mutex_unlock(&registration_lock);
+    if (!abandoning) {
+        free(temporary);
+    }
+}
+
+void atomic_file_abandon_all(void)
+{
+    abandoning = true;
+    for (Registration *entry = registrations; entry != NULL; entry = entry->next) {
+        const char *temporary = entry->temporary;
+        if (temporary != NULL) {
+            unlink(temporary);
+        }
+    }
+}
+
+/* The part of `path` up to and including its last slash. */
+static PrText folder_of(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return (PrText){path, slash != NULL ? (size_t)(slash - path) + 1 : 0};
+}
+
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool make_folders(const char *path, PrError *error)
+{
+    if (path[0] == '\0' || is_folder(path)) {
+        return true;
+    }
+    char *partial = mem_format("%s/", path);
+    bool ok = true;
+    for (char *slash = strchr(partial + 1, '/'); ok && slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        int cause = mkdir(partial, FOLDER_MODE) == 0 ? 0 : errno;
+        if (cause != 0 && !is_folder(partial)) {
+            errno = cause == EEXIST ? ENOTDIR : cause;
+            ok = error_errno(error, "create the folder", partial);
+        }
+        *slash = '/';
+    }
+    free(partial);
+    return ok;
+}
+
+/* A name can be taken by a killed run, or by another host that shares the folder. */
+static bool open_temporary(AtomicFile *file, const char *folder)
+{
+    do {
+        if (file->registration != NULL) {
+            unregister_temporary(file->registration);
+        }
+        file->temporary = mem_format("%s.perfreport-%d-%u.tmp", folder, (int)getpid(), serial++);
+        file->registration = register_temporary(file->temporary);
+        file->descriptor =
+            open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE);
+    } while (file->descriptor < 0 && errno == EEXIST);
+    file->temporary_exists = file->descriptor >= 0;
+    return file->temporary_exists;
+}
+
+/* A report that its owner made private stays private when it is written again. */
+static bool inherit_permissions(const AtomicFile *file)
+{
+    struct stat earlier;
+    if (stat(file->path, &earlier) != 0) {
+        return errno != ENAMETOOLONG;
+    }
+    if (S_ISDIR(earlier.st_mode)) {
+        errno = EISDIR;
+        return false;
+    }
+    (void)!fchmod(file->descriptor, earlier.st_mode & PERMISSION_BITS);
+    return true;
+}
+
+AtomicFile *atomic_file_create(const char *path, PrError *error)
+{
+    AtomicFile *file = mem_allocate(1, sizeof *file);
+    file->path = mem_copy(pr_text_of(path));
+    file->descriptor = -1;
+    char *folder = mem_copy(folder_of(path));
+    bool ok = make_folders(folder, error);
+    if (ok && !(open_temporary(file, folder) && inherit_permissions(file))) {
+        ok = error_errno(error, "write", path);
+    }
+    free(folder);
+    if (!ok) {
+        atomic_file_free(file);
+        return NULL;
+    }
+    return file;
+}
+
+bool atomic_file_write(AtomicFile *file, PrText bytes, PrError *error)
+{
+    while (bytes.size > 0) {
+        ssize_t written = write(file->descriptor, bytes.data, bytes.size);
+        if (written < 0 && errno != EINTR) {
+            return error_errno(error, "write", file->path);
+        }
+        bytes = pr_text_after(bytes, written > 0 ? (size_t)written : 0);
+    }
+    return true;
+}
+
+bool atomic_file_close(AtomicFile *file, bool durable, PrError *error)
+{
+    if (durable && fsync(file->descriptor) != 0) {
+        return error_errno(error, "write", file->path);
+    }
+    int status = close(file->descriptor);
+    file->descriptor = -1;
+    return status == 0 || error_errno(error, "write", file->path);
+}
+
+bool atomic_file_publish(AtomicFile *file, PrError *error)
+{
+    if (rename(file->temporary, file->path) != 0) {
+        return error_errno(error, "write", file->path);
+    }
+    file->temporary_exists = false;
+    return true;
+}
+
+bool atomic_file_publish_new(AtomicFile *file, bool *taken, PrError *error)
+{
+    bool linked = link(file->temporary, file->path) == 0;
+    *taken = !linked && errno == EEXIST;
+    return linked || *taken || error_errno(error, "write", file->path);
+}
+
+const char *atomic_file_path(const AtomicFile *file)
+{
+    return file->path;
+}
+
+const char *atomic_file_temporary_path(const AtomicFile *file)
+{
+    return file->temporary;
+}
+
+void atomic_file_free(AtomicFile *file)
+{
+    if (file == NULL) {
+        return;
+    }
+    if (file->descriptor >= 0) {
+        close(file->descriptor);
+    }
+    if (file->temporary_exists) {
+        unlink(file->temporary);
+    }
+    if (file->registration != NULL) {
+        unregister_temporary(file->registration);
+    }
+    free(file->path);
+    free(file);
+}

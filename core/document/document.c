@@ -1,0 +1,174 @@
+#include "document/document.h"
+
+#include "base/buffer.h"
+#include "base/calendar.h"
+#include "base/intern.h"
+#include "base/text.h"
+#include "table/unit.h"
+
+#include <inttypes.h>
+
+static const char *const SEVERITY_NAMES[] = {
+    [PR_INFO] = "info", [PR_WARNING] = "warning", [PR_CRITICAL] = "critical"};
+
+const char *severity_name(PrSeverity severity)
+{
+    return SEVERITY_NAMES[severity];
+}
+
+bool severity_parse(const char *name, PrSeverity *severity)
+{
+    for (size_t i = 0; i < PR_COUNT(SEVERITY_NAMES); i++) {
+        if (text_is_word(pr_text_of(name), SEVERITY_NAMES[i])) {
+            *severity = (PrSeverity)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *finding_status_name(FindingStatus status)
+{
+    static const char *const names[] = {[FINDING_UNTRACKED] = NULL,
+                                        [FINDING_NEW] = "new",
+                                        [FINDING_ONGOING] = "ongoing",
+                                        [FINDING_RECOVERED] = "recovered"};
+    return names[status];
+}
+
+const Chart **document_charts(const Document *document, size_t *count)
+{
+    const Chart **charts = NULL;
+    *count = 0;
+    for (size_t s = 0; s < document->section_count; s++) {
+        const Section *section = &document->sections[s];
+        for (size_t b = 0; b < section->block_count; b++) {
+            if (section->blocks[b].kind == BLOCK_CHART) {
+                charts = mem_append(charts, *count, sizeof(Chart *));
+                charts[(*count)++] = section->blocks[b].chart;
+            }
+        }
+    }
+    return charts;
+}
+
+static const char *counted(int64_t count, const char *noun)
+{
+    return intern_format("%s %s%s", unit_figure((double)count, NULL), noun, text_plural(count));
+}
+
+static int64_t count_failed_sources(const Document *document)
+{
+    int64_t failed = 0;
+    for (size_t i = 0; i < document->source_count; i++) {
+        failed += document->sources[i].failure != NULL;
+    }
+    return failed;
+}
+
+const char *document_verdict(const Document *document)
+{
+    int64_t counts[PR_COUNT(SEVERITY_NAMES)] = {0};
+    for (size_t i = 0; i < document->finding_count; i++) {
+        const Finding *finding = &document->findings[i];
+        counts[finding->what.severity] += finding->status != FINDING_RECOVERED;
+    }
+    const char *critical = counted(counts[PR_CRITICAL], "critical finding");
+    const char *warnings = counted(counts[PR_WARNING], "warning");
+    if (counts[PR_CRITICAL] > 0) {
+        return counts[PR_WARNING] > 0 ? intern_format("%s and %s", critical, warnings) : critical;
+    }
+    if (counts[PR_WARNING] > 0) {
+        return warnings;
+    }
+    return count_failed_sources(document) > 0 ? "Nothing found in what could be read"
+                                              : "Nothing needs attention";
+}
+
+static bool has_warning(const SourceHealth *source)
+{
+    for (size_t i = 0; i < source->remark_count; i++) {
+        if (source->remarks[i].severity >= PR_WARNING && source->remarks[i].rows == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_clause(PrBuffer *line, int64_t count, const char *noun, const char *predicate)
+{
+    if (count > 0) {
+        buffer_format(line, "%s%s %s", line->size > 0 ? ", " : "", counted(count, noun), predicate);
+    }
+}
+
+const char *document_completeness(const Document *document, PrSeverity *severity)
+{
+    int64_t rows = 0;
+    int64_t skipped = 0;
+    int64_t doubtful = 0;
+    for (size_t i = 0; i < document->source_count; i++) {
+        const SourceHealth *source = &document->sources[i];
+        rows += source->rows;
+        skipped += source->skipped_rows;
+        doubtful += source->failure == NULL && has_warning(source);
+    }
+    int64_t failed = count_failed_sources(document);
+    if (failed + skipped + doubtful == 0) {
+        *severity = PR_INFO;
+        return intern_format("%s read from %s, none skipped", counted(rows, "row"),
+                             counted((int64_t)document->source_count, "source"));
+    }
+    *severity = failed > 0 ? PR_CRITICAL : PR_WARNING;
+    PrBuffer line = {0};
+    add_clause(&line, failed, "source", "failed");
+    add_clause(&line, skipped, "row", "skipped");
+    add_clause(&line, doubtful, "source", "with warnings");
+    return buffer_intern(&line);
+}
+
+const char *time_range_text(PrTime first, PrTime last, const PrZone *zone)
+{
+    Civil from = civil_from_time(first, zone);
+    Civil to = civil_from_time(last, zone);
+    bool same_day = from.year == to.year && from.month == to.month && from.day == to.day;
+    PrBuffer text = {0};
+    time_append(&text, first, zone, "%Y-%m-%d %H:%M");
+    if (!same_day || from.hour != to.hour || from.minute != to.minute) {
+        time_append(&text, last, zone, same_day ? " to %H:%M" : " to %Y-%m-%d %H:%M");
+    }
+    return buffer_intern(&text);
+}
+
+const char *health_coverage(const Document *document, const SourceHealth *source)
+{
+    if (source->first == PR_NULL_INT) {
+        return NULL;
+    }
+    return time_range_text(source->first, source->last, document->zone);
+}
+
+const char *health_staleness(const Document *document, const SourceHealth *source)
+{
+    if (source->last == PR_NULL_INT) {
+        return NULL;
+    }
+    double age = ((double)document->period.now - (double)source->last) / (double)PR_SECOND;
+    return intern_format(age >= 0 ? "%s old" : "%s ahead of the clock",
+                         unit_figure(round(fabs(age)), "s"));
+}
+
+const char *remark_text(const Remark *remark)
+{
+    PrBuffer text = {0};
+    if (remark->file != NULL && remark->line > 0) {
+        buffer_format(&text, "%s:%" PRId64 ": ", remark->file, remark->line);
+    } else if (remark->file != NULL) {
+        buffer_format(&text, "%s: ", remark->file);
+    }
+    buffer_add(&text, remark->message);
+    if (remark->rows > 0) {
+        buffer_format(&text, " (%s skipped)", counted(remark->rows, "row"));
+    }
+    return buffer_intern(&text);
+}
