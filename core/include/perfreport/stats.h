@@ -10,8 +10,8 @@
 /* A lasting step in a series' level. */
 typedef struct PrChange {
     size_t index;  /* of the first value at the new level */
-    double before; /* the median from the change before, or the start, up to here */
-    double after;  /* the median from here up to the next change, or the end */
+    double before; /* the median of the level that ends here */
+    double after;  /* the median of the level that starts here */
     double noise;  /* the series' standard deviation about its levels, outliers aside; may be 0 */
 } PrChange;
 
