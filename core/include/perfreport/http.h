@@ -31,7 +31,7 @@ typedef struct PrHttpService {
     const char *region;
     const char *const *headers; /* name, value, ..., NULL; or NULL */
     double connect_seconds;     /* [10] */
-    double stall_seconds;       /* without a byte [30] */
+    double stall_seconds;       /* with hardly a byte moved [30] */
     double total_seconds;       /* for one attempt [600] */
     double wait_seconds;        /* the most that one request waits between its attempts [330] */
     int attempts;               /* [5]; 1 for requests that are not safe to repeat */
