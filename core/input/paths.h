@@ -20,14 +20,11 @@ typedef struct PathList {
     struct PrDict *seen;
 } PathList;
 
-/* Appends the files of a path, a folder (at any depth), a glob or "-", in natural order. A path
- * that is in the list already is not added again. Standard input and named pipes are copied, once,
- * to a file that vanishes with the process. Fails if nothing has that name or matches; an empty
- * folder adds nothing. */
+/* Appends the files of a path, a folder (at any depth), a glob or "-", in natural order. Globs
+ * know *, ?, [...], {a,b} and ** for any number of folders. A path that is in the list already is
+ * not added again. Standard input and named pipes are copied, once, to a file that vanishes with
+ * the process. Fails if nothing has that name or matches; an empty folder adds nothing. */
 bool paths_expand(const char *pattern, PathList *list, PrError *error);
 void paths_release(PathList *list);
-
-/* The contract is that of PrInputApi.list_folder. */
-bool paths_list_folder(const char *folder, PrEntry **entries, size_t *count, PrError *error);
 
 #endif

@@ -22,8 +22,8 @@ typedef enum PrReadMode {
     PR_READ_BINARY /* only decompressed */
 } PrReadMode;
 
-/* Whole lines of one file, usually about 256 KiB. Every file gives at least one chunk, and only
- * its last can be empty. Where chunks end does not depend on the number of workers. */
+/* Whole lines of one file, usually about 256 KiB. Every file gives at least one chunk, which may
+ * be empty. Where chunks end does not depend on the number of workers. */
 typedef struct PrChunk {
     PrText text;
     size_t file;        /* index into the job's files */

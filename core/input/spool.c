@@ -1,0 +1,147 @@
+#include "input/spool.h"
+
+#include "base/error.h"
+#include "base/intern.h"
+#include "base/log.h"
+#include "base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <unistd.h>
+
+enum { COPY_BLOCK_SIZE = 256 << 10 };
+
+/* Opening this prefix and a descriptor's number gives the file afresh, even once it is unlinked. */
+#define DESCRIPTOR_FOLDER "/proc/self/fd/"
+
+typedef struct Spool {
+    const char *origin;
+    PrFile file;
+} Spool;
+
+static pthread_mutex_t spools_lock = PTHREAD_MUTEX_INITIALIZER;
+static Spool *spools;
+static size_t spool_count;
+
+static const char *temporary_folder(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder != NULL && folder[0] != '\0' ? folder : "/tmp";
+}
+
+static int create_unlinked(void)
+{
+    char *path = mem_format("%s/perfreport-XXXXXX", temporary_folder());
+    int descriptor = mkostemp(path, O_CLOEXEC);
+    if (descriptor >= 0) {
+        unlink(path);
+    }
+    free(path);
+    return descriptor;
+}
+
+static bool fail_to_keep(const char *name, PrError *error)
+{
+    return error_set(error, "cannot keep a copy of %s in %s: %s; set TMPDIR to a folder with room",
+                     name, temporary_folder(), strerror(errno));
+}
+
+static bool write_all(int descriptor, PrText bytes)
+{
+    while (bytes.size > 0) {
+        ssize_t written = write(descriptor, bytes.data, bytes.size);
+        if (written < 0 && errno != EINTR) {
+            return false;
+        }
+        bytes = pr_text_after(bytes, written > 0 ? (size_t)written : 0);
+    }
+    return true;
+}
+
+static bool copy_all(int from, int to, PrFile *file, PrError *error)
+{
+    char *block = mem_resize(NULL, COPY_BLOCK_SIZE, 1);
+    bool ok = true;
+    ssize_t size = 0;
+    while (ok && (size = read(from, block, COPY_BLOCK_SIZE)) != 0) {
+        if (size < 0) {
+            ok = errno == EINTR || error_errno(error, "read", file->name);
+        } else {
+            ok = write_all(to, (PrText){block, (size_t)size}) || fail_to_keep(file->name, error);
+            file->size += size;
+        }
+    }
+    free(block);
+    return ok;
+}
+
+static bool copy_descriptor(int from, PrFile *file, PrError *error)
+{
+    if (isatty(from)) {
+        log_line(LOG_INFO, "reading %s from the terminal; end it with Ctrl-D", file->name);
+    }
+    int to = create_unlinked();
+    if (to < 0) {
+        return fail_to_keep(file->name, error);
+    }
+    if (!copy_all(from, to, file, error)) {
+        close(to);
+        return false;
+    }
+    file->path = intern_format(DESCRIPTOR_FOLDER "%d", to);
+    return true;
+}
+
+static bool make_copy(const char *path, PrFile *file, PrError *error)
+{
+    if (strcmp(path, "-") == 0) {
+        *file = (PrFile){.name = "standard input", .named = true};
+        return copy_descriptor(STDIN_FILENO, file, error);
+    }
+    *file = (PrFile){.name = intern_string(path), .named = true};
+    int from = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    if (from < 0) {
+        return error_errno(error, "open", path);
+    }
+    bool ok = copy_descriptor(from, file, error);
+    close(from);
+    return ok;
+}
+
+bool spool_find(const char *path, PrFile *file, PrError *error)
+{
+    const char *origin = intern_string(path);
+    bool ok = true;
+    pthread_mutex_lock(&spools_lock);
+    size_t index = 0;
+    while (index < spool_count && spools[index].origin != origin) {
+        index++;
+    }
+    if (index < spool_count) {
+        *file = spools[index].file;
+    } else if (make_copy(path, file, error)) {
+        spools = mem_append(spools, spool_count, sizeof *spools);
+        spools[spool_count++] = (Spool){origin, *file};
+    } else {
+        ok = false;
+    }
+    pthread_mutex_unlock(&spools_lock);
+    return ok;
+}
+
+const char *spool_display_name(const char *path)
+{
+    if (!pr_text_starts(pr_text_of(path), DESCRIPTOR_FOLDER)) {
+        return path;
+    }
+    const char *name = path;
+    pthread_mutex_lock(&spools_lock);
+    for (size_t i = 0; i < spool_count; i++) {
+        if (strcmp(spools[i].file.path, path) == 0) {
+            name = spools[i].file.name;
+        }
+    }
+    pthread_mutex_unlock(&spools_lock);
+    return name;
+}
