@@ -22,7 +22,25 @@ typedef struct UnitMeaning {
 
 UnitMeaning unit_meaning(const char *unit);
 
-/* About three digits, in the handiest unit: "1.4 GiB", "2 min 5 s", "87.5%", "12,500". */
+/* Another unit for the same quantity. */
+typedef struct UnitScale {
+    const char *name; /* NULL for none */
+    double size;      /* one of it, in the unit it was chosen for */
+    bool binary;      /* it counts in powers of 1,024 */
+} UnitScale;
+
+/* The handiest unit for a value as large as `magnitude`, in which that is at least 1. */
+UnitScale unit_scale(double magnitude, const char *unit);
+
+/* With separators and a true minus sign, and never as a negative zero: "−12,500.0". */
+void unit_append_number(PrBuffer *buffer, double value, int decimals);
+/* "1.5e−9", with at most `digits` significant digits. */
+void unit_append_scientific(PrBuffer *buffer, double value, int digits);
+/* What follows a number: " ms", "%", or nothing for NULL. */
+void unit_append_name(PrBuffer *buffer, const char *name);
+
+/* About three digits, in the handiest unit: "1.4 GiB", "2 min 5 s", "87.5%", "12,500".
+ * NaN is a dash. */
 void unit_append_figure(PrBuffer *buffer, double value, const char *unit);
 /* The same, interned. */
 const char *unit_figure(double value, const char *unit);

@@ -1,5 +1,6 @@
 /* Drawing on a cairo context of any kind, under its current scale and translation. Each call
- * sets the source and leaves no path. A context belongs to one thread at a time. */
+ * may change the source and the font, and leaves no path. A context belongs to one thread at a
+ * time. */
 #ifndef RENDER_PAINT_CANVAS_H
 #define RENDER_PAINT_CANVAS_H
 
@@ -9,7 +10,10 @@
 
 #include <cairo.h>
 
+/* The values count half widths. */
 typedef enum Align { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } Align;
+
+enum { PEN_DASH = 5, PEN_DASH_GAP = 4 };
 
 typedef struct Pen {
     Color color;
