@@ -10,7 +10,6 @@ void splitter_start(PrCsv *csv, PrText text, int64_t first_line);
 size_t splitter_next(PrCsv *csv, const PrCsvRow **rows);
 
 char splitter_guess_separator(PrText head);
-size_t splitter_whole_rows(PrText text, char separator);
 
 extern const PrCsvApi csv_api;
 

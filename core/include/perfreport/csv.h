@@ -15,7 +15,7 @@
 #define PR_CSV_BLANKS ' '
 
 typedef enum PrCsvQuotes {
-    PR_CSV_QUOTES_SPAN_LINES, /* a quoted cell may hold newlines; see `whole_rows` */
+    PR_CSV_QUOTES_SPAN_LINES, /* a quoted cell may hold newlines; read with PR_READ_CSV */
     PR_CSV_QUOTES_IN_LINE,    /* every LF ends a row, as in a log */
     PR_CSV_NO_QUOTES          /* quotes are ordinary text */
 } PrCsvQuotes;
@@ -41,13 +41,9 @@ typedef struct PrCsvApi {
      * array, so a column of neighbouring rows with equal counts is a PrCells. */
     size_t (*next)(PrCsv *csv, const PrCsvRow **rows);
 
-    /* These two may be called from any thread. */
-
     /* Of comma, semicolon, tab and bar, the one that splits most lines of `head` alike, titles
-     * and quotes allowed for; or '\0' if none of them splits any. */
+     * and quotes allowed for; or '\0' if none of them splits any. Any thread may call. */
     char (*guess_separator)(PrText head);
-    /* The size of the longest start of `text` that ends with an LF outside quotes; perhaps 0. */
-    size_t (*whole_rows)(PrText text, char separator);
 } PrCsvApi;
 
 #endif

@@ -33,7 +33,7 @@ typedef enum PrDateOrder {
  * %m %d %e %j %b %B %a %A %H %I %p %M %S %z %Z %s %F %T %D %R %%, and %f for a second's decimals.
  * %S takes decimals too, unless a %f follows. A blank matches any number of blanks. */
 typedef struct PrParseApi {
-    /* Correctly rounded. Also takes NaN and infinities. */
+    /* Correctly rounded. Also takes NaN and infinities, but not a number too large. */
     bool (*number)(PrText text, double *number);
     /* As a spreadsheet saves it. `decimal_mark` is '.' or ','; the other one, a space or an
      * apostrophe may stand between groups of three digits. */
@@ -55,9 +55,9 @@ typedef struct PrParseApi {
      * and none does, ask the user for a format. */
     PrDateOrder (*date_order)(PrText text);
 
-    /* `number` and `time` for a column, several times faster. A cell that does not match gives
-     * null; they return how many values are null. A number may be followed by `suffix`, such as
-     * " MiB", which may be NULL. */
+    /* `number` and `time` for a column, several times faster. A cell that does not match, or is
+     * not finite, gives null; they return how many values are null. A number may be followed by
+     * `suffix`, such as " MiB", which may be NULL. */
     size_t (*numbers)(PrCells cells, const char *suffix, PrValue *values);
     size_t (*times)(PrCells cells, const char *format, const PrZone *zone, PrValue *values);
 

@@ -1,0 +1,280 @@
+/* The text is split a window at a time, small enough to stay in the processor's cache with its
+ * cells. A window that holds a quote goes through libcsv; the others need only their delimiters. */
+#include "input/splitter.h"
+
+#include "base/buffer.h"
+#include "base/memory.h"
+#include "input/delimiters.h"
+
+#include <csv.h>
+
+enum { WINDOW_BYTES = 16 << 10, LIBCSV_GROWTH_BYTES = 64 << 10 };
+
+struct PrCsv {
+    char separator;
+    PrCsvQuotes quotes;
+    DelimiterFinder find_delimiters;
+    struct csv_parser parser;
+
+    PrText rest; /* not yet split */
+    int64_t line;
+
+    uint32_t *offsets;
+    size_t offset_capacity;
+    PrText *cells;
+    size_t cell_count;
+    size_t cell_capacity;
+    PrCsvRow *rows;
+    size_t row_count;
+    size_t row_capacity;
+    PrBuffer unquoted; /* the cells that libcsv gave, end to end */
+    bool row_ended;
+};
+
+static int is_blank_for_libcsv(unsigned char c)
+{
+    return c == ' ' || c == '\t' || c == '\r';
+}
+
+static int is_line_end_for_libcsv(unsigned char c)
+{
+    return c == '\n';
+}
+
+PrCsv *splitter_create(char separator, PrCsvQuotes quotes)
+{
+    PrCsv *csv = mem_allocate(1, sizeof *csv);
+    csv->separator = separator;
+    csv->quotes = quotes;
+    csv->find_delimiters = delimiters_choose_finder();
+    csv_init(&csv->parser, 0);
+    csv_set_delim(&csv->parser, (unsigned char)separator);
+    csv_set_space_func(&csv->parser, is_blank_for_libcsv);
+    csv_set_term_func(&csv->parser, is_line_end_for_libcsv);
+    csv_set_blk_size(&csv->parser, LIBCSV_GROWTH_BYTES);
+    return csv;
+}
+
+void splitter_destroy(PrCsv *csv)
+{
+    if (csv == NULL) {
+        return;
+    }
+    csv_free(&csv->parser);
+    buffer_release(&csv->unquoted);
+    free(csv->offsets);
+    free(csv->cells);
+    free(csv->rows);
+    free(csv);
+}
+
+void splitter_start(PrCsv *csv, PrText text, int64_t first_line)
+{
+    csv->rest = text;
+    csv->line = first_line;
+}
+
+static inline void add_cell(PrCsv *csv, PrText cell)
+{
+    if (csv->cell_count == csv->cell_capacity) {
+        csv->cells = mem_reserve(csv->cells, &csv->cell_capacity, csv->cell_count + 1, sizeof cell);
+    }
+    csv->cells[csv->cell_count++] = cell;
+}
+
+/* Its `cells` are set once the array has stopped moving. */
+static inline PrCsvRow *add_row(PrCsv *csv, size_t count, PrText text, int64_t line)
+{
+    if (csv->row_count == csv->row_capacity) {
+        csv->rows =
+            mem_reserve(csv->rows, &csv->row_capacity, csv->row_count + 1, sizeof *csv->rows);
+    }
+    PrCsvRow *row = &csv->rows[csv->row_count++];
+    *row = (PrCsvRow){.count = count, .text = text, .line = line};
+    return row;
+}
+
+static inline PrText trimmed(const char *start, const char *end)
+{
+    if (start < end && *start == ' ') {
+        start++;
+    }
+    PrText cell = {start, (size_t)(end - start)};
+    bool is_trim = start < end && (unsigned char)start[0] > ' ' && (unsigned char)end[-1] > ' ';
+    return is_trim ? cell : pr_text_trim(cell);
+}
+
+/* Ends the row made of the last `count` cells, unless it is a blank line. */
+static inline void end_plain_row(PrCsv *csv, size_t count, const char *start, const char *end)
+{
+    if (count > 1 || csv->cells[csv->cell_count - 1].size > 0) {
+        add_row(csv, count, (PrText){start, (size_t)(end - start)}, csv->line);
+    } else {
+        csv->cell_count--;
+    }
+    csv->line++;
+}
+
+static void split_plain(PrCsv *csv, PrText window)
+{
+    csv->offsets = mem_reserve(csv->offsets, &csv->offset_capacity, window.size + DELIMITERS_SLACK,
+                               sizeof *csv->offsets);
+    size_t count = csv->find_delimiters(window, csv->separator, csv->offsets);
+    if (window.data[window.size - 1] != '\n') {
+        csv->offsets[count++] = (uint32_t)window.size;
+    }
+    csv->cells = mem_reserve(csv->cells, &csv->cell_capacity, count, sizeof *csv->cells);
+    const uint32_t *offset = csv->offsets;
+    const uint32_t *last = offset + count - 1;
+    while (offset <= last) {
+        const char *row_start = window.data + (offset == csv->offsets ? 0 : offset[-1] + 1);
+        PrText *first = csv->cells + csv->cell_count;
+        PrText *cell = first;
+        const char *end = window.data + *offset;
+        *cell++ = trimmed(row_start, end);
+        while (offset++ < last && *end != '\n') {
+            const char *start = end + 1;
+            end = window.data + *offset;
+            *cell++ = trimmed(start, end);
+        }
+        csv->cell_count += (size_t)(cell - first);
+        end_plain_row(csv, (size_t)(cell - first), row_start, end);
+    }
+    csv->rest = pr_text_after(csv->rest, window.size);
+}
+
+static void split_words(PrCsv *csv, PrText window)
+{
+    csv->rest = pr_text_after(csv->rest, window.size);
+    for (; window.size > 0; csv->line++) {
+        PrText line = pr_text_cut(&window, '\n');
+        size_t first = csv->cell_count;
+        for (size_t start = 0; start < line.size; start++) {
+            size_t end = start;
+            while (end < line.size && !pr_is_blank(line.data[end])) {
+                end++;
+            }
+            if (end > start) {
+                add_cell(csv, (PrText){line.data + start, end - start});
+                start = end;
+            }
+        }
+        if (csv->cell_count > first) {
+            add_row(csv, csv->cell_count - first, line, csv->line);
+        }
+    }
+}
+
+static void on_cell(void *data, size_t size, void *context)
+{
+    PrCsv *csv = context;
+    buffer_append(&csv->unquoted, (PrText){data, size});
+    add_cell(csv, (PrText){NULL, size});
+}
+
+static void on_row_end(int terminator, void *context)
+{
+    (void)terminator;
+    ((PrCsv *)context)->row_ended = true;
+}
+
+static void feed_line(PrCsv *csv, PrText line)
+{
+    if (csv_parse(&csv->parser, line.data, line.size, on_cell, on_row_end, csv) != line.size ||
+        csv_parse(&csv->parser, "\n", 1, on_cell, on_row_end, csv) != 1) {
+        mem_exhausted();
+    }
+    csv->line++;
+}
+
+/* libcsv does not count lines, so it is given one at a time. */
+static void split_quoted_row(PrCsv *csv)
+{
+    size_t first = csv->cell_count;
+    int64_t first_line = csv->line;
+    PrText text = pr_text_cut(&csv->rest, '\n');
+    csv->row_ended = false;
+    feed_line(csv, text);
+    if (!csv->row_ended && pr_text_trim(text).size == 0) {
+        return;
+    }
+    while (!csv->row_ended && csv->quotes == PR_CSV_QUOTES_SPAN_LINES && csv->rest.size > 0) {
+        PrText line = pr_text_cut(&csv->rest, '\n');
+        text.size += 1 + line.size;
+        feed_line(csv, line);
+    }
+    bool open_quote = !csv->row_ended;
+    if (open_quote) {
+        csv_fini(&csv->parser, on_cell, on_row_end, csv);
+        /* The cell took in the LF that should have ended the row. */
+        csv->cells[csv->cell_count - 1].size--;
+        csv->unquoted.size--;
+    }
+    add_row(csv, csv->cell_count - first, text, first_line)->open_quote = open_quote;
+}
+
+static void split_quoted(PrCsv *csv, PrText window)
+{
+    size_t after_window = csv->rest.size - window.size;
+    buffer_clear(&csv->unquoted);
+    while (csv->rest.size > after_window) {
+        split_quoted_row(csv);
+    }
+    const char *data = buffer_text(&csv->unquoted).data;
+    for (size_t i = 0; i < csv->cell_count; i++) {
+        csv->cells[i].data = data;
+        data += csv->cells[i].size;
+    }
+}
+
+static PrText next_window(PrText rest)
+{
+    if (rest.size <= WINDOW_BYTES) {
+        return rest;
+    }
+    const char *end = memchr(rest.data + WINDOW_BYTES, '\n', rest.size - WINDOW_BYTES);
+    return end != NULL ? (PrText){rest.data, (size_t)(end - rest.data) + 1} : rest;
+}
+
+static void split_window(PrCsv *csv)
+{
+    PrText window = next_window(csv->rest);
+    if (csv->separator == PR_CSV_BLANKS) {
+        split_words(csv, window);
+    } else if (window.size >= UINT32_MAX ||
+               (csv->quotes != PR_CSV_NO_QUOTES && memchr(window.data, '"', window.size) != NULL)) {
+        split_quoted(csv, window);
+    } else {
+        split_plain(csv, window);
+    }
+}
+
+size_t splitter_next(PrCsv *csv, const PrCsvRow **rows)
+{
+    csv->cell_count = 0;
+    csv->row_count = 0;
+    if (csv->rest.size == 0) {
+        return 0;
+    }
+    const char *text_end = csv->rest.data + csv->rest.size;
+    while (csv->row_count == 0 && csv->rest.size > 0) {
+        split_window(csv);
+    }
+    const PrText *cells = csv->cells;
+    for (size_t i = 0; i < csv->row_count; i++) {
+        PrCsvRow *row = &csv->rows[i];
+        row->cells = cells;
+        row->lacks_newline = row->text.data + row->text.size == text_end;
+        cells += row->count;
+    }
+    *rows = csv->rows;
+    return csv->row_count;
+}
+
+const PrCsvApi csv_api = {
+    .create = splitter_create,
+    .destroy = splitter_destroy,
+    .start = splitter_start,
+    .next = splitter_next,
+    .guess_separator = splitter_guess_separator,
+};
