@@ -1,0 +1,218 @@
+#include "parquet/reader.h"
+
+#include "duckdb/duck.h"
+#include "table/heading.h"
+#include "table/roles.h"
+#include "table/rows.h"
+
+#include <stdlib.h>
+
+enum { MOST_COLUMNS = 4096 };
+
+/* A column as stored. Text is interned. */
+typedef struct Stored {
+    const char *name;
+    const char *type; /* DuckDB's name for it */
+    bool is_too_wide; /* it has integers beyond 63 bits, which are read as text */
+} Stored;
+
+typedef struct Reader {
+    const PrHost *host;
+    PrSource *source;
+    Duck *duck;
+    PrBuffer from; /* " FROM read_parquet(...)" */
+    Stored *stored;
+    size_t count;
+    int64_t *distinct; /* per column */
+    int64_t row_count;
+    PrColumn *columns;
+    Rows *rows;
+    bool was_stopped; /* by the host, which reports why */
+} Reader;
+
+/* Runs `select` over the files, and releases it. */
+static bool query(Reader *reader, PrBuffer *select, PrReceiver receiver, PrError *error)
+{
+    const PrHost *host = reader->host;
+    int64_t unfit_times = 0;
+    host->text->append(select, pr_text_of(reader->from.data));
+    receiver.context = reader;
+    DuckQuery request = {.sql = select->data, .unfit_times = &unfit_times};
+    bool ok = duck_query(reader->duck, &request, &receiver, error);
+    if (unfit_times > 0) {
+        host->source->note(reader->source, PR_WARNING, NULL, 0,
+                           "times outside the years 1678 to 2261 were read as missing (%lld)",
+                           (long long)unfit_times);
+    }
+    free(select->data);
+    return ok;
+}
+
+static void name_files(Reader *reader, const PrFile *files, size_t count)
+{
+    const PrHost *host = reader->host;
+    for (size_t i = 0; i < count; i++) {
+        host->text->append(&reader->from, pr_text_of(i == 0 ? " FROM read_parquet([" : ", "));
+        sql_add_path(host, &reader->from, files[i].path);
+    }
+    host->text->append(&reader->from, pr_text_of("], union_by_name = true)"));
+}
+
+static bool take_description(void *context, const char *table, const PrValue *const *values,
+                             size_t row_count, PrError *error)
+{
+    (void)table;
+    Reader *reader = context;
+    for (size_t row = 0; row < row_count; row++) {
+        reader->stored =
+            reader->host->memory->append(reader->stored, reader->count, sizeof(Stored));
+        reader->stored[reader->count++] = (Stored){values[0][row].text, values[1][row].text, false};
+    }
+    return reader->count <= MOST_COLUMNS ||
+           reader->host->text->fail(error,
+                                    "the files have over %d columns; choose some with "
+                                    "the option 'columns'",
+                                    MOST_COLUMNS);
+}
+
+static bool describe_columns(Reader *reader, PrError *error)
+{
+    const PrHost *host = reader->host;
+    size_t count = 0;
+    const char *const *wanted = host->source->option_list(reader->source, "columns", &count);
+    PrBuffer sql = {0};
+    host->text->append(&sql, pr_text_of(count == 0 ? "DESCRIBE SELECT *" : "DESCRIBE SELECT "));
+    for (size_t i = 0; i < count; i++) {
+        host->text->append(&sql, pr_text_of(i > 0 ? ", " : ""));
+        sql_add_name(host, &sql, wanted[i]);
+    }
+    return query(reader, &sql, (PrReceiver){.rows = take_description}, error);
+}
+
+static bool has_type(const Stored *column, const char *type)
+{
+    return strcmp(column->type, type) == 0;
+}
+
+static bool may_be_too_wide(const Stored *column)
+{
+    return has_type(column, "UBIGINT") || has_type(column, "HUGEINT");
+}
+
+static bool take_survey(void *context, const char *table, const PrValue *const *values,
+                        size_t row_count, PrError *error)
+{
+    (void)table, (void)row_count, (void)error;
+    Reader *reader = context;
+    reader->row_count = values[0][0].integer;
+    for (size_t i = 0; i < reader->count; i++) {
+        int64_t answer = values[i + 1][0].integer;
+        if (may_be_too_wide(&reader->stored[i])) {
+            reader->stored[i].is_too_wide = answer == 1;
+        } else {
+            reader->distinct[i] = answer;
+        }
+    }
+    return true;
+}
+
+/* Asks one thing of each column that must be known before the table is opened. */
+static bool survey_columns(Reader *reader, PrError *error)
+{
+    const PrHost *host = reader->host;
+    PrBuffer sql = {0};
+    host->text->append(&sql, pr_text_of("SELECT count(*)"));
+    for (const Stored *column = reader->stored; column < reader->stored + reader->count; column++) {
+        if (may_be_too_wide(column)) {
+            host->text->append(&sql, pr_text_of(", max("));
+            sql_add_name(host, &sql, column->name);
+            host->text->append_format(&sql, ") > %lld", (long long)INT64_MAX);
+        } else if (has_type(column, "VARCHAR") || heading_read(host, column->name).is_member) {
+            host->text->append(&sql, pr_text_of(", approx_count_distinct("));
+            sql_add_name(host, &sql, column->name);
+            host->text->append(&sql, pr_text_of(")"));
+        } else {
+            host->text->append(&sql, pr_text_of(", 0"));
+        }
+    }
+    reader->distinct = host->memory->allocate(reader->count, sizeof *reader->distinct);
+    return query(reader, &sql, (PrReceiver){.rows = take_survey}, error);
+}
+
+static bool open_rows(void *context, const char *table, const PrColumn *columns, size_t count,
+                      PrError *error)
+{
+    (void)table;
+    Reader *reader = context;
+    const PrHost *host = reader->host;
+    const char *time_name = host->source->option_text(reader->source, "time");
+    bool has_time = time_name == NULL;
+    reader->columns = host->memory->allocate(count, sizeof *columns);
+    for (size_t i = 0; i < count; i++) {
+        PrColumn *column = &reader->columns[i];
+        *column = columns[i];
+        if (column->unit == NULL && (column->type == PR_REAL || column->type == PR_INT)) {
+            Heading heading = heading_read(host, column->name);
+            column->label = heading.label;
+            column->unit = heading.unit;
+        }
+        has_time = has_time || (column->type == PR_TIME && strcmp(column->name, time_name) == 0);
+    }
+    if (!has_time) {
+        return host->text->fail(error,
+                                "time: '%s' is no column of dates or timestamps; the table "
+                                "plugin also reads times from text and numbers",
+                                time_name);
+    }
+    roles_assign(host, reader->columns, count, reader->distinct, reader->row_count, time_name);
+    reader->rows = rows_open(host, reader->source, reader->columns, count);
+    return true;
+}
+
+static bool add_rows(void *context, const char *table, const PrValue *const *values,
+                     size_t row_count, PrError *error)
+{
+    (void)table, (void)error;
+    Reader *reader = context;
+    reader->was_stopped = !rows_add(reader->rows, values, row_count);
+    return !reader->was_stopped;
+}
+
+static bool read_rows(Reader *reader, PrError *error)
+{
+    const PrHost *host = reader->host;
+    PrBuffer sql = {0};
+    for (size_t i = 0; i < reader->count; i++) {
+        host->text->append(&sql, pr_text_of(i == 0 ? "SELECT " : ", "));
+        sql_add_name(host, &sql, reader->stored[i].name);
+        host->text->append(&sql,
+                           pr_text_of(reader->stored[i].is_too_wide ? "::VARCHAR AS " : " AS "));
+        sql_add_name(host, &sql, reader->stored[i].name);
+    }
+    return query(reader, &sql, (PrReceiver){.open = open_rows, .rows = add_rows}, error) ||
+           reader->was_stopped;
+}
+
+bool parquet_read(const PrHost *host, PrSource *source, PrError *error)
+{
+    const PrFile *files = NULL;
+    size_t file_count = 0;
+    if (!host->source->files(source, PR_FILES_CLAIMED, &files, &file_count, error)) {
+        return false;
+    }
+    Reader reader = {.host = host, .source = source, .duck = duck_open(host, NULL, error)};
+    name_files(&reader, files, file_count);
+    bool ok = reader.duck != NULL && describe_columns(&reader, error) &&
+              survey_columns(&reader, error) && read_rows(&reader, error);
+    if (!ok && file_count == 1 && strstr(error->message, files[0].name) == NULL) {
+        PrError cause = *error;
+        host->text->fail(error, "%s: %s", files[0].name, cause.message);
+    }
+    rows_close(reader.rows);
+    duck_close(reader.duck);
+    free(reader.from.data);
+    free(reader.stored);
+    free(reader.distinct);
+    free(reader.columns);
+    return ok;
+}
