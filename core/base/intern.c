@@ -59,3 +59,15 @@ const char *intern_format(const char *format, ...)
     va_end(arguments);
     return buffer_intern(&buffer);
 }
+
+const char *intern_path(PrText path)
+{
+    static Shard paths = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    pthread_mutex_lock(&paths.lock);
+    if (paths.texts == NULL) {
+        paths.texts = dict_create();
+    }
+    const char *kept = dict_key(paths.texts, dict_add(paths.texts, path)).data;
+    pthread_mutex_unlock(&paths.lock);
+    return kept;
+}

@@ -10,4 +10,7 @@ const char *intern(PrText text) __attribute__((returns_nonnull));
 const char *intern_string(const char *text);
 const char *intern_format(const char *format, ...) PR_PRINTF(1, 2) __attribute__((returns_nonnull));
 
+/* A lasting copy that keeps every byte, for paths, which need not be valid UTF-8. */
+const char *intern_path(PrText path) __attribute__((returns_nonnull));
+
 #endif

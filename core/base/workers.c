@@ -139,10 +139,10 @@ static void *serve(void *argument)
     return NULL;
 }
 
-static bool run_job(Job *job)
+static bool run_job(Job *job, size_t threads)
 {
-    size_t wanted = is_working ? 1 : workers_count();
-    if (wanted > job->count && job->count > 0) {
+    size_t wanted = is_working || threads == 0 ? 1 : threads;
+    if (wanted > job->count) {
         wanted = job->count;
     }
     job->take_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
@@ -168,11 +168,17 @@ static bool run_job(Job *job)
     return job->first_failure == SIZE_MAX;
 }
 
-bool workers_run(size_t count, PrStep work, PrStep deliver, void *context, PrError *error)
+bool workers_overlap(size_t threads, size_t count, PrStep work, PrStep deliver, void *context,
+                     PrError *error)
 {
     Job job = {
         .count = count, .work = work, .deliver = deliver, .context = context, .error = error};
-    return count == 0 || run_job(&job);
+    return count == 0 || run_job(&job, threads < WORKERS_MAX ? threads : WORKERS_MAX);
+}
+
+bool workers_run(size_t count, PrStep work, PrStep deliver, void *context, PrError *error)
+{
+    return workers_overlap(workers_count(), count, work, deliver, context, error);
 }
 
 bool workers_stream(WorkTake take, PrStep work, PrStep deliver, void *context, PrError *error)
@@ -183,5 +189,5 @@ bool workers_stream(WorkTake take, PrStep work, PrStep deliver, void *context, P
                .deliver = deliver,
                .context = context,
                .error = error};
-    return run_job(&job);
+    return run_job(&job, workers_count());
 }

@@ -13,6 +13,10 @@ size_t workers_count(void);
 /* The contract is that of PrWorkersApi.run. */
 bool workers_run(size_t count, PrStep work, PrStep deliver, void *context, PrError *error);
 
+/* The same on up to `threads` threads whatever -j is, for steps that mostly wait. */
+bool workers_overlap(size_t threads, size_t count, PrStep work, PrStep deliver, void *context,
+                     PrError *error);
+
 typedef enum WorkTaken { WORK_TAKEN, WORK_NONE_LEFT, WORK_FAILED } WorkTaken;
 
 /* Fetches item number `item` into the worker's scratch space. Called in order, one at a time. */

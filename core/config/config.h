@@ -10,6 +10,7 @@ typedef struct ConfigEntry {
     const char *value; /* trimmed; continuation lines follow a newline */
     Place place;
     const char *folder; /* what relative paths start from; NULL for the working directory */
+    bool verbatim;      /* one path from the command line: neither split at commas nor unquoted */
 } ConfigEntry;
 
 typedef struct ConfigSection {
@@ -28,16 +29,6 @@ typedef struct Config {
     size_t file_count;
 } Config;
 
-/* Where ${NAME} comes from before the environment. `find` gives NULL for an unknown name. */
-typedef struct Variables {
-    const void *context;
-    const char *(*find)(const void *context, const char *name);
-} Variables;
-
-bool config_read_file(Config *config, const char *path, const Variables *variables, PrError *error);
-/* `name` stands for the file in messages. */
-bool config_read_text(Config *config, const char *name, PrText text, const Variables *variables,
-                      PrError *error);
 void config_release(Config *config);
 
 /* The pointer lasts until the next section is added. */
