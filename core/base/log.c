@@ -189,3 +189,10 @@ void progress_end(void)
     progress.is_active = false;
     pthread_mutex_unlock(&log_lock);
 }
+
+void progress_clear(void)
+{
+    pthread_mutex_lock(&log_lock);
+    erase_progress();
+    pthread_mutex_unlock(&log_lock);
+}

@@ -23,6 +23,8 @@ void progress_begin(const char *activity, int64_t total_bytes);
 /* Readers call this with the bytes they took from disk. */
 void progress_add_bytes(int64_t bytes);
 void progress_count(const char *activity, int64_t done, int64_t total);
+/* Erases the line, before something is written to standard output. */
+void progress_clear(void);
 void progress_end(void);
 
 #endif

@@ -1,0 +1,14 @@
+/* The period a report covers. */
+#ifndef CONFIG_PERIOD_H
+#define CONFIG_PERIOD_H
+
+#include <perfreport/source.h>
+
+/* `text` is NULL or "all" for no period; else "7d", "last week", "2026-03-02 .. 2026-03-08"... */
+bool period_parse(const char *text, PrTime now, const PrZone *zone, PrPeriod *period,
+                  PrError *error);
+
+/* A period that is set, as printed: "2026-03-02 to 2026-03-08". Interned. */
+const char *period_describe(const PrPeriod *period, const PrZone *zone);
+
+#endif
