@@ -1,0 +1,361 @@
+#include "render/output/markdown_blocks.h"
+
+#include "base/buffer.h"
+#include "base/quote.h"
+#include "base/utf8.h"
+#include "document/prose.h"
+#include "document/view.h"
+#include "table/unit.h"
+
+enum { SPARK_LOWEST = 0x2581, SPARK_LEVELS = 8, SPARK_WIDTH = 16, MOST_CHART_ROWS = 24 };
+
+/* Whether what comes next would be the first text of a line, list item or quotation. */
+static bool is_at_block_start(const PrBuffer *out)
+{
+    size_t at = out->size;
+    while (at > 0 && strchr("0123456789.-> ", out->data[at - 1]) != NULL) {
+        at--;
+    }
+    return at == 0 || out->data[at - 1] == '\n';
+}
+
+void markdown_add_text(PrBuffer *out, const char *text)
+{
+    PrText rest = pr_text_of(text);
+    if (rest.size > 0 && is_at_block_start(out)) {
+        /* Keeps "- x", "1. x" and "===" from starting a list or making a heading. */
+        size_t blanks = strspn(text, " \t\r\n");
+        size_t digits = strspn(text + blanks, "0123456789");
+        const char *mark = text + blanks + digits;
+        buffer_append(out, (PrText){text + blanks, digits});
+        bool is_numbering =
+            (mark[0] == '.' || mark[0] == ')') && (mark[1] == ' ' || mark[1] == '\0');
+        if (digits > 0 ? is_numbering : mark[0] != '\0' && strchr("-+=", mark[0]) != NULL) {
+            buffer_add_char(out, '\\');
+        }
+        rest = pr_text_of(mark);
+    }
+    quote_append(out, rest, PR_QUOTE_MARKDOWN);
+}
+
+static void add_link_target(PrBuffer *out, const char *url)
+{
+    buffer_add(out, "](");
+    for (const char *c = url; *c != '\0'; c++) {
+        if (strchr("()<>[]|\\`\"", *c) != NULL) {
+            buffer_format(out, "%%%02X", (unsigned)*c);
+        } else {
+            buffer_add_char(out, *c);
+        }
+    }
+    buffer_add_char(out, ')');
+}
+
+/* After "!" a link would be an image, which the reader's browser would fetch. */
+static void open_link(PrBuffer *out)
+{
+    buffer_add(out, pr_text_ends(buffer_text(out), "!") ? " [" : "[");
+}
+
+void markdown_add_link(PrBuffer *out, const char *text, const char *url)
+{
+    if (url != NULL) {
+        open_link(out);
+    }
+    markdown_add_text(out, text);
+    if (url != NULL) {
+        add_link_target(out, url);
+    }
+}
+
+void markdown_add_heading(PrBuffer *out, int level, const char *text)
+{
+    if (text != NULL) {
+        buffer_format(out, "%.*s ", level, "######");
+        markdown_add_paragraph(out, text);
+    }
+}
+
+void markdown_add_paragraph(PrBuffer *out, const char *text)
+{
+    if (text != NULL) {
+        markdown_add_text(out, text);
+        buffer_add(out, "\n\n");
+    }
+}
+
+static void add_span(PrBuffer *out, const Span *span)
+{
+    /* Bold must not start or end with a blank. */
+    PrText whole = pr_text_of(span->text);
+    PrText inner = pr_text_trim(whole);
+    char *text = mem_copy(inner);
+    const char *bold = span->bold && inner.size > 0 ? "**" : "";
+    buffer_add(out, inner.data > whole.data ? " " : "");
+    buffer_add(out, bold);
+    if (span->url != NULL) {
+        open_link(out);
+    }
+    if (span->code && inner.size > 0 && strchr(text, '`') == NULL) {
+        buffer_format(out, "`%s`", text);
+    } else {
+        markdown_add_text(out, text);
+    }
+    if (span->url != NULL) {
+        add_link_target(out, span->url);
+    }
+    buffer_add(out, bold);
+    buffer_add(out, inner.data + inner.size < whole.data + whole.size ? " " : "");
+    free(text);
+}
+
+static void add_prose(PrBuffer *out, const char *text)
+{
+    Prose prose = prose_parse(text);
+    for (size_t i = 0; i < prose.paragraph_count; i++) {
+        const Paragraph *paragraph = &prose.paragraphs[i];
+        if (paragraph->kind == PARAGRAPH_NUMBERED) {
+            buffer_format(out, "%u. ", paragraph->number);
+        } else if (paragraph->kind == PARAGRAPH_BULLET) {
+            buffer_add(out, "- ");
+        }
+        for (size_t span = 0; span < paragraph->span_count; span++) {
+            add_span(out, &paragraph->spans[span]);
+        }
+        bool list_goes_on = paragraph->kind != PARAGRAPH_PLAIN && i + 1 < prose.paragraph_count &&
+                            paragraph[1].kind == paragraph->kind;
+        buffer_add(out, list_goes_on ? "\n" : "\n\n");
+    }
+    prose_release(&prose);
+}
+
+/* The mean of the finite values in one of `width` equal parts; NaN if there are none. */
+static double part_mean(const double *values, size_t count, size_t part, size_t width)
+{
+    double sum = 0;
+    double finite = 0;
+    for (size_t i = part * count / width; i < (part + 1) * count / width; i++) {
+        if (isfinite(values[i])) {
+            sum += values[i];
+            finite++;
+        }
+    }
+    return finite > 0 ? sum / finite : (double)NAN;
+}
+
+static void add_sparkline(PrBuffer *out, const double *values, size_t count)
+{
+    size_t width = count < SPARK_WIDTH ? count : SPARK_WIDTH;
+    double means[SPARK_WIDTH];
+    double low = NAN;
+    double high = NAN;
+    for (size_t part = 0; part < width; part++) {
+        means[part] = part_mean(values, count, part, width);
+        low = fmin(low, means[part]);
+        high = fmax(high, means[part]);
+    }
+    for (size_t part = 0; width > 1 && part < width; part++) {
+        double share = high > low ? (means[part] - low) / (high - low) : 0.5;
+        if (isfinite(means[part]) && isfinite(share)) {
+            utf8_append(out, SPARK_LOWEST + (uint32_t)lround(share * (SPARK_LEVELS - 1)));
+        } else {
+            buffer_add(out, "·");
+        }
+    }
+}
+
+static const char *verdict_suffix(Verdict verdict)
+{
+    static const char *const suffixes[] = {
+        [VERDICT_NEUTRAL] = "", [VERDICT_BETTER] = " (better)", [VERDICT_WORSE] = " (worse)"};
+    return suffixes[verdict];
+}
+
+static void add_cell(PrBuffer *out, const char *text)
+{
+    buffer_add(out, "| ");
+    markdown_add_text(out, text);
+    buffer_add_char(out, ' ');
+}
+
+void markdown_add_tiles(PrBuffer *out, const Tile *tiles, size_t count)
+{
+    for (const Tile *tile = tiles; count > 0 && tile < tiles + count; tile++) {
+        buffer_add(out, "- ");
+        markdown_add_text(out, tile->label);
+        buffer_add(out, ": **");
+        markdown_add_text(out, tile->text);
+        buffer_add(out, "**");
+        if (tile->change != NULL) {
+            buffer_add(out, ", ");
+            markdown_add_text(out, tile->change);
+            buffer_add(out, verdict_suffix(tile->verdict));
+        }
+        if (tile->note != NULL) {
+            buffer_add(out, " · ");
+            markdown_add_text(out, tile->note);
+        }
+        buffer_add(out, tile->trend_count > 1 ? " " : "");
+        add_sparkline(out, tile->trend, tile->trend_count);
+        buffer_add(out, tile + 1 < tiles + count ? "\n" : "\n\n");
+    }
+}
+
+static void add_view_row(PrBuffer *out, const TableView *view, size_t row)
+{
+    PrBuffer cell = {0};
+    for (size_t column = 0; column < view->column_count; column++) {
+        buffer_add(out, "| ");
+        if (view->columns[column].sparkline) {
+            double values[SPARKLINE_MAX_POINTS];
+            add_sparkline(out, values, view_sparkline(view, column, row, values));
+        } else {
+            buffer_clear(&cell);
+            view_append_cell(&cell, view, column, row);
+            markdown_add_link(out, buffer_text(&cell).data, view_link(view, column, row));
+            buffer_add(out, verdict_suffix(view_verdict(view, column, row)));
+        }
+        buffer_add_char(out, ' ');
+    }
+    buffer_add(out, "|\n");
+    buffer_release(&cell);
+}
+
+static void add_view(PrBuffer *out, const TableView *view)
+{
+    markdown_add_heading(out, 3, view->title);
+    markdown_add_paragraph(out, view->note);
+    if (view->shown_rows == 0 || view->column_count == 0) {
+        markdown_add_paragraph(out, "No rows.");
+        return;
+    }
+    for (size_t column = 0; column < view->column_count; column++) {
+        add_cell(out, view_heading(view, column));
+    }
+    buffer_add(out, "|\n");
+    for (size_t column = 0; column < view->column_count; column++) {
+        buffer_add(out, view_is_figure(view, column) ? "|--:" : "|:--");
+    }
+    buffer_add(out, "|\n");
+    for (size_t row = 0; row < view->shown_rows; row++) {
+        add_view_row(out, view, row);
+    }
+    buffer_add_char(out, '\n');
+    markdown_add_paragraph(out, view_cut_text(view));
+}
+
+static void add_series_name(PrBuffer *out, const Panel *panel, const Series *series)
+{
+    const char *measure = panel->title != NULL ? panel->title : panel->y.label;
+    bool needs_name = series->name != NULL && (measure == NULL || panel->series_count > 1);
+    buffer_add(out, "| ");
+    markdown_add_text(out, measure);
+    buffer_add(out, measure != NULL && needs_name ? ": " : "");
+    markdown_add_text(out, needs_name ? series->name : NULL);
+    buffer_add_char(out, ' ');
+}
+
+static void add_line_row(PrBuffer *out, const Panel *panel, const Series *series)
+{
+    double *values = mem_allocate(series->count, sizeof *values);
+    double low = NAN;
+    double high = NAN;
+    for (size_t i = 0; i < series->count; i++) {
+        const Point *point = &series->points[i];
+        values[i] = point->y;
+        low = fmin(low, series->folded ? fmin(point->low, point->y) : point->y);
+        high = fmax(high, series->folded ? fmax(point->high, point->y) : point->y);
+    }
+    add_series_name(out, panel, series);
+    add_cell(out, unit_figure(low, panel->y.unit));
+    add_cell(out, unit_figure(high, panel->y.unit));
+    buffer_add(out, "| ");
+    add_sparkline(out, values, series->count);
+    buffer_add(out, " |\n");
+    free(values);
+}
+
+static void add_bar_rows(PrBuffer *out, const Axis *x, const Panel *panel, const Series *series)
+{
+    for (size_t i = 0; i < series->count; i++) {
+        add_series_name(out, panel, series);
+        add_cell(out, x->categories[(size_t)series->points[i].x]);
+        add_cell(out, unit_figure(series->points[i].y, panel->y.unit));
+        buffer_add(out, "|\n");
+    }
+}
+
+/* How many rows the chart takes as a table; 0 if it is of a kind that makes none. */
+static size_t chart_row_count(const Chart *chart)
+{
+    bool has_categories = chart->x.kind == AXIS_CATEGORY;
+    size_t rows = 0;
+    for (size_t p = 0; p < chart->panel_count; p++) {
+        const Panel *panel = &chart->panels[p];
+        bool is_line = panel->mark == MARK_LINE || panel->mark == MARK_AREA;
+        if (has_categories ? panel->mark != MARK_BAR : !is_line) {
+            return 0;
+        }
+        for (size_t s = 0; s < panel->series_count; s++) {
+            rows += has_categories ? panel->series[s].count : !panel->series[s].guide;
+        }
+    }
+    return rows;
+}
+
+static void add_chart(PrBuffer *out, const Chart *chart)
+{
+    size_t rows = chart_row_count(chart);
+    if (rows == 0 || rows > MOST_CHART_ROWS) {
+        return;
+    }
+    bool has_categories = chart->x.kind == AXIS_CATEGORY;
+    markdown_add_heading(out, 3, chart->title);
+    buffer_add(out, has_categories ? "| Series | Of | Value |\n|:--|:--|--:|\n"
+                                   : "| Series | Lowest | Highest | Trend |\n|:--|--:|--:|:--|\n");
+    for (size_t p = 0; p < chart->panel_count; p++) {
+        const Panel *panel = &chart->panels[p];
+        for (size_t s = 0; s < panel->series_count; s++) {
+            if (has_categories) {
+                add_bar_rows(out, &chart->x, panel, &panel->series[s]);
+            } else if (!panel->series[s].guide) {
+                add_line_row(out, panel, &panel->series[s]);
+            }
+        }
+    }
+    buffer_add_char(out, '\n');
+}
+
+static void add_notice(PrBuffer *out, const Block *block)
+{
+    buffer_add(out, "> ");
+    if (block->title != NULL) {
+        buffer_add(out, "**");
+        markdown_add_text(out, block->title);
+        buffer_add(out, "**\n>\n> ");
+    }
+    markdown_add_text(out, block->text);
+    buffer_add(out, "\n\n");
+}
+
+void markdown_add_block(PrBuffer *out, const Block *block)
+{
+    switch (block->kind) {
+    case BLOCK_TEXT:
+        markdown_add_heading(out, 3, block->title);
+        add_prose(out, block->text);
+        break;
+    case BLOCK_NOTICE:
+        add_notice(out, block);
+        break;
+    case BLOCK_TILES:
+        markdown_add_tiles(out, block->tiles, block->tile_count);
+        break;
+    case BLOCK_CHART:
+        add_chart(out, block->chart);
+        break;
+    case BLOCK_TABLE:
+        add_view(out, block->view);
+        break;
+    }
+}
