@@ -1,0 +1,10 @@
+/* Painting what a layout placed. Anchors and links leave no mark. */
+#ifndef RENDER_PAGE_PAINT_H
+#define RENDER_PAGE_PAINT_H
+
+#include "render/matter/logo.h"
+#include "render/page/item.h"
+
+void item_paint(cairo_t *canvas, const Item *item, const Logo *logo);
+
+#endif
