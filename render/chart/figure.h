@@ -37,6 +37,8 @@ FigureHeights figure_heights(const Figure *figure);
 /* Fills the rectangle from `corner` to the edges, with no margin or background of its own. */
 void figure_paint(cairo_t *canvas, const Figure *figure, Spot corner, double height);
 
+enum { FIGURE_FILE_MARGIN = 16 };
+
 /* These append a whole file, `width` wide with a margin inside that, at the preferred height. */
 bool figure_png(const Figure *figure, double scale, PrBuffer *png, PrError *error);
 bool figure_svg(const Figure *figure, PrBuffer *svg, PrError *error);

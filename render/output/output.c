@@ -17,6 +17,7 @@ struct Output {
     AtomicFile **files;
     const char **paths;
     size_t count;
+    Album *album;
 };
 
 Output *output_create(const char *folder, const char *name, const char *const *protected_paths,
@@ -40,6 +41,7 @@ void output_destroy(Output *output)
     for (size_t i = 0; i < output->count; i++) {
         atomic_file_free(output->files[i]);
     }
+    album_destroy(output->album);
     dict_destroy(output->protected_files);
     free(output->files);
     free(output->paths);
@@ -103,6 +105,16 @@ bool output_add(Output *output, const char *suffix, PrText bytes, PrError *error
     free(path);
     return file != NULL && atomic_file_write(file, bytes, error) &&
            atomic_file_close(file, false, error);
+}
+
+Album *output_album(Output *output, const Document *document)
+{
+    pthread_mutex_lock(&output->lock);
+    if (output->album == NULL) {
+        output->album = album_create(document);
+    }
+    pthread_mutex_unlock(&output->lock);
+    return output->album;
 }
 
 static int compare_files(const void *a, const void *b)

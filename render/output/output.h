@@ -3,7 +3,7 @@
 #ifndef RENDER_OUTPUT_OUTPUT_H
 #define RENDER_OUTPUT_OUTPUT_H
 
-#include "document/document.h"
+#include "render/output/album.h"
 
 /* The files of one report. */
 typedef struct Output Output;
@@ -16,6 +16,9 @@ void output_destroy(Output *output);
 
 /* Writes NAME + suffix, such as ".pdf" or "/busy.png". Any thread may call. */
 bool output_add(Output *output, const char *suffix, PrText bytes, PrError *error);
+
+/* The pictures that the formats share. Every caller passes the same document. */
+Album *output_album(Output *output, const Document *document);
 
 /* Gives every added file its name. Call once. */
 bool output_publish(Output *output, PrError *error);

@@ -1,0 +1,177 @@
+#include "render/html/numbers.h"
+
+#include "base/buffer.h"
+#include "base/memory.h"
+#include "base/scan.h"
+
+/* Twice the step between two such levels is still exact in a double, as the reader needs. */
+static const double LARGEST_LEVEL = 0x1p51 - 2;
+/* A double holds each of these exactly. */
+static const double POWERS_OF_TEN[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                       1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+
+enum {
+    MOST_DECIMALS = PR_COUNT(POWERS_OF_TEN) - 1,
+    MOST_EXACT_DECIMALS = 9,
+    TIME_DECIMALS = 6,
+    MEAN_DIGITS = 3,
+    DIGIT_BASE = 32,
+    TOKEN_GAP = 0,
+    TOKEN_REPEAT = 1,
+    TOKEN_FIRST_STEP = 2,
+    SHORTEST_RUN = 4,
+    TOKEN_MAX_DIGITS = 11
+};
+
+#define GAP INT64_MIN
+
+/* Values as whole numbers of 10^-decimals. */
+typedef struct Levels {
+    int64_t *levels;
+    size_t count;
+    int decimals;
+} Levels;
+
+void number_append_json(PrBuffer *json, double value)
+{
+    if (isfinite(value)) {
+        number_append_exact(json, value);
+    } else {
+        buffer_add(json, "null");
+    }
+}
+
+static double shift_decimals(double value, int decimals)
+{
+    return decimals >= 0 ? value * POWERS_OF_TEN[decimals] : value / POWERS_OF_TEN[-decimals];
+}
+
+/* False if a value is too large, or would change though `exactly` is set. */
+static bool quantize(const double *values, Levels *out, int decimals, bool exactly)
+{
+    if (abs(decimals) > MOST_DECIMALS) {
+        return false;
+    }
+    out->decimals = decimals;
+    for (size_t i = 0; i < out->count; i++) {
+        double level = rint(shift_decimals(values[i], decimals));
+        if (!isfinite(values[i])) {
+            out->levels[i] = GAP;
+        } else if (fabs(level) > LARGEST_LEVEL ||
+                   (exactly && shift_decimals(level, -decimals) != values[i])) {
+            return false;
+        } else {
+            out->levels[i] = (int64_t)level;
+        }
+    }
+    return true;
+}
+
+static bool quantize_exactly(const double *values, Levels *out, int most_decimals)
+{
+    for (int decimals = 0; decimals <= most_decimals; decimals++) {
+        if (quantize(values, out, decimals, true)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The usual value is the geometric mean, which a few spikes hardly move. */
+static int decimals_for_means(const double *values, size_t count)
+{
+    double low = INFINITY;
+    double high = -INFINITY;
+    double exponents = 0;
+    size_t nonzero = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (isfinite(values[i])) {
+            low = values[i] < low ? values[i] : low;
+            high = values[i] > high ? values[i] : high;
+            exponents += values[i] != 0 ? ilogb(values[i]) : 0;
+            nonzero += values[i] != 0;
+        }
+    }
+    double usual = nonzero > 0 ? exp2(exponents / nonzero) : 1;
+    double finer = high > low ? fmin(usual, high - low) : usual;
+    return MEAN_DIGITS - (int)floor(log10(finer));
+}
+
+static bool choose_levels(const double *values, Levels *out, Precision precision)
+{
+    if (precision == PRECISION_EXACT) {
+        return quantize_exactly(values, out, MOST_EXACT_DECIMALS);
+    }
+    if (precision == PRECISION_TIME) {
+        return quantize_exactly(values, out, TIME_DECIMALS - 1) ||
+               quantize(values, out, TIME_DECIMALS, false);
+    }
+    int decimals = decimals_for_means(values, out->count);
+    int most_exact = precision == PRECISION_EXTREME ? (decimals > 0 ? decimals : 0) + 2 : decimals;
+    return quantize_exactly(values, out, most_exact) || quantize(values, out, decimals, false);
+}
+
+static void append_token(PrBuffer *json, uint64_t token)
+{
+    static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    char *room = buffer_room(json, TOKEN_MAX_DIGITS);
+    size_t size = 0;
+    for (; token >= DIGIT_BASE; token /= DIGIT_BASE) {
+        room[size++] = DIGITS[DIGIT_BASE + token % DIGIT_BASE];
+    }
+    room[size++] = DIGITS[token];
+    buffer_advance(json, size);
+}
+
+static void append_run(PrBuffer *json, uint64_t token, size_t count)
+{
+    if (count >= SHORTEST_RUN) {
+        append_token(json, token);
+        append_token(json, TOKEN_REPEAT);
+        append_token(json, count - 1);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        append_token(json, token);
+    }
+}
+
+static void append_packed(PrBuffer *json, const Levels *column)
+{
+    buffer_format(json, "{\"decimals\":%d,\"packed\":\"", column->decimals);
+    int64_t previous = 0;
+    uint64_t run_token = TOKEN_GAP;
+    size_t run = 0;
+    for (size_t i = 0; i < column->count; i++) {
+        uint64_t token = TOKEN_GAP;
+        if (column->levels[i] != GAP) {
+            int64_t step = column->levels[i] - previous;
+            token = TOKEN_FIRST_STEP + (uint64_t)(step >= 0 ? 2 * step : -2 * step - 1);
+            previous = column->levels[i];
+        }
+        if (token != run_token) {
+            append_run(json, run_token, run);
+            run_token = token;
+            run = 0;
+        }
+        run++;
+    }
+    append_run(json, run_token, run);
+    buffer_add(json, "\"}");
+}
+
+void numbers_append(PrBuffer *json, const double *values, size_t count, Precision precision)
+{
+    Levels column = {.levels = mem_allocate(count, sizeof(int64_t)), .count = count};
+    if (choose_levels(values, &column, precision)) {
+        append_packed(json, &column);
+    } else {
+        buffer_add_char(json, '[');
+        for (size_t i = 0; i < count; i++) {
+            buffer_add(json, i > 0 ? "," : "");
+            number_append_json(json, values[i]);
+        }
+        buffer_add_char(json, ']');
+    }
+    free(column.levels);
+}

@@ -1,0 +1,127 @@
+/* Sections and their blocks. */
+#include "document/prose.h"
+#include "render/chart/figure.h"
+#include "render/html/chart_data.h"
+#include "render/html/markup.h"
+
+static void add_spans(PrBuffer *page, const Paragraph *paragraph)
+{
+    for (size_t i = 0; i < paragraph->span_count; i++) {
+        const Span *span = &paragraph->spans[i];
+        html_add_if(page, "<a href=\"{}\" rel=\"noreferrer\">", span->url);
+        buffer_add(page, span->bold ? "<b>" : "");
+        html_add(page, span->code ? "<code>{}</code>" : "{}", span->text);
+        buffer_add(page, span->bold ? "</b>" : "");
+        buffer_add(page, span->url != NULL ? "</a>" : "");
+    }
+}
+
+static void add_text(PrBuffer *page, const Block *block)
+{
+    static const char *const OPENINGS[] = {
+        [PARAGRAPH_PLAIN] = "", [PARAGRAPH_BULLET] = "<ul>", [PARAGRAPH_NUMBERED] = "<ol>"};
+    static const char *const CLOSINGS[] = {
+        [PARAGRAPH_PLAIN] = "", [PARAGRAPH_BULLET] = "</ul>", [PARAGRAPH_NUMBERED] = "</ol>"};
+    Prose prose = prose_parse(block->text);
+    buffer_add(page, "<div class=\"prose\">");
+    html_add_if(page, "<h3>{}</h3>", block->title);
+    ParagraphKind open = PARAGRAPH_PLAIN;
+    for (size_t i = 0; i < prose.paragraph_count; i++) {
+        const Paragraph *paragraph = &prose.paragraphs[i];
+        if (paragraph->kind != open) {
+            buffer_format(page, "%s%s", CLOSINGS[open], OPENINGS[paragraph->kind]);
+            open = paragraph->kind;
+        }
+        if (open == PARAGRAPH_NUMBERED) {
+            buffer_format(page, "<li value=\"%u\">", paragraph->number);
+        } else {
+            buffer_add(page, open == PARAGRAPH_PLAIN ? "<p>" : "<li>");
+        }
+        add_spans(page, paragraph);
+        buffer_add(page, open == PARAGRAPH_PLAIN ? "</p>\n" : "</li>\n");
+    }
+    buffer_format(page, "%s</div>\n", CLOSINGS[open]);
+    prose_release(&prose);
+}
+
+static void add_notice(PrBuffer *page, const Block *notice)
+{
+    html_add(page, "<div class=\"panel-box {}\">",
+             html_tone_class(tone_of_severity(notice->severity)));
+    html_add_if(page, "<p class=\"marked\"><b>{}</b></p>", notice->title);
+    html_add_if(page,
+                notice->title != NULL ? "<p class=\"under\">{}</p>" : "<p class=\"marked\">{}</p>",
+                notice->text);
+    buffer_add(page, "</div>\n");
+}
+
+/* The picture has the title in it. The caption is shown when a live chart replaces the picture. */
+static bool add_chart(PrBuffer *page, const Document *document, const Chart *chart, Album *album,
+                      PrError *error)
+{
+    PrText png;
+    if (!album_png(album, chart, &png, error)) {
+        return false;
+    }
+    html_add(page, "<figure class=\"chart{}\" id=\"{}\"><figcaption>",
+             chart->half_width ? "" : " wide", anchor_of_block(chart->id));
+    html_add_if(page, "<h3>{}</h3>", chart->title);
+    html_add_if(page, "<p class=\"note\">{}</p>", chart->note);
+    Theme theme = theme_make(document->style.dark, document->style.accent);
+    Figure figure = {.chart = chart, .theme = &theme, .width = album_width(document, chart)};
+    buffer_format(page, "</figcaption>\n<div class=\"picture\"><img width=\"%.0f\" height=\"%.0f\"",
+                  figure.width, figure_file_height(&figure));
+    html_add(page, " alt=\"{}\" src=\"", chart_alt_text(chart));
+    html_add_png(page, png);
+    buffer_add(page, "\"></div>\n");
+    if (chart_is_live(chart)) {
+        buffer_add(page, "<script type=\"application/json\">");
+        chart_data_append(page, chart);
+        buffer_add(page, "</script>");
+    }
+    buffer_add(page, "</figure>\n");
+    return true;
+}
+
+static bool add_block(PrBuffer *page, const Document *document, const Block *block, Album *album,
+                      PrError *error)
+{
+    switch (block->kind) {
+    case BLOCK_TEXT:
+        add_text(page, block);
+        break;
+    case BLOCK_NOTICE:
+        add_notice(page, block);
+        break;
+    case BLOCK_TILES:
+        html_tiles(page, block->tiles, block->tile_count);
+        break;
+    case BLOCK_TABLE:
+        html_table(page, block->view, anchor_of_block(block->view->id));
+        break;
+    case BLOCK_CHART:
+        return add_chart(page, document, block->chart, album, error);
+    }
+    return true;
+}
+
+bool html_section(PrBuffer *page, const Document *document, const Section *section, Album *album,
+                  PrError *error)
+{
+    html_add(page, "<section id=\"{}\">\n", anchor_of_section(section));
+    html_add_if(page, "<h2>{}</h2>\n", section->title);
+    bool ok = true;
+    for (size_t i = 0; ok && i < section->block_count; i++) {
+        if (section_has_pair_at(section, i)) {
+            buffer_add(page, "<div class=\"pair\">\n");
+            ok = add_block(page, document, &section->blocks[i], album, error) &&
+                 add_block(page, document, &section->blocks[i + 1], album, error);
+            buffer_add(page, "</div>\n");
+            i++;
+        } else {
+            ok = add_block(page, document, &section->blocks[i], album, error);
+        }
+    }
+    buffer_add(page, "</section>\n");
+    return ok;
+}
