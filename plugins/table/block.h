@@ -1,0 +1,75 @@
+/* Some records of one file as text, by column. Every format is read into these. */
+#ifndef TABLE_BLOCK_H
+#define TABLE_BLOCK_H
+
+#include "table/input.h"
+
+/* Holds only the cells that are there, so that rare JSON keys cost nothing. */
+typedef struct BlockColumn {
+    PrText *cells;
+    uint32_t *rows; /* of each cell, ascending */
+    size_t count;
+    size_t capacity;
+} BlockColumn;
+
+/* Lines that the reader should hear of. */
+typedef struct Oddity {
+    int64_t line; /* of the first */
+    int64_t count;
+    char *message;
+} Oddity;
+
+enum { BLOCK_SKIPS = 8 };
+
+/* Start from {.settings = S}. Lines count from 0 within the block. */
+typedef struct Block {
+    const Settings *settings;
+    Input *input;
+    bool starts_file;
+    bool ends_file;
+    int64_t first_line; /* set once the blocks before it are known; 0 if the format has no lines */
+    PrDict *names;      /* numbers the columns */
+    BlockColumn *columns;
+    size_t column_capacity;
+    int64_t *lines; /* per row */
+    size_t row_count;
+    size_t line_capacity;
+    char **pages; /* of copied text */
+    size_t page_count;
+    size_t page_used;
+    Oddity skips[BLOCK_SKIPS]; /* the last also counts any further ones */
+    size_t skip_count;
+    Oddity padded;    /* rows with too few cells */
+    Oddity unmatched; /* lines of a log */
+    Oddity fault;     /* ends the reading */
+    bool is_legacy_text;
+} Block;
+
+/* Empties the block and keeps its memory. */
+void block_start(Block *block, Input *input);
+void block_release(Block *block);
+
+size_t block_width(const Block *block);
+const char *block_name(const Block *block, size_t column);
+/* The index of the column with this name, which is added if need be. Beyond MOST_COLUMNS that
+ * is a fault, and the last column stands in. */
+size_t block_column(Block *block, PrText name);
+/* Where a cell stands in its file; 0 if unknown. */
+int64_t block_line(const Block *block, int64_t line);
+
+void block_add_row(Block *block, int64_t line);
+/* Sets a cell of the newest row. The text must last until the block is started again. */
+void block_put(Block *block, size_t column, PrText cell);
+/* A copy that lasts that long. */
+PrText block_keep(Block *block, PrText text);
+
+void block_skip(Block *block, int64_t line, const char *format, ...) PR_PRINTF(3, 4);
+void block_fail(Block *block, int64_t line, const char *message);
+void oddity_count(Oddity *oddity, int64_t line);
+
+/* Gives every row the same cell in a new column. */
+void block_add_constant(Block *block, const char *name, const char *cell);
+/* Appends each cell of `clock` to the cell of `date` in its row, if the block has both. */
+void block_join(Block *block, size_t date, size_t clock);
+
+#endif

@@ -1,0 +1,326 @@
+#include "table/cell.h"
+
+#include <stdio.h>
+
+enum { LONGEST_VALUE = 96, GROUP_DIGITS = 3, BITS_PER_SIZE_STEP = 10 };
+
+static const char *const NO_VALUE_WORDS[] = {
+    "NA",  "N/A",  "n.a.",   "#N/A", "[N/A]", "<NA>", "NaN",     "-NaN",
+    "NaT", "null", "(null)", "\\N",  "None",  "nil",  "Unknown", "[Not Supported]",
+    "-",   "--",   "–",      "—",    "?",
+};
+static const char *const CURRENCY_SIGNS[] = {"$", "€", "£"};
+static const char *const WIDE_BLANKS[] = {"\u00A0", "\u202F", "\u2009"};
+static const char MINUS_SIGN[] = "\u2212";
+static const char SIZE_LETTERS[] = "KMGTP";
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static bool has_byte(PrText text, char c)
+{
+    return memchr(text.data, c, text.size) != NULL;
+}
+
+CellRules cell_rules(const Settings *settings, const char *column)
+{
+    CellRules rules = {
+        .settings = settings,
+        .heading = heading_read(settings->host, column),
+        .override = settings_override(settings, column),
+    };
+    rules.time_format =
+        rules.override.time_format != NULL ? rules.override.time_format : settings->time_format;
+    rules.numbers_may_be_times = rules.override.kind == KIND_TIME ||
+                                 (settings->time_column == NULL && rules.heading.is_main_time);
+    return rules;
+}
+
+bool cell_is_empty(const Settings *settings, PrText cell)
+{
+    for (size_t i = 0; i < settings->missing_count; i++) {
+        if (pr_text_is(cell, settings->missing[i])) {
+            return true;
+        }
+    }
+    return cell.size == 0;
+}
+
+bool cell_says_no_value(PrText cell)
+{
+    for (size_t i = 0; i < PR_COUNT(NO_VALUE_WORDS); i++) {
+        const char *word = NO_VALUE_WORDS[i];
+        if (strlen(word) == cell.size && strncasecmp(cell.data, word, cell.size) == 0) {
+            return true;
+        }
+    }
+    return cell.size == 0;
+}
+
+static bool skip_prefix(PrText *text, const char *prefix)
+{
+    bool has_it = pr_text_starts(*text, prefix);
+    *text = pr_text_after(*text, has_it ? strlen(prefix) : 0);
+    return has_it;
+}
+
+static bool skip_blank(PrText *text)
+{
+    for (size_t i = 0; i < PR_COUNT(WIDE_BLANKS); i++) {
+        if (skip_prefix(text, WIDE_BLANKS[i])) {
+            return true;
+        }
+    }
+    return skip_prefix(text, " ");
+}
+
+static bool skip_minus(PrText *text)
+{
+    return skip_prefix(text, "-") || skip_prefix(text, MINUS_SIGN);
+}
+
+static const Unit *skip_currency(PrText *text)
+{
+    for (size_t i = 0; i < PR_COUNT(CURRENCY_SIGNS); i++) {
+        if (skip_prefix(text, CURRENCY_SIGNS[i])) {
+            skip_blank(text);
+            return unit_spelled(pr_text_of(CURRENCY_SIGNS[i]));
+        }
+    }
+    return NULL;
+}
+
+/* Removes what could be an unsigned number, with its groups and exponent, from *text. */
+static PrText take_numeral(PrText *text)
+{
+    PrText rest = *text;
+    PrText end = rest;
+    while (rest.size > 0) {
+        if (is_digit(rest.data[0]) || rest.data[0] == '.' || rest.data[0] == ',') {
+            end = rest = pr_text_after(rest, 1);
+        } else if (skip_prefix(&rest, "e") || skip_prefix(&rest, "E")) {
+            rest = pr_text_after(rest, pr_text_starts(rest, "+") || pr_text_starts(rest, "-"));
+        } else if (!skip_blank(&rest) && !skip_prefix(&rest, "'") &&
+                   !skip_prefix(&rest, "\u2019")) {
+            break;
+        }
+    }
+    PrText numeral = {text->data, text->size - end.size};
+    *text = end;
+    return numeral;
+}
+
+static bool has_leading_zero(PrText numeral)
+{
+    return numeral.size > 1 && numeral.data[0] == '0' && is_digit(numeral.data[1]);
+}
+
+static bool is_all_digits(PrText text)
+{
+    size_t at = 0;
+    while (at < text.size && is_digit(text.data[at])) {
+        at++;
+    }
+    return at == text.size;
+}
+
+/* Four groups between points are an address far more often than a number. */
+static bool could_be_address(PrText numeral)
+{
+    size_t points = 0;
+    for (size_t i = 0; i < numeral.size; i++) {
+        points += numeral.data[i] == '.';
+    }
+    return points == 3 && !has_byte(numeral, ',');
+}
+
+static Shape read_marked_numeral(const PrParseApi *parse, PrText numeral, Quantity *quantity)
+{
+    bool has_comma = has_byte(numeral, ',');
+    bool with_point = (!has_comma && parse->number(numeral, &quantity->with_point));
+    bool may_be_grouped =
+        numeral.size > GROUP_DIGITS && numeral.data[numeral.size - GROUP_DIGITS - 1] == '.';
+    if (with_point && !may_be_grouped && has_byte(numeral, '.')) {
+        return SHAPE_POINT;
+    }
+    with_point = with_point || parse->local_number(numeral, '.', &quantity->with_point);
+    bool with_comma =
+        !could_be_address(numeral) && parse->local_number(numeral, ',', &quantity->with_comma);
+    if (!with_point || !with_comma) {
+        return with_point ? SHAPE_POINT : with_comma ? SHAPE_COMMA : SHAPE_TEXT;
+    }
+    if (quantity->with_point == quantity->with_comma) {
+        return SHAPE_NUMBER;
+    }
+    return has_comma ? SHAPE_COMMA_OR_GROUP : SHAPE_POINT_OR_GROUP;
+}
+
+static Shape read_numeral(const CellRules *rules, PrText numeral, Quantity *quantity)
+{
+    const PrParseApi *parse = rules->settings->host->parse;
+    bool is_declared = rules->override.kind != KIND_UNKNOWN;
+    if (!is_all_digits(numeral)) {
+        Shape shape = read_marked_numeral(parse, numeral, quantity);
+        return shape != SHAPE_TEXT && has_leading_zero(numeral) && !is_declared ? SHAPE_CODE
+                                                                                : shape;
+    }
+    bool fits = parse->integer(numeral, &quantity->integer);
+    if (!is_declared && (!fits || has_leading_zero(numeral))) {
+        return SHAPE_CODE;
+    }
+    quantity->with_point = (double)quantity->integer;
+    if (!fits) {
+        parse->number(numeral, &quantity->with_point);
+    }
+    quantity->with_comma = quantity->with_point;
+    return fits ? SHAPE_INTEGER : SHAPE_NUMBER;
+}
+
+static void scale(Quantity *quantity, double factor)
+{
+    quantity->with_point *= factor;
+    quantity->with_comma *= factor;
+}
+
+/* "7B" is a model's size and "10K" a count, unless the column is about memory. */
+static bool read_suffix(CellRules *rules, PrText suffix, Quantity *quantity)
+{
+    bool is_attached = !skip_blank(&suffix);
+    bool is_size = rules->heading.is_memory || rules->override.kind == KIND_SIZE;
+    const char *letter =
+        suffix.size == 1 ? memchr(SIZE_LETTERS, suffix.data[0], strlen(SIZE_LETTERS)) : NULL;
+    if (letter != NULL && is_size) {
+        scale(quantity, ldexp(1, BITS_PER_SIZE_STEP * (int)(letter - SIZE_LETTERS + 1)));
+        quantity->integer = PR_NULL_INT;
+        suffix = pr_text_of("B");
+    } else if (is_attached && !is_size && pr_text_is(suffix, "B")) {
+        return false;
+    }
+    if (rules->last_unit == NULL || !pr_text_is(suffix, rules->last_unit->name)) {
+        rules->last_unit = unit_spelled(suffix);
+    }
+    quantity->unit = rules->last_unit;
+    return quantity->unit != NULL;
+}
+
+static Shape read_signed(CellRules *rules, PrText cell, Quantity *quantity)
+{
+    bool is_negative = false;
+    if (!is_digit(cell.data[0])) {
+        is_negative = !skip_prefix(&cell, "+") && skip_minus(&cell);
+        quantity->unit = skip_currency(&cell);
+        is_negative = is_negative || (quantity->unit != NULL && skip_minus(&cell));
+    }
+    if (cell.size == 0 || !(is_digit(cell.data[0]) || cell.data[0] == '.')) {
+        return SHAPE_TEXT;
+    }
+    Shape shape = read_numeral(rules, take_numeral(&cell), quantity);
+    if (shape == SHAPE_TEXT || (cell.size > 0 && (shape == SHAPE_CODE || quantity->unit != NULL ||
+                                                  !read_suffix(rules, cell, quantity)))) {
+        return SHAPE_TEXT;
+    }
+    if (is_negative) {
+        scale(quantity, -1);
+        quantity->integer = quantity->integer != PR_NULL_INT ? -quantity->integer : PR_NULL_INT;
+    }
+    return shape == SHAPE_INTEGER && quantity->integer == PR_NULL_INT ? SHAPE_NUMBER : shape;
+}
+
+static bool has_several_numbers(PrText cell)
+{
+    take_numeral(&cell);
+    while (cell.size > 0 && !is_digit(cell.data[0])) {
+        cell = pr_text_after(cell, 1);
+    }
+    return cell.size > 0;
+}
+
+/* "02:03" is minutes and seconds if decimals follow or the column is declared, as in Slurm. */
+static bool read_duration(const CellRules *rules, PrText cell, double *seconds)
+{
+    bool is_declared = rules->override.kind == KIND_DURATION;
+    if (!is_digit(cell.data[0]) || (!is_declared && !has_several_numbers(cell))) {
+        return false;
+    }
+    const PrParseApi *parse = rules->settings->host->parse;
+    if (parse->duration(cell, seconds)) {
+        return true;
+    }
+    if (!has_byte(cell, ':') || (!is_declared && !has_byte(cell, '.'))) {
+        return false;
+    }
+    char with_hours[LONGEST_VALUE + sizeof "0:0"];
+    const char *zero = cell.data[1] == ':' ? "0" : "";
+    snprintf(with_hours, sizeof with_hours, "0:%s%.*s", zero, (int)cell.size, cell.data);
+    return parse->duration(pr_text_of(with_hours), seconds);
+}
+
+Shape cell_quantity(CellRules *rules, PrText cell, Quantity *quantity)
+{
+    const Quantity none = {NAN, NAN, PR_NULL_INT, NULL};
+    *quantity = none;
+    if (cell.size == 0 || cell.size > LONGEST_VALUE) {
+        return SHAPE_TEXT;
+    }
+    Shape shape = read_signed(rules, cell, quantity);
+    if (shape != SHAPE_TEXT) {
+        return shape;
+    }
+    *quantity = none;
+    if (read_duration(rules, cell, &quantity->with_point)) {
+        quantity->unit = unit_spelled(pr_text_of("s"));
+    } else if (!rules->settings->host->parse->number(cell, &quantity->with_point) ||
+               !isinf(quantity->with_point)) {
+        return SHAPE_TEXT;
+    }
+    quantity->with_comma = quantity->with_point;
+    return SHAPE_NUMBER;
+}
+
+static bool fits_given_format(const CellRules *rules, PrText cell)
+{
+    PrTime time;
+    return rules->time_format != NULL &&
+           rules->settings->host->parse->time(cell, rules->time_format, NULL, &time);
+}
+
+static Shape time_shape(const CellRules *rules, PrText cell)
+{
+    const PrParseApi *parse = rules->settings->host->parse;
+    PrTime time;
+    if (fits_given_format(rules, cell)) {
+        return SHAPE_TIME;
+    }
+    switch (parse->date_order(cell)) {
+    case PR_ORDER_DAY_FIRST:
+        return SHAPE_DAY_FIRST;
+    case PR_ORDER_MONTH_FIRST:
+        return SHAPE_MONTH_FIRST;
+    case PR_ORDER_EITHER:
+        return SHAPE_EITHER_FIRST;
+    default:
+        return parse->time(cell, NULL, NULL, &time) ? SHAPE_TIME : SHAPE_TEXT;
+    }
+}
+
+Shape cell_shape(CellRules *rules, PrText cell, Quantity *quantity)
+{
+    if (cell_is_empty(rules->settings, cell)) {
+        return SHAPE_EMPTY;
+    }
+    cell = pr_text_trim(cell);
+    if (rules->numbers_may_be_times && fits_given_format(rules, cell)) {
+        return SHAPE_TIME;
+    }
+    Shape shape = cell_quantity(rules, cell, quantity);
+    if (shape != SHAPE_TEXT || cell.size > LONGEST_VALUE) {
+        return shape;
+    }
+    if (cell_says_no_value(cell)) {
+        return SHAPE_NO_VALUE;
+    }
+    bool flag;
+    return rules->settings->host->parse->flag(cell, &flag) ? SHAPE_FLAG : time_shape(rules, cell);
+}

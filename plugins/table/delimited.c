@@ -1,0 +1,139 @@
+/* Rows of CSV, TSV and the like. */
+#include "table/formats.h"
+#include "table/header.h"
+
+static const char *const TOTAL_WORDS[] = {"total", "totals", "grand total", "sum"};
+
+static size_t used_cells(const PrCsvRow *row)
+{
+    size_t used = row->count;
+    while (used > 0 && row->cells[used - 1].size == 0) {
+        used--;
+    }
+    return used;
+}
+
+/* Files that were joined end to end have the header again and again. */
+static bool repeats_header(const Input *input, const PrCsvRow *row, size_t used)
+{
+    size_t same = 0;
+    for (size_t i = 0; i < used && i < input->name_count; i++) {
+        PrText cell = row->cells[i];
+        if (i == 0 && pr_text_starts(cell, "\uFEFF")) {
+            cell = pr_text_after(cell, strlen("\uFEFF"));
+        }
+        if (cell.size > 0 && !pr_text_is(cell, input->names[i])) {
+            return false;
+        }
+        same += cell.size > 0;
+    }
+    return same * 2 > input->name_count && input->header_line > 0;
+}
+
+static bool is_total(const PrCsvRow *row)
+{
+    PrText label = row->cells[0];
+    label.size -= pr_text_ends(label, ":");
+    for (size_t i = 0; i < PR_COUNT(TOTAL_WORDS); i++) {
+        if (label.size == strlen(TOTAL_WORDS[i]) &&
+            strncasecmp(label.data, TOTAL_WORDS[i], label.size) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_last_row(const Block *block, PrText text, const PrCsvRow *row)
+{
+    if (!block->ends_file) {
+        return false;
+    }
+    const char *end = text.data + text.size;
+    const char *next = row->text.data + row->text.size;
+    while (next < end && (pr_is_blank(*next) || *next == block->input->separator)) {
+        next++;
+    }
+    return next >= end;
+}
+
+/* "total" may also be one more value of the first column, such as the name of a phase. */
+static bool is_closing_total(const Block *block, PrText text, const PrCsvRow *row)
+{
+    if (block->input->name_count < 2 || !is_total(row) || !is_last_row(block, text, row)) {
+        return false;
+    }
+    const BlockColumn *first = &block->columns[0];
+    for (size_t i = 0; i < first->count; i++) {
+        if (is_total(&(PrCsvRow){.cells = &first->cells[i]})) {
+            return false;
+        }
+    }
+    return first->count > 0;
+}
+
+/* Says why not, where that is a loss. */
+static bool is_record(Block *block, PrText text, const PrCsvRow *row, size_t used)
+{
+    size_t width = block->input->name_count;
+    if (used == 0 || row_is_ruler(row) || repeats_header(block->input, row, used)) {
+        return false;
+    }
+    if (pr_text_starts(row->text, "#") &&
+        (row->count != width || pr_text_starts(row->text, "# "))) {
+        return false;
+    }
+    if (used > width) {
+        block_skip(block, row->line, "%zu cells under %zu column names; is a separator unquoted?",
+                   used, width);
+    } else if (row->count < width && row->lacks_newline) {
+        block_skip(block, row->line, "the last line stops after %zu of %zu cells", row->count,
+                   width);
+    } else if (row->count == 1 && width > 1) {
+        block_skip(block, row->line, "no separator in a table of %zu columns", width);
+    } else if (is_closing_total(block, text, row)) {
+        block_skip(block, row->line, "a closing row of totals");
+    } else {
+        return true;
+    }
+    return false;
+}
+
+static void add_row(Block *block, PrText text, const PrCsvRow *row)
+{
+    size_t width = block->input->name_count;
+    if (row->count < width) {
+        oddity_count(&block->padded, row->line);
+    }
+    block_add_row(block, row->line);
+    for (size_t i = 0; i < width && i < row->count; i++) {
+        PrText cell = row->cells[i];
+        /* The splitter reuses the place where it unquotes cells. */
+        bool is_in_text = (uintptr_t)cell.data - (uintptr_t)text.data < text.size;
+        block_put(block, i, is_in_text ? cell : block_keep(block, cell));
+    }
+}
+
+void delimited_split(Block *block, PrText text)
+{
+    const PrCsvApi *api = block->settings->host->csv;
+    const Input *input = block->input;
+    for (size_t i = 0; i < input->name_count; i++) {
+        block_column(block, pr_text_of(input->names[i]));
+    }
+    int64_t first_data_line = block->starts_file ? input->data_line - 1 : 0;
+    PrCsv *csv = splitter_for(block->settings, input->separator);
+    api->start(csv, text, 0);
+    const PrCsvRow *rows;
+    for (size_t count; (count = api->next(csv, &rows)) > 0;) {
+        for (const PrCsvRow *row = rows; row < rows + count; row++) {
+            if (row->open_quote) {
+                block_fail(block, row->line,
+                           "a quote is never closed; close it, or set quotes = no");
+            } else if (row->line >= first_data_line &&
+                       is_record(block, text, row, used_cells(row))) {
+                add_row(block, text, row);
+            }
+        }
+    }
+    api->destroy(csv);
+}

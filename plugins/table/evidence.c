@@ -1,0 +1,208 @@
+#include "table/evidence.h"
+
+#include "table/roles.h"
+
+#include <stdlib.h>
+
+/* After this many cells of nothing but text, the rest of a block is not looked into. */
+enum { ENOUGH_TEXT = 32, LONGEST_EXAMPLE = 48, TIMES_AT_ONCE = 256 };
+
+static void sight(Sighting *sighting, int64_t line, PrText cell)
+{
+    if (sighting->count++ == 0) {
+        sighting->line = line;
+        sighting->example = cell;
+    }
+}
+
+static void widen_range(Evidence *evidence, double min, double max)
+{
+    if (!evidence->has_range || min < evidence->min) {
+        evidence->min = min;
+    }
+    if (!evidence->has_range || max > evidence->max) {
+        evidence->max = max;
+    }
+    evidence->has_range = true;
+}
+
+static void note_quantity(Evidence *evidence, const Quantity *quantity, int64_t line, PrText cell)
+{
+    double number = isnan(quantity->with_point) ? quantity->with_comma : quantity->with_point;
+    widen_range(evidence, number, number);
+    if (quantity->unit == NULL) {
+        if (number != 0 && isfinite(number)) {
+            sight(&evidence->without_unit, line, cell);
+        }
+        return;
+    }
+    sight(&evidence->with_unit, line, cell);
+    if (evidence->unit == NULL) {
+        evidence->unit = quantity->unit;
+    } else if (!units_convert(quantity->unit, evidence->unit)) {
+        sight(&evidence->foreign_unit, line, cell);
+    } else if (quantity->unit != evidence->unit) {
+        evidence->has_several_units = true;
+    }
+}
+
+static bool note_distinct(const PrHost *host, Evidence *evidence, PrText cell)
+{
+    if (evidence->distinct == NULL) {
+        evidence->distinct = host->dict->create();
+    }
+    return host->dict->count(evidence->distinct) <= MOST_SERIES &&
+           host->dict->add(evidence->distinct, cell) < MOST_SERIES;
+}
+
+static bool starts_with_year(PrText cell)
+{
+    enum { YEAR_DIGITS = 4 };
+    size_t digits = 0;
+    while (digits < cell.size && cell.data[digits] >= '0' && cell.data[digits] <= '9') {
+        digits++;
+    }
+    return digits == YEAR_DIGITS;
+}
+
+/* How many cells from `first` on are times that start with the year, and so say nothing about
+ * the order of day and month. The host reads a column of these several times faster. */
+static size_t count_plain_times(const PrHost *host, const BlockColumn *column, size_t first)
+{
+    PrValue times[TIMES_AT_ONCE];
+    PrCells cells = {column->cells + first, 1, column->count - first};
+    cells.count = cells.count < TIMES_AT_ONCE ? cells.count : TIMES_AT_ONCE;
+    host->parse->times(cells, NULL, NULL, times);
+    size_t count = 0;
+    while (count < cells.count && times[count].integer != PR_NULL_INT &&
+           starts_with_year(cells.first[count])) {
+        count++;
+    }
+    return count;
+}
+
+void evidence_gather(const Block *block, size_t column, Evidence *evidence)
+{
+    const Settings *settings = block->settings;
+    const BlockColumn *cells = &block->columns[column];
+    CellRules rules = cell_rules(settings, block_name(block, column));
+    bool is_text = rules.override.kind == KIND_TEXT;
+    bool counts_distinct = true;
+    bool expects_times = settings->missing_count == 0;
+    int64_t others = 0;
+    for (size_t i = 0; i < cells->count; i++) {
+        PrText cell = cells->cells[i];
+        int64_t line = block->lines[cells->rows[i]];
+        Quantity quantity;
+        Shape shape = !is_text                        ? cell_shape(&rules, cell, &quantity)
+                      : cell_is_empty(settings, cell) ? SHAPE_EMPTY
+                                                      : SHAPE_TEXT;
+        sight(&evidence->shapes[shape], line, cell);
+        if (shape == SHAPE_EMPTY) {
+            continue;
+        }
+        counts_distinct = counts_distinct && note_distinct(settings->host, evidence, cell);
+        others += shape != SHAPE_TEXT;
+        is_text = is_text || (others == 0 && evidence->shapes[SHAPE_TEXT].count == ENOUGH_TEXT &&
+                              rules.override.kind == KIND_UNKNOWN);
+        if (shape_is_number(shape)) {
+            note_quantity(evidence, &quantity, line, cell);
+        } else if (shape_is_time(shape) && memchr(cell.data, ':', cell.size) != NULL) {
+            evidence->has_time_of_day = true;
+            size_t plain = expects_times ? count_plain_times(settings->host, cells, i + 1) : 0;
+            expects_times = plain == TIMES_AT_ONCE;
+            evidence->shapes[shape].count += (int64_t)plain;
+            i += plain;
+        }
+    }
+}
+
+PrText example_of(const PrHost *host, PrText cell)
+{
+    cell.size = cell.size < LONGEST_EXAMPLE ? cell.size : LONGEST_EXAMPLE;
+    return pr_text_of(host->text->intern(cell));
+}
+
+static void settle(const Block *block, Sighting *sighting)
+{
+    if (sighting->count > 0) {
+        sighting->file = block->input->file->name;
+        sighting->line = block_line(block, sighting->line);
+        sighting->example = example_of(block->settings->host, sighting->example);
+    }
+}
+
+void evidence_settle(const Block *block, Evidence *evidence)
+{
+    for (size_t shape = 0; shape < SHAPE_COUNT; shape++) {
+        settle(block, &evidence->shapes[shape]);
+    }
+    settle(block, &evidence->with_unit);
+    settle(block, &evidence->without_unit);
+    settle(block, &evidence->foreign_unit);
+}
+
+void sighting_add(Sighting *sighting, const Sighting *later)
+{
+    if (sighting->count == 0) {
+        *sighting = *later;
+    } else {
+        sighting->count += later->count;
+    }
+}
+
+static void absorb_units(Evidence *evidence, const Evidence *later)
+{
+    if (evidence->unit == NULL) {
+        evidence->unit = later->unit;
+    } else if (later->unit != NULL && !units_convert(later->unit, evidence->unit)) {
+        sighting_add(&evidence->foreign_unit, &later->with_unit);
+    } else if (later->unit != NULL && later->unit != evidence->unit) {
+        evidence->has_several_units = true;
+    }
+    evidence->has_several_units |= later->has_several_units;
+    sighting_add(&evidence->with_unit, &later->with_unit);
+    sighting_add(&evidence->without_unit, &later->without_unit);
+    sighting_add(&evidence->foreign_unit, &later->foreign_unit);
+}
+
+void evidence_absorb(const PrHost *host, Evidence *evidence, Evidence *later)
+{
+    for (size_t shape = 0; shape < SHAPE_COUNT; shape++) {
+        sighting_add(&evidence->shapes[shape], &later->shapes[shape]);
+    }
+    absorb_units(evidence, later);
+    evidence->has_time_of_day |= later->has_time_of_day;
+    if (later->has_range) {
+        widen_range(evidence, later->min, later->max);
+    }
+    for (size_t i = 0; later->distinct != NULL && i < host->dict->count(later->distinct); i++) {
+        note_distinct(host, evidence, host->dict->key(later->distinct, i));
+    }
+    evidence_release(host, later);
+}
+
+void evidence_release(const PrHost *host, Evidence *evidence)
+{
+    host->dict->destroy(evidence->distinct);
+    *evidence = (Evidence){0};
+}
+
+Sighting evidence_of(const Evidence *evidence, Shape first, Shape last)
+{
+    Sighting all = {0};
+    for (Shape shape = first; shape <= last; shape++) {
+        sighting_add(&all, &evidence->shapes[shape]);
+    }
+    return all;
+}
+
+const char *sighting_place(const PrHost *host, const Sighting *sighting)
+{
+    char *place = sighting->line > 0
+                      ? host->memory->format("%s:%lld", sighting->file, (long long)sighting->line)
+                      : host->memory->copy(pr_text_of(sighting->file));
+    const char *kept = host->text->intern(pr_text_of(place));
+    free(place);
+    return kept;
+}

@@ -1,0 +1,398 @@
+#include "table/header.h"
+
+#include "table/cell.h"
+
+#include <stdlib.h>
+
+enum { SAMPLE_ROWS = 200, LONGEST_NAME = 60, MOST_TITLE_ROWS = 8, SHORTEST_RULER = 3 };
+
+/* What matters about a row when looking for the header. */
+typedef struct Sketch {
+    int64_t line;
+    size_t count;
+    size_t used;   /* cells up to the last that is not empty */
+    size_t filled; /* cells that are not empty */
+    size_t values; /* numbers and times */
+    size_t integers;
+    size_t units;
+    bool starts_empty;
+    bool is_comment;
+    bool is_before_gap;
+    bool has_names; /* its cells are short, and none looks like code */
+} Sketch;
+
+typedef struct Sample {
+    Sketch rows[SAMPLE_ROWS]; /* without empty rows and rulers */
+    size_t count;
+    size_t usual_count; /* of cells */
+    size_t width;       /* how many of those are ever used */
+} Sample;
+
+PrCsv *splitter_for(const Settings *settings, char separator)
+{
+    return settings->host->csv->create(
+        separator, settings->ignores_quotes ? PR_CSV_NO_QUOTES : PR_CSV_QUOTES_SPAN_LINES);
+}
+
+static bool is_made_of(PrText text, const char *characters)
+{
+    for (size_t i = 0; i < text.size; i++) {
+        if (text.data[i] == '\0' || strchr(characters, text.data[i]) == NULL) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool row_is_ruler(const PrCsvRow *row)
+{
+    bool has_long_cell = false;
+    for (size_t i = 0; i < row->count; i++) {
+        if (!is_made_of(row->cells[i], "-=+: ")) {
+            return false;
+        }
+        has_long_cell = has_long_cell || row->cells[i].size >= SHORTEST_RULER;
+    }
+    return has_long_cell;
+}
+
+static PrText without_brackets(PrText cell)
+{
+    bool is_bracketed = (pr_text_starts(cell, "[") && pr_text_ends(cell, "]")) ||
+                        (pr_text_starts(cell, "(") && pr_text_ends(cell, ")"));
+    return is_bracketed ? (PrText){cell.data + 1, cell.size - 2} : cell;
+}
+
+static bool could_be_name(PrText cell)
+{
+    for (size_t i = 0; i < cell.size; i++) {
+        if (strchr("={};\"", cell.data[i]) != NULL) {
+            return false;
+        }
+    }
+    return cell.size <= LONGEST_NAME;
+}
+
+static Sketch sketch_row(CellRules *rules, const PrCsvRow *row, bool may_be_units)
+{
+    Sketch sketch = {.line = row->line,
+                     .count = row->count,
+                     .has_names = true,
+                     .starts_empty = row->cells[0].size == 0,
+                     .is_comment = pr_text_starts(row->text, "#")};
+    for (size_t i = 0; i < row->count; i++) {
+        PrText cell = pr_text_trim(row->cells[i]);
+        if (cell.size == 0) {
+            continue;
+        }
+        Quantity quantity;
+        Shape shape = cell_shape(rules, cell, &quantity);
+        sketch.used = i + 1;
+        sketch.filled++;
+        sketch.values += shape_is_number(shape) || shape_is_time(shape) || shape == SHAPE_CODE;
+        sketch.integers += shape == SHAPE_INTEGER;
+        sketch.units +=
+            may_be_units && sketch.values == 0 && unit_spelled(without_brackets(cell)) != NULL;
+        sketch.has_names = sketch.has_names && could_be_name(cell);
+    }
+    return sketch;
+}
+
+/* The number of cells that accounts for most of the sample; one that recurs, if any does. */
+static void measure_width(Sample *sample)
+{
+    size_t best = 0;
+    for (size_t i = 0; i < sample->count; i++) {
+        size_t alike = 0;
+        size_t filled = 0;
+        size_t width = 0;
+        for (size_t j = 0; j < sample->count; j++) {
+            const Sketch *row = &sample->rows[j];
+            if (row->count == sample->rows[i].count && !row->is_comment) {
+                alike++;
+                filled += row->filled;
+                width = row->used > width ? row->used : width;
+            }
+        }
+        size_t score = filled + (alike > 1 && width > 1 ? MOST_COLUMNS : 0);
+        if (score > best) {
+            best = score;
+            sample->usual_count = sample->rows[i].count;
+            sample->width = width;
+        }
+    }
+}
+
+static void take_sample(const Settings *settings, PrText head, char separator, Sample *sample)
+{
+    const PrCsvApi *api = settings->host->csv;
+    CellRules rules = cell_rules(settings, "");
+    PrCsv *csv = splitter_for(settings, separator);
+    api->start(csv, head, 1);
+    sample->count = sample->usual_count = sample->width = 0;
+    int64_t next_line = 0;
+    const PrCsvRow *rows;
+    for (size_t count; sample->count < SAMPLE_ROWS && (count = api->next(csv, &rows)) > 0;) {
+        for (size_t i = 0; i < count && sample->count < SAMPLE_ROWS; i++) {
+            Sketch *above = sample->count > 0 ? &sample->rows[sample->count - 1] : NULL;
+            Sketch sketch = sketch_row(&rules, &rows[i], above != NULL && above->values == 0);
+            if (above != NULL && (sketch.filled == 0 || sketch.line > next_line)) {
+                above->is_before_gap = true;
+            }
+            next_line = sketch.line + 1;
+            if (sketch.filled > 0 && !row_is_ruler(&rows[i]) &&
+                sketch.line >= settings->header_line) {
+                sample->rows[sample->count++] = sketch;
+            }
+        }
+    }
+    api->destroy(csv);
+    measure_width(sample);
+}
+
+static size_t rows_like_usual(const Sample *sample, size_t from)
+{
+    size_t alike = 0;
+    for (size_t i = from; i < sample->count; i++) {
+        alike += sample->rows[i].count == sample->usual_count;
+    }
+    return alike;
+}
+
+/* Takes the sample too. A table of one column has no separator, and gets the usual one. */
+static char choose_separator(const Settings *settings, PrText head, Sample *sample)
+{
+    char separator = settings->separator;
+    if (separator == '\0' && head.size > strlen("sep=") && pr_text_starts(head, "sep=")) {
+        separator = head.data[strlen("sep=")];
+    }
+    if (separator == '\0') {
+        separator = settings->host->csv->guess_separator(head);
+    }
+    if (separator == '\0') {
+        take_sample(settings, head, PR_CSV_BLANKS, sample);
+        size_t comments = 0;
+        while (comments < sample->count && sample->rows[comments].is_comment) {
+            comments++;
+        }
+        bool is_regular = sample->count > 1 && sample->width > 1 &&
+                          rows_like_usual(sample, comments) == sample->count - comments &&
+                          sample->rows[sample->count - 1].values > 0;
+        separator = is_regular ? PR_CSV_BLANKS : ',';
+    }
+    take_sample(settings, head, separator, sample);
+    return separator;
+}
+
+static bool spans_table(const Sample *sample, const Sketch *row)
+{
+    /* pandas leaves the name of its index empty. */
+    return row->count >= sample->width && (row->filled + row->starts_empty) * 2 > sample->width &&
+           (row->filled > 1 || sample->width <= 2);
+}
+
+static bool is_data(const Sample *sample, size_t index)
+{
+    return index < sample->count && sample->rows[index].values > 0 &&
+           !sample->rows[index].is_comment;
+}
+
+/* The header, or the first row if there is none. A title can be as wide as the table, so a row
+ * that may be one gives way to a row of plain names with data beneath. */
+static size_t find_top_row(const Sample *sample)
+{
+    size_t top = sample->count;
+    size_t data_rows = 0;
+    for (size_t i = 0; i < sample->count && data_rows < MOST_TITLE_ROWS; i++) {
+        const Sketch *row = &sample->rows[i];
+        if (!spans_table(sample, row)) {
+            continue;
+        }
+        bool is_plain = row->values == 0 && !row->is_comment;
+        if (top == sample->count || sample->rows[top].is_comment) {
+            top = top < sample->count && is_data(sample, i) ? top : i;
+        }
+        if (is_plain && (top == i ? !row->is_before_gap : is_data(sample, i + 1))) {
+            return i;
+        }
+        /* Names with data beneath are a header, even with a gap between. */
+        if (is_data(sample, i) && is_data(sample, i + 1) && sample->rows[top].values == 0 &&
+            !row->is_before_gap) {
+            break;
+        }
+        data_rows += is_data(sample, i);
+    }
+    return top < sample->count ? top : 0;
+}
+
+/* Names can be numbers, as in "name,1,2,4", but then the rows beneath look different. */
+static bool is_header(const Sample *sample, size_t top)
+{
+    const Sketch *row = &sample->rows[top];
+    if (row->values == 0) {
+        return true;
+    }
+    for (size_t i = top + 1; i < sample->count; i++) {
+        const Sketch *below = &sample->rows[i];
+        bool same_words = below->filled - below->values >= row->filled - row->values;
+        bool has_decimals =
+            row->values < row->filled && row->integers == row->values && below->integers == 0;
+        if (below->count == row->count && same_words && !has_decimals &&
+            row->values * 2 > below->values) {
+            return false;
+        }
+    }
+    return row->values < row->filled;
+}
+
+/* Empty and repeated names become column3 and name_2. */
+static void add_name(const PrHost *host, Input *input, PrDict *taken, PrText name)
+{
+    PrBuffer unique = {0};
+    for (size_t i = 0; i < name.size; i++) {
+        bool follows_blank = i > 0 && pr_is_blank(name.data[i - 1]);
+        if (!pr_is_blank(name.data[i]) || !follows_blank) {
+            host->text->append(&unique,
+                               (PrText){pr_is_blank(name.data[i]) ? " " : name.data + i, 1});
+        }
+    }
+    if (unique.size == 0) {
+        host->text->append_format(&unique, "column%zu", input->name_count + 1);
+    }
+    size_t stem = unique.size;
+    for (size_t copy = 2;
+         host->dict->add(taken, (PrText){unique.data, unique.size}) < input->name_count; copy++) {
+        unique.size = stem;
+        host->text->append_format(&unique, "_%zu", copy);
+    }
+    input->names = host->memory->append(input->names, input->name_count, sizeof *input->names);
+    input->names[input->name_count++] = host->text->intern((PrText){unique.data, unique.size});
+    free(unique.data);
+}
+
+static void take_names(const PrHost *host, const PrCsvRow *row, size_t count, Input *input)
+{
+    PrDict *taken = host->dict->create();
+    size_t first = 0;
+    if (row != NULL && input->separator == PR_CSV_BLANKS && pr_text_is(row->cells[0], "#")) {
+        first = 1;
+    }
+    for (size_t i = first; i < count + first; i++) {
+        PrText name = row != NULL && i < row->count ? row->cells[i] : pr_text_of("");
+        if (i == 0 && name.size > 1 && name.data[0] == '#') {
+            name = pr_text_after(name, 1);
+        }
+        add_name(host, input, taken, pr_text_trim(name));
+    }
+    host->dict->destroy(taken);
+}
+
+static void add_units_to_names(const PrHost *host, const PrCsvRow *row, Input *input)
+{
+    for (size_t i = 0; i < row->count && i < input->name_count; i++) {
+        PrText unit = without_brackets(row->cells[i]);
+        if (unit.size > 0) {
+            char *name =
+                host->memory->format("%s [%.*s]", input->names[i], (int)unit.size, unit.data);
+            input->names[i] = host->text->intern(pr_text_of(name));
+            free(name);
+        }
+    }
+}
+
+static void read_names(const Settings *settings, PrText head, size_t count, int64_t units_line,
+                       Input *input)
+{
+    const PrHost *host = settings->host;
+    PrCsv *csv = splitter_for(settings, input->separator);
+    host->csv->start(csv, head, 1);
+    const PrCsvRow *rows;
+    for (size_t found;
+         (found = host->csv->next(csv, &rows)) > 0 && rows[0].line < input->data_line;) {
+        for (size_t i = 0; i < found; i++) {
+            if (rows[i].line == input->header_line) {
+                take_names(host, &rows[i], count, input);
+            } else if (rows[i].line == units_line) {
+                add_units_to_names(host, &rows[i], input);
+            }
+        }
+    }
+    host->csv->destroy(csv);
+}
+
+static void use_header(const Settings *settings, PrText head, const Sample *sample, size_t top,
+                       Input *input)
+{
+    const Sketch *header = &sample->rows[top];
+    const Sketch *next = top + 1 < sample->count ? header + 1 : NULL;
+    bool has_units = next != NULL && next->units == next->filled && is_data(sample, top + 2);
+    input->header_line = header->line;
+    input->data_line = (has_units ? next->line : header->line) + 1;
+    /* Empty names at the end count only where something stands beneath them. */
+    size_t count = header->used;
+    for (size_t i = top + 1; i < sample->count; i++) {
+        size_t used = sample->rows[i].used;
+        count = used > count && used <= header->count ? used : count;
+    }
+    if (header->is_comment && input->separator == PR_CSV_BLANKS) {
+        count = sample->width;
+    }
+    read_names(settings, head, count, has_units ? next->line : 0, input);
+}
+
+bool header_find(const Settings *settings, PrText head, Input *input, PrError *error)
+{
+    const PrHost *host = settings->host;
+    const char *name = input->file->name;
+    Sample sample;
+    input->separator = choose_separator(settings, head, &sample);
+    bool is_given = settings->header_line > 0;
+    if (is_given && (sample.count == 0 || sample.rows[0].line != settings->header_line)) {
+        return host->text->fail(error,
+                                "%s:%lld: no column names are here; correct the option 'header'",
+                                name, (long long)settings->header_line);
+    }
+    if (sample.count == 0) {
+        return true;
+    }
+    size_t top = is_given ? 0 : find_top_row(&sample);
+    const Sketch *row = &sample.rows[top];
+    if (row->count > MOST_COLUMNS) {
+        return host->text->fail(error, "%s:%lld: %zu columns are more than the limit of %d", name,
+                                (long long)row->line, row->count, MOST_COLUMNS);
+    }
+    if (is_given || (settings->header_line != HEADER_NONE && is_header(&sample, top))) {
+        use_header(settings, head, &sample, top, input);
+        return true;
+    }
+    if (settings->header_line != HEADER_NONE && top > 0 && row[-1].values == 0 &&
+        !row[-1].is_comment && !row[-1].is_before_gap) {
+        return host->text->fail(error,
+                                "%s:%lld: this row has %zu cells, but the line above names %zu; "
+                                "mend the header, set 'separator', or set header = none",
+                                name, (long long)row->line, row->count, row[-1].count);
+    }
+    input->data_line = row->line;
+    take_names(host, NULL, sample.width, input);
+    return true;
+}
+
+bool header_heads_a_table(const PrHost *host, PrText head)
+{
+    const Settings defaults = {.host = host};
+    Sample sample;
+    choose_separator(&defaults, head, &sample);
+    size_t top = find_top_row(&sample);
+    if (sample.width < 2 || top > MOST_TITLE_ROWS || top + 1 >= sample.count) {
+        return false;
+    }
+    size_t below = sample.count - top - 1;
+    size_t with_values = 0;
+    for (size_t i = top + 1; i < sample.count; i++) {
+        with_values += is_data(&sample, i) && sample.rows[i].count == sample.usual_count;
+    }
+    const Sketch *first = &sample.rows[top];
+    bool starts_well = first->values == 0 ? first->has_names && first->count == sample.usual_count
+                                          : first->values == first->filled;
+    return starts_well && with_values * 10 >= below * 9;
+}

@@ -1,0 +1,17 @@
+/* Finding the separator and the column names of delimited text, under whatever stands above. */
+#ifndef TABLE_HEADER_H
+#define TABLE_HEADER_H
+
+#include "table/input.h"
+
+/* Sets the members of `input` for FORMAT_CSV from the first lines of its file. */
+bool header_find(const Settings *settings, PrText head, Input *input, PrError *error);
+
+/* Whether the text is a table by its content alone: regular rows with numbers or times. */
+bool header_heads_a_table(const PrHost *host, PrText head);
+
+/* Whether the row is only a line drawn with dashes or the like. */
+bool row_is_ruler(const PrCsvRow *row);
+PrCsv *splitter_for(const Settings *settings, char separator);
+
+#endif

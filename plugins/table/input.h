@@ -1,0 +1,29 @@
+/* One input file, and how it is laid out. */
+#ifndef TABLE_INPUT_H
+#define TABLE_INPUT_H
+
+#include "table/settings.h"
+
+enum { MOST_COLUMNS = 4096 };
+
+typedef struct Input {
+    const PrFile *file;
+    const char *short_name; /* without the folders that all the inputs share; interned */
+    Format format;
+    char decimal_mark; /* settled by the first pass */
+    /* For FORMAT_CSV. */
+    char separator;
+    const char **names; /* interned and distinct */
+    size_t name_count;
+    int64_t header_line; /* 0 if there is none */
+    int64_t data_line;   /* rows start here */
+} Input;
+
+/* Looks at the start of each file. Release *inputs even on failure. */
+bool inputs_survey(const Settings *settings, const PrFile *files, size_t count, Input **inputs,
+                   PrError *error);
+void inputs_release(Input *inputs, size_t count);
+
+PrClaim input_probe(const PrHost *host, const PrSample *sample);
+
+#endif

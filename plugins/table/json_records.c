@@ -1,0 +1,263 @@
+/* Rows from JSON: an object is a record, and its nested keys are joined with dots. */
+#include "table/formats.h"
+
+#include <stdlib.h>
+
+enum { DEEPEST_SEARCH = 4 };
+
+typedef struct Flattener {
+    const PrHost *host;
+    Block *block;
+    PrBuffer name;
+    PrBuffer cell;
+    int64_t line;
+} Flattener;
+
+static void append_json(const PrHost *host, PrBuffer *out, const PrJson *value)
+{
+    if (value->kind == PR_JSON_STRING) {
+        host->text->append_quoted(out, pr_text_of(value->text), PR_QUOTE_JSON);
+        return;
+    }
+    if (value->kind != PR_JSON_ARRAY && value->kind != PR_JSON_OBJECT) {
+        host->text->append(out, pr_text_of(value->text != NULL ? value->text : "null"));
+        return;
+    }
+    const char *brackets = value->kind == PR_JSON_ARRAY ? "[]" : "{}";
+    host->text->append(out, (PrText){brackets, 1});
+    for (const PrJson *item = value->child; item != NULL; item = item->next) {
+        if (item->key != NULL) {
+            host->text->append_quoted(out, pr_text_of(item->key), PR_QUOTE_JSON);
+            host->text->append(out, pr_text_of(":"));
+        }
+        append_json(host, out, item);
+        host->text->append(out, pr_text_of(item->next != NULL ? "," : ""));
+    }
+    host->text->append(out, (PrText){brackets + 1, 1});
+}
+
+/* Puts `value` under the name built so far. An array stays whole, as JSON text. */
+static void flatten(Flattener *flattener, const PrJson *value)
+{
+    const PrHost *host = flattener->host;
+    Block *block = flattener->block;
+    PrBuffer *name = &flattener->name;
+    if (value->kind == PR_JSON_OBJECT) {
+        size_t stem = name->size;
+        for (const PrJson *member = value->child; member != NULL; member = member->next) {
+            host->text->append(name, pr_text_of(stem > 0 ? "." : ""));
+            host->text->append(name, pr_text_of(member->key));
+            flatten(flattener, member);
+            name->size = stem;
+        }
+        return;
+    }
+    PrText cell = pr_text_of(value->text);
+    if (value->kind == PR_JSON_ARRAY) {
+        flattener->cell.size = 0;
+        append_json(host, &flattener->cell, value);
+        cell = (PrText){flattener->cell.data, flattener->cell.size};
+    }
+    PrText column = name->size > 0 ? (PrText){name->data, name->size} : pr_text_of("value");
+    block_put(block, block_column(block, column), block_keep(block, cell));
+}
+
+static void add_record(Flattener *flattener, const PrJson *record)
+{
+    block_add_row(flattener->block, flattener->line);
+    flattener->name.size = 0;
+    if (record->kind != PR_JSON_ARRAY) {
+        flatten(flattener, record);
+        return;
+    }
+    size_t position = 0;
+    for (const PrJson *item = record->child; item != NULL; item = item->next) {
+        flattener->name.size = 0;
+        flattener->host->text->append_format(&flattener->name, "column%zu", ++position);
+        flatten(flattener, item);
+    }
+}
+
+/* {"step": [1, 2], "loss": [0.9, 0.7]} */
+static bool is_object_of_columns(const PrJson *value)
+{
+    for (const PrJson *member = value->child; member != NULL; member = member->next) {
+        if (member->kind != PR_JSON_ARRAY || member->count != value->child->count ||
+            member->count == 0 || member->child->count > 0) {
+            return false;
+        }
+    }
+    return value->kind == PR_JSON_OBJECT && value->count > 0;
+}
+
+static void add_columns(Flattener *flattener, const PrJson *object)
+{
+    const PrJson **items = flattener->host->memory->allocate(object->count, sizeof(PrJson *));
+    for (size_t row = 0; row < object->child->count; row++) {
+        block_add_row(flattener->block, flattener->line);
+        const PrJson **item = items;
+        for (const PrJson *member = object->child; member != NULL; member = member->next, item++) {
+            *item = row == 0 ? member->child : (*item)->next;
+            flattener->name.size = 0;
+            flattener->host->text->append(&flattener->name, pr_text_of(member->key));
+            flatten(flattener, *item);
+        }
+    }
+    free(items);
+}
+
+static void add_records(Flattener *flattener, const PrJson *value)
+{
+    if (value->kind == PR_JSON_ARRAY) {
+        for (const PrJson *item = value->child; item != NULL; item = item->next) {
+            add_record(flattener, item);
+        }
+    } else if (is_object_of_columns(value)) {
+        add_columns(flattener, value);
+    } else {
+        add_record(flattener, value);
+    }
+}
+
+/* A number in the path picks an item of an array, from 0. NULL if the path leads nowhere. */
+static const PrJson *follow_path(const PrHost *host, const PrJson *value, const char *path)
+{
+    for (PrText rest = pr_text_of(path); value != NULL && rest.size > 0;) {
+        PrText step = pr_text_cut(&rest, '.');
+        int64_t index = -1;
+        if (value->kind == PR_JSON_ARRAY && host->parse->integer(step, &index) && index >= 0) {
+            for (value = value->child; value != NULL && index > 0; index--) {
+                value = value->next;
+            }
+        } else if (step.size > 0) {
+            char *key = host->memory->copy(step);
+            value = host->json->member(value, key);
+            free(key);
+        }
+    }
+    return value;
+}
+
+typedef struct Candidates {
+    const PrJson *first;
+    size_t count;
+    PrBuffer paths; /* between commas */
+} Candidates;
+
+static void find_arrays(const PrHost *host, const PrJson *object, const char *path, int depth,
+                        Candidates *found)
+{
+    for (const PrJson *member = object->child; member != NULL; member = member->next) {
+        char *inner = host->memory->format("%s%s%s", path, depth > 0 ? "." : "", member->key);
+        if (member->kind == PR_JSON_ARRAY && member->count > 0 &&
+            member->child->kind == PR_JSON_OBJECT) {
+            host->text->append_format(&found->paths, "%s%s", found->count > 0 ? ", " : "", inner);
+            found->first = found->count++ == 0 ? member : found->first;
+        } else if (member->kind == PR_JSON_OBJECT && depth < DEEPEST_SEARCH) {
+            find_arrays(host, member, inner, depth + 1, found);
+        }
+        free(inner);
+    }
+}
+
+/* The one array of objects within `root`, else `root` itself. NULL after a fault. */
+static const PrJson *locate_records(Flattener *flattener, const PrJson *root)
+{
+    const PrHost *host = flattener->host;
+    const char *path = flattener->block->settings->records;
+    const PrJson *records = path != NULL ? follow_path(host, root, path) : root;
+    Candidates found = {0};
+    if (root->kind == PR_JSON_OBJECT && (path == NULL || records == NULL)) {
+        find_arrays(host, root, "", 0, &found);
+    }
+    PrError fault;
+    if (records == NULL) {
+        host->text->fail(&fault, "there is no '%s' to take records from%s%s", path,
+                         found.count > 0 ? "; try " : "", found.count > 0 ? found.paths.data : "");
+    } else if (found.count > 1) {
+        host->text->fail(&fault, "several arrays hold records; set 'records' to one of: %s",
+                         found.paths.data);
+        records = NULL;
+    } else if (found.count == 1) {
+        records = found.first;
+    }
+    if (records == NULL) {
+        block_fail(flattener->block, flattener->line, fault.message);
+    }
+    free(found.paths.data);
+    return records;
+}
+
+static void flattener_release(Flattener *flattener)
+{
+    free(flattener->name.data);
+    free(flattener->cell.data);
+}
+
+/* A parser's message without the place it starts with, which counts from the wrong line. */
+static const char *cause_of(const PrError *error)
+{
+    const char *colon = strstr(error->message, ": ");
+    return colon != NULL ? colon + strlen(": ") : error->message;
+}
+
+void json_document_split(Block *block, PrText text)
+{
+    const PrHost *host = block->settings->host;
+    Flattener flattener = {.host = host, .block = block};
+    PrJsonCursor cursor = {.rest = text, .file = "", .line = 1};
+    while (block->fault.count == 0 && host->json->has_next(&cursor)) {
+        flattener.line = cursor.line - 1;
+        PrError error;
+        PrJson *root = host->json->next(&cursor, &error);
+        if (root == NULL) {
+            /* The message is ":LINE: cause". */
+            block_fail(block, strtoll(error.message + 1, NULL, 10) - 1, cause_of(&error));
+            break;
+        }
+        const PrJson *records = locate_records(&flattener, root);
+        if (records != NULL) {
+            add_records(&flattener, records);
+        }
+        host->json->release(root);
+    }
+    flattener_release(&flattener);
+}
+
+static void add_line(Flattener *flattener, const PrJson *root)
+{
+    const char *path = flattener->block->settings->records;
+    const PrJson *records = follow_path(flattener->host, root, path);
+    if (records == NULL) {
+        block_skip(flattener->block, flattener->line, "this line has no '%s'", path);
+    } else if (records->kind != PR_JSON_OBJECT && records->kind != PR_JSON_ARRAY) {
+        block_skip(flattener->block, flattener->line, "this line is no JSON object");
+    } else if (path != NULL || (records->kind == PR_JSON_ARRAY && records->count > 0 &&
+                                records->child->kind == PR_JSON_OBJECT)) {
+        add_records(flattener, records);
+    } else {
+        add_record(flattener, records);
+    }
+}
+
+void json_lines_split(Block *block, PrText text)
+{
+    const PrHost *host = block->settings->host;
+    Flattener flattener = {.host = host, .block = block};
+    for (; text.size > 0 && block->fault.count == 0; flattener.line++) {
+        PrText line = pr_text_trim(pr_text_cut(&text, '\n'));
+        line.size -= pr_text_ends(line, ",");
+        if (line.size == 0) {
+            continue;
+        }
+        PrError error;
+        PrJson *root = host->json->parse(line, "", &error);
+        if (root != NULL) {
+            add_line(&flattener, root);
+        } else {
+            block_skip(block, flattener.line, "%s", cause_of(&error));
+        }
+        host->json->release(root);
+    }
+    flattener_release(&flattener);
+}

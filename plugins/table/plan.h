@@ -1,0 +1,27 @@
+/* Deciding each column's type, unit and role from the census and the options. */
+#ifndef TABLE_PLAN_H
+#define TABLE_PLAN_H
+
+#include "table/census.h"
+
+/* How the second pass reads one column. */
+typedef struct Reading {
+    CellRules rules;
+    Kind kind;
+    const Unit *unit; /* cells that name a unit are converted to this one; may be NULL */
+} Reading;
+
+/* The arrays follow the census's columns. */
+typedef struct Plan {
+    PrColumn *columns;
+    Reading *readings;
+    size_t count;
+    size_t date_column;  /* with clock_column, a pair that was found to make one time; */
+    size_t clock_column; /* otherwise both are PR_NOT_FOUND */
+} Plan;
+
+/* Release the plan even on failure. */
+bool plan_make(const Census *census, Plan *plan, PrError *error);
+void plan_release(Plan *plan);
+
+#endif

@@ -1,0 +1,57 @@
+/* Any table: CSV and its kin, JSON, JSON Lines, text logs and Parquet. A first pass over all the
+ * input decides the columns' types, so that no late value can be lost to an early guess. */
+#include "table/convert.h"
+#include "table/rows.h"
+
+#include <sys/stat.h>
+
+static const unsigned char REPORT[] = {
+#include "plugins/table/report.conf.inc"
+};
+
+/* A folder holds all sorts of files, but a glob or a pattern says which are meant. */
+static PrFileChoice choose_files(const Settings *settings)
+{
+    size_t count = 0;
+    const char *const *paths = settings->host->source->paths(settings->source, &count);
+    bool is_described = settings->format != FORMAT_UNKNOWN || settings->records != NULL;
+    for (size_t i = 0; !is_described && i < count; i++) {
+        struct stat status;
+        if (stat(paths[i], &status) == 0 && S_ISDIR(status.st_mode)) {
+            return PR_FILES_CLAIMED;
+        }
+    }
+    return PR_FILES_ALL;
+}
+
+static bool read_tables(const PrHost *host, PrSource *source, PrError *error)
+{
+    Settings settings;
+    const PrFile *files = NULL;
+    size_t count = 0;
+    Input *inputs = NULL;
+    Census census = {0};
+    Plan plan = {0};
+    bool ok = settings_read(host, source, &settings, error) &&
+              host->source->files(source, choose_files(&settings), &files, &count, error) &&
+              inputs_survey(&settings, files, count, &inputs, error) &&
+              census_take(&settings, inputs, count, &census, error) &&
+              plan_make(&census, &plan, error) &&
+              convert_inputs(&census, &plan, inputs, count, error);
+    plan_release(&plan);
+    census_release(&census);
+    inputs_release(inputs, count);
+    settings_release(&settings);
+    return ok;
+}
+
+const PrPlugin perfreport_plugin = {
+    PR_PLUGIN_HEAD,
+    .name = "table",
+    .summary = "Any CSV, TSV, JSON, JSON Lines or Parquet file, or a text log through a pattern",
+    .options = TABLE_OPTIONS,
+    .tables = ROWS_TABLES,
+    .probe = input_probe,
+    .read = read_tables,
+    .report = (const char *)REPORT,
+};
