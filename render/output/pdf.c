@@ -127,6 +127,8 @@ static bool paint_pages(const Document *document, const Layout *layout, const Lo
     set_metadata(pdf.surface, document);
     pdf.canvas = cairo_create(pdf.surface);
     cairo_scale(pdf.canvas, points, points);
+    /* cairo 1.16 numbers an object for each link, but writes them only if there is another tag. */
+    add_tag(&pdf, "NonStruct");
     for (size_t i = 0; i < layout->page_count; i++) {
         paint_page(&pdf, layout, &layout->pages[i], logo);
     }
