@@ -59,16 +59,15 @@ void html_tiles(PrBuffer *page, const Tile *tiles, size_t count)
     buffer_add(page, "</div>\n");
 }
 
-static void add_finding(PrBuffer *page, const Document *document, const Finding *finding)
+static void add_finding(PrBuffer *page, const Document *document, const Finding *finding,
+                        const Finding *above)
 {
     const PrFinding *what = &finding->what;
     html_add(page, "<li class=\"{}\"><div class=\"rank\"><p class=\"marked\">{}</p>",
              html_tone_class(tone_of_finding(finding)), caption_finding_tone(finding));
     html_add_if(page, "<p class=\"origin note\">{}</p>", caption_finding_origin(document, finding));
     html_add(page, "</div><div><p class=\"message\">{}</p>", caption_finding(finding));
-    if (finding->status != FINDING_RECOVERED) {
-        html_add_if(page, "<p class=\"advice\">{}</p>", what->advice);
-    }
+    html_add_if(page, "<p class=\"advice\">{}</p>", caption_advice(finding, above));
     buffer_add(page, "</div><div class=\"links\">");
     html_add_if(page, "<a href=\"{}\" rel=\"noreferrer\">Open ↗</a>", what->url);
     if (what->chart != NULL) {
@@ -81,7 +80,8 @@ static void add_finding_list(PrBuffer *page, const Document *document, size_t fi
 {
     buffer_add(page, "<ol class=\"findings\">\n");
     for (size_t i = first; i < end; i++) {
-        add_finding(page, document, &document->findings[i]);
+        const Finding *finding = &document->findings[i];
+        add_finding(page, document, finding, i > first ? finding - 1 : NULL);
     }
     buffer_add(page, "</ol>\n");
 }

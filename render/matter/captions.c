@@ -124,6 +124,12 @@ const char *caption_finding(const Finding *finding)
     return intern_format("%s: %s", what->subject, what->message);
 }
 
+const char *caption_advice(const Finding *finding, const Finding *above)
+{
+    bool is_repeat = above != NULL && text_equal(above->what.advice, finding->what.advice);
+    return finding->status == FINDING_RECOVERED || is_repeat ? NULL : finding->what.advice;
+}
+
 const char *caption_more_findings(const Document *document, size_t first)
 {
     static const struct {

@@ -42,6 +42,8 @@ const char *caption_finding_tone(const Finding *finding);
 const char *caption_finding_origin(const Document *document, const Finding *finding);
 /* The message, led by the subject unless it names that already. */
 const char *caption_finding(const Finding *finding);
+/* NULL if it has recovered, or if the finding listed `above` it, if any, gives the same. */
+const char *caption_advice(const Finding *finding, const Finding *above);
 /* Of the findings from `first` on: "12 more findings: 3 warnings, 9 notes". */
 const char *caption_more_findings(const Document *document, size_t first);
 

@@ -59,17 +59,57 @@ static void set_entry(Flow *flow, Strip *strip, const Item *bookmark, Rect row)
     strip_add(flow, strip, (Item){.kind = ITEM_LINK, .box = row, .target = bookmark->target});
 }
 
+/* A section's entry and those under it; 1 for any other entry. */
+static size_t group_size(const Item **entries, size_t count)
+{
+    size_t size = 1;
+    while (entries[0]->is_section && size < count && !entries[size]->is_section) {
+        size++;
+    }
+    return size;
+}
+
+/* How many entries go in a column. A section that would fit in the next one is not split. */
+static size_t column_size(const Item **entries, size_t count, size_t rows)
+{
+    size_t size = 0;
+    while (size < count && size < rows) {
+        size_t group = group_size(entries + size, count - size);
+        size_t kept_together = group <= rows ? group : 2;
+        if (size > 0 && size + kept_together > rows) {
+            break;
+        }
+        size++;
+    }
+    return size;
+}
+
+static size_t fewest_rows(const Item **entries, size_t count, size_t columns)
+{
+    for (size_t rows = (count + columns - 1) / columns;; rows++) {
+        size_t placed = 0;
+        for (size_t column = 0; column < columns; column++) {
+            placed += column_size(entries + placed, count - placed, rows);
+        }
+        if (placed == count) {
+            return rows;
+        }
+    }
+}
+
 static void set_run(Flow *flow, const Item **entries, size_t count, size_t columns)
 {
-    size_t rows = (count + columns - 1) / columns;
-    double width = (flow->width + COLUMN_GAP) / columns - COLUMN_GAP;
+    size_t rows = fewest_rows(entries, count, columns);
     Strip *strip = flow_add(flow, GAP_BLOCK);
     strip->height = rows * ROW_HEIGHT;
     strip->break_cost = BREAK_BEFORE_SECTION;
-    for (size_t i = 0; i < count; i++) {
-        size_t column = i / rows;
-        Rect row = {column * (width + COLUMN_GAP), (i % rows) * ROW_HEIGHT, width, ROW_HEIGHT};
-        set_entry(flow, strip, entries[i], row);
+    Rect row = {.width = (flow->width + COLUMN_GAP) / columns - COLUMN_GAP, .height = ROW_HEIGHT};
+    for (size_t placed = 0; placed < count; row.x += row.width + COLUMN_GAP) {
+        size_t size = column_size(entries + placed, count - placed, rows);
+        for (size_t i = 0; i < size; i++) {
+            row.y = i * ROW_HEIGHT;
+            set_entry(flow, strip, entries[placed++], row);
+        }
     }
 }
 

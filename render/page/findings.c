@@ -72,8 +72,10 @@ static double set_links(Flow *flow, Strip *strip, const PrFinding *what, double 
     return y;
 }
 
-static void set_finding(Flow *flow, Strip *strip, const Finding *finding, bool ruled)
+/* `first` is the number of the finding that heads this list. */
+static void set_finding(Flow *flow, Strip *strip, size_t number, size_t first)
 {
+    const Finding *finding = &flow->document->findings[number];
     const Theme *theme = flow->theme;
     const PrFinding *what = &finding->what;
     bool recovered = finding->status == FINDING_RECOVERED;
@@ -81,25 +83,25 @@ static void set_finding(Flow *flow, Strip *strip, const Finding *finding, bool r
     area.width -= flow->paper ? LINKS_WIDTH + COLUMN_GAP / 2.0 : 0;
     TextStyle style = {MESSAGE_FONT, recovered ? theme->soft_text : theme->text};
     area.y = strip_lines(flow, strip, area, style, caption_finding(finding), TEXT_MOST_LINES);
-    if (!recovered) {
-        style = (TextStyle){ADVICE_FONT, theme->soft_text};
-        area.y = strip_lines(flow, strip, area, style, what->advice, TEXT_MOST_LINES);
-    }
+    const char *advice = caption_advice(finding, number > first ? finding - 1 : NULL);
+    style = (TextStyle){ADVICE_FONT, theme->soft_text};
+    area.y = strip_lines(flow, strip, area, style, advice, TEXT_MOST_LINES);
     double bottom = fmax(area.y, set_tone(flow, strip, finding));
     if (flow->paper) {
         bottom = fmax(bottom, set_links(flow, strip, what, bottom));
     }
     strip->height = bottom + ROW_PADDING - 1;
     strip->break_cost = BREAK_IN_TABLE;
-    if (ruled) {
+    /* A section's heading has a rule of its own. */
+    if (number > first || first == 0) {
         strip_rule(flow, strip, 0, theme->grid);
     }
 }
 
-static double finding_height(Flow *flow, const Finding *finding)
+static double finding_height(Flow *flow, size_t number)
 {
     Strip *trial = flow_new_strip(flow);
-    set_finding(flow, trial, finding, false);
+    set_finding(flow, trial, number, 0);
     return trial->height;
 }
 
@@ -128,7 +130,7 @@ static size_t count_fitting(Flow *flow, double room)
     size_t most = total <= TOP_FINDINGS_MOST + 1 ? total : TOP_FINDINGS_MOST;
     size_t count = 0;
     while (count < most) {
-        room -= finding_height(flow, &document->findings[count]);
+        room -= finding_height(flow, count);
         double needed = count + 1 < total ? POINTER_HEIGHT : 0;
         if (room < needed && count >= TOP_FINDINGS_FEWEST) {
             break;
@@ -150,7 +152,7 @@ size_t flow_top_findings(Flow *flow)
         count_fitting(flow, flow->page_height - flow->height - heading->gap - heading->height);
     for (size_t i = 0; i < count; i++) {
         Strip *strip = flow_add(flow, 0);
-        set_finding(flow, strip, &document->findings[i], true);
+        set_finding(flow, strip, i, 0);
         strip->break_cost = i + 1 < count ? BREAK_NEVER : BREAK_BETWEEN_BLOCKS;
     }
     if (count < document->finding_count) {
@@ -168,6 +170,6 @@ void flow_more_findings(Flow *flow, size_t first)
     flow_section_heading(flow, ANCHOR_MORE_FINDINGS, TITLE_MORE_FINDINGS);
     flow->strips[flow->strip_count - 1]->height -= ROW_PADDING;
     for (size_t i = first; i < document->finding_count && !flow_exceeds(flow, 0); i++) {
-        set_finding(flow, flow_add(flow, 0), &document->findings[i], i > first);
+        set_finding(flow, flow_add(flow, 0), i, first);
     }
 }
