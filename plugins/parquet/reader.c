@@ -23,7 +23,7 @@ typedef struct Reader {
     PrBuffer from; /* " FROM read_parquet(...)" */
     Stored *stored;
     size_t count;
-    int64_t *distinct; /* per column */
+    Traits *traits; /* per column */
     int64_t row_count;
     PrColumn *columns;
     Rows *rows;
@@ -109,8 +109,9 @@ static bool take_survey(void *context, const char *table, const PrValue *const *
         int64_t answer = values[i + 1][0].integer;
         if (may_be_too_wide(&reader->stored[i])) {
             reader->stored[i].is_too_wide = answer == 1;
+            reader->traits[i].distinct = reader->row_count;
         } else {
-            reader->distinct[i] = answer;
+            reader->traits[i].distinct = answer;
         }
     }
     return true;
@@ -127,15 +128,13 @@ static bool survey_columns(Reader *reader, PrError *error)
             host->text->append(&sql, pr_text_of(", max("));
             sql_add_name(host, &sql, column->name);
             host->text->append_format(&sql, ") > %lld", (long long)INT64_MAX);
-        } else if (has_type(column, "VARCHAR") || heading_read(host, column->name).is_member) {
+        } else {
             host->text->append(&sql, pr_text_of(", approx_count_distinct("));
             sql_add_name(host, &sql, column->name);
             host->text->append(&sql, pr_text_of(")"));
-        } else {
-            host->text->append(&sql, pr_text_of(", 0"));
         }
     }
-    reader->distinct = host->memory->allocate(reader->count, sizeof *reader->distinct);
+    reader->traits = host->memory->allocate(reader->count, sizeof *reader->traits);
     return query(reader, &sql, (PrReceiver){.rows = take_survey}, error);
 }
 
@@ -164,8 +163,9 @@ static bool open_rows(void *context, const char *table, const PrColumn *columns,
                                 "plugin also reads times from text and numbers",
                                 time_name);
     }
-    roles_assign(host, reader->columns, count, reader->distinct, reader->row_count, time_name);
-    reader->rows = rows_open(host, reader->source, reader->columns, count);
+    roles_choose_time(host, reader->columns, count, time_name);
+    roles_choose_keys(host, reader->columns, reader->traits, count, reader->row_count);
+    reader->rows = rows_open(host, reader->source, reader->columns, reader->traits, count);
     return true;
 }
 
@@ -212,7 +212,7 @@ bool parquet_read(const PrHost *host, PrSource *source, PrError *error)
     duck_close(reader.duck);
     free(reader.from.data);
     free(reader.stored);
-    free(reader.distinct);
+    free(reader.traits);
     free(reader.columns);
     return ok;
 }

@@ -5,9 +5,30 @@
 enum { LONGEST_VALUE = 96, GROUP_DIGITS = 3, BITS_PER_SIZE_STEP = 10 };
 
 static const char *const NO_VALUE_WORDS[] = {
-    "NA",  "N/A",  "n.a.",   "#N/A", "[N/A]", "<NA>", "NaN",     "-NaN",
-    "NaT", "null", "(null)", "\\N",  "None",  "nil",  "Unknown", "[Not Supported]",
-    "-",   "--",   "–",      "—",    "?",
+    "NA",
+    "N/A",
+    "n.a.",
+    "#N/A",
+    "[N/A]",
+    "<NA>",
+    "NaN",
+    "-NaN",
+    "NaT",
+    "null",
+    "(null)",
+    "\\N",
+    "None",
+    "nil",
+    "Unknown",
+    "[Not Supported]",
+    "-",
+    "--",
+    "–",
+    "—",
+    "?",
+    "UNLIMITED",
+    "Partition_Limit",
+    "INVALID",
 };
 static const char *const CURRENCY_SIGNS[] = {"$", "€", "£"};
 static const char *const WIDE_BLANKS[] = {"\u00A0", "\u202F", "\u2009"};

@@ -301,7 +301,7 @@ bool convert_inputs(const Census *census, const Plan *plan, Input *inputs, size_
         .census = census,
         .plan = plan,
         .workers = host->memory->allocate(worker_count, sizeof(Workspace)),
-        .rows = rows_open(host, settings->source, plan->columns, plan->count),
+        .rows = rows_open(host, settings->source, plan->columns, plan->traits, plan->count),
         .slice = host->memory->allocate(plan->count * SLICE_ROWS, sizeof(PrValue)),
         .slice_columns = host->memory->allocate(plan->count, sizeof(PrValue *)),
         .misfits = host->memory->allocate(plan->count, sizeof(Sighting)),

@@ -17,6 +17,7 @@ static void sight(Sighting *sighting, int64_t line, PrText cell)
 
 static void widen_range(Evidence *evidence, double min, double max)
 {
+    evidence->ever_falls |= evidence->has_range && min < evidence->max;
     if (!evidence->has_range || min < evidence->min) {
         evidence->min = min;
     }
@@ -101,7 +102,9 @@ void evidence_gather(const Block *block, size_t column, Evidence *evidence)
         if (shape == SHAPE_EMPTY) {
             continue;
         }
-        counts_distinct = counts_distinct && note_distinct(settings->host, evidence, cell);
+        if (counts_distinct && shape != SHAPE_NO_VALUE) {
+            counts_distinct = note_distinct(settings->host, evidence, cell);
+        }
         others += shape != SHAPE_TEXT;
         is_text = is_text || (others == 0 && evidence->shapes[SHAPE_TEXT].count == ENOUGH_TEXT &&
                               rules.override.kind == KIND_UNKNOWN);
@@ -109,7 +112,10 @@ void evidence_gather(const Block *block, size_t column, Evidence *evidence)
             note_quantity(evidence, &quantity, line, cell);
         } else if (shape_is_time(shape) && memchr(cell.data, ':', cell.size) != NULL) {
             evidence->has_time_of_day = true;
-            size_t plain = expects_times ? count_plain_times(settings->host, cells, i + 1) : 0;
+            if (counts_distinct || !expects_times) {
+                continue;
+            }
+            size_t plain = count_plain_times(settings->host, cells, i + 1);
             expects_times = plain == TIMES_AT_ONCE;
             evidence->shapes[shape].count += (int64_t)plain;
             i += plain;
@@ -172,6 +178,7 @@ void evidence_absorb(const PrHost *host, Evidence *evidence, Evidence *later)
         sighting_add(&evidence->shapes[shape], &later->shapes[shape]);
     }
     absorb_units(evidence, later);
+    evidence->ever_falls |= later->ever_falls;
     evidence->has_time_of_day |= later->has_time_of_day;
     if (later->has_range) {
         widen_range(evidence, later->min, later->max);

@@ -25,6 +25,7 @@ typedef struct Evidence {
     bool has_range; /* of the numbers, as read with a decimal point */
     double min;
     double max;
+    bool ever_falls;  /* a number is below one before it */
     PrDict *distinct; /* stops growing above MOST_SERIES; may be NULL */
 } Evidence;
 

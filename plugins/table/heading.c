@@ -13,7 +13,10 @@ static const char CLOCK_NAMES[] = "time clock hour";
 static const char CODE_WORDS[] = "id jobid version release sha commit hash revision ip";
 static const char MEMBER_NAMES[] = "gpu rank node host device index worker shard core socket";
 static const char MEMBER_WORDS[] = "id index idx rank";
-static const char STEP_WORDS[] = "step epoch iteration iter";
+static const char STEP_WORDS[] = "step epoch iteration iter year";
+static const char SETTING_WORDS[] =
+    "threads nodes gpus cores procs processes ranks workers clients "
+    "concurrency batch bs size n x";
 static const char *const MEMORY_PARTS[] = {"mem", "rss", "vmsize", "disk", "bytes"};
 /* Before "s" these make a rate, as any plural does. */
 static const char COUNTED_WORDS[] = "per tok req it op img";
@@ -155,8 +158,10 @@ Heading heading_read(const PrHost *host, const char *name)
     heading.is_code = ends_in(&ending, CODE_WORDS) || strcasecmp(name, "JobIDRaw") == 0;
     heading.is_member = heading.unit == NULL && (ends_in(&ending, MEMBER_WORDS) ||
                                                  (is_one_word && ends_in(&ending, MEMBER_NAMES)));
-    heading.is_step =
-        heading.unit == NULL && ends_in(&ending, STEP_WORDS) && strcasestr(name, "per") == NULL;
+    bool is_rate = strcasestr(name, "per") != NULL || strchr(name, '/') != NULL;
+    heading.is_step = heading.unit == NULL && !is_rate && ends_in(&ending, STEP_WORDS);
+    heading.is_setting = !is_rate && ends_in(&ending, SETTING_WORDS);
+    heading.is_unnamed = strcmp(name, "column1") == 0 || strcmp(name, "Unnamed: 0") == 0;
     for (size_t i = 0; i < PR_COUNT(MEMORY_PARTS); i++) {
         heading.is_memory |= strcasestr(name, MEMORY_PARTS[i]) != NULL;
     }

@@ -15,6 +15,8 @@ typedef struct Heading {
     bool is_member;    /* "gpu", "rank": a whole number in it names one of several things */
     bool is_memory;    /* "MaxRSS": 4G is a size in bytes */
     bool is_step;      /* "step", "epoch": it counts the rows off */
+    bool is_setting;   /* "threads", "batch_size": a benchmark may have varied it */
+    bool is_unnamed;   /* a first column without a name, as pandas writes its index */
 } Heading;
 
 Heading heading_read(const PrHost *host, const char *name);

@@ -1,7 +1,5 @@
 #include "table/plan.h"
 
-#include "table/roles.h"
-
 #include <stdlib.h>
 
 /* Below this share of fitting cells, nobody expected the column to be anything but text. */
@@ -31,13 +29,13 @@ static const EpochUnit EPOCH_UNITS[] = {
 };
 
 /* One column while it is being decided. */
-typedef struct Subject {
+typedef struct Candidate {
     const PrHost *host;
     const Census *census;
     const Evidence *evidence;
     PrColumn *column;
     Reading *reading;
-} Subject;
+} Candidate;
 
 static Sighting numbers_of(const Evidence *evidence)
 {
@@ -49,24 +47,24 @@ static Sighting times_of(const Evidence *evidence)
     return evidence_of(evidence, SHAPE_TIME, SHAPE_EITHER_FIRST);
 }
 
-static Kind text_because(const Subject *subject, const Sighting *misfit, const char *problem,
+static Kind text_because(const Candidate *candidate, const Sighting *misfit, const char *problem,
                          Kind otherwise)
 {
-    const char *name = subject->column->name;
-    subject->host->source->note(subject->census->settings->source, PR_WARNING, misfit->file,
-                                misfit->line,
-                                "column '%s' is kept as text, because '%s' %s; to read such cells "
-                                "as missing, set types = %s: %s",
-                                name, misfit->example.data, problem, name, kind_name(otherwise));
+    const char *name = candidate->column->name;
+    candidate->host->source->note(
+        candidate->census->settings->source, PR_WARNING, misfit->file, misfit->line,
+        "column '%s' is kept as text, because '%s' %s; to read such cells "
+        "as missing, set types = %s: %s",
+        name, misfit->example.data, problem, name, kind_name(otherwise));
     return KIND_TEXT;
 }
 
 /* The format that makes times of this column's numbers, or NULL if they do not look like any. */
-static const char *numeric_time_format(const Subject *subject)
+static const char *numeric_time_format(const Candidate *candidate)
 {
-    const Evidence *evidence = subject->evidence;
-    const char *unit = subject->reading->rules.heading.unit;
-    bool is_declared = subject->reading->rules.override.kind == KIND_TIME;
+    const Evidence *evidence = candidate->evidence;
+    const char *unit = candidate->reading->rules.heading.unit;
+    bool is_declared = candidate->reading->rules.override.kind == KIND_TIME;
     if (!evidence->has_range || evidence->unit != NULL) {
         return NULL;
     }
@@ -79,8 +77,8 @@ static const char *numeric_time_format(const Subject *subject)
             return epoch->format;
         }
     }
-    bool is_dated = is_declared || strcasestr(subject->column->name, "date") != NULL ||
-                    strcasecmp(subject->column->name, "day") == 0;
+    bool is_dated = is_declared || strcasestr(candidate->column->name, "date") != NULL ||
+                    strcasecmp(candidate->column->name, "day") == 0;
     if (is_dated && evidence->min >= EARLIEST_COMPACT_DATE &&
         evidence->max <= LATEST_COMPACT_DATE) {
         return "%Y%m%d";
@@ -95,32 +93,32 @@ static const char *stated_unit(const Reading *reading)
     return unit == NULL ? reading->rules.heading.unit : unit[0] != '\0' ? unit : NULL;
 }
 
-static Kind infer_numbers(const Subject *subject)
+static Kind infer_numbers(const Candidate *candidate)
 {
-    const Evidence *evidence = subject->evidence;
-    const Heading *heading = &subject->reading->rules.heading;
+    const Evidence *evidence = candidate->evidence;
+    const Heading *heading = &candidate->reading->rules.heading;
     bool is_whole = evidence->shapes[SHAPE_NUMBER].count == 0;
-    if (heading->is_time && numeric_time_format(subject) != NULL) {
+    if (heading->is_time && numeric_time_format(candidate) != NULL) {
         return KIND_TIME;
     }
     if (heading->is_code && (!is_whole || evidence->unit != NULL)) {
         return KIND_TEXT;
     }
-    const char *stated = stated_unit(subject->reading);
+    const char *stated = stated_unit(candidate->reading);
     const Unit *known = stated != NULL ? unit_spelled(pr_text_of(stated)) : NULL;
     if (evidence->unit != NULL && stated != NULL &&
         (known == NULL || !units_convert(evidence->unit, known))) {
-        return text_because(subject, &evidence->with_unit, "is not in the column's unit",
+        return text_because(candidate, &evidence->with_unit, "is not in the column's unit",
                             KIND_NUMBER);
     }
     if (evidence->foreign_unit.count > 0) {
-        return text_because(subject, &evidence->foreign_unit, "is in another kind of unit",
+        return text_because(candidate, &evidence->foreign_unit, "is in another kind of unit",
                             KIND_NUMBER);
     }
     bool lacks_some_units =
         evidence->unit != NULL && stated == NULL && evidence->without_unit.count > 0;
     if (lacks_some_units && strcmp(evidence->unit->name, "B") != 0) {
-        return text_because(subject, &evidence->without_unit,
+        return text_because(candidate, &evidence->without_unit,
                             "has no unit, unlike others; give it one with 'units', or",
                             KIND_NUMBER);
     }
@@ -129,10 +127,10 @@ static Kind infer_numbers(const Subject *subject)
     return is_whole && !needs_converting ? KIND_INTEGER : KIND_NUMBER;
 }
 
-static Kind infer_kind(const Subject *subject)
+static Kind infer_kind(const Candidate *candidate)
 {
-    const Evidence *evidence = subject->evidence;
-    const Reading *reading = subject->reading;
+    const Evidence *evidence = candidate->evidence;
+    const Reading *reading = candidate->reading;
     double present = (double)evidence_of(evidence, SHAPE_INTEGER, SHAPE_TEXT).count;
     double numbers = (double)numbers_of(evidence).count;
     double times = (double)times_of(evidence).count;
@@ -141,7 +139,7 @@ static Kind infer_kind(const Subject *subject)
         return is_measured || evidence->shapes[SHAPE_NO_VALUE].count > 0 ? KIND_NUMBER : KIND_TEXT;
     }
     if (numbers == present) {
-        return infer_numbers(subject);
+        return infer_numbers(candidate);
     }
     if (times == present || (double)evidence->shapes[SHAPE_FLAG].count == present) {
         return times == present ? KIND_TIME : KIND_FLAG;
@@ -154,32 +152,32 @@ static Kind infer_kind(const Subject *subject)
         fmax(numbers, times) < EXPECTED_SHARE * present) {
         return KIND_TEXT;
     }
-    return times > numbers ? text_because(subject, &misfit, "is no time", KIND_TIME)
-                           : text_because(subject, &misfit, "is no number", KIND_NUMBER);
+    return times > numbers ? text_because(candidate, &misfit, "is no time", KIND_TIME)
+                           : text_because(candidate, &misfit, "is no number", KIND_NUMBER);
 }
 
 /* A column that cannot tell follows the others. */
-static Sighting order_sightings(const Subject *subject, Shape order, bool in_all_columns)
+static Sighting order_sightings(const Candidate *candidate, Shape order, bool in_all_columns)
 {
-    Sighting all = subject->evidence->shapes[order];
-    for (size_t i = 0; in_all_columns && i < subject->census->count; i++) {
-        sighting_add(&all, &subject->census->columns[i].evidence.shapes[order]);
+    Sighting all = candidate->evidence->shapes[order];
+    for (size_t i = 0; in_all_columns && i < candidate->census->count; i++) {
+        sighting_add(&all, &candidate->census->columns[i].evidence.shapes[order]);
     }
     return all;
 }
 
-static bool settle_date_order(const Subject *subject, PrError *error)
+static bool settle_date_order(const Candidate *candidate, PrError *error)
 {
-    const PrHost *host = subject->host;
-    const Sighting *unclear = &subject->evidence->shapes[SHAPE_EITHER_FIRST];
-    bool tells = evidence_of(subject->evidence, SHAPE_DAY_FIRST, SHAPE_MONTH_FIRST).count > 0;
-    Sighting day = order_sightings(subject, SHAPE_DAY_FIRST, !tells);
-    Sighting month = order_sightings(subject, SHAPE_MONTH_FIRST, !tells);
+    const PrHost *host = candidate->host;
+    const Sighting *unclear = &candidate->evidence->shapes[SHAPE_EITHER_FIRST];
+    bool tells = evidence_of(candidate->evidence, SHAPE_DAY_FIRST, SHAPE_MONTH_FIRST).count > 0;
+    Sighting day = order_sightings(candidate, SHAPE_DAY_FIRST, !tells);
+    Sighting month = order_sightings(candidate, SHAPE_MONTH_FIRST, !tells);
     if (unclear->count == 0) {
         return true;
     }
     if ((day.count > 0) != (month.count > 0)) {
-        subject->reading->rules.time_format = day.count > 0 ? "day-first" : "month-first";
+        candidate->reading->rules.time_format = day.count > 0 ? "day-first" : "month-first";
         return true;
     }
     if (day.count > 0) {
@@ -195,30 +193,31 @@ static bool settle_date_order(const Subject *subject, PrError *error)
         error,
         "%s: '%s' in column '%s' may have the day or the month first, and no other date tells; "
         "set time_format = day-first or time_format = month-first",
-        sighting_place(host, unclear), unclear->example.data, subject->column->name);
+        sighting_place(host, unclear), unclear->example.data, candidate->column->name);
 }
 
-static bool plan_times(const Subject *subject, PrError *error)
+static bool plan_times(const Candidate *candidate, PrError *error)
 {
-    CellRules *rules = &subject->reading->rules;
-    const Evidence *evidence = subject->evidence;
+    CellRules *rules = &candidate->reading->rules;
+    const Evidence *evidence = candidate->evidence;
     if (times_of(evidence).count > 0) {
-        return settle_date_order(subject, error);
+        return settle_date_order(candidate, error);
     }
-    rules->time_format = numeric_time_format(subject);
+    rules->time_format = numeric_time_format(candidate);
     Sighting misfit = evidence_of(evidence, SHAPE_INTEGER, SHAPE_TEXT);
     return misfit.count == 0 || rules->time_format != NULL ||
-           subject->host->text->fail(
+           candidate->host->text->fail(
                error,
                "%s: '%s' in column '%s' is no time that can be read; give its layout in "
                "'time_format', such as %%d.%%m.%%y %%H:%%M or epoch_s",
-               sighting_place(subject->host, &misfit), misfit.example.data, subject->column->name);
+               sighting_place(candidate->host, &misfit), misfit.example.data,
+               candidate->column->name);
 }
 
-static void plan_unit(const Subject *subject)
+static void plan_unit(const Candidate *candidate)
 {
-    Reading *reading = subject->reading;
-    const Evidence *evidence = subject->evidence;
+    Reading *reading = candidate->reading;
+    const Evidence *evidence = candidate->evidence;
     const char *name = stated_unit(reading);
     if (name == NULL && (reading->kind == KIND_DURATION || reading->kind == KIND_SIZE)) {
         name = reading->kind == KIND_DURATION ? "s" : "B";
@@ -226,23 +225,23 @@ static void plan_unit(const Subject *subject)
         name = (evidence->has_several_units ? unit_base(evidence->unit) : evidence->unit)->name;
     }
     reading->unit = name != NULL ? unit_spelled(pr_text_of(name)) : NULL;
-    subject->column->unit = reading->unit != NULL ? reading->unit->name : name;
-    subject->column->label = reading->rules.heading.label;
+    candidate->column->unit = reading->unit != NULL ? reading->unit->name : name;
+    candidate->column->label = reading->rules.heading.label;
 }
 
-static bool plan_column(const Subject *subject, PrError *error)
+static bool plan_column(const Candidate *candidate, PrError *error)
 {
-    Reading *reading = subject->reading;
-    reading->rules = cell_rules(subject->census->settings, subject->column->name);
+    Reading *reading = candidate->reading;
+    reading->rules = cell_rules(candidate->census->settings, candidate->column->name);
     reading->kind = reading->rules.override.kind;
     if (reading->kind == KIND_UNKNOWN) {
-        reading->kind = infer_kind(subject);
+        reading->kind = infer_kind(candidate);
     }
-    PrType type = subject->column->type = TYPES[reading->kind];
+    PrType type = candidate->column->type = TYPES[reading->kind];
     if (type == PR_REAL || type == PR_INT) {
-        plan_unit(subject);
+        plan_unit(candidate);
     }
-    return type != PR_TIME || plan_times(subject, error);
+    return type != PR_TIME || plan_times(candidate, error);
 }
 
 static bool refuse_unknown_column(const Census *census, const Override *override, PrError *error)
@@ -316,6 +315,8 @@ static void pair_date_with_clock(const Census *census, Plan *plan)
             plan->date_column = date;
             plan->clock_column = clock;
             plan->readings[clock].kind = KIND_TEXT;
+            plan->traits[date].distinct *= plan->traits[clock].distinct;
+            plan->traits[clock].distinct = MOST_SERIES + 1;
             plan->columns[clock] = (PrColumn){.name = plan->columns[clock].name, .type = PR_TEXT};
             settings->host->source->note(settings->source, PR_INFO, NULL, 0,
                                          "column '%s' was added to '%s' as its time of day; set "
@@ -331,18 +332,23 @@ static void plan_roles(const Census *census, Plan *plan)
 {
     const Settings *settings = census->settings;
     const PrHost *host = settings->host;
-    int64_t *distinct = host->memory->allocate(plan->count, sizeof *distinct);
-    for (size_t i = 0; !settings->has_keys && i < plan->count; i++) {
-        const PrDict *values = census->columns[i].evidence.distinct;
-        distinct[i] = values != NULL ? (int64_t)host->dict->count(values) : 0;
+    for (size_t i = 0; i < plan->count; i++) {
+        const Evidence *evidence = &census->columns[i].evidence;
+        plan->traits[i] = (Traits){
+            .distinct =
+                evidence->distinct != NULL ? (int64_t)host->dict->count(evidence->distinct) : 0,
+            .is_ascending = evidence->has_range && !evidence->ever_falls,
+        };
     }
-    roles_assign(host, plan->columns, plan->count, distinct, census->rows, settings->time_column);
+    roles_choose_time(host, plan->columns, plan->count, settings->time_column);
+    if (!settings->has_keys) {
+        roles_choose_keys(host, plan->columns, plan->traits, plan->count, census->rows);
+    }
     for (size_t i = 0; i < plan->count; i++) {
         if (plan->readings[i].rules.override.is_key && plan->columns[i].role != PR_ROLE_TIME) {
             plan->columns[i].role = PR_ROLE_KEY;
         }
     }
-    free(distinct);
 }
 
 bool plan_make(const Census *census, Plan *plan, PrError *error)
@@ -351,6 +357,7 @@ bool plan_make(const Census *census, Plan *plan, PrError *error)
     *plan = (Plan){
         .columns = host->memory->allocate(census->count, sizeof(PrColumn)),
         .readings = host->memory->allocate(census->count, sizeof(Reading)),
+        .traits = host->memory->allocate(census->count, sizeof(Traits)),
         .count = census->count,
         .date_column = PR_NOT_FOUND,
         .clock_column = PR_NOT_FOUND,
@@ -360,9 +367,9 @@ bool plan_make(const Census *census, Plan *plan, PrError *error)
     }
     for (size_t i = 0; i < plan->count; i++) {
         plan->columns[i].name = census->columns[i].name;
-        Subject subject = {host, census, &census->columns[i].evidence, &plan->columns[i],
-                           &plan->readings[i]};
-        if (!plan_column(&subject, error)) {
+        Candidate candidate = {host, census, &census->columns[i].evidence, &plan->columns[i],
+                               &plan->readings[i]};
+        if (!plan_column(&candidate, error)) {
             return false;
         }
     }
@@ -375,4 +382,5 @@ void plan_release(Plan *plan)
 {
     free(plan->columns);
     free(plan->readings);
+    free(plan->traits);
 }

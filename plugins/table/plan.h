@@ -3,6 +3,7 @@
 #define TABLE_PLAN_H
 
 #include "table/census.h"
+#include "table/roles.h"
 
 /* How the second pass reads one column. */
 typedef struct Reading {
@@ -15,6 +16,7 @@ typedef struct Reading {
 typedef struct Plan {
     PrColumn *columns;
     Reading *readings;
+    Traits *traits;
     size_t count;
     size_t date_column;  /* with clock_column, a pair that was found to make one time; */
     size_t clock_column; /* otherwise both are PR_NOT_FOUND */

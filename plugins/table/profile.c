@@ -78,7 +78,7 @@ static void add_text(const PrHost *host, Profile *profile, const char *text)
     }
 }
 
-void profile_add(const PrHost *host, Profile *profile, PrType type, PrValue value)
+static void add_value(const PrHost *host, Profile *profile, PrType type, PrValue value)
 {
     if (pr_is_null(type, value)) {
         return;
@@ -96,6 +96,14 @@ void profile_add(const PrHost *host, Profile *profile, PrType type, PrValue valu
         add_text(host, profile, value.text);
     }
     profile->present++;
+}
+
+void profile_add(const PrHost *host, Profile *profile, PrType type, const PrValue *values,
+                 size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        add_value(host, profile, type, values[i]);
+    }
 }
 
 void profile_append_trend(const PrHost *host, PrBuffer *buffer, const Profile *profile)

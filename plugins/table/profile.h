@@ -34,7 +34,8 @@ typedef struct Profile {
 /* NaN for a null. */
 double value_as_number(PrType type, PrValue value);
 
-void profile_add(const PrHost *host, Profile *profile, PrType type, PrValue value);
+void profile_add(const PrHost *host, Profile *profile, PrType type, const PrValue *values,
+                 size_t count);
 /* The slices' means between spaces; nothing if they would not make a line. */
 void profile_append_trend(const PrHost *host, PrBuffer *buffer, const Profile *profile);
 /* The range of times, or the commonest text, in words. */

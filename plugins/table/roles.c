@@ -2,15 +2,9 @@
 
 #include "table/heading.h"
 
-enum { FEWEST_ROWS_PER_SERIES = 2 };
+enum { FEWEST_ROWS_PER_SERIES = 2, FEWEST_STEPS = 3 };
 
-bool role_may_be_key(const PrHost *host, const PrColumn *column)
-{
-    return column->type == PR_TEXT ||
-           (column->type == PR_INT && heading_read(host, column->name).is_member);
-}
-
-static PrColumn *main_time(const PrHost *host, PrColumn *columns, size_t count, const char *name)
+void roles_choose_time(const PrHost *host, PrColumn *columns, size_t count, const char *name)
 {
     PrColumn *first = NULL;
     for (PrColumn *column = columns; column < columns + count; column++) {
@@ -19,32 +13,96 @@ static PrColumn *main_time(const PrHost *host, PrColumn *columns, size_t count, 
         }
         if (name != NULL ? strcmp(column->name, name) == 0
                          : heading_read(host, column->name).is_main_time) {
-            return column;
+            column->role = PR_ROLE_TIME;
+            return;
         }
         first = first != NULL ? first : column;
     }
-    return name == NULL ? first : NULL;
+    if (name == NULL && first != NULL) {
+        first->role = PR_ROLE_TIME;
+    }
 }
 
-void roles_assign(const PrHost *host, PrColumn *columns, size_t count, const int64_t *distinct,
-                  int64_t rows, const char *time_name)
+static bool may_be_key(const PrHost *host, const PrColumn *column, int64_t distinct)
 {
-    PrColumn *time = main_time(host, columns, count, time_name);
-    if (time != NULL) {
-        time->role = PR_ROLE_TIME;
+    if (column->type == PR_TEXT) {
+        return distinct > 1;
     }
+    return column->type == PR_INT && distinct > 0 && heading_read(host, column->name).is_member;
+}
+
+void roles_choose_keys(const PrHost *host, PrColumn *columns, const Traits *traits, size_t count,
+                       int64_t rows)
+{
     int64_t series = 1;
     for (size_t i = 0; i < count; i++) {
-        /* A constant number is still no measurement; constant text would only clutter names. */
-        int64_t fewest = columns[i].type == PR_TEXT ? 2 : 1;
-        if (distinct[i] < fewest || distinct[i] > MOST_SERIES ||
-            !role_may_be_key(host, &columns[i])) {
-            continue;
-        }
-        int64_t with_this = series * distinct[i];
-        if (with_this <= MOST_SERIES && with_this * FEWEST_ROWS_PER_SERIES <= rows) {
+        int64_t with_this = series * traits[i].distinct;
+        if (with_this <= MOST_SERIES && with_this * FEWEST_ROWS_PER_SERIES <= rows &&
+            may_be_key(host, &columns[i], traits[i].distinct)) {
             columns[i].role = PR_ROLE_KEY;
             series = with_this;
         }
     }
+}
+
+static bool is_varying_number(const PrColumn *column, const Traits *traits)
+{
+    return (column->type == PR_REAL || column->type == PR_INT) && column->role == PR_ROLE_VALUE &&
+           traits->distinct > 1;
+}
+
+/* How likely it is that the other columns were measured against this one. */
+typedef enum Fitness { UNFIT, FIT_AS_SETTING, FIT_AS_STEP, FIT_AS_TIME } Fitness;
+
+static Fitness fitness_for_x(const PrHost *host, const PrColumn *column, const Traits *traits,
+                             bool is_first_number)
+{
+    if (column->role == PR_ROLE_TIME) {
+        return traits->distinct > 1 ? FIT_AS_TIME : UNFIT;
+    }
+    Heading heading = heading_read(host, column->name);
+    if (!is_varying_number(column, traits) || traits->distinct < FEWEST_STEPS) {
+        return UNFIT;
+    }
+    if (heading.is_step || (heading.is_time && traits->is_ascending)) {
+        return FIT_AS_STEP;
+    }
+    /* Results are often sorted by what was measured, so rising values alone prove nothing. */
+    return is_first_number && heading.is_setting ? FIT_AS_SETTING : UNFIT;
+}
+
+static size_t choose_x(const PrHost *host, const PrColumn *columns, const Traits *traits,
+                       size_t count)
+{
+    size_t chosen = PR_NOT_FOUND;
+    Fitness best = UNFIT;
+    size_t numbers = 0;
+    for (size_t i = 0; i < count; i++) {
+        Fitness fitness = fitness_for_x(host, &columns[i], &traits[i], numbers == 0);
+        bool is_finer = fitness == FIT_AS_STEP && best == fitness &&
+                        traits[i].distinct > traits[chosen].distinct;
+        if (fitness > best || is_finer) {
+            chosen = i;
+            best = fitness;
+        }
+        numbers += is_varying_number(&columns[i], &traits[i]);
+    }
+    return numbers > 1 || best == FIT_AS_TIME ? chosen : PR_NOT_FOUND;
+}
+
+Outline roles_outline(const PrHost *host, const PrColumn *columns, const Traits *traits,
+                      size_t count)
+{
+    Outline outline = {.x = choose_x(host, columns, traits, count),
+                       .measures = host->memory->allocate(count, sizeof(size_t))};
+    for (size_t i = 0; i < count; i++) {
+        Heading heading = heading_read(host, columns[i].name);
+        bool counts_rows = heading.is_step || (heading.is_time && traits[i].is_ascending) ||
+                           (i == 0 && heading.is_unnamed && traits[i].is_ascending);
+        if (i != outline.x && is_varying_number(&columns[i], &traits[i]) && !heading.is_code &&
+            !heading.is_member && !counts_rows) {
+            outline.measures[outline.measure_count++] = i;
+        }
+    }
+    return outline;
 }

@@ -1,4 +1,5 @@
-/* Choosing the columns that say when a row happened and which series it belongs to. */
+/* Choosing the columns that say when a row happened, which series it belongs to, and what was
+ * measured. */
 #ifndef TABLE_ROLES_H
 #define TABLE_ROLES_H
 
@@ -7,13 +8,27 @@
 /* The keys of a table make at most this many series between them. */
 enum { MOST_SERIES = 64 };
 
-/* Whether the number of distinct values in this column bears on its role. */
-bool role_may_be_key(const PrHost *host, const PrColumn *column);
+/* What is known of a column's values before they are delivered. */
+typedef struct Traits {
+    int64_t distinct; /* the count may stop anywhere above MOST_SERIES */
+    bool is_ascending;
+} Traits;
 
-/* Gives PR_ROLE_TIME to the column called `time_name` or, if that is NULL, the likeliest; and
- * PR_ROLE_KEY to columns with a few repeated values. `distinct` has a count per column, which
- * may stop anywhere above MOST_SERIES. */
-void roles_assign(const PrHost *host, PrColumn *columns, size_t count, const int64_t *distinct,
-                  int64_t rows, const char *time_name);
+/* What a table is about, as indexes of its columns or PR_NOT_FOUND. */
+typedef struct Outline {
+    size_t x; /* the time, or else a step or a setting that the rest was measured against */
+    size_t *measures;
+    size_t measure_count;
+} Outline;
+
+/* Gives PR_ROLE_TIME to the column called `name` or, if that is NULL, to the likeliest. */
+void roles_choose_time(const PrHost *host, PrColumn *columns, size_t count, const char *name);
+/* Gives PR_ROLE_KEY to columns with a few repeated values. */
+void roles_choose_keys(const PrHost *host, PrColumn *columns, const Traits *traits, size_t count,
+                       int64_t rows);
+
+/* For columns that have their roles. Release `measures` with free(). */
+Outline roles_outline(const PrHost *host, const PrColumn *columns, const Traits *traits,
+                      size_t count);
 
 #endif
