@@ -1,0 +1,268 @@
+/* + - * / % and the sign, with the units of their results. */
+#include "base/error.h"
+#include "base/intern.h"
+#include "base/text.h"
+#include "stages/expr/coerce.h"
+#include "stages/expr/function.h"
+#include "table/unit.h"
+#include "table/value.h"
+
+typedef enum Operation { ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER } Operation;
+
+/* The least factor between two units: bits in a byte. Smaller ones are taken as mere scaling. */
+enum { LEAST_UNIT_FACTOR = 8, PERCENT = 100 };
+
+static double real_result(Operation operation, double a, double b)
+{
+    switch (operation) {
+    case ADD:
+        return a + b;
+    case SUBTRACT:
+        return a - b;
+    case MULTIPLY:
+        return a * b;
+    case DIVIDE:
+        return b != 0 ? a / b : (double)NAN;
+    default:
+        return fmod(a, b);
+    }
+}
+
+static int64_t integer_result(Operation operation, int64_t a, int64_t b)
+{
+    int64_t result = 0;
+    if (a == PR_NULL_INT || b == PR_NULL_INT) {
+        return PR_NULL_INT;
+    }
+    switch (operation) {
+    case ADD:
+        return __builtin_add_overflow(a, b, &result) ? PR_NULL_INT : result;
+    case SUBTRACT:
+        return __builtin_sub_overflow(a, b, &result) ? PR_NULL_INT : result;
+    case MULTIPLY:
+        return __builtin_mul_overflow(a, b, &result) ? PR_NULL_INT : result;
+    default:
+        return b != 0 ? a % b : PR_NULL_INT;
+    }
+}
+
+static void compute(Expr *call, const PrValue *const *arguments, size_t rows)
+{
+    Operation operation = (Operation)call->variant;
+    const PrValue *a = arguments[0];
+    const PrValue *b = arguments[1];
+    PrValue *results = call->values;
+    if (call->column.type == PR_REAL) {
+        for (size_t row = 0; row < rows; row++) {
+            results[row].real = real_result(operation, a[row].real, b[row].real);
+        }
+        return;
+    }
+    for (size_t row = 0; row < rows; row++) {
+        results[row].integer = integer_result(operation, a[row].integer, b[row].integer);
+    }
+}
+
+static PrValue seconds_between(Expr *call, const PrValue *times)
+{
+    (void)call;
+    return pr_real((double)((__int128)times[0].integer - times[1].integer) / (double)PR_SECOND);
+}
+
+static PrValue moved_time(Expr *call, const PrValue *arguments)
+{
+    size_t time = call->arguments[0]->column.type == PR_TIME ? 0 : 1;
+    double span = round(arguments[1 - time].real * (double)PR_SECOND);
+    if (fabs(span) >= (double)INT64_MAX) {
+        return pr_null(PR_TIME);
+    }
+    return pr_int(integer_result((Operation)call->variant, arguments[time].integer, (int64_t)span));
+}
+
+static bool bind_time_sum(Expr *call, PrError *error)
+{
+    Expr **arguments = call->arguments;
+    call->kernel = NULL;
+    if (call->variant == SUBTRACT && !type_is_number(arguments[1]->column.type)) {
+        call->scalar = seconds_between;
+        call->column.unit = intern_string("s");
+        return coerce_type(&arguments[0], PR_TIME, error) &&
+               coerce_type(&arguments[1], PR_TIME, error);
+    }
+    Expr **span = &arguments[arguments[0]->column.type == PR_TIME ? 1 : 0];
+    call->scalar = moved_time;
+    call->column.type = PR_TIME;
+    if (expr_column(*span, NULL).unit == NULL) {
+        return coerce_type(span, PR_REAL, error);
+    }
+    return coerce_unit(span, intern_string("s"), error);
+}
+
+static bool require_numbers(Expr *call, PrError *error)
+{
+    return coerce_number(&call->arguments[0], error) && coerce_number(&call->arguments[1], error);
+}
+
+static bool bind_alike(Expr *call, PrError *error)
+{
+    if (!require_numbers(call, error) ||
+        !coerce_together(call->arguments, 2, &call->column, error)) {
+        return false;
+    }
+    if (call->column.type == PR_BOOL) {
+        call->column.type = PR_INT;
+    }
+    if (call->variant != ADD && call->arguments[1]->kind != EXPR_CONSTANT) {
+        call->column.better = PR_BETTER_NEITHER;
+    }
+    return true;
+}
+
+static bool bind_sum(Expr *call, PrError *error)
+{
+    bool has_time =
+        call->arguments[0]->column.type == PR_TIME || call->arguments[1]->column.type == PR_TIME;
+    return has_time ? bind_time_sum(call, error) : bind_alike(call, error);
+}
+
+static UnitFamily family_of(const Expr *expr)
+{
+    return unit_meaning(expr_column(expr, NULL).unit).family;
+}
+
+static bool is_bare_constant(const Expr *expr)
+{
+    return expr->kind == EXPR_CONSTANT && expr->column.unit == NULL;
+}
+
+/* Describes `scaled` times a bare number. */
+static void describe_scaled(Expr *call, const Expr *scaled, double factor)
+{
+    const char *unit = scaled->column.unit;
+    call->column.better = factor > 0 ? scaled->column.better : PR_BETTER_NEITHER;
+    call->is_rescaled = scaled->is_rescaled;
+    if (text_equal(unit, "ratio") && factor == PERCENT) {
+        unit = intern_string("%");
+    } else if (text_equal(unit, "%") && factor == 1.0 / PERCENT) {
+        unit = intern_string("ratio");
+    } else if (scaled->kind != EXPR_CONSTANT && unit != NULL) {
+        call->is_rescaled |= fmax(fabs(factor), 1 / fabs(factor)) >= LEAST_UNIT_FACTOR;
+    }
+    call->column.unit = unit;
+}
+
+/* Computes in base units, for a result that has a unit of its own. */
+static bool in_base_units(Expr *call, const char *unit, PrError *error)
+{
+    call->column.unit = intern_string(unit);
+    return coerce_base_unit(&call->arguments[0], error) &&
+           coerce_base_unit(&call->arguments[1], error);
+}
+
+/* Whether `factor` leaves the unit of what it multiplies alone: a count, or a fraction. */
+static bool is_neutral(const Expr *factor)
+{
+    return !factor->is_rescaled &&
+           (factor->column.unit == NULL || text_equal(factor->column.unit, "ratio"));
+}
+
+static bool describe_product(Expr *call, PrError *error)
+{
+    for (size_t i = 0; i < 2; i++) {
+        const Expr *one = call->arguments[i];
+        const Expr *other = call->arguments[1 - i];
+        if (is_bare_constant(other)) {
+            describe_scaled(call, one, value_number(other->column.type, other->constant));
+            return true;
+        }
+        if (family_of(one) == UNIT_POWER && family_of(other) == UNIT_DURATION) {
+            return in_base_units(call, "J", error);
+        }
+        if (family_of(one) == UNIT_BYTE_RATE && family_of(other) == UNIT_DURATION) {
+            return in_base_units(call, "B", error);
+        }
+        if (is_neutral(other) && !is_neutral(one) && family_of(one) != UNIT_SHARE) {
+            call->column.unit = expr_column(one, NULL).unit;
+        }
+    }
+    return true;
+}
+
+/* A written `5%` multiplies and divides as 0.05. */
+static bool take_percent_as_fraction(Expr **expr, PrError *error)
+{
+    bool is_percent = (*expr)->kind == EXPR_CONSTANT && family_of(*expr) == UNIT_SHARE;
+    return !is_percent || coerce_base_unit(expr, error);
+}
+
+static bool bind_product(Expr *call, PrError *error)
+{
+    Expr **factors = call->arguments;
+    if (!require_numbers(call, error) || !take_percent_as_fraction(&factors[0], error) ||
+        !take_percent_as_fraction(&factors[1], error) || !describe_product(call, error)) {
+        return false;
+    }
+    bool is_real = factors[0]->column.type == PR_REAL || factors[1]->column.type == PR_REAL;
+    call->column.type = is_real ? PR_REAL : PR_INT;
+    return coerce_type(&factors[0], call->column.type, error) &&
+           coerce_type(&factors[1], call->column.type, error);
+}
+
+/* Like over like. Dividing by a written amount, as in `runtime / 1h`, counts how many it holds. */
+static bool describe_ratio(Expr *call, PrError *error)
+{
+    Expr **parts = call->arguments;
+    if (parts[1]->kind != EXPR_CONSTANT) {
+        call->column.unit = intern_string("ratio");
+    }
+    return coerce_unit(&parts[1], parts[0]->column.unit, error);
+}
+
+static bool describe_quotient(Expr *call, PrError *error)
+{
+    Expr **parts = call->arguments;
+    const char *above = expr_column(parts[0], NULL).unit;
+    UnitFamily above_family = family_of(parts[0]);
+    UnitFamily below_family = family_of(parts[1]);
+    if (is_bare_constant(parts[1])) {
+        describe_scaled(call, parts[0], 1 / parts[1]->constant.real);
+    } else if (above != NULL && (above == expr_column(parts[1], NULL).unit ||
+                                 (above_family == below_family && above_family != UNIT_PLAIN))) {
+        return describe_ratio(call, error);
+    } else if (above_family == UNIT_BYTES && below_family == UNIT_DURATION) {
+        return in_base_units(call, "B/s", error);
+    } else if (above_family == UNIT_ENERGY && below_family == UNIT_DURATION) {
+        return in_base_units(call, "W", error);
+    } else if (above_family == UNIT_BYTES && below_family == UNIT_BYTE_RATE) {
+        return in_base_units(call, "s", error);
+    } else if (parts[1]->kind == EXPR_CONSTANT) {
+        call->column.unit = below_family == UNIT_SHARE ? above : NULL;
+        return coerce_base_unit(&parts[1], error);
+    } else if (is_neutral(parts[1])) {
+        call->column.unit = above;
+    }
+    return true;
+}
+
+static PrValue negative(Expr *call, const PrValue *arguments)
+{
+    return call->column.type == PR_REAL ? pr_real(0 - arguments[0].real)
+                                        : pr_int(-arguments[0].integer);
+}
+
+static bool bind_negative(Expr *call, PrError *error)
+{
+    call->column.type = call->arguments[0]->column.type == PR_REAL ? PR_REAL : PR_INT;
+    call->column.unit = expr_column(call->arguments[0], NULL).unit;
+    return coerce_number(&call->arguments[0], error);
+}
+
+const Function ARITHMETIC_FUNCTIONS[] = {
+    {"+", 2, 2, .kernel = compute, .bind = bind_sum, .variant = ADD},
+    {"-", 2, 2, .kernel = compute, .bind = bind_sum, .variant = SUBTRACT},
+    {"*", 2, 2, .kernel = compute, .bind = bind_product, .variant = MULTIPLY},
+    {"/", 2, 2, "rr", PR_REAL, .kernel = compute, .bind = describe_quotient, .variant = DIVIDE},
+    {"%", 2, 2, .kernel = compute, .bind = bind_alike, .variant = REMAINDER},
+    {"negative", 1, 1, .scalar = negative, .bind = bind_negative},
+    {0},
+};

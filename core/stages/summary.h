@@ -1,0 +1,31 @@
+/* Aggregates for each group: the work of `aggregate`, `top` and `pivot`. */
+#ifndef STAGES_SUMMARY_H
+#define STAGES_SUMMARY_H
+
+#include "stages/formulas.h"
+#include "stages/groups.h"
+
+/* The states of one aggregate, by group. */
+typedef struct States {
+    char *bytes;
+    size_t capacity;
+    size_t owner; /* the aggregate whose states serve: percentiles of one value share theirs */
+} States;
+
+/* Start from zeros, with `formulas` split. */
+typedef struct Summary {
+    Formulas formulas;
+    Groups groups;
+    Schema schema; /* the keys, then the terms */
+    States *states;
+} Summary;
+
+bool summary_bind(Summary *summary, const Stage *stage, Terms keys, PrError *error);
+bool summary_push(Summary *summary, const Batch *batch, PrError *error);
+/* Adds what one group has gathered to the group with these keys, which may be new. */
+void summary_merge(Summary *summary, size_t from, const PrValue *keys);
+/* Pushes a row per group. */
+bool summary_finish(Summary *summary, const Stage *stage, Sink sink, PrError *error);
+void summary_release(Summary *summary);
+
+#endif
