@@ -1,0 +1,227 @@
+#include "survey.h"
+
+#include "block.h"
+#include "cells.h"
+#include "ending.h"
+#include "recognize.h"
+#include "rhythm.h"
+#include "spelling.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { SAMPLES_STUDIED = 1000 /* enough to see how a file spells things */, LONGEST_QUOTE = 200 };
+
+static const Field ID_FIELDS[] = {FIELD_UUID, FIELD_GPU, FIELD_INDEX, FIELD_BUS, FIELD_SERIAL};
+
+typedef struct Survey {
+    const Options *options;
+    Log *log;
+    LineSorter sorter;
+    Spelling spelling;
+    bool layout_is_new;
+    FieldSet filled_ids;
+    int64_t sample_count;
+    int64_t line_count;
+    PrBuffer head; /* the first chunk */
+    PrBuffer scratch;
+} Survey;
+
+static void add_layout(Survey *survey)
+{
+    const Layout *layout = &survey->sorter.layout;
+    Log *log = survey->log;
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        log->fields.has[field] |= layout_has(layout, field);
+    }
+    for (size_t i = 0; i < PR_COUNT(ID_FIELDS); i++) {
+        log->doubtful_ids.has[ID_FIELDS[i]] |= !layout_has(layout, ID_FIELDS[i]);
+    }
+    if (!layout_equal(layout, &log->layout)) {
+        log->ending = (RowEnding){0};
+        log->layout = *layout;
+    }
+    survey->layout_is_new = false;
+}
+
+static void add_sample(Survey *survey, const PrCsvRow *row, int64_t line)
+{
+    const PrHost *host = survey->options->host;
+    const Layout *layout = &survey->sorter.layout;
+    if (survey->layout_is_new) {
+        add_layout(survey);
+    }
+    bool is_studied = survey->sample_count++ < SAMPLES_STUDIED;
+    if (layout_has(layout, FIELD_TIME) && (is_studied || !spelling_is_settled(&survey->spelling))) {
+        PrText time = block_time_text(host, layout, row, &survey->scratch);
+        spelling_add_time(&survey->spelling, survey->options, time, line);
+    }
+    if (!row->lacks_newline && (is_studied || survey->log->ending.width == 0)) {
+        ending_add(&survey->log->ending, row);
+    }
+    if (!is_studied) {
+        return;
+    }
+    spelling_add_numbers(&survey->spelling, layout, row);
+    for (size_t i = 0; i < PR_COUNT(ID_FIELDS); i++) {
+        PrText id = layout_cell(layout, row, ID_FIELDS[i]);
+        survey->filled_ids.has[ID_FIELDS[i]] |= cell_absence(id) == CELL_VALUE;
+    }
+}
+
+static void add_chunk(Survey *survey, PrCsv *csv, const PrChunk *chunk)
+{
+    const PrHost *host = survey->options->host;
+    host->csv->start(csv, chunk->text, chunk->first_line);
+    const PrCsvRow *rows;
+    for (size_t count; (count = host->csv->next(csv, &rows)) > 0;) {
+        for (size_t i = 0; i < count; i++) {
+            const PrCsvRow *row = &rows[i];
+            LineKind kind = line_sort(&survey->sorter, &row);
+            if (kind == LINE_SAMPLE) {
+                add_sample(survey, row, row->line);
+            } else if (kind == LINE_HEADER) {
+                survey->layout_is_new = true;
+            } else if (kind == LINE_DATE && !survey->log->fields.has[FIELD_TIME]) {
+                spelling_add_date_line(&survey->spelling, survey->options, line_text(row),
+                                       row->line);
+            }
+        }
+        survey->line_count += (int64_t)count;
+    }
+}
+
+static bool refuse(const Survey *survey, const Recognition *found, PrError *error)
+{
+    const PrTextApi *text = survey->options->host->text;
+    const char *name = survey->log->file.name;
+    PrText line = pr_text_trim(found->text);
+    switch (found->content) {
+    case CONTENT_NO_HEADER:
+        return text->fail(error,
+                          "%s:%" PRId64 ": no header names the cells of \"%.*s\"; list the fields "
+                          "that were queried in `columns`, as in --columns "
+                          "timestamp,utilization.gpu,memory.used",
+                          name, found->line, quoted_size(line, LONGEST_QUOTE), line.data);
+    case CONTENT_PROCESSES:
+        return text->fail(error,
+                          "%s:%" PRId64 ": this is the output of nvidia-smi pmon, which lists "
+                          "processes; log the GPUs themselves with: " LOGGING_COMMAND,
+                          name, found->line);
+    case CONTENT_SCREEN:
+        return text->fail(error,
+                          "%s:1: this is the table that nvidia-smi draws on a screen, not a log; "
+                          "log with: " LOGGING_COMMAND,
+                          name);
+    default:
+        return text->fail(error,
+                          "%s: found no header of nvidia-smi, dcgmi, amd-smi or rocm-smi; if it is "
+                          "a GPU log, name its cells in `columns`, as in --columns "
+                          "timestamp,utilization.gpu,memory.used",
+                          name);
+    }
+}
+
+/* Whether the file holds nothing but blanks and the driver's complaints. */
+static bool has_no_data(PrText head)
+{
+    while (head.size > 0) {
+        PrText line = pr_text_trim(pr_text_cut(&head, '\n'));
+        if (line.size > 0 && !line_is_driver_fault(line)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static Verdict report_no_samples(const Survey *survey, PrError *error)
+{
+    const Options *options = survey->options;
+    const char *name = survey->log->file.name;
+    PrText head = {survey->head.data, survey->head.size};
+    PrText first = pr_text_trim(head);
+    first = pr_text_trim(pr_text_cut(&first, '\n'));
+    int size = quoted_size(first, LONGEST_QUOTE);
+    if (first.size == 0) {
+        options->host->text->fail(error, "%s: the file is empty", name);
+    } else if (has_no_data(head)) {
+        options->host->text->fail(error, "%s: no samples, only the message \"%.*s\"", name, size,
+                                  first.data);
+    } else if (options->columns.width > 0) {
+        options->host->text->fail(error,
+                                  "%s: `columns` names %zu cells, but no row has that many; the "
+                                  "first is \"%.*s\"",
+                                  name, options->columns.width, size, first.data);
+    } else {
+        options->host->text->fail(error, "%s: no row fits the header, which has %zu cells%s", name,
+                                  survey->sorter.layout.width,
+                                  survey->line_count > 1 ? "" : "; the log ends after it");
+    }
+    return VERDICT_NO_SAMPLES;
+}
+
+static Verdict scan_file(Survey *survey, PrStream *stream, int64_t budget, PrError *error)
+{
+    const PrHost *host = survey->options->host;
+    Log *log = survey->log;
+    PrChunk chunk = {0};
+    host->input->next_chunk(stream, &chunk);
+    host->text->append(&survey->head, chunk.text);
+    if (has_no_data(chunk.text)) {
+        return report_no_samples(survey, error);
+    }
+    Recognition found = recognize(host, chunk.text);
+    bool is_named = survey->options->columns.width > 0 && found.content != CONTENT_SCREEN;
+    if (found.content != CONTENT_LOG && !is_named) {
+        refuse(survey, &found, error);
+        return VERDICT_UNREADABLE;
+    }
+    log->separator = found.separator;
+    line_sorter_start(&survey->sorter, log->separator, &survey->options->columns);
+    PrCsv *csv = host->csv->create(log->separator, PR_CSV_QUOTES_IN_LINE);
+    int64_t left = log->file.size <= budget ? budget : 0;
+    do {
+        add_chunk(survey, csv, &chunk);
+        left -= (int64_t)chunk.text.size;
+    } while ((left > 0 || survey->sample_count == 0 || !spelling_is_settled(&survey->spelling)) &&
+             host->input->next_chunk(stream, &chunk));
+    host->csv->destroy(csv);
+    return survey->sample_count > 0 ? VERDICT_READABLE : report_no_samples(survey, error);
+}
+
+static Verdict conclude(Survey *survey, PrError *error)
+{
+    Log *log = survey->log;
+    for (size_t i = 0; i < PR_COUNT(ID_FIELDS); i++) {
+        Field field = ID_FIELDS[i];
+        log->empty_ids.has[field] = log->fields.has[field] && !survey->filled_ids.has[field];
+        log->doubtful_ids.has[field] |= log->empty_ids.has[field];
+    }
+    log->header_overruled = survey->sorter.header_overruled;
+    Verdict verdict = spelling_conclude(&survey->spelling, survey->options, log, error);
+    if (verdict != VERDICT_UNREADABLE) {
+        rhythm_study(survey->options, log, (PrText){survey->head.data, survey->head.size});
+    }
+    return verdict;
+}
+
+Verdict survey_file(const Options *options, Log *log, int64_t budget, PrError *error)
+{
+    PrStream *stream = options->host->input->open(log->file.path, PR_READ_TEXT, error);
+    if (stream == NULL) {
+        return VERDICT_UNREADABLE;
+    }
+    Survey survey = {
+        .options = options, .log = log, .sorter = {.options = options}, .layout_is_new = true};
+    Verdict verdict = scan_file(&survey, stream, budget, error);
+    if (!options->host->input->close(stream, error)) {
+        verdict = VERDICT_UNREADABLE;
+    }
+    if (verdict == VERDICT_READABLE) {
+        verdict = conclude(&survey, error);
+    }
+    line_sorter_release(&survey.sorter);
+    free(survey.head.data);
+    free(survey.scratch.data);
+    return verdict;
+}
