@@ -27,6 +27,9 @@ typedef struct Reader {
     int64_t row_count;
     PrColumn *columns;
     Rows *rows;
+    const PrValue **batch; /* per column: DuckDB's values, or a part of `zoned` */
+    PrValue *zoned;
+    size_t zoned_capacity;
     bool was_stopped; /* by the host, which reports why */
 } Reader;
 
@@ -147,6 +150,7 @@ static bool open_rows(void *context, const char *table, const PrColumn *columns,
     const char *time_name = host->source->option_text(reader->source, "time");
     bool has_time = time_name == NULL;
     reader->columns = host->memory->allocate(count, sizeof *columns);
+    reader->batch = host->memory->allocate(count, sizeof(PrValue *));
     for (size_t i = 0; i < count; i++) {
         PrColumn *column = &reader->columns[i];
         *column = columns[i];
@@ -169,12 +173,55 @@ static bool open_rows(void *context, const char *table, const PrColumn *columns,
     return true;
 }
 
+static bool lacks_zone(const Reader *reader, size_t column)
+{
+    return reader->columns[column].type == PR_TIME &&
+           !has_type(&reader->stored[column], "TIMESTAMP WITH TIME ZONE");
+}
+
+/* A time that the clocks show twice is the first, and one that they skip keeps the old offset. */
+static PrTime from_wall_clock(const PrParseApi *parse, const PrZone *zone, PrTime wall)
+{
+    if (wall < INT64_MIN + 2 * PR_DAY || wall > INT64_MAX - 2 * PR_DAY) {
+        return wall;
+    }
+    PrTime earlier = parse->zone_offset(zone, wall - PR_DAY);
+    PrTime later = parse->zone_offset(zone, wall + PR_DAY);
+    bool is_after_change = parse->zone_offset(zone, wall - earlier) != earlier &&
+                           parse->zone_offset(zone, wall - later) == later;
+    return wall - (is_after_change ? later : earlier);
+}
+
+/* DuckDB hands over times without a zone as if they were in UTC. */
+static const PrValue *const *apply_zone(Reader *reader, const PrValue *const *values,
+                                        size_t row_count)
+{
+    const PrHost *host = reader->host;
+    const PrZone *zone = host->source->zone(reader->source);
+    if (zone == NULL) {
+        return values;
+    }
+    reader->zoned = host->memory->reserve(reader->zoned, &reader->zoned_capacity,
+                                          reader->count * row_count, sizeof(PrValue));
+    for (size_t i = 0; i < reader->count; i++) {
+        reader->batch[i] = values[i];
+        if (lacks_zone(reader, i)) {
+            PrValue *times = reader->zoned + i * row_count;
+            for (size_t row = 0; row < row_count; row++) {
+                times[row].integer = from_wall_clock(host->parse, zone, values[i][row].integer);
+            }
+            reader->batch[i] = times;
+        }
+    }
+    return reader->batch;
+}
+
 static bool add_rows(void *context, const char *table, const PrValue *const *values,
                      size_t row_count, PrError *error)
 {
     (void)table, (void)error;
     Reader *reader = context;
-    reader->was_stopped = !rows_add(reader->rows, values, row_count);
+    reader->was_stopped = !rows_add(reader->rows, apply_zone(reader, values, row_count), row_count);
     return !reader->was_stopped;
 }
 
@@ -214,5 +261,7 @@ bool parquet_read(const PrHost *host, PrSource *source, PrError *error)
     free(reader.stored);
     free(reader.traits);
     free(reader.columns);
+    free(reader.batch);
+    free(reader.zoned);
     return ok;
 }

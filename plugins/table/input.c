@@ -69,6 +69,17 @@ static Format detect_format(const char *path, PrText head)
     return is_json_lines(head) ? FORMAT_JSON_LINES : FORMAT_JSON;
 }
 
+static bool holds_array_of_objects(PrText head)
+{
+    while (head.size > 0) {
+        pr_text_cut(&head, ':');
+        if (opens_array_of(head, "{")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 PrClaim input_probe(const PrHost *host, const PrSample *sample)
 {
     PrText head = whole_lines(sample->head, sample->is_whole);
@@ -84,7 +95,8 @@ PrClaim input_probe(const PrHost *host, const PrSample *sample)
     } else {
         PrText inside = pr_text_trim(pr_text_after(pr_text_trim(head), 1));
         is_table = opens_array_of(head, "{") ||
-                   (format == FORMAT_JSON_LINES && pr_text_starts(inside, "\""));
+                   (pr_text_starts(inside, "\"") &&
+                    (format == FORMAT_JSON_LINES || holds_array_of_objects(head)));
     }
     return is_table ? PR_CLAIM_GENERIC : PR_CLAIM_NO;
 }

@@ -78,12 +78,26 @@ static void add_record(Flattener *flattener, const PrJson *record)
     }
 }
 
+/* An array of plain values or, as pandas writes a column, an object of them by row number. */
+static bool is_column(const PrHost *host, const PrJson *value)
+{
+    int64_t row = 0;
+    for (const PrJson *item = value->child; item != NULL; item = item->next, row++) {
+        int64_t number = row;
+        if (item->count > 0 ||
+            (item->key != NULL && !host->parse->integer(pr_text_of(item->key), &number)) ||
+            number != row) {
+            return false;
+        }
+    }
+    return row > 0;
+}
+
 /* {"step": [1, 2], "loss": [0.9, 0.7]} */
-static bool is_object_of_columns(const PrJson *value)
+static bool is_object_of_columns(const PrHost *host, const PrJson *value)
 {
     for (const PrJson *member = value->child; member != NULL; member = member->next) {
-        if (member->kind != PR_JSON_ARRAY || member->count != value->child->count ||
-            member->count == 0 || member->child->count > 0) {
+        if (member->count != value->child->count || !is_column(host, member)) {
             return false;
         }
     }
@@ -112,7 +126,7 @@ static void add_records(Flattener *flattener, const PrJson *value)
         for (const PrJson *item = value->child; item != NULL; item = item->next) {
             add_record(flattener, item);
         }
-    } else if (is_object_of_columns(value)) {
+    } else if (is_object_of_columns(flattener->host, value)) {
         add_columns(flattener, value);
     } else {
         add_record(flattener, value);
