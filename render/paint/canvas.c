@@ -69,6 +69,59 @@ void canvas_boxes(cairo_t *canvas, const Rect *boxes, size_t count, Color color)
     cairo_fill(canvas);
 }
 
+static bool is_picture(cairo_t *canvas)
+{
+    return cairo_surface_get_type(cairo_get_target(canvas)) == CAIRO_SURFACE_TYPE_IMAGE;
+}
+
+void canvas_cells(cairo_t *canvas, const Rect *boxes, size_t count, Color color)
+{
+    /* Viewers smooth the edges of each box, which lets the background through between two. */
+    const double overlap = 0.25;
+    if (is_picture(canvas)) {
+        canvas_boxes(canvas, boxes, count, color);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        Rect box = rect_grown(boxes[i], overlap);
+        cairo_rectangle(canvas, box.x, box.y, box.width, box.height);
+    }
+    canvas_set_color(canvas, color);
+    cairo_fill(canvas);
+}
+
+/* An outline through the middles of the ends takes a fraction of the bytes of the boxes. */
+static void trace_silhouette(cairo_t *canvas, const Rect *boxes, size_t count)
+{
+    const Rect *last = &boxes[count - 1];
+    cairo_move_to(canvas, boxes->x, boxes->y);
+    for (size_t i = 0; i < count; i++) {
+        cairo_line_to(canvas, boxes[i].x + boxes[i].width / 2, boxes[i].y);
+    }
+    cairo_line_to(canvas, rect_right(*last), last->y);
+    cairo_line_to(canvas, rect_right(*last), rect_bottom(*last));
+    for (size_t i = count; i-- > 0;) {
+        cairo_line_to(canvas, boxes[i].x + boxes[i].width / 2, rect_bottom(boxes[i]));
+    }
+    cairo_line_to(canvas, boxes->x, rect_bottom(*boxes));
+}
+
+void canvas_columns(cairo_t *canvas, const Rect *boxes, size_t count, Color color)
+{
+    if (is_picture(canvas)) {
+        canvas_boxes(canvas, boxes, count, color);
+        return;
+    }
+    for (size_t first = 0, end = 1; first < count; end++) {
+        if (end == count || boxes[end].x > rect_right(boxes[end - 1]) + 1) {
+            trace_silhouette(canvas, boxes + first, end - first);
+            first = end;
+        }
+    }
+    canvas_set_color(canvas, color);
+    cairo_fill(canvas);
+}
+
 static void trace_rounded_box(cairo_t *canvas, Rect box, double radius)
 {
     radius = clamp(radius, 0, fmin(box.width, box.height) / 2);

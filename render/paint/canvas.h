@@ -30,6 +30,10 @@ double canvas_text(cairo_t *canvas, Spot at, Align align, Font font, Color color
  * The boxes of one call should not overlap. */
 void canvas_box(cairo_t *canvas, Rect box, Color color);
 void canvas_boxes(cairo_t *canvas, const Rect *boxes, size_t count, Color color);
+/* Boxes in an opaque colour that leave no seam where they meet others. */
+void canvas_cells(cairo_t *canvas, const Rect *boxes, size_t count, Color color);
+/* The silhouette of narrow boxes that stand side by side, from left to right. */
+void canvas_columns(cairo_t *canvas, const Rect *boxes, size_t count, Color color);
 void canvas_rounded_box(cairo_t *canvas, Rect box, double radius, Color color);
 /* The stroke lies inside the box. */
 void canvas_rounded_frame(cairo_t *canvas, Rect box, double radius, Pen pen);

@@ -1,0 +1,114 @@
+#include "render/chart/categories.h"
+
+#include "render/chart/lettering.h"
+
+enum {
+    MOST_LINES = 2,
+    MOST_MEASURED = 200,  /* of more names, a sample is measured */
+    MOST_TURNED = 60,     /* more names than this would not fit down the side either */
+    LONGEST_THINNED = 72, /* the width of a date: such names follow from their neighbours */
+    NAME_GAP = 8
+};
+
+static const double SMALLEST_TYPE = 9;
+
+static double widest_name(const Axis *axis, Font font, size_t stride)
+{
+    double widest = 0;
+    for (size_t i = 0; i < axis->category_count; i += stride) {
+        widest = fmax(widest, font_width(font, axis->categories[i]));
+    }
+    return widest;
+}
+
+/* Whether every word fits in `width`, and the words in MOST_LINES lines. */
+static bool wraps_well(const char *name, double width)
+{
+    if (font_width(FONT_TICK, name) <= width) {
+        return true;
+    }
+    size_t count = 0;
+    const char **lines = font_wrap(FONT_TICK, name, width, MOST_LINES + 1, &count);
+    bool well = count == MOST_LINES && strchr(" -/", name[strlen(lines[0])]) != NULL;
+    free(lines);
+    return well;
+}
+
+CategoryFit categories_fit_across(const Axis *axis, double length)
+{
+    size_t count = axis->category_count;
+    double pitch = fmax(length, 1) / fmax((double)count, 1);
+    double widest = widest_name(axis, FONT_TICK, count / MOST_MEASURED + 1);
+    if (widest + NAME_GAP <= pitch) {
+        return (CategoryFit){.lines = 1, .stride = 1};
+    }
+    bool wraps = count <= MOST_TURNED;
+    for (size_t i = 0; wraps && i < count; i++) {
+        wraps = wraps_well(axis->categories[i], pitch - NAME_GAP);
+    }
+    if (wraps) {
+        return (CategoryFit){.lines = MOST_LINES, .stride = 1};
+    }
+    const size_t few = 12;
+    const double digits = 28;
+    bool names = widest > LONGEST_THINNED || (count <= few && widest > digits);
+    return (CategoryFit){
+        .lines = widest > LONGEST_THINNED ? MOST_LINES : 1,
+        .stride = (size_t)ceil((fmin(widest, LONGEST_THINNED) + NAME_GAP) / pitch),
+        .crowded = names && count <= MOST_TURNED,
+    };
+}
+
+void categories_label_across(Scene *scene, const Theme *theme, const Axis *axis, const Scale *scale,
+                             Rect room)
+{
+    CategoryFit fit = categories_fit_across(axis, scale->slope * (double)axis->category_count);
+    double line_height = font_line_height(FONT_TICK);
+    size_t most = (size_t)clamp(room.height / line_height, 1, (double)fit.lines);
+    double width = fmin(scale->slope * (double)fit.stride - NAME_GAP, room.width);
+    size_t first = scene->label_count;
+    for (size_t i = 0; i < axis->category_count && width > 0; i += fit.stride) {
+        size_t count = 0;
+        const char **lines = font_wrap(FONT_TICK, axis->categories[i], width, most, &count);
+        for (size_t line = 0; line < count; line++) {
+            Spot at = {scale_place(scale, (double)i), room.y + ((double)line + 0.5) * line_height};
+            Label label = label_at(at, ALIGN_CENTER, FONT_TICK, theme->soft_text, lines[line]);
+            label.box.x = fmin(fmax(label.box.x, room.x), rect_right(room) - label.box.width);
+            if (label.box.width <= room.width && scene_has_room(scene, first, label.box)) {
+                scene_label(scene, label);
+            }
+        }
+        free(lines);
+    }
+}
+
+/* Smaller type if that lets every name be shown. */
+static Font font_beside(const Scale *scale)
+{
+    Font font = FONT_TICK;
+    double size = floor(font.size * scale->slope / font_line_height(font) * 2) / 2;
+    font.size = size >= SMALLEST_TYPE ? fmin(size, font.size) : font.size - 1;
+    return font;
+}
+
+static size_t stride_beside(const Scale *scale)
+{
+    const double most = 1e9;
+    return (size_t)clamp(ceil(font_line_height(font_beside(scale)) / scale->slope), 1, most);
+}
+
+double categories_width_beside(const Axis *axis, const Scale *scale)
+{
+    return widest_name(axis, font_beside(scale), stride_beside(scale));
+}
+
+void categories_label_beside(Scene *scene, const Theme *theme, const Axis *axis, const Scale *scale,
+                             Rect room)
+{
+    Font font = font_beside(scale);
+    for (size_t i = 0; i < axis->category_count; i += stride_beside(scale)) {
+        const char *name = font_fit(font, axis->categories[i], room.width, ELLIPSIS_MIDDLE);
+        Spot at = {rect_right(room), scale_place(scale, (double)i)};
+        scene_label(scene, label_at(at, ALIGN_RIGHT, font, theme->soft_text, name));
+    }
+}

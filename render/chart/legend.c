@@ -1,0 +1,160 @@
+#include "render/chart/legend.h"
+
+#include "base/dict.h"
+#include "base/intern.h"
+#include "base/text.h"
+#include "render/chart/lettering.h"
+#include "render/chart/plot.h"
+
+enum {
+    MOST_ROWS = 5,
+    ROW_HEIGHT = 19,
+    SWATCH_WIDTH = 14,
+    SWATCH_ROOM = 20,
+    ENTRY_GAP = 16,
+    LONGEST_NAME = 340,
+    REST_ROOM = 76 /* for "+123 more" */
+};
+
+typedef enum Swatch { SWATCH_LINE, SWATCH_DASHES, SWATCH_DOT, SWATCH_BOX } Swatch;
+
+typedef struct Entry {
+    const char *name;
+    Color color;
+    Swatch swatch;
+} Entry;
+
+typedef struct Entries {
+    Entry *items;
+    size_t count;
+    PrDict *names;
+    PrDict *crowd; /* the names of muted series */
+    Swatch crowd_swatch;
+} Entries;
+
+static void add_entry(Entries *entries, Entry entry)
+{
+    if (dict_add(entries->names, pr_text_of(entry.name)) == entries->count) {
+        entries->items = mem_append(entries->items, entries->count, sizeof entry);
+        entries->items[entries->count++] = entry;
+    }
+}
+
+static Swatch swatch_of(const Panel *panel, const Series *series)
+{
+    if (series->guide) {
+        return SWATCH_DASHES;
+    }
+    if (series->dots || panel->mark == MARK_SCATTER) {
+        return SWATCH_DOT;
+    }
+    return panel->mark == MARK_LINE ? SWATCH_LINE : SWATCH_BOX;
+}
+
+/* A series on its own needs no entry if a title or the axis names it. */
+static bool needs_entry(const Chart *chart, const Panel *panel, const Series *series)
+{
+    if (series->name == NULL || panel->series_count > 1) {
+        return series->name != NULL;
+    }
+    return !text_equal(series->name, panel->y.label) && !text_equal(series->name, chart->title) &&
+           !pr_text_starts(pr_text_of(panel->title), series->name);
+}
+
+static void add_panel_entries(Entries *entries, const Theme *theme, const Chart *chart,
+                              const Panel *panel)
+{
+    for (size_t i = 0; i < panel->state_count; i++) {
+        add_entry(entries, (Entry){panel->states[i], theme_series(theme, i), SWATCH_BOX});
+    }
+    for (size_t i = 0; i < panel->series_count && !mark_has_lanes(panel->mark); i++) {
+        const Series *series = &panel->series[i];
+        if (series->muted) {
+            dict_add(entries->crowd, pr_text_of(series->name));
+            entries->crowd_swatch = swatch_of(panel, series);
+        } else if (needs_entry(chart, panel, series)) {
+            add_entry(entries,
+                      (Entry){series->name, series_color(theme, series), swatch_of(panel, series)});
+        }
+    }
+}
+
+/* The caller frees the array. */
+static Entry *list_entries(const Theme *theme, const Chart *chart, size_t *count)
+{
+    Entries entries = {.names = dict_create(), .crowd = dict_create()};
+    for (size_t i = 0; i < chart->panel_count; i++) {
+        add_panel_entries(&entries, theme, chart, &chart->panels[i]);
+    }
+    size_t others = 0;
+    for (size_t i = 0; i < dict_count(entries.crowd); i++) {
+        others += dict_find(entries.names, dict_key(entries.crowd, i)) == PR_NOT_FOUND;
+    }
+    if (others > 0) {
+        const char *name = entries.count > 0
+                               ? intern_format("%zu other%s", others, text_plural((int64_t)others))
+                               : intern_format("%zu series", others);
+        add_entry(&entries, (Entry){name, theme->muted, entries.crowd_swatch});
+    }
+    dict_destroy(entries.names);
+    dict_destroy(entries.crowd);
+    *count = entries.count;
+    return entries.items;
+}
+
+/* `at` is the middle of its left edge. */
+static void add_swatch(Scene *scene, const Entry *entry, Spot at)
+{
+    const double side = 11;
+    Spot middle = {at.x + SWATCH_WIDTH / 2.0, at.y};
+    Rect box = {at.x + 2, round(at.y - side / 2), side, side};
+    switch (entry->swatch) {
+    case SWATCH_LINE:
+        scene_segment(scene, LAYER_DATA, (Spot){at.x + 1.5, at.y},
+                      (Spot){at.x + SWATCH_WIDTH - 1, at.y}, (Pen){entry->color, 3, false});
+        break;
+    case SWATCH_DASHES:
+        scene_segment(scene, LAYER_DATA, at, (Spot){at.x + SWATCH_WIDTH, at.y},
+                      (Pen){entry->color, 1, true});
+        break;
+    case SWATCH_DOT:
+        scene_add(scene,
+                  (Shape){SHAPE_DOTS, LAYER_DATA, entry->color, 4, .spots = &middle, .count = 1});
+        break;
+    case SWATCH_BOX:
+        scene_add(scene, (Shape){SHAPE_ROUNDED_BOX, LAYER_DATA, entry->color, 2.5, .boxes = &box,
+                                 .count = 1});
+        break;
+    }
+}
+
+double legend_add(Scene *scene, const Theme *theme, const Chart *chart, Spot corner, double width)
+{
+    size_t count = 0;
+    Entry *entries = list_entries(theme, chart, &count);
+    Font font = FONT_CHART_NOTE;
+    double longest = fmin(count > 2 ? LONGEST_NAME : width, width - SWATCH_ROOM);
+    size_t row = 0;
+    double x = 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *name = font_fit(font, entries[i].name, longest, ELLIPSIS_MIDDLE);
+        double needed = SWATCH_ROOM + font_width(font, name);
+        if (x > 0 && x + needed > width && row + 1 < MOST_ROWS) {
+            row++;
+            x = 0;
+        }
+        Spot at = {round(corner.x + x), corner.y + ((double)row + 0.5) * ROW_HEIGHT};
+        if (row + 1 == MOST_ROWS &&
+            x + needed > width - (i + 1 < count ? REST_ROOM + ENTRY_GAP : 0)) {
+            name = font_fit(font, intern_format("+%zu more", count - i), width - x, ELLIPSIS_END);
+            scene_label(scene, label_at(at, ALIGN_LEFT, font, theme->faint_text, name));
+            break;
+        }
+        add_swatch(scene, &entries[i], at);
+        at.x += SWATCH_ROOM;
+        scene_label(scene, label_at(at, ALIGN_LEFT, font, theme->soft_text, name));
+        x = ceil(x + needed + ENTRY_GAP);
+    }
+    free(entries);
+    return count > 0 ? (double)(row + 1) * ROW_HEIGHT : 0;
+}

@@ -1,0 +1,28 @@
+#include "render/chart/marks/lanes.h"
+
+Range lanes_place(const Plot *plot, size_t first, size_t count, double gap)
+{
+    const double gaps_in_a_lane = 5;
+    double inset = plot->y.scale.slope >= gaps_in_a_lane * gap ? gap / 2 : 0;
+    return (Range){scale_place(&plot->y.scale, (double)first - 0.5) + inset,
+                   scale_place(&plot->y.scale, (double)(first + count) - 0.5) - inset};
+}
+
+void cells_add(Cells *cells, Range span, Range lane)
+{
+    const double touching = 0.6;
+    Rect *last = cells->count > 0 ? &cells->boxes[cells->count - 1] : NULL;
+    if (last != NULL && last->y == lane.low && span.low - rect_right(*last) < touching) {
+        last->width = fmax(last->width, span.high - last->x);
+        return;
+    }
+    cells->boxes = mem_append(cells->boxes, cells->count, sizeof *cells->boxes);
+    cells->boxes[cells->count++] = (Rect){span.low, lane.low, range_size(span), range_size(lane)};
+}
+
+void cells_draw(const Plot *plot, Cells *cells, Layer layer, Color color)
+{
+    scene_add(plot->scene,
+              (Shape){SHAPE_CELLS, layer, color, .boxes = cells->boxes, .count = cells->count});
+    free(cells->boxes);
+}
