@@ -15,7 +15,7 @@ test: test-packages
 test-programs: all $(UNIT_TESTS) $(TEST_PLUGINS)
 
 run-tests:
-	PERFREPORT_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -n $(JOBS) $(TESTS)
+	PERFREPORT_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -n $(JOBS) --dist loadgroup $(TESTS)
 
 # libstdc++ must be loaded from the start, or ASan aborts when DuckDB throws.
 sanitize:

@@ -5,7 +5,7 @@ static const Font SECTION_FONT = {.size = 12.5, .face = FACE_MEDIUM, .tabular = 
 static const Font BLOCK_FONT = {.size = 12, .tabular = true};
 
 enum {
-    COLUMN_MIN_WIDTH = 230,
+    THREE_COLUMNS_MOST_WIDTH = 1000,
     COLUMN_GAP = 28,
     ROW_HEIGHT = 23,
     NUMBER_WIDTH = 34,
@@ -115,7 +115,7 @@ static void set_run(Flow *flow, const Item **entries, size_t count, size_t colum
 
 void flow_contents(Flow *flow, const Flow *body)
 {
-    size_t columns = (size_t)fmax(1, (flow->width + COLUMN_GAP) / (COLUMN_MIN_WIDTH + COLUMN_GAP));
+    size_t columns = flow->width > THREE_COLUMNS_MOST_WIDTH ? 4 : 3;
     size_t count = 0;
     const Item **entries = list_bookmarks(body, true, &count);
     if (count > columns * DETAILED_MOST_ROWS) {
