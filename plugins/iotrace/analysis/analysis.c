@@ -1,0 +1,157 @@
+#include "iotrace/analysis/analysis.h"
+
+static double count_used_keys(const Analysis *analysis, KeyKind kind)
+{
+    Keys keys = keys_make(analysis->run, kind);
+    Groups groups = groups_make(analysis->all, &keys);
+    double count = 0;
+    for (uint32_t key = 0; key < keys.count; key++) {
+        count += groups_get(&groups, key).count > 0;
+    }
+    groups_release(&groups);
+    keys_release(&keys);
+    return count;
+}
+
+static double count_shared_files(Analysis *analysis)
+{
+    double count = 0;
+    for (uint32_t file = 0; file < analysis->run->file_count; file++) {
+        Selection cells = groups_get(&analysis->views[BY_FILE].groups, file);
+        count += census_count(&analysis->census, cells, BY_PROCESS) > 1;
+    }
+    return count;
+}
+
+static double longest_compute_time(const Run *run)
+{
+    double longest = 0;
+    for (size_t i = 0; i < run->process_count; i++) {
+        longest = fmax(longest, run->processes[i].compute_time);
+    }
+    return longest > 0 ? longest : NAN;
+}
+
+/* Darshan also knows of idle ranks and of logs that follow each other; of hosts, only with DXT. */
+static void take_darshan_figures(const Run *run, Summary *summary)
+{
+    summary->processes = run->ranks;
+    summary->io_time = run->io_time;
+    summary->process_time = run->rank_time;
+    summary->process_io_time = run->rank_io_time;
+    summary->apps = 1;
+    if (!run->layers[LAYER_DXT_POSIX].is_present) {
+        summary->nodes = NAN;
+        summary->periods = NAN;
+    }
+}
+
+static void summarise(Analysis *analysis)
+{
+    const Run *run = analysis->run;
+    Summary *summary = &analysis->summary;
+    *summary = (Summary){.tracer = run->tracer,
+                         .job = run->job,
+                         .user = run->user,
+                         .application = run->application,
+                         .command = run->command,
+                         .start = run->start,
+                         .jobs = 1,
+                         .runtime = run->runtime,
+                         .nodes = count_used_keys(analysis, KEY_NODE),
+                         .apps = count_used_keys(analysis, KEY_APP),
+                         .shared_files = count_shared_files(analysis),
+                         .traced_calls = run->traced_calls,
+                         .compute_time = longest_compute_time(run),
+                         .slowest = selection_slowest(analysis->all),
+                         .is_partial = run_is_partial(run)};
+    summary->files = census_count(&analysis->census, analysis->all, BY_FILE);
+    summary->processes = census_count(&analysis->census, analysis->all, BY_PROCESS);
+    summary->periods = census_count(&analysis->census, analysis->all, BY_PERIOD);
+    summary->io_time = summary->slowest.of[TOTAL_TIME];
+    summary->process_time = summary->processes * summary->runtime;
+    summary->process_io_time = summary->processes * fmin(summary->io_time, summary->runtime);
+    memcpy(summary->layers, run->layers, sizeof summary->layers);
+    if (run->tracer == TRACER_DARSHAN) {
+        take_darshan_figures(run, summary);
+    }
+}
+
+Analysis *analysis_create(Run *run)
+{
+    Analysis *analysis = run->context->host->memory->allocate(1, sizeof *analysis);
+    analysis->context = run->context;
+    analysis->run = run;
+    for (Dimension dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
+        analysis->keys[dimension] = keys_make(run, (KeyKind)dimension);
+    }
+    analysis->in_order = groups_of_processes(&analysis->keys[BY_PROCESS]);
+    analysis->all = groups_all(&analysis->in_order);
+    for (Dimension dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
+        analysis->views[dimension] = view_make(analysis->all, &analysis->keys[dimension]);
+    }
+    analysis->pattern_keys = keys_make(run, KEY_PATTERN);
+    analysis->patterns = groups_make(analysis->all, &analysis->pattern_keys);
+    analysis->census = census_create(run);
+    analysis->sum = selection_sum(analysis->all);
+    summarise(analysis);
+    return analysis;
+}
+
+void analysis_destroy(Analysis *analysis)
+{
+    if (analysis == NULL) {
+        return;
+    }
+    for (Dimension dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
+        view_release(&analysis->views[dimension]);
+        keys_release(&analysis->keys[dimension]);
+    }
+    groups_release(&analysis->in_order);
+    groups_release(&analysis->patterns);
+    keys_release(&analysis->pattern_keys);
+    census_release(&analysis->census);
+    run_destroy(analysis->run);
+    free(analysis);
+}
+
+/* Cuts the next run of digits off a path, and gives what precedes it in `before`. */
+static PrText cut_number(const char **path, PrText *before)
+{
+    *before = (PrText){*path, strcspn(*path, DIGITS)};
+    PrText number = {*path + before->size, strspn(*path + before->size, DIGITS)};
+    *path = number.data + number.size;
+    return number;
+}
+
+/* Sets `varies` for each of the path's numbers in which `other` differs. */
+static void mark_differences(const char *path, const char *other, bool *varies)
+{
+    PrText before;
+    for (size_t i = 0; *path != '\0'; i++) {
+        PrText number = cut_number(&path, &before);
+        varies[i] |= !same_text(number, cut_number(&other, &before));
+    }
+}
+
+const char *analysis_pattern_label(const Analysis *analysis, uint32_t pattern)
+{
+    const PrHost *host = analysis->context->host;
+    Selection cells = groups_get(&analysis->patterns, pattern);
+    PrText first = run_file_name(analysis->run, selection_cell(cells, 0)->key.id[BY_FILE]);
+    bool *varies = host->memory->allocate(first.size, sizeof *varies);
+    for (size_t i = 1; i < cells.count; i++) {
+        PrText other = run_file_name(analysis->run, selection_cell(cells, i)->key.id[BY_FILE]);
+        mark_differences(first.data, other.data, varies);
+    }
+    PrBuffer label = {0};
+    const char *path = first.data;
+    for (size_t i = 0; *path != '\0'; i++) {
+        PrText before;
+        PrText number = cut_number(&path, &before);
+        host->text->append(&label, before);
+        host->text->append(&label, varies[i] ? pr_text_of("*") : number);
+    }
+    free(varies);
+    return intern_owned(analysis->context, label.data);
+}

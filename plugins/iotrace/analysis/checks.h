@@ -1,0 +1,67 @@
+/* Checks for the known ways of doing I/O slowly. Each covers the whole run, so that a thousand
+ * files with one fault give one outcome. */
+#ifndef IOTRACE_ANALYSIS_CHECKS_H
+#define IOTRACE_ANALYSIS_CHECKS_H
+
+#include "iotrace/analysis/analysis.h"
+
+/* Text is interned or constant. */
+typedef struct Outcome {
+    const struct Check *check;
+    bool is_flagged;
+    double time_lost;   /* at most, and of the slowest process; NaN if the trace cannot tell */
+    const char *detail; /* a sentence with the figures. NULL if the trace cannot answer the check */
+    const char *subject; /* may be NULL, as may `advice`, which replaces the check's own */
+    const char *advice;
+} Outcome;
+
+typedef struct Check {
+    const char *name;
+    const char *title;
+    Outcome (*run)(Analysis *analysis, Direction direction);
+    Direction direction; /* of those that come in pairs */
+    bool is_necessary;   /* the time is real work: it can be sped up or hidden, but not saved */
+    const char *chart;
+    const char *advice;
+} Check;
+
+/* Flagged ones first, by time lost. Release `items` with free(). */
+typedef struct Outcomes {
+    Outcome *items;
+    size_t count;
+} Outcomes;
+
+Outcomes checks_run(Analysis *analysis);
+
+/* How the requests are made: request_checks.c. */
+Outcome check_metadata(Analysis *analysis, Direction direction);
+Outcome check_small(Analysis *analysis, Direction direction);
+Outcome check_bulk(Analysis *analysis, Direction direction);
+Outcome check_random(Analysis *analysis, Direction direction);
+Outcome check_file_alignment(Analysis *analysis, Direction direction);
+Outcome check_memory_alignment(Analysis *analysis, Direction direction);
+Outcome check_rereading(Analysis *analysis, Direction direction);
+Outcome check_stdio(Analysis *analysis, Direction direction);
+
+/* How the work is shared among processes and storage: parallel_checks.c. */
+Outcome check_stragglers(Analysis *analysis, Direction direction);
+Outcome check_shared_files(Analysis *analysis, Direction direction);
+Outcome check_collectives(Analysis *analysis, Direction direction);
+Outcome check_mpiio_use(Analysis *analysis, Direction direction);
+Outcome check_mpiio_overhead(Analysis *analysis, Direction direction);
+Outcome check_striping(Analysis *analysis, Direction direction);
+Outcome check_targets(Analysis *analysis, Direction direction);
+
+/* A habit counts from this share of the requests, if there are more than MANY_REQUESTS. */
+#define NOTABLE_SHARE 0.1
+enum { MANY_REQUESTS = 1000 };
+
+/* For a sentence: the last part of a path or pattern, and how many files it stands for. */
+const char *files_phrase(const Context *context, const char *label, double count);
+
+static inline const char *direction_noun(Direction direction)
+{
+    return direction == READ ? "read" : "write";
+}
+
+#endif

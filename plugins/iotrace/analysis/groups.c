@@ -1,0 +1,139 @@
+#include "iotrace/analysis/groups.h"
+
+/* A counting sort. */
+Groups groups_make(Selection selection, const Keys *keys)
+{
+    const PrMemoryApi *memory = selection.run->context->host->memory;
+    Groups groups = {.keys = keys,
+                     .cells = memory->allocate(selection.count, sizeof *groups.cells),
+                     .ends = memory->allocate(keys->count + 1, sizeof *groups.ends)};
+    uint32_t *cell_keys = memory->allocate(selection.count, sizeof *cell_keys);
+    for (size_t i = 0; i < selection.count; i++) {
+        cell_keys[i] = keys_of_cell(keys, selection_cell(selection, i));
+        groups.ends[cell_keys[i]]++;
+    }
+    uint32_t start = 0;
+    for (size_t key = 0; key <= keys->count; key++) {
+        uint32_t size = groups.ends[key];
+        groups.ends[key] = start;
+        start += size;
+    }
+    for (size_t i = 0; i < selection.count; i++) {
+        groups.cells[groups.ends[cell_keys[i]]++] = selection.cells[i];
+    }
+    free(cell_keys);
+    return groups;
+}
+
+Groups groups_of_processes(const Keys *processes)
+{
+    const Run *run = processes->run;
+    uint32_t *cells = run->context->host->memory->allocate(run->cells.count, sizeof *cells);
+    for (uint32_t i = 0; i < run->cells.count; i++) {
+        cells[i] = i;
+    }
+    Groups groups = groups_make((Selection){run, cells, run->cells.count}, processes);
+    free(cells);
+    return groups;
+}
+
+void groups_release(Groups *groups)
+{
+    free(groups->cells);
+    free(groups->ends);
+}
+
+Selection groups_get(const Groups *groups, uint32_t key)
+{
+    uint32_t start = key > 0 ? groups->ends[key - 1] : 0;
+    return (Selection){groups->keys->run, groups->cells + start, groups->ends[key] - start};
+}
+
+Selection groups_all(const Groups *groups)
+{
+    return (Selection){groups->keys->run, groups->cells, groups->ends[groups->keys->count]};
+}
+
+Measures selection_sum(Selection selection)
+{
+    Measures sum = {0};
+    for (size_t i = 0; i < selection.count; i++) {
+        measures_add(&sum, &selection_cell(selection, i)->measures);
+    }
+    return sum;
+}
+
+static Measures slowest_rank_part(const Cell *cell)
+{
+    Measures part = cell->measures;
+    double share = part.of[TOTAL_TIME] > 0 ? cell->slowest_time / part.of[TOTAL_TIME] : 0;
+    for (size_t i = FIRST_TIME; i < MEASURE_COUNT; i++) {
+        part.of[i] *= share;
+    }
+    return part;
+}
+
+static void add_process(Measures *all, const Measures *process)
+{
+    for (size_t i = 0; i < FIRST_TIME; i++) {
+        all->of[i] += process->of[i];
+    }
+    for (size_t i = FIRST_TIME; i < MEASURE_COUNT; i++) {
+        all->of[i] = process->of[i] > all->of[i] ? process->of[i] : all->of[i];
+    }
+}
+
+Measures selection_slowest(Selection selection)
+{
+    Measures all = {0};
+    Measures own = {0};
+    Measures shared = {0};
+    for (size_t i = 0; i < selection.count; i++) {
+        const Cell *cell = selection_cell(selection, i);
+        uint32_t process = cell->key.id[BY_PROCESS];
+        if (process == NO_ID) {
+            Measures part = slowest_rank_part(cell);
+            measures_add(&shared, &part);
+            continue;
+        }
+        measures_add(&own, &cell->measures);
+        if (i + 1 == selection.count ||
+            selection_cell(selection, i + 1)->key.id[BY_PROCESS] != process) {
+            add_process(&all, &own);
+            own = (Measures){0};
+        }
+    }
+    measures_add(&all, &shared);
+    return all;
+}
+
+Census census_create(const Run *run)
+{
+    Census census = {0};
+    for (Dimension dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
+        census.seen_in[dimension] =
+            run->context->host->memory->allocate(run_id_count(run, dimension), sizeof(uint32_t));
+    }
+    return census;
+}
+
+void census_release(Census *census)
+{
+    for (Dimension dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
+        free(census->seen_in[dimension]);
+    }
+}
+
+double census_count(Census *census, Selection selection, Dimension dimension)
+{
+    census_begin(census);
+    double count = 0;
+    for (size_t i = 0; i < selection.count; i++) {
+        uint32_t id = selection_cell(selection, i)->key.id[dimension];
+        if (id == NO_ID && dimension == BY_PROCESS) {
+            return selection.run->ranks;
+        }
+        count += id != NO_ID && census_is_new(census, dimension, id);
+    }
+    return count;
+}

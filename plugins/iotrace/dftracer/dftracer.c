@@ -1,0 +1,190 @@
+/* Periods count from the run's earliest call, but lines are not in time order and events are not
+ * kept. So the earliest call is guessed from the start of each file. In the rare case that the
+ * guess was wrong, or a hash was used before any file bound it, the files are read once more. */
+#include "iotrace/dftracer/dftracer.h"
+
+#include "iotrace/dftracer/replay.h"
+
+enum { EVENTS_TO_GUESS_FROM = 256 };
+
+typedef struct Reader {
+    const Context *context;
+    const PrFile *files;
+    Events *events;   /* for each worker */
+    double *earliest; /* for each file */
+    Replay replay;
+    bool is_rereading;
+    int64_t skipped_lines;
+} Reader;
+
+static bool has_all(PrText line, const char *const *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (memmem(line.data, line.size, words[i], strlen(words[i])) == NULL) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Other programs write Chrome's trace format too, but inside an object, and with other layers. */
+bool dftracer_is_trace(const PrSample *sample)
+{
+    static const char *const KEYS[] = {"\"name\"", "\"cat\"", "\"ph\""};
+    static const char *const MARKS[] = {"\"POSIX\"", "\"STDIO\"", "\"dftracer\"", "\"hhash\"",
+                                        "\"hostname\""};
+    PrText head = pr_text_trim(sample->head);
+    PrText path = pr_text_of(sample->path);
+    bool has_event = (pr_text_ends(path, ".pfw") || pr_text_ends(path, ".pfw.gz")) &&
+                     (pr_text_starts(head, "[") || pr_text_starts(head, "{"));
+    while (!has_event && head.size > 0) {
+        PrText line = pr_text_trim(pr_text_cut(&head, '\n'));
+        line = pr_text_trim(pr_text_after(line, pr_text_starts(line, "[")));
+        if (!pr_text_starts(line, "{") || !has_all(line, KEYS, PR_COUNT(KEYS))) {
+            continue;
+        }
+        for (size_t i = 0; i < PR_COUNT(MARKS); i++) {
+            has_event = has_event || has_all(line, &MARKS[i], 1);
+        }
+    }
+    return has_event;
+}
+
+static double earliest_start(const Events *events)
+{
+    double earliest = INFINITY;
+    for (size_t i = 0; i < events->count; i++) {
+        if (event_is_timed(&events->items[i])) {
+            earliest = fmin(earliest, events->items[i].start);
+        }
+    }
+    return earliest;
+}
+
+static bool guess_file_start(void *context, size_t item, size_t worker, PrError *error)
+{
+    Reader *reader = context;
+    const PrInputApi *input = reader->context->host->input;
+    Events *events = &reader->events[worker];
+    PrStream *stream = input->open(reader->files[item].path, PR_READ_TEXT, error);
+    if (stream == NULL) {
+        return false;
+    }
+    double earliest = INFINITY;
+    PrChunk chunk;
+    while (earliest == INFINITY && input->next_chunk(stream, &chunk)) {
+        events_parse(events, chunk.text, EVENTS_TO_GUESS_FROM);
+        if (earliest_start(events) == INFINITY) {
+            events_parse(events, chunk.text, SIZE_MAX);
+        }
+        earliest = earliest_start(events);
+    }
+    reader->earliest[item] = earliest;
+    return input->close(stream, error);
+}
+
+static bool guess_origin(Reader *reader, size_t file_count, double *origin, PrError *error)
+{
+    const PrHost *host = reader->context->host;
+    reader->earliest = host->memory->allocate(file_count, sizeof *reader->earliest);
+    bool ok = host->workers->run(file_count, guess_file_start, NULL, reader, error);
+    *origin = INFINITY;
+    for (size_t i = 0; i < file_count; i++) {
+        *origin = fmin(*origin, reader->earliest[i]);
+    }
+    free(reader->earliest);
+    return ok;
+}
+
+static bool parse_chunk(void *context, const PrChunk *chunk, size_t worker, PrError *error)
+{
+    (void)error;
+    Reader *reader = context;
+    events_parse(&reader->events[worker], chunk->text, SIZE_MAX);
+    return true;
+}
+
+static void report_faults(Reader *reader, const PrChunk *chunk, const Events *events)
+{
+    PrSource *source = reader->context->source;
+    const PrSourceApi *api = reader->context->host->source;
+    const char *file = reader->files[chunk->file].name;
+    for (size_t i = 0; i < events->count; i++) {
+        const Event *event = &events->items[i];
+        if (event->kind < EVENT_BROKEN) {
+            continue;
+        }
+        const char *cause = "broken line: not a whole event with a name, ts and dur";
+        if (event->kind == EVENT_UNKNOWN_PHASE) {
+            cause = "an event whose \"ph\" is none that DFTracer writes";
+        } else if (chunk->lacks_line_end && i + 1 == events->count) {
+            cause = "the last line is cut short, as when a job is killed";
+        }
+        api->skip(source, file, chunk->first_line + event->line, 1, "%s", cause);
+        reader->skipped_lines++;
+    }
+    if (chunk->is_cut) {
+        api->note(source, PR_WARNING, file, 0,
+                  "the file is cut short; its later calls are missing");
+    }
+}
+
+static bool deliver_chunk(void *context, const PrChunk *chunk, size_t worker, PrError *error)
+{
+    (void)error;
+    Reader *reader = context;
+    if (!reader->is_rereading) {
+        report_faults(reader, chunk, &reader->events[worker]);
+    }
+    replay_events(&reader->replay, &reader->events[worker]);
+    return true;
+}
+
+static Run *replay_files(Reader *reader, size_t count, double origin, PrError *error)
+{
+    const PrHost *host = reader->context->host;
+    PrChunkJob job = {.files = reader->files,
+                      .file_count = count,
+                      .context = reader,
+                      .parse = parse_chunk,
+                      .deliver = deliver_chunk};
+    replay_init(&reader->replay, reader->context, origin);
+    bool ok = host->input->read_chunks(&job, error);
+    if (ok && replay_needs_restart(&reader->replay)) {
+        reader->is_rereading = true;
+        replay_restart(&reader->replay);
+        ok = host->input->read_chunks(&job, error);
+    }
+    Run *run = replay_finish(&reader->replay);
+    if (ok && run->traced_calls == 0) {
+        ok =
+            host->text->fail(error, "%s%s: no calls in this trace%s", reader->files[0].name,
+                             count > 1 ? " and the other files" : "",
+                             reader->skipped_lines > 0 ? "; each line must be one JSON event" : "");
+    }
+    if (!ok) {
+        run_destroy(run);
+        return NULL;
+    }
+    return run;
+}
+
+Run *dftracer_read(const Context *context, const PrFile *files, size_t count, PrError *error)
+{
+    const PrHost *host = context->host;
+    size_t worker_count = host->workers->count();
+    Reader reader = {.context = context, .files = files};
+    reader.events = host->memory->allocate(worker_count, sizeof *reader.events);
+    for (size_t i = 0; i < worker_count; i++) {
+        reader.events[i].host = host;
+    }
+    double origin = 0;
+    Run *run = guess_origin(&reader, count, &origin, error)
+                   ? replay_files(&reader, count, origin, error)
+                   : NULL;
+    for (size_t i = 0; i < worker_count; i++) {
+        events_release(&reader.events[i]);
+    }
+    free(reader.events);
+    return run;
+}

@@ -1,0 +1,238 @@
+#include "iotrace/dftracer/events.h"
+
+#include "iotrace/dftracer/fields.h"
+
+/* Anything larger is not a time in microseconds, a size or a count. */
+#define LARGEST_NUMBER 1e19
+
+enum { EXACT_DIGITS = 18 };
+
+typedef struct Function {
+    CallKind kind;
+    bool has_own_offset; /* pread and its kin */
+    bool counts_items;   /* fread and fwrite */
+} Function;
+
+/* False if the field is absent or no sensible number. */
+static inline bool number_of(const Events *events, const Fields *fields, Field field,
+                             double *number)
+{
+    PrText text = fields_get(fields, field);
+    if (text.size == 0) {
+        return false;
+    }
+    uint64_t whole = 0;
+    bool is_plain = text.size <= EXACT_DIGITS;
+    for (size_t i = 0; i < text.size; i++) {
+        unsigned digit = (unsigned char)text.data[i] - (unsigned)'0';
+        is_plain &= digit <= 9;
+        whole = whole * 10 + digit;
+    }
+    if (is_plain) {
+        *number = (double)(int64_t)whole;
+        return true;
+    }
+    return events->host->parse->number(text, number) && fabs(*number) < LARGEST_NUMBER;
+}
+
+static inline double number_or(const Events *events, const Fields *fields, Field field,
+                               double fallback)
+{
+    double number = 0;
+    return number_of(events, fields, field, &number) ? number : fallback;
+}
+
+static const Function *function_called(Events *events, PrText name)
+{
+    const PrDictApi *dict = events->host->dict;
+    size_t number = dict->find(events->function_names, name);
+    if (number == PR_NOT_FOUND) {
+        number = dict->add(events->function_names, name);
+        events->functions =
+            events->host->memory->append(events->functions, number, sizeof(Function));
+        events->functions[number] = (Function){.kind = call_kind_of(name),
+                                               .has_own_offset = pr_text_starts(name, "p"),
+                                               .counts_items = pr_text_starts(name, "f")};
+    }
+    return &events->functions[number];
+}
+
+static inline Reference reference_to(const Fields *fields, Field name, Field hash)
+{
+    PrText text = fields_get(fields, name);
+    return text.size > 0 ? (Reference){text, false} : (Reference){fields_get(fields, hash), true};
+}
+
+static void describe_request(const Events *events, const Fields *fields, const Function *function,
+                             Event *event)
+{
+    double result = number_or(events, fields, FIELD_RESULT, 0) * event->count;
+    result = number_or(events, fields, FIELD_RESULT_SUM, result);
+    if (function->counts_items) {
+        result *= number_or(events, fields, FIELD_ITEM_SIZE, 1);
+    }
+    event->bytes = result > 0 ? result : 0;
+    event->offset = OFFSET_CURRENT;
+    if (function->has_own_offset || event->count > 1) {
+        double offset = number_or(events, fields, FIELD_OFFSET, OFFSET_UNKNOWN);
+        event->offset = offset >= 0 && event->count == 1 ? offset : OFFSET_UNKNOWN;
+    }
+}
+
+static void describe_io(Events *events, const Fields *fields, Event *event)
+{
+    const Function *function = function_called(events, event->name);
+    event->kind = function->kind == CALL_NOT_IO ? EVENT_CLOCK : EVENT_IO;
+    event->call = function->kind;
+    event->file = reference_to(fields, FIELD_FILE_NAME, FIELD_FILE_HASH);
+    event->bytes = 0;
+    event->offset = OFFSET_UNKNOWN;
+    if (function->kind <= CALL_WRITE) {
+        describe_request(events, fields, function, event);
+    } else if (function->kind == CALL_SEEK && event->layer == LAYER_POSIX) {
+        /* lseek returns the new offset, but fseek does not. */
+        double offset = number_or(events, fields, FIELD_RESULT, OFFSET_UNKNOWN);
+        event->offset = offset >= 0 ? offset : OFFSET_UNKNOWN;
+    }
+}
+
+/* An aggregate stands for several calls, and gives either a sum or the value they share. */
+static bool take_aggregate(const Events *events, const Fields *fields, Event *event)
+{
+    if (!number_of(events, fields, FIELD_CALL_COUNT, &event->count) || event->count < 1) {
+        return false;
+    }
+    double each = 0;
+    if (number_of(events, fields, FIELD_DURATION_SUM, &event->duration)) {
+        return true;
+    }
+    if (number_of(events, fields, FIELD_EACH_DURATION, &each)) {
+        event->duration = each * event->count;
+        return true;
+    }
+    return number_of(events, fields, FIELD_DURATION, &event->duration);
+}
+
+static void describe_call(Events *events, const Fields *fields, bool is_aggregate, Event *event)
+{
+    event->count = 1;
+    event->name = fields_get(fields, FIELD_NAME);
+    bool has_duration = is_aggregate ? take_aggregate(events, fields, event)
+                                     : number_of(events, fields, FIELD_DURATION, &event->duration);
+    if (!has_duration || event->duration < 0 || event->name.data == NULL ||
+        !number_of(events, fields, FIELD_START, &event->start)) {
+        event->kind = EVENT_BROKEN;
+        return;
+    }
+    event->category = fields_get(fields, FIELD_CATEGORY);
+    event->pid = fields_get(fields, FIELD_PID);
+    event->tid = fields_get(fields, FIELD_TID);
+    event->host = reference_to(fields, FIELD_HOST_NAME, FIELD_HOST_HASH);
+    bool is_posix = pr_text_is(event->category, "POSIX");
+    if (is_posix || pr_text_is(event->category, "STDIO")) {
+        event->layer = is_posix ? LAYER_POSIX : LAYER_STDIO;
+        describe_io(events, fields, event);
+    } else {
+        event->kind = pr_text_is(event->category, "dftracer") ? EVENT_CLOCK : EVENT_SPAN;
+    }
+}
+
+static bool describe_binding(const Fields *fields, Event *event)
+{
+    PrText kind = fields_get(fields, FIELD_NAME);
+    event->kind = pr_text_is(kind, "FH") ? EVENT_FILE_BINDING : EVENT_HOST_BINDING;
+    event->name = fields_get(fields, FIELD_BOUND_NAME);
+    event->category = fields_get(fields, FIELD_BOUND_HASH);
+    return (pr_text_is(kind, "FH") || pr_text_is(kind, "HH")) && event->name.data != NULL &&
+           event->category.size > 0;
+}
+
+/* False for a line that holds nothing of interest. A phase is a letter or its number. */
+static bool describe(Events *events, const Fields *fields, Event *event)
+{
+    PrText phase = fields_get(fields, FIELD_PHASE);
+    switch (phase.size == 1 ? phase.data[0] : '\0') {
+    case 'X':
+    case '1':
+        describe_call(events, fields, false, event);
+        return true;
+    case 'C':
+    case '2':
+        describe_call(events, fields, true, event);
+        return fields_get(fields, FIELD_CALL_COUNT).data != NULL;
+    case 'A':
+    case '3':
+        describe_call(events, fields, true, event);
+        return true;
+    case 'M':
+    case '4':
+        return describe_binding(fields, event);
+    default:
+        event->kind = EVENT_UNKNOWN_PHASE;
+        return true;
+    }
+}
+
+/* Takes a line that the scanner would not. False if it holds nothing of interest. */
+static bool describe_odd_line(Events *events, PrText line, Event *event)
+{
+    const PrHost *host = events->host;
+    line = pr_text_trim(line);
+    line = pr_text_trim(pr_text_after(line, pr_text_starts(line, "[")));
+    line.size -= pr_text_ends(line, "]");
+    line = pr_text_trim(line);
+    if (line.size == 0) {
+        return false;
+    }
+    Fields fields;
+    PrJson *tree = fields_parse(host, line, &fields);
+    if (tree == NULL) {
+        event->kind = EVENT_BROKEN;
+        return true;
+    }
+    events->trees = host->memory->reserve(events->trees, &events->tree_capacity,
+                                          events->tree_count + 1, sizeof *events->trees);
+    events->trees[events->tree_count++] = tree;
+    return describe(events, &fields, event);
+}
+
+static void release_trees(Events *events)
+{
+    while (events->tree_count > 0) {
+        events->host->json->release(events->trees[--events->tree_count]);
+    }
+}
+
+void events_parse(Events *events, PrText text, size_t most)
+{
+    release_trees(events);
+    events->count = 0;
+    if (events->function_names == NULL) {
+        events->function_names = events->host->dict->create();
+    }
+    Fields fields;
+    for (uint32_t line = 0; text.size > 0 && events->count < most; line++) {
+        if (events->count == events->capacity) {
+            events->items = events->host->memory->reserve(events->items, &events->capacity,
+                                                          events->count + 1, sizeof(Event));
+        }
+        Event *event = &events->items[events->count];
+        event->line = line;
+        const char *next = fields_scan(text.data, &fields);
+        if (next != NULL) {
+            text = pr_text_after(text, (size_t)(next - text.data));
+            events->count += describe(events, &fields, event);
+        } else {
+            events->count += describe_odd_line(events, pr_text_cut(&text, '\n'), event);
+        }
+    }
+}
+
+void events_release(Events *events)
+{
+    release_trees(events);
+    events->host->dict->destroy(events->function_names);
+    free(events->functions);
+    free(events->trees);
+    free(events->items);
+}

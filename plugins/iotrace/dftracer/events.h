@@ -1,0 +1,68 @@
+/* A chunk of trace lines as events: all the work that needs no earlier line. */
+#ifndef IOTRACE_DFTRACER_EVENTS_H
+#define IOTRACE_DFTRACER_EVENTS_H
+
+#include "iotrace/model/calls.h"
+
+typedef enum EventKind {
+    EVENT_IO,
+    EVENT_SPAN,  /* the application's own */
+    EVENT_CLOCK, /* a call that only tells how long the run took */
+    EVENT_FILE_BINDING,
+    EVENT_HOST_BINDING,
+    EVENT_BROKEN,
+    EVENT_UNKNOWN_PHASE,
+} EventKind;
+
+/* A file or a host, which a line gives either outright or as a hash. */
+typedef struct Reference {
+    PrText text;
+    bool is_hash;
+} Reference;
+
+typedef struct Event {
+    EventKind kind;
+    CallKind call;
+    LayerId layer;
+    uint32_t line;   /* within the chunk, from 0 */
+    PrText name;     /* of the function or span; for a binding, the text bound... */
+    PrText category; /* ...and the hash */
+    PrText pid;
+    PrText tid;
+    Reference host;
+    Reference file;
+    double start; /* in microseconds */
+    double duration;
+    double count;
+    double bytes;
+    double offset; /* where a request starts or a seek ends; or one of the two values below */
+} Event;
+
+#define OFFSET_UNKNOWN (-1.0)
+#define OFFSET_CURRENT (-2.0)
+
+/* Start from {.host = host}. The events' texts last until the next parse, and while the chunk does.
+ */
+typedef struct Events {
+    const PrHost *host;
+    Event *items;
+    size_t count;
+    size_t capacity;
+    PrJson **trees;
+    size_t tree_count;
+    size_t tree_capacity;
+    PrDict *function_names; /* numbers `functions` */
+    struct Function *functions;
+} Events;
+
+/* Replaces the events with those of the chunk's text, stopping once there are `most`. */
+void events_parse(Events *events, PrText text, size_t most);
+void events_release(Events *events);
+
+/* Whether `start` and `duration` are set. */
+static inline bool event_is_timed(const Event *event)
+{
+    return event->kind <= EVENT_CLOCK;
+}
+
+#endif

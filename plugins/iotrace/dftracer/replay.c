@@ -1,0 +1,249 @@
+#include "iotrace/dftracer/replay.h"
+
+#define MICROSECONDS_PER_SECOND 1e6
+/* 2001 and 2255. Times outside are relative to something we do not know. */
+#define EARLIEST_DATE 1e15
+#define LATEST_DATE 9e15
+
+/* Consecutive events mostly share their process and file, which saves looking them up. */
+typedef struct Latest {
+    const Event *process_event;
+    uint32_t process;
+    const Event *file_event;
+    uint32_t file;
+    size_t position; /* of that process in that file; or PR_NOT_FOUND */
+} Latest;
+
+static void start_run(Replay *replay, const Context *context, double origin)
+{
+    replay->run = run_create(context, TRACER_DFTRACER);
+    replay->origin = origin;
+    replay->first_start = INFINITY;
+    replay->last_end = -INFINITY;
+    replay->position_keys = context->host->dict->create();
+}
+
+static void release_run_state(Replay *replay)
+{
+    const PrHost *host = replay->run->context->host;
+    spans_release(&replay->spans, host);
+    host->dict->destroy(replay->position_keys);
+    free(replay->positions);
+    replay->positions = NULL;
+}
+
+void replay_init(Replay *replay, const Context *context, double origin)
+{
+    const PrHost *host = context->host;
+    *replay = (Replay){.files = bindings_create(host),
+                       .hosts = bindings_create(host),
+                       .host_names = host->dict->create()};
+    start_run(replay, context, origin);
+}
+
+bool replay_needs_restart(const Replay *replay)
+{
+    return replay->first_start < replay->origin || replay->files.was_bound_late ||
+           replay->hosts.was_bound_late;
+}
+
+void replay_restart(Replay *replay)
+{
+    Run *old = replay->run;
+    release_run_state(replay);
+    start_run(replay, old->context, replay->first_start);
+    /* Bindings refer to files by number, so the numbers must stay. */
+    for (uint32_t file = 0; file < old->file_count; file++) {
+        run_file(replay->run, run_file_name(old, file));
+    }
+    run_destroy(old);
+}
+
+Run *replay_finish(Replay *replay)
+{
+    Run *run = replay->run;
+    if (run->traced_calls > 0) {
+        run->runtime = (replay->last_end - replay->first_start) / MICROSECONDS_PER_SECOND;
+    }
+    if (replay->first_start > EARLIEST_DATE && replay->first_start < LATEST_DATE) {
+        run->start = (PrTime)replay->first_start * (PR_MILLISECOND / 1000);
+    }
+    run_end_calls(run);
+    release_run_state(replay);
+    bindings_release(&replay->files);
+    bindings_release(&replay->hosts);
+    run->context->host->dict->destroy(replay->host_names);
+    free(replay->process_key.data);
+    return run;
+}
+
+static inline bool same_reference(Reference a, Reference b)
+{
+    return a.is_hash == b.is_hash && same_text(a.text, b.text);
+}
+
+static PrText host_name_of(Replay *replay, Reference reference)
+{
+    if (reference.text.size == 0) {
+        return pr_text_of(UNKNOWN_HOST);
+    }
+    uint32_t number = reference.is_hash ? bindings_get(&replay->hosts, reference.text) : NO_ID;
+    const PrDictApi *dict = replay->run->context->host->dict;
+    return number != NO_ID ? dict->key(replay->host_names, number) : reference.text;
+}
+
+static uint32_t look_up_process(Replay *replay, const Event *event)
+{
+    Run *run = replay->run;
+    const PrTextApi *text = run->context->host->text;
+    PrText parts[] = {host_name_of(replay, event->host),
+                      event->pid.size > 0 ? event->pid : pr_text_of("0"),
+                      event->tid.size > 0 ? event->tid : pr_text_of("0")};
+    replay->process_key.size = 0;
+    for (size_t i = 0; i < PR_COUNT(parts); i++) {
+        text->append(&replay->process_key, parts[i]);
+        text->append(&replay->process_key, pr_text_of("#"));
+    }
+    uint32_t number =
+        run_process(run, (PrText){replay->process_key.data, replay->process_key.size});
+    if (run->processes[number].app == NULL) {
+        run->processes[number] = (Process){.app = intern_text(run->context, "app"),
+                                           .host = text->intern(parts[0]),
+                                           .rank = text->intern(parts[1]),
+                                           .thread = text->intern(parts[2])};
+    }
+    return number;
+}
+
+static uint32_t process_of(Replay *replay, const Event *event, Latest *latest)
+{
+    const Event *before = latest->process_event;
+    if (before == NULL || !same_text(before->tid, event->tid) ||
+        !same_text(before->pid, event->pid) || !same_reference(before->host, event->host)) {
+        latest->process_event = event;
+        latest->process = look_up_process(replay, event);
+        latest->position = PR_NOT_FOUND;
+    }
+    return latest->process;
+}
+
+static uint32_t look_up_file(Replay *replay, Reference reference)
+{
+    if (reference.text.size == 0) {
+        return NO_ID;
+    }
+    uint32_t file = reference.is_hash ? bindings_get(&replay->files, reference.text) : NO_ID;
+    return file != NO_ID ? file : run_file(replay->run, reference.text);
+}
+
+static uint32_t file_of(Replay *replay, const Event *event, Latest *latest)
+{
+    if (latest->file_event == NULL || !same_reference(latest->file_event->file, event->file)) {
+        latest->file_event = event;
+        latest->file = look_up_file(replay, event->file);
+        latest->position = PR_NOT_FOUND;
+    }
+    return latest->file;
+}
+
+static Position *position_of(Replay *replay, Latest *latest)
+{
+    if (latest->position == PR_NOT_FOUND) {
+        const PrHost *host = replay->run->context->host;
+        uint32_t key[] = {latest->process, latest->file};
+        size_t count = host->dict->count(replay->position_keys);
+        latest->position =
+            host->dict->add(replay->position_keys, (PrText){(const char *)key, sizeof key});
+        if (latest->position == count) {
+            replay->positions = host->memory->append(replay->positions, count, sizeof(Position));
+        }
+    }
+    return &replay->positions[latest->position];
+}
+
+/* Follows the file's offset through opens, seeks and requests. */
+static Placement place(Position *position, const Event *event)
+{
+    if (event->call == CALL_OPEN) {
+        *position = (Position){0, 0};
+    } else if (event->call == CALL_SEEK) {
+        position->offset = event->offset;
+    }
+    if (event->call > CALL_WRITE) {
+        return PLACE_UNKNOWN;
+    }
+    bool is_current = event->offset == OFFSET_CURRENT;
+    double start = is_current ? position->offset : event->offset;
+    double previous_end = position->request_end;
+    position->request_end = start >= 0 ? start + event->bytes : OFFSET_UNKNOWN;
+    if (is_current) {
+        position->offset = position->request_end;
+    }
+    if (start < 0 || previous_end < 0) {
+        return PLACE_UNKNOWN;
+    }
+    if (start == previous_end) {
+        return PLACE_CONSECUTIVE;
+    }
+    return start > previous_end ? PLACE_FORWARD : PLACE_RANDOM;
+}
+
+static void add_io(Replay *replay, const Event *event, Latest *latest)
+{
+    Run *run = replay->run;
+    double elapsed = event->start - replay->origin;
+    Call call = {.kind = event->call,
+                 .layer = event->layer,
+                 .count = event->count,
+                 .start = elapsed / MICROSECONDS_PER_SECOND,
+                 .time = event->duration / MICROSECONDS_PER_SECOND,
+                 .bytes = event->bytes};
+    call.key.id[BY_PROCESS] = process_of(replay, event, latest);
+    call.key.id[BY_FILE] = file_of(replay, event, latest);
+    call.key.id[BY_PERIOD] =
+        run_period(run, elapsed / (run->context->granularity * MICROSECONDS_PER_SECOND));
+    if (latest->file != NO_ID && event->call != CALL_STAT) {
+        call.placement = place(position_of(replay, latest), event);
+    }
+    run_add_call(run, &call);
+}
+
+static void add_span(Replay *replay, const Event *event, Latest *latest)
+{
+    double start = (event->start - replay->origin) / MICROSECONDS_PER_SECOND;
+    double end = (event->start - replay->origin + event->duration) / MICROSECONDS_PER_SECOND;
+    uint32_t process = process_of(replay, event, latest);
+    spans_add(&replay->spans, replay->run, event, process, (Interval){start, end});
+}
+
+static void advance_clock(Replay *replay, const Event *event)
+{
+    double end = event->start + event->duration;
+    replay->run->traced_calls += event->count;
+    replay->first_start = event->start < replay->first_start ? event->start : replay->first_start;
+    replay->last_end = end > replay->last_end ? end : replay->last_end;
+}
+
+void replay_events(Replay *replay, const Events *events)
+{
+    const PrDictApi *dict = replay->run->context->host->dict;
+    Latest latest = {.position = PR_NOT_FOUND};
+    for (size_t i = 0; i < events->count; i++) {
+        const Event *event = &events->items[i];
+        if (event_is_timed(event)) {
+            advance_clock(replay, event);
+        }
+        if (event->kind == EVENT_IO) {
+            add_io(replay, event, &latest);
+        } else if (event->kind == EVENT_SPAN) {
+            add_span(replay, event, &latest);
+        } else if (event->kind == EVENT_FILE_BINDING) {
+            bindings_set(&replay->files, event->category, run_file(replay->run, event->name));
+            latest.file_event = NULL;
+        } else if (event->kind == EVENT_HOST_BINDING) {
+            uint32_t number = (uint32_t)dict->add(replay->host_names, event->name);
+            bindings_set(&replay->hosts, event->category, number);
+            latest.process_event = NULL;
+        }
+    }
+}

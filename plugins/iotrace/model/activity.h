@@ -1,0 +1,38 @@
+/* Amounts over time, in a fixed number of bins whose width doubles as the run grows. */
+#ifndef IOTRACE_MODEL_ACTIVITY_H
+#define IOTRACE_MODEL_ACTIVITY_H
+
+#include "iotrace/model/cells.h"
+
+enum { ACTIVITY_BINS = 200, ACTIVITY_CHANNELS = 2 };
+
+/* Seconds since the run began. */
+typedef struct Interval {
+    double start;
+    double end;
+} Interval;
+
+/* Start from {.host = host}. */
+typedef struct Activity {
+    const PrHost *host;
+    double width; /* in seconds; 0 while there is nothing */
+    double bins_per_second;
+    size_t bin_count;
+    double totals[ACTIVITY_CHANNELS][ACTIVITY_BINS];
+    double **rows; /* both channels together; NULL for an idle row */
+    size_t row_capacity;
+} Activity;
+
+/* Spreads `amount` evenly over `when`. `row` may be NO_ID. */
+void activity_add(Activity *activity, uint32_t row, size_t channel, Interval when, double amount);
+/* Makes the bins at least `width` wide, and enough of them to reach `end`. */
+void activity_cover(Activity *activity, double width, double end);
+void activity_release(Activity *activity);
+
+static inline double activity_at(const Activity *activity, size_t row, size_t bin)
+{
+    return row < activity->row_capacity && activity->rows[row] != NULL ? activity->rows[row][bin]
+                                                                       : 0;
+}
+
+#endif

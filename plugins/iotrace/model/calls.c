@@ -1,0 +1,127 @@
+#include "iotrace/model/calls.h"
+
+static const char *const READERS[] = {"read",   "pread",    "pread64", "readv",
+                                      "preadv", "preadv64", "preadv2", "fread"};
+static const char *const WRITERS[] = {"write",   "pwrite",    "pwrite64", "writev",
+                                      "pwritev", "pwritev64", "pwritev2", "fwrite"};
+static const char *const PROCESS_CONTROL[] = {"fork", "vfork", "exit", "_exit",
+                                              "kill", "pipe",  "wait", "waitpid"};
+
+static bool is_among(PrText name, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (pr_text_is(name, names[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool mentions(PrText name, const char *word)
+{
+    return name.size > 0 && memmem(name.data, name.size, word, strlen(word)) != NULL;
+}
+
+CallKind call_metadata_kind(PrText function)
+{
+    if (mentions(function, "open") && !mentions(function, "dir")) {
+        return CALL_OPEN;
+    }
+    if (mentions(function, "close") && !mentions(function, "dir")) {
+        return CALL_CLOSE;
+    }
+    if (mentions(function, "seek")) {
+        return CALL_SEEK;
+    }
+    return mentions(function, "stat") ? CALL_STAT : CALL_OTHER_METADATA;
+}
+
+CallKind call_kind_of(PrText function)
+{
+    if (is_among(function, READERS, PR_COUNT(READERS))) {
+        return CALL_READ;
+    }
+    if (is_among(function, WRITERS, PR_COUNT(WRITERS))) {
+        return CALL_WRITE;
+    }
+    if (is_among(function, PROCESS_CONTROL, PR_COUNT(PROCESS_CONTROL)) ||
+        pr_text_starts(function, "exec")) {
+        return CALL_NOT_IO;
+    }
+    return call_metadata_kind(function);
+}
+
+void call_count_request(const Call *call, Layer *layer, Measures *measures)
+{
+    Direction direction = (Direction)call->kind;
+    layer_add_requests(layer, direction, call->count, call->bytes, call->time);
+    Traffic *traffic = &layer->traffic[direction];
+    if (call->placement != PLACE_UNKNOWN) {
+        traffic->placed += call->count;
+        traffic->sequential += call->placement != PLACE_RANDOM ? call->count : 0;
+        traffic->consecutive += call->placement == PLACE_CONSECUTIVE ? call->count : 0;
+    }
+    if (measures == NULL) {
+        return;
+    }
+    measures->of[READS + direction] += call->count;
+    measures->of[BYTES_READ + direction] += call->bytes;
+    measures->of[TOTAL_TIME] += call->time;
+    measures->of[READ_TIME + direction] += call->time;
+    measures->of[SMALL_READ_TIME + direction] += call->time * smallness(call->bytes / call->count);
+    if (call->placement == PLACE_RANDOM) {
+        measures->of[RANDOM_REQUESTS] += call->count;
+        measures->of[RANDOM_TIME] += call->time;
+    }
+}
+
+static void count_metadata(const Call *call, Layer *layer, Measures *measures)
+{
+    layer->metadata_calls += call->count;
+    layer->metadata_time += call->time;
+    layer->opens += call->kind == CALL_OPEN ? call->count : 0;
+    layer->seeks += call->kind == CALL_SEEK ? call->count : 0;
+    layer->stats += call->kind == CALL_STAT ? call->count : 0;
+    measures->of[METADATA_CALLS] += call->count;
+    measures->of[TOTAL_TIME] += call->time;
+    measures->of[METADATA_TIME] += call->time;
+    if (call->kind != CALL_OTHER_METADATA) {
+        measures->of[OPEN_TIME + (call->kind - CALL_OPEN)] += call->time;
+    }
+}
+
+void run_add_call(Run *run, const Call *call)
+{
+    uint32_t process = call->key.id[BY_PROCESS];
+    Layer *layer = &run->layers[call->layer];
+    Measures *measures = &cells_find(&run->cells, call->key)->measures;
+    Interval when = {call->start, call->start + call->time};
+    run_touch(run, call->layer, call->key.id[BY_FILE]);
+    run->processes[process].layer_time[call->layer] += call->time;
+    activity_add(&run->busy, NO_ID, BUSY_IN_IO, when, call->time);
+    if (call->kind > CALL_WRITE) {
+        count_metadata(call, layer, measures);
+        return;
+    }
+    call_count_request(call, layer, measures);
+    if (call->bytes > 0) {
+        activity_add(&run->transfers[call->layer], process, call->kind, when, call->bytes);
+    }
+}
+
+void run_end_calls(Run *run)
+{
+    cells_seal(&run->cells);
+    for (size_t id = 0; id < INTERFACE_COUNT; id++) {
+        Layer *layer = &run->layers[id];
+        for (size_t i = 0; i < run->process_count; i++) {
+            layer->slowest_time = fmax(layer->slowest_time, run->processes[i].layer_time[id]);
+        }
+        if (run->transfers[id].bin_count > 0) {
+            activity_cover(&run->transfers[id], 0, run->runtime);
+        }
+    }
+    if (run->busy.bin_count > 0) {
+        activity_cover(&run->busy, 0, run->runtime);
+    }
+}

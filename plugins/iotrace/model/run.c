@@ -1,0 +1,176 @@
+#include "iotrace/model/run.h"
+
+#define PERIOD_LIMIT 1e18
+
+Run *run_create(const Context *context, Tracer tracer)
+{
+    const PrHost *host = context->host;
+    Run *run = host->memory->allocate(1, sizeof *run);
+    run->context = context;
+    run->tracer = tracer;
+    run->start = PR_NULL_INT;
+    run->traced_calls = tracer == TRACER_DARSHAN ? NAN : 0;
+    run->file_names = host->dict->create();
+    run->process_keys = host->dict->create();
+    run->period_keys = host->dict->create();
+    run->mount_points = host->dict->create();
+    run->cells.host = host;
+    run->busy.host = host;
+    for (size_t layer = 0; layer < INTERFACE_COUNT; layer++) {
+        run->transfers[layer].host = host;
+    }
+    return run;
+}
+
+void run_destroy(Run *run)
+{
+    if (run == NULL) {
+        return;
+    }
+    const PrDictApi *dict = run->context->host->dict;
+    dict->destroy(run->file_names);
+    dict->destroy(run->process_keys);
+    dict->destroy(run->period_keys);
+    dict->destroy(run->mount_points);
+    cells_release(&run->cells);
+    activity_release(&run->busy);
+    for (size_t layer = 0; layer < INTERFACE_COUNT; layer++) {
+        activity_release(&run->transfers[layer]);
+    }
+    for (size_t i = 0; i < run->remark_count; i++) {
+        free(run->remarks[i].text);
+    }
+    free(run->remarks);
+    free(run->files);
+    free(run->processes);
+    free(run->periods);
+    free(run->spans);
+    free(run->mount_types);
+    free(run->modules);
+    free(run);
+}
+
+const char *tracer_name(Tracer tracer)
+{
+    static const char *const NAMES[] = {"none", "Darshan", "DFTracer", "Recorder"};
+    return NAMES[tracer];
+}
+
+uint32_t run_file(Run *run, PrText name)
+{
+    const PrHost *host = run->context->host;
+    size_t number = host->dict->add(run->file_names, name);
+    if (number == run->file_count) {
+        run->files = host->memory->append(run->files, run->file_count++, sizeof *run->files);
+    }
+    return (uint32_t)number;
+}
+
+uint32_t run_period(Run *run, double period)
+{
+    int64_t whole = fabs(period) < PERIOD_LIMIT ? (int64_t)period : 0;
+    if (run->period_count > 0 && run->periods[run->latest_period] == whole) {
+        return run->latest_period;
+    }
+    const PrHost *host = run->context->host;
+    size_t number = host->dict->add(run->period_keys, (PrText){(const char *)&whole, sizeof whole});
+    if (number == run->period_count) {
+        run->periods = host->memory->append(run->periods, number, sizeof *run->periods);
+        run->periods[run->period_count++] = whole;
+    }
+    run->latest_period = (uint32_t)number;
+    return run->latest_period;
+}
+
+uint32_t run_process(Run *run, PrText key)
+{
+    const PrHost *host = run->context->host;
+    size_t number = host->dict->add(run->process_keys, key);
+    if (number == run->process_count) {
+        run->processes =
+            host->memory->append(run->processes, run->process_count++, sizeof *run->processes);
+    }
+    return (uint32_t)number;
+}
+
+void run_touch(Run *run, LayerId layer, uint32_t file)
+{
+    run->layers[layer].is_present = true;
+    if (file != NO_ID && (run->files[file].layers & 1U << layer) == 0) {
+        run->files[file].layers |= 1U << layer;
+        run->layers[layer].files++;
+    }
+}
+
+void run_remark(Run *run, PrSeverity severity, const char *file, char *owned_text)
+{
+    enum { MOST_REMARKS = 100 };
+    bool is_wanted = run->remark_count < MOST_REMARKS;
+    for (size_t i = 0; is_wanted && i < run->remark_count; i++) {
+        is_wanted = strcmp(run->remarks[i].text, owned_text) != 0;
+    }
+    if (!is_wanted) {
+        free(owned_text);
+        return;
+    }
+    const PrMemoryApi *memory = run->context->host->memory;
+    run->remarks = memory->append(run->remarks, run->remark_count, sizeof *run->remarks);
+    run->remarks[run->remark_count++] = (Remark){severity, file, owned_text};
+}
+
+void run_report_remarks(const Run *run)
+{
+    const Context *context = run->context;
+    for (size_t i = 0; i < run->remark_count; i++) {
+        const Remark *remark = &run->remarks[i];
+        context->host->source->note(context->source, remark->severity, remark->file, 0, "%s",
+                                    remark->text);
+    }
+}
+
+size_t run_id_count(const Run *run, Dimension dimension)
+{
+    const size_t counts[DIMENSION_COUNT] = {run->file_count, run->process_count, run->period_count};
+    return counts[dimension];
+}
+
+PrText run_file_name(const Run *run, uint32_t file)
+{
+    return run->context->host->dict->key(run->file_names, file);
+}
+
+const char *run_process_name(const Run *run, uint32_t process)
+{
+    const Process *named = &run->processes[process];
+    return PHRASE(run->context, "%s#%s#%s#%s", named->app, named->host, named->rank, named->thread);
+}
+
+const char *run_process_label(const Run *run, uint32_t process)
+{
+    const Process *named = &run->processes[process];
+    if (run->tracer != TRACER_DFTRACER) {
+        return PHRASE(run->context, "rank %s", named->rank);
+    }
+    if (named->thread == named->rank) {
+        return PHRASE(run->context, "process %s", named->rank);
+    }
+    return PHRASE(run->context, "process %s/%s", named->rank, named->thread);
+}
+
+double run_period_start(const Run *run, uint32_t period)
+{
+    return fmax(0, (double)(run->periods[period] - run->first_period) * run->context->granularity);
+}
+
+bool run_is_partial(const Run *run)
+{
+    for (size_t i = 0; i < run->module_count; i++) {
+        for (LayerId layer = 0; layer < INTERFACE_COUNT; layer++) {
+            if (run->modules[i].is_partial &&
+                strcmp(run->modules[i].name, layer_name(layer)) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}

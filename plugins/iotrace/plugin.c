@@ -1,0 +1,177 @@
+/* I/O traces from Darshan, DFTracer and Recorder.
+ *
+ * A reader turns its files into a Run (model/), the analysis groups and checks that (analysis/),
+ * and the results become tables (tables/). */
+#include "iotrace/analysis/findings.h"
+#include "iotrace/comparison.h"
+#include "iotrace/inputs.h"
+#include "iotrace/ranking.h"
+#include "iotrace/tables/schemas.h"
+#include "iotrace/tables/tables.h"
+
+static const unsigned char REPORT[] = {
+#include "plugins/iotrace/report.conf.inc"
+};
+
+static const PrOption OPTIONS[] = {
+    {.name = "views",
+     .type = PR_OPTION_LIST,
+     .help = "What to look for bottlenecks by; every ordering of these is a view too.",
+     .fallback = "file_name, proc_name, time_range",
+     .choices = "file_name, proc_name, time_range"},
+    {.name = "logical_views",
+     .type = PR_OPTION_FLAG,
+     .help = "Also look by app, node, rank, directory and file pattern.",
+     .fallback = "no"},
+    {.name = "granularity",
+     .type = PR_OPTION_DURATION,
+     .help = "The length of a period in the timeline view.",
+     .fallback = "5s",
+     .min = 1e-6,
+     .max = 1e7},
+    {.name = "threshold",
+     .type = PR_OPTION_NUMBER,
+     .help = "The steepest slope of a bottleneck, in degrees; higher finds more, and 0 keeps all.",
+     .fallback = "45",
+     .min = 0,
+     .max = 90},
+    {.name = "findings",
+     .type = PR_OPTION_INTEGER,
+     .help = "How many causes, or jobs, become findings.",
+     .fallback = "5",
+     .min = 1,
+     .max = 1000},
+    {.name = "baseline",
+     .type = PR_OPTION_PATH,
+     .help = "The file, folder or glob of an earlier run to compare with."},
+    {.name = "job",
+     .type = PR_OPTION_TEXT,
+     .help = "Report on the Darshan logs of this job id alone, or with 'all' on all as one run."},
+    {0},
+};
+
+static PrClaim probe(const PrHost *host, const PrSample *sample)
+{
+    (void)host;
+    return tracer_of(sample) != TRACER_NONE ? PR_CLAIM_SURE : PR_CLAIM_NO;
+}
+
+static Context context_of(const PrHost *host, PrSource *source)
+{
+    const PrSourceApi *api = host->source;
+    Context context = {.host = host,
+                       .source = source,
+                       .granularity = api->option_number(source, "granularity"),
+                       .threshold = api->option_number(source, "threshold"),
+                       .logical_views = api->option_flag(source, "logical_views"),
+                       .most_findings = (size_t)api->option_number(source, "findings"),
+                       .job = api->option_text(source, "job")};
+    size_t count = 0;
+    const char *const *views = api->option_list(source, "views", &count);
+    for (size_t i = 0; i < count; i++) {
+        for (Dimension dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
+            context.views[dimension] |= strcmp(views[i], key_kind_name((KeyKind)dimension)) == 0;
+        }
+    }
+    return context;
+}
+
+static bool refuse_several_jobs(const Context *context, const char *what, const Inputs *inputs,
+                                PrError *error)
+{
+    return inputs->jobs.job_count <= 1 ||
+           context->host->text->fail(error,
+                                     "only two runs can be compared, but %s holds %zu jobs; name "
+                                     "the logs of one, or set job = all to take them as one run",
+                                     what, inputs->jobs.job_count);
+}
+
+static bool read_baseline(Context context, const char *path, Summary *summary, PrError *error)
+{
+    const PrHost *host = context.host;
+    /* A job id picks the run, not its baseline. */
+    context.job = jobs_are_merged(&context) ? context.job : NULL;
+    PrFile *files = NULL;
+    size_t count = 0;
+    Inputs inputs = {0};
+    bool ok = host->input->expand(path, &files, &count, error) &&
+              (count > 0 || host->text->fail(error, "the baseline %s holds no files", path)) &&
+              inputs_find(&context, files, count, &inputs, error) &&
+              refuse_several_jobs(&context, "the baseline", &inputs, error);
+    Run *run = ok ? inputs_read(&context, &inputs, error) : NULL;
+    if (run != NULL) {
+        Analysis *analysis = analysis_create(run);
+        *summary = analysis->summary;
+        analysis_destroy(analysis);
+    }
+    for (size_t i = 0; i < inputs.count; i++) {
+        host->source->count_file(context.source, inputs.files[i].path, inputs.files[i].size);
+    }
+    inputs_release(&inputs);
+    free(files);
+    return run != NULL;
+}
+
+/* `baseline` may be NULL. */
+static bool report_run(const Context *context, const Inputs *inputs, const Summary *baseline,
+                       PrError *error)
+{
+    Run *run = inputs_read(context, inputs, error);
+    if (run == NULL) {
+        return false;
+    }
+    Analysis *analysis = analysis_create(run);
+    Outcomes outcomes = checks_run(analysis);
+    bool has_job = inputs->jobs.job_count > 0;
+    ranking_report_one(analysis, outcomes,
+                       has_job ? inputs->jobs.jobs[0].logs[0].file->name : inputs->files[0].name);
+    tables_write_totals(context, &analysis->summary);
+    tables_write_lists(run, outcomes);
+    tables_write_groups(analysis);
+    tables_write_timelines(run);
+    tables_write_bottlenecks(analysis);
+    if (baseline != NULL) {
+        comparison_report(context, baseline, &analysis->summary);
+    }
+    findings_report(analysis, outcomes);
+    free(outcomes.items);
+    analysis_destroy(analysis);
+    return true;
+}
+
+static bool report(const Context *context, const Inputs *inputs, PrError *error)
+{
+    const char *path = context->host->source->option_text(context->source, "baseline");
+    if (path == NULL) {
+        return inputs->jobs.job_count > 1 ? ranking_report(context, &inputs->jobs, error)
+                                          : report_run(context, inputs, NULL, error);
+    }
+    Summary baseline;
+    return refuse_several_jobs(context, "the source", inputs, error) &&
+           read_baseline(*context, path, &baseline, error) &&
+           report_run(context, inputs, &baseline, error);
+}
+
+static bool read_source(const PrHost *host, PrSource *source, PrError *error)
+{
+    Context context = context_of(host, source);
+    const PrFile *files = NULL;
+    size_t count = 0;
+    Inputs inputs = {0};
+    bool ok = host->source->files(source, PR_FILES_CLAIMED, &files, &count, error) &&
+              inputs_find(&context, files, count, &inputs, error) &&
+              report(&context, &inputs, error);
+    inputs_release(&inputs);
+    return ok;
+}
+
+const PrPlugin perfreport_plugin = {
+    PR_PLUGIN_HEAD,
+    .name = "iotrace",
+    .summary = "I/O traces from Darshan, DFTracer and Recorder, with bottlenecks explained",
+    .options = OPTIONS,
+    .tables = IOTRACE_TABLES,
+    .probe = probe,
+    .read = read_source,
+    .report = (const char *)REPORT,
+};

@@ -1,0 +1,130 @@
+/* The tables with a row for each group of cells. Their times are the slowest process's. */
+#include "iotrace/tables/tables.h"
+#include "iotrace/tables/writer.h"
+
+typedef struct Group {
+    Analysis *analysis;
+    const Keys *keys;
+    uint32_t key;
+    Selection cells;
+} Group;
+
+/* Puts the columns other than the measures. */
+typedef void (*Describer)(Writer *writer, const Group *group);
+
+static double distinct(const Group *group, Dimension dimension)
+{
+    return census_count(&group->analysis->census, group->cells, dimension);
+}
+
+static void describe_file(Writer *writer, const Group *group)
+{
+    const TracedFile *file = &group->analysis->run->files[group->key];
+    writer_put(writer, "processes", distinct(group, BY_PROCESS));
+    writer_put(writer, "stripe_count", file->stripe_count > 0 ? (double)file->stripe_count : NAN);
+    writer_put(writer, "stripe_size", file->stripe_count > 0 ? (double)file->stripe_size : NAN);
+    writer_put_text(writer, "file", run_file_name(group->analysis->run, group->key).data);
+}
+
+static const char *main_cause(const Measures *measures)
+{
+    const double *of = measures->of;
+    const struct {
+        const char *name;
+        double time;
+    } causes[] = {
+        {"metadata", of[METADATA_TIME]},
+        {"small reads", of[SMALL_READ_TIME]},
+        {"small writes", of[SMALL_WRITE_TIME]},
+        {"large reads", of[READ_TIME] - of[SMALL_READ_TIME]},
+        {"large writes", of[WRITE_TIME] - of[SMALL_WRITE_TIME]},
+    };
+    size_t leader = 0;
+    for (size_t i = 1; i < PR_COUNT(causes); i++) {
+        leader = causes[i].time > causes[leader].time ? i : leader;
+    }
+    return causes[leader].time > 0 ? causes[leader].name : NULL;
+}
+
+static double count_flagged_files(const Group *group)
+{
+    Census *census = &group->analysis->census;
+    const bool *is_flagged = group->analysis->views[BY_FILE].is_flagged;
+    double count = 0;
+    census_begin(census);
+    for (size_t i = 0; i < group->cells.count; i++) {
+        uint32_t file = selection_cell(group->cells, i)->key.id[BY_FILE];
+        count += is_flagged[file] && census_is_new(census, BY_FILE, file);
+    }
+    return count;
+}
+
+static void describe_hotspot(Writer *writer, const Group *group)
+{
+    Measures sum = selection_sum(group->cells);
+    writer_put(writer, "files", distinct(group, BY_FILE));
+    writer_put(writer, "flagged", count_flagged_files(group));
+    writer_put_text(writer, "cause", main_cause(&sum));
+    writer_put_text(writer, "pattern", analysis_pattern_label(group->analysis, group->key));
+}
+
+static void describe_mount(Writer *writer, const Group *group)
+{
+    const Run *run = group->analysis->run;
+    const PrDictApi *dict = run->context->host->dict;
+    size_t mount = dict->find(run->mount_points, dict->key(group->keys->names, group->key));
+    writer_put(writer, "files", distinct(group, BY_FILE));
+    writer_put_text(writer, "type", mount != PR_NOT_FOUND ? run->mount_types[mount] : NULL);
+    writer_put_text(writer, "mount", keys_name(group->keys, group->key));
+}
+
+static void describe_process(Writer *writer, const Group *group)
+{
+    const Run *run = group->analysis->run;
+    const Process *process = &run->processes[group->key];
+    writer_put(writer, "files", distinct(group, BY_FILE));
+    writer_put(writer, "compute_time", process->compute_time > 0 ? process->compute_time : NAN);
+    writer_put_text(writer, "label", run_process_label(run, group->key));
+    writer_put_text(writer, "node",
+                    strcmp(process->host, UNKNOWN_HOST) != 0 ? process->host : NULL);
+    writer_put_text(writer, "process", run_process_name(run, group->key));
+}
+
+static void describe_period(Writer *writer, const Group *group)
+{
+    const Run *run = group->analysis->run;
+    writer_put(writer, "processes", distinct(group, BY_PROCESS));
+    writer_put(writer, "period", (double)run->periods[group->key]);
+    writer_put(writer, "start", run_period_start(run, group->key));
+}
+
+static void write_groups(Analysis *analysis, const char *table, const Groups *groups,
+                         Describer describe)
+{
+    Writer writer;
+    if (!writer_open(&writer, analysis->context, table)) {
+        return;
+    }
+    for (uint32_t key = 0; key < groups->keys->count; key++) {
+        Group group = {analysis, groups->keys, key, groups_get(groups, key)};
+        if (group.cells.count > 0) {
+            Measures measures = selection_slowest(group.cells);
+            writer_put_measures(&writer, &measures);
+            describe(&writer, &group);
+            writer_end_row(&writer);
+        }
+    }
+}
+
+void tables_write_groups(Analysis *analysis)
+{
+    write_groups(analysis, "files", &analysis->views[BY_FILE].groups, describe_file);
+    write_groups(analysis, "processes", &analysis->views[BY_PROCESS].groups, describe_process);
+    write_groups(analysis, "periods", &analysis->views[BY_PERIOD].groups, describe_period);
+    write_groups(analysis, "hotspots", &analysis->patterns, describe_hotspot);
+    Keys mount_keys = keys_make(analysis->run, KEY_MOUNT);
+    Groups mounts = groups_make(analysis->all, &mount_keys);
+    write_groups(analysis, "mounts", &mounts, describe_mount);
+    groups_release(&mounts);
+    keys_release(&mount_keys);
+}

@@ -1,0 +1,9 @@
+/* The plugin's tables and their columns. */
+#ifndef IOTRACE_TABLES_SCHEMAS_H
+#define IOTRACE_TABLES_SCHEMAS_H
+
+#include <perfreport/plugin.h>
+
+extern const PrTableSpec IOTRACE_TABLES[];
+
+#endif
