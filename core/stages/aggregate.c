@@ -40,7 +40,8 @@ static bool emit(void *stage, const Batch *batch, PrError *error)
 
 static bool finish(Stage *stage, PrError *error)
 {
-    return summary_finish(summary_of(stage), stage, (Sink){stage, emit}, error);
+    return summary_check(summary_of(stage), stage, error) &&
+           summary_replay(summary_of(stage), 0, (Sink){stage, emit}, error);
 }
 
 static void release(Stage *stage)

@@ -125,18 +125,24 @@ static bool push_results(Summary *summary, const Table *gathered, Sink sink, PrE
     return ok;
 }
 
-bool summary_finish(Summary *summary, const Stage *stage, Sink sink, PrError *error)
+bool summary_check(const Summary *summary, const Stage *stage, PrError *error)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < aggregate_count(summary); i++) {
         ok = clock_check_series(&summary->formulas.aggregates[i].clock, stage, error);
     }
+    return ok;
+}
+
+bool summary_replay(Summary *summary, size_t first, Sink sink, PrError *error)
+{
+    bool ok = true;
     size_t count = summary->groups.set.count;
     Schema schema = {summary->formulas.results.schema.columns,
                      summary->groups.set.width + aggregate_count(summary)};
     Table *gathered = table_create(&schema);
     PrValue *row = mem_allocate(schema.count, sizeof *row);
-    for (size_t group = 0; ok && group < count; group++) {
+    for (size_t group = first; ok && group < count; group++) {
         read_group(summary, group, row);
         table_append_row(gathered, row);
         if (gathered->rows == BATCH_ROWS || group + 1 == count) {
@@ -147,6 +153,13 @@ bool summary_finish(Summary *summary, const Stage *stage, Sink sink, PrError *er
     free(row);
     table_destroy(gathered);
     return ok;
+}
+
+Table *summary_table(Summary *summary, size_t first)
+{
+    Table *table = table_create(&summary->schema);
+    summary_replay(summary, first, table_sink(table), NULL);
+    return table;
 }
 
 void summary_release(Summary *summary)

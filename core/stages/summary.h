@@ -24,8 +24,12 @@ bool summary_bind(Summary *summary, const Stage *stage, Terms keys, PrError *err
 bool summary_push(Summary *summary, const Batch *batch, PrError *error);
 /* Adds what one group has gathered to the group with these keys, which may be new. */
 void summary_merge(Summary *summary, size_t from, const PrValue *keys);
-/* Pushes a row per group. */
-bool summary_finish(Summary *summary, const Stage *stage, Sink sink, PrError *error);
+/* Called after the last batch. */
+bool summary_check(const Summary *summary, const Stage *stage, PrError *error);
+/* Pushes a row for each group from `first` on. */
+bool summary_replay(Summary *summary, size_t first, Sink sink, PrError *error);
+/* The same rows, for the caller to destroy. */
+Table *summary_table(Summary *summary, size_t first);
 void summary_release(Summary *summary);
 
 #endif

@@ -56,7 +56,7 @@ Syntax *syntax_call(Arena *arena, const char *name, Syntax *argument)
 {
     Syntax *call = create(arena, SYNTAX_CALL, name);
     add_argument(arena, call, argument);
-    call->source = argument->source;
+    call->source = pr_text_of(intern_format("%s(%s)", name, intern(argument->source)));
     return call;
 }
 
@@ -198,7 +198,8 @@ static Syntax *parse_operand(Reader *reader)
 /* Reads an operator and what follows it. */
 static Syntax *parse_operation(Reader *reader, const Operator *operation, Syntax *left)
 {
-    Syntax *call = syntax_call(reader->arena, operation->function, left);
+    Syntax *call = create(reader->arena, SYNTAX_CALL, operation->function);
+    add_argument(reader->arena, call, left);
     bool is_negated = false;
     bool ok = false;
     if (reader_accept(reader, "is")) {
@@ -213,7 +214,10 @@ static Syntax *parse_operation(Reader *reader, const Operator *operation, Syntax
         ok = parse_argument(reader, call, operation->binding + 1);
     }
     call = ok ? complete(reader, call, left->source.data) : NULL;
-    return call != NULL && is_negated ? syntax_call(reader->arena, "not", call) : call;
+    if (call != NULL && is_negated) {
+        return complete(reader, syntax_call(reader->arena, "not", call), left->source.data);
+    }
+    return call;
 }
 
 static const Operator *next_operator(const Reader *reader, Binding loosest)
