@@ -108,7 +108,8 @@ static Run choose_run(const TickRequest *request, double size)
 {
     /* A range around zero has two intervals whatever the step. */
     double most = fmax((double)request->intervals, 2);
-    int exponent = (int)floor(log10(range_size(request->range) / size / most));
+    int exponent = (int)floor(log10(range_size(request->range) / size / most)) - 1;
+    bool whole = request->axis->whole && range_size(request->range) >= 1;
     Run finer = {.last = INFINITY};
     for (;; exponent++) {
         const Run runs[] = {
@@ -116,7 +117,7 @@ static Run choose_run(const TickRequest *request, double size)
             make_run(request, size, 25, exponent - 1), make_run(request, size, 5, exponent)};
         for (const Run *run = runs; run < runs + PR_COUNT(runs); run++) {
             bool quarters = run->digits == 25 && run->exponent < 0;
-            bool splits_wholes = request->axis->whole && run_number(run, size) < 1 - SLACK;
+            bool splits_wholes = whole && run_number(run, size) < 1 - SLACK;
             if (quarters || splits_wholes) {
                 continue;
             }
@@ -212,14 +213,8 @@ static const char *log_label(double value, const char *unit)
     return write_label(&notation, number, exponent, needs_exponent(number));
 }
 
-Ticks ticks_log(const TickRequest *request)
+static Ticks list_rungs(const TickRequest *request)
 {
-    const double least_ratio = 5;
-    if (request->range.high < least_ratio * request->range.low) {
-        TickRequest linear = *request;
-        linear.round_ends = false;
-        return ticks_linear(&linear);
-    }
     Rungs rungs = choose_rungs(request);
     Ticks ticks = {.range = request->range};
     int first = rung_below(&rungs, ticks.range.low);
@@ -239,6 +234,21 @@ Ticks ticks_log(const TickRequest *request)
             ticks.items[ticks.count++] =
                 (Tick){.value = value, .label = log_label(value, request->axis->unit)};
         }
+    }
+    return ticks;
+}
+
+Ticks ticks_log(const TickRequest *request)
+{
+    const double least_ratio = 5;
+    TickRequest attempt = *request;
+    if (request->range.high < least_ratio * request->range.low) {
+        attempt.round_ends = false;
+        return ticks_linear(&attempt);
+    }
+    Ticks ticks = list_rungs(&attempt);
+    while (ticks.count < 2 && attempt.intervals++ < TICKS_MOST_INTERVALS) {
+        ticks = list_rungs(&attempt);
     }
     return ticks;
 }
