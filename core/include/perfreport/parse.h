@@ -24,14 +24,15 @@ typedef enum PrDateOrder {
 
 /* The `format` of a time, which a plugin can pass on from its user, is one of:
  *
- *   NULL           Any spelling with one reading: ISO 8601 with any precision and offset,
- *                  2026/03/02 08:15, 20260302-081500, 2.3.2026, 25/03/2026, 2 Mar 2026 8:15 PM,
- *                  the output of `date`, and the dates of mail and web servers. Never a bare
- * number. "day-first"    The same, and 02/03/2026 is in March. "month-first"  The same, and
- * 02/03/2026 is in February. "epoch"        A number since 1970, whose size tells its unit (right
- * from 1973 on). "epoch_s", "epoch_ms", "epoch_us", "epoch_ns" a pattern      With strptime's %Y %y
- * %m %d %e %j %b %B %a %A %H %I %p %M %S %z %Z %s %F %T %D %R %%, and %f for a second's decimals.
- * %S takes decimals too, unless a %f follows. A blank matches any number of blanks. */
+ * - NULL: any spelling with one reading. That is ISO 8601 with any precision and offset,
+ *   2026/03/02 08:15, 20260302-081500, 2.3.2026, 25/03/2026, 2 Mar 2026 8:15 PM, the output of
+ *   `date`, and the dates of mail and web servers; but never a bare number.
+ * - "day-first" or "month-first": the same, and 02/03/2026 is in March or in February.
+ * - "epoch": a number since 1970, whose size tells its unit (right from 1973 on); or with the
+ *   unit stated, "epoch_s", "epoch_ms", "epoch_us" or "epoch_ns".
+ * - A pattern with strptime's %Y %y %m %d %e %j %b %B %a %A %H %I %p %M %S %z %Z %s %F %T %D %R %%,
+ *   and %f for a second's decimals. %S takes decimals too, unless a %f follows. A blank matches
+ *   any number of blanks. */
 typedef struct PrParseApi {
     /* Correctly rounded. Also takes NaN and infinities, but not a number too large. */
     bool (*number)(PrText text, double *number);
