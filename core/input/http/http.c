@@ -167,4 +167,5 @@ const PrHttpApi http_api = {
     .release = http_release,
     .header = http_header,
     .next_link = http_next_link,
+    .overlap = workers_overlap,
 };
