@@ -1,0 +1,213 @@
+/* The records of a performance-tracking store, and the raw results they are made from. */
+#include "hfbench/formats/format.h"
+#include "hfbench/metric.h"
+
+typedef struct KnownMetric {
+    const char *name;
+    const char *raw_name;
+    const char *limit_name; /* in a raw result's "thresholds" */
+    const char *unit;
+    PrBetter better;
+} KnownMetric;
+
+static const KnownMetric KNOWN_METRICS[] = {
+    {"latency", "avg_generation_time_s", "max_generation_time_s", "s", PR_BETTER_LOWER},
+    {"throughput", "throughput_fps", NULL, "frames/s", PR_BETTER_HIGHER},
+    {"memory", "max_peak_memory_mb", "max_peak_memory_mb", "MB", PR_BETTER_LOWER},
+    {"text_encoder_time_s", NULL, "max_text_encoder_time_s", "s", PR_BETTER_LOWER},
+    {"dit_time_s", NULL, "max_dit_time_s", "s", PR_BETTER_LOWER},
+    {"vae_decode_time_s", NULL, "max_vae_decode_time_s", "s", PR_BETTER_LOWER},
+};
+
+static const char *const COHORT_NAMES[COHORT_KEY_COUNT] = {
+    "workload_id",        "variant_id",          "benchmark_version",
+    "recipe_fingerprint", "hardware_profile_id", "software_profile_id",
+};
+
+static const char *const MODEL_KEYS[] = {"model_id", "benchmark_id", NULL};
+static const char *const GPU_KEYS[] = {"gpu_type", "device", NULL};
+static const char *const COMMIT_KEYS[] = {"commit_sha", "commit", NULL};
+
+/* A number whose name has one of these words describes the run, and measures nothing. */
+static const char *const SETTING_WORDS[] = {
+    "id",     "version",  "number", "num",    "seed",   "timestamp",   "date",
+    "commit", "sha",      "branch", "device", "status", "fingerprint", "success",
+    "source", "eligible", "url",    "scope",  "type",   NULL,
+};
+
+static PrClaim probe(PrText head)
+{
+    bool has_model = head_has_key(head, "model_id") || head_has_key(head, "benchmark_id");
+    bool has_place = head_has_key(head, "gpu_type") || head_has_key(head, "commit_sha") ||
+                     head_has_key(head, "avg_generation_time_s");
+    return has_model && has_place ? PR_CLAIM_LIKELY : PR_CLAIM_NO;
+}
+
+static bool is_record(const PrJsonApi *json, const PrJson *object)
+{
+    bool has_metric = false;
+    for (size_t i = 0; i < PR_COUNT(KNOWN_METRICS); i++) {
+        has_metric |= json->member(object, KNOWN_METRICS[i].name) != NULL;
+    }
+    bool has_model =
+        json->member(object, "model_id") != NULL || json->member(object, "benchmark_id") != NULL;
+    bool has_place = json->member(object, "timestamp") != NULL ||
+                     json->member(object, "gpu_type") != NULL ||
+                     json->member(object, "commit_sha") != NULL ||
+                     json->member(object, "avg_generation_time_s") != NULL;
+    return has_model + has_place + has_metric >= 2;
+}
+
+/* As Python has it, except that a word for "no" is taken at its word. */
+static bool is_truthy(const Reader *reader, const PrJson *value)
+{
+    if (value->kind == PR_JSON_STRING) {
+        bool flag = value->text[0] != '\0';
+        reader->host->parse->flag(pr_text_of(value->text), &flag);
+        return flag;
+    }
+    if (value->kind == PR_JSON_BOOL || value->kind == PR_JSON_NUMBER) {
+        return value->number != 0;
+    }
+    return value->count > 0;
+}
+
+static Lane lane_of(const Reader *reader, const PrJson *object, PrText source)
+{
+    if (pr_text_is(source, "local")) {
+        return LANE_LOCAL;
+    }
+    if (pr_text_is(source, "scheduled_main")) {
+        return LANE_MAIN;
+    }
+    double request = reader_number(reader, reader->host->json->member(object, "pr_number"));
+    return pr_text_is(source, "pr") || request > 0 ? LANE_PULL_REQUEST : LANE_MAIN;
+}
+
+static void read_standing(const Reader *reader, const PrJson *object, Run *run)
+{
+    const PrJsonApi *json = reader->host->json;
+    const PrJson *success = json->member(object, "success");
+    const PrJson *mark = json->member(object, "baseline_eligible");
+    bool is_marked = mark != NULL && mark->kind == PR_JSON_BOOL && mark->number != 0;
+    run->run_source = reader_text(reader, object, "run_source");
+    run->lane = lane_of(reader, object, pr_text_of(run->run_source));
+    run->has_failed = success != NULL && !is_truthy(reader, success);
+    run->is_eligible = is_marked || (mark == NULL && json->member(object, "run_source") == NULL);
+    run->is_approved = is_marked || pr_text_is(pr_text_of(run->run_source), "scheduled_main");
+    run->recorded_status = reader_text(reader, object, "comparison_status");
+    run->is_broken = pr_text_is(pr_text_of(run->recorded_status), "INFRA_ERROR");
+}
+
+static Run read_run(Reader *reader, const PrJson *object)
+{
+    Run run = reader_blank_run(reader, TOOL_RECORD);
+    run.time = reader_time(reader, object, "timestamp");
+    run.model = reader_first_text(reader, object, MODEL_KEYS);
+    run.gpu = reader_first_text(reader, object, GPU_KEYS);
+    run.commit = reader_first_text(reader, object, COMMIT_KEYS);
+    run.build_url = reader_text(reader, object, "build_url");
+    const PrJson *version = reader->host->json->member(object, "result_schema_version");
+    run.is_schema_2 = reader_number(reader, version) >= 2;
+    for (size_t key = 0; key < COHORT_KEY_COUNT; key++) {
+        run.cohort.keys[key] = reader_text(reader, object, COHORT_NAMES[key]);
+    }
+    read_standing(reader, object, &run);
+    return run;
+}
+
+static void read_tolerance(const Reader *reader, const PrJson *object, Measure *measure)
+{
+    const PrJsonApi *json = reader->host->json;
+    const PrJson *own =
+        json->member(json->member(object, "regression_thresholds"), measure->metric);
+    const PrJson *gated = json->member(own, "gated");
+    measure->tolerance = (Tolerance){
+        .share = reader_number(reader, json->member(own, "threshold_percent")),
+        .amount = reader_number(reader, json->member(own, "threshold_absolute")),
+        .is_gated = gated != NULL && gated->kind != PR_JSON_NULL ? is_truthy(reader, gated) : NAN,
+    };
+}
+
+static void read_known_metric(Reader *reader, const PrJson *object, const KnownMetric *known)
+{
+    const PrHost *host = reader->host;
+    const PrJson *value = host->json->member(object, known->name);
+    if (value == NULL && known->raw_name != NULL) {
+        value = host->json->member(object, known->raw_name);
+    }
+    Measure *measure =
+        reader_add_measure(reader, (Measure){.metric = known->name,
+                                             .value = reader_number(reader, value),
+                                             .unit = known->unit,
+                                             .better = known->better,
+                                             .position = (int)(known - KNOWN_METRICS)});
+    if (measure == NULL) {
+        if (value != NULL && value->kind == PR_JSON_STRING && value->text[0] != '\0') {
+            reader_note(reader, host->memory->format("%s \"%.60s\" is not a number, and counts as "
+                                                     "missing",
+                                                     value->key, value->text));
+        }
+        return;
+    }
+    read_tolerance(reader, object, measure);
+    if (known->limit_name != NULL) {
+        const PrJson *limits = host->json->member(object, "thresholds");
+        measure->limit = reader_number(reader, host->json->member(limits, known->limit_name));
+    }
+}
+
+static bool is_further_metric(const PrJson *member)
+{
+    if (member->kind != PR_JSON_NUMBER && member->kind != PR_JSON_STRING) {
+        return false;
+    }
+    for (size_t i = 0; i < PR_COUNT(KNOWN_METRICS); i++) {
+        const KnownMetric *known = &KNOWN_METRICS[i];
+        if (strcmp(member->key, known->name) == 0 ||
+            (known->raw_name != NULL && strcmp(member->key, known->raw_name) == 0)) {
+            return false;
+        }
+    }
+    if (metric_unit(member->key) != NULL || metric_better(member->key) != PR_BETTER_NEITHER) {
+        return true;
+    }
+    /* Digits in a string under a name that tells nothing are likelier a version than a result. */
+    return member->kind == PR_JSON_NUMBER && !name_has_word(member->key, SETTING_WORDS);
+}
+
+static void read_further_metrics(Reader *reader, const PrJson *object)
+{
+    for (const PrJson *member = object->child; member != NULL; member = member->next) {
+        double value = reader_number(reader, member);
+        if (isfinite(value) && is_further_metric(member)) {
+            Measure measure = {.metric = member->key,
+                               .value = value,
+                               .unit = metric_unit(member->key),
+                               .better = metric_better(member->key),
+                               .position = PR_COUNT(KNOWN_METRICS)};
+            read_tolerance(reader, object, reader_add_measure(reader, measure));
+        }
+    }
+}
+
+static bool read_record(Reader *reader, const PrJson *object)
+{
+    const PrHost *host = reader->host;
+    if (!is_record(host->json, object)) {
+        return false;
+    }
+    if (!reader_allows_size(reader, object) ||
+        !reader_allows_size(reader, host->json->member(object, "regression_thresholds"))) {
+        return true;
+    }
+    Run run = read_run(reader, object);
+    history_add_run(host, &reader->history, &run);
+    for (size_t i = 0; i < PR_COUNT(KNOWN_METRICS); i++) {
+        read_known_metric(reader, object, &KNOWN_METRICS[i]);
+    }
+    read_further_metrics(reader, object);
+    return true;
+}
+
+const Format RECORD_FORMAT = {probe, read_record};

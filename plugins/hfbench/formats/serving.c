@@ -1,0 +1,154 @@
+/* The serving benchmarks of vLLM and SGLang. Runs are comparable only under the same load, so
+ * that goes into the variant. */
+#include "hfbench/formats/format.h"
+#include "hfbench/metric.h"
+
+static const char *const MODEL_KEYS[] = {"model_id", "model", "model_path", NULL};
+static const char *const GPU_KEYS[] = {"gpu_type", "gpu", "device", NULL};
+static const char *const COMMIT_KEYS[] = {"commit_sha", "commit", "git_commit", "git_sha", NULL};
+
+static const char *const MAIN_METRICS[] = {"output_throughput", "median_ttft_ms", "p99_ttft_ms",
+                                           "median_tpot_ms"};
+
+/* Text under a name with one of these words is shown elsewhere, or differs from run to run. Any
+ * other, such as --metadata framework=vllm, sets a series apart. */
+static const char *const INCIDENTAL_WORDS[] = {
+    "id",      "model", "gpu",  "device",   "backend", "endpoint",  "rate",     "date", "time",
+    "version", "sha",   "git",  "commit",   "branch",  "build",     "revision", "run",  "job",
+    "url",     "host",  "node", "hostname", "image",   "timestamp", NULL,
+};
+
+static PrClaim probe(PrText head)
+{
+    /* SGLang can put a long server_info before its results. */
+    bool has_results = head_has_key(head, "request_throughput") || head_has_key(head, "backend");
+    return has_results && head_has_key(head, "request_rate") ? PR_CLAIM_SURE : PR_CLAIM_NO;
+}
+
+static void add_setting(const Reader *reader, PrBuffer *variant, const char *name,
+                        const PrJson *value)
+{
+    const PrHost *host = reader->host;
+    if (value == NULL || value->text == NULL || value->text[0] == '\0') {
+        return;
+    }
+    host->text->append_format(variant, "%s%s%s", variant->size > 0 ? ", " : "", name,
+                              name[0] != '\0' ? " " : "");
+    double number = reader_number(reader, value);
+    if (isnan(number)) {
+        host->text->append(variant, pr_text_of(value->text));
+    } else {
+        host->text->append_format(variant, "%g", number);
+    }
+}
+
+static double round_to_digits(double value, int digits)
+{
+    double step = pow(10, floor(log10(value)) + 1 - digits);
+    return round(value / step) * step;
+}
+
+/* vLLM gives only totals, which vary a little between runs, the output more so. */
+static void add_lengths(const Reader *reader, PrBuffer *variant, const PrJson *result)
+{
+    const PrJsonApi *json = reader->host->json;
+    const char *dataset = json->text(result, "dataset_name");
+    double input = json->number(result, "random_input_len");
+    double output = json->number(result, "random_output_len");
+    const char *about = "";
+    if (isnan(input) && dataset == NULL) {
+        double requests = json->number(result, "completed");
+        input = round_to_digits(json->number(result, "total_input_tokens") / requests, 2);
+        output = round_to_digits(json->number(result, "total_output_tokens") / requests, 1);
+        about = "~";
+    } else if (dataset != NULL && strstr(dataset, "random") == NULL) {
+        return;
+    }
+    if (isfinite(input) && isfinite(output)) {
+        reader->host->text->append_format(variant, ", %s%.0f in, %s%.0f out", about, input, about,
+                                          output);
+    }
+}
+
+static const char *variant_of(const Reader *reader, const PrJson *result)
+{
+    const PrJsonApi *json = reader->host->json;
+    PrBuffer variant = {0};
+    add_setting(reader, &variant, "", json->member(result, "backend"));
+    for (const PrJson *member = result->child; member != NULL; member = member->next) {
+        if (member->kind == PR_JSON_STRING && !name_has_word(member->key, INCIDENTAL_WORDS)) {
+            bool is_dataset = strcmp(member->key, "dataset_name") == 0;
+            add_setting(reader, &variant, is_dataset ? "" : member->key, member);
+        }
+    }
+    add_setting(reader, &variant, "rate", json->member(result, "request_rate"));
+    add_setting(reader, &variant, "concurrency", json->member(result, "max_concurrency"));
+    if (json->number(result, "burstiness") != 1) {
+        add_setting(reader, &variant, "burstiness", json->member(result, "burstiness"));
+    }
+    add_lengths(reader, &variant, result);
+    return keep_buffer(reader->host, &variant);
+}
+
+static void read_metric(Reader *reader, const PrJson *member)
+{
+    PrText key = pr_text_of(member->key);
+    key.size -= pr_text_ends(key, ":"); /* some versions write "request_goodput:" */
+    Measure measure = {
+        .metric = reader->host->text->intern(key),
+        .value = reader_number(reader, member),
+        .is_minor = true,
+    };
+    if (pr_text_ends(key, "_ms")) {
+        measure.unit = "ms";
+        measure.better = PR_BETTER_LOWER;
+    } else if (pr_text_ends(key, "_throughput") || pr_text_ends(key, "_goodput")) {
+        measure.unit = pr_text_starts(key, "request_") ? "requests/s" : "tokens/s";
+        measure.better = PR_BETTER_HIGHER;
+    } else {
+        return;
+    }
+    for (size_t i = 0; i < PR_COUNT(MAIN_METRICS); i++) {
+        measure.is_minor &= !pr_text_is(key, MAIN_METRICS[i]);
+    }
+    reader_add_measure(reader, measure);
+}
+
+static const char *model_of(const Reader *reader, const PrJson *result)
+{
+    const PrJson *server = reader->host->json->member(result, "server_info");
+    const char *model = reader_first_text(reader, result, MODEL_KEYS);
+    if (model == NULL) {
+        model = reader_first_text(reader, server, MODEL_KEYS);
+    }
+    return model != NULL ? model : keep_text(reader->host, "serving");
+}
+
+static bool read_result(Reader *reader, const PrJson *result)
+{
+    const PrJsonApi *json = reader->host->json;
+    if (json->member(result, "request_throughput") == NULL ||
+        json->member(result, "completed") == NULL) {
+        return false;
+    }
+    if (!reader_allows_size(reader, result)) {
+        return true;
+    }
+    Run run = reader_blank_run(reader, TOOL_SERVING);
+    run.time = reader_time(reader, result, "date");
+    run.model = model_of(reader, result);
+    run.gpu = reader_first_text(reader, result, GPU_KEYS);
+    run.commit = reader_first_text(reader, result, COMMIT_KEYS);
+    run.variant = variant_of(reader, result);
+    run.samples = json->integer(result, "completed");
+    run.is_broken = run.samples == 0;
+    run.has_failed =
+        run.is_broken || json->number(result, "completed") < json->number(result, "num_prompts");
+    history_add_run(reader->host, &reader->history, &run);
+    for (const PrJson *member = result->child; member != NULL; member = member->next) {
+        read_metric(reader, member);
+    }
+    return true;
+}
+
+const Format SERVING_FORMAT = {probe, read_result};

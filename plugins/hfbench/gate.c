@@ -1,0 +1,300 @@
+#include "hfbench/gate.h"
+
+#include <stdlib.h>
+
+enum { BASELINE_RUNS = 5 };
+
+/* The defaults of schema 2, and which metrics schema 1 gates. */
+static const struct {
+    const char *metric;
+    double share;
+    double amount;
+    bool is_in_schema_1;
+} POLICY[] = {
+    {"latency", 0.08, 0.5, true},      {"throughput", 0.08, 0.05, true},
+    {"memory", 0.05, 256, true},       {"text_encoder_time_s", 0.05, 0.25, false},
+    {"dit_time_s", 0.05, 0.25, false}, {"vae_decode_time_s", 0.05, 0.25, false},
+};
+
+typedef struct Baseline {
+    const Run *runs[BASELINE_RUNS]; /* a ring */
+    size_t joined;
+    bool follows_acceptance;
+} Baseline;
+
+/* The recipes approved for one workload, variant and version. */
+typedef struct Recipes {
+    const char *first;
+    bool has_others;
+} Recipes;
+
+typedef struct Gate {
+    const PrHost *host;
+    const Options *options;
+    History *history;
+    PrDict *cohorts;
+    Baseline *baselines;
+    size_t baseline_capacity;
+    PrDict *benchmarks;
+    Recipes *recipes;
+    size_t recipe_capacity;
+} Gate;
+
+const char *status_name(Status status)
+{
+    static const char *const NAMES[] = {
+        [STATUS_PASS] = "PASS",
+        [STATUS_ACCEPTED] = "ACCEPTED",
+        [STATUS_CALIBRATION_NEEDED] = "CALIBRATION_NEEDED",
+        [STATUS_FAIL] = "FAIL",
+        [STATUS_REGRESSION] = "REGRESSION",
+        [STATUS_RECIPE_MISMATCH] = "RECIPE_MISMATCH",
+        [STATUS_INFRA_ERROR] = "INFRA_ERROR",
+    };
+    return NAMES[status];
+}
+
+bool status_fails(Status status)
+{
+    return status >= STATUS_FAIL;
+}
+
+static bool follows_schema_2(const Options *options, const Run *run)
+{
+    if (run->tool != TOOL_RECORD || options->gate == GATE_V1) {
+        return false;
+    }
+    return options->gate == GATE_V2 || run->is_schema_2 || cohort_key_count(&run->cohort) > 0;
+}
+
+static Baseline *baseline_of(Gate *gate, const Run *run)
+{
+    const PrHost *host = gate->host;
+    const char *names[] = {run->model, run->gpu, run->variant};
+    size_t number = follows_schema_2(gate->options, run)
+                        ? number_texts(host, gate->cohorts, run->cohort.keys, COHORT_KEY_COUNT)
+                        : number_texts(host, gate->cohorts, names, PR_COUNT(names));
+    gate->baselines = host->memory->reserve(gate->baselines, &gate->baseline_capacity, number + 1,
+                                            sizeof *gate->baselines);
+    return &gate->baselines[number];
+}
+
+static Recipes *recipes_of(Gate *gate, const Run *run)
+{
+    const char *const *keys = run->cohort.keys;
+    const char *benchmark[] = {keys[COHORT_WORKLOAD], keys[COHORT_VARIANT], keys[COHORT_VERSION]};
+    size_t number = number_texts(gate->host, gate->benchmarks, benchmark, PR_COUNT(benchmark));
+    gate->recipes = gate->host->memory->reserve(gate->recipes, &gate->recipe_capacity, number + 1,
+                                                sizeof *gate->recipes);
+    return &gate->recipes[number];
+}
+
+static double known_or(double value, double fallback)
+{
+    return isnan(value) ? fallback : value;
+}
+
+/* The config beats the record, which beats the policy. The share is NaN if none of them has one. */
+static Tolerance tolerance_of(const Options *options, const Run *run, const Measure *measure)
+{
+    double chosen = options_threshold(options, run, measure);
+    if (!isnan(chosen)) {
+        return (Tolerance){chosen, 0, true};
+    }
+    Tolerance usual = {NAN, 0, true};
+    bool is_schema_2 = follows_schema_2(options, run);
+    for (size_t i = 0; run->tool == TOOL_RECORD && i < PR_COUNT(POLICY); i++) {
+        if (strcmp(POLICY[i].metric, measure->metric) != 0) {
+            continue;
+        }
+        if (is_schema_2) {
+            usual = (Tolerance){POLICY[i].share, POLICY[i].amount, true};
+        } else if (POLICY[i].is_in_schema_1) {
+            usual.share = options->max_regression;
+        }
+    }
+    if (!is_schema_2 && options->gate != GATE_AUTO) {
+        return usual;
+    }
+    const Tolerance *own = &measure->tolerance;
+    return (Tolerance){known_or(own->share, usual.share), known_or(own->amount, usual.amount),
+                       known_or(own->is_gated, usual.is_gated)};
+}
+
+static double value_like(const History *history, const Run *run, const Measure *wanted)
+{
+    const Measure *measures = run_measures(history, run);
+    for (size_t i = 0; i < run->measure_count; i++) {
+        if (measures[i].use != USE_LISTED && measures[i].metric == wanted->metric &&
+            measures[i].unit == wanted->unit) {
+            return measures[i].value;
+        }
+    }
+    return NAN;
+}
+
+static size_t baseline_size(const Baseline *baseline)
+{
+    return baseline->joined < BASELINE_RUNS ? baseline->joined : BASELINE_RUNS;
+}
+
+static double baseline_median(const Gate *gate, const Baseline *baseline, const Measure *measure)
+{
+    double values[BASELINE_RUNS];
+    for (size_t i = 0; i < baseline_size(baseline); i++) {
+        values[i] = value_like(gate->history, baseline->runs[i], measure);
+    }
+    return gate->host->stats->quantile(values, baseline_size(baseline), 0.5);
+}
+
+static Breach breach_of(const Measure *measure)
+{
+    if (measure->value > measure->limit) {
+        return BREACH_LIMIT;
+    }
+    double worse = measure->value - measure->baseline;
+    worse = measure->better == PR_BETTER_HIGHER ? -worse : worse;
+    /* Where neither direction is known to be better, any move counts. */
+    worse = measure->better == PR_BETTER_NEITHER ? fabs(worse) : worse;
+    bool is_exceeded = measure->baseline > 0 &&
+                       worse / measure->baseline > measure->tolerance.share &&
+                       worse > measure->tolerance.amount;
+    if (!is_exceeded) {
+        return BREACH_NONE;
+    }
+    return measure->tolerance.is_gated != 0 ? BREACH_BASELINE : BREACH_UNGATED;
+}
+
+/* Returns the gravest breach, and says whether any measure has a tolerance. */
+static Breach judge_measures(const Gate *gate, const Baseline *baseline, const Run *run,
+                             bool *has_tolerance)
+{
+    Breach gravest = BREACH_NONE;
+    Measure *measures = run_measures(gate->history, run);
+    for (size_t i = 0; i < run->measure_count; i++) {
+        Measure *measure = &measures[i];
+        if (measure->use == USE_LISTED) {
+            continue;
+        }
+        measure->tolerance = tolerance_of(gate->options, run, measure);
+        if (!isnan(measure->tolerance.share)) {
+            measure->baseline = baseline_median(gate, baseline, measure);
+            *has_tolerance = true;
+        }
+        measure->breach = breach_of(measure);
+        gravest = measure->breach > gravest ? measure->breach : gravest;
+    }
+    return gravest;
+}
+
+static Status status_in_schema_2(Gate *gate, const Run *run, Breach breach)
+{
+    size_t keys = cohort_key_count(&run->cohort);
+    if (keys < COHORT_KEY_COUNT && (keys > 0 || run->is_schema_2)) {
+        return STATUS_INFRA_ERROR;
+    }
+    const Recipes *recipes = recipes_of(gate, run);
+    bool has_other_recipe =
+        recipes->has_others ||
+        (recipes->first != NULL && recipes->first != run->cohort.keys[COHORT_RECIPE]);
+    if (run->baseline_runs == 0 && has_other_recipe) {
+        return STATUS_RECIPE_MISMATCH;
+    }
+    if (breach == BREACH_LIMIT) {
+        return STATUS_REGRESSION;
+    }
+    if (run->is_broken) {
+        return STATUS_INFRA_ERROR;
+    }
+    if (run->baseline_runs == 0) {
+        return keys > 0 ? STATUS_CALIBRATION_NEEDED : STATUS_PASS;
+    }
+    return breach == BREACH_BASELINE ? STATUS_REGRESSION : STATUS_PASS;
+}
+
+static Status status_of(Gate *gate, const Baseline *baseline, const Run *run)
+{
+    bool is_gated = run->tool == TOOL_RECORD;
+    Breach breach = judge_measures(gate, baseline, run, &is_gated);
+    Status status = breach >= BREACH_BASELINE ? STATUS_FAIL : STATUS_PASS;
+    if (follows_schema_2(gate->options, run)) {
+        status = status_in_schema_2(gate, run, breach);
+    } else if (!is_gated) {
+        return STATUS_UNJUDGED;
+    } else if (run->is_broken) {
+        return STATUS_INFRA_ERROR;
+    }
+    /* Accepting a shift lifts neither a fixed limit nor a broken run. */
+    bool can_be_accepted =
+        status != STATUS_INFRA_ERROR && breach != BREACH_LIMIT && !run->is_broken;
+    return run->is_accepted && can_be_accepted && status != STATUS_PASS ? STATUS_ACCEPTED : status;
+}
+
+static void approve_recipe(Gate *gate, const Run *run)
+{
+    const char *recipe = run->cohort.keys[COHORT_RECIPE];
+    Recipes *recipes = recipes_of(gate, run);
+    recipes->first = recipes->first != NULL ? recipes->first : recipe;
+    recipes->has_others |= recipes->first != recipe;
+}
+
+static void update_baseline(Gate *gate, Baseline *baseline, Run *run)
+{
+    bool is_sound = run_is_on_main(run) && !status_fails(run->status);
+    if (run->is_accepted && is_sound) {
+        *baseline = (Baseline){.follows_acceptance = true};
+    }
+    /* A record's writer knows nothing of the acceptance, and goes on failing the new level. */
+    run->is_reinstated = baseline->follows_acceptance && is_sound && run->tool == TOOL_RECORD;
+    bool is_eligible = run->is_eligible || gate->options->gate == GATE_V1;
+    bool has_cohort = cohort_key_count(&run->cohort) == COHORT_KEY_COUNT;
+    if ((run->is_reinstated || (!run->has_failed && is_eligible)) &&
+        (has_cohort || !follows_schema_2(gate->options, run))) {
+        baseline->runs[baseline->joined++ % BASELINE_RUNS] = run;
+    }
+    if (!run->has_failed && run->is_approved && run->cohort.keys[COHORT_RECIPE] != NULL) {
+        approve_recipe(gate, run);
+    }
+}
+
+void gate_judge(const PrHost *host, const Options *options, History *history)
+{
+    Gate gate = {
+        .host = host,
+        .options = options,
+        .history = history,
+        .cohorts = host->dict->create(),
+        .benchmarks = host->dict->create(),
+    };
+    for (size_t i = 0; options->gate != GATE_NONE && i < history->run_count; i++) {
+        Run *run = &history->runs[i];
+        Baseline *baseline = baseline_of(&gate, run);
+        run->baseline_runs = baseline_size(baseline);
+        run->status = status_of(&gate, baseline, run);
+        update_baseline(&gate, baseline, run);
+    }
+    host->dict->destroy(gate.cohorts);
+    host->dict->destroy(gate.benchmarks);
+    free(gate.baselines);
+    free(gate.recipes);
+}
+
+bool gate_choose_trials(const PrHost *host, const Options *options, History *history,
+                        PrError *error)
+{
+    bool *has_trial = host->memory->allocate(history->lineage_count, sizeof *has_trial);
+    bool has_any = false;
+    for (size_t i = history->run_count; i-- > 0;) {
+        Run *run = &history->runs[i];
+        bool is_candidate = options->commit == NULL || commit_matches(run->commit, options->commit);
+        run->is_on_trial = is_candidate && run->is_reported && !has_trial[run->lineage];
+        has_trial[run->lineage] |= run->is_on_trial;
+        has_any |= run->is_on_trial;
+    }
+    free(has_trial);
+    return has_any || options->commit == NULL ||
+           host->text->fail(error,
+                            "commit %s has no run in the days or period reported on, so "
+                            "there is nothing to gate",
+                            options->commit);
+}

@@ -1,0 +1,141 @@
+#include "hfbench/history.h"
+
+#include <stdlib.h>
+
+Run *history_add_run(const PrHost *host, History *history, const Run *run)
+{
+    history->runs = host->memory->reserve(history->runs, &history->run_capacity,
+                                          history->run_count + 1, sizeof *history->runs);
+    Run *added = &history->runs[history->run_count];
+    *added = *run;
+    added->sequence = history->run_count++;
+    added->first_measure = history->measure_count;
+    added->measure_count = 0;
+    return added;
+}
+
+static Measure *extend_measures(const PrHost *host, History *history, size_t count)
+{
+    history->measures =
+        host->memory->reserve(history->measures, &history->measure_capacity,
+                              history->measure_count + count, sizeof *history->measures);
+    history->measure_count += count;
+    history->runs[history->run_count - 1].measure_count += count;
+    return &history->measures[history->measure_count - count];
+}
+
+Measure *history_add_measure(const PrHost *host, History *history, Measure measure)
+{
+    if (!isfinite(measure.value)) {
+        return NULL;
+    }
+    measure.metric = host->text->intern(pr_text_of(measure.metric));
+    measure.label = measure.label != NULL ? keep_text(host, measure.label) : measure.metric;
+    measure.unit = keep_text(host, measure.unit);
+    measure.tolerance = (Tolerance){NAN, NAN, NAN};
+    measure.limit = NAN;
+    measure.baseline = NAN;
+    Measure *added = extend_measures(host, history, 1);
+    *added = measure;
+    return added;
+}
+
+void history_take(const PrHost *host, History *history, History *part)
+{
+    for (size_t i = 0; i < part->run_count; i++) {
+        const Run *run = &part->runs[i];
+        history_add_run(host, history, run);
+        if (run->measure_count > 0) {
+            memcpy(extend_measures(host, history, run->measure_count), run_measures(part, run),
+                   run->measure_count * sizeof(Measure));
+        }
+    }
+    part->run_count = 0;
+    part->measure_count = 0;
+}
+
+static int compare_runs(const void *left, const void *right)
+{
+    const Run *a = left;
+    const Run *b = right;
+    if (a->time != b->time) {
+        return a->time < b->time ? -1 : 1;
+    }
+    return (a->sequence > b->sequence) - (a->sequence < b->sequence);
+}
+
+void history_sort(History *history)
+{
+    if (history->run_count > 0) {
+        qsort(history->runs, history->run_count, sizeof *history->runs, compare_runs);
+    }
+}
+
+void history_number_lineages(const PrHost *host, History *history)
+{
+    PrDict *lineages = host->dict->create();
+    for (size_t i = 0; i < history->run_count; i++) {
+        Run *run = &history->runs[i];
+        const char *const *keys = run->cohort.keys;
+        const char *by_cohort[] = {keys[COHORT_WORKLOAD], keys[COHORT_VARIANT],
+                                   keys[COHORT_HARDWARE]};
+        const char *by_name[] = {run->model, run->gpu, run->variant, keys[COHORT_VARIANT]};
+        run->lineage = cohort_key_count(&run->cohort) == COHORT_KEY_COUNT
+                           ? number_texts(host, lineages, by_cohort, PR_COUNT(by_cohort))
+                           : number_texts(host, lineages, by_name, PR_COUNT(by_name));
+    }
+    history->lineage_count = host->dict->count(lineages);
+    host->dict->destroy(lineages);
+}
+
+void history_release(History *history)
+{
+    free(history->runs);
+    free(history->measures);
+    *history = (History){0};
+}
+
+Measure *run_measures(const History *history, const Run *run)
+{
+    return run->measure_count > 0 ? &history->measures[run->first_measure] : NULL;
+}
+
+bool run_is_on_main(const Run *run)
+{
+    return run->lane == LANE_MAIN && !run->is_broken;
+}
+
+size_t cohort_key_count(const Cohort *cohort)
+{
+    size_t count = 0;
+    for (size_t key = 0; key < COHORT_KEY_COUNT; key++) {
+        count += cohort->keys[key] != NULL;
+    }
+    return count;
+}
+
+const char *keep_text(const PrHost *host, const char *text)
+{
+    return text != NULL && text[0] != '\0' ? host->text->intern(pr_text_of(text)) : NULL;
+}
+
+const char *keep_buffer(const PrHost *host, PrBuffer *buffer)
+{
+    const char *text = keep_text(host, buffer->data);
+    free(buffer->data);
+    *buffer = (PrBuffer){0};
+    return text;
+}
+
+size_t number_texts(const PrHost *host, PrDict *dict, const char *const *texts, size_t count)
+{
+    return host->dict->add(dict, (PrText){(const char *)texts, count * sizeof *texts});
+}
+
+const char *short_commit(const PrHost *host, const char *commit)
+{
+    if (commit == NULL) {
+        return "unknown";
+    }
+    return host->text->intern((PrText){commit, strnlen(commit, SHORT_COMMIT_SIZE)});
+}

@@ -1,0 +1,49 @@
+#include "hfbench/hub/listing.h"
+
+#include <stdlib.h>
+
+enum { SHA1_DIGITS = 40, SHA256_DIGITS = 64 };
+
+static bool is_digest(const char *text, size_t digits)
+{
+    return text != NULL && strspn(text, "0123456789abcdef") == digits && text[digits] == '\0';
+}
+
+bool is_commit(const char *text)
+{
+    return is_digest(text, SHA1_DIGITS);
+}
+
+bool listing_add(const PrHost *host, Listing *listing, const char *path, const char *checksum,
+                 int64_t size)
+{
+    if (path == NULL || size < 0 ||
+        !(is_digest(checksum, SHA1_DIGITS) || is_digest(checksum, SHA256_DIGITS))) {
+        return false;
+    }
+    listing->entries = host->memory->append(listing->entries, listing->count, sizeof(Entry));
+    listing->entries[listing->count++] = (Entry){
+        .path = host->text->intern(pr_text_of(path)),
+        .checksum = host->text->intern(pr_text_of(checksum)),
+        .size = size,
+    };
+    return true;
+}
+
+void listing_release(Listing *listing)
+{
+    free(listing->entries);
+    *listing = (Listing){0};
+}
+
+PrDigest *entry_start_digest(const PrHost *host, const Entry *entry, PrError *error)
+{
+    bool is_blob = strlen(entry->checksum) == SHA1_DIGITS;
+    PrDigest *digest = host->store->digest_open(is_blob ? PR_SHA1 : PR_SHA256, error);
+    if (digest != NULL && is_blob) {
+        char *header = host->memory->format("blob %lld", (long long)entry->size);
+        host->store->digest_add(digest, (PrText){header, strlen(header) + 1});
+        free(header);
+    }
+    return digest;
+}

@@ -1,0 +1,9 @@
+/* Where runs come from: a dataset, a store, and the source's paths. */
+#ifndef HFBENCH_INPUTS_H
+#define HFBENCH_INPUTS_H
+
+#include "hfbench/history.h"
+
+bool inputs_load(const PrHost *host, PrSource *source, History *history, PrError *error);
+
+#endif

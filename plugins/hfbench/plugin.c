@@ -1,0 +1,74 @@
+/* Benchmark history, from a Hugging Face dataset or from result files. */
+#include "hfbench/accept.h"
+#include "hfbench/findings.h"
+#include "hfbench/formats/format.h"
+#include "hfbench/gate.h"
+#include "hfbench/inputs.h"
+#include "hfbench/span.h"
+#include "hfbench/tables.h"
+
+static const unsigned char REPORT[] = {
+#include "plugins/hfbench/report.conf.inc"
+};
+
+static void report(const Analysis *analysis)
+{
+    span_announce(analysis);
+    tables_write_runs(analysis);
+    tables_write_series(analysis);
+    findings_of_gate(analysis);
+    findings_of_changes(analysis);
+    if (analysis->series.charts_left_out > 0) {
+        analysis->host->source->note(analysis->source, PR_INFO, NULL, 0,
+                                     "series without a chart: %zu; max_charts allows %zu",
+                                     analysis->series.charts_left_out,
+                                     analysis->options.max_charts);
+    }
+}
+
+static bool analyse(Analysis *analysis, PrError *error)
+{
+    const PrHost *host = analysis->host;
+    const Options *options = &analysis->options;
+    History *history = &analysis->history;
+    history_sort(history);
+    history_number_lineages(host, history);
+    options_apply(options, history);
+    size_t listed = span_mark(analysis);
+    if (!gate_choose_trials(host, options, history, error)) {
+        return false;
+    }
+    if (listed == 0) {
+        host->source->nothing_found(analysis->source, "No data found");
+        return true;
+    }
+    accept_shifts(host, analysis->source, options, history);
+    gate_judge(host, options, history);
+    analysis->groups = groups_find(host, options, history);
+    analysis->series = series_find(host, options, history, &analysis->groups);
+    report(analysis);
+    return true;
+}
+
+static bool read_source(const PrHost *host, PrSource *source, PrError *error)
+{
+    Analysis analysis = {.host = host, .source = source};
+    bool ok = options_read(host, source, &analysis.options, error) &&
+              inputs_load(host, source, &analysis.history, error) && analyse(&analysis, error);
+    series_release(&analysis.series);
+    groups_release(&analysis.groups);
+    history_release(&analysis.history);
+    options_release(&analysis.options);
+    return ok;
+}
+
+const PrPlugin perfreport_plugin = {
+    PR_PLUGIN_HEAD,
+    .name = "hfbench",
+    .summary = "Benchmark history and its regressions, from a Hugging Face dataset or result files",
+    .options = HFBENCH_OPTIONS,
+    .tables = HFBENCH_TABLES,
+    .probe = format_probe,
+    .read = read_source,
+    .report = (const char *)REPORT,
+};

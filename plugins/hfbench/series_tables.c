@@ -1,0 +1,180 @@
+/* The tables about series: their overview, changes and points. */
+#include "hfbench/tables.h"
+#include "hfbench/wording.h"
+
+#include <stdlib.h>
+
+enum { TREND_POINTS = 60 };
+
+/* The charted values of a series' main line. */
+typedef struct Line {
+    double *values;
+    size_t count;
+} Line;
+
+typedef struct Movement {
+    double share;
+    const char *verdict; /* NULL unless the move is known to be more than noise */
+} Movement;
+
+static Line line_of(const PrHost *host, const Series *series)
+{
+    Line line = {.values = host->memory->allocate(series->point_count, sizeof(double))};
+    for (size_t i = 0; i < series->point_count; i++) {
+        const Point *point = &series->points[i];
+        if (point->run->is_charted && series_follows(series, point)) {
+            line.values[line.count++] = point->measure->value;
+        }
+    }
+    return line;
+}
+
+/* A long line is cut into stretches, and each gives its median. */
+static const char *trend_of(const PrHost *host, Line line)
+{
+    size_t count = line.count < TREND_POINTS ? line.count : TREND_POINTS;
+    PrBuffer text = {0};
+    for (size_t i = 0; count > 1 && i < count; i++) {
+        size_t start = i * line.count / count;
+        size_t end = (i + 1) * line.count / count;
+        host->text->append_format(&text, "%s%.6g", i > 0 ? " " : "",
+                                  host->stats->quantile(line.values + start, end - start, 0.5));
+    }
+    return keep_buffer(host, &text);
+}
+
+/* What the reported changes add up to; without any, the latest run against those before it. */
+static Movement movement_of(const Analysis *analysis, const Series *series, Line line)
+{
+    const Measure *latest = series->latest->measure;
+    size_t first = 0;
+    while (first < series->change_count && !series->changes[first].first_after->run->is_reported) {
+        first++;
+    }
+    double before = NAN;
+    double after = latest->value;
+    bool is_sure = latest->breach != BREACH_NONE;
+    if (first < series->change_count) {
+        before = series->changes[first].before;
+        after = series->changes[series->change_count - 1].after;
+        is_sure = fabs(after - before) >= analysis->options.min_change * fabs(before);
+    } else if (is_sure) {
+        before = latest->baseline;
+    } else if (line.count > 1) {
+        double level = series->latest->level;
+        before = isnan(level) ? analysis->host->stats->quantile(line.values, line.count - 1, 0.5)
+                              : level;
+    }
+    bool has_verdict = is_sure && !isnan(before) && after != before;
+    return (Movement){relative_change(before, after),
+                      has_verdict ? verdict_name(verdict_of(latest->better, before, after)) : NULL};
+}
+
+static void write_overview(const Analysis *analysis, PrTable *table, const Series *series)
+{
+    const PrHost *host = analysis->host;
+    const Measure *latest = series->latest->measure;
+    Line line = line_of(host, series);
+    Movement movement = movement_of(analysis, series, line);
+    int64_t runs = 0;
+    for (size_t i = 0; i < series->point_count; i++) {
+        runs += series->points[i].run->is_reported;
+    }
+    const PrValue row[] = {
+        pr_text(series->group->model),
+        pr_text(series->group->gpu),
+        pr_text(series->group->variant),
+        pr_text(latest->label),
+        pr_text(latest->unit),
+        pr_text(group_phrase(host, series->group)),
+        pr_real(latest->value),
+        pr_real(movement.share),
+        pr_text(movement.verdict),
+        pr_text(trend_of(host, line)),
+        pr_int(runs),
+        pr_int(series_is_lone(series)),
+    };
+    host->table->add_row(table, row);
+    free(line.values);
+}
+
+static void write_changes(const Analysis *analysis, PrTable *table, const Series *series)
+{
+    for (size_t i = 0; i < series->change_count; i++) {
+        const Change *change = &series->changes[i];
+        const Point *point = change->first_after;
+        const PrValue row[] = {
+            pr_int(point->run->time),
+            pr_text(series->group->model),
+            pr_text(series->group->gpu),
+            pr_text(series->group->variant),
+            pr_text(point->measure->label),
+            pr_text(point->measure->unit),
+            pr_real(change->before),
+            pr_real(change->after),
+            pr_real(relative_change(change->before, change->after)),
+            pr_text(verdict_name(change->verdict)),
+            pr_text(change->last_before->run->commit),
+            pr_text(point->run->commit),
+            pr_int(change->is_accepted),
+            pr_int(change->is_undone),
+            pr_text(change_url(analysis, change)),
+        };
+        analysis->host->table->add_row(table, row);
+    }
+}
+
+static const char *mark_of(const PrHost *host, const Change *change)
+{
+    const char *unit = change->first_after->measure->unit;
+    return word_format(host, "%s \u2192 %s", host->text->figure(change->before, unit),
+                       host->text->figure(change->after, unit));
+}
+
+static void write_points(const Analysis *analysis, PrTable *table, const Series *series)
+{
+    const PrHost *host = analysis->host;
+    size_t marked = 0;
+    for (size_t i = 0; series->has_chart && i < series->point_count; i++) {
+        const Point *point = &series->points[i];
+        if (!point->run->is_charted) {
+            continue;
+        }
+        bool is_marked =
+            marked < series->change_count && series->changes[marked].first_after == point;
+        const PrValue row[] = {
+            pr_int(point->run->time),
+            pr_int((int64_t)i + 1),
+            pr_text(series->title),
+            pr_text(word_lane(point->run)),
+            pr_text(point->measure->label),
+            pr_real(point->measure->value),
+            pr_text(point->measure->unit),
+            pr_real(point->level),
+            pr_text(is_marked ? mark_of(host, &series->changes[marked]) : NULL),
+            pr_text(point->run->commit),
+            pr_text(short_commit(host, point->run->commit)),
+        };
+        host->table->add_row(table, row);
+        marked += is_marked;
+    }
+}
+
+void tables_write_series(const Analysis *analysis)
+{
+    static const struct {
+        const char *name;
+        void (*write)(const Analysis *analysis, PrTable *table, const Series *series);
+    } TABLES[] = {
+        {"overview", write_overview}, {"changes", write_changes}, {"points", write_points}};
+    const PrTableApi *api = analysis->host->table;
+    for (size_t i = 0; i < PR_COUNT(TABLES); i++) {
+        if (!api->is_wanted(analysis->source, TABLES[i].name)) {
+            continue;
+        }
+        PrTable *table = api->open(analysis->source, TABLES[i].name, NULL, 0);
+        for (size_t j = 0; j < analysis->series.count; j++) {
+            TABLES[i].write(analysis, table, &analysis->series.items[j]);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+#include "hfbench/span.h"
+
+#include <stdlib.h>
+
+enum { DEFAULT_DAYS = 30, NANOSECONDS_PER_MICROSECOND = 1000 };
+
+/* Other tools' files are named to be looked at, however old, so only records have a default. */
+static double days_for(const Options *options, const PrPeriod *period, const Run *run)
+{
+    if (!isnan(options->days)) {
+        return options->days;
+    }
+    return run->tool == TOOL_RECORD && !period->is_set ? DEFAULT_DAYS : 0;
+}
+
+size_t span_mark(Analysis *analysis)
+{
+    const PrPeriod *period = analysis->host->source->period(analysis->source);
+    size_t listed = 0;
+    for (size_t i = 0; i < analysis->history.run_count; i++) {
+        Run *run = &analysis->history.runs[i];
+        double days = days_for(&analysis->options, period, run);
+        bool has_time = run->time != PR_NULL_INT;
+        bool is_bound = has_time && period->is_set;
+        run->is_listed =
+            !has_time || days == 0 || run->time >= period->now - (PrTime)(days * (double)PR_DAY);
+        run->is_charted =
+            run->is_listed &&
+            (!is_bound || (run->time >= period->previous_start && run->time < period->end));
+        run->is_reported = run->is_charted && (!is_bound || run->time >= period->start);
+        listed += run->is_listed;
+    }
+    size_t older = analysis->history.run_count - listed;
+    if (older > 0) {
+        analysis->host->source->note(analysis->source, listed > 0 ? PR_INFO : PR_WARNING, NULL, 0,
+                                     "runs too old to be shown: %zu; days = 0 shows them all",
+                                     older);
+    }
+    return listed;
+}
+
+/* As pandas prints it, since scripts may read the line. */
+static void append_time(const PrHost *host, PrBuffer *line, PrTime time)
+{
+    PrTime microseconds = (time % PR_SECOND + PR_SECOND) % PR_SECOND / NANOSECONDS_PER_MICROSECOND;
+    host->parse->append_time(line, time, NULL, "%Y-%m-%d %H:%M:%S");
+    if (microseconds > 0) {
+        host->text->append_format(line, ".%06d", (int)microseconds);
+    }
+    host->text->append(line, pr_text_of("+00:00"));
+}
+
+static void add_name(const PrHost *host, PrDict *names, const char *name)
+{
+    if (name != NULL) {
+        number_texts(host, names, &name, 1);
+    }
+}
+
+void span_announce(const Analysis *analysis)
+{
+    const PrHost *host = analysis->host;
+    PrDict *models = host->dict->create();
+    PrDict *gpus = host->dict->create();
+    PrTime first = PR_NULL_INT;
+    PrTime last = PR_NULL_INT;
+    size_t count = 0;
+    for (size_t i = 0; i < analysis->history.run_count; i++) {
+        const Run *run = &analysis->history.runs[i];
+        if (run->is_listed && run->tool == TOOL_RECORD) {
+            add_name(host, models, run->model);
+            add_name(host, gpus, run->gpu);
+            first = first != PR_NULL_INT ? first : run->time;
+            last = run->time;
+            count++;
+        }
+    }
+    PrBuffer line = {0};
+    host->text->append_format(&line, "Loaded %zu records across %zu model(s), %zu GPU type(s)",
+                              count, host->dict->count(models), host->dict->count(gpus));
+    if (first != PR_NULL_INT) {
+        host->text->append(&line, pr_text_of(", date range: "));
+        append_time(host, &line, first);
+        host->text->append(&line, pr_text_of(" \u2192 "));
+        append_time(host, &line, last);
+    }
+    if (count > 0) {
+        host->source->print(analysis->source, (PrText){line.data, line.size});
+    }
+    free(line.data);
+    host->dict->destroy(models);
+    host->dict->destroy(gpus);
+}

@@ -1,0 +1,17 @@
+/* The words and links that findings and tables share. Results are interned. */
+#ifndef HFBENCH_WORDING_H
+#define HFBENCH_WORDING_H
+
+#include "hfbench/analysis.h"
+
+const char *word_format(const PrHost *host, const char *format, ...) PR_PRINTF(2, 3);
+/* The size of a share, without its sign: "15%", "2.5%". */
+const char *word_share(const PrHost *host, double share);
+/* "main", "failed", "pull request" or "local". */
+const char *word_lane(const Run *run);
+/* The web page that lists the commits behind a change, or NULL. */
+const char *change_url(const Analysis *analysis, const Change *change);
+/* The page of the run's build, else of its commit, or NULL. */
+const char *run_url(const Analysis *analysis, const Run *run);
+
+#endif
