@@ -169,12 +169,13 @@ bool options_set(Options *options, const ConfigEntry *entry, PrError *error)
     return assign(value, entry, error) || error_locate(error, entry->place);
 }
 
-void options_unset(Options *options, const char *name)
+bool options_override(Options *options, const ConfigEntry *flag, PrError *error)
 {
-    OptionValue *value = find(options, name);
-    if (value != NULL) {
+    OptionValue *value = find(options, flag->key);
+    if (value->count == 0 || !text_equal(value->place.file, flag->place.file)) {
         clear(value);
     }
+    return options_set(options, flag, error);
 }
 
 bool options_refuse_key(const ConfigSection *section, const ConfigEntry *entry,

@@ -35,8 +35,8 @@ void options_offer_names(const Options *options, Suggestion *suggestion);
 
 /* For a declared key. Giving a single value twice is an error; an empty one changes nothing. */
 bool options_set(Options *options, const ConfigEntry *entry, PrError *error);
-/* Forgets a value, so that the command line can replace what the config said. */
-void options_unset(Options *options, const char *name);
+/* For a flag: replaces what the config said, but adds to a list that the same flag began. */
+bool options_override(Options *options, const ConfigEntry *flag, PrError *error);
 /* Every entry of the section, whose keys must all be declared. */
 bool options_set_all(Options *options, const ConfigSection *section, PrError *error);
 /* Fills in what is unset. A required option that is missing is reported at `place`. */

@@ -74,14 +74,16 @@ static bool expand_reference(const Variables *variables, PrText inside, int dept
     const char *name = intern(take_name(&rest));
     size_t start = take_count(&rest, 0);
     size_t length = take_count(&rest, SIZE_MAX);
-    bool has_default = pr_text_starts(rest, ":-");
+    bool replaces_empty = pr_text_starts(rest, ":-");
+    bool has_default = replaces_empty || pr_text_starts(rest, "-");
     if (name[0] == '\0' || (rest.size > 0 && !has_default)) {
         return error_set(error, "cannot read ${%s}; write ${NAME} or ${NAME:-default}",
                          intern(inside));
     }
     const char *value = look_up(variables, name);
-    if (has_default && (value == NULL || value[0] == '\0')) {
-        return expand(variables, pr_text_after(rest, 2), depth + 1, expanded, error);
+    if (has_default && (value == NULL || (replaces_empty && value[0] == '\0'))) {
+        pr_text_cut(&rest, '-');
+        return expand(variables, rest, depth + 1, expanded, error);
     }
     if (value == NULL) {
         return error_set(error, "${%s} is not set; pass -D %s=VALUE or write ${%s:-default}", name,

@@ -1,0 +1,65 @@
+#include "host/probe.h"
+
+#include "base/buffer.h"
+#include "base/dict.h"
+#include "base/intern.h"
+#include "base/memory.h"
+#include "base/workers.h"
+#include "host/services.h"
+#include "input/input.h"
+
+typedef struct Probing {
+    const Plugin *plugins;
+    size_t plugin_count;
+    const PrFile *files;
+    Claim *claims;
+    PrBuffer *heads; /* one for each worker */
+} Probing;
+
+/* A first line with a digit first, or a bracket, is data and tells nothing about the columns. */
+static uint64_t hash_heading(PrText head)
+{
+    PrText line = pr_text_trim(pr_text_cut(&head, '\n'));
+    if (line.size > 0 && strchr("0123456789[{", line.data[0]) != NULL) {
+        line.size = 0;
+    }
+    return hash_bytes(line) | 1;
+}
+
+static bool probe_file(void *context, size_t item, size_t worker, PrError *error)
+{
+    const Probing *probing = context;
+    Claim *best = &probing->claims[item];
+    PrSample sample = {0};
+    if (!input_read_head(probing->files[item].path, &probing->heads[worker], &sample, error)) {
+        best->fault = intern_string(error->message);
+        return true;
+    }
+    best->heading = hash_heading(sample.head);
+    best->is_empty = sample.is_whole && pr_text_trim(sample.head).size == 0;
+    for (size_t i = 0; i < probing->plugin_count && best->strength < PR_CLAIM_SURE; i++) {
+        const PrPlugin *descriptor = probing->plugins[i].descriptor;
+        if (descriptor == NULL || descriptor->probe == NULL) {
+            continue;
+        }
+        PrClaim strength = descriptor->probe(&HOST_SERVICES, &sample);
+        if (strength > best->strength) {
+            best->plugin = &probing->plugins[i];
+            best->strength = strength;
+        }
+    }
+    return true;
+}
+
+Claim *probe_files(const Plugin *plugins, size_t plugin_count, const PrFile *files, size_t count)
+{
+    Probing probing = {plugins, plugin_count, files, mem_allocate(count, sizeof(Claim)),
+                       mem_allocate(workers_count(), sizeof(PrBuffer))};
+    PrError unused;
+    workers_run(count, probe_file, NULL, &probing, &unused);
+    for (size_t i = 0; i < workers_count(); i++) {
+        buffer_release(&probing.heads[i]);
+    }
+    free(probing.heads);
+    return probing.claims;
+}

@@ -1,0 +1,19 @@
+/* Asking plugins whose a file is. */
+#ifndef HOST_PROBE_H
+#define HOST_PROBE_H
+
+#include "host/catalog.h"
+
+typedef struct Claim {
+    const Plugin *plugin; /* NULL if none claims the file */
+    PrClaim strength;
+    bool is_empty;
+    uint64_t heading;  /* the same for files that start with the same header; never 0 */
+    const char *fault; /* why the file cannot be read, if it cannot */
+} Claim;
+
+/* The strongest claim on each file; the earlier plugin wins a tie. Plugins that are not loaded are
+ * passed over. Release the array with free(). */
+Claim *probe_files(const Plugin *plugins, size_t plugin_count, const PrFile *files, size_t count);
+
+#endif

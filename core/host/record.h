@@ -1,0 +1,28 @@
+/* What happened while a source was read, apart from its tables. */
+#ifndef HOST_RECORD_H
+#define HOST_RECORD_H
+
+#include "document/document.h"
+
+/* The health's arrays are the record's own. */
+typedef struct SourceRecord {
+    SourceHealth health;
+    const char **paths; /* of health.files, as opened */
+    PrDict *known_paths;
+    int64_t rows_in_period;
+    const char *nothing_found; /* the plugin's message, if it said so */
+} SourceRecord;
+
+void record_init(SourceRecord *record, const char *name, const char *plugin);
+void record_release(SourceRecord *record);
+
+/* A path counts once, however often it is added. */
+void record_add_file(SourceRecord *record, const PrFile *file);
+/* Copies the remark, hiding secrets. Its rows count as skipped even if the list is full. */
+void record_add_remark(SourceRecord *record, Remark remark);
+void record_add_provenance(SourceRecord *record, Provenance provenance);
+/* Counts rows of the source's first table. */
+void record_count_rows(SourceRecord *record, const Schema *schema, const Batch *batch,
+                       const PrPeriod *period);
+
+#endif

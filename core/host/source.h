@@ -1,0 +1,59 @@
+/* Running a plugin over one source. */
+#ifndef HOST_SOURCE_H
+#define HOST_SOURCE_H
+
+#include "config/options.h"
+#include "host/catalog.h"
+#include "host/record.h"
+#include "input/paths.h"
+#include "table/table.h"
+
+/* Where a source's tables go. */
+typedef struct Listener {
+    void *context;
+    bool (*wants)(void *context, const char *table);
+    /* Called once for each table that the plugin opens. `schema` lasts until the source ends. */
+    bool (*open)(void *context, const char *table, const Schema *schema, Sink *sink,
+                 PrError *error);
+} Listener;
+
+/* Everything is borrowed. */
+typedef struct SourceSetup {
+    Catalog *catalog;
+    const Plugin *plugin;
+    const Options *options;
+    const char *const *paths;
+    size_t path_count;
+    PrSettings settings;
+    PrPeriod period;
+    const PrZone *zone;
+    Listener listener; /* all zeros if nothing takes the tables */
+} SourceSetup;
+
+/* Calls the plugin's `read`, and adds what happened to `record`. Fails if the plugin did, if it
+ * misused a table, or if the listener did. */
+bool source_read(const SourceSetup *setup, SourceRecord *record, PrError *error);
+
+/* Runs a subcommand and returns its exit status. */
+int source_run_command(const SourceSetup *setup, const PrCommand *command, SourceRecord *record,
+                       PrError *error);
+
+/* For the files that implement the plugin's calls. */
+struct PrSource {
+    const SourceSetup *setup;
+    SourceRecord *record;
+    int depth; /* how many read_with calls this one is inside */
+    PathList found;
+    bool has_listed;
+    PrFile *claimed;
+    size_t claimed_count;
+    PrTable **tables;
+    size_t table_count;
+    bool has_fault;
+    PrError fault; /* the first of a table or the listener */
+};
+
+/* source_read, on behalf of the source `outer`. */
+bool source_read_nested(const PrSource *outer, const SourceSetup *setup, PrError *error);
+
+#endif
