@@ -16,6 +16,7 @@ typedef struct Job {
     size_t count;
     PrStep work;
     PrStep deliver;
+    bool allows_nesting;
     void *context;
 
     pthread_mutex_t take_lock;
@@ -125,7 +126,7 @@ static void *serve(void *argument)
     const Worker *worker = argument;
     Job *job = worker->job;
     bool was_working = is_working;
-    is_working = true;
+    is_working = !job->allows_nesting;
     PrError error = {0};
     size_t item = 0;
     WorkTaken taken;
@@ -179,6 +180,13 @@ bool workers_overlap(size_t threads, size_t count, PrStep work, PrStep deliver, 
 bool workers_run(size_t count, PrStep work, PrStep deliver, void *context, PrError *error)
 {
     return workers_overlap(workers_count(), count, work, deliver, context, error);
+}
+
+bool workers_run_large(size_t count, PrStep work, void *context, PrError *error)
+{
+    Job job = {
+        .count = count, .work = work, .context = context, .error = error, .allows_nesting = true};
+    return count == 0 || run_job(&job, workers_count());
 }
 
 bool workers_stream(WorkTake take, PrStep work, PrStep deliver, void *context, PrError *error)

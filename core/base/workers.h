@@ -17,6 +17,9 @@ bool workers_run(size_t count, PrStep work, PrStep deliver, void *context, PrErr
 bool workers_overlap(size_t threads, size_t count, PrStep work, PrStep deliver, void *context,
                      PrError *error);
 
+/* For a few large items of unequal size, each of which may use all the workers itself. */
+bool workers_run_large(size_t count, PrStep work, void *context, PrError *error);
+
 typedef enum WorkTaken { WORK_TAKEN, WORK_NONE_LEFT, WORK_FAILED } WorkTaken;
 
 /* Fetches item number `item` into the worker's scratch space. Called in order, one at a time. */

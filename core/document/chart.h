@@ -55,6 +55,9 @@ typedef struct Box {
     size_t outlier_count;
 } Box;
 
+/* How many colours a theme has for series. */
+enum { PALETTE_SIZE = 10 };
+
 typedef struct Series {
     const char *name;
     size_t color;  /* the entity's number in the report, from 0; the palette wraps around */

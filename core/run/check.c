@@ -1,0 +1,67 @@
+/* Validating a config against the columns that its plugins declare, without reading data. */
+#include "base/log.h"
+#include "base/text.h"
+#include "input/paths.h"
+#include "run/job.h"
+#include "run/reading.h"
+#include "run/run.h"
+
+/* Tonight's files may not be there yet, so that is no error. */
+static void review_source(const SourcePlan *source)
+{
+    if (source->failure != NULL) {
+        log_line(LOG_WARNING, "%s was not checked: %s", source->name, source->failure);
+        return;
+    }
+    for (size_t i = 0; i < source->path_count; i++) {
+        PathList list = {0};
+        PrError error;
+        if (!text_equal(source->paths[i], "-") && !paths_expand(source->paths[i], &list, &error)) {
+            log_line(LOG_WARNING, "%s: %s", source->name, error.message);
+        }
+        paths_release(&list);
+    }
+}
+
+static bool review_parts(const Job *job, size_t *unchecked, PrError *error)
+{
+    for (size_t i = 0; i < job->part_count; i++) {
+        const Part *part = &job->parts[i];
+        bool is_own = false;
+        const char *failure = part->end != NULL ? node_failure(part->end, &is_own) : NULL;
+        if (failure != NULL && is_own) {
+            return error_set(error, "%s", failure);
+        }
+        *unchecked += part->end != NULL && node_state(part->end) != NODE_DONE &&
+                      part->definition->scope == NULL;
+    }
+    return true;
+}
+
+Status run_check(const Plan *plan)
+{
+    Job job;
+    PrError error;
+    size_t unchecked = 0;
+    bool ok = job_start(&job, plan, &error);
+    for (size_t i = 0; ok && i < plan->source_count; i++) {
+        review_source(plan->sources[i]);
+        reading_pretend(&job.wiring, plan->sources[i]);
+    }
+    if (ok && job.wiring.graph.is_halted) {
+        ok = error_set(&error, "%s", job.wiring.graph.halt.message);
+    }
+    ok = ok && review_parts(&job, &unchecked, &error);
+    job_release(&job);
+    if (!ok) {
+        log_line(LOG_ERROR, "%s", error.message);
+        return STATUS_USAGE;
+    }
+    const char *path = plan->request->config_path;
+    log_line(LOG_INFO, "%s is valid", path != NULL ? path : "The command line");
+    if (unchecked > 0) {
+        log_line(LOG_INFO, "Only the data can tell the columns of %zu block%s", unchecked,
+                 text_plural((int64_t)unchecked));
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,19 @@
+/* Giving each entity, such as a GPU, one colour throughout a report. */
+#ifndef RUN_COMPOSE_PALETTE_H
+#define RUN_COMPOSE_PALETTE_H
+
+#include "document/chart.h"
+
+#include <perfreport/basics.h>
+
+/* Start from all zeros. */
+typedef struct Palette {
+    PrDict *entities;
+    size_t *colors;
+} Palette;
+
+/* An entity keeps its colour unless another in the same chart has it too. */
+void palette_color_chart(Palette *palette, Chart *chart);
+void palette_release(Palette *palette);
+
+#endif

@@ -1,0 +1,21 @@
+/* The parts of a plan, hooked into one graph. */
+#ifndef RUN_JOB_H
+#define RUN_JOB_H
+
+#include "run/blocks/block.h"
+
+typedef struct Job {
+    Wiring wiring;
+    SourceRecord *records; /* for each source */
+    Part *parts;
+    size_t part_count;
+} Job;
+
+/* Release the job even after a failure, which is a mistake in the config. */
+bool job_start(Job *job, const Plan *plan, PrError *error);
+void job_release(Job *job);
+
+/* Once the sources are read. A part that failed leaves a notice, and an error on the terminal. */
+void job_compose(Job *job, Composer *composer);
+
+#endif

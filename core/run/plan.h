@@ -1,0 +1,87 @@
+/* The config, understood: every key, plugin and table name is checked before any input is read. */
+#ifndef RUN_PLAN_H
+#define RUN_PLAN_H
+
+#include "host/catalog.h"
+#include "run/request.h"
+#include "run/settings.h"
+
+extern const PrOption SOURCE_OPTIONS[];
+
+typedef struct SourcePlan {
+    const char *name;
+    const char *title;
+    const Plugin *plugin; /* NULL if there is a failure */
+    const char *failure;  /* why it cannot be read, if that is known already */
+    Place place;
+    Options options;
+    const char **paths;
+    size_t path_count;
+    const PrZone *zone;
+    Config report; /* its plugin's default, unless that is switched off */
+} SourcePlan;
+
+typedef struct Definition Definition;
+
+/* A source's table, or a derived one. */
+typedef struct TableName {
+    const SourcePlan *source;
+    const char *table;
+    Definition *definition; /* if set, the others are not */
+} TableName;
+
+/* One section of the config or of a default report. */
+struct Definition {
+    const struct BlockType *type;
+    const char *local_name;
+    const char *name;        /* in a default report, "SOURCE." comes first */
+    const SourcePlan *scope; /* whose default report it is in; NULL for the user's own */
+    Place place;
+    Options options;
+    ConfigEntry *lines; /* stage lines */
+    size_t line_count;
+    TableName *inputs;
+    size_t input_count;
+    bool is_read; /* by another definition */
+    size_t index;
+};
+
+typedef struct Plan {
+    const Request *request;
+    Config config;
+    Catalog *catalog;
+    Settings settings;
+    SourcePlan **sources;
+    size_t source_count;
+    Definition **definitions; /* in reading order */
+    size_t definition_count;
+    PrDict *definition_names; /* "KIND NAME", numbered as `definitions` */
+} Plan;
+
+/* Start from all zeros, and release the plan even after a failure. */
+bool plan_build(Plan *plan, const Request *request, PrError *error);
+void plan_release(Plan *plan);
+
+/* Whether `png` in [report] names this definition. */
+bool plan_is_figure(const Plan *plan, const Definition *definition);
+
+/* In plan_sources.c. Adds the source and reads its default report. */
+bool plan_add_source(Plan *plan, const ConfigSection *section, PrError *error);
+void source_plan_destroy(SourcePlan *source);
+
+/* In plan_blocks.c. */
+bool plan_add_definition(Plan *plan, const ConfigSection *section, const SourcePlan *scope,
+                         PrError *error);
+void definition_destroy(Definition *definition);
+/* NULL if there is none. */
+Definition *plan_find_definition(const Plan *plan, const char *kind, const char *name);
+
+/* In plan_names.c. Looks `name` up as a definition in `scope` would. */
+bool plan_find_table(const Plan *plan, const SourcePlan *scope, const char *name, TableName *found,
+                     PrError *error);
+/* Resolves `from` and parses the stage lines, once every definition has been added. */
+bool plan_link_definition(Plan *plan, Definition *definition, PrError *error);
+/* The source at the end of the chain of first inputs, or NULL. */
+const SourcePlan *definition_source(const Definition *definition);
+
+#endif

@@ -1,0 +1,15 @@
+/* The few lines on standard error that end a run. */
+#ifndef RUN_SUMMARY_H
+#define RUN_SUMMARY_H
+
+#include "document/document.h"
+
+/* What was read and skipped, or why the source failed. */
+void summary_of_source(const SourceHealth *source, const PrZone *zone);
+/* Only what was skipped or is doubtful. */
+void summary_of_remarks(const SourceHealth *source);
+void summary_of_findings(const Document *document);
+/* `paths` are sorted. */
+void summary_of_files(const char *const *paths, size_t count);
+
+#endif

@@ -1,0 +1,18 @@
+/* The output formats, by the names that a config uses. */
+#ifndef RENDER_OUTPUT_FORMATS_H
+#define RENDER_OUTPUT_FORMATS_H
+
+#include "render/output/output.h"
+
+typedef struct Preparation Preparation;
+
+/* Starts loading fonts in the background, if any of these formats needs them. */
+Preparation *formats_prepare(const char *const *names, size_t count);
+/* Waits for that to end. Accepts NULL. */
+void formats_end_preparation(Preparation *preparation);
+
+/* Adds the files of each format to `output`. */
+bool formats_write(const char *const *names, size_t count, const Document *document, Output *output,
+                   PrError *error);
+
+#endif
