@@ -47,12 +47,13 @@ include $(wildcard plugins/*/plugin.mk) $(sort $(wildcard mk/*.mk))
 
 GENERATED += $(EMBEDDED:%=$(BUILD)/generated/%.inc)
 
-all: $(if $(CLI_SOURCES),$(PROGRAM),$(CORE_LIBRARY)) $(PLUGINS)
+all: $(PROGRAM) $(PLUGINS)
 
 $(PROGRAM): $(call objects_of,$(CLI_SOURCES)) $(CORE_LIBRARY)
 	$(LINK) -o $@ $^ $(LIBRARY_LIBS)
 
 $(CORE_LIBRARY): $(call objects_of,$(CORE_SOURCES))
+	@mkdir -p $(@D)
 	@rm -f $@
 	@$(AR) rcsT $@ $^
 

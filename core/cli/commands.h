@@ -1,0 +1,29 @@
+/* The subcommands. `words` are what follows the command's name. Each prints its own messages. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "cli/arguments.h"
+#include "host/catalog.h"
+
+typedef struct Invocation {
+    const Arguments *arguments;
+    Catalog *catalog;
+    const char *const *words;
+    size_t count;
+} Invocation;
+
+/* perfreport plugins [NAME] */
+int command_plugins(const Invocation *call);
+/* perfreport init PATH... */
+int command_init(const Invocation *call);
+/* perfreport PLUGIN SUBCOMMAND ... */
+int command_of_plugin(const Invocation *call, const Plugin *plugin);
+
+/* Prints the error and returns `status`. */
+static inline int command_fail(const PrError *error, Status status)
+{
+    log_line(LOG_ERROR, "%s", error->message);
+    return (int)status;
+}
+
+#endif

@@ -1,0 +1,143 @@
+#include "base/atomic_file.h"
+#include "base/text.h"
+#include "base/workers.h"
+#include "cli/commands.h"
+#include "cli/help.h"
+#include "run/run.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* Leaves no temporary file, then dies of the signal as the shell expects. */
+static void stop(int number)
+{
+    static const char message[] =
+        "\nperfreport: stopped by a signal; earlier reports are unchanged\n";
+    atomic_file_abandon_all();
+    ssize_t ignored = write(STDERR_FILENO, message, sizeof message - 1);
+    (void)ignored;
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void handle_signals(void)
+{
+    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < PR_COUNT(fatal); i++) {
+        if (signal(fatal[i], stop) == SIG_IGN) {
+            signal(fatal[i], SIG_IGN); /* as under nohup */
+        }
+    }
+    /* A write that fails says more than these do. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+static int run_request(const Request *request)
+{
+    Plan plan = {0};
+    PrError error;
+    int status = STATUS_OK;
+    if (!plan_build(&plan, request, &error)) {
+        status = command_fail(&error, STATUS_USAGE);
+    } else if (request->check) {
+        status = run_check(&plan);
+    } else {
+        status = (int)(request->dump != NULL ? run_dump(&plan) : run_report(&plan));
+    }
+    plan_release(&plan);
+    return status;
+}
+
+static int print_usage(const Invocation *call)
+{
+    const char *plugin = call->arguments->request.plugin;
+    if (plugin != NULL) {
+        return command_plugins(&(Invocation){call->arguments, call->catalog, &plugin, 1});
+    }
+    PrBuffer out = {0};
+    help_add_usage(&out);
+    help_print(&out);
+    return call->arguments->wants_help ? STATUS_OK : STATUS_USAGE;
+}
+
+/* A file with a plugin's name is an input, unless a subcommand of that plugin follows. */
+static const Plugin *commanded_plugin(const Invocation *call, const char *word)
+{
+    PrError ignored;
+    const Plugin *plugin = word != NULL && catalog_has(call->catalog, word)
+                               ? catalog_load(call->catalog, word, &ignored)
+                               : NULL;
+    if (plugin == NULL || plugin->descriptor->commands == NULL) {
+        return NULL;
+    }
+    for (const PrCommand *command = plugin->descriptor->commands; command->name != NULL;
+         command++) {
+        if (call->count > 0 && text_equal(command->name, call->words[0])) {
+            return plugin;
+        }
+    }
+    return access(word, F_OK) != 0 ? plugin : NULL;
+}
+
+static int dispatch(const Arguments *arguments, Catalog *catalog)
+{
+    const Request *request = &arguments->request;
+    const char *word = request->path_count > 0 ? request->paths[0] : NULL;
+    Invocation call = {arguments, .catalog = catalog};
+    if (word != NULL) {
+        call.words = request->paths + 1;
+        call.count = request->path_count - 1;
+    }
+    const Plugin *plugin = commanded_plugin(&call, word);
+    if (plugin != NULL) {
+        return command_of_plugin(&call, plugin);
+    }
+    if (arguments->wants_help || text_equal(word, "help") ||
+        (word == NULL && request->config_path == NULL && request->plugin == NULL)) {
+        return print_usage(&call);
+    }
+    if (text_equal(word, "plugins")) {
+        return command_plugins(&call);
+    }
+    return text_equal(word, "init") ? command_init(&call) : run_request(request);
+}
+
+static int start(const Arguments *arguments)
+{
+    const Request *request = &arguments->request;
+    if (arguments->wants_version) {
+        printf("perfreport %s (plugin ABI %d)\n", PERFREPORT_VERSION, PR_ABI);
+        return STATUS_OK;
+    }
+    log_set_level(request->verbose ? LOG_DEBUG : LOG_INFO);
+    if (arguments->is_quiet) {
+        log_set_level(LOG_ERROR);
+    }
+    workers_set_count(arguments->workers);
+    PrError error;
+    Catalog *catalog =
+        catalog_create(request->plugin_folders, request->plugin_folder_count, &error);
+    int status =
+        catalog != NULL ? dispatch(arguments, catalog) : command_fail(&error, STATUS_USAGE);
+    catalog_destroy(catalog);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    handle_signals();
+    Arguments arguments = {0};
+    PrError error;
+    size_t count = argc > 0 ? (size_t)argc - 1 : 0;
+    int status = arguments_parse(&arguments, argv + 1, count, &error)
+                     ? start(&arguments)
+                     : command_fail(&error, STATUS_USAGE);
+    arguments_release(&arguments);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status != STATUS_NO_REPORT) {
+        error_errno(&error, "write to", "standard output");
+        status = command_fail(&error, STATUS_NO_REPORT);
+    }
+    return status;
+}
