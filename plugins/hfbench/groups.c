@@ -114,12 +114,12 @@ Groups groups_find(const PrHost *host, const Options *options, const History *hi
 {
     Groups groups = {.of_run = host->memory->allocate(history->run_count, sizeof(size_t))};
     PrDict *dict = host->dict->create();
+    size_t capacity = 0;
     for (size_t i = 0; i < history->run_count; i++) {
         const Run *run = &history->runs[i];
         groups.of_run[i] = number_group(host, options, dict, run);
-        if (groups.of_run[i] == groups.count) {
-            groups.items = host->memory->append(groups.items, groups.count++, sizeof(Group));
-        }
+        groups.count = host->dict->count(dict);
+        groups.items = host->memory->reserve(groups.items, &capacity, groups.count, sizeof(Group));
         Group *group = &groups.items[groups.of_run[i]];
         if (group->newest == NULL || run->is_charted || !group->newest->is_charted) {
             group->newest = run;

@@ -84,7 +84,7 @@ static bool is_word(PrText text, const char *word)
 
 const char *metric_unit(const char *name)
 {
-    PrText whole = pr_text_of(name);
+    PrText whole = {name, strlen(name)};
     for (size_t i = 0; i < PR_COUNT(UNIT_ENDINGS); i++) {
         size_t size = strlen(UNIT_ENDINGS[i].ending);
         if (whole.size >= size &&

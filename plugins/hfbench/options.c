@@ -73,7 +73,7 @@ const PrOption HFBENCH_OPTIONS[] = {
      .help = "How many series get a chart; those that changed come first.",
      .fallback = "300",
      .min = 0,
-     .max = 10000},
+     .max = 5000},
     {.name = NULL},
 };
 

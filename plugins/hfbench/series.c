@@ -38,11 +38,10 @@ static void add_point(const PrHost *host, SeriesList *list, PrDict *dict, const 
 {
     const void *key[] = {group, point.measure->metric, point.measure->unit};
     size_t number = host->dict->add(dict, (PrText){(const char *)key, sizeof key});
-    if (number == list->count) {
-        list->items = host->memory->append(list->items, list->count, sizeof *list->items);
-        list->items[list->count++].group = group;
-    }
+    list->count = host->dict->count(dict);
+    list->items = host->memory->reserve(list->items, &list->capacity, list->count, sizeof(Series));
     Series *series = &list->items[number];
+    series->group = group;
     series->points = host->memory->append(series->points, series->point_count, sizeof point);
     series->points[series->point_count++] = point;
 }
@@ -117,7 +116,7 @@ static void set_levels(Point *const *line, size_t count, const PrChange *steps, 
 /* Runs from before the report's days take part, since they show the noise and the old level. */
 static void find_changes(const PrHost *host, const Options *options, Series *series)
 {
-    Point **line = host->memory->allocate(series->point_count, sizeof *line);
+    Point **line = host->memory->allocate(series->point_count, sizeof(Point *));
     double *values = host->memory->allocate(series->point_count, sizeof *values);
     size_t count = 0;
     for (size_t i = 0; i < series->point_count; i++) {

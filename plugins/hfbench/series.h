@@ -36,6 +36,7 @@ typedef struct Series {
 typedef struct SeriesList {
     Series *items;
     size_t count;
+    size_t capacity;
     size_t charts_left_out;
 } SeriesList;
 

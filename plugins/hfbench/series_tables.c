@@ -131,11 +131,24 @@ static const char *mark_of(const PrHost *host, const Change *change)
                        host->text->figure(change->after, unit));
 }
 
+/* A chart's first row settles its axis, so runs without a time wait until the end. */
+static size_t first_with_time(const Series *series)
+{
+    for (size_t i = 0; i < series->point_count; i++) {
+        if (series->points[i].run->time != PR_NULL_INT) {
+            return i;
+        }
+    }
+    return 0;
+}
+
 static void write_points(const Analysis *analysis, PrTable *table, const Series *series)
 {
     const PrHost *host = analysis->host;
     size_t marked = 0;
-    for (size_t i = 0; series->has_chart && i < series->point_count; i++) {
+    size_t first = first_with_time(series);
+    for (size_t step = 0; series->has_chart && step < series->point_count; step++) {
+        size_t i = (first + step) % series->point_count;
         const Point *point = &series->points[i];
         if (!point->run->is_charted) {
             continue;

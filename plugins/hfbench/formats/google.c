@@ -129,7 +129,7 @@ static const PrJson *read_benchmark(Reader *reader, Run run, const PrJson *row)
         if (pr_text_is(aggregate, "median") || (pr_text_is(aggregate, "mean") && middle == NULL)) {
             middle = row;
         } else if (aggregate.size == 0 && is_usable(reader, row, run.model)) {
-            samples.rows = host->memory->append(samples.rows, samples.count, sizeof *samples.rows);
+            samples.rows = host->memory->append(samples.rows, samples.count, sizeof(PrJson *));
             samples.rows[samples.count++] = row;
         }
     }

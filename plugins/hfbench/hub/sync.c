@@ -98,7 +98,7 @@ static bool fetch_missing(Sync *sync, Listing *wanted, PrError *error)
         return false;
     }
     sync->wanted = wanted;
-    sync->missing = host->memory->allocate(wanted->count, sizeof *sync->missing);
+    sync->missing = host->memory->allocate(wanted->count, sizeof(Entry *));
     for (size_t i = 0; i < wanted->count; i++) {
         if (!wanted->entries[i].is_held && wanted->entries[i].size <= MAX_FILE_BYTES) {
             sync->missing[sync->missing_count++] = &wanted->entries[i];
