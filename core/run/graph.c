@@ -233,6 +233,7 @@ static void finish(Node *node)
             handle_error(node, &error, false);
             return;
         }
+        node->lacks_pivoted_columns |= !node->has_schema;
         announce(node, pipeline_schema(node->pipeline));
     }
     end(node, NODE_DONE, NULL, false);

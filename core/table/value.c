@@ -56,7 +56,7 @@ static void append_grouped(PrBuffer *buffer, int64_t integer)
 {
     enum { GROUP = 1000 };
     if (integer > -GROUP && integer < GROUP) {
-        buffer_format(buffer, "%" PRId64, integer);
+        buffer_format(buffer, "%s%" PRId64, integer < 0 ? "−" : "", imaxabs(integer));
         return;
     }
     append_grouped(buffer, integer / GROUP);
