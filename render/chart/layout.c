@@ -41,7 +41,7 @@ static double add_head(Scene *scene, const Figure *figure)
         room.y += room.y > 0 ? PART_GAP : 0;
     }
     double legend = legend_add(scene, figure->theme, chart, (Spot){0, room.y}, room.width);
-    return room.y + (legend > 0 ? legend + PART_GAP : 0);
+    return room.y + (legend > 0 ? legend + PART_GAP + 2 : 0);
 }
 
 static bool has_foot(const Grid *grid)
@@ -171,12 +171,12 @@ static const char *x_caption(const Chart *chart, Range xs)
     if (range_is_empty(xs)) {
         return NULL;
     }
-    Range shown = {fmax(xs.low, chart->x.min), fmin(xs.high, chart->x.max)};
+    PrTime first = time_of_seconds(isnan(chart->x.min) ? xs.low : chart->x.min);
+    PrTime last = time_of_seconds(isnan(chart->x.max) ? xs.high : chart->x.max);
     const char *times =
-        time_range_text(time_of_seconds(shown.low), time_of_seconds(shown.high), chart->zone);
+        intern_format("%s %s", time_range_text(first, last, chart->zone), zone_name(chart->zone));
     bool obvious = label == NULL || text_list_has("time, timestamp, date", label);
-    return intern_format("%s%s%s %s", obvious ? "" : label, obvious ? "" : ", ", times,
-                         zone_name(chart->zone));
+    return obvious ? times : intern_format("%s · %s", times, label);
 }
 
 static void add_foot(Scene *scene, const Figure *figure, Rect room, const char *caption,

@@ -33,7 +33,7 @@ static Notation choose_notation(double magnitude, const char *unit)
         double from;
         double size;
         const char *name;
-    } MULTIPLES[] = {{1e12, 1e12, "T"}, {1e9, 1e9, "B"}, {1e6, 1e6, "M"}, {2e4, 1e3, "k"}};
+    } MULTIPLES[] = {{1e12, 1e12, "T"}, {1e9, 1e9, "B"}, {1e6, 1e6, "M"}, {1e4, 1e3, "k"}};
     /* Halves of minutes and hours read badly, so a time needs a few of its unit. */
     const double few = 3;
     UnitMeaning meaning = unit_meaning(unit);
@@ -92,11 +92,13 @@ static Run make_run(const TickRequest *request, double size, double digits, int 
 {
     Run run = {digits, exponent, .range = request->range};
     double step = run_number(&run, 1) * size;
+    /* Data that barely passes a tick does not get a whole interval more. */
+    const double barely = 0.12;
     if (request->round_ends && isnan(request->axis->min)) {
-        run.range.low = fmin(run.range.low, floor(run.range.low / step + SLACK) * step);
+        run.range.low = fmin(run.range.low, floor(run.range.low / step + barely) * step);
     }
     if (request->round_ends && isnan(request->axis->max)) {
-        run.range.high = fmax(run.range.high, ceil(run.range.high / step - SLACK) * step);
+        run.range.high = fmax(run.range.high, ceil(run.range.high / step - barely) * step);
     }
     run.first = ceil(run.range.low / step - SLACK);
     run.last = floor(run.range.high / step + SLACK);

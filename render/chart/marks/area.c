@@ -31,7 +31,7 @@ static void add_fill(const Plot *plot, const Spot *upper, const Spot *lower, siz
 
 static void add_wash(const Plot *plot, const Series *series)
 {
-    double opacity = plot->panel->series_count > 2 ? 0.1 : 0.18;
+    double opacity = 0.22 / sqrt((double)plot->panel->series_count);
     Trace trace = trace_series(plot, series);
     size_t count = 0;
     Spot *upper = trace_spots(&trace, plot->panel->step, &count);

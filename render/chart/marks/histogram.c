@@ -3,6 +3,7 @@
 
 static void add_outline(const Plot *plot, const Series *series)
 {
+    const size_t most_washed = 4;
     const double wash = 0.16;
     double base = plot_base(plot, 0);
     Spot *spots = mem_allocate(4 * series->count, sizeof *spots);
@@ -23,7 +24,7 @@ static void add_outline(const Plot *plot, const Series *series)
         spots[count++] = (Spot){span.high, base};
     }
     Color color = series_color(plot->theme, series);
-    if (!series->muted) {
+    if (plot->panel->series_count <= most_washed) {
         scene_add(plot->scene, (Shape){SHAPE_POLYGON, LAYER_SHADE, color_with_opacity(color, wash),
                                        .spots = spots, .count = count});
     }

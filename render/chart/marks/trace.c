@@ -1,8 +1,6 @@
 #include "render/chart/marks/trace.h"
 
-#include "base/stats.h"
-
-enum { FEWEST_DENSE = 64, SMOOTHING_REACH = 4 };
+enum { FEWEST_DENSE = 64 };
 
 static const double COLUMN_WIDTH = 2;
 
@@ -81,64 +79,10 @@ static void merge_columns(Trace *trace)
     trace->count = kept;
 }
 
-/* How far the line usually jumps from one column to the next. */
-static double usual_jump(const Trace *trace)
-{
-    const double usual = 0.75;
-    double *jumps = mem_allocate(trace->count, sizeof *jumps);
-    size_t count = 0;
-    for (size_t i = 1; i < trace->count; i++) {
-        jumps[count] = fabs(trace->samples[i].y - trace->samples[i - 1].y);
-        count += !isnan(jumps[count]);
-    }
-    double jump = count > 0 ? stats_quantile_in_place(jumps, count, usual) : 0;
-    free(jumps);
-    return jump;
-}
-
-/* A weighted mean of the neighbours on both sides, up to a gap, that differ by no more than noise.
- */
-static double local_mean(const Trace *trace, size_t middle, double noise)
-{
-    const Sample *own = &trace->samples[middle];
-    double sum = 0;
-    double weights = 1;
-    for (size_t step = 1; step <= SMOOTHING_REACH && step <= middle && middle + step < trace->count;
-         step++) {
-        const Sample *pair[] = {own - step, own + step};
-        if (isnan(pair[0]->y) || isnan(pair[1]->y) ||
-            pair[1]->x - pair[0]->x > 4 * SMOOTHING_REACH * COLUMN_WIDTH) {
-            break;
-        }
-        double weight = 1 - (double)step / (SMOOTHING_REACH + 1);
-        for (size_t side = 0; side < PR_COUNT(pair); side++) {
-            if (fabs(pair[side]->y - own->y) <= noise) {
-                sum += weight * (pair[side]->y - own->y);
-                weights += weight;
-            }
-        }
-    }
-    return own->y + sum / weights;
-}
-
-/* Evens out the jitter, but not a step or a dip that stands out from it. */
-static void smooth(Trace *trace)
-{
-    const double jumps_of_noise = 3;
-    double noise = jumps_of_noise * usual_jump(trace);
-    double *means = mem_allocate(trace->count, sizeof *means);
-    for (size_t i = 0; i < trace->count; i++) {
-        means[i] = local_mean(trace, i, noise);
-    }
-    for (size_t i = 0; i < trace->count; i++) {
-        trace->samples[i].y = means[i];
-    }
-    free(means);
-}
-
 Trace trace_series(const Plot *plot, const Series *series)
 {
-    Trace trace = {.samples = mem_resize(NULL, series->count + 1, sizeof(Sample)),
+    Trace trace = {.series = series,
+                   .samples = mem_resize(NULL, series->count + 1, sizeof(Sample)),
                    .count = series->count};
     for (size_t i = 0; i < series->count; i++) {
         trace.samples[i] = place_point(plot, series, &series->points[i]);
@@ -146,7 +90,7 @@ Trace trace_series(const Plot *plot, const Series *series)
     trace.dense = series->folded || is_dense(&trace);
     if (trace.dense) {
         merge_columns(&trace);
-        smooth(&trace);
+        trace_smooth(&trace);
     }
     return trace;
 }
