@@ -1,0 +1,112 @@
+/* What was read, from whichever kind of input: jobs, and each attempt at a test within them.
+ * All text here is interned, so equal texts are equal pointers. What is unknown is null. */
+#ifndef GHBALANCE_HISTORY_H
+#define GHBALANCE_HISTORY_H
+
+#include "ghbalance/values.h"
+
+typedef enum Outcome {
+    OUTCOME_PASSED,
+    OUTCOME_FAILED,
+    OUTCOME_TIMED_OUT,
+    OUTCOME_SKIPPED,
+    OUTCOME_COUNT
+} Outcome;
+
+/* Go also times subtests and packages. Adding those to the tests would count time twice. */
+typedef enum Level { LEVEL_TEST, LEVEL_SUBTEST, LEVEL_PACKAGE, LEVEL_COUNT } Level;
+
+typedef struct Attempt {
+    const char *written; /* the test's name as its input has it */
+    const char *test;    /* the same without the runner's checkout folder */
+    const char *group;   /* its class or package */
+    double elapsed;      /* seconds */
+    double estimate;
+    size_t job;
+    Outcome outcome;
+    Level level;
+    /* Set by the analysis: */
+    size_t test_number;
+    bool was_retried; /* another attempt followed in the same job */
+    bool is_retry;
+} Attempt;
+
+typedef struct Run {
+    const char *key; /* GitHub's id, or the folder or archive that holds the logs */
+    const char *workflow;
+    const char *branch;
+    const char *event;
+    const char *commit;
+    const char *author;
+    const char *url;
+    int64_t number;
+    int64_t pull_request;
+    PrTime created;
+} Run;
+
+typedef enum LogState {
+    LOG_READ,
+    LOG_NONE, /* the job has not finished, or was cancelled before it began */
+    LOG_GONE, /* expired or deleted */
+    LOG_NOT_FETCHED,
+    LOG_STATE_COUNT
+} LogState;
+
+typedef struct Job {
+    Run run;
+    const char *name;
+    const char *suite;
+    const char *conclusion;
+    const char *url;
+    int64_t id;
+    int64_t shard;
+    PrTime created;
+    PrTime started;
+    PrTime completed;
+    LogState log;
+    /* Set by the analysis: */
+    PrTime time;         /* what the report's period goes by */
+    bool is_reported;    /* it lies in that period, or has no time */
+    bool has_trouble;    /* something failed, so tests may have been left out */
+    double test_seconds; /* of all its attempts */
+    size_t attempt_count;
+    size_t suite_number;
+    size_t round; /* shared by the shards of one run of a suite */
+} Job;
+
+/* Why the history is not all that was asked for. */
+typedef enum Shortfall {
+    SHORTFALL_MISSED,
+    SHORTFALL_GONE,
+    SHORTFALL_LIMITED,
+    SHORTFALL_COUNT
+} Shortfall;
+
+typedef struct History {
+    const PrHost *host;
+    PrSource *source;
+    Job *jobs;
+    size_t job_count;
+    Attempt *attempts; /* those of one job are in the order they ran */
+    size_t attempt_count;
+    Attempt *parts; /* the levels other than LEVEL_TEST */
+    size_t part_count;
+    const char *shortfalls[SHORTFALL_COUNT]; /* a sentence on each that applies */
+} History;
+
+/* A job of which nothing is known. */
+Job job_unknown(void);
+/* Returns its index. */
+size_t history_add_job(History *history, const Job *job);
+void history_add_attempt(History *history, size_t job, Attempt attempt);
+void history_release(History *history);
+
+/* Negative if `a` is older. Both lie in one History, whose order settles ties. */
+int job_compare_age(const Job *a, const Job *b);
+bool attempt_went_wrong(const Attempt *attempt);
+
+const char *outcome_name(Outcome outcome);
+/* Takes the usual words in any case, such as ok, FAIL or timeout. False for any other. */
+bool outcome_parse(PrText word, Outcome *outcome);
+
+#endif

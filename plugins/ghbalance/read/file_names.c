@@ -1,0 +1,73 @@
+#include "ghbalance/read/file_names.h"
+
+static PrText folder_of(PrText path)
+{
+    const char *slash = memrchr(path.data, '/', path.size);
+    return (PrText){path.data, slash != NULL ? (size_t)(slash - path.data) : 0};
+}
+
+static PrText name_of(PrText path)
+{
+    const char *slash = memrchr(path.data, '/', path.size);
+    return slash != NULL ? pr_text_after(path, (size_t)(slash + 1 - path.data)) : path;
+}
+
+static PrText without_extensions(PrText name)
+{
+    static const char *const EXTENSIONS[] = {".gz",  ".zst",  ".txt",   ".log",   ".out",
+                                             ".xml", ".json", ".jsonl", ".ndjson"};
+    for (size_t i = 0; i < PR_COUNT(EXTENSIONS); i++) {
+        if (pr_text_ends(name, EXTENSIONS[i]) && name.size > strlen(EXTENSIONS[i])) {
+            name.size -= strlen(EXTENSIONS[i]);
+        }
+    }
+    return name;
+}
+
+/* The NAME of "3_NAME.txt"; empty for any other. */
+static PrText numbered_name(PrText name)
+{
+    size_t digits = 0;
+    while (digits < name.size && name.data[digits] >= '0' && name.data[digits] <= '9') {
+        digits++;
+    }
+    PrText rest = pr_text_after(name, digits);
+    if (digits == 0 || !pr_text_starts(rest, "_") || !pr_text_ends(rest, ".txt")) {
+        return (PrText){name.data, 0};
+    }
+    return without_extensions(pr_text_after(rest, 1));
+}
+
+void file_names_note(const PrHost *host, PrDict *whole_logs, const char *path)
+{
+    PrText name = name_of(pr_text_of(path));
+    PrText job = numbered_name(name);
+    if (job.size > 0) {
+        const char *steps_folder =
+            intern_printf(host, "%.*s%.*s", (int)(name.data - path), path, (int)job.size, job.data);
+        host->dict->add(whole_logs, pr_text_of(steps_folder));
+    }
+}
+
+FileRole file_names_role(const PrHost *host, const PrDict *whole_logs, const char *path,
+                         const char *archive)
+{
+    PrText name = name_of(pr_text_of(path));
+    PrText folder = folder_of(pr_text_of(path));
+    PrText numbered = numbered_name(name);
+    bool is_nested = archive != NULL && folder.size > strlen(archive);
+    /* Maven and Gradle write a report for each class. */
+    bool is_class_report = pr_text_starts(name, "TEST-") && pr_text_ends(name, ".xml");
+    FileRole role = {
+        .is_part = is_class_report || (numbered.size > 0 && is_nested),
+        .is_copy = numbered.size > 0 && host->dict->find(whole_logs, folder) != PR_NOT_FOUND,
+    };
+    PrText job = numbered.size > 0 ? numbered : without_extensions(name);
+    if (role.is_part) {
+        job = folder.size > 0 ? name_of(folder) : pr_text_of("tests");
+        folder = folder_of(folder);
+    }
+    role.job = host->text->intern(job);
+    role.run = host->text->intern(folder.size > 0 ? folder : pr_text_of("."));
+    return role;
+}

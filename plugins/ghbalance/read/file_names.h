@@ -1,0 +1,23 @@
+/* What a file's path says about the job in it.
+ *
+ * GitHub's archive of a run has "3_JOB.txt" for each job and, with the same text again,
+ * "JOB/1_STEP.txt" for each of its steps. Either may be missing. */
+#ifndef GHBALANCE_READ_FILE_NAMES_H
+#define GHBALANCE_READ_FILE_NAMES_H
+
+#include "ghbalance/history.h"
+
+typedef struct FileRole {
+    const char *job; /* interned, as is `run` */
+    const char *run; /* the folder that the job's log lies in */
+    bool is_part;    /* of a job that the files beside it also belong to */
+    bool is_copy;    /* of text that another file has */
+} FileRole;
+
+/* Remembers in `whole_logs` the job that `path` holds, if it is named as such an archive would. */
+void file_names_note(const PrHost *host, PrDict *whole_logs, const char *path);
+/* `archive` is NULL, or the start of `path` that names the archive it lies in. */
+FileRole file_names_role(const PrHost *host, const PrDict *whole_logs, const char *path,
+                         const char *archive);
+
+#endif

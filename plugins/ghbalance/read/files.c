@@ -1,0 +1,246 @@
+#include "ghbalance/read/files.h"
+
+#include "ghbalance/read/file_names.h"
+#include "ghbalance/read/junit.h"
+#include "ghbalance/read/log.h"
+#include "ghbalance/read/log_text.h"
+#include "ghbalance/read/timings_csv.h"
+#include "ghbalance/read/zip.h"
+
+#include <stdlib.h>
+
+/* Small enough to stay in the processor's cache while each pattern passes over it. */
+enum { PIECE_SIZE = 128 * 1024 };
+/* As in 2026-03-02T08:15:42.1234567Z. */
+enum { RUNNER_STAMP_SIZE = 28 };
+
+/* A log or a report, alone or in an archive. */
+typedef struct Document {
+    const LogRules *rules;
+    const char *place;
+    FileRole role;
+    LogReader *log; /* one of these two, from its first bytes to its last */
+    JunitReader *junit;
+    Results results;
+} Document;
+
+/* What a worker found in one file. */
+typedef struct Found {
+    char *piece; /* PIECE_SIZE bytes */
+    Document *documents;
+    size_t count;
+    bool is_table;
+    bool is_cut;
+} Found;
+
+typedef struct Reading {
+    const PrHost *host;
+    History *history;
+    Names *names;
+    const LogRules *rules;
+    const PrFile *files;
+    PrDict *whole_logs;
+    Found *found; /* for each worker */
+    size_t without_tests;
+    const char *first_without_tests;
+} Reading;
+
+PrClaim files_probe(const PrHost *host, const PrSample *sample)
+{
+    PrText head = sample->head;
+    PrText first_line = head;
+    PrText stamp = log_take_stamp(&first_line);
+    if (junit_recognises(head) ||
+        (text_holds(head, "filename='") && text_holds(head, " estimated_time=")) ||
+        (text_holds(head, "\"Action\":") && text_holds(head, "\"Package\":"))) {
+        return PR_CLAIM_SURE;
+    }
+    if ((stamp.size == RUNNER_STAMP_SIZE && pr_text_ends(stamp, "Z")) ||
+        text_holds(head, "= test session starts =") || text_holds(head, " durations =") ||
+        (zip_recognises(head) && (text_holds(head, ".txt") || text_holds(head, "TEST-")))) {
+        return PR_CLAIM_LIKELY;
+    }
+    return timings_csv_claim(host, head) == PR_CLAIM_LIKELY ? PR_CLAIM_LIKELY : PR_CLAIM_NO;
+}
+
+static Document *add_document(const Reading *reading, Found *found, const char *place,
+                              FileRole role)
+{
+    const PrHost *host = reading->host;
+    found->documents = host->memory->append(found->documents, found->count, sizeof(Document));
+    Document *document = &found->documents[found->count++];
+    *document = (Document){reading->rules, place, role, .results = results_empty(host)};
+    return document;
+}
+
+static bool feed_document(void *context, PrText bytes, PrError *error)
+{
+    Document *document = context;
+    const LogRules *rules = document->rules;
+    if (document->log == NULL && document->junit == NULL) {
+        if (junit_recognises(bytes)) {
+            document->junit = junit_open(rules->host, rules->zone, document->place, bytes);
+        } else {
+            document->log = log_open(rules, document->place);
+        }
+    }
+    return document->junit != NULL ? junit_feed(document->junit, bytes, error)
+                                   : log_feed(document->log, bytes, error);
+}
+
+static bool finish_document(Document *document, bool ok, PrError *error)
+{
+    if (ok && document->junit != NULL) {
+        ok = junit_finish(document->junit, &document->results, error);
+    } else if (ok && document->log != NULL) {
+        ok = log_finish(document->log, &document->results, error);
+    }
+    junit_close(document->junit);
+    log_close(document->log);
+    return ok;
+}
+
+static bool read_archive(const Reading *reading, const PrFile *file, Found *found, PrError *error)
+{
+    const PrHost *host = reading->host;
+    PrDict *whole_logs = host->dict->create();
+    Zip zip;
+    bool ok = zip_open(&zip, host, file, error);
+    for (size_t i = 0; ok && i < zip.count; i++) {
+        file_names_note(host, whole_logs,
+                        intern_printf(host, "%s/%s", file->name, zip.members[i].name));
+    }
+    for (size_t i = 0; ok && i < zip.count; i++) {
+        const char *place = intern_printf(host, "%s/%s", file->name, zip.members[i].name);
+        FileRole role = file_names_role(host, whole_logs, place, file->name);
+        if (!role.is_copy) {
+            Document *document = add_document(reading, found, place, role);
+            ok = zip_read(&zip, &zip.members[i], feed_document, document, error);
+            ok = finish_document(document, ok, error);
+        }
+    }
+    zip_close(&zip);
+    host->dict->destroy(whole_logs);
+    return ok;
+}
+
+static bool read_stream(const Reading *reading, const PrFile *file, PrStream *stream, Found *found,
+                        PrError *error)
+{
+    const PrHost *host = reading->host;
+    FileRole role = file_names_role(host, reading->whole_logs, file->name, NULL);
+    PrText piece = {found->piece, host->input->read(stream, found->piece, PIECE_SIZE)};
+    if (zip_recognises(piece)) {
+        return read_archive(reading, file, found, error);
+    }
+    found->is_table = timings_csv_claim(host, piece) != PR_CLAIM_NO;
+    if (found->is_table || role.is_copy) {
+        return true;
+    }
+    Document *document = add_document(reading, found, file->name, role);
+    bool ok = feed_document(document, piece, error);
+    while (ok && piece.size == PIECE_SIZE) {
+        piece.size = host->input->read(stream, found->piece, PIECE_SIZE);
+        ok = feed_document(document, piece, error);
+    }
+    found->is_cut = host->input->is_cut(stream);
+    return finish_document(document, ok, error);
+}
+
+static void clear_found(Found *found)
+{
+    for (size_t i = 0; i < found->count; i++) {
+        results_release(&found->documents[i].results);
+    }
+    free(found->documents);
+    *found = (Found){.piece = found->piece};
+}
+
+static bool read_file(void *context, size_t item, size_t worker, PrError *error)
+{
+    const Reading *reading = context;
+    const PrHost *host = reading->host;
+    Found *found = &reading->found[worker];
+    clear_found(found);
+    if (found->piece == NULL) {
+        found->piece = host->memory->allocate(PIECE_SIZE, 1);
+    }
+    PrStream *stream = host->input->open(reading->files[item].path, PR_READ_TEXT, error);
+    if (stream == NULL) {
+        return false;
+    }
+    bool ok = read_stream(reading, &reading->files[item], stream, found, error);
+    return host->input->close(stream, ok ? error : NULL) && ok;
+}
+
+/* The document's job: the last one added, if the document is a further part of that. */
+static size_t job_of(History *history, const Document *document)
+{
+    Job job = job_unknown();
+    job.name = document->role.job;
+    job.run.key = document->role.run;
+    job.started = document->results.started;
+    job.completed = document->role.is_part ? PR_NULL_INT : document->results.ended;
+    if (document->role.is_part && history->job_count > 0) {
+        const Job *last = &history->jobs[history->job_count - 1];
+        if (last->name == job.name && last->run.key == job.run.key) {
+            return history->job_count - 1;
+        }
+    }
+    return history_add_job(history, &job);
+}
+
+static bool deliver_file(void *context, size_t item, size_t worker, PrError *error)
+{
+    Reading *reading = context;
+    History *history = reading->history;
+    const Found *found = &reading->found[worker];
+    if (found->is_table) {
+        return timings_csv_read(history, reading->names, &reading->files[item], error);
+    }
+    if (found->is_cut) {
+        reading->host->source->note(history->source, PR_WARNING, reading->files[item].name, 0,
+                                    "the file is cut short, so its last tests are missing");
+    }
+    for (size_t i = 0; i < found->count; i++) {
+        const Document *document = &found->documents[i];
+        if (!names_want_job(reading->names, document->role.job)) {
+            continue;
+        }
+        if (document->results.count > 0 || document->results.skipped > 0) {
+            results_deliver(&document->results, history, job_of(history, document),
+                            document->place);
+        } else if (reading->without_tests++ == 0) {
+            reading->first_without_tests = document->place;
+        }
+    }
+    return true;
+}
+
+bool files_read(History *history, Names *names, const LogRules *rules, PrError *error)
+{
+    const PrHost *host = history->host;
+    Reading reading = {.host = host, .history = history, .names = names, .rules = rules};
+    size_t count = 0;
+    /* A log may start with anything, so none is passed over for its looks. */
+    if (!host->source->files(history->source, PR_FILES_ALL, &reading.files, &count, error)) {
+        return false;
+    }
+    reading.whole_logs = host->dict->create();
+    reading.found = host->memory->allocate(host->workers->count(), sizeof(Found));
+    for (size_t i = 0; i < count; i++) {
+        file_names_note(host, reading.whole_logs, reading.files[i].name);
+    }
+    bool ok = host->workers->run(count, read_file, deliver_file, &reading, error);
+    if (ok && reading.without_tests > 0) {
+        host->source->note(history->source, PR_INFO, reading.first_without_tests, 0,
+                           "no test timings here; files without any: %zu", reading.without_tests);
+    }
+    for (size_t i = 0; i < host->workers->count(); i++) {
+        clear_found(&reading.found[i]);
+        free(reading.found[i].piece);
+    }
+    free(reading.found);
+    host->dict->destroy(reading.whole_logs);
+    return ok;
+}

@@ -1,0 +1,321 @@
+#include "ghbalance/read/log.h"
+
+#include "ghbalance/read/go_test.h"
+#include "ghbalance/read/log_text.h"
+
+#include <stdlib.h>
+
+/* One pattern's progress through the text at hand. Each runs over the whole text, which is far
+ * faster than trying each line, and their matches are taken in order of place. */
+typedef struct Search {
+    PrMatcher *matcher; /* NULL while this kind of line is not looked for */
+    size_t offset;
+    const char *found; /* the match not yet taken, or NULL */
+} Search;
+
+struct LogReader {
+    const PrHost *host;
+    const LogRules *rules;
+    const char *place;
+    Search searches[LINE_KIND_COUNT];
+    Results timed;    /* from the three patterns that are options */
+    Results stand_in; /* from the built-in ones */
+    bool has_timings;
+    size_t section_start; /* the first of stand_in under pytest's latest heading */
+    PrBuffer unfinished;  /* the start of a line whose end has not come */
+    PrBuffer scratch;
+    PrText text;         /* whole lines */
+    const char *counted; /* in `text`: where line number `line` was reached */
+    int64_t line;
+    PrText line_text; /* that line, once a match has been found in it */
+};
+
+static void start_search(LogReader *reader, LineKind kind)
+{
+    const PrPattern *pattern = reader->rules->lines[kind].pattern;
+    if (pattern != NULL && reader->searches[kind].matcher == NULL) {
+        reader->searches[kind].matcher = reader->host->pattern->matcher_create(pattern);
+    }
+}
+
+static void stop_searches(LogReader *reader, LineKind first)
+{
+    for (LineKind kind = first; kind < LINE_KIND_COUNT; kind++) {
+        reader->host->pattern->matcher_destroy(reader->searches[kind].matcher);
+        reader->searches[kind] = (Search){0};
+    }
+}
+
+LogReader *log_open(const LogRules *rules, const char *place)
+{
+    const PrHost *host = rules->host;
+    LogReader *reader = host->memory->allocate(1, sizeof *reader);
+    *reader = (LogReader){.host = host, .rules = rules, .place = place, .line = 1};
+    reader->timed = results_empty(host);
+    reader->stand_in = results_empty(host);
+    for (LineKind kind = 0; kind <= LINE_PYTEST_HEADING; kind++) {
+        start_search(reader, kind);
+    }
+    return reader;
+}
+
+void log_close(LogReader *reader)
+{
+    if (reader == NULL) {
+        return;
+    }
+    stop_searches(reader, 0);
+    results_release(&reader->timed);
+    results_release(&reader->stand_in);
+    free(reader->unfinished.data);
+    free(reader->scratch.data);
+    free(reader);
+}
+
+static PrText field(const LogReader *reader, LineKind kind, Field which)
+{
+    return pr_text_trim(reader->host->pattern->group(reader->searches[kind].matcher,
+                                                     reader->rules->lines[kind].groups[which]));
+}
+
+/* Adds the attempt that the match describes. */
+static void take_attempt(LogReader *reader, LineKind kind, Outcome outcome, Results *results)
+{
+    PrText test = field(reader, kind, FIELD_TEST);
+    PrText word = field(reader, kind, FIELD_OUTCOME);
+    PrText elapsed_text = field(reader, kind, FIELD_ELAPSED);
+    PrText estimate_text = field(reader, kind, FIELD_ESTIMATE);
+    double elapsed = NAN;
+    double estimate = NAN;
+    if (test.size == 0) {
+        results_skip(results, reader->line, "no test is named", reader->line_text);
+    } else if (word.size > 0 && !outcome_parse(word, &outcome)) {
+        results_skip(results, reader->line, "expected passed, failed, skipped or timeout", word);
+    } else if (elapsed_text.size > 0 && !parse_seconds(reader->host, elapsed_text, &elapsed)) {
+        results_skip(results, reader->line, "expected the time taken", elapsed_text);
+    } else if (estimate_text.size > 0 && !parse_seconds(reader->host, estimate_text, &estimate)) {
+        results_skip(results, reader->line, "expected an estimated time", estimate_text);
+    } else {
+        Attempt *attempt = results_add(results, test);
+        attempt->elapsed = elapsed;
+        attempt->estimate = estimate;
+        attempt->outcome = outcome;
+    }
+}
+
+/* The line comes after the timing of the attempt that failed, if that has one. */
+static void take_failure(LogReader *reader)
+{
+    Attempt *latest = results_latest(&reader->timed, field(reader, LINE_FAILURE, FIELD_TEST));
+    if (latest == NULL) {
+        take_attempt(reader, LINE_FAILURE, OUTCOME_FAILED, &reader->timed);
+    } else if (latest->outcome == OUTCOME_PASSED) {
+        latest->outcome = OUTCOME_FAILED;
+    }
+}
+
+/* A test's setup, call and teardown each have a row. */
+static void take_pytest_duration(LogReader *reader)
+{
+    Results *results = &reader->stand_in;
+    Attempt *latest = results_latest(results, field(reader, LINE_PYTEST_DURATION, FIELD_TEST));
+    double seconds = 0;
+    if (latest != NULL && latest >= results->attempts + reader->section_start &&
+        parse_seconds(reader->host, field(reader, LINE_PYTEST_DURATION, FIELD_ELAPSED), &seconds)) {
+        latest->elapsed = tidy_seconds(latest->elapsed + seconds);
+    } else {
+        take_attempt(reader, LINE_PYTEST_DURATION, OUTCOME_PASSED, results);
+    }
+}
+
+/* "FAILED id - message", where the id's parameters in brackets may hold " - " too. */
+static void take_pytest_failure(LogReader *reader)
+{
+    PrText rest = field(reader, LINE_PYTEST_FAILURE, FIELD_TEST);
+    PrText id = {rest.data, 0};
+    for (int depth = 0; id.size < rest.size; id.size++) {
+        if (depth <= 0 && pr_text_starts(pr_text_after(rest, id.size), " - ")) {
+            break;
+        }
+        depth += (rest.data[id.size] == '[') - (rest.data[id.size] == ']');
+    }
+    Attempt *latest = results_latest(&reader->stand_in, id);
+    if (latest != NULL && latest >= reader->stand_in.attempts + reader->section_start) {
+        latest->outcome = OUTCOME_FAILED;
+    }
+}
+
+static bool advance(LogReader *reader, LineKind kind, PrError *error)
+{
+    const PrPatternApi *pattern = reader->host->pattern;
+    Search *search = &reader->searches[kind];
+    PrError cause;
+    search->found = NULL;
+    if (search->matcher == NULL) {
+        return true;
+    }
+    if (pattern->find(search->matcher, reader->text, &search->offset, &cause) == PR_MATCH_FAILED) {
+        return reader->host->text->fail(error, "%s: %s", reader->place, cause.message);
+    }
+    search->found = pattern->group(search->matcher, 0).data;
+    return true;
+}
+
+static bool take_pytest_heading(LogReader *reader, PrError *error)
+{
+    reader->section_start = reader->stand_in.count;
+    for (LineKind kind = LINE_PYTEST_DURATION; kind <= LINE_PYTEST_FAILURE; kind++) {
+        if (reader->searches[kind].matcher == NULL) {
+            start_search(reader, kind);
+            reader->searches[kind].offset = reader->searches[LINE_PYTEST_HEADING].offset;
+            if (!advance(reader, kind, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool take_match(LogReader *reader, LineKind kind, PrError *error)
+{
+    switch (kind) {
+    case LINE_TIMING:
+        reader->has_timings = true;
+        stop_searches(reader, LINE_CLOSING_ROW);
+        take_attempt(reader, kind, OUTCOME_PASSED, &reader->timed);
+        break;
+    case LINE_FAILURE:
+        take_failure(reader);
+        break;
+    case LINE_TIMEOUT:
+        take_attempt(reader, kind, OUTCOME_TIMED_OUT, &reader->timed);
+        break;
+    case LINE_CLOSING_ROW:
+        take_attempt(reader, kind, OUTCOME_PASSED, &reader->stand_in);
+        break;
+    case LINE_GO_EVENT:
+        go_test_take_event(&reader->stand_in, reader->line_text, reader->line);
+        break;
+    case LINE_PYTEST_HEADING:
+        return take_pytest_heading(reader, error);
+    case LINE_PYTEST_DURATION:
+        take_pytest_duration(reader);
+        break;
+    default:
+        take_pytest_failure(reader);
+    }
+    return true;
+}
+
+/* LINE_KIND_COUNT if no match is left. */
+static LineKind earliest_match(const LogReader *reader)
+{
+    LineKind earliest = LINE_KIND_COUNT;
+    for (LineKind kind = 0; kind < LINE_KIND_COUNT; kind++) {
+        const char *found = reader->searches[kind].found;
+        if (found && (earliest == LINE_KIND_COUNT || found < reader->searches[earliest].found)) {
+            earliest = kind;
+        }
+    }
+    return earliest;
+}
+
+/* Returns how many lines were passed. */
+static int64_t count_lines_to(LogReader *reader, const char *at)
+{
+    int64_t passed = log_count_lines((PrText){reader->counted, (size_t)(at - reader->counted)});
+    reader->line += passed;
+    reader->counted = at;
+    return passed;
+}
+
+static void note_stamp(LogReader *reader, const char *at)
+{
+    PrText line = log_line_around(reader->text, at);
+    results_saw_time(&reader->timed,
+                     time_or_null(reader->host, log_take_stamp(&line), reader->rules->zone));
+}
+
+/* Looks for the first and last time stamps, past a few lines that have none. */
+static void note_stamps(LogReader *reader)
+{
+    PrText rest = reader->text;
+    for (; rest.size > 0 && reader->timed.started == PR_NULL_INT && reader->line == 1;) {
+        note_stamp(reader, pr_text_cut(&rest, '\n').data);
+    }
+    PrText trimmed = pr_text_trim(reader->text);
+    note_stamp(reader, trimmed.data + trimmed.size);
+}
+
+static bool read_lines(LogReader *reader, PrText lines, PrError *error)
+{
+    reader->text = log_plain_text(reader->host, lines, &reader->scratch);
+    reader->counted = reader->text.data;
+    reader->line_text = (PrText){0};
+    note_stamps(reader);
+    for (LineKind kind = 0; kind < LINE_KIND_COUNT; kind++) {
+        reader->searches[kind].offset = 0;
+        if (!advance(reader, kind, error)) {
+            return false;
+        }
+    }
+    for (LineKind kind; (kind = earliest_match(reader)) != LINE_KIND_COUNT;) {
+        const char *found = reader->searches[kind].found;
+        if (count_lines_to(reader, found) > 0 || reader->line_text.data == NULL) {
+            reader->line_text = log_line_around(reader->text, found);
+        }
+        bool ok = log_line_is_echo(reader->line_text) || take_match(reader, kind, error);
+        if (!ok || !advance(reader, kind, error)) {
+            return false;
+        }
+    }
+    count_lines_to(reader, reader->text.data + reader->text.size);
+    return true;
+}
+
+static bool read_unfinished(LogReader *reader, PrError *error)
+{
+    PrText line = {reader->unfinished.data, reader->unfinished.size};
+    reader->unfinished.size = 0;
+    return line.size == 0 || read_lines(reader, line, error);
+}
+
+bool log_feed(LogReader *reader, PrText bytes, PrError *error)
+{
+    const char *last_end = memrchr(bytes.data, '\n', bytes.size);
+    if (last_end != NULL) {
+        PrText lines = {bytes.data, (size_t)(last_end + 1 - bytes.data)};
+        bytes = pr_text_after(bytes, lines.size);
+        if (reader->unfinished.size > 0) {
+            PrText ending = pr_text_cut(&lines, '\n');
+            reader->host->text->append(&reader->unfinished, (PrText){ending.data, ending.size + 1});
+        }
+        if (!read_unfinished(reader, error) || !read_lines(reader, lines, error)) {
+            return false;
+        }
+    }
+    if (reader->unfinished.size + bytes.size > PR_LINE_LIMIT) {
+        return reader->host->text->fail(error, "%s:%lld: a line is longer than the limit of %d MiB",
+                                        reader->place, (long long)reader->line,
+                                        PR_LINE_LIMIT >> 20);
+    }
+    reader->host->text->append(&reader->unfinished, bytes);
+    return true;
+}
+
+bool log_finish(LogReader *reader, Results *results, PrError *error)
+{
+    if (!read_unfinished(reader, error)) {
+        return false;
+    }
+    Results *chosen = &reader->timed;
+    if (!reader->has_timings &&
+        reader->stand_in.count + reader->stand_in.skipped > reader->timed.count) {
+        chosen = &reader->stand_in;
+        results_saw_time(chosen, reader->timed.started);
+        results_saw_time(chosen, reader->timed.ended);
+    }
+    *results = *chosen;
+    *chosen = results_empty(reader->host);
+    return true;
+}

@@ -1,0 +1,111 @@
+#include "ghbalance/read/log_rules.h"
+
+#include "ghbalance/names.h"
+
+#include <stdlib.h>
+
+static const char *const OPTIONS[LINE_KIND_COUNT] = {
+    [LINE_TIMING] = "timing_pattern",
+    [LINE_FAILURE] = "failure_pattern",
+    [LINE_TIMEOUT] = "timeout_pattern",
+};
+
+static const char *const BUILT_IN[LINE_KIND_COUNT] = {
+    [LINE_CLOSING_ROW] = "\\{\"file\": \"(?<test>[^\"\\n]+)\", \"passed\": (?<outcome>\\w+), "
+                         "\"elapsed\": (?<elapsed>[\\d.]+)",
+    [LINE_GO_EVENT] = "\"Action\": ?\"(?:pass|fail|skip)\"",
+    [LINE_PYTEST_HEADING] = "= slowest (?:\\d+ )?(?:test )?durations =",
+    [LINE_PYTEST_DURATION] = "(?<![^\\s])(?<elapsed>\\d+\\.\\d+)s +(?:setup|call|teardown) +"
+                             "(?<test>\\S.*)",
+    [LINE_PYTEST_FAILURE] = "(?:FAILED|ERROR) (?<test>\\S+::.*)",
+};
+
+static const struct {
+    const char *name;
+    Field field;
+} GROUP_NAMES[] = {
+    {"test", FIELD_TEST},         {"file", FIELD_TEST},          {"filename", FIELD_TEST},
+    {"name", FIELD_TEST},         {"elapsed", FIELD_ELAPSED},    {"seconds", FIELD_ELAPSED},
+    {"estimate", FIELD_ESTIMATE}, {"estimated", FIELD_ESTIMATE}, {"outcome", FIELD_OUTCOME},
+    {"result", FIELD_OUTCOME},    {"status", FIELD_OUTCOME},
+};
+
+/* Returns the name of a group that means nothing, or NULL. */
+static const char *find_groups(const PrHost *host, LineRule *rule)
+{
+    for (size_t field = 0; field < FIELD_COUNT; field++) {
+        rule->groups[field] = PR_NOT_FOUND;
+    }
+    for (size_t group = 1; group <= host->pattern->group_count(rule->pattern); group++) {
+        const char *unknown = host->pattern->group_name(rule->pattern, group);
+        for (size_t i = 0; i < PR_COUNT(GROUP_NAMES) && unknown != NULL; i++) {
+            if (strcmp(unknown, GROUP_NAMES[i].name) == 0) {
+                rule->groups[GROUP_NAMES[i].field] = group;
+                unknown = NULL;
+            }
+        }
+        if (unknown != NULL) {
+            return unknown;
+        }
+    }
+    return NULL;
+}
+
+static bool compile_option(LogRules *rules, PrSource *source, LineKind kind, PrError *error)
+{
+    const PrHost *host = rules->host;
+    LineRule *rule = &rules->lines[kind];
+    if (!pattern_option(host, source, OPTIONS[kind], &rule->pattern, error)) {
+        return false;
+    }
+    const char *unknown = find_groups(host, rule);
+    if (unknown != NULL) {
+        return host->text->fail(
+            error, "%s has a group called '%s'; expected test, elapsed, estimate or outcome",
+            OPTIONS[kind], unknown);
+    }
+    if (rule->groups[FIELD_TEST] == PR_NOT_FOUND) {
+        return host->text->fail(error, "%s needs a group for the test's name, as in (?<test>\\S+)",
+                                OPTIONS[kind]);
+    }
+    if (kind == LINE_TIMING && rule->groups[FIELD_ELAPSED] == PR_NOT_FOUND) {
+        return host->text->fail(
+            error, "%s needs a group for the time taken, as in (?<elapsed>[\\d.]+)", OPTIONS[kind]);
+    }
+    return true;
+}
+
+static bool compile_built_in(LogRules *rules, LineKind kind, PrError *error)
+{
+    LineRule *rule = &rules->lines[kind];
+    rule->pattern = rules->host->pattern->compile(BUILT_IN[kind], PR_PATTERN_LINES, error);
+    return rule->pattern != NULL && find_groups(rules->host, rule) == NULL;
+}
+
+bool log_rules_compile(LogRules *rules, const PrHost *host, PrSource *source, PrError *error)
+{
+    *rules = (LogRules){.host = host, .zone = host->source->zone(source)};
+    const char *timing = host->source->option_text(source, OPTIONS[LINE_TIMING]);
+    bool uses_built_in = strcmp(timing, DEFAULT_TIMING_PATTERN) == 0;
+    PrBuffer signature = {0};
+    bool ok = true;
+    for (LineKind kind = 0; ok && kind < LINE_KIND_COUNT; kind++) {
+        if (OPTIONS[kind] != NULL) {
+            host->text->append_format(&signature, "%s\n",
+                                      host->source->option_text(source, OPTIONS[kind]));
+            ok = compile_option(rules, source, kind, error);
+        } else if (uses_built_in) {
+            ok = compile_built_in(rules, kind, error);
+        }
+    }
+    rules->signature = intern_string(host, signature.data);
+    free(signature.data);
+    return ok;
+}
+
+void log_rules_release(LogRules *rules)
+{
+    for (size_t kind = 0; kind < LINE_KIND_COUNT; kind++) {
+        rules->host->pattern->destroy(rules->lines[kind].pattern);
+    }
+}

@@ -1,0 +1,97 @@
+#include "ghbalance/read/results.h"
+
+#include <stdlib.h>
+
+/* 35 days, the longest that GitHub lets a run last. It keeps sums of microseconds far from
+ * overflow. */
+#define LONGEST_SECONDS (35 * 86400.0)
+enum { SHOWN_BYTES = 60 };
+
+Results results_empty(const PrHost *host)
+{
+    return (Results){.host = host, .started = PR_NULL_INT, .ended = PR_NULL_INT};
+}
+
+void results_release(Results *results)
+{
+    free(results->attempts);
+    free(results->latest);
+    results->host->dict->destroy(results->names);
+    *results = results_empty(results->host);
+}
+
+Attempt *results_add(Results *results, PrText name)
+{
+    const PrHost *host = results->host;
+    if (results->names == NULL) {
+        results->names = host->dict->create();
+    }
+    size_t known = host->dict->count(results->names);
+    size_t number = host->dict->add(results->names, name);
+    if (number == known) {
+        results->latest = host->memory->append(results->latest, known, sizeof *results->latest);
+    }
+    results->latest[number] = results->count;
+    results->attempts = host->memory->append(results->attempts, results->count, sizeof(Attempt));
+    Attempt *attempt = &results->attempts[results->count++];
+    *attempt = (Attempt){.written = host->text->intern(name), .elapsed = NAN, .estimate = NAN};
+    return attempt;
+}
+
+Attempt *results_latest(const Results *results, PrText name)
+{
+    size_t number = results->names ? results->host->dict->find(results->names, name) : PR_NOT_FOUND;
+    return number != PR_NOT_FOUND ? &results->attempts[results->latest[number]] : NULL;
+}
+
+void results_skip(Results *results, int64_t line, const char *cause, PrText found)
+{
+    if (results->skipped++ == 0) {
+        int shown = found.size < SHOWN_BYTES ? (int)found.size : SHOWN_BYTES;
+        results->skipped_line = line;
+        results->skipped_cause =
+            intern_printf(results->host, "%s: '%.*s'", cause, shown, shown > 0 ? found.data : "");
+    }
+}
+
+void results_saw_time(Results *results, PrTime time)
+{
+    if (time == PR_NULL_INT) {
+        return;
+    }
+    if (results->started == PR_NULL_INT || time < results->started) {
+        results->started = time;
+    }
+    if (time > results->ended) {
+        results->ended = time;
+    }
+}
+
+void results_deliver(const Results *results, History *history, size_t job, const char *place)
+{
+    for (size_t i = 0; i < results->count; i++) {
+        history_add_attempt(history, job, results->attempts[i]);
+    }
+    if (results->skipped > 0) {
+        history->host->source->skip(history->source, place, results->skipped_line, results->skipped,
+                                    "%s", results->skipped_cause);
+    }
+}
+
+bool is_duration(double seconds)
+{
+    return seconds >= 0 && seconds <= LONGEST_SECONDS;
+}
+
+bool parse_seconds(const PrHost *host, PrText text, double *seconds)
+{
+    double value = NAN;
+    text = pr_text_trim(text);
+    if (!host->parse->number(text, &value) && !host->parse->duration(text, &value)) {
+        return false;
+    }
+    if (is_duration(value)) {
+        *seconds = value;
+    }
+    return is_duration(value);
+}

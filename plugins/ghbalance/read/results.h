@@ -1,0 +1,38 @@
+/* The attempts found in one log or report. Filled on any thread, then moved into the History. */
+#ifndef GHBALANCE_READ_RESULTS_H
+#define GHBALANCE_READ_RESULTS_H
+
+#include "ghbalance/history.h"
+
+typedef struct Results {
+    const PrHost *host;
+    Attempt *attempts;
+    size_t count;
+    PrDict *names;
+    size_t *latest; /* by name's number: its last attempt */
+    PrTime started;
+    PrTime ended;
+    int64_t skipped; /* lines that could not be read; the first is described below */
+    int64_t skipped_line;
+    const char *skipped_cause;
+} Results;
+
+Results results_empty(const PrHost *host);
+void results_release(Results *results);
+
+/* Adds an attempt that passed in an unknown time. It may be changed until the next is added. */
+Attempt *results_add(Results *results, PrText name);
+/* The last attempt with this name, or NULL. */
+Attempt *results_latest(const Results *results, PrText name);
+void results_skip(Results *results, int64_t line, const char *cause, PrText found);
+/* Widens the time covered. A null time is ignored. */
+void results_saw_time(Results *results, PrTime time);
+
+/* Adds the attempts to that job, and counts the skipped lines under `place`. */
+void results_deliver(const Results *results, History *history, size_t job, const char *place);
+
+/* A length of time: seconds, or a number with a unit. False if negative, absurd or neither. */
+bool parse_seconds(const PrHost *host, PrText text, double *seconds);
+bool is_duration(double seconds);
+
+#endif

@@ -1,0 +1,318 @@
+#include "ghbalance/read/timings_csv.h"
+
+#include "ghbalance/read/results.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+typedef enum Heading {
+    HEADING_TEST,
+    HEADING_ELAPSED,
+    HEADING_ESTIMATE,
+    HEADING_OUTCOME,
+    /* Rows that agree from here to HEADING_TIME belong to one job. */
+    HEADING_RUN,
+    HEADING_JOB_ID,
+    HEADING_JOB,
+    HEADING_SUITE,
+    HEADING_SHARD,
+    HEADING_TIME,
+    HEADING_WORKFLOW,
+    HEADING_COMMIT,
+    HEADING_URL,
+    HEADING_CREATED,
+    HEADING_STARTED,
+    HEADING_COMPLETED,
+    HEADING_COUNT
+} Heading;
+
+static const char *const SPELLINGS[HEADING_COUNT] = {
+    [HEADING_TEST] = "test file filename",
+    [HEADING_ELAPSED] = "elapsed",
+    [HEADING_ESTIMATE] = "estimate estimated estimated_time",
+    [HEADING_OUTCOME] = "outcome result",
+    [HEADING_RUN] = "run run_id",
+    [HEADING_JOB_ID] = "job_id",
+    [HEADING_JOB] = "job job_name",
+    [HEADING_SUITE] = "suite",
+    [HEADING_SHARD] = "shard",
+    [HEADING_TIME] = "time",
+    [HEADING_WORKFLOW] = "workflow",
+    [HEADING_COMMIT] = "commit",
+    [HEADING_URL] = "url job_url",
+    [HEADING_CREATED] = "job_created_at",
+    [HEADING_STARTED] = "job_started_at",
+    [HEADING_COMPLETED] = "job_completed_at",
+};
+
+/* The header may follow a title, within this much of the start. */
+enum { HEADER_REACH = 2048 };
+
+typedef struct Header {
+    char separator;
+    int64_t line;
+    size_t width;
+    size_t columns[HEADING_COUNT]; /* PR_NOT_FOUND for those absent */
+} Header;
+
+typedef struct Table {
+    History *history;
+    Names *names;
+    const PrFile *file;
+    Header header;
+    PrDict *job_keys;
+    size_t *jobs; /* by key's number; PR_NOT_FOUND for one that is not wanted */
+    PrBuffer key;
+} Table;
+
+static bool is_spelled(PrText cell, PrText spelling)
+{
+    for (size_t i = 0; i < cell.size && cell.size == spelling.size; i++) {
+        int letter = cell.data[i] == ' ' ? '_' : tolower((unsigned char)cell.data[i]);
+        if (letter != spelling.data[i]) {
+            return false;
+        }
+    }
+    return cell.size == spelling.size;
+}
+
+static size_t find_column(const PrCsvRow *row, Heading heading)
+{
+    for (PrText rest = pr_text_of(SPELLINGS[heading]); rest.size > 0;) {
+        PrText spelling = pr_text_cut(&rest, ' ');
+        for (size_t i = 0; i < row->count; i++) {
+            if (is_spelled(row->cells[i], spelling)) {
+                return i;
+            }
+        }
+    }
+    return PR_NOT_FOUND;
+}
+
+static bool take_header(const PrCsvRow *row, Header *header)
+{
+    if (find_column(row, HEADING_ELAPSED) == PR_NOT_FOUND) {
+        return false;
+    }
+    for (Heading heading = 0; heading < HEADING_COUNT; heading++) {
+        header->columns[heading] = find_column(row, heading);
+    }
+    header->line = row->line;
+    header->width = row->count;
+    return header->columns[HEADING_TEST] != PR_NOT_FOUND;
+}
+
+static bool find_header(const PrHost *host, PrText head, Header *header)
+{
+    bool found = false;
+    head.size = head.size < HEADER_REACH ? head.size : HEADER_REACH;
+    if (!text_holds(head, "lapsed") && !text_holds(head, "LAPSED")) {
+        return false;
+    }
+    for (const char *separator = ",;\t|"; *separator != '\0' && !found; separator++) {
+        PrCsv *csv = host->csv->create(*separator, PR_CSV_QUOTES_IN_LINE);
+        const PrCsvRow *rows = NULL;
+        host->csv->start(csv, head, 1);
+        size_t count = host->csv->next(csv, &rows);
+        for (size_t i = 0; i < count && !found; i++) {
+            found = take_header(&rows[i], header);
+        }
+        header->separator = *separator;
+        host->csv->destroy(csv);
+    }
+    return found;
+}
+
+PrClaim timings_csv_claim(const PrHost *host, PrText head)
+{
+    Header header;
+    if (!find_header(host, head, &header)) {
+        return PR_CLAIM_NO;
+    }
+    bool has_jobs = header.columns[HEADING_JOB] != PR_NOT_FOUND ||
+                    header.columns[HEADING_SHARD] != PR_NOT_FOUND;
+    return has_jobs ? PR_CLAIM_LIKELY : PR_CLAIM_GENERIC;
+}
+
+static PrText cell(const Table *table, const PrCsvRow *row, Heading heading)
+{
+    size_t column = table->header.columns[heading];
+    return column < row->count ? row->cells[column] : pr_text_of("");
+}
+
+static const char *text_cell(const Table *table, const PrCsvRow *row, Heading heading)
+{
+    PrText text = cell(table, row, heading);
+    return text.size > 0 ? table->history->host->text->intern(text) : NULL;
+}
+
+static bool read_times(const Table *table, const PrCsvRow *row, Job *job, PrError *error)
+{
+    const PrHost *host = table->history->host;
+    const Heading headings[] = {HEADING_TIME, HEADING_CREATED, HEADING_STARTED, HEADING_COMPLETED};
+    PrTime *times[] = {&job->run.created, &job->created, &job->started, &job->completed};
+    for (size_t i = 0; i < PR_COUNT(headings); i++) {
+        PrText text = cell(table, row, headings[i]);
+        *times[i] = time_or_null(host, text, host->source->zone(table->history->source));
+        if (text.size > 0 && *times[i] == PR_NULL_INT) {
+            return host->text->fail(
+                error, "%s:%lld: '%.*s' is no time, or has two readings; write 2026-03-02 08:15",
+                table->file->name, (long long)row->line, (int)text.size, text.data);
+        }
+    }
+    return true;
+}
+
+static bool add_job(Table *table, const PrCsvRow *row, size_t *index, PrError *error)
+{
+    const PrHost *host = table->history->host;
+    Job job = job_unknown();
+    job.run.key = text_cell(table, row, HEADING_RUN);
+    job.run.key = job.run.key != NULL ? job.run.key : intern_string(host, table->file->name);
+    job.run.workflow = text_cell(table, row, HEADING_WORKFLOW);
+    job.run.commit = text_cell(table, row, HEADING_COMMIT);
+    job.suite = text_cell(table, row, HEADING_SUITE);
+    job.url = text_cell(table, row, HEADING_URL);
+    job.name = text_cell(table, row, HEADING_JOB);
+    if (job.name == NULL) {
+        job.name = job.suite != NULL ? job.suite : intern_string(host, "tests");
+    }
+    host->parse->integer(cell(table, row, HEADING_JOB_ID), &job.id);
+    host->parse->integer(cell(table, row, HEADING_SHARD), &job.shard);
+    if (!read_times(table, row, &job, error)) {
+        return false;
+    }
+    bool is_wanted = names_want_workflow(table->names, job.run.workflow) &&
+                     names_want_job(table->names, job.name);
+    *index = is_wanted ? history_add_job(table->history, &job) : PR_NOT_FOUND;
+    return true;
+}
+
+static bool find_job(Table *table, const PrCsvRow *row, size_t *index, PrError *error)
+{
+    const PrHost *host = table->history->host;
+    /* Where runs are named, each row may have a time of its own. */
+    Heading last = cell(table, row, HEADING_RUN).size > 0 ? HEADING_SHARD : HEADING_TIME;
+    table->key.size = 0;
+    for (Heading heading = HEADING_RUN; heading <= last; heading++) {
+        host->text->append(&table->key, cell(table, row, heading));
+        host->text->append(&table->key, pr_text_of("\n"));
+    }
+    size_t known = host->dict->count(table->job_keys);
+    size_t number = host->dict->add(table->job_keys, (PrText){table->key.data, table->key.size});
+    if (number == known) {
+        table->jobs = host->memory->append(table->jobs, known, sizeof *table->jobs);
+        if (!add_job(table, row, &table->jobs[number], error)) {
+            return false;
+        }
+    }
+    *index = table->jobs[number];
+    return true;
+}
+
+/* An empty cell leaves *seconds alone. */
+static bool read_seconds(const Table *table, PrText text, double *seconds)
+{
+    const PrHost *host = table->history->host;
+    if (text_holds(text, ",")) {
+        char mark = table->header.separator == ';' ? ',' : '.';
+        return host->parse->local_number(text, mark, seconds) && is_duration(*seconds);
+    }
+    return text.size == 0 || parse_seconds(host, text, seconds);
+}
+
+/* Returns what is wrong with the row, or NULL. */
+static const char *read_attempt(const Table *table, const PrCsvRow *row, Attempt *attempt)
+{
+    PrText outcome = cell(table, row, HEADING_OUTCOME);
+    *attempt = (Attempt){.elapsed = NAN, .estimate = NAN};
+    attempt->written = text_cell(table, row, HEADING_TEST);
+    if (row->open_quote || row->count <= table->header.columns[HEADING_ELAPSED] ||
+        (row->count > table->header.width && row->cells[row->count - 1].size > 0)) {
+        return "the row's cells do not match the header";
+    }
+    if (attempt->written == NULL) {
+        return "no test is named";
+    }
+    if (!read_seconds(table, cell(table, row, HEADING_ELAPSED), &attempt->elapsed) ||
+        !read_seconds(table, cell(table, row, HEADING_ESTIMATE), &attempt->estimate)) {
+        return "expected a number of seconds";
+    }
+    if (outcome.size > 0 && !outcome_parse(outcome, &attempt->outcome)) {
+        return "expected the outcome passed, failed, skipped or timeout";
+    }
+    return NULL;
+}
+
+static bool is_blank_row(const PrCsvRow *row)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < row->count; i++) {
+        size += row->cells[i].size;
+    }
+    return size == 0;
+}
+
+static bool take_row(Table *table, const PrCsvRow *row, PrError *error)
+{
+    History *history = table->history;
+    Attempt attempt;
+    size_t job = PR_NOT_FOUND;
+    if (row->line <= table->header.line || is_blank_row(row)) {
+        return true;
+    }
+    const char *fault = read_attempt(table, row, &attempt);
+    if (fault != NULL) {
+        history->host->source->skip(history->source, table->file->name, row->line, 1, "%s", fault);
+        return true;
+    }
+    if (!find_job(table, row, &job, error)) {
+        return false;
+    }
+    if (job != PR_NOT_FOUND) {
+        history_add_attempt(history, job, attempt);
+    }
+    return true;
+}
+
+static bool take_chunk(Table *table, const PrChunk *chunk, PrError *error)
+{
+    const PrHost *host = table->history->host;
+    if (chunk->starts_file && !find_header(host, chunk->text, &table->header)) {
+        return host->text->fail(error, "%s changed while it was read", table->file->name);
+    }
+    PrCsv *csv = host->csv->create(table->header.separator, PR_CSV_QUOTES_SPAN_LINES);
+    const PrCsvRow *rows = NULL;
+    bool ok = true;
+    host->csv->start(csv, chunk->text, chunk->first_line);
+    for (size_t count; ok && (count = host->csv->next(csv, &rows)) > 0;) {
+        for (size_t i = 0; ok && i < count; i++) {
+            ok = take_row(table, &rows[i], error);
+        }
+    }
+    host->csv->destroy(csv);
+    if (chunk->is_cut) {
+        host->source->note(table->history->source, PR_WARNING, table->file->name, 0,
+                           "the file is cut short, so its last tests are missing");
+    }
+    return ok;
+}
+
+bool timings_csv_read(History *history, Names *names, const PrFile *file, PrError *error)
+{
+    const PrHost *host = history->host;
+    PrStream *stream = host->input->open(file->path, PR_READ_CSV, error);
+    if (stream == NULL) {
+        return false;
+    }
+    Table table = {history, names, file, .job_keys = host->dict->create()};
+    PrChunk chunk;
+    bool ok = true;
+    while (ok && host->input->next_chunk(stream, &chunk)) {
+        ok = take_chunk(&table, &chunk, error);
+    }
+    host->dict->destroy(table.job_keys);
+    free(table.jobs);
+    free(table.key.data);
+    return host->input->close(stream, ok ? error : NULL) && ok;
+}
