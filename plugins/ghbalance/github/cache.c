@@ -1,0 +1,160 @@
+#include "ghbalance/github/cache.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+
+/* Raise it when the layout changes, or the same log would give other results. */
+enum { CACHE_VERSION = 1 };
+enum { LARGEST_FILE = 256 << 20, DAY_SECONDS = 86400 };
+
+static const struct {
+    const char *folder;
+    int kept_days;
+} SHELVES[SHELF_COUNT] = {
+    [SHELF_RUN_PAGES] = {"run-pages", 7},
+    [SHELF_RUNS] = {"runs", 400},
+    [SHELF_JOB_PAGES] = {"job-pages", 400},
+    [SHELF_LOGS] = {"logs", 400},
+};
+
+static void note_fault(Cache *cache, const PrError *error)
+{
+    if (!atomic_exchange(&cache->has_fault, true)) {
+        cache->fault = *error;
+    }
+}
+
+/* Empty without libcrypto. */
+static PrDigestText digest_of(const PrHost *host, const char *text, PrError *error)
+{
+    PrDigest *digest = host->store->digest_open(PR_SHA1, error);
+    if (digest != NULL) {
+        host->store->digest_add(digest, pr_text_of(text));
+    }
+    return host->store->digest_close(digest);
+}
+
+void cache_open(Cache *cache, const PrHost *host, PrSource *source, const char *identity)
+{
+    *cache = (Cache){.host = host, .source = source};
+    if (!host->source->option_flag(source, "cache")) {
+        return;
+    }
+    PrError error;
+    PrDigestText name = digest_of(host, identity, &error);
+    if (name.hex[0] != '\0') {
+        cache->folder =
+            host->store->cache_folder(intern_printf(host, "ghbalance/%s", name.hex), &error);
+    }
+    if (cache->folder == NULL) {
+        note_fault(cache, &error);
+    }
+}
+
+static PrEntry *list_shelf(const Cache *cache, Shelf shelf, size_t *count)
+{
+    const PrHost *host = cache->host;
+    PrEntry *entries = NULL;
+    PrError ignored;
+    if (cache->folder == NULL ||
+        !host->input->list_folder(
+            intern_printf(host, "%s/%s", cache->folder, SHELVES[shelf].folder), &entries, count,
+            &ignored)) {
+        *count = 0;
+    }
+    return entries;
+}
+
+static void prune(const Cache *cache, Shelf shelf)
+{
+    time_t oldest = time(NULL) - (time_t)SHELVES[shelf].kept_days * DAY_SECONDS;
+    size_t count = 0;
+    PrEntry *entries = list_shelf(cache, shelf, &count);
+    for (size_t i = 0; i < count; i++) {
+        struct stat status;
+        PrError ignored;
+        if (stat(entries[i].path, &status) == 0 && status.st_mtime < oldest) {
+            cache->host->store->remove_tree(entries[i].path, &ignored);
+        }
+    }
+    free(entries);
+}
+
+void cache_close(Cache *cache)
+{
+    const PrSourceApi *source = cache->host->source;
+    for (Shelf shelf = 0; shelf < SHELF_COUNT && !source->settings(cache->source)->offline;
+         shelf++) {
+        prune(cache, shelf);
+    }
+    if (cache->has_fault) {
+        source->note(cache->source, PR_WARNING, NULL, 0,
+                     "the next run will have to fetch this again: %s", cache->fault.message);
+    }
+    free(cache->folder);
+}
+
+static char *path_of(const Cache *cache, Shelf shelf, const char *key)
+{
+    PrError ignored;
+    return cache->host->memory->format("%s/%s/%s.json", cache->folder, SHELVES[shelf].folder,
+                                       digest_of(cache->host, key, &ignored).hex);
+}
+
+static PrJson *load_file(const PrHost *host, const char *path)
+{
+    PrBuffer content = {0};
+    PrError ignored;
+    PrJson *entry = NULL;
+    if (host->input->read_file(path, PR_READ_BINARY, LARGEST_FILE, &content, &ignored)) {
+        entry = host->json->parse((PrText){content.data, content.size}, NULL, &ignored);
+    }
+    free(content.data);
+    if (host->json->integer(entry, "version") != CACHE_VERSION) {
+        host->json->release(entry);
+        return NULL;
+    }
+    return entry;
+}
+
+PrJson *cache_load(const Cache *cache, Shelf shelf, const char *key)
+{
+    if (cache->folder == NULL) {
+        return NULL;
+    }
+    char *path = path_of(cache, shelf, key);
+    PrJson *entry = load_file(cache->host, path);
+    free(path);
+    return entry;
+}
+
+void cache_store(Cache *cache, Shelf shelf, const char *key, const char *members)
+{
+    if (cache->folder == NULL) {
+        return;
+    }
+    char *path = path_of(cache, shelf, key);
+    char *content = cache->host->memory->format("{\"version\":%d,%s}\n", CACHE_VERSION, members);
+    PrError error;
+    if (!cache->host->store->write(path, pr_text_of(content), PR_WRITE_FAST, &error)) {
+        note_fault(cache, &error);
+    }
+    free(content);
+    free(path);
+}
+
+void cache_visit(const Cache *cache, Shelf shelf, void (*take)(void *context, const PrJson *entry),
+                 void *context)
+{
+    size_t count = 0;
+    PrEntry *entries = list_shelf(cache, shelf, &count);
+    for (size_t i = 0; i < count; i++) {
+        PrJson *entry = load_file(cache->host, entries[i].path);
+        if (entry != NULL) {
+            take(context, entry);
+        }
+        cache->host->json->release(entry);
+    }
+    free(entries);
+}

@@ -1,0 +1,187 @@
+/* Works run by run, newest first, so that whatever a rate limit cuts off is the oldest. */
+#include "ghbalance/github/fetch.h"
+
+#include "ghbalance/github/job_log.h"
+#include "ghbalance/github/pages.h"
+#include "ghbalance/github/runs.h"
+
+#include <stdlib.h>
+
+typedef struct Fetch {
+    const PrHost *host;
+    History *history;
+    Names *names;
+    const LogRules *rules;
+    Api api;
+    RunList list;
+    const Run *run;   /* the one at hand */
+    size_t first_job; /* its first in the history */
+    size_t connections;
+    JobLog *logs; /* for each connection */
+    size_t runs_missed;
+    size_t logs_in_state[LOG_STATE_COUNT];
+} Fetch;
+
+static bool take_job(void *context, const PrJson *object)
+{
+    Fetch *fetch = context;
+    Job job = objects_job(fetch->host, object, fetch->run);
+    if (job.name != NULL && !pr_text_is(pr_text_of(job.conclusion), "skipped") &&
+        names_want_job(fetch->names, job.name)) {
+        history_add_job(fetch->history, &job);
+    }
+    return true;
+}
+
+static bool list_jobs(Fetch *fetch, const ListedRun *listed, PrError *error)
+{
+    const PrHost *host = fetch->host;
+    Listing listing = {
+        .url = intern_printf(host, "/repos/%s/actions/runs/%lld/jobs?per_page=100",
+                             fetch->api.repository, (long long)listed->id),
+        .member = "jobs",
+        .shelf = SHELF_JOB_PAGES,
+        .state = listed->state,
+        .seen = host->dict->create(),
+        .take = take_job,
+        .context = fetch,
+    };
+    fetch->run = &listed->run;
+    fetch->first_job = fetch->history->job_count;
+    Answer answer = pages_walk(&fetch->api, &listing, error);
+    host->dict->destroy(listing.seen);
+    if (answer == ANSWER_GONE) {
+        answer = api_miss(&fetch->api, error);
+    }
+    if (answer == ANSWER_MISSED) {
+        /* Some of a run's shards would pass for all of them. */
+        fetch->history->job_count = fetch->first_job;
+        fetch->runs_missed++;
+    }
+    return answer != ANSWER_REFUSED;
+}
+
+static bool get_log(void *context, size_t item, size_t worker, PrError *error)
+{
+    Fetch *fetch = context;
+    const Job *job = &fetch->history->jobs[fetch->first_job + item];
+    JobLog *log = &fetch->logs[worker];
+    if (job->log == LOG_NONE) {
+        return true;
+    }
+    results_release(&log->results);
+    *log = job_log_get(&fetch->api, fetch->rules, job, error);
+    return log->answer != ANSWER_REFUSED;
+}
+
+static bool deliver_log(void *context, size_t item, size_t worker, PrError *error)
+{
+    Fetch *fetch = context;
+    History *history = fetch->history;
+    Job *job = &history->jobs[fetch->first_job + item];
+    const JobLog *log = &fetch->logs[worker];
+    (void)error;
+    if (job->log != LOG_NONE && log->answer == ANSWER_OK) {
+        job->log = LOG_READ;
+        fetch->host->source->count_file(history->source, log->place, log->size);
+        results_deliver(&log->results, history, fetch->first_job + item, log->place);
+    } else if (job->log != LOG_NONE && log->answer == ANSWER_GONE) {
+        job->log = pr_text_is(pr_text_of(job->conclusion), "cancelled") ? LOG_NONE : LOG_GONE;
+    }
+    fetch->logs_in_state[job->log]++;
+    return true;
+}
+
+static bool fetch_runs(Fetch *fetch, PrError *error)
+{
+    const PrHost *host = fetch->host;
+    for (size_t i = 0; i < fetch->list.count; i++) {
+        const ListedRun *listed = &fetch->list.runs[i];
+        host->source->progress(fetch->history->source, "Fetching runs", (int64_t)i,
+                               (int64_t)fetch->list.count);
+        if (names_want_workflow(fetch->names, listed->run.workflow) &&
+            (!list_jobs(fetch, listed, error) ||
+             !host->http->overlap(fetch->connections, fetch->history->job_count - fetch->first_job,
+                                  get_log, deliver_log, fetch, error))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static const char *describe_misses(const Fetch *fetch)
+{
+    const PrHost *host = fetch->host;
+    const char *halt = fetch->api.halt;
+    size_t logs = fetch->logs_in_state[LOG_NOT_FETCHED];
+    const char *parts[] = {
+        logs > 0 ? count_of(host, logs, "job log") : NULL,
+        fetch->runs_missed > 0
+            ? intern_printf(host, "the jobs of %s", count_of(host, fetch->runs_missed, "run"))
+            : NULL,
+        fetch->list.is_cut ? "the list of older runs" : NULL,
+    };
+    const char *list = NULL;
+    for (size_t i = 0; i < PR_COUNT(parts); i++) {
+        if (parts[i] != NULL) {
+            list = list != NULL ? intern_printf(host, "%s and %s", list, parts[i]) : parts[i];
+        }
+    }
+    return list == NULL ? NULL
+                        : intern_printf(host, "Could not fetch %s: %s.", list,
+                                        halt != NULL ? halt : fetch->api.first_miss);
+}
+
+static void add_shortfall(Fetch *fetch, Shortfall kind, const char *sentence)
+{
+    fetch->history->shortfalls[kind] = sentence;
+    fetch->host->source->note(fetch->history->source, PR_WARNING, NULL, 0, "%s", sentence);
+}
+
+static bool state_shortfalls(Fetch *fetch, PrError *error)
+{
+    const PrHost *host = fetch->host;
+    const char *misses = describe_misses(fetch);
+    size_t read = fetch->logs_in_state[LOG_READ];
+    size_t gone = fetch->logs_in_state[LOG_GONE];
+    if (misses != NULL && read == 0) {
+        return host->text->fail(error, "%s", misses);
+    }
+    if (gone > 0 && read == 0 && !fetch->api.has_token) {
+        return host->text->fail(error, "GitHub gives no logs without a token; set GITHUB_TOKEN");
+    }
+    if (misses != NULL) {
+        add_shortfall(fetch, SHORTFALL_MISSED, misses);
+    }
+    if (gone > 0) {
+        add_shortfall(fetch, SHORTFALL_GONE,
+                      intern_printf(host, "%zu of %s had expired or been deleted.", gone,
+                                    count_of(host, read + gone, "job log")));
+    }
+    if (fetch->list.is_limited) {
+        add_shortfall(fetch, SHORTFALL_LIMITED,
+                      "The limit on runs was reached, so the start of the period is missing.");
+    }
+    return true;
+}
+
+bool github_fetch(History *history, Names *names, const LogRules *rules, PrError *error)
+{
+    const PrHost *host = history->host;
+    Fetch fetch = {.host = host, .history = history, .names = names, .rules = rules};
+    fetch.connections = (size_t)host->source->option_number(history->source, "connections");
+    fetch.logs = host->memory->allocate(fetch.connections, sizeof(JobLog));
+    for (size_t i = 0; i < fetch.connections; i++) {
+        fetch.logs[i].results = results_empty(host);
+    }
+    bool ok = api_open(&fetch.api, host, history->source, error) &&
+              runs_list(&fetch.api, &fetch.list, error) && fetch_runs(&fetch, error) &&
+              state_shortfalls(&fetch, error);
+    for (size_t i = 0; i < fetch.connections; i++) {
+        results_release(&fetch.logs[i].results);
+    }
+    free(fetch.logs);
+    free(fetch.list.runs);
+    api_close(&fetch.api);
+    return ok;
+}

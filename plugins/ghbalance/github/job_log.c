@@ -1,0 +1,141 @@
+#include "ghbalance/github/job_log.h"
+
+#include "ghbalance/json_text.h"
+#include "ghbalance/read/log.h"
+
+#include <stdlib.h>
+
+enum { STATUS_GONE = 410 };
+/* A log may be missing for a while after its job has ended. */
+#define UPLOAD_TIME PR_HOUR
+
+typedef struct Download {
+    const LogRules *rules;
+    JobLog *log;
+    LogReader *reader;
+} Download;
+
+static void store(Api *api, const char *key, const JobLog *log)
+{
+    const Results *results = &log->results;
+    JsonText json = {.host = api->host, .is_compact = true};
+    json_string(&json, "log", log->answer == ANSWER_GONE ? "gone" : "read");
+    json_integer(&json, "skipped", results->skipped);
+    json_integer(&json, "skipped_line", results->skipped_line);
+    json_string(&json, "skipped_cause", results->skipped_cause);
+    json_open(&json, "attempts", '[');
+    for (size_t i = 0; i < results->count; i++) {
+        const Attempt *attempt = &results->attempts[i];
+        json_open(&json, NULL, '{');
+        json_string(&json, "test", attempt->written);
+        json_string(&json, "group", attempt->group);
+        json_number(&json, "elapsed", attempt->elapsed);
+        json_number(&json, "estimate", attempt->estimate);
+        json_string(&json, "outcome", outcome_name(attempt->outcome));
+        json_integer(&json, "level", attempt->level);
+        json_close(&json, '}');
+    }
+    json_close(&json, ']');
+    cache_store(&api->cache, SHELF_LOGS, key, json.buffer.data);
+    free(json.buffer.data);
+}
+
+static bool restore_attempt(Results *results, const PrJson *object)
+{
+    const PrJsonApi *json = results->host->json;
+    const char *test = json->text(object, "test");
+    int64_t level = json->integer(object, "level");
+    if (test == NULL || level < 0 || level >= LEVEL_COUNT) {
+        return false;
+    }
+    Attempt *attempt = results_add(results, pr_text_of(test));
+    attempt->group = intern_string(results->host, json->text(object, "group"));
+    attempt->elapsed = json->number(object, "elapsed");
+    attempt->estimate = json->number(object, "estimate");
+    attempt->level = (Level)level;
+    return (isnan(attempt->elapsed) || is_duration(attempt->elapsed)) &&
+           outcome_parse(pr_text_of(json->text(object, "outcome")), &attempt->outcome);
+}
+
+static bool restore(const Api *api, const char *key, JobLog *log)
+{
+    const PrJsonApi *json = api->host->json;
+    PrJson *entry = cache_load(&api->cache, SHELF_LOGS, key);
+    Results *results = &log->results;
+    bool ok = json->text(entry, "log") != NULL;
+    log->answer =
+        pr_text_is(pr_text_of(json->text(entry, "log")), "gone") ? ANSWER_GONE : ANSWER_OK;
+    results->skipped_cause = intern_string(api->host, json->text(entry, "skipped_cause"));
+    if (results->skipped_cause != NULL) {
+        results->skipped = json->integer(entry, "skipped");
+        results->skipped_line = json->integer(entry, "skipped_line");
+    }
+    for (const PrJson *item = json->first(entry, "attempts"); ok && item; item = item->next) {
+        ok = restore_attempt(results, item);
+    }
+    json->release(entry);
+    if (!ok) {
+        results_release(results);
+    }
+    return ok;
+}
+
+static bool start_download(void *context, PrError *error)
+{
+    Download *download = context;
+    (void)error;
+    log_close(download->reader);
+    download->reader = log_open(download->rules, download->log->place);
+    download->log->size = 0;
+    return true;
+}
+
+static bool take_bytes(void *context, PrText bytes, PrError *error)
+{
+    Download *download = context;
+    download->log->size += (int64_t)bytes.size;
+    return log_feed(download->reader, bytes, error);
+}
+
+/* A 404 may also mean that the log is not there yet, or not for those without a token. */
+static bool is_gone_for_good(const Api *api, const PrHttpReply *reply, const Job *job)
+{
+    PrTime now = api->host->source->period(api->source)->now;
+    return reply->status == STATUS_GONE ||
+           (api->has_token && job->completed != PR_NULL_INT && job->completed < now - UPLOAD_TIME);
+}
+
+/* Returns whether the result is final. */
+static bool download_log(Api *api, const LogRules *rules, const Job *job, JobLog *log,
+                         PrError *error)
+{
+    Download download = {rules, log, NULL};
+    PrHttpSink sink = {&download, start_download, take_bytes};
+    char *url = api->host->memory->format("/repos/%s/actions/jobs/%lld/logs", api->repository,
+                                          (long long)job->id);
+    PrHttpReply *reply = NULL;
+    log->answer = api_send(api, &(PrHttpRequest){.url = url, .sink = &sink}, &reply, error);
+    if (log->answer == ANSWER_OK && download.reader != NULL &&
+        !log_finish(download.reader, &log->results, error)) {
+        log->answer = api_miss(api, error);
+    }
+    bool is_final = log->answer == ANSWER_OK ||
+                    (log->answer == ANSWER_GONE && is_gone_for_good(api, reply, job));
+    api->host->http->release(reply);
+    log_close(download.reader);
+    free(url);
+    return is_final;
+}
+
+JobLog job_log_get(Api *api, const LogRules *rules, const Job *job, PrError *error)
+{
+    const PrHost *host = api->host;
+    JobLog log = {.results = results_empty(host)};
+    log.place = job->url ? job->url : intern_printf(host, "job %lld", (long long)job->id);
+    char *key = host->memory->format("%lld\n%s", (long long)job->id, rules->signature);
+    if (!restore(api, key, &log) && download_log(api, rules, job, &log, error)) {
+        store(api, key, &log);
+    }
+    free(key);
+    return log;
+}

@@ -1,0 +1,98 @@
+#include "ghbalance/github/objects.h"
+
+static const char *const USED_MEMBERS[] = {
+    "total_count", "workflow_runs", "jobs",        "id",         "name",          "path",
+    "workflow_id", "run_number",    "run_attempt", "event",      "status",        "conclusion",
+    "head_branch", "head_sha",      "head_commit", "author",     "pull_requests", "number",
+    "html_url",    "created_at",    "updated_at",  "started_at", "completed_at",
+};
+
+static bool is_used(const char *key)
+{
+    for (size_t i = 0; i < PR_COUNT(USED_MEMBERS); i++) {
+        if (strcmp(key, USED_MEMBERS[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void objects_copy(JsonText *json, const char *key, const PrJson *value)
+{
+    bool is_object = value->kind == PR_JSON_OBJECT;
+    if (value->kind == PR_JSON_NUMBER) {
+        json_integer(json, key, value->integer);
+    } else if (!is_object && value->kind != PR_JSON_ARRAY) {
+        json_string(json, key, value->text);
+    } else {
+        json_open(json, key, is_object ? '{' : '[');
+        for (const PrJson *child = value->child; child != NULL; child = child->next) {
+            if (!is_object || is_used(child->key)) {
+                objects_copy(json, child->key, child);
+            }
+        }
+        json_close(json, is_object ? '}' : ']');
+    }
+}
+
+static const char *text_of(const PrHost *host, const PrJson *object, const char *key)
+{
+    return intern_string(host, host->json->text(object, key));
+}
+
+static PrTime time_of(const PrHost *host, const PrJson *object, const char *key)
+{
+    return time_or_null(host, pr_text_of(host->json->text(object, key)), NULL);
+}
+
+static bool is_completed(const PrHost *host, const PrJson *object)
+{
+    return pr_text_is(pr_text_of(host->json->text(object, "status")), "completed");
+}
+
+ListedRun objects_run(const PrHost *host, const PrJson *object)
+{
+    const PrJsonApi *json = host->json;
+    ListedRun listed = {.id = json->integer(object, "id")};
+    listed.run = (Run){
+        .key = intern_printf(host, "%lld", (long long)listed.id),
+        .workflow = text_of(host, object, "name"),
+        .branch = text_of(host, object, "head_branch"),
+        .event = text_of(host, object, "event"),
+        .commit = text_of(host, object, "head_sha"),
+        .author =
+            text_of(host, json->member(json->member(object, "head_commit"), "author"), "name"),
+        .url = text_of(host, object, "html_url"),
+        .number = json->integer(object, "run_number"),
+        .pull_request = json->integer(json->first(object, "pull_requests"), "number"),
+        .created = time_of(host, object, "created_at"),
+    };
+    if (is_completed(host, object)) {
+        listed.state =
+            intern_printf(host, "%lld %lld", (long long)json->integer(object, "run_attempt"),
+                          (long long)time_of(host, object, "updated_at"));
+    }
+    return listed;
+}
+
+Job objects_job(const PrHost *host, const PrJson *object, const Run *run)
+{
+    Job job = job_unknown();
+    job.run = *run;
+    job.id = host->json->integer(object, "id");
+    job.name = text_of(host, object, "name");
+    job.conclusion = text_of(host, object, "conclusion");
+    job.url = text_of(host, object, "html_url");
+    job.created = time_of(host, object, "created_at");
+    job.started = time_of(host, object, "started_at");
+    job.completed = time_of(host, object, "completed_at");
+    job.log = is_completed(host, object) ? LOG_NOT_FETCHED : LOG_NONE;
+    if (job.url == NULL && run->url != NULL) {
+        job.url = intern_printf(host, "%s/job/%lld", run->url, (long long)job.id);
+    }
+    /* A job that waits for a runner has a start time already, which means nothing. */
+    if (pr_text_is(pr_text_of(host->json->text(object, "status")), "queued")) {
+        job.started = PR_NULL_INT;
+    }
+    return job;
+}

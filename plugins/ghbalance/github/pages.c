@@ -1,0 +1,131 @@
+#include "ghbalance/github/pages.h"
+
+#include "ghbalance/github/objects.h"
+
+#include <stdlib.h>
+
+enum { STATUS_NOT_MODIFIED = 304 };
+/* New runs shift the pages, so one may hold only repeats. Several mean that the links go round. */
+enum { MOST_STALE_PAGES = 3 };
+
+/* A page is an object with "etag", "next", "state" and "body", whether cached or just received. */
+
+static bool has_items(const PrHost *host, const PrJson *body, const Listing *listing)
+{
+    const PrJson *items = host->json->member(body, listing->member);
+    return items != NULL && items->kind == PR_JSON_ARRAY;
+}
+
+static PrJson *keep_page(Api *api, const Listing *listing, const char *url, const char *etag,
+                         const char *next, const PrJson *body)
+{
+    const PrHost *host = api->host;
+    JsonText json = {.host = host, .is_compact = true};
+    json_string(&json, "etag", etag);
+    json_string(&json, "next", next);
+    json_string(&json, "state", listing->state);
+    objects_copy(&json, "body", body);
+    cache_store(&api->cache, listing->shelf, url, json.buffer.data);
+
+    PrError ignored;
+    char *text = host->memory->format("{%s}", json.buffer.data);
+    PrJson *page = host->json->parse(pr_text_of(text), NULL, &ignored);
+    free(text);
+    free(json.buffer.data);
+    return page;
+}
+
+static Answer accept_reply(Api *api, const Listing *listing, const char *url,
+                           const PrHttpReply *reply, PrJson **page, PrError *error)
+{
+    const PrHost *host = api->host;
+    PrJson *cached = *page;
+    PrJson *body = NULL;
+    *page = NULL;
+    if (reply->status == STATUS_NOT_MODIFIED && cached != NULL) {
+        /* The list may have grown a further page while this one stayed the same. */
+        const char *next = host->http->next_link(reply);
+        *page = keep_page(api, listing, url, host->json->text(cached, "etag"),
+                          next != NULL ? next : host->json->text(cached, "next"),
+                          host->json->member(cached, "body"));
+    } else if (has_items(host, body = host->json->parse(reply->body, NULL, error), listing)) {
+        *page = keep_page(api, listing, url, host->http->header(reply, "etag"),
+                          host->http->next_link(reply), body);
+    }
+    host->json->release(body);
+    host->json->release(cached);
+    if (*page == NULL) {
+        host->text->fail(error, "%s: the reply is no list of %s; check api_url", reply->place,
+                         listing->member);
+        return api_miss(api, error);
+    }
+    return ANSWER_OK;
+}
+
+/* The caller releases *page, whatever the answer. */
+static Answer get_page(Api *api, const Listing *listing, const char *url, PrJson **page,
+                       PrError *error)
+{
+    const PrHost *host = api->host;
+    *page = cache_load(&api->cache, listing->shelf, url);
+    if (!has_items(host, host->json->member(*page, "body"), listing)) {
+        host->json->release(*page);
+        *page = NULL;
+    }
+    bool is_current =
+        listing->state && pr_text_is(pr_text_of(host->json->text(*page, "state")), listing->state);
+    if (*page != NULL && (is_current || api->client == NULL)) {
+        return ANSWER_OK;
+    }
+    const char *const headers[] = {"If-None-Match", host->json->text(*page, "etag"), NULL};
+    PrHttpRequest request = {.url = url, .headers = headers[1] != NULL ? headers : NULL};
+    PrHttpReply *reply = NULL;
+    Answer answer = api_send(api, &request, &reply, error);
+    if (answer == ANSWER_OK) {
+        answer = accept_reply(api, listing, url, reply, page, error);
+    }
+    host->http->release(reply);
+    return answer;
+}
+
+/* Returns the next page's address, or NULL if it is not needed. */
+static const char *take_page(const PrHost *host, Listing *listing, const PrJson *page)
+{
+    const PrJson *body = host->json->member(page, "body");
+    const PrJson *first = host->json->first(body, listing->member);
+    int64_t total = host->json->integer(body, "total_count");
+    listing->total = total > listing->total ? total : listing->total;
+    for (const PrJson *item = first; item != NULL; item = item->next) {
+        int64_t id = host->json->integer(item, "id");
+        size_t known = host->dict->count(listing->seen);
+        listing->received++;
+        if (id != PR_NULL_INT &&
+            host->dict->add(listing->seen, (PrText){(const char *)&id, sizeof id}) == known &&
+            !listing->take(listing->context, item)) {
+            return NULL;
+        }
+    }
+    return first != NULL ? intern_string(host, host->json->text(page, "next")) : NULL;
+}
+
+Answer pages_walk(Api *api, Listing *listing, PrError *error)
+{
+    const PrHost *host = api->host;
+    Answer answer = ANSWER_OK;
+    int stale_pages = 0;
+    listing->total = 0;
+    listing->received = 0;
+    for (const char *url = listing->url; url != NULL && answer == ANSWER_OK;) {
+        if (stale_pages == MOST_STALE_PAGES) {
+            host->text->fail(error, "the server's pages of %s repeat without end", listing->member);
+            return api_miss(api, error);
+        }
+        size_t known = host->dict->count(listing->seen);
+        PrJson *page = NULL;
+        answer = get_page(api, listing, url, &page, error);
+        url = answer == ANSWER_OK ? take_page(host, listing, page) : NULL;
+        stale_pages = host->dict->count(listing->seen) == known ? stale_pages + 1 : 0;
+        host->json->release(page);
+    }
+    return answer;
+}
