@@ -1,0 +1,68 @@
+#include "ghbalance/analyse/passes.h"
+
+#include <stdlib.h>
+
+static void date_jobs(History *history)
+{
+    const PrPeriod *period = history->host->source->period(history->source);
+    for (size_t i = 0; i < history->job_count; i++) {
+        Job *job = &history->jobs[i];
+        const PrTime times[] = {job->run.created, job->created, job->started, job->completed};
+        job->time = PR_NULL_INT;
+        for (size_t k = 0; k < PR_COUNT(times) && job->time == PR_NULL_INT; k++) {
+            job->time = times[k];
+        }
+        job->is_reported =
+            job->time == PR_NULL_INT || (job->time >= period->start && job->time < period->end);
+    }
+}
+
+static void total_jobs(History *history)
+{
+    for (size_t i = 0; i < history->job_count; i++) {
+        Job *job = &history->jobs[i];
+        Outcome outcome = OUTCOME_PASSED;
+        outcome_parse(pr_text_of(job->conclusion), &outcome);
+        job->has_trouble = job->log != LOG_READ || outcome != OUTCOME_PASSED;
+    }
+    for (size_t i = 0; i < history->attempt_count; i++) {
+        const Attempt *attempt = &history->attempts[i];
+        Job *job = &history->jobs[attempt->job];
+        job->attempt_count++;
+        job->has_trouble |= attempt_went_wrong(attempt) && !attempt->was_retried;
+        if (!isnan(attempt->elapsed)) {
+            job->test_seconds = tidy_seconds(job->test_seconds + attempt->elapsed);
+        }
+    }
+}
+
+Analysis analyse(History *history)
+{
+    Analysis analysis = {.host = history->host, .history = history};
+    date_jobs(history);
+    series_gather(&analysis);
+    total_jobs(history);
+    series_measure(&analysis);
+    ranking_make(&analysis);
+    rounds_gather(&analysis);
+    suites_measure(&analysis);
+    for (size_t i = 0; i < analysis.suite_count; i++) {
+        plan_make(&analysis, &analysis.suites[i]);
+    }
+    return analysis;
+}
+
+void analysis_release(Analysis *analysis)
+{
+    for (size_t i = 0; i < analysis->suite_count; i++) {
+        free(analysis->suites[i].plan.placements);
+        free(analysis->suites[i].plan.loads);
+    }
+    free(analysis->order);
+    free(analysis->tests);
+    free(analysis->ranking);
+    free(analysis->series);
+    free(analysis->steps);
+    free(analysis->rounds);
+    free(analysis->suites);
+}

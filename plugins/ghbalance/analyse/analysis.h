@@ -1,0 +1,167 @@
+/* What the history shows. Figures cover the report's period; steps may look further back.
+ * Times are seconds, and NaN where unknown. */
+#ifndef GHBALANCE_ANALYSE_ANALYSIS_H
+#define GHBALANCE_ANALYSE_ANALYSIS_H
+
+#include "ghbalance/analyse/samples.h"
+
+/* A run of a test is its first attempt in a job, and the retries of that. */
+typedef struct Tally {
+    size_t runs;
+    size_t retried;
+    size_t timed_out;
+    size_t failed; /* in the end */
+} Tally;
+
+/* A test, whichever suites it runs in. */
+typedef struct Test {
+    const char *name;
+    const char *label;    /* as little of the name as tells it from the others */
+    const Attempt *worst; /* the pass furthest over its estimate, or else the longest */
+    size_t passes;
+} Test;
+
+/* A test in one suite, and so on one kind of machine. */
+typedef struct Series {
+    size_t suite;
+    size_t test;
+    Attempt **attempts; /* oldest first */
+    size_t count;
+    Tally tally;
+    Figures passes;
+    double weight;    /* what it usually adds to a job */
+    double estimate;  /* the newest */
+    double suggested; /* a better estimate */
+    const Attempt *last_timeout;
+    const Attempt *last_retried;
+    const Attempt *last;
+} Series;
+
+/* On a series' estimate. */
+typedef enum Verdict { VERDICT_NONE, VERDICT_FAIR, VERDICT_UNDER, VERDICT_OVER } Verdict;
+
+/* A lasting change in the time a test takes. */
+typedef struct Step {
+    const Series *series;
+    const Attempt *previous; /* the last at the old level */
+    const Attempt *first;    /* the first at the new one */
+    double before;
+    double after;
+    double now; /* the level after any later steps */
+} Step;
+
+/* One run of a suite: a job for each shard. */
+typedef struct Round {
+    const Job *slowest;
+    size_t suite;
+    size_t shard_count;
+    size_t attempt_count;
+    double test_seconds;
+    bool has_trouble;
+} Round;
+
+typedef struct Placement {
+    const Series *series;
+    double seconds;
+    int64_t current; /* shard numbers as the jobs' names have them; this one may be null */
+    int64_t planned;
+} Placement;
+
+typedef struct ShardLoad {
+    int64_t number;
+    size_t tests; /* in the plan */
+    double current;
+    double planned;
+} ShardLoad;
+
+/* Its times are those of the slowest shard's tests, each taking its usual time. */
+typedef struct Plan {
+    Placement *placements; /* longest first */
+    size_t count;
+    ShardLoad *loads; /* for the shards there are now, or are planned */
+    size_t load_count;
+    size_t shard_count; /* 0 if there is no plan */
+    double current;
+    double planned;
+    double one_fewer;
+    double one_more;
+} Plan;
+
+typedef struct Suite {
+    const char *name;
+    Series *series;
+    size_t series_count;
+    const Round *model; /* the run that shows what the suite holds now; may be NULL */
+    size_t round_count;
+    size_t test_count;
+    Tally tally;
+    Figures slowest; /* the slowest shard's test time, over the runs */
+    double wait;     /* the median of that less the mean shard's */
+    double idle;     /* what all shards together waited for the slowest */
+    double queue;    /* this and the next two are medians over the jobs */
+    double duration;
+    double overhead; /* the time outside tests */
+    Plan plan;
+} Suite;
+
+typedef struct Analysis {
+    const PrHost *host;
+    History *history;
+    Attempt **order; /* all attempts, series by series */
+    Test *tests;
+    size_t test_count;
+    const Test **ranking; /* those that passed, by their worst gap */
+    size_t ranked_count;
+    Series *series; /* suite by suite */
+    size_t series_count;
+    Step *steps;
+    size_t step_count;
+    Round *rounds; /* oldest first */
+    size_t round_count;
+    Suite *suites;
+    size_t suite_count;
+} Analysis;
+
+/* Also fills in the fields of the history's jobs and attempts that are left to it. */
+Analysis analyse(History *history);
+void analysis_release(Analysis *analysis);
+
+/* How far the estimate is from the suggested one, either way. */
+double series_misjudged(const Series *series);
+Verdict series_verdict(const Series *series);
+/* Whether it is a rise that matters, and that has not been undone since. */
+bool step_is_slowdown(const Step *step);
+
+static inline const Job *job_of_attempt(const Analysis *analysis, const Attempt *attempt)
+{
+    return &analysis->history->jobs[attempt->job];
+}
+
+/* Only a pass says how long a test needs. */
+static inline bool attempt_is_sample(const Attempt *attempt)
+{
+    return attempt->outcome == OUTCOME_PASSED && !attempt->was_retried && !isnan(attempt->elapsed);
+}
+
+static inline double attempt_gap(const Attempt *attempt)
+{
+    return tidy_seconds(attempt->elapsed - attempt->estimate);
+}
+
+/* How much sooner the run would have ended with even shards. */
+static inline double round_wait(const Round *round)
+{
+    return tidy_seconds(round->slowest->test_seconds - round->test_seconds / round->shard_count);
+}
+
+static inline double round_idle(const Round *round)
+{
+    return tidy_seconds(round->slowest->test_seconds * round->shard_count - round->test_seconds);
+}
+
+static inline double plan_saving(const Plan *plan)
+{
+    return tidy_seconds(plan->current - plan->planned);
+}
+
+#endif

@@ -1,0 +1,105 @@
+/* Sorts attempts into series. */
+#include "ghbalance/analyse/passes.h"
+
+#include <stdlib.h>
+
+static void number_suites(Analysis *analysis)
+{
+    const PrHost *host = analysis->host;
+    PrDict *names = host->dict->create();
+    for (size_t i = 0; i < analysis->history->job_count; i++) {
+        Job *job = &analysis->history->jobs[i];
+        job->suite_number = host->dict->add(names, pr_text_of(job->suite));
+        if (job->suite_number == analysis->suite_count) {
+            analysis->suites =
+                host->memory->append(analysis->suites, analysis->suite_count, sizeof(Suite));
+            analysis->suites[analysis->suite_count++].name = job->suite;
+        }
+    }
+    host->dict->destroy(names);
+}
+
+static void number_tests(Analysis *analysis)
+{
+    const PrHost *host = analysis->host;
+    PrDict *names = host->dict->create();
+    for (size_t i = 0; i < analysis->history->attempt_count; i++) {
+        Attempt *attempt = &analysis->history->attempts[i];
+        attempt->test_number = host->dict->add(names, pr_text_of(attempt->test));
+        if (attempt->test_number == analysis->test_count) {
+            analysis->tests =
+                host->memory->append(analysis->tests, analysis->test_count, sizeof(Test));
+            analysis->tests[analysis->test_count++].name = attempt->test;
+        }
+    }
+    host->dict->destroy(names);
+}
+
+static int compare_attempts(const void *left, const void *right, void *context)
+{
+    const Attempt *a = *(Attempt *const *)left;
+    const Attempt *b = *(Attempt *const *)right;
+    const Job *job_a = job_of_attempt(context, a);
+    const Job *job_b = job_of_attempt(context, b);
+    if (job_a->suite_number != job_b->suite_number) {
+        return COMPARE(job_a->suite_number, job_b->suite_number);
+    }
+    if (a->test_number != b->test_number) {
+        return COMPARE(a->test_number, b->test_number);
+    }
+    return job_a != job_b ? job_compare_age(job_a, job_b) : COMPARE(a, b);
+}
+
+static void cut_series(Analysis *analysis)
+{
+    Series *series = NULL;
+    for (size_t i = 0; i < analysis->history->attempt_count; i++) {
+        size_t suite = job_of_attempt(analysis, analysis->order[i])->suite_number;
+        size_t test = analysis->order[i]->test_number;
+        if (series == NULL || series->suite != suite || series->test != test) {
+            analysis->series = analysis->host->memory->append(
+                analysis->series, analysis->series_count, sizeof *series);
+            series = &analysis->series[analysis->series_count++];
+            *series = (Series){.suite = suite, .test = test, .attempts = &analysis->order[i]};
+        }
+        series->count++;
+    }
+    for (size_t i = analysis->series_count; i-- > 0;) {
+        Suite *suite = &analysis->suites[analysis->series[i].suite];
+        suite->series = &analysis->series[i];
+        suite->series_count++;
+    }
+}
+
+/* A name that merely repeats, as JUnit's do, is no retry: the attempt before must have failed. */
+static void mark_retries(const Series *series, bool guesses)
+{
+    for (size_t i = 0; i < series->count; i++) {
+        Attempt *attempt = series->attempts[i];
+        Attempt *next = i + 1 < series->count ? series->attempts[i + 1] : NULL;
+        if (attempt_went_wrong(attempt) && next != NULL && next->job == attempt->job) {
+            attempt->was_retried = true;
+            next->is_retry = true;
+        } else if (guesses && attempt->outcome == OUTCOME_PASSED) {
+            attempt->was_retried = fmod(attempt->elapsed, attempt->estimate) == 0;
+        }
+    }
+}
+
+void series_gather(Analysis *analysis)
+{
+    const PrHost *host = analysis->host;
+    History *history = analysis->history;
+    number_suites(analysis);
+    number_tests(analysis);
+    analysis->order = host->memory->allocate(history->attempt_count + 1, sizeof(Attempt *));
+    for (size_t i = 0; i < history->attempt_count; i++) {
+        analysis->order[i] = &history->attempts[i];
+    }
+    qsort_r(analysis->order, history->attempt_count, sizeof(Attempt *), compare_attempts, analysis);
+    cut_series(analysis);
+    bool guesses = host->source->option_flag(history->source, "guess_retries");
+    for (size_t i = 0; i < analysis->series_count; i++) {
+        mark_retries(&analysis->series[i], guesses);
+    }
+}

@@ -1,0 +1,106 @@
+/* Sums up each suite's tests, runs and jobs. */
+#include "ghbalance/analyse/passes.h"
+
+#include <stdlib.h>
+
+typedef struct SuiteSamples {
+    Samples slowest;
+    Samples wait;
+    Samples queue;
+    Samples duration;
+    Samples overhead;
+    const Round *fullest;
+} SuiteSamples;
+
+static void add_tallies(Suite *suite)
+{
+    for (size_t i = 0; i < suite->series_count; i++) {
+        const Tally *tally = &suite->series[i].tally;
+        suite->test_count += tally->runs > 0;
+        suite->tally.runs += tally->runs;
+        suite->tally.retried += tally->retried;
+        suite->tally.timed_out += tally->timed_out;
+        suite->tally.failed += tally->failed;
+    }
+}
+
+static void add_job(const PrHost *host, SuiteSamples *samples, const Job *job)
+{
+    double duration = seconds_between(job->started, job->completed);
+    samples_add(host, &samples->queue, seconds_between(job->created, job->started));
+    samples_add(host, &samples->duration, duration);
+    if (job->attempt_count > 0 && duration >= job->test_seconds) {
+        samples_add(host, &samples->overhead, duration - job->test_seconds);
+    }
+}
+
+/* The model is the newest run that was neither cut short nor a small selection of the tests. */
+static void choose_models(Analysis *analysis, SuiteSamples *all)
+{
+    for (size_t i = 0; i < analysis->round_count; i++) {
+        const Round *round = &analysis->rounds[i];
+        const Round **fullest = &all[round->suite].fullest;
+        if (round->slowest->is_reported &&
+            (*fullest == NULL || round->attempt_count >= (*fullest)->attempt_count)) {
+            *fullest = round;
+            analysis->suites[round->suite].model = round;
+        }
+    }
+    for (size_t i = 0; i < analysis->round_count; i++) {
+        const Round *round = &analysis->rounds[i];
+        const Round *fullest = all[round->suite].fullest;
+        if (round->slowest->is_reported && fullest != NULL && !round->has_trouble &&
+            round->attempt_count * 3 > fullest->attempt_count * 2) {
+            analysis->suites[round->suite].model = round;
+        }
+    }
+}
+
+/* A run that was cut short says nothing of balance, so it counts only if no other does. */
+static void add_round(const PrHost *host, Suite *suite, SuiteSamples *samples, const Round *round)
+{
+    suite->round_count++;
+    if (!round->has_trouble || suite->model->has_trouble) {
+        samples_add(host, &samples->slowest, round->slowest->test_seconds);
+        samples_add(host, &samples->wait, round->shard_count > 1 ? round_wait(round) : NAN);
+        suite->idle = tidy_seconds(suite->idle + round_idle(round));
+    }
+}
+
+static double take_median(const PrHost *host, Samples samples)
+{
+    double median = samples_median(host, samples);
+    free(samples.values);
+    return median;
+}
+
+void suites_measure(Analysis *analysis)
+{
+    const PrHost *host = analysis->host;
+    SuiteSamples *all = host->memory->allocate(analysis->suite_count + 1, sizeof *all);
+    choose_models(analysis, all);
+    for (size_t i = 0; i < analysis->history->job_count; i++) {
+        const Job *job = &analysis->history->jobs[i];
+        if (job->is_reported) {
+            add_job(host, &all[job->suite_number], job);
+        }
+    }
+    for (size_t i = 0; i < analysis->round_count; i++) {
+        const Round *round = &analysis->rounds[i];
+        if (round->slowest->is_reported) {
+            add_round(host, &analysis->suites[round->suite], &all[round->suite], round);
+        }
+    }
+    for (size_t i = 0; i < analysis->suite_count; i++) {
+        Suite *suite = &analysis->suites[i];
+        add_tallies(suite);
+        suite->slowest = samples_figures(host, all[i].slowest);
+        free(all[i].slowest.values);
+        suite->wait = take_median(host, all[i].wait);
+        suite->idle = isnan(suite->wait) ? NAN : suite->idle;
+        suite->queue = take_median(host, all[i].queue);
+        suite->duration = take_median(host, all[i].duration);
+        suite->overhead = take_median(host, all[i].overhead);
+    }
+    free(all);
+}

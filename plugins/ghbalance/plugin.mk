@@ -1,0 +1,2 @@
+ghbalance_LIBS := -lexpat -lz
+test_partition_SOURCES := plugins/ghbalance/analyse/partition.c
