@@ -1,6 +1,5 @@
 #include "render/chart/grid.h"
 
-#include "base/intern.h"
 #include "base/text.h"
 #include "render/chart/categories.h"
 #include "render/chart/lettering.h"
@@ -39,23 +38,31 @@ bool grid_is_horizontal(const Grid *grid, const Panel *panel)
     return has_bars(panel) && (panel->horizontal || grid->turned);
 }
 
+static bool mentions(const char *title, const char *label)
+{
+    const char *found = title != NULL && label != NULL ? strcasestr(title, label) : NULL;
+    return found != NULL && (found == title || found[-1] == ' ') &&
+           strchr(" ,:", found[strlen(label)]) != NULL;
+}
+
 PanelCaption grid_caption(const Grid *grid, size_t panel_index)
 {
-    const Panel *panel = &grid->chart->panels[panel_index];
-    const char *title = text_equal(panel->title, grid->chart->title) ? NULL : panel->title;
-    const char *label = panel->y.label;
-    const char *nearest_title = title != NULL ? title : grid->chart->title;
-    if (label != NULL && pr_text_starts(pr_text_of(nearest_title), label)) {
-        label = NULL;
+    const Chart *chart = grid->chart;
+    const Panel *panel = &chart->panels[panel_index];
+    const char *title = text_equal(panel->title, chart->title) ? NULL : panel->title;
+    Axis y = panel->y;
+    if (mentions(title != NULL ? title : chart->title, y.label) || panel->state_count > 0) {
+        y.label = NULL;
     }
     /* Facets of one quantity name it once. */
-    bool repeats = panel_index > 0 && text_equal(panel->y.label, panel[-1].y.label) &&
-                   text_equal(panel->y.unit, panel[-1].y.unit);
-    const char *detail = repeats ? NULL : axis_caption(label, panel->y.unit);
-    if (panel->y.log) {
-        detail = detail != NULL ? intern_format("%s, log scale", detail) : "log scale";
+    if (panel_index > 0 && text_equal(panel->y.label, panel[-1].y.label) &&
+        text_equal(y.unit, panel[-1].y.unit)) {
+        y.label = y.unit = NULL;
     }
-    return (PanelCaption){title, detail};
+    if (chart->panel_count == 1 && grid_is_horizontal(grid, panel) && !y.log) {
+        return (PanelCaption){.title = title, .foot = axis_caption(&y)};
+    }
+    return (PanelCaption){.title = title, .detail = axis_caption(&y)};
 }
 
 static FigureHeights heights_of_lanes(size_t count, double pitch)
@@ -76,7 +83,8 @@ static FigureHeights natural_heights(const Grid *grid, const Panel *panel)
     }
     if (grid_is_horizontal(grid, panel) && grid->chart->x.kind == AXIS_CATEGORY) {
         double abreast = (double)bars_abreast(panel);
-        return heights_of_lanes(grid->chart->x.category_count, 12 + 14 * abreast);
+        return heights_of_lanes(grid->chart->x.category_count,
+                                12 + (panel->mark == MARK_BOX ? 24 : 14) * abreast);
     }
     double preferred = clamp(grid->cell_width * 0.36, 150, 280);
     if (grid->rows > 1) {

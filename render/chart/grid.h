@@ -25,10 +25,11 @@ Grid grid_make(const Chart *chart, double width);
 RowHeights grid_row_heights(const Grid *grid, size_t row);
 bool grid_is_horizontal(const Grid *grid, const Panel *panel);
 
-/* The text over a panel. Either may be NULL. */
+/* The text over a panel. Any may be NULL. */
 typedef struct PanelCaption {
     const char *title;
     const char *detail; /* what the y axis shows, unless that goes without saying */
+    const char *foot;   /* the same, where that axis runs along the foot of the chart */
 } PanelCaption;
 
 PanelCaption grid_caption(const Grid *grid, size_t panel_index);

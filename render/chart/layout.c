@@ -1,5 +1,6 @@
 #include "render/chart/layout.h"
 
+#include "base/buffer.h"
 #include "base/calendar.h"
 #include "base/intern.h"
 #include "base/text.h"
@@ -47,8 +48,11 @@ static double add_head(Scene *scene, const Figure *figure)
 static bool has_foot(const Grid *grid)
 {
     const Chart *chart = grid->chart;
-    if (chart->panel_count == 0 || grid_is_horizontal(grid, &chart->panels[0])) {
+    if (chart->panel_count == 0) {
         return false;
+    }
+    if (grid_is_horizontal(grid, &chart->panels[0])) {
+        return grid_caption(grid, 0).foot != NULL;
     }
     return chart->x.kind != AXIS_CATEGORY || chart->x.label != NULL;
 }
@@ -161,22 +165,37 @@ static Range fit_panels(PanelLayout *panels, size_t count, const Chart *chart)
     return all.x;
 }
 
-static const char *x_caption(const Chart *chart, Range xs)
+/* The days and the zone, which the ticks leave out. */
+static const char *time_caption(const Chart *chart, Range xs)
 {
-    const char *label = chart->x.label;
-    if (chart->x.kind != AXIS_TIME) {
-        label = axis_caption(label, chart->x.unit);
-        return chart->x.log && label != NULL ? intern_format("%s, log scale", label) : label;
+    const char *format = "%Y-%m-%d";
+    const Axis *axis = &chart->x;
+    PrBuffer text = {0};
+    PrBuffer last = {0};
+    time_append(&text, time_of_seconds(isnan(axis->min) ? xs.low : axis->min), chart->zone, format);
+    time_append(&last, time_of_seconds(isnan(axis->max) ? xs.high : axis->max), chart->zone,
+                format);
+    if (!text_equal(text.data, last.data)) {
+        buffer_format(&text, " to %s", last.data);
     }
-    if (range_is_empty(xs)) {
-        return NULL;
+    buffer_format(&text, ", %s", zone_name(chart->zone));
+    if (axis->label != NULL && !text_list_has("time, timestamp, date", axis->label)) {
+        buffer_format(&text, " · %s", axis->label);
     }
-    PrTime first = time_of_seconds(isnan(chart->x.min) ? xs.low : chart->x.min);
-    PrTime last = time_of_seconds(isnan(chart->x.max) ? xs.high : chart->x.max);
-    const char *times =
-        intern_format("%s %s", time_range_text(first, last, chart->zone), zone_name(chart->zone));
-    bool obvious = label == NULL || text_list_has("time, timestamp, date", label);
-    return obvious ? times : intern_format("%s · %s", times, label);
+    buffer_release(&last);
+    return buffer_intern(&text);
+}
+
+static const char *foot_caption(const Grid *grid, Range xs)
+{
+    const Chart *chart = grid->chart;
+    if (grid_is_horizontal(grid, &chart->panels[0])) {
+        return grid_caption(grid, 0).foot;
+    }
+    if (chart->x.kind == AXIS_TIME) {
+        return range_is_empty(xs) ? NULL : time_caption(chart, xs);
+    }
+    return axis_caption(&chart->x);
 }
 
 static void add_foot(Scene *scene, const Figure *figure, Rect room, const char *caption,
@@ -218,7 +237,7 @@ Scene layout_figure(const Figure *figure, double height)
     if (count > 0 && has_foot(&rows.grid)) {
         double left = panels[0].plot.area.x;
         Rect foot = {left, rect_bottom(panels[count - 1].cell), figure->width - left, FOOT_HEIGHT};
-        add_foot(&scene, figure, foot, x_caption(chart, xs), shaded);
+        add_foot(&scene, figure, foot, foot_caption(&rows.grid, xs), shaded);
     }
     free(panels);
     return scene;

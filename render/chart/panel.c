@@ -7,7 +7,7 @@
 
 enum {
     CAPTION_GAP = 10,
-    RIGHT_MARGIN = 6,
+    RIGHT_MARGIN = 14,
     FIGURE_MARGIN = 58, /* for the figure at the end of a horizontal bar */
     MARKER_INSET = 10,
     MARK_OVERHANG = 5 /* a line or a dot on the edge of the plot is drawn whole */

@@ -144,10 +144,14 @@ void ruler_grid(Scene *scene, const Theme *theme, const Ruler *ruler, Rect area,
     }
 }
 
-const char *axis_caption(const char *label, const char *unit)
+const char *axis_caption(const Axis *axis)
 {
-    if (!ticks_omit_unit(unit)) {
-        return label;
+    const char *text = axis->label;
+    if (ticks_omit_unit(axis->unit)) {
+        text = text != NULL ? intern_format("%s (%s)", text, axis->unit) : axis->unit;
     }
-    return label != NULL ? intern_format("%s (%s)", label, unit) : unit;
+    if (axis->log) {
+        text = text != NULL ? intern_format("%s, log scale", text) : "log scale";
+    }
+    return text;
 }

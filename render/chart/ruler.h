@@ -30,8 +30,7 @@ void ruler_label_beside(Scene *scene, const Theme *theme, const Ruler *ruler, Re
 /* A line through `area` at each tick. */
 void ruler_grid(Scene *scene, const Theme *theme, const Ruler *ruler, Rect area, bool across);
 
-/* What to write by an axis: its label, and its unit if the ticks omit it. NULL if there is neither.
- */
-const char *axis_caption(const char *label, const char *unit);
+/* What the ticks do not say: the label, a long unit, a log scale. NULL if there is nothing. */
+const char *axis_caption(const Axis *axis);
 
 #endif

@@ -221,14 +221,19 @@ static Ticks list_rungs(const TickRequest *request)
     Ticks ticks = {.range = request->range};
     int first = rung_below(&rungs, ticks.range.low);
     int last = rung_below(&rungs, ticks.range.high);
-    bool round_ends =
-        request->round_ends && (rungs.base == 2 ? rungs.stride <= 5 : rungs.stride == 1);
-    if (round_ends && isnan(request->axis->min)) {
-        ticks.range.low = fmin(ticks.range.low, rung_value(&rungs, first));
+    /* An end moves out to a rung that is near, or else by a little. */
+    const double near = 3.5;
+    const double little = 1.25;
+    Range data = request->range;
+    if (request->round_ends && isnan(request->axis->min)) {
+        double below = rung_value(&rungs, first);
+        ticks.range.low = data.low <= near * below ? fmin(data.low, below) : data.low / little;
     }
-    if (round_ends && isnan(request->axis->max) &&
-        rung_value(&rungs, last) < ticks.range.high * (1 - SLACK)) {
-        ticks.range.high = rung_value(&rungs, ++last);
+    if (request->round_ends && isnan(request->axis->max) &&
+        rung_value(&rungs, last) < data.high * (1 - SLACK)) {
+        double above = rung_value(&rungs, last + 1);
+        last += above <= near * data.high;
+        ticks.range.high = above <= near * data.high ? above : data.high * little;
     }
     for (int rung = first; rung <= last && ticks.count < PR_COUNT(ticks.items); rung++) {
         double value = rung_value(&rungs, rung);

@@ -85,6 +85,7 @@ static void add_figures(const Plot *plot, const Figures *figures)
 {
     for (size_t i = 0; i < figures->count && !figures->crowded; i++) {
         if (plot_has_room(plot, figures->labels[i])) {
+            scene_box(plot->scene, LAYER_GRID, figures->labels[i].box, plot->theme->background);
             scene_label(plot->scene, figures->labels[i]);
         }
     }

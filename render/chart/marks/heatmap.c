@@ -60,7 +60,7 @@ static void add_cells(Heat *heat, size_t index)
 {
     const Plot *plot = heat->plot;
     const Series *series = &plot->panel->series[index];
-    Range lane = lanes_place(plot, index, 1, 1.5);
+    Range lane = lanes_place(plot, index, 1, 1);
     for (size_t i = 0; i < series->count; i++) {
         const Point *point = &series->points[i];
         Range span = plot_span(plot, point->x, series->width);
@@ -96,7 +96,7 @@ static void add_columns(Heat *heat, size_t first, size_t series_count)
             }
         }
     }
-    Range lane = lanes_place(plot, first, series_count, 1.5);
+    Range lane = lanes_place(plot, first, series_count, 1);
     for (size_t c = 0; c < (size_t)count; c++) {
         double left = plot->area.x + (double)c * COLUMN_WIDTH;
         if (columns[c].count > 0) {

@@ -63,7 +63,7 @@ static void add_shade(Plot *plot, const Shade *shade)
     }
     const Theme *theme = plot->theme;
     Color color = shade->shared
-                      ? color_mix(theme->background, theme->muted, 1.6 * TINT)
+                      ? color_mix(theme->background, theme->muted, 1.3 * TINT)
                       : color_mix(theme->background, series_color(theme, trace->series), TINT);
     scene_add(plot->scene,
               (Shape){SHAPE_COLUMNS, LAYER_SHADE, color, .boxes = columns, .count = count});

@@ -1,120 +1,185 @@
 /* Calming a dense trace. Columns are averaged only with neighbours on the same level, so jitter
- * goes while steps, dips and gaps keep their edges. */
+ * goes while steps, dips and gaps keep their edges. Brief excursions are spikes while they are
+ * rare; in a restless trace, where they recur every few columns, they count as jitter too. */
 #include "render/chart/marks/trace.h"
 
-enum { REACH = 4 /* columns on either side */ };
+/* In columns, on either side. */
+enum { CALM_REACH = 4, RESTLESS_REACH = 8, RECURRENCE = 14 };
+
+/* In pixels: less than this does not stand out. */
+static const double STANDING_OUT = 5;
 
 typedef struct Column {
-    double noise; /* the usual height of the columns around it */
-    Range usual;
-    size_t first; /* the columns on its level */
+    double height; /* less what the slope through it explains */
+    double noise;  /* the usual height around it */
+    Range usual;   /* its reach without spikes */
+    size_t first;  /* the columns on its level */
     size_t last;
     Range hull; /* of their usual reach */
 } Column;
 
-/* A column's height, less what the slope through it explains. */
-static double height_of(const Trace *trace, size_t index)
+typedef struct Smoother {
+    const Sample *samples;
+    Column *columns;
+    size_t count;
+    bool restless;
+} Smoother;
+
+static size_t window_start(size_t middle, size_t reach)
 {
-    if (index >= trace->count || isnan(trace->samples[index].y)) {
-        return 0;
-    }
-    const Sample *sample = &trace->samples[index];
-    double rise = index > 0 && index + 1 < trace->count ? fabs(sample[1].y - sample[-1].y) : 0;
+    return middle > reach ? middle - reach : 0;
+}
+
+static size_t window_end(const Smoother *smoother, size_t middle, size_t reach)
+{
+    return middle + reach < smoother->count ? middle + reach + 1 : smoother->count;
+}
+
+static double height_of(const Smoother *smoother, size_t index)
+{
+    const Sample *sample = &smoother->samples[index];
+    double rise = index > 0 && index + 1 < smoother->count ? fabs(sample[1].y - sample[-1].y) : 0;
     double height = range_size(sample->reach) - (isnan(rise) ? 0 : rise);
     return height > 0 ? height : 0;
 }
 
-/* The median of five heights, so that neither a step nor a spike counts as noise. */
-static double noise_at(const Trace *trace, size_t middle)
+/* Of five columns, so that neither a step nor a spike counts as noise. */
+static double median_height(const Smoother *smoother, size_t middle)
 {
-    double heights[5];
-    for (size_t i = 0; i < PR_COUNT(heights); i++) {
-        double height = height_of(trace, middle + i - PR_COUNT(heights) / 2);
-        size_t place = i;
-        for (; place > 0 && heights[place - 1] > height; place--) {
+    double heights[5] = {0};
+    size_t count = 0;
+    for (size_t i = window_start(middle, 2); i < window_end(smoother, middle, 2); i++) {
+        size_t place = count++;
+        for (; place > 0 && heights[place - 1] > smoother->columns[i].height; place--) {
             heights[place] = heights[place - 1];
         }
-        heights[place] = height;
+        heights[place] = smoother->columns[i].height;
     }
-    return heights[PR_COUNT(heights) / 2];
+    return heights[count / 2];
 }
 
-static bool is_level_with(const Trace *trace, const Column *columns, size_t own, size_t other)
+/* A height that is reached again on both sides. Beyond an end, anything is. */
+static double recurring_height(const Smoother *smoother, size_t middle)
 {
-    const double widest_step = 8;
-    const Sample *a = &trace->samples[own];
-    const Sample *b = &trace->samples[other];
-    return fabs(a->y - b->y) <= 1.5 * columns[own].noise + 0.5 &&
-           fabs(a->x - b->x) <= REACH * widest_step;
+    Range before = {0, middle < RECURRENCE ? INFINITY : 0};
+    Range after = {0, middle + RECURRENCE >= smoother->count ? INFINITY : 0};
+    for (size_t i = window_start(middle, RECURRENCE); i <= middle; i++) {
+        range_include(&before, smoother->columns[i].height);
+    }
+    for (size_t i = middle; i < window_end(smoother, middle, RECURRENCE); i++) {
+        range_include(&after, smoother->columns[i].height);
+    }
+    return before.high < after.high ? before.high : after.high;
 }
 
-/* The column's reach without its spikes: the ends that at most one of its neighbours comes near. */
-static Range usual_reach(const Trace *trace, size_t own, double noise)
+static void measure_noise(Smoother *smoother)
 {
-    const Sample *sample = &trace->samples[own];
-    double near = 4 + noise / 2;
+    Column *columns = smoother->columns;
+    for (size_t i = 0; i < smoother->count; i++) {
+        columns[i].height = height_of(smoother, i);
+    }
+    size_t excursions = 0;
+    for (size_t i = 0; i < smoother->count; i++) {
+        columns[i].noise = median_height(smoother, i);
+        excursions += columns[i].height > 2 * columns[i].noise + STANDING_OUT;
+    }
+    smoother->restless =
+        smoother->count > 2 * RECURRENCE && excursions * RECURRENCE > smoother->count;
+    for (size_t i = 0; smoother->restless && i < smoother->count; i++) {
+        columns[i].noise = recurring_height(smoother, i);
+    }
+}
+
+/* A spike is an end of a column that at most one of its neighbours comes near. */
+static Range usual_reach(const Smoother *smoother, size_t own)
+{
+    const size_t company = 3; /* counting itself */
+    const Sample *sample = &smoother->samples[own];
+    double near = STANDING_OUT + smoother->columns[own].noise / 4;
+    size_t reach = smoother->restless ? 2 * RECURRENCE : CALM_REACH;
+    size_t end = window_end(smoother, own, reach);
     size_t as_low = 0;
     size_t as_high = 0;
-    for (size_t i = own > REACH ? own - REACH : 0; i <= own + REACH && i < trace->count; i++) {
-        as_low += trace->samples[i].reach.low < sample->reach.low + near;
-        as_high += trace->samples[i].reach.high > sample->reach.high - near;
+    for (size_t i = window_start(own, reach); i < end && (as_low < company || as_high < company);
+         i++) {
+        as_low += smoother->samples[i].reach.low < sample->reach.low + near;
+        as_high += smoother->samples[i].reach.high > sample->reach.high - near;
     }
-    return (Range){as_low > 2 ? sample->reach.low : sample->y,
-                   as_high > 2 ? sample->reach.high : sample->y};
+    return (Range){as_low >= company ? sample->reach.low : sample->y,
+                   as_high >= company ? sample->reach.high : sample->y};
 }
 
-static void find_level(const Trace *trace, Column *columns, size_t own)
+static bool is_level_with(const Smoother *smoother, size_t own, size_t other)
 {
-    Column *column = &columns[own];
+    const double farthest = 32;
+    const Sample *a = &smoother->samples[own];
+    const Sample *b = &smoother->samples[other];
+    double tolerance = (smoother->restless ? 0.9 : 1.25) * smoother->columns[own].noise + 0.5;
+    return fabs(a->y - b->y) <= tolerance && fabs(a->x - b->x) <= farthest;
+}
+
+static void find_level(const Smoother *smoother, size_t own, size_t reach)
+{
+    Column *column = &smoother->columns[own];
     column->first = column->last = own;
-    while (column->first > 0 && own - column->first < REACH &&
-           is_level_with(trace, columns, own, column->first - 1)) {
-        column->first--;
+    column->hull = column->usual;
+    while (column->first > window_start(own, reach) &&
+           is_level_with(smoother, own, column->first - 1)) {
+        column->hull = range_union(column->hull, smoother->columns[--column->first].usual);
     }
-    while (column->last + 1 < trace->count && column->last - own < REACH &&
-           is_level_with(trace, columns, own, column->last + 1)) {
-        column->last++;
-    }
-    column->hull = RANGE_EMPTY;
-    for (size_t i = column->first; i <= column->last; i++) {
-        column->hull = range_union(column->hull, columns[i].usual);
+    while (column->last + 1 < window_end(smoother, own, reach) &&
+           is_level_with(smoother, own, column->last + 1)) {
+        column->hull = range_union(column->hull, smoother->columns[++column->last].usual);
     }
 }
 
-static Sample smoothed(const Trace *trace, const Column *columns, size_t own)
+static bool is_at_an_end(const Smoother *smoother, size_t index)
 {
-    Sample sample = trace->samples[own];
+    const Sample *sample = &smoother->samples[index];
+    return index == 0 || index + 1 == smoother->count || isnan(sample[-1].y) || isnan(sample[1].y);
+}
+
+static Sample smoothed(const Smoother *smoother, size_t own, size_t reach)
+{
+    /* A column at an end may hold only a sample or two. */
+    const double partial = 0.05;
+    const Column *columns = smoother->columns;
+    Sample sample = smoother->samples[own];
     double y = 0;
     Range shade = {0, 0};
     double weights = 0;
     for (size_t i = columns[own].first; i <= columns[own].last; i++) {
-        double weight = REACH + 1 - (double)(i < own ? own - i : i - own);
-        y += weight * trace->samples[i].y;
+        double weight = (int)(reach + 1 - (i < own ? own - i : i - own));
+        weight *= is_at_an_end(smoother, i) ? partial : 1;
+        y += weight * smoother->samples[i].y;
         shade.low += weight * columns[i].hull.low;
         shade.high += weight * columns[i].hull.high;
         weights += weight;
     }
     sample.y = y / weights;
-    sample.shade = (Range){shade.low / weights, shade.high / weights};
+    sample.shade =
+        range_union(columns[own].usual, (Range){shade.low / weights, shade.high / weights});
     range_include(&sample.shade, sample.y);
     return sample;
 }
 
 void trace_smooth(Trace *trace)
 {
-    Column *columns = mem_allocate(trace->count, sizeof *columns);
+    Smoother smoother = {trace->samples, mem_allocate(trace->count, sizeof(Column)), trace->count,
+                         false};
+    measure_noise(&smoother);
+    size_t reach = smoother.restless ? RESTLESS_REACH : CALM_REACH;
+    for (size_t i = 0; i < trace->count; i++) {
+        smoother.columns[i].usual = usual_reach(&smoother, i);
+    }
+    for (size_t i = 0; i < trace->count; i++) {
+        find_level(&smoother, i, reach);
+    }
     Sample *samples = mem_allocate(trace->count, sizeof *samples);
     for (size_t i = 0; i < trace->count; i++) {
-        columns[i].noise = noise_at(trace, i);
-        columns[i].usual = usual_reach(trace, i, columns[i].noise);
+        samples[i] = smoothed(&smoother, i, reach);
     }
-    for (size_t i = 0; i < trace->count; i++) {
-        find_level(trace, columns, i);
-    }
-    for (size_t i = 0; i < trace->count; i++) {
-        samples[i] = isnan(trace->samples[i].y) ? trace->samples[i] : smoothed(trace, columns, i);
-    }
-    free(columns);
+    free(smoother.columns);
     free(trace->samples);
     trace->samples = samples;
 }
