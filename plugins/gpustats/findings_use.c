@@ -121,9 +121,11 @@ static void find_low_use(const Roster *roster)
     const Gpu *worst = found.worst[0];
     culprits_say(&found, " did little work");
     culprits_turn_to_worst(&found, "the least:", ":");
-    culprits_say(&found, " %s mean utilization, and idle in %s of the samples",
-                 culprits_figure(&found, mean_use(worst), "%"),
-                 culprits_figure(&found, tally_idle_share(&worst->tally), "ratio"));
+    culprits_say(&found, " %s mean utilization", culprits_figure(&found, mean_use(worst), "%"));
+    double idle = tally_idle_share(&worst->tally);
+    if (idle > 0) {
+        culprits_say(&found, ", and idle %s of the time", culprits_figure(&found, idle, "ratio"));
+    }
     culprits_report(&found,
                     (PrFinding){PR_WARNING, "low-use", "Low utilization",
                                 .advice = "Find what the GPU waits for: add data-loader workers, "

@@ -105,23 +105,27 @@ static Sweeps find_sweeps(const Options *options, const Rhythm *rhythm)
     return is_overruled ? (Sweeps){.size = options->gpu_count} : found;
 }
 
-/* The lower median, so that of one step and one outage the step is taken. */
-static PrTime usual_interval(const Rhythm *rhythm, const Block *block, size_t sweep_size)
+static void find_interval(const Rhythm *rhythm, const Block *block, Log *log)
 {
     PrTime intervals[ROWS_STUDIED];
     size_t count = 0;
+    size_t backward = 0;
     size_t last = 0;
     int32_t identity = block->rows[0].identity;
     bool has_id = identity != ID_MISSING && block->identities[identity].field != NO_FIELD;
     for (size_t i = 1; i < rhythm->count; i++) {
-        if (has_id ? block->rows[i].identity == identity : i % sweep_size == 0) {
-            intervals[count] = time_between(rhythm->times[last], rhythm->times[i]);
-            count += intervals[count] != 0 ? 1 : 0;
+        if (has_id ? block->rows[i].identity == identity : i % log->sweeps.size == 0) {
+            PrTime step = time_between(rhythm->times[last], rhythm->times[i]);
+            intervals[count] = llabs(step);
+            count += step != 0 ? 1 : 0;
+            backward += step < 0 ? 1 : 0;
             last = i;
         }
     }
     qsort(intervals, count, sizeof *intervals, compare_times);
-    return count > 0 ? intervals[(count - 1) / 2] : 0;
+    /* The lower median, so that of one step and one outage the step is taken. */
+    log->interval = count > 0 ? intervals[(count - 1) / 2] : 0;
+    log->is_newest_first = log->clock == CLOCK_STAMP && backward > 1 && backward > count / 2;
 }
 
 void rhythm_study(const Options *options, Log *log, PrText head)
@@ -135,9 +139,7 @@ void rhythm_study(const Options *options, Log *log, PrText head)
         Rhythm *rhythm = options->host->memory->allocate(1, sizeof *rhythm);
         fill_rhythm(rhythm, &block);
         log->sweeps = find_sweeps(options, rhythm);
-        PrTime interval = usual_interval(rhythm, &block, log->sweeps.size);
-        log->interval = llabs(interval);
-        log->is_newest_first = interval < 0 && log->clock == CLOCK_STAMP;
+        find_interval(rhythm, &block, log);
         free(rhythm);
     }
     block_release(&block);

@@ -98,7 +98,7 @@ static inline double take_step(const Walk *walk, size_t row, PrTime time)
                       (is_usual || is_bridged(walk, row, time, step));
     latest->step = step;
     latest->time = time;
-    return is_covered ? (double)step * (1.0 / PR_SECOND) : NAN;
+    return is_covered ? (double)step / PR_SECOND : NAN;
 }
 
 /* In Wh: by the trapezoid under the power, or else by the GPU's own counter. */

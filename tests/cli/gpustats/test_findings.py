@@ -1,0 +1,125 @@
+"""The per-GPU figures, the findings and the default report."""
+import random
+
+import numpy
+import pytest
+from PIL import Image
+
+from harness import ROOT, pdf_text
+
+TEN_MINUTES = range(0, 600, 10)
+
+
+def messages(findings):
+    assert all(finding["advice"] for finding in findings.values())
+    return {name: finding["message"] for name, finding in findings.items()}
+
+
+def busy(gpustats, *percents, seconds=TEN_MINUTES):
+    log = gpustats.log("utilization.gpu", lambda _, gpu: percents[gpu], seconds, len(percents))
+    return messages(gpustats.findings(log))
+
+
+def test_figures_equal_numpy(gpustats):
+    chance = random.Random(1)
+    use = numpy.array([chance.choice([0, chance.randrange(101)]) for _ in range(20000)])
+    log = gpustats.log("utilization.gpu, memory.used, memory.free",
+                       lambda s, _: f"{use[s]}, {use[s] * 6}, {800 - use[s] * 6}", range(len(use)))
+    gpu = gpustats.gpus(log)["0"]
+    expected = {"utilization_mean": use.mean(), "utilization_p95": numpy.percentile(use, 95),
+                "idle_share": (use == 0).mean(), "memory_peak": 600, "memory_share": 0.75}
+    assert {name: float(gpu[name]) for name in expected} == pytest.approx(expected)
+
+
+def test_a_healthy_job_has_no_findings(gpustats):
+    assert busy(gpustats, 95, 88, 91) == {}
+
+
+def test_unused_low_and_lagging_gpus(gpustats):
+    assert busy(gpustats, 90, 92, 94, 0, 12, 60) == {
+        "unused": "GPU 3 went unused, averaging under 1% utilization over 9 min 50 s.",
+        "low-use": "GPU 4 did little work: 12% mean utilization.",
+        "imbalance": "GPU 5 did less than the others: 60% mean utilization against a typical 90%."}
+
+
+def test_short_logs_and_unknown_use_are_not_judged(gpustats):
+    assert busy(gpustats, 90, 12, seconds=range(100)) == {}
+    log = gpustats.log("mig.mode.current, utilization.gpu", lambda *_: "Enabled, [N/A]", range(20))
+    assert list(gpustats.findings(log)) == ["mig"]
+
+
+def test_many_gpus_share_one_finding(gpustats):
+    assert busy(gpustats, *[90] * 58, *[0] * 6)["unused"].startswith(
+        "6 of 64 GPUs (58, 59, 60, 61 and 2 more) went unused")
+
+
+def test_throttling_by_cause(gpustats):
+    def mask(second, gpu):
+        return hex([0x4, 0x20, 0x88][gpu] if second < 150 * (gpu + 1) else 0x1)
+
+    found = gpustats.findings(gpustats.log("clocks_event_reasons.active", mask, TEN_MINUTES, 3))
+    assert messages(found) == {
+        "power-cap": "GPU 0 ran into the power cap 25% of the time.",
+        "thermal-throttling": "GPU 1 slowed down for heat 50% of the time.",
+        "hardware-slowdown": "GPU 2 had clocks cut by the hardware 75% of the time."}
+    assert found["hardware-slowdown"]["severity"] == "critical"
+
+
+def test_counters_stand_in_for_flags(gpustats):
+    log = gpustats.log("clocks_event_reasons_counters.sw_thermal_slowdown [us], "
+                       "ecc.errors.uncorrected.volatile.total",
+                       lambda second, _: f"{7000000 + second * 250000} us, {3 + second // 250}",
+                       TEN_MINUTES)
+    assert messages(gpustats.findings(log)) == {
+        "thermal-throttling": "GPU 0 slowed down for heat 25% of the time.",
+        "memory-errors": "GPU 0 had new uncorrected memory errors: 2."}
+
+
+def test_memory_nearly_full(gpustats):
+    log = gpustats.log("memory.used, memory.total", lambda _, gpu: f"{9728 + gpu * 256}, 10496",
+                       TEN_MINUTES, 2)
+    assert messages(gpustats.findings(log))["memory-full"].startswith("GPU 1 nearly ran out")
+
+
+@pytest.mark.parametrize("cell, finding, words", [
+    ("[GPU is lost]", "lost", "GPU 1 was lost to the driver at 2026-03-02 08:05:00 (gpu.csv:63)."),
+    ("[Unknown Error]", "read-errors", "30 samples, from 2026-03-02 08:05:00"),
+    (None, "vanished", "GPU 1 vanished from the log while others went on, 5 min before its end."),
+])
+def test_lost_gpus(gpustats, cell, finding, words):
+    log = gpustats.log("utilization.gpu", lambda second, gpu: cell if gpu and second >= 300 else 90,
+                       TEN_MINUTES, 2)
+    found = messages(gpustats.findings(log))
+    assert list(found) == [finding] and words in found[finding]
+
+
+def test_a_later_run_on_other_gpus_loses_none(gpustats):
+    log = gpustats.log("utilization.gpu", lambda second, gpu: 90 if gpu == second // 300 else None,
+                       TEN_MINUTES, 2)
+    assert gpustats.findings(log) == {}
+
+
+def test_the_drivers_own_message(gpustats):
+    log = gpustats.log("utilization.gpu", lambda *_: 90, range(3))
+    log += "Unable to determine the device handle for GPU0000:3B:00.0: Unknown Error\n"
+    assert "device handle for GPU0000:3B" in gpustats.findings(log)["driver-fault"]["message"]
+
+
+def test_a_log_alone_gives_the_picture_the_page_and_the_pdf(perfreport, tmp_path):
+    log = (ROOT / "configs" / "data" / "gpu-nightly-node01.csv").read_text()
+    perfreport.run(perfreport.write("gpu-stats-15140945.csv", log).name)
+    assert Image.open(tmp_path / "gpu-stats-15140945.png").width == 1100
+    assert "Thermal throttling" in (tmp_path / "gpu-stats-15140945.html").read_text()
+    text = pdf_text(tmp_path / "gpu-stats-15140945.pdf")
+    mean = numpy.mean([int(line.split(", ")[2]) for line in log.splitlines()[2:]])
+    for title in (f"GPU utilization (mean {mean:.1f}%)", "Memory utilization", "Memory used",
+                  "Temperature", "Software thermal slowdown", "SM clock", "Power"):
+        assert title in text
+    assert "Utilization of each GPU" not in text
+
+
+def test_many_gpus_get_a_heat_map_and_absent_columns_no_panel(gpustats, perfreport, tmp_path):
+    log = gpustats.log("utilization.gpu", lambda _, gpu: 30 + gpu, TEN_MINUTES, 64)
+    perfreport.run("-f", "pdf", perfreport.write("many.csv", log).name)
+    text = pdf_text(tmp_path / "many.pdf")
+    assert "Utilization of each GPU" in text and "SM clock" not in text
