@@ -1,5 +1,6 @@
 #include "host/findings_table.h"
 
+#include "base/log.h"
 #include "document/document.h"
 
 enum { SEVERITY, ID, SUBJECT, MESSAGE, ADVICE, CHART, URL, WEIGHT, COLUMN_COUNT };
@@ -33,12 +34,12 @@ void finding_to_row(const PrFinding *finding, const Schema *schema, PrValue *row
         (unsigned)finding->severity > PR_CRITICAL ? PR_CRITICAL : finding->severity;
     const PrValue fields[COLUMN_COUNT] = {
         [SEVERITY] = pr_text(severity_name(severity)),
-        [ID] = pr_text(finding->id),
-        [SUBJECT] = pr_text(finding->subject),
-        [MESSAGE] = pr_text(finding->message),
-        [ADVICE] = pr_text(finding->advice),
+        [ID] = pr_text(log_redact(finding->id)),
+        [SUBJECT] = pr_text(log_redact(finding->subject)),
+        [MESSAGE] = pr_text(log_redact(finding->message)),
+        [ADVICE] = pr_text(log_redact(finding->advice)),
         [CHART] = pr_text(finding->chart),
-        [URL] = pr_text(finding->url),
+        [URL] = pr_text(log_redact(finding->url)),
         [WEIGHT] = pr_real(finding->weight),
     };
     for (size_t i = 0; i < schema->count; i++) {
