@@ -9,6 +9,16 @@
 
 typedef enum Outcome { OUTCOME_REPORT, OUTCOME_NOTHING, OUTCOME_FAILED, OUTCOME_MISTAKE } Outcome;
 
+/* A script that waits for an announcement looks for this in the same place. */
+static void tell_nothing_found(const Settings *settings, const char *message)
+{
+    if (options_text(&settings->options, "announce") != NULL) {
+        summary_announce(message, "");
+    } else {
+        log_line(LOG_INFO, "%s", message);
+    }
+}
+
 static Outcome read_sources(Job *job)
 {
     const Plan *plan = job->wiring.plan;
@@ -27,7 +37,7 @@ static Outcome read_sources(Job *job)
         }
         failed += record->health.failure != NULL;
         if (record->health.failure == NULL && record->nothing_found != NULL) {
-            log_line(LOG_INFO, "%s", record->nothing_found);
+            tell_nothing_found(&plan->settings, record->nothing_found);
             empty++;
         }
     }
@@ -83,6 +93,9 @@ static bool write_document(const Job *job, const Document *document, PrError *er
         const char *const *paths = output_paths(output, &path_count);
         summary_of_findings(document);
         summary_of_files(paths, path_count);
+        for (size_t i = 0; i < path_count; i++) {
+            summary_announce(options_text(&settings->options, "announce"), paths[i]);
+        }
     }
     output_destroy(output);
     free(inputs);

@@ -48,6 +48,7 @@ const PrOption REPORT_OPTIONS[] = {
      .type = PR_OPTION_LIST,
      .fallback = "sheet, charts",
      .help = "Which PNG files: sheet, charts, or a chart's name."},
+    {.name = "announce", .help = "A line for standard output about each file, as {path}."},
     {.name = "plugin_path", .type = PR_OPTION_LIST, .help = "More folders with plugins."},
     {0},
 };

@@ -3,8 +3,11 @@
 #include "base/buffer.h"
 #include "base/log.h"
 #include "base/path.h"
+#include "base/quote.h"
 #include "base/text.h"
 #include "table/unit.h"
+
+#include <stdio.h>
 
 enum { MOST_SKIPS = 3, MOST_WARNINGS = 5, MOST_FINDINGS = 3, MOST_LISTED_FILES = 6 };
 
@@ -98,4 +101,20 @@ void summary_of_files(const char *const *paths, size_t count)
     log_line(LOG_INFO, "Wrote %s",
              count > 0 ? list.data : "no files: there was nothing for these formats");
     buffer_release(&list);
+}
+
+void summary_announce(const char *line, const char *path)
+{
+    static const char MARK[] = "{path}";
+    if (line == NULL) {
+        return;
+    }
+    PrBuffer text = {0};
+    for (const char *mark; (mark = strstr(line, MARK)) != NULL; line = mark + strlen(MARK)) {
+        quote_append(&text, (PrText){line, (size_t)(mark - line)}, PR_QUOTE_TERMINAL);
+        quote_add(&text, path, PR_QUOTE_TERMINAL);
+    }
+    quote_add(&text, line, PR_QUOTE_TERMINAL);
+    puts(buffer_text(&text).data);
+    buffer_release(&text);
 }

@@ -11,5 +11,7 @@ void summary_of_remarks(const SourceHealth *source);
 void summary_of_findings(const Document *document);
 /* `paths` are sorted. */
 void summary_of_files(const char *const *paths, size_t count);
+/* Prints `line` on standard output, with `path` in place of {path}. `line` may be NULL. */
+void summary_announce(const char *line, const char *path);
 
 #endif

@@ -24,12 +24,35 @@ static bool push_rows(void *context, const Batch *batch, PrError *error)
     return collection_push(((ChartState *)context)->collection, batch, error);
 }
 
+/* Checks the items of `colors`, and hands them to `palette` unless that is NULL. */
+static bool choose_colors(const Options *options, Palette *palette, PrError *error)
+{
+    size_t count = 0;
+    const char *const *items = options_list(options, "colors", &count);
+    for (size_t i = 0; i < count; i++) {
+        const char *colon = strrchr(items[i], ':');
+        if (colon == NULL) {
+            return error_at(error, options_place(options, "colors"),
+                            "'colors' takes items such as 'failed: red', not '%s'", items[i]);
+        }
+        size_t color = palette_find(pr_text_trim(pr_text_of(colon + 1)), error);
+        if (color == PR_NOT_FOUND) {
+            return error_locate(error, options_place(options, "colors"));
+        }
+        if (palette != NULL) {
+            palette_choose(palette, pr_text_trim((PrText){items[i], (size_t)(colon - items[i])}),
+                           color);
+        }
+    }
+    return true;
+}
+
 static bool start(Part *part, Wiring *wiring, PrError *error)
 {
     ChartState *state = part->state;
     state->spec.options = &part->definition->options;
     state->spec.zone = wiring->plan->settings.zone;
-    if (!spec_read(&state->spec, error)) {
+    if (!spec_read(&state->spec, error) || !choose_colors(state->spec.options, NULL, error)) {
         return false;
     }
     Node *rows = wiring_definition(wiring, part->definition, SPAN_CURRENT, error);
@@ -55,6 +78,8 @@ static void compose(Part *part, Composer *composer)
     Arena *arena = &composer->document->arena;
     double least_series = options_number(state->spec.options, "min_series");
     bool has_chart = false;
+    PrError unused; /* the colours were checked at the start */
+    choose_colors(state->spec.options, &composer->palette, &unused);
     collection_finish(state->collection);
     for (size_t i = 0; i < state->collection->split_count; i++) {
         const Split *split = state->collection->splits[i];

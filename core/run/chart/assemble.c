@@ -146,6 +146,7 @@ static void add_facet(Chart *chart, PanelPlan *plan, Arena *arena)
 static void add_panels(Chart *chart, const Collection *collection, const Split *split, Arena *arena)
 {
     PanelPlan plan = {collection, &chart->x, .cell_width = series_cell_width(collection, split)};
+    plan.y_label = split_text(collection->spec, split, "y_label");
     if (collection->spec->mark == MARK_HISTOGRAM) {
         plan.bins = histogram_bins(collection->spec, split, &chart->x);
     }

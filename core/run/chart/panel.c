@@ -99,12 +99,27 @@ static Mark mark_of(const PanelPlan *plan)
     return spec->mark == MARK_LINE && is_flag && spec->has_panel_each ? MARK_STATE : spec->mark;
 }
 
+/* Keeps a steady series from filling its panel with noise. */
+static void widen(Axis *axis, const PanelPlan *plan)
+{
+    Tally totals = EMPTY_TALLY;
+    for (size_t i = 0; i < plan->measure_count; i++) {
+        Tally own = totals_of(plan, plan->first_measure + i);
+        tally_merge(&totals, &own);
+    }
+    double middle = totals.min / 2 + totals.max / 2;
+    double least = options_number(plan->collection->spec->options, "least_range") * fabs(middle);
+    if (totals.max - totals.min < least && isnan(axis->min) && isnan(axis->max)) {
+        axis->min = middle - least / 2;
+        axis->max = middle + least / 2;
+    }
+}
+
 static Axis y_axis(const PanelPlan *plan, bool has_title)
 {
     const ChartSpec *spec = plan->collection->spec;
-    Axis axis = {.label = intern_string(options_text(spec->options, "y_label")),
-                 .log = options_flag(spec->options, "log_y"),
-                 .whole = true};
+    Axis axis = {
+        .label = plan->y_label, .log = options_flag(spec->options, "log_y"), .whole = true};
     if (spec->mark == MARK_HISTOGRAM) {
         axis.label = axis.label != NULL ? axis.label : "Count";
     } else {
@@ -120,6 +135,9 @@ static Axis y_axis(const PanelPlan *plan, bool has_title)
     }
     axis.min = option_in_unit(spec->options, "min", axis.unit);
     axis.max = option_in_unit(spec->options, "max", axis.unit);
+    if (spec->mark == MARK_LINE || spec->mark == MARK_SCATTER) {
+        widen(&axis, plan);
+    }
     return axis;
 }
 

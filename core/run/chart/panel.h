@@ -8,6 +8,7 @@
 typedef struct PanelPlan {
     const Collection *collection;
     const Axis *x;
+    const char *y_label;  /* the config's, or NULL */
     Track *const *tracks; /* of one facet; at least one */
     size_t track_count;
     size_t first_measure;

@@ -18,6 +18,7 @@ const PrOption CHART_OPTIONS[] = {
     {.name = "x", .type = PR_OPTION_LIST},
     {.name = "y", .type = PR_OPTION_LIST},
     {.name = "color", .type = PR_OPTION_LIST},
+    {.name = "colors", .type = PR_OPTION_LIST},
     {.name = "panels", .type = PR_OPTION_FLAG},
     {.name = "facet", .type = PR_OPTION_LIST},
     {.name = "split", .type = PR_OPTION_LIST},
@@ -36,6 +37,7 @@ const PrOption CHART_OPTIONS[] = {
     {.name = "dots", .type = PR_OPTION_LIST},
     {.name = "min"},
     {.name = "max"},
+    {.name = "least_range", .type = PR_OPTION_NUMBER, .min = 0, .max = 2},
     {.name = "x_label"},
     {.name = "y_label"},
     {.name = "unit"},
@@ -335,7 +337,7 @@ bool spec_bind(ChartSpec *spec, const Schema *schema, PrError *error)
               bind_one(spec, "unit_column", &spec->unit_column, error) &&
               bind_measures(spec, error) && check_companions(spec, error) &&
               check_annotations(spec, error) && check_template(spec, "title", error) &&
-              check_template(spec, "note", error);
+              check_template(spec, "note", error) && check_template(spec, "y_label", error);
     spec->has_panel_each = ok && wants_panel_each(spec);
     return ok;
 }

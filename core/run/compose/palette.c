@@ -1,7 +1,10 @@
 #include "run/compose/palette.h"
 
 #include "base/dict.h"
+#include "base/error.h"
+#include "base/intern.h"
 #include "base/memory.h"
+#include "base/suggest.h"
 
 /* The entities of one chart. */
 typedef struct Cast {
@@ -14,6 +17,34 @@ void palette_release(Palette *palette)
 {
     dict_destroy(palette->entities);
     free(palette->colors);
+}
+
+size_t palette_find(PrText name, PrError *error)
+{
+    static const char *const NAMES[PALETTE_SIZE] = {"blue",   "orange", "green", "red",  "sky",
+                                                    "purple", "pink",   "brown", "lime", "grey"};
+    Suggestion suggestion = {.typed = intern(name)};
+    for (size_t color = 0; color < PALETTE_SIZE; color++) {
+        if (pr_text_is(name, NAMES[color])) {
+            return color;
+        }
+        suggest_offer(&suggestion, NAMES[color]);
+    }
+    error_set(error, "'%s' is no colour%s", suggestion.typed, suggest_hint(&suggestion));
+    return PR_NOT_FOUND;
+}
+
+void palette_choose(Palette *palette, PrText entity, size_t color)
+{
+    if (palette->entities == NULL) {
+        palette->entities = dict_create();
+    }
+    size_t known = dict_count(palette->entities);
+    size_t number = dict_add(palette->entities, entity);
+    if (number == known) {
+        palette->colors = mem_append(palette->colors, known, sizeof(size_t));
+    }
+    palette->colors[number] = color;
 }
 
 /* A heat map's rows take their colours from the values. */
