@@ -70,11 +70,13 @@ static void add_finding(const Analysis *analysis, const Series *series, const Ch
     const char *place = word_place(analysis, change->first_after->run, change->last_before->run);
     PrFinding finding = {
         .severity = is_open ? PR_WARNING : PR_INFO,
-        .id = word_format(host, "change/%s/%s", series->title, place),
+        .id = word_format(host, "change/%s/%s/%s", series->benchmark, series->name, place),
         .subject = group_phrase(host, series->group),
         .message = message_of(analysis, series, change),
         .advice = is_open ? advice_of(analysis, change) : NULL,
-        .chart = series->has_chart ? word_format(host, "history/%s", series->title) : "series",
+        .chart = series->has_chart
+                     ? word_format(host, "history/%s/%s", series->benchmark, series->name)
+                     : "series",
         .url = change_url(analysis, change),
         .weight = step / (step + fabs(change->before)),
     };

@@ -170,23 +170,24 @@ static int compare_series(const void *left, const void *right)
 }
 
 /* A metric whose unit changed is two series, and the later one shows its unit. */
-static void give_titles(const PrHost *host, SeriesList *list)
+static void give_names(const PrHost *host, SeriesList *list)
 {
-    PrDict *titles = host->dict->create();
+    PrDict *taken = host->dict->create();
     for (size_t i = 0; i < list->count; i++) {
         Series *series = &list->items[i];
         const Measure *measure = series->latest->measure;
-        PrBuffer text = {0};
-        host->text->append_format(&text, "%s | %s", group_title(host, series->group),
-                                  measure->label);
-        if (host->dict->find(titles, pr_text_of(text.data)) != PR_NOT_FOUND) {
-            host->text->append_format(&text, " (%s)",
+        series->benchmark = group_title(host, series->group);
+        series->name = measure->label;
+        const char *key[] = {series->benchmark, series->name};
+        size_t known = host->dict->count(taken);
+        if (number_texts(host, taken, key, PR_COUNT(key)) < known) {
+            PrBuffer name = {0};
+            host->text->append_format(&name, "%s (%s)", measure->label,
                                       measure->unit != NULL ? measure->unit : "no unit");
+            series->name = keep_buffer(host, &name);
         }
-        series->title = keep_buffer(host, &text);
-        host->dict->add(titles, pr_text_of(series->title));
     }
-    host->dict->destroy(titles);
+    host->dict->destroy(taken);
 }
 
 bool series_is_lone(const Series *series)
@@ -230,7 +231,7 @@ SeriesList series_find(const PrHost *host, const Options *options, const History
     PrError unused;
     host->workers->run(list.count, search_series, NULL, &(Search){host, options, list.items},
                        &unused);
-    give_titles(host, &list);
+    give_names(host, &list);
     choose_charts(options, &list);
     return list;
 }

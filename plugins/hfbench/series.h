@@ -24,8 +24,9 @@ typedef struct Change {
 
 typedef struct Series {
     const Group *group;
-    const char *title; /* "MODEL | GPU | METRIC" */
-    Point *points;     /* of every lane and age, oldest first */
+    const char *benchmark; /* the group's title */
+    const char *name;      /* of the metric; unique in the group */
+    Point *points;         /* of every lane and age, oldest first */
     size_t point_count;
     Change *changes; /* those whose first run at the new level is charted */
     size_t change_count;

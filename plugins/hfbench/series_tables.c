@@ -6,6 +6,8 @@
 
 enum { TREND_POINTS = 60 };
 
+static const double TREND_GRAIN = 0.002;
+
 /* The charted values of a series' main line. */
 typedef struct Line {
     double *values;
@@ -29,16 +31,20 @@ static Line line_of(const PrHost *host, const Series *series)
     return line;
 }
 
-/* A long line is cut into stretches, and each gives its median. */
+/* A long line is cut into stretches, and each gives its median. A sparkline fills its height with
+ * any difference, so those too small to matter are rounded away. */
 static const char *trend_of(const PrHost *host, Line line)
 {
     size_t count = line.count < TREND_POINTS ? line.count : TREND_POINTS;
+    double middle = host->stats->quantile(line.values, line.count, 0.5);
+    double grain = fabs(middle) * TREND_GRAIN;
     PrBuffer text = {0};
     for (size_t i = 0; count > 1 && i < count; i++) {
         size_t start = i * line.count / count;
         size_t end = (i + 1) * line.count / count;
-        host->text->append_format(&text, "%s%.6g", i > 0 ? " " : "",
-                                  host->stats->quantile(line.values + start, end - start, 0.5));
+        double value = host->stats->quantile(line.values + start, end - start, 0.5);
+        value = grain > 0 ? middle + round((value - middle) / grain) * grain : value;
+        host->text->append_format(&text, "%s%.6g", i > 0 ? " " : "", value);
     }
     return keep_buffer(host, &text);
 }
@@ -158,9 +164,9 @@ static void write_points(const Analysis *analysis, PrTable *table, const Series 
         const PrValue row[] = {
             pr_int(point->run->time),
             pr_int((int64_t)i + 1),
-            pr_text(series->title),
+            pr_text(series->benchmark),
+            pr_text(series->name),
             pr_text(word_lane(point->run)),
-            pr_text(point->measure->label),
             pr_real(point->measure->value),
             pr_text(point->measure->unit),
             pr_real(point->level),

@@ -80,9 +80,9 @@ static const PrColumn CHANGES[] = {
 static const PrColumn POINTS[] = {
     {"time", PR_TIME, .label = "Time", .role = PR_ROLE_TIME},
     {"run", PR_INT, .label = "Run"},
-    {"series", PR_TEXT, .label = "Series", .role = PR_ROLE_KEY},
+    {"benchmark", PR_TEXT, .label = "Benchmark", .role = PR_ROLE_KEY},
+    {"metric", PR_TEXT, .label = "Metric", .role = PR_ROLE_KEY},
     {"lane", PR_TEXT, .label = "Run", .role = PR_ROLE_KEY},
-    {"metric", PR_TEXT, .label = "Metric"},
     {"value", PR_REAL, .label = "Value"},
     {"unit", PR_TEXT, .label = "Unit"},
     {"level", PR_REAL, .label = "Level"},
