@@ -20,6 +20,7 @@ static const PrTime PROGRESS_INTERVAL = 100 * PR_MILLISECOND;
 static const char ERASE_LINE[] = "\r\033[K";
 
 static LogLevel shown_level = LOG_INFO;
+static int log_file = STDERR_FILENO;
 static pthread_mutex_t log_lock = PTHREAD_MUTEX_INITIALIZER;
 static const char **secrets;
 static size_t secret_count;
@@ -36,6 +37,21 @@ static struct {
 void log_set_level(LogLevel level)
 {
     shown_level = level;
+}
+
+LogLevel log_level(void)
+{
+    return shown_level;
+}
+
+void log_set_descriptor(int descriptor)
+{
+    log_file = descriptor;
+}
+
+int log_descriptor(void)
+{
+    return log_file;
 }
 
 bool log_shows(LogLevel level)
@@ -87,7 +103,7 @@ const char *log_redact(const char *text)
 static void erase_progress(void)
 {
     if (progress.is_drawn) {
-        fputs(ERASE_LINE, stderr);
+        dprintf(log_file, "%s", ERASE_LINE);
         progress.is_drawn = false;
     }
 }
@@ -113,13 +129,26 @@ void log_line(LogLevel level, const char *format, ...)
     buffer_add_char(&line, '\n');
     pthread_mutex_lock(&log_lock);
     erase_progress();
-    fputs(line.data, stderr);
+    dprintf(log_file, "%s", line.data);
     pthread_mutex_unlock(&log_lock);
     buffer_release(&line);
     buffer_release(&message);
 }
 
-static PrTime steady_clock(void)
+void log_print(PrText lines)
+{
+    PrBuffer safe = {0};
+    while (lines.size > 0) {
+        quote_append(&safe, pr_text_cut(&lines, '\n'), PR_QUOTE_TERMINAL);
+        buffer_add_char(&safe, '\n');
+    }
+    progress_clear();
+    fputs(buffer_text(&safe).data, stdout);
+    fflush(stdout);
+    buffer_release(&safe);
+}
+
+PrTime steady_clock(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -132,7 +161,7 @@ void progress_begin(const char *activity, int64_t total_bytes)
     if (!progress.is_active) {
         progress.next_draw = steady_clock() + PROGRESS_DELAY;
     }
-    progress.is_active = log_shows(LOG_INFO) && isatty(STDERR_FILENO);
+    progress.is_active = log_shows(LOG_INFO) && isatty(log_file);
     progress.activity = intern_string(activity);
     progress.total_bytes = total_bytes;
     progress.done_bytes = 0;
@@ -155,7 +184,7 @@ static void draw_progress(const char *activity, int64_t done, int64_t total, con
         buffer_format(&line, " of %" PRId64 "%s (%.0f%%)", total, unit,
                       100.0 * (double)done / (double)total);
     }
-    fputs(line.data, stderr);
+    dprintf(log_file, "%s", line.data);
     progress.is_drawn = true;
     buffer_release(&line);
 }

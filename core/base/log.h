@@ -9,9 +9,20 @@ typedef enum LogLevel { LOG_ERROR, LOG_WARNING, LOG_INFO, LOG_DEBUG } LogLevel;
 
 /* The most detailed level shown: LOG_ERROR for -q, LOG_DEBUG for -v. */
 void log_set_level(LogLevel level);
+LogLevel log_level(void);
 bool log_shows(LogLevel level);
 /* One line; the newline is added. */
 void log_line(LogLevel level, const char *format, ...) PR_PRINTF(2, 3);
+
+/* Messages go to standard error unless another descriptor is set. */
+void log_set_descriptor(int descriptor);
+int log_descriptor(void);
+
+/* Whole lines for standard output. The program checks for a failed write before it ends. */
+void log_print(PrText lines);
+
+/* For timing: it never steps, and its zero means nothing. */
+PrTime steady_clock(void);
 
 /* From now on `secret` is hidden in messages. */
 void log_add_secret(const char *secret);

@@ -49,3 +49,11 @@ const char *path_resolve(const char *folder, const char *path)
     free(joined);
     return kept;
 }
+
+const char *path_of_program(void)
+{
+    char *found = realpath("/proc/self/exe", NULL);
+    const char *kept = found != NULL ? intern_path(pr_text_of(found)) : NULL;
+    free(found);
+    return kept;
+}

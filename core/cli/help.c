@@ -2,13 +2,11 @@
 
 #include "base/buffer.h"
 #include "base/intern.h"
-#include "base/quote.h"
+#include "base/log.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "cli/switches.h"
 #include "run/plan.h"
-
-#include <stdio.h>
 
 enum { MEANING_COLUMN = 28, LINE_WIDTH = 100 };
 
@@ -118,12 +116,6 @@ void help_add_usage(PrBuffer *out)
 
 void help_print(PrBuffer *out)
 {
-    PrBuffer safe = {0};
-    for (PrText rest = buffer_text(out); rest.size > 0;) {
-        quote_append(&safe, pr_text_cut(&rest, '\n'), PR_QUOTE_TERMINAL);
-        buffer_add_char(&safe, '\n');
-    }
-    fputs(buffer_text(&safe).data, stdout);
-    buffer_release(&safe);
+    log_print(buffer_text(out));
     buffer_release(out);
 }

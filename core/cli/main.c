@@ -3,6 +3,7 @@
 #include "base/workers.h"
 #include "cli/commands.h"
 #include "cli/help.h"
+#include "host/isolation/serve.h"
 #include "run/run.h"
 
 #include <signal.h>
@@ -32,6 +33,8 @@ static void handle_signals(void)
     /* A write that fails says more than these do. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    /* If this were inherited as ignored, nothing could tell how a plugin's process ended. */
+    signal(SIGCHLD, SIG_DFL);
 }
 
 static int run_request(const Request *request)
@@ -127,7 +130,9 @@ static int start(const Arguments *arguments)
 
 int main(int argc, char **argv)
 {
+    serve_if_child(argc, argv);
     handle_signals();
+    log_set_level(LOG_ERROR);
     Arguments arguments = {0};
     PrError error;
     size_t count = argc > 0 ? (size_t)argc - 1 : 0;

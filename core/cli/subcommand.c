@@ -74,6 +74,9 @@ int command_of_plugin(const Invocation *call, const Plugin *plugin)
 {
     const Request *request = &call->arguments->request;
     PrError error;
+    if (catalog_load_here(call->catalog, plugin->name, &error) == NULL) {
+        return command_fail(&error, STATUS_NO_REPORT);
+    }
     const PrCommand *command = NULL;
     if (call->count > 0) {
         command = find_command(plugin->descriptor, call->words[0], &error);

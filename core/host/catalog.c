@@ -5,14 +5,18 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "base/path.h"
-#include "host/descriptor.h"
+#include "host/isolation/remote.h"
+#include "host/library.h"
 #include "input/folder.h"
 
-#include <dlfcn.h>
+#include <sys/stat.h>
 
 struct Catalog {
     Plugin *plugins;
     size_t count;
+    const char **folders;
+    size_t folder_count;
+    Arena arena; /* also for the descriptors that children send */
 };
 
 static Plugin *find(const Catalog *catalog, const char *name)
@@ -25,6 +29,28 @@ static Plugin *find(const Catalog *catalog, const char *name)
     return NULL;
 }
 
+static bool is_same_file(const char *path, const char *other)
+{
+    struct stat first;
+    struct stat second;
+    return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static void add_file(Catalog *catalog, const char *path, bool is_bundled)
+{
+    Plugin *earlier = find(catalog, path_stem(path));
+    if (earlier == NULL) {
+        catalog->plugins = mem_append(catalog->plugins, catalog->count, sizeof(Plugin));
+        catalog->plugins[catalog->count++] =
+            (Plugin){path_stem(path), path, .catalog = catalog, .is_bundled = is_bundled};
+    } else if (is_same_file(earlier->path, path)) {
+        earlier->is_bundled = earlier->is_bundled || is_bundled;
+    } else if (earlier->hidden_path == NULL) {
+        earlier->hidden_path = path;
+    }
+}
+
 static bool add_folder(Catalog *catalog, const char *folder, bool is_bundled, PrError *error)
 {
     PrEntry *entries = NULL;
@@ -33,11 +59,8 @@ static bool add_folder(Catalog *catalog, const char *folder, bool is_bundled, Pr
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        const char *name = path_stem(entries[i].name);
-        if (pr_text_ends(pr_text_of(entries[i].name), ".so") && find(catalog, name) == NULL) {
-            catalog->plugins = mem_append(catalog->plugins, catalog->count, sizeof(Plugin));
-            catalog->plugins[catalog->count++] = (Plugin){
-                name, .path = path_resolve(folder, entries[i].name), .is_bundled = is_bundled};
+        if (pr_text_ends(pr_text_of(entries[i].name), ".so")) {
+            add_file(catalog, path_resolve(folder, entries[i].name), is_bundled);
         }
     }
     free(entries);
@@ -61,14 +84,12 @@ static void add_environment_folders(Catalog *catalog)
 static void add_bundled_folder(Catalog *catalog)
 {
     static const char *const places[] = {"../lib/perfreport/plugins", "plugins"};
-    char *program = realpath("/proc/self/exe", NULL);
-    for (size_t i = 0; program != NULL && i < PR_COUNT(places); i++) {
+    for (size_t i = 0; path_of_program() != NULL && i < PR_COUNT(places); i++) {
         PrError ignored;
-        if (add_folder(catalog, path_resolve(path_folder(program), places[i]), true, &ignored)) {
+        if (add_folder(catalog, path_resolve(path_folder(path_of_program()), places[i]), true, &ignored)) {
             break;
         }
     }
-    free(program);
 }
 
 static int compare_names(const void *a, const void *b)
@@ -79,8 +100,11 @@ static int compare_names(const void *a, const void *b)
 Catalog *catalog_create(const char *const *folders, size_t folder_count, PrError *error)
 {
     Catalog *catalog = mem_allocate(1, sizeof *catalog);
+    catalog->folders = arena_allocate(&catalog->arena, folder_count, sizeof(char *));
+    catalog->folder_count = folder_count;
     for (size_t i = 0; i < folder_count; i++) {
-        if (!add_folder(catalog, folders[i], false, error)) {
+        catalog->folders[i] = intern_path(pr_text_of(folders[i][0] != '\0' ? folders[i] : "."));
+        if (!add_folder(catalog, catalog->folders[i], false, error)) {
             catalog_destroy(catalog);
             return NULL;
         }
@@ -96,6 +120,7 @@ Catalog *catalog_create(const char *const *folders, size_t folder_count, PrError
 void catalog_destroy(Catalog *catalog)
 {
     if (catalog != NULL) {
+        arena_release(&catalog->arena);
         free(catalog->plugins);
         free(catalog);
     }
@@ -113,38 +138,47 @@ void catalog_offer_names(const Catalog *catalog, Suggestion *suggestion)
     }
 }
 
-static const PrPlugin *open_library(const Plugin *plugin, PrError *error)
+const char *const *catalog_folders(const Catalog *catalog, size_t *count)
 {
-    void *library = dlopen(plugin->path, RTLD_NOW | RTLD_LOCAL);
-    if (library == NULL) {
-        error_set(error, "%s", dlerror());
-        return NULL;
-    }
-    const PrPlugin *descriptor = dlsym(library, "perfreport_plugin");
-    if (descriptor == NULL) {
-        error_set(error, "it does not export perfreport_plugin");
-        return NULL;
-    }
-    return descriptor_validate(descriptor, plugin->name, error) ? descriptor : NULL;
+    *count = catalog->folder_count;
+    return catalog->folders;
 }
 
-/* Returns whether this was the first try. */
-static bool load(Plugin *plugin)
+static const PrPlugin *open_plugin(Catalog *catalog, const Plugin *plugin, PrError *error)
 {
-    if (plugin->descriptor != NULL || plugin->fault != NULL) {
+    if (!library_check_rights(plugin->path, error)) {
+        return NULL;
+    }
+    return plugin->is_here ? library_open(plugin->path, plugin->name, error)
+                           : remote_describe(catalog, plugin->name, &catalog->arena, error);
+}
+
+/* Returns whether it tried. */
+static bool load(Catalog *catalog, Plugin *plugin, bool is_wanted_here)
+{
+    bool is_first = plugin->descriptor == NULL && plugin->fault == NULL;
+    if (!is_first && (plugin->is_here || !is_wanted_here || plugin->fault != NULL)) {
         return false;
     }
-    PrError error;
-    plugin->descriptor = open_library(plugin, &error);
-    if (plugin->descriptor == NULL) {
-        plugin->fault = intern_format("cannot load the plugin %s: %s", plugin->path, error.message);
-    } else {
-        log_line(LOG_DEBUG, "loaded %s", plugin->path);
+    if (is_first && plugin->hidden_path != NULL) {
+        log_line(LOG_WARNING, "two plugins are called %s: %s is used, and hides %s; rename or remove one",
+                 plugin->name, plugin->path, plugin->hidden_path);
     }
+    PrError error;
+    plugin->is_here = is_wanted_here || plugin->is_bundled;
+    plugin->descriptor = open_plugin(catalog, plugin, &error);
+    if (plugin->descriptor != NULL) {
+        log_line(LOG_DEBUG, "loaded %s", plugin->path);
+        return true;
+    }
+    const char *start = intern_format("cannot load the plugin %s: ", plugin->path);
+    bool is_from_child = pr_text_starts(pr_text_of(error.message), start);
+    plugin->fault = intern_format("%s%s", is_from_child ? "" : start, error.message);
     return true;
 }
 
-const Plugin *catalog_load(Catalog *catalog, const char *name, PrError *error)
+static const Plugin *load_by_name(Catalog *catalog, const char *name, bool is_wanted_here,
+                                  PrError *error)
 {
     Plugin *plugin = find(catalog, name);
     if (plugin == NULL) {
@@ -153,7 +187,7 @@ const Plugin *catalog_load(Catalog *catalog, const char *name, PrError *error)
         error_set(error, "unknown plugin '%s'%s", name, suggest_hint(&suggestion));
         return NULL;
     }
-    load(plugin);
+    load(catalog, plugin, is_wanted_here);
     if (plugin->fault != NULL) {
         error_set(error, "%s", plugin->fault);
         return NULL;
@@ -161,10 +195,20 @@ const Plugin *catalog_load(Catalog *catalog, const char *name, PrError *error)
     return plugin;
 }
 
+const Plugin *catalog_load(Catalog *catalog, const char *name, PrError *error)
+{
+    return load_by_name(catalog, name, false, error);
+}
+
+const Plugin *catalog_load_here(Catalog *catalog, const char *name, PrError *error)
+{
+    return load_by_name(catalog, name, true, error);
+}
+
 const Plugin *catalog_load_all(Catalog *catalog, size_t *count)
 {
     for (size_t i = 0; i < catalog->count; i++) {
-        if (load(&catalog->plugins[i]) && catalog->plugins[i].fault != NULL) {
+        if (load(catalog, &catalog->plugins[i], false) && catalog->plugins[i].fault != NULL) {
             log_line(LOG_WARNING, "%s", catalog->plugins[i].fault);
         }
     }

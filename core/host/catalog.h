@@ -6,15 +6,18 @@
 
 #include <perfreport/plugin.h>
 
+typedef struct Catalog Catalog;
+
 typedef struct Plugin {
     const char *name;
     const char *path;
+    const char *hidden_path; /* of another plugin of this name, later in the search; or NULL */
+    const Catalog *catalog;
     bool is_bundled;            /* from the folder beside the program */
+    bool is_here;               /* in this process; if not, its descriptor has no functions */
     const PrPlugin *descriptor; /* NULL until loaded */
     const char *fault;          /* why it cannot be loaded, once that is known */
 } Plugin;
-
-typedef struct Catalog Catalog;
 
 /* Searches `folders`, then PERFREPORT_PLUGIN_PATH, then beside the program. NULL on failure. */
 Catalog *catalog_create(const char *const *folders, size_t folder_count, PrError *error);
@@ -23,8 +26,14 @@ void catalog_destroy(Catalog *catalog);
 
 bool catalog_has(const Catalog *catalog, const char *name);
 void catalog_offer_names(const Catalog *catalog, Suggestion *suggestion);
-/* NULL if there is none of that name or it cannot be loaded. */
+/* Those given to catalog_create. */
+const char *const *catalog_folders(const Catalog *catalog, size_t *count);
+
+/* A plugin that is not bundled is loaded by a child process, which sends its descriptor. NULL if
+ * there is none of that name or it cannot be loaded. */
 const Plugin *catalog_load(Catalog *catalog, const char *name, PrError *error);
+/* The same, but into this process wherever the plugin comes from. */
+const Plugin *catalog_load_here(Catalog *catalog, const char *name, PrError *error);
 /* Every plugin, by name. Those with a `fault` have no descriptor, and have been warned about. */
 const Plugin *catalog_load_all(Catalog *catalog, size_t *count);
 

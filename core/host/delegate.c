@@ -82,10 +82,12 @@ bool source_read_with(PrSource *source, const char *plugin, const char *path,
     setup.paths = &path;
     setup.path_count = 1;
     setup.settings.no_files = true;
-    setup.listener = (Listener){&delegation, relay_wants, relay_open};
+    setup.listener = (Listener){&delegation, relay_wants, .open = relay_open};
+    setup.is_isolated = false;
+    setup.timeout_s = setup.timeout_s > 0 ? setup.timeout_s : DEFAULT_TIMEOUT_S;
     bool ok = setup.plugin != NULL && set_options(&values, setup.plugin, options, error) &&
               period_parse(NULL, setup.period.now, setup.zone, &setup.period, error) &&
-              source_read_nested(source, &setup, error);
+              source_read_at_depth(&setup, source->depth + 1, source->record, error);
     arena_release(&delegation.relays);
     options_release(&values);
     return ok;

@@ -45,12 +45,37 @@ bool descriptor_validate(const PrPlugin *descriptor, const char *name, PrError *
     if (descriptor->size < sizeof *descriptor) {
         return error_set(error, "its descriptor is too small; start it with PR_PLUGIN_HEAD");
     }
-    if (!text_equal(descriptor->name, name)) {
-        return error_set(error, "its descriptor's name is '%s', but the file's is '%s'",
-                         descriptor->name != NULL ? descriptor->name : "", name);
-    }
     if (descriptor->read == NULL && descriptor->commands == NULL) {
         return error_set(error, "its descriptor has no read function");
+    }
+    for (const PrCommand *command = descriptor->commands; command && command->name; command++) {
+        if (command->run == NULL) {
+            return error_set(error, "its subcommand '%s' has no run function", command->name);
+        }
+    }
+    return descriptor_validate_content(descriptor, name, error);
+}
+
+static bool options_validate(const PrOption *option, PrError *error)
+{
+    for (; option != NULL && option->name != NULL; option++) {
+        if ((unsigned)option->type > PR_OPTION_LINES) {
+            return error_set(error, "its option '%s' has an invalid type", option->name);
+        }
+    }
+    return true;
+}
+
+bool descriptor_validate_content(const PrPlugin *descriptor, const char *name, PrError *error)
+{
+    if (!text_equal(descriptor->name, name)) {
+        return error_set(error, "its descriptor's name is '%s', but the file's is '%s'; they must agree",
+                         descriptor->name != NULL ? descriptor->name : "", name);
+    }
+    for (const PrCommand *command = descriptor->commands; command && command->name; command++) {
+        if (!options_validate(command->options, error)) {
+            return false;
+        }
     }
     for (const PrTableSpec *table = descriptor->tables; table && table->name != NULL; table++) {
         if (table->columns != NULL &&
@@ -58,7 +83,7 @@ bool descriptor_validate(const PrPlugin *descriptor, const char *name, PrError *
             return error_set(error, "table '%s': %s", table->name, error->message);
         }
     }
-    return true;
+    return options_validate(descriptor->options, error);
 }
 
 const PrTableSpec *descriptor_table(const PrPlugin *descriptor, size_t index)

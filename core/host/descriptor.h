@@ -7,6 +7,9 @@
 /* Whether this host can use it under the name `name`. */
 bool descriptor_validate(const PrPlugin *descriptor, const char *name, PrError *error);
 
+/* The same, apart from its version and its functions. */
+bool descriptor_validate_content(const PrPlugin *descriptor, const char *name, PrError *error);
+
 /* Whether these could be a table's columns. */
 bool columns_validate(const PrColumn *columns, size_t count, PrError *error);
 

@@ -3,8 +3,10 @@
 #include "base/buffer.h"
 #include "base/dict.h"
 #include "base/intern.h"
+#include "base/log.h"
 #include "base/memory.h"
 #include "base/workers.h"
+#include "host/isolation/remote.h"
 #include "host/services.h"
 #include "input/input.h"
 
@@ -51,6 +53,27 @@ static bool probe_file(void *context, size_t item, size_t worker, PrError *error
     return true;
 }
 
+/* A plugin that fails here claims nothing more, and the run goes on. */
+static void probe_remotely(const Plugin *plugin, const PrFile *files, size_t count, Claim *best)
+{
+    PrClaim *claims = mem_allocate(count, sizeof *claims);
+    PrError error;
+    const char *failure = NULL;
+    if (!remote_probe(plugin, files, count, claims, &error)) {
+        failure = intern_string(error.message);
+        log_line(LOG_WARNING, "%s", failure);
+    }
+    for (size_t i = 0; i < count; i++) {
+        /* On a tie, a site's plugin knows better. */
+        if (claims[i] > PR_CLAIM_NO && claims[i] >= best[i].strength) {
+            best[i].plugin = plugin;
+            best[i].strength = claims[i];
+        }
+        best[i].fault = best[i].fault != NULL ? best[i].fault : failure;
+    }
+    free(claims);
+}
+
 Claim *probe_files(const Plugin *plugins, size_t plugin_count, const PrFile *files, size_t count)
 {
     Probing probing = {plugins, plugin_count, files, mem_allocate(count, sizeof(Claim)),
@@ -61,5 +84,10 @@ Claim *probe_files(const Plugin *plugins, size_t plugin_count, const PrFile *fil
         buffer_release(&probing.heads[i]);
     }
     free(probing.heads);
+    for (size_t i = 0; count > 0 && i < plugin_count; i++) {
+        if (plugins[i].descriptor != NULL && !plugins[i].is_here) {
+            probe_remotely(&plugins[i], files, count, probing.claims);
+        }
+    }
     return probing.claims;
 }

@@ -9,10 +9,10 @@ typedef struct Claim {
     PrClaim strength;
     bool is_empty;
     uint64_t heading;  /* the same for files that start with the same header; never 0 */
-    const char *fault; /* why the file cannot be read, if it cannot */
+    const char *fault; /* why the file cannot be read or a plugin could not be asked; or NULL */
 } Claim;
 
-/* The strongest claim on each file; the earlier plugin wins a tie. Plugins that are not loaded are
+/* The strongest claim on each file. Plugins that are not loaded are
  * passed over. Release the array with free(). */
 Claim *probe_files(const Plugin *plugins, size_t plugin_count, const PrFile *files, size_t count);
 

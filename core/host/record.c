@@ -74,6 +74,29 @@ void record_add_provenance(SourceRecord *record, Provenance provenance)
                      log_redact(provenance.value != NULL ? provenance.value : "")};
 }
 
+void record_merge(SourceRecord *record, const SourceRecord *other)
+{
+    SourceHealth *health = &record->health;
+    const SourceHealth *more = &other->health;
+    int64_t skipped_rows = health->skipped_rows + more->skipped_rows;
+    for (size_t i = 0; i < more->file_count; i++) {
+        record_add_file(record, &(PrFile){other->paths[i], .name = more->files[i]});
+    }
+    for (size_t i = 0; i < more->remark_count; i++) {
+        record_add_remark(record, more->remarks[i]);
+    }
+    for (size_t i = 0; i < more->provenance_count; i++) {
+        record_add_provenance(record, more->provenance[i]);
+    }
+    health->bytes += more->bytes;
+    health->skipped_rows = skipped_rows;
+    health->remarks_left_out += more->remarks_left_out;
+    if (other->nothing_found != NULL) {
+        record->nothing_found = log_redact(other->nothing_found);
+    }
+    record->has_misbehaved = record->has_misbehaved || other->has_misbehaved;
+}
+
 void record_count_rows(SourceRecord *record, const Schema *schema, const Batch *batch,
                        const PrPeriod *period)
 {

@@ -11,6 +11,7 @@ typedef struct SourceRecord {
     PrDict *known_paths;
     int64_t rows_in_period;
     const char *nothing_found; /* the plugin's message, if it said so */
+    bool has_misbehaved; /* the plugin crashed, hung or misused a call, rather than fail */
 } SourceRecord;
 
 void record_init(SourceRecord *record, const char *name, const char *plugin);
@@ -21,6 +22,8 @@ void record_add_file(SourceRecord *record, const PrFile *file);
 /* Copies the remark, hiding secrets. Its rows count as skipped even if the list is full. */
 void record_add_remark(SourceRecord *record, Remark remark);
 void record_add_provenance(SourceRecord *record, Provenance provenance);
+/* Adds what the calls of a plugin in another process recorded. */
+void record_merge(SourceRecord *record, const SourceRecord *other);
 /* Counts rows of the source's first table. */
 void record_count_rows(SourceRecord *record, const Schema *schema, const Batch *batch,
                        const PrPeriod *period);

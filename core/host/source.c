@@ -1,7 +1,11 @@
 #include "host/source.h"
 
+#include "base/log.h"
+#include "host/isolation/remote.h"
 #include "host/services.h"
 #include "host/table_calls.h"
+
+enum { MAX_DEPTH = 4 };
 
 static void release(PrSource *source)
 {
@@ -24,6 +28,7 @@ static bool call_read(PrSource *source, PrError *error)
     }
     if (source->has_fault) {
         *error = source->fault;
+        source->record->has_misbehaved = true;
         ok = false;
     } else if (!ok && error->message[0] == '\0') {
         error_set(error, "the plugin %s failed without saying why", descriptor->name);
@@ -34,19 +39,32 @@ static bool call_read(PrSource *source, PrError *error)
 
 bool source_read(const SourceSetup *setup, SourceRecord *record, PrError *error)
 {
-    PrSource source = {.setup = setup, .record = record};
-    return call_read(&source, error);
+    return source_read_at_depth(setup, 0, record, error);
 }
 
-bool source_read_nested(const PrSource *outer, const SourceSetup *setup, PrError *error)
+bool source_read_at_depth(const SourceSetup *setup, size_t depth, SourceRecord *record, PrError *error)
 {
-    enum { MAX_DEPTH = 4 };
-    if (outer->depth >= MAX_DEPTH) {
+    if (depth > MAX_DEPTH) {
         return error_set(error, "plugins read through each other deeper than the limit of %d",
                          MAX_DEPTH);
     }
-    PrSource source = {.setup = setup, .record = outer->record, .depth = outer->depth + 1};
+    if (setup->is_isolated || !setup->plugin->is_here) {
+        return remote_read(setup, depth, record, error);
+    }
+    PrSource source = {.setup = setup, .record = record, .depth = depth};
     return call_read(&source, error);
+}
+
+void source_print(const SourceSetup *setup, PrText text)
+{
+    if (setup->settings.no_files) {
+        return;
+    }
+    if (setup->listener.print != NULL) {
+        setup->listener.print(setup->listener.context, text);
+    } else {
+        log_print(text);
+    }
 }
 
 int source_run_command(const SourceSetup *setup, const PrCommand *command, SourceRecord *record,

@@ -15,7 +15,11 @@ typedef struct Listener {
     /* Called once for each table that the plugin opens. `schema` lasts until the source ends. */
     bool (*open)(void *context, const char *table, const Schema *schema, Sink *sink,
                  PrError *error);
+    /* Takes what the plugin prints. NULL leaves it to standard output. */
+    void (*print)(void *context, PrText text);
 } Listener;
+
+enum { DEFAULT_TIMEOUT_S = 3600 };
 
 /* Everything is borrowed. */
 typedef struct SourceSetup {
@@ -28,13 +32,15 @@ typedef struct SourceSetup {
     PrPeriod period;
     const PrZone *zone;
     Listener listener; /* all zeros if nothing takes the tables */
+    bool is_isolated; /* even if the plugin is in this process; one that is not always is */
+    double timeout_s; /* when isolated */
 } SourceSetup;
 
 /* Calls the plugin's `read`, and adds what happened to `record`. Fails if the plugin did, if it
  * misused a table, or if the listener did. */
 bool source_read(const SourceSetup *setup, SourceRecord *record, PrError *error);
 
-/* Runs a subcommand and returns its exit status. */
+/* Runs a subcommand of a plugin that is in this process, and returns its exit status. */
 int source_run_command(const SourceSetup *setup, const PrCommand *command, SourceRecord *record,
                        PrError *error);
 
@@ -42,7 +48,7 @@ int source_run_command(const SourceSetup *setup, const PrCommand *command, Sourc
 struct PrSource {
     const SourceSetup *setup;
     SourceRecord *record;
-    int depth; /* how many read_with calls this one is inside */
+    size_t depth; /* how many read_with calls this one is inside */
     PathList found;
     bool has_listed;
     PrFile *claimed;
@@ -53,7 +59,9 @@ struct PrSource {
     PrError fault; /* the first of a table or the listener */
 };
 
-/* source_read, on behalf of the source `outer`. */
-bool source_read_nested(const PrSource *outer, const SourceSetup *setup, PrError *error);
+/* source_read, inside `depth` read_with calls. */
+bool source_read_at_depth(const SourceSetup *setup, size_t depth, SourceRecord *record, PrError *error);
+/* The contract is that of PrSourceApi.print. */
+void source_print(const SourceSetup *setup, PrText text);
 
 #endif

@@ -2,11 +2,8 @@
 
 #include "base/buffer.h"
 #include "base/log.h"
-#include "base/quote.h"
 #include "host/source.h"
 #include "host/table_calls.h"
-
-#include <stdio.h>
 
 static const char *option_text(const PrSource *source, const char *name)
 {
@@ -91,21 +88,9 @@ static void note(PrSource *source, PrSeverity severity, const char *file, int64_
     va_end(arguments);
 }
 
-/* A failed write is noticed when the program checks standard output before it ends. */
 static void print(PrSource *source, PrText text)
 {
-    if (source->setup->settings.no_files) {
-        return;
-    }
-    PrBuffer safe = {0};
-    while (text.size > 0) {
-        quote_append(&safe, pr_text_cut(&text, '\n'), PR_QUOTE_TERMINAL);
-        buffer_add_char(&safe, '\n');
-    }
-    progress_clear();
-    fputs(buffer_text(&safe).data, stdout);
-    fflush(stdout);
-    buffer_release(&safe);
+    source_print(source->setup, text);
 }
 
 static void progress(PrSource *source, const char *activity, int64_t done, int64_t total)

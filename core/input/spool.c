@@ -15,11 +15,6 @@ enum { COPY_BLOCK_SIZE = 256 << 10 };
 /* Opening this prefix and a descriptor's number gives the file afresh, even once it is unlinked. */
 #define DESCRIPTOR_FOLDER "/proc/self/fd/"
 
-typedef struct Spool {
-    const char *origin;
-    PrFile file;
-} Spool;
-
 static pthread_mutex_t spools_lock = PTHREAD_MUTEX_INITIALIZER;
 static Spool *spools;
 static size_t spool_count;
@@ -33,7 +28,7 @@ static const char *temporary_folder(void)
 static int create_unlinked(void)
 {
     char *path = mem_format("%s/perfreport-XXXXXX", temporary_folder());
-    int descriptor = mkostemp(path, O_CLOEXEC);
+    int descriptor = mkstemp(path);
     if (descriptor >= 0) {
         unlink(path);
     }
@@ -128,6 +123,18 @@ bool spool_find(const char *path, PrFile *file, PrError *error)
     }
     pthread_mutex_unlock(&spools_lock);
     return ok;
+}
+
+const Spool *spool_list(size_t *count)
+{
+    *count = spool_count;
+    return spools;
+}
+
+void spool_adopt(const Spool *spool)
+{
+    spools = mem_append(spools, spool_count, sizeof *spools);
+    spools[spool_count++] = (Spool){intern_string(spool->origin), spool->file};
 }
 
 const char *spool_display_name(const char *path)

@@ -8,6 +8,16 @@
  * a path makes the copy, which has no name in any folder and lasts as long as the process. */
 bool spool_find(const char *path, PrFile *file, PrError *error);
 
+typedef struct Spool {
+    const char *origin;
+    PrFile file;
+} Spool;
+
+/* A child process inherits the copies, and learns of them by adopting its parent's list. No other
+ * thread may be making a copy during either call. */
+const Spool *spool_list(size_t *count);
+void spool_adopt(const Spool *spool);
+
 /* What to call `path` in a message: the original's name if it is such a copy, else `path`. */
 const char *spool_display_name(const char *path);
 

@@ -11,13 +11,15 @@ extern const PrOption SOURCE_OPTIONS[];
 typedef struct SourcePlan {
     const char *name;
     const char *title;
-    const Plugin *plugin; /* NULL if there is a failure */
+    const Plugin *plugin; /* NULL only if there is a failure */
     const char *failure;  /* why it cannot be read, if that is known already */
     Place place;
     Options options;
     const char **paths;
     size_t path_count;
     const PrZone *zone;
+    bool is_isolated;
+    double timeout_s;
     Config report; /* its plugin's default, unless that is switched off */
 } SourcePlan;
 
@@ -67,6 +69,8 @@ bool plan_is_figure(const Plan *plan, const Definition *definition);
 
 /* In plan_sources.c. Adds the source and reads its default report. */
 bool plan_add_source(Plan *plan, const ConfigSection *section, PrError *error);
+/* The source will not be read, and loses its default report. */
+void source_plan_fail(SourcePlan *source, const PrError *reason);
 void source_plan_destroy(SourcePlan *source);
 
 /* In plan_blocks.c. */

@@ -3,6 +3,7 @@
 #include "base/intern.h"
 #include "base/text.h"
 #include "config/reader.h"
+#include "host/source.h"
 #include "run/detect.h"
 #include "run/plan.h"
 
@@ -18,6 +19,14 @@ const PrOption SOURCE_OPTIONS[] = {
     {.name = "stale_after",
      .type = PR_OPTION_DURATION,
      .help = "Warn if the newest row is older than this."},
+    {.name = "isolate",
+     .type = PR_OPTION_FLAG,
+     .help = "Run the plugin in a child process; by default, unless it is bundled."},
+    {.name = "timeout",
+     .type = PR_OPTION_DURATION,
+     .min = 0.001,
+     .max = 1e9,
+     .help = "Isolate the plugin and fail the source after this long; 1h by default."},
     {0},
 };
 
@@ -30,6 +39,13 @@ void source_plan_destroy(SourcePlan *source)
     config_release(&source->report);
     free(source->paths);
     free(source);
+}
+
+void source_plan_fail(SourcePlan *source, const PrError *reason)
+{
+    source->failure = intern_string(reason->message);
+    config_release(&source->report);
+    source->report = (Config){0};
 }
 
 static bool set_known_keys(Options *options, const ConfigSection *section, PrError *error)
@@ -85,6 +101,27 @@ static bool set_options(const Plan *plan, SourcePlan *source, const ConfigSectio
     return options_complete(options, section->place, error);
 }
 
+static bool choose_isolation(Plan *plan, SourcePlan *source, PrError *error)
+{
+    const Options *options = &source->options;
+    bool has_timeout = options_text(options, "timeout") != NULL;
+    source->timeout_s = has_timeout ? options_number(options, "timeout") : DEFAULT_TIMEOUT_S;
+    if (options_text(options, "isolate") == NULL || options_flag(options, "isolate")) {
+        source->is_isolated = options_flag(options, "isolate") || has_timeout ||
+                              (source->plugin != NULL && !source->plugin->is_bundled);
+        return true;
+    }
+    if (has_timeout) {
+        return error_at(error, options_place(options, "timeout"),
+                        "only an isolated plugin can be stopped; remove 'timeout' or 'isolate = no'");
+    }
+    if (source->plugin != NULL && catalog_load_here(plan->catalog, source->plugin->name, error) == NULL) {
+        source->plugin = NULL;
+        source->failure = intern_string(error->message);
+    }
+    return true;
+}
+
 /* Never NULL, so that a default report cannot read the environment. */
 static const char *find_variable(const void *context, const char *name)
 {
@@ -136,7 +173,7 @@ bool plan_add_source(Plan *plan, const ConfigSection *section, PrError *error)
     source->paths = options_paths(&common, "path", &source->path_count);
     ok = ok && choose_plugin(plan, source, &common, error);
     options_release(&common);
-    if (!ok || !set_options(plan, source, section, error)) {
+    if (!ok || !set_options(plan, source, section, error) || !choose_isolation(plan, source, error)) {
         return false;
     }
     if (source->name == NULL) {
@@ -147,7 +184,9 @@ bool plan_add_source(Plan *plan, const ConfigSection *section, PrError *error)
     if (zone != NULL && !zone_find(zone, &source->zone, error)) {
         return error_locate(error, options_place(&source->options, "timezone"));
     }
-    ok = read_default_report(source, error);
+    if (!read_default_report(source, error)) {
+        source_plan_fail(source, error);
+    }
     source->title = choose_title(source);
-    return ok;
+    return true;
 }
