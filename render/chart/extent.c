@@ -21,6 +21,7 @@ static void include_points(Extent *extent, const Axis *x, const Panel *panel, co
     double width = x->kind == AXIS_CATEGORY ? 0 : series->width;
     for (const Point *point = series->points; point < series->points + series->count; point++) {
         include(&extent->x, x, point->x);
+        extent->last_start = point->x > extent->last_start ? point->x : extent->last_start;
         include(&extent->x, x, point->x + width);
         include(&extent->y, &panel->y, point->y);
         if (panel->mark != MARK_HEATMAP) {
@@ -63,7 +64,7 @@ static void include_stack(Extent *extent, const Panel *panel)
 
 Extent extent_of_panel(const Axis *x, const Panel *panel)
 {
-    Extent extent = {.x = RANGE_EMPTY, .y = RANGE_EMPTY};
+    Extent extent = {.x = RANGE_EMPTY, .y = RANGE_EMPTY, .last_start = -INFINITY};
     for (size_t i = 0; i < panel->series_count; i++) {
         if (panel->series[i].count > 0) {
             include_points(&extent, x, panel, &panel->series[i]);
@@ -125,6 +126,15 @@ Range extent_settle(const Axis *axis, Range data)
     double limit = isnan(min) ? range.high : range.low;
     double other = axis->log ? limit / 2 : fmax(fabs(limit) / 2, 1);
     return isnan(min) ? (Range){limit - other, limit} : (Range){limit, limit + other};
+}
+
+Range extent_settle_places(const Axis *axis, Range data)
+{
+    if (axis->kind == AXIS_NUMBER && !axis->log && data.low == data.high) {
+        double margin = fmax(fabs(data.low) / 10, 1);
+        data = (Range){data.low - margin, data.low + margin};
+    }
+    return extent_settle(axis, data);
 }
 
 Range extent_settle_values(const Panel *panel, Range data)

@@ -4,7 +4,7 @@
 
 #include "render/chart/figure.h"
 
-enum { GRID_COLUMN_GAP = 22, GRID_ROW_GAP = 10, GRID_TITLE_HEIGHT = 19, GRID_PLOT_MARGIN = 9 };
+enum { GRID_COLUMN_GAP = 22, GRID_ROW_GAP = 10, GRID_TITLE_HEIGHT = 19, GRID_PLOT_MARGIN = 10 };
 
 typedef struct Grid {
     const Chart *chart;

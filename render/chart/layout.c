@@ -144,11 +144,18 @@ static size_t place_cells(PanelLayout *panels, const Rows *rows, Rect room)
 /* Fits the rulers to the whole chart's data, and returns its range in x. */
 static Range fit_panels(PanelLayout *panels, size_t count, const Chart *chart)
 {
+    bool has_lines = false;
+    for (size_t i = 0; i < chart->panel_count; i++) {
+        has_lines |= chart->panels[i].mark == MARK_LINE;
+    }
     Extent *extents = mem_allocate(chart->panel_count, sizeof *extents);
     Extent all = {.x = RANGE_EMPTY, .y = RANGE_EMPTY};
     for (size_t i = 0; i < chart->panel_count; i++) {
         extents[i] = extent_of_panel(&chart->x, &chart->panels[i]);
-        all.x = range_union(all.x, extents[i].x);
+        Range xs = extents[i].x;
+        /* Lines end at their last point, and so do bands among them. */
+        xs.high = has_lines && !range_is_empty(xs) ? fmax(xs.low, extents[i].last_start) : xs.high;
+        all.x = range_union(all.x, xs);
         all.y =
             range_union(all.y, chart->panels[i].mark != MARK_STATE ? extents[i].y : RANGE_EMPTY);
     }

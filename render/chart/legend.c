@@ -79,6 +79,23 @@ static void add_panel_entries(Entries *entries, const Theme *theme, const Chart 
     }
 }
 
+/* NULL if there is none. A crowd that was merged into one series has its own name. */
+static const char *name_crowd(const Entries *entries)
+{
+    size_t count = 0;
+    PrText name = {0};
+    for (size_t i = 0; i < dict_count(entries->crowd); i++) {
+        if (dict_find(entries->names, dict_key(entries->crowd, i)) == PR_NOT_FOUND) {
+            name = dict_key(entries->crowd, i);
+            count++;
+        }
+    }
+    if (count <= 1) {
+        return name.size > 0 ? intern(name) : NULL;
+    }
+    return intern_format("%zu %s", count, entries->count > 0 ? "others" : "series");
+}
+
 /* The caller frees the array. */
 static Entry *list_entries(const Theme *theme, const Chart *chart, size_t *count)
 {
@@ -86,15 +103,9 @@ static Entry *list_entries(const Theme *theme, const Chart *chart, size_t *count
     for (size_t i = 0; i < chart->panel_count; i++) {
         add_panel_entries(&entries, theme, chart, &chart->panels[i]);
     }
-    size_t others = 0;
-    for (size_t i = 0; i < dict_count(entries.crowd); i++) {
-        others += dict_find(entries.names, dict_key(entries.crowd, i)) == PR_NOT_FOUND;
-    }
-    if (others > 0) {
-        const char *name = entries.count > 0
-                               ? intern_format("%zu other%s", others, text_plural((int64_t)others))
-                               : intern_format("%zu series", others);
-        add_entry(&entries, (Entry){name, theme->muted, entries.crowd_swatch});
+    const char *crowd = name_crowd(&entries);
+    if (crowd != NULL) {
+        add_entry(&entries, (Entry){crowd, theme->muted, entries.crowd_swatch});
     }
     dict_destroy(entries.names);
     dict_destroy(entries.crowd);
@@ -128,6 +139,22 @@ static void add_swatch(Scene *scene, const Entry *entry, Spot at)
     }
 }
 
+/* Names like "0" or "5f3a09bc" need a word before them. Returns the room that it took. */
+static double add_heading(Scene *scene, const Theme *theme, const char *heading,
+                          const char *first_name, Rect row)
+{
+    const double gap = 8;
+    if (heading == NULL || first_name == NULL ||
+        first_name[strspn(first_name, "0123456789abcdef.-")] != '\0') {
+        return 0;
+    }
+    Font font = {.size = FONT_CHART_NOTE.size, .face = FACE_MEDIUM};
+    Label label = label_at((Spot){row.x, row.y + row.height / 2}, ALIGN_LEFT, font,
+                           theme->soft_text, font_fit(font, heading, row.width / 3, ELLIPSIS_END));
+    scene_label(scene, label);
+    return ceil(label.box.width + gap);
+}
+
 double legend_add(Scene *scene, const Theme *theme, const Chart *chart, Spot corner, double width)
 {
     size_t count = 0;
@@ -135,7 +162,8 @@ double legend_add(Scene *scene, const Theme *theme, const Chart *chart, Spot cor
     Font font = FONT_CHART_NOTE;
     double longest = fmin(count > 2 ? LONGEST_NAME : width, width - SWATCH_ROOM);
     size_t row = 0;
-    double x = 0;
+    double x = add_heading(scene, theme, chart->series_label, count > 0 ? entries[0].name : NULL,
+                           (Rect){corner.x, corner.y, width, ROW_HEIGHT});
     for (size_t i = 0; i < count; i++) {
         const char *name = font_fit(font, entries[i].name, longest, ELLIPSIS_MIDDLE);
         double needed = SWATCH_ROOM + font_width(font, name);

@@ -29,7 +29,8 @@ void panel_fit_beside(PanelLayout *layout, const Chart *chart, Range xs, Range y
 {
     Plot *plot = &layout->plot;
     const Panel *panel = plot->panel;
-    plot->x = (Ruler){.axis = chart->x, .zone = chart->zone, .range = extent_settle(&chart->x, xs)};
+    plot->x = (Ruler){
+        .axis = chart->x, .zone = chart->zone, .range = extent_settle_places(&chart->x, xs)};
     plot->y = (Ruler){.axis = panel->y, .zone = chart->zone, .round_ends = true};
     if (mark_has_lanes(panel->mark)) {
         plot->values = extent_settle(&panel->y, ys);
@@ -146,7 +147,8 @@ static void add_marks(Plot *plot)
         [MARK_HISTOGRAM] = histogram_draw, [MARK_BOX] = box_draw,
         [MARK_HEATMAP] = heatmap_draw,     [MARK_STATE] = state_draw,
     };
-    plot->scene->clip = rect_grown(plot->area, MARK_OVERHANG);
+    plot->scene->clip =
+        rect_grown(plot->area, mark_has_lanes(plot->panel->mark) ? 1 : MARK_OVERHANG);
     DRAW[plot->panel->mark](plot);
     plot->scene->clip = (Rect){0};
 }

@@ -132,16 +132,31 @@ static Run choose_run(const TickRequest *request, double size)
     }
 }
 
-Ticks ticks_linear(const TickRequest *request)
+static double magnitude_of(Range range)
 {
-    double magnitude = fmax(fabs(request->range.low), fabs(request->range.high));
-    Notation notation = choose_notation(magnitude, request->axis->unit);
+    return fmax(fabs(range.low), fabs(range.high));
+}
+
+static Notation notation_for(Range range, const char *unit)
+{
     /* "2.0241k" says less than "2,024.1". */
     const double narrow = 0.01;
-    if (range_size(request->range) < narrow * magnitude) {
-        notation = (Notation){notation.unit, "", notation.unit.size};
-    }
+    Notation notation = choose_notation(magnitude_of(range), unit);
+    bool is_narrow = range_size(range) < narrow * magnitude_of(range);
+    return is_narrow ? (Notation){notation.unit, "", notation.unit.size} : notation;
+}
+
+Ticks ticks_linear(const TickRequest *request)
+{
+    Notation notation = notation_for(request->range, request->axis->unit);
     Run run = choose_run(request, notation.size);
+    /* Rounding may have reached the next multiple: "1M", not "1,000k". */
+    Notation rounded = notation_for(run.range, request->axis->unit);
+    if (rounded.size != notation.size && rounded.unit.size == notation.unit.size) {
+        notation = rounded;
+        run = choose_run(request, notation.size);
+    }
+    double magnitude = magnitude_of(run.range);
     Ticks ticks = {.range = run.range};
     for (; run.first + (double)ticks.count <= run.last; ticks.count++) {
         double number = run_number(&run, run.first + (double)ticks.count);

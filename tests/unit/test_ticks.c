@@ -47,6 +47,8 @@ TEST(numbers_are_round_and_share_a_unit)
     assert_string_equal(linear(0, 0.3, "s"), "0 | 100 ms | 200 ms | 300 ms");
     assert_string_equal(linear(0, 140, "s"), "0 | 50 s | 100 s | 150 s");
     assert_string_equal(linear(0, 1.4e6, "tokens/s"), "0 | 0.5M | 1.0M | 1.5M");
+    assert_string_equal(linear(0, 9.5e5, NULL), "0 | 0.5M | 1.0M");
+    assert_string_equal(linear(-1, 101, NULL), "0 | 25 | 50 | 75 | 100");
     assert_string_equal(linear(-0.3, 0.1, NULL), "−0.3 | −0.2 | −0.1 | 0 | 0.1");
     assert_string_equal(linear(1e6, 1e6 + 2, NULL),
                         "1,000,000.0 | 1,000,000.5 | 1,000,001.0 | 1,000,001.5 | 1,000,002.0");

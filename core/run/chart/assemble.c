@@ -195,6 +195,9 @@ Chart *chart_assemble(const Collection *collection, const Split *split, Arena *a
     const ChartSpec *spec = collection->spec;
     Chart *chart = start_chart(spec, split, arena);
     chart->note = chart_note(spec, split);
+    if (spec->color.count == 1) {
+        chart->series_label = column_label(&spec->schema.columns[spec->color.items[0]]);
+    }
     chart->x = x_axis(spec, split, arena);
     add_panels(chart, collection, split, arena);
     chart->columns = columns_of(spec, chart);

@@ -5,7 +5,7 @@
 #include "render/chart/stack.h"
 #include "table/unit.h"
 
-enum { THICKEST_BAR = 72, MOST_FIGURES = 120, FIGURE_GAP = 5 };
+enum { THICKEST_BAR = 72, MOST_FIGURES = 120, MOST_FIGURES_IN_A_RUN = 16, FIGURE_GAP = 5 };
 
 /* The figures at the ends of bars. All are shown, or none. */
 typedef struct Figures {
@@ -64,7 +64,8 @@ Range bars_place(const Plot *plot, Range span, size_t position, size_t abreast)
 static void propose_figure(Figures *figures, const Plot *plot, Range slot, Range reach,
                            double value)
 {
-    figures->crowded |= figures->count == MOST_FIGURES || plot->panel->mark != MARK_BAR;
+    size_t most = plot->x.axis.kind == AXIS_CATEGORY ? MOST_FIGURES : MOST_FIGURES_IN_A_RUN;
+    figures->crowded |= figures->count == most || plot->panel->mark != MARK_BAR;
     if (figures->crowded) {
         return;
     }
@@ -140,7 +141,9 @@ static void add_stacked_series(const Plot *plot, const Stack *stack, const Serie
         Range span = plot_span(plot, slot->x, series->width);
         if (!range_is_empty(span) && !isnan(slot->top)) {
             Range reach = range_between(plot_base(plot, slot->base), plot_base(plot, slot->top));
-            bars[count++] = plot_rect(plot, bars_place(plot, span, 0, 1), reach);
+            bars[count] = plot_rect(plot, bars_place(plot, span, 0, 1), reach);
+            /* A whole pixel for a sliver would come out of its neighbour's share. */
+            count += range_size(reach) >= 0.5 || slot->base == 0;
         }
     }
     add_bars(plot, series, bars, count);

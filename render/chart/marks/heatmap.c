@@ -63,7 +63,7 @@ static void add_cells(Heat *heat, size_t index)
     Range lane = lanes_place(plot, index, 1, 1);
     for (size_t i = 0; i < series->count; i++) {
         const Point *point = &series->points[i];
-        Range span = plot_span(plot, point->x, series->width);
+        Range span = lanes_span(plot, series, i);
         if (is_shown(heat, point, span)) {
             add_figure(heat, span, lane, point->y);
             span.high -= range_size(span) >= FRAMED_WIDTH ? 1 : 0;
@@ -87,7 +87,7 @@ static void add_columns(Heat *heat, size_t first, size_t series_count)
         const Series *series = &plot->panel->series[s];
         for (size_t i = 0; i < series->count; i++) {
             const Point *point = &series->points[i];
-            Range span = plot_span(plot, point->x, series->width);
+            Range span = lanes_span(plot, series, i);
             double from = floor((span.low - plot->area.x) / COLUMN_WIDTH);
             double to = fmax(from + 1, ceil((span.high - plot->area.x) / COLUMN_WIDTH));
             size_t end = is_shown(heat, point, span) ? (size_t)clamp(to, 0, count) : 0;

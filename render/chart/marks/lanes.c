@@ -8,6 +8,15 @@ Range lanes_place(const Plot *plot, size_t first, size_t count, double gap)
                    scale_place(&plot->y.scale, (double)(first + count) - 0.5) - inset};
 }
 
+Range lanes_span(const Plot *plot, const Series *series, size_t index)
+{
+    const double irregular = 1.75;
+    const Point *point = &series->points[index];
+    double step = index + 1 < series->count ? point[1].x - point->x : series->width;
+    return plot_span(plot, point->x,
+                     step > 0 && step < irregular * series->width ? step : series->width);
+}
+
 void cells_add(Cells *cells, Range span, Range lane)
 {
     const double touching = 0.6;

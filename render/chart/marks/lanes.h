@@ -7,6 +7,9 @@
 /* The places down the page of `count` lanes from number `first`, less a gap if there is room. */
 Range lanes_place(const Plot *plot, size_t first, size_t count, double gap);
 
+/* The places across the page of a point's cell. Cells that are a little irregular still meet. */
+Range lanes_span(const Plot *plot, const Series *series, size_t index);
+
 /* The cells of one colour. Start from all zeros. */
 typedef struct Cells {
     Rect *boxes;

@@ -10,7 +10,7 @@ enum { CALM_REACH = 4, RESTLESS_REACH = 8, RECURRENCE = 14 };
 static const double STANDING_OUT = 5;
 
 typedef struct Column {
-    double height; /* less what the slope through it explains */
+    double height; /* its own less the slope through it, or that of its zigzag */
     double noise;  /* the usual height around it */
     Range usual;   /* its reach without spikes */
     size_t first;  /* the columns on its level */
@@ -38,9 +38,11 @@ static size_t window_end(const Smoother *smoother, size_t middle, size_t reach)
 static double height_of(const Smoother *smoother, size_t index)
 {
     const Sample *sample = &smoother->samples[index];
-    double rise = index > 0 && index + 1 < smoother->count ? fabs(sample[1].y - sample[-1].y) : 0;
-    double height = range_size(sample->reach) - (isnan(rise) ? 0 : rise);
-    return height > 0 ? height : 0;
+    double in = index > 0 ? sample->y - sample[-1].y : NAN;
+    double out = index + 1 < smoother->count ? sample[1].y - sample->y : NAN;
+    double height = range_size(sample->reach) - (isnan(in + out) ? 0 : fabs(in + out));
+    double zigzag = in * out < 0 ? fmin(fabs(in), fabs(out)) : 0;
+    return height > zigzag ? height : zigzag;
 }
 
 /* Of five columns, so that neither a step nor a spike counts as noise. */

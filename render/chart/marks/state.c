@@ -8,13 +8,6 @@ enum { GRADES = 4 };
 /* However brief, a state is as wide as this. */
 static const double NARROWEST = 1.5;
 
-static Range visible_span(const Plot *plot, const Series *series, const Point *point)
-{
-    Range span = plot_span(plot, point->x, series->width);
-    span.high = fmax(span.high, span.low + NARROWEST);
-    return span;
-}
-
 static Range lane_of(const Plot *plot, size_t index)
 {
     return lanes_place(plot, index, 1, plot->y.scale.slope > 20 ? 4 : 2);
@@ -31,12 +24,13 @@ static bool add_flag(const Plot *plot, size_t index)
     bool ever = false;
     for (size_t i = 0; i < series->count; i++) {
         const Point *point = &series->points[i];
-        Range span = visible_span(plot, series, point);
+        Range span = lanes_span(plot, series, i);
         if (isnan(point->y) || range_is_empty(span)) {
             continue;
         }
         cells_add(&known, span, lane);
         if (point->y > 0) {
+            span.high = fmax(span.high, span.low + NARROWEST);
             cells_add(&grades[lround(fmin(point->y, 1) * (GRADES - 1))], span, lane);
             ever = true;
         }
@@ -73,7 +67,7 @@ static void draw_states(const Plot *plot)
         Range lane = lane_of(plot, s);
         for (size_t i = 0; i < series->count; i++) {
             const Point *point = &series->points[i];
-            Range span = plot_span(plot, point->x, series->width);
+            Range span = lanes_span(plot, series, i);
             if (point->y >= 0 && point->y < (double)panel->state_count && !range_is_empty(span)) {
                 span.high = fmax(span.high, span.low + 0.5);
                 cells_add(&states[(size_t)point->y], span, lane);

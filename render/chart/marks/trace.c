@@ -2,8 +2,6 @@
 
 enum { FEWEST_DENSE = 64 };
 
-static const double COLUMN_WIDTH = 2;
-
 static Sample place_point(const Plot *plot, const Series *series, const Point *point)
 {
     double width = series->folded ? series->width : 0;
@@ -19,36 +17,63 @@ static Sample place_point(const Plot *plot, const Series *series, const Point *p
     return sample;
 }
 
-/* Whether most points lie within a pixel of the one before. */
-static bool is_dense(const Trace *trace)
+/* How many of the steps from point to point are shorter than `distance`. */
+static size_t count_steps(const Trace *trace, double distance)
 {
-    size_t close = 0;
+    size_t count = 0;
     for (size_t i = 1; i < trace->count; i++) {
-        close += trace->samples[i].x - trace->samples[i - 1].x < 1;
+        count += trace->samples[i].x - trace->samples[i - 1].x < distance;
     }
-    return trace->count >= FEWEST_DENSE && close > trace->count / 2;
+    return count;
 }
 
-static double column_of(const Sample *sample)
+/* Whether the zigzags of so many lines like this would cover much of the plot. */
+static bool is_tangled(const Plot *plot, const Trace *trace)
 {
-    return floor(sample->x / COLUMN_WIDTH);
+    const double most_cover = 0.25;
+    double ink = 0;
+    for (size_t i = 1; i < trace->count; i++) {
+        double stroke = fabs(trace->samples[i].y - trace->samples[i - 1].y);
+        ink += stroke < plot->area.height ? stroke : 0;
+    }
+    double lines = (double)plot->panel->series_count;
+    return lines > 1 && ink * lines > most_cover * plot->area.width * plot->area.height;
+}
+
+/* Wide enough for a few points each. 0 if the points have room to be drawn one by one. */
+static double column_width(const Plot *plot, const Trace *trace)
+{
+    const double points_each = 4;
+    const double narrowest = 2;
+    const double widest = 8;
+    if (trace->series->folded) {
+        return narrowest;
+    }
+    if (trace->count < FEWEST_DENSE) {
+        return 0;
+    }
+    for (int width = (int)narrowest; width <= widest; width++) {
+        if (count_steps(trace, width / points_each) > trace->count / 2) {
+            return width <= points_each || is_tangled(plot, trace) ? width : 0;
+        }
+    }
+    return 0;
 }
 
 /* Merges the samples of one column, from number `*next`, which has a value, on. */
-static Sample take_column(const Trace *trace, size_t *next)
+static Sample take_column(const Trace *trace, double width, size_t *next)
 {
-    double column = column_of(&trace->samples[*next]);
-    Sample merged = {.reach = RANGE_EMPTY,
-                     .span = {column * COLUMN_WIDTH, (column + 1) * COLUMN_WIDTH}};
+    double column = floor(trace->samples[*next].x / width);
+    Sample merged = {.reach = RANGE_EMPTY, .span = {column * width, (column + 1) * width}};
     double count = 0;
-    for (size_t i = *next; i < trace->count && column_of(&trace->samples[i]) == column; i++) {
+    for (size_t i = *next; i < trace->count && floor(trace->samples[i].x / width) == column; i++) {
         const Sample *sample = &trace->samples[i];
         if (!isnan(sample->y)) {
             merged.x += sample->x;
             merged.y += sample->y;
             range_include(&merged.reach, sample->y);
             merged.reach = range_union(merged.reach, sample->reach);
-            merged.span = range_size(sample->span) > COLUMN_WIDTH ? sample->span : merged.span;
+            merged.span = range_size(sample->span) > width ? sample->span : merged.span;
             count++;
             *next = i + 1;
         }
@@ -59,7 +84,7 @@ static Sample take_column(const Trace *trace, size_t *next)
 }
 
 /* In place. A gap stays if it leaves a column empty. */
-static void merge_columns(Trace *trace)
+static void merge_columns(Trace *trace, double width)
 {
     size_t kept = 0;
     bool gap = false;
@@ -69,8 +94,8 @@ static void merge_columns(Trace *trace)
             next++;
             continue;
         }
-        Sample column = take_column(trace, &next);
-        if (gap && column.span.low > trace->samples[kept - 1].span.high) {
+        Sample column = take_column(trace, width, &next);
+        if (gap && column.span.low >= trace->samples[kept - 1].span.high + 1) {
             trace->samples[kept++] = (Sample){.y = NAN, .reach = RANGE_EMPTY};
         }
         trace->samples[kept++] = column;
@@ -87,9 +112,10 @@ Trace trace_series(const Plot *plot, const Series *series)
     for (size_t i = 0; i < series->count; i++) {
         trace.samples[i] = place_point(plot, series, &series->points[i]);
     }
-    trace.dense = series->folded || is_dense(&trace);
+    double width = column_width(plot, &trace);
+    trace.dense = width > 0;
     if (trace.dense) {
-        merge_columns(&trace);
+        merge_columns(&trace, width);
         trace_smooth(&trace);
     }
     return trace;
@@ -102,7 +128,7 @@ Spot *trace_spots(const Trace *trace, bool step, size_t *count)
     for (size_t i = 0; i < trace->count; i++) {
         const Sample *sample = &trace->samples[i];
         if (step && i > 0 && !isnan(sample->y) &&
-            sample->x - sample[-1].x > 2 * COLUMN_WIDTH * trace->dense) {
+            !(trace->dense && sample->span.low <= sample[-1].span.high)) {
             spots[(*count)++] = (Spot){sample->x, sample[-1].y};
         }
         spots[(*count)++] = (Spot){sample->x, sample->y};

@@ -51,7 +51,7 @@ static const char *maybe_name(uint64_t *seed)
 /* Few kinds, so that few texts need shaping. */
 static const char *numbered_name(size_t kind, size_t number)
 {
-    return intern_format("%s %zu", NAMES[kind % PR_COUNT(NAMES)], number);
+    return kind == 0 ? intern_format("%zu", number) : intern_format("%s %zu", NAMES[kind], number);
 }
 
 static Axis random_axis(uint64_t *seed, const double *range)
@@ -185,6 +185,7 @@ Chart random_chart(Arena *arena, uint64_t *seed)
     Chart chart = {.id = "random", .x = random_axis(seed, xs)};
     chart.title = maybe_name(seed);
     chart.note = maybe_name(seed);
+    chart.series_label = maybe_name(seed);
     chart.x.kind = kind;
     chart.x.log &= kind == AXIS_NUMBER;
     if (kind == AXIS_CATEGORY) {
