@@ -142,8 +142,11 @@ static void find_imbalance(Kind *kind, const Suite *suite)
         count_of(kind->host, plan->shard_count, "even shard"), seconds(kind, plan->planned),
         seconds(kind, saving));
     finding.advice = "Assign its tests as the shard plan proposes, or update their estimates.";
+    if (suite->model->has_trouble) {
+        finding.advice = "No run of it was complete, so check that the plan holds all its tests.";
+    }
     finding.chart = "shard_times";
-    finding.weight = saving;
+    finding.weight = saving * (double)suite->round_count;
     add(kind, finding);
 }
 
@@ -199,7 +202,7 @@ static void find_slowdown(Kind *kind, const Step *step)
                          ? intern_printf(host, "Look at what changed between %s and %s.", from, to)
                          : "Compare the first slow job with the one before it.";
     finding.chart = "slowdowns";
-    finding.weight = step->after - step->before;
+    finding.weight = (step->after - step->before) * (double)step->series->tally.runs;
     /* Of a test's steps, which come in order, the last speaks for all. */
     if (kind->count > 0 && kind->findings[kind->count - 1].id == finding.id) {
         kind->count--;

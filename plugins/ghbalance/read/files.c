@@ -31,6 +31,7 @@ typedef struct Found {
     size_t count;
     bool is_table;
     bool is_cut;
+    const char *fault; /* why it could not be read */
 } Found;
 
 typedef struct Reading {
@@ -41,6 +42,7 @@ typedef struct Reading {
     const PrFile *files;
     PrDict *whole_logs;
     Found *found; /* for each worker */
+    const char *first_fault;
     size_t without_tests;
     const char *first_without_tests;
 } Reading;
@@ -130,9 +132,6 @@ static bool read_stream(const Reading *reading, const PrFile *file, PrStream *st
     const PrHost *host = reading->host;
     FileRole role = file_names_role(host, reading->whole_logs, file->name, NULL);
     PrText piece = {found->piece, host->input->read(stream, found->piece, PIECE_SIZE)};
-    if (zip_recognises(piece)) {
-        return read_archive(reading, file, found, error);
-    }
     found->is_table = timings_csv_claim(host, piece) != PR_CLAIM_NO;
     if (found->is_table || role.is_copy) {
         return true;
@@ -156,21 +155,31 @@ static void clear_found(Found *found)
     *found = (Found){.piece = found->piece};
 }
 
-static bool read_file(void *context, size_t item, size_t worker, PrError *error)
+static bool read_text(const Reading *reading, const PrFile *file, Found *found, PrError *error)
 {
-    const Reading *reading = context;
     const PrHost *host = reading->host;
-    Found *found = &reading->found[worker];
-    clear_found(found);
     if (found->piece == NULL) {
         found->piece = host->memory->allocate(PIECE_SIZE, 1);
     }
-    PrStream *stream = host->input->open(reading->files[item].path, PR_READ_TEXT, error);
+    PrStream *stream = host->input->open(file->path, PR_READ_TEXT, error);
     if (stream == NULL) {
         return false;
     }
-    bool ok = read_stream(reading, &reading->files[item], stream, found, error);
+    bool ok = read_stream(reading, file, stream, found, error);
     return host->input->close(stream, ok ? error : NULL) && ok;
+}
+
+/* A bad file in a folder, such as the report of a job that was killed, costs only itself. */
+static bool read_file(void *context, size_t item, size_t worker, PrError *error)
+{
+    const Reading *reading = context;
+    const PrFile *file = &reading->files[item];
+    Found *found = &reading->found[worker];
+    clear_found(found);
+    bool ok = zip_is_archive(file) ? read_archive(reading, file, found, error)
+                                   : read_text(reading, file, found, error);
+    found->fault = ok ? NULL : intern_string(reading->host, error->message);
+    return ok || !file->named;
 }
 
 /* The document's job: the last one added, if the document is a further part of that. */
@@ -195,6 +204,12 @@ static bool deliver_file(void *context, size_t item, size_t worker, PrError *err
     Reading *reading = context;
     History *history = reading->history;
     const Found *found = &reading->found[worker];
+    if (found->fault != NULL) {
+        reading->first_fault = reading->first_fault ? reading->first_fault : found->fault;
+        reading->host->source->note(history->source, PR_WARNING, NULL, 0, "left out: %s",
+                                    found->fault);
+        return true;
+    }
     if (found->is_table) {
         return timings_csv_read(history, reading->names, &reading->files[item], error);
     }
@@ -232,6 +247,9 @@ bool files_read(History *history, Names *names, const LogRules *rules, PrError *
         file_names_note(host, reading.whole_logs, reading.files[i].name);
     }
     bool ok = host->workers->run(count, read_file, deliver_file, &reading, error);
+    if (ok && history->job_count == 0 && reading.first_fault != NULL) {
+        ok = host->text->fail(error, "%s", reading.first_fault);
+    }
     if (ok && reading.without_tests > 0) {
         host->source->note(history->source, PR_INFO, reading.first_without_tests, 0,
                            "no test timings here; files without any: %zu", reading.without_tests);

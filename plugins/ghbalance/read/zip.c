@@ -33,6 +33,18 @@ bool zip_recognises(PrText head)
     return pr_text_starts(head, LOCAL_MARK) || pr_text_starts(head, END_MARK);
 }
 
+bool zip_is_archive(const PrFile *file)
+{
+    char head[MARK_SIZE] = {0};
+    int descriptor = open(file->path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return false;
+    }
+    bool has_head = read(descriptor, head, sizeof head) == MARK_SIZE;
+    close(descriptor);
+    return has_head && zip_recognises((PrText){head, sizeof head});
+}
+
 static uint64_t little_endian(const char *bytes, size_t size)
 {
     uint64_t value = 0;

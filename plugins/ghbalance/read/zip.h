@@ -25,6 +25,7 @@ typedef struct Zip {
 typedef bool (*ZipSink)(void *context, PrText bytes, PrError *error);
 
 bool zip_recognises(PrText head);
+bool zip_is_archive(const PrFile *file);
 
 /* Close it even if this fails. */
 bool zip_open(Zip *zip, const PrHost *host, const PrFile *file, PrError *error);
