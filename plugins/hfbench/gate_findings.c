@@ -102,9 +102,12 @@ static void add_finding(const Analysis *analysis, size_t index, PrSeverity sever
     const Group *group = &analysis->groups.items[analysis->groups.of_run[index]];
     PrFinding finding = explain(analysis, run);
     finding.severity = status_fails(run->status) ? severity : PR_INFO;
-    if (finding.message == NULL && run->has_failed && run->tool != TOOL_RECORD) {
+    if (finding.message == NULL && run->failures > 0) {
         finding.severity = PR_WARNING;
-        finding.message = "had failures, so its figures may mislead";
+        finding.message = word_format(host, "had %s failed %s%s, so its figures may mislead",
+                                      host->text->figure(run->failures, NULL),
+                                      run->tool == TOOL_SERVING ? "request" : "attempt",
+                                      run->failures > 1 ? "s" : "");
         finding.advice = "See the benchmark's own output.";
     }
     if (finding.message == NULL) {

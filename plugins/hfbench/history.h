@@ -90,6 +90,7 @@ typedef struct Run {
     const char *recorded_status;
     Cohort cohort;
     int64_t samples; /* how many timings are behind the values; 0 if unknown */
+    double failures; /* how many attempts behind the values failed, where the tool says */
     size_t first_measure;
     size_t measure_count;
     bool is_schema_2;

@@ -19,6 +19,12 @@ typedef struct Movement {
     const char *verdict; /* NULL unless the move is known to be more than noise */
 } Movement;
 
+/* Where a lone result is drawn. */
+typedef struct Bar {
+    const char *chart;
+    const char *label;
+} Bar;
+
 static Line line_of(const PrHost *host, const Series *series)
 {
     Line line = {.values = host->memory->allocate(series->point_count, sizeof(double))};
@@ -76,12 +82,27 @@ static Movement movement_of(const Analysis *analysis, const Series *series, Line
                       has_verdict ? verdict_name(verdict_of(latest->better, before, after)) : NULL};
 }
 
+/* The loads put on one served model make a chart of their own. */
+static Bar bar_of(const PrHost *host, const Series *series)
+{
+    const Group *group = series->group;
+    if (!series_is_lone(series)) {
+        return (Bar){0};
+    }
+    if (series->latest->run->tool != TOOL_SERVING) {
+        return (Bar){series->name, group_phrase(host, group)};
+    }
+    const char *model = group_title(host, &(Group){.model = group->model, .gpu = group->gpu});
+    return (Bar){word_format(host, "%s | %s", model, series->name), group->variant};
+}
+
 static void write_overview(const Analysis *analysis, PrTable *table, const Series *series)
 {
     const PrHost *host = analysis->host;
     const Measure *latest = series->latest->measure;
     Line line = line_of(host, series);
     Movement movement = movement_of(analysis, series, line);
+    Bar bar = bar_of(host, series);
     int64_t runs = 0;
     for (size_t i = 0; i < series->point_count; i++) {
         runs += series->points[i].run->is_reported;
@@ -92,13 +113,13 @@ static void write_overview(const Analysis *analysis, PrTable *table, const Serie
         pr_text(series->group->variant),
         pr_text(latest->label),
         pr_text(latest->unit),
-        pr_text(group_phrase(host, series->group)),
         pr_real(latest->value),
         pr_real(movement.share),
         pr_text(movement.verdict),
         pr_text(trend_of(host, line)),
         pr_int(runs),
-        pr_int(series_is_lone(series)),
+        pr_text(bar.chart),
+        pr_text(bar.label),
     };
     host->table->add_row(table, row);
     free(line.values);
@@ -130,11 +151,18 @@ static void write_changes(const Analysis *analysis, PrTable *table, const Series
     }
 }
 
+/* "20 → 23 s": a unit that both figures share is written once. */
 static const char *mark_of(const PrHost *host, const Change *change)
 {
     const char *unit = change->first_after->measure->unit;
-    return word_format(host, "%s \u2192 %s", host->text->figure(change->before, unit),
-                       host->text->figure(change->after, unit));
+    PrText before = pr_text_of(host->text->figure(change->before, unit));
+    const char *after = host->text->figure(change->after, unit);
+    const char *suffix = strrchr(after, ' ');
+    if (suffix != NULL && suffix == strchr(after, ' ') &&
+        pr_text_is(pr_text_of(strchr(before.data, ' ')), suffix)) {
+        before.size -= strlen(suffix);
+    }
+    return word_format(host, "%.*s \u2192 %s", (int)before.size, before.data, after);
 }
 
 /* A chart's first row settles its axis, so runs without a time wait until the end. */

@@ -52,13 +52,13 @@ static const PrColumn OVERVIEW[] = {
     NAME_COLUMNS,
     {"metric", PR_TEXT, .label = "Metric", .role = PR_ROLE_KEY},
     {"unit", PR_TEXT, .label = "Unit"},
-    {"name", PR_TEXT, .label = "Benchmark"},
     {"latest", PR_REAL, .label = "Latest"},
     {"change", PR_REAL, .label = "Change", .unit = "ratio"},
     {"verdict", PR_TEXT, .label = "Verdict"},
     {"trend", PR_TEXT, .label = "Trend"},
     {"runs", PR_INT, .label = "Runs"},
-    {"is_lone", PR_BOOL, .label = "Lone result"},
+    {"bar_chart", PR_TEXT, .label = "Bar chart"},
+    {"bar", PR_TEXT, .label = "Benchmark"},
 };
 
 static const PrColumn CHANGES[] = {

@@ -74,6 +74,7 @@ static void read_result(Reader *reader, const PrJson *result)
     int64_t failures = count_failures(host->json, result);
     run.variant = hidden_parameters(reader, result, run.model);
     run.samples = times != NULL ? (int64_t)times->count : 0;
+    run.failures = (double)failures;
     run.has_failed = failures > 0;
     run.is_broken = failures > 0;
     history_add_run(host, &reader->history, &run);

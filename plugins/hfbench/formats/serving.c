@@ -142,8 +142,8 @@ static bool read_result(Reader *reader, const PrJson *result)
     run.variant = variant_of(reader, result);
     run.samples = json->integer(result, "completed");
     run.is_broken = run.samples == 0;
-    run.has_failed =
-        run.is_broken || json->number(result, "completed") < json->number(result, "num_prompts");
+    run.failures = fmax(json->number(result, "num_prompts") - json->number(result, "completed"), 0);
+    run.has_failed = run.is_broken || run.failures > 0;
     history_add_run(reader->host, &reader->history, &run);
     for (const PrJson *member = result->child; member != NULL; member = member->next) {
         read_metric(reader, member);

@@ -74,7 +74,7 @@ def test_overview_and_marks(perfreport):
     assert (latency["verdict"], memory["verdict"]) == ("worse", "")
     assert [float(value) for value in latency["trend"].split()] == pytest.approx(STEP, rel=0.002)
     points = perfreport.dump("points", *store)[:len(STEP)]
-    assert [number for number, row in enumerate(points) if row["mark"]] == [30]
+    assert {row["run"]: row["mark"] for row in points if row["mark"]} == {"31": "20 → 23 s"}
     assert [round(float(row["level"])) for row in points] == [20] * 30 + [23] * 20
 
 

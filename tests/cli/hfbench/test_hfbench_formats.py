@@ -57,7 +57,7 @@ def test_pytest_benchmark(perfreport):
 
 def test_hyperfine_failure_is_a_finding(perfreport):
     (finding,) = read(perfreport, hyperfine(1, exit_codes=[None]), "findings")
-    assert finding["severity"] == "warning" and "had failures" in finding["message"]
+    assert finding["severity"] == "warning" and "had 1 failed attempt," in finding["message"]
 
 
 def test_runs_without_times_follow_their_files(perfreport):
