@@ -11,6 +11,7 @@ enum { MOST_SLOTS = 64, WORD_SIZE = 8 };
 typedef enum Format { FORMAT_3_00, FORMAT_3_10, FORMAT_3_20, FORMAT_3_21, FORMAT_3_41 } Format;
 
 typedef struct Slot {
+    size_t number;
     const char *module; /* NULL if we know of none in this slot */
     Extent extent;      /* of size 0 if the log lacks the module */
     uint32_t version;
