@@ -1,0 +1,117 @@
+/* The trace scanner may decline a line, but what it takes it must read as cJSON does. */
+#include "../../plugins/iotrace/dftracer/fields.h"
+
+#include "base/buffer.h"
+#include "host/services.h"
+
+#include "support/unit.h"
+
+enum { ROUNDS = 60000, MOST_MEMBERS = 8 };
+
+static const char *const KEYS[] = {
+    "name",  "cat",   "ph",      "pid",     "tid",      "ts",        "dur", "id",  "fname",
+    "fhash", "hhash", "ret",     "size",    "offset",   "value",     "",    "n",   "names",
+    "ts ",   "args",  "dur_sum", "dft_cnt", "hostname", "hostnames", "ret_sum"};
+
+static const char *const VALUES[] = {
+    "0",     "-1",     "1772438400000000", "18446744073709551615", "0.25",     "\"X\"", "\"\"",
+    "\"7\"", "\"a b\"", "\"/p/é/{x},:y\"",  "\"12345678\"",         "\"\xFF!#\""};
+
+/* What the scanner leaves to the parser, valid or not. */
+static const char *const ODD_VALUES[] = {"1e3",  "007", "1.",        "-",        "true",   "null",
+                                         "[1]",  "{}",  "\"a\\\"b\"", "\"\\u00e9\"", "\"\t\"", ""};
+
+static const char DAMAGE[] = "{}[]\",:\\ \t\r-.0e";
+
+static void append(PrBuffer *line, const char *text)
+{
+    HOST_SERVICES.text->append(line, pr_text_of(text));
+}
+
+static void append_object(PrBuffer *line, uint64_t *seed, bool is_outer)
+{
+    append(line, "{");
+    size_t count = 1 + random_below(seed, MOST_MEMBERS);
+    for (size_t i = 0; i < count; i++) {
+        const char *space = random_below(seed, 10) == 0 ? " " : "";
+        bool is_arguments = is_outer && random_below(seed, 5) == 0;
+        HOST_SERVICES.text->append_format(
+            line, "%s%s\"%s\"%s:%s", i > 0 ? "," : "", space,
+            is_arguments ? "args" : KEYS[random_below(seed, PR_COUNT(KEYS))], space, space);
+        if (is_arguments) {
+            append_object(line, seed, false);
+        } else if (random_below(seed, 40) == 0) {
+            append(line, ODD_VALUES[random_below(seed, PR_COUNT(ODD_VALUES))]);
+        } else {
+            append(line, VALUES[random_below(seed, PR_COUNT(VALUES))]);
+        }
+    }
+    append(line, !is_outer && random_below(seed, 10) == 0 ? ",}" : "}");
+}
+
+/* Whether the scanner took the line, which it then must have read as the parser does. */
+static bool scans_like_parser(PrBuffer *line)
+{
+    size_t size = line->size;
+    static const char ending[PR_CHUNK_PADDING] = "\n";
+    HOST_SERVICES.text->append(line, (PrText){ending, sizeof ending});
+    Fields scanned;
+    const char *next = fields_scan(line->data, &scanned);
+    if (next == NULL) {
+        return false;
+    }
+    assert_ptr_equal(next, line->data + size + 1);
+    Fields parsed;
+    PrJson *tree = fields_parse(&HOST_SERVICES, pr_text_trim((PrText){line->data, size}), &parsed);
+    if (tree == NULL) {
+        fail_msg("only the scanner takes %s", line->data);
+    }
+    for (Field field = 0; field < FIELD_IGNORED; field++) {
+        PrText ours = fields_get(&scanned, field);
+        PrText theirs = fields_get(&parsed, field);
+        if ((ours.data == NULL) != (theirs.data == NULL) ||
+            (theirs.data != NULL && !pr_text_is(ours, theirs.data))) {
+            fail_msg("field %d differs in %s", field, line->data);
+        }
+    }
+    HOST_SERVICES.json->release(tree);
+    return true;
+}
+
+static size_t count_scanned(bool damages)
+{
+    uint64_t seed = 7;
+    size_t count = 0;
+    PrBuffer line = {0};
+    for (size_t round = 0; round < ROUNDS; round++) {
+        line.size = 0;
+        append_object(&line, &seed, true);
+        append(&line, random_below(&seed, 4) == 0 ? ",\r" : "");
+        if (damages) {
+            line.data[random_below(&seed, line.size)] = DAMAGE[random_below(&seed, sizeof DAMAGE - 1)];
+            line.size -= random_below(&seed, 8) == 0 ? random_below(&seed, line.size) : 0;
+        }
+        count += scans_like_parser(&line);
+    }
+    buffer_release(&line);
+    return count;
+}
+
+TEST(most_whole_lines_are_scanned_and_agree)
+{
+    assert_true(count_scanned(false) > ROUNDS / 2);
+}
+
+TEST(damaged_lines_are_declined_or_agree)
+{
+    assert_in_range(count_scanned(true), ROUNDS / 10, ROUNDS / 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(most_whole_lines_are_scanned_and_agree),
+        cmocka_unit_test(damaged_lines_are_declined_or_agree),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
