@@ -66,7 +66,7 @@ static bool cursor_open(Cursor *cursor, const char *sql, PrError *error)
     }
     cursor->column_count = library->column_count(&cursor->result);
     cursor->readers = duck->host->memory->allocate(cursor->column_count, sizeof *cursor->readers);
-    cursor->columns = duck->host->memory->allocate(cursor->column_count, sizeof *cursor->columns);
+    cursor->columns = duck->host->memory->allocate(cursor->column_count, sizeof(PrValue *));
     for (size_t i = 0; i < cursor->column_count; i++) {
         cursor->readers[i] = vector_reader(duck, &cursor->result, i);
     }

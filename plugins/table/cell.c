@@ -210,8 +210,8 @@ static bool read_suffix(CellRules *rules, PrText suffix, Quantity *quantity)
 {
     bool is_attached = !skip_blank(&suffix);
     bool is_size = rules->heading.is_memory || rules->override.kind == KIND_SIZE;
-    const char *letter =
-        suffix.size == 1 ? memchr(SIZE_LETTERS, suffix.data[0], strlen(SIZE_LETTERS)) : NULL;
+    bool is_one_letter = suffix.size == 1 && suffix.data[0] != '\0';
+    const char *letter = is_one_letter ? strchr(SIZE_LETTERS, suffix.data[0]) : NULL;
     if (letter != NULL && is_size) {
         scale(quantity, ldexp(1, BITS_PER_SIZE_STEP * (int)(letter - SIZE_LETTERS + 1)));
         quantity->integer = PR_NULL_INT;

@@ -361,6 +361,10 @@ bool header_find(const Settings *settings, PrText head, Input *input, PrError *e
         return host->text->fail(error, "%s:%lld: %zu columns are more than the limit of %d", name,
                                 (long long)row->line, row->count, MOST_COLUMNS);
     }
+    for (size_t above = top; above > 0; above--) {
+        const Sketch *title = &sample.rows[above - 1];
+        input->title_line = title->is_comment ? input->title_line : title->line;
+    }
     if (is_given || (settings->header_line != HEADER_NONE && is_header(&sample, top))) {
         use_header(settings, head, &sample, top, input);
         return true;

@@ -15,6 +15,7 @@ typedef struct Input {
     char separator;
     const char **names; /* interned and distinct */
     size_t name_count;
+    int64_t title_line;  /* the first above the table that is no comment; 0 if there is none */
     int64_t header_line; /* 0 if there is none */
     int64_t data_line;   /* rows start here */
 } Input;

@@ -70,6 +70,12 @@ static void report_file(Runner *runner, const Input *input)
                   "set header = none to agree, or header = %lld",
                   (long long)input->data_line);
     }
+    if (input->title_line > 0) {
+        api->note(
+            source, PR_INFO, name, input->title_line,
+            "what stands above line %lld was taken for a title; 'header' can name another line",
+            (long long)(input->header_line > 0 ? input->header_line : input->data_line));
+    }
     if (seen->padded.count > 0) {
         api->note(source, PR_WARNING, name, seen->padded.line,
                   "a row has fewer cells than there are columns, and the rest count as missing "
