@@ -12,6 +12,8 @@ enum { VALUE_COLUMN, ROWS_COLUMN };
 /* A change smaller than this share is not coloured. */
 static const double LEAST_CHANGE = 0.01;
 
+static const char COLUMN_HOLE[] = "{column}";
+
 static const PrOption OPTIONS[] = {
     {.name = "value", .required = true, .help = "It takes an aggregate such as mean(COLUMN)."},
     {.name = "label"},
@@ -129,6 +131,18 @@ static PrColumn describe(const Options *options, const Table *table)
     return column;
 }
 
+static const char *label_of(const Part *part)
+{
+    const char *label = options_text(&part->definition->options, "label");
+    const char *column = ((const TileState *)part->state)->trend.label;
+    const char *hole = label != NULL && column != NULL ? strstr(label, COLUMN_HOLE) : NULL;
+    if (hole == NULL) {
+        return intern_string(label != NULL ? label : part->definition->local_name);
+    }
+    return intern_format("%.*s%s%s", (int)(hole - label), label, column,
+                         hole + strlen(COLUMN_HOLE));
+}
+
 static void compose(Part *part, Composer *composer)
 {
     TileState *state = part->state;
@@ -141,9 +155,8 @@ static void compose(Part *part, Composer *composer)
     }
     PrBuffer text = {0};
     value_append_figure(&text, &column, value, composer->document->zone);
-    const char *label = options_text(options, "label");
     Tile tile = {.source = definition_source(part->definition)->name,
-                 .label = intern_string(label != NULL ? label : part->definition->local_name),
+                 .label = label_of(part),
                  .text = buffer_intern(&text),
                  .value =
                      type_is_number(column.type) ? value_number(column.type, value) : (double)NAN,

@@ -35,6 +35,9 @@ static bool open_rows(void *context, const Schema *schema, PrError *error)
         trend->time_index = PR_NOT_FOUND;
         return !trend->is_given || error_locate(error, trend->place);
     }
+    if (trend->column != NULL) {
+        trend->label = intern_string(column_label(&schema->columns[trend->value_index]));
+    }
     if (trend->time_index != PR_NOT_FOUND) {
         trend->type = schema->columns[trend->value_index].type;
     }

@@ -13,6 +13,7 @@ typedef struct Trend {
     Place place;
     bool is_given; /* an unusable column is then an error */
 
+    const char *label; /* of `column`, once it is found */
     size_t time_index;
     size_t value_index;
     PrType type;

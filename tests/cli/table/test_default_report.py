@@ -29,7 +29,7 @@ def write_log(perfreport, rows):
 def test_a_time_series_gets_charts_and_its_change(perfreport):
     perfreport.run(write_log(perfreport, service_log()), "-f", "pdf")
     text = " ".join(pdf_text(perfreport.folder / "service.pdf").split())
-    for expected in ("Measurements", "Mean by host", "requests", "latency of b rose from",
+    for expected in ("Measurements", "Mean by host", "Mean requests", "latency of b rose from",
                      "around 2026-03-07"):
         assert expected in text
 
