@@ -4,12 +4,8 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config libcairo2-dev libpango1.0-dev libcsv-
 	libpcre2-dev libisal-dev libdeflate-dev libzstd-dev zlib1g-dev libbz2-dev libcurl4-openssl-dev \
 	libyaml-dev libexpat1-dev libssl-dev libjs-dygraphs fonts-inter tzdata
 TEST_PACKAGES := g++ git libcmocka-dev python3-pytest python3-pytest-xdist python3-numpy \
-<<<<<<< HEAD
-	python3-pil openssl python3-selenium poppler-utils qpdf zstd chromium chromium-driver fonts-dejavu-core
-=======
-	python3-pil python3-selenium poppler-utils qpdf zstd chromium chromium-driver fonts-dejavu-core \
-	cmark-gfm
->>>>>>> 98f1abe (Test and document the table plugin, Parquet and Markdown; add a Slurm example)
+	python3-pil openssl python3-selenium poppler-utils qpdf zstd chromium chromium-driver \
+	fonts-dejavu-core cmark-gfm
 LINT_PACKAGES := clang-format clang-tidy flake8 mypy shellcheck
 
 .PHONY: build-packages test-packages lint-packages
