@@ -36,7 +36,8 @@ PLUGIN_NAMES := $(patsubst plugins/%/plugin.c,%,$(wildcard plugins/*/plugin.c))
 PLUGINS := $(PLUGIN_NAMES:%=$(BUILD)/plugins/%.so)
 
 # `#include "PATH.inc"` gives the bytes of such a file and a final NUL, as an array's initializer.
-EMBEDDED := $(wildcard plugins/*/*.conf)
+EMBEDDED := $(wildcard plugins/*/*.conf) \
+	$(addprefix examples/starter/,starter.c Makefile report.conf test.sh sample.txt)
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:

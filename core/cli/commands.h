@@ -16,6 +16,10 @@ typedef struct Invocation {
 int command_plugins(const Invocation *call);
 /* perfreport init PATH... */
 int command_init(const Invocation *call);
+/* perfreport plugin new NAME, and perfreport plugin check FILE.so [SAMPLE...]. There is at least
+ * one word. */
+int command_plugin_new(const Invocation *call);
+int command_plugin_check(const Invocation *call);
 /* perfreport PLUGIN SUBCOMMAND ... */
 int command_of_plugin(const Invocation *call, const Plugin *plugin);
 

@@ -84,6 +84,22 @@ static const Plugin *commanded_plugin(const Invocation *call, const char *word)
     return access(word, F_OK) != 0 ? plugin : NULL;
 }
 
+static int command_plugin(const Invocation *call)
+{
+    if (call->count >= 2) {
+        Invocation rest = {call->arguments, call->catalog, call->words + 1, call->count - 1};
+        if (text_equal(call->words[0], "new") && rest.count == 1) {
+            return command_plugin_new(&rest);
+        }
+        if (text_equal(call->words[0], "check")) {
+            return command_plugin_check(&rest);
+        }
+    }
+    PrError error;
+    error_set(&error, "usage: perfreport plugin new NAME, or plugin check FILE.so [SAMPLE...]");
+    return command_fail(&error, STATUS_USAGE);
+}
+
 static int dispatch(const Arguments *arguments, Catalog *catalog)
 {
     const Request *request = &arguments->request;
@@ -103,6 +119,9 @@ static int dispatch(const Arguments *arguments, Catalog *catalog)
     }
     if (text_equal(word, "plugins")) {
         return command_plugins(&call);
+    }
+    if (text_equal(word, "plugin")) {
+        return command_plugin(&call);
     }
     return text_equal(word, "init") ? command_init(&call) : run_request(request);
 }

@@ -101,7 +101,7 @@ typedef struct Panel {
 typedef struct Chart {
     const char *id; /* unique among the document's blocks; of A-Z a-z 0-9 . _ - alone */
     const char *title;
-    const char *note; /* a line under the title */
+    const char *note;         /* a line under the title */
     const char *series_label; /* what the series' names are names of, such as "GPU" */
     Axis x;
     const PrZone *zone;

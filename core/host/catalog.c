@@ -86,7 +86,8 @@ static void add_bundled_folder(Catalog *catalog)
     static const char *const places[] = {"../lib/perfreport/plugins", "plugins"};
     for (size_t i = 0; path_of_program() != NULL && i < PR_COUNT(places); i++) {
         PrError ignored;
-        if (add_folder(catalog, path_resolve(path_folder(path_of_program()), places[i]), true, &ignored)) {
+        if (add_folder(catalog, path_resolve(path_folder(path_of_program()), places[i]), true,
+                       &ignored)) {
             break;
         }
     }
@@ -161,7 +162,8 @@ static bool load(Catalog *catalog, Plugin *plugin, bool is_wanted_here)
         return false;
     }
     if (is_first && plugin->hidden_path != NULL) {
-        log_line(LOG_WARNING, "two plugins are called %s: %s is used, and hides %s; rename or remove one",
+        log_line(LOG_WARNING,
+                 "two plugins are called %s: %s is used, and hides %s; rename or remove one",
                  plugin->name, plugin->path, plugin->hidden_path);
     }
     PrError error;

@@ -69,7 +69,8 @@ static bool options_validate(const PrOption *option, PrError *error)
 bool descriptor_validate_content(const PrPlugin *descriptor, const char *name, PrError *error)
 {
     if (!text_equal(descriptor->name, name)) {
-        return error_set(error, "its descriptor's name is '%s', but the file's is '%s'; they must agree",
+        return error_set(error,
+                         "its descriptor's name is '%s', but the file's is '%s'; they must agree",
                          descriptor->name != NULL ? descriptor->name : "", name);
     }
     for (const PrCommand *command = descriptor->commands; command && command->name; command++) {

@@ -15,7 +15,8 @@ static bool check_one(const char *path, PrError *error)
         return error_errno(error, "examine", path);
     }
     return (status.st_mode & S_IWOTH) == 0 ||
-           error_set(error, "%s is world-writable, so anyone could put code there; run chmod o-w on it",
+           error_set(error,
+                     "%s is world-writable, so anyone could put code there; run chmod o-w on it",
                      path);
 }
 
@@ -31,7 +32,8 @@ bool library_check_rights(const char *path, PrError *error)
 static const char *cure_for(const char *reason)
 {
     if (strstr(reason, "undefined symbol") != NULL) {
-        return "; link the library that defines it, and call perfreport only through the host table";
+        return "; link the library that defines it, and call perfreport only through the host "
+               "table";
     }
     if (strstr(reason, "cannot open shared object file") != NULL) {
         return "; install that library, or add its folder to LD_LIBRARY_PATH";

@@ -11,7 +11,7 @@ typedef struct SourceRecord {
     PrDict *known_paths;
     int64_t rows_in_period;
     const char *nothing_found; /* the plugin's message, if it said so */
-    bool has_misbehaved; /* the plugin crashed, hung or misused a call, rather than fail */
+    bool has_misbehaved;       /* the plugin crashed, hung or misused a call, rather than fail */
 } SourceRecord;
 
 void record_init(SourceRecord *record, const char *name, const char *plugin);

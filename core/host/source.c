@@ -42,7 +42,8 @@ bool source_read(const SourceSetup *setup, SourceRecord *record, PrError *error)
     return source_read_at_depth(setup, 0, record, error);
 }
 
-bool source_read_at_depth(const SourceSetup *setup, size_t depth, SourceRecord *record, PrError *error)
+bool source_read_at_depth(const SourceSetup *setup, size_t depth, SourceRecord *record,
+                          PrError *error)
 {
     if (depth > MAX_DEPTH) {
         return error_set(error, "plugins read through each other deeper than the limit of %d",

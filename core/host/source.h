@@ -32,8 +32,8 @@ typedef struct SourceSetup {
     PrPeriod period;
     const PrZone *zone;
     Listener listener; /* all zeros if nothing takes the tables */
-    bool is_isolated; /* even if the plugin is in this process; one that is not always is */
-    double timeout_s; /* when isolated */
+    bool is_isolated;  /* even if the plugin is in this process; one that is not always is */
+    double timeout_s;  /* when isolated */
 } SourceSetup;
 
 /* Calls the plugin's `read`, and adds what happened to `record`. Fails if the plugin did, if it
@@ -60,7 +60,8 @@ struct PrSource {
 };
 
 /* source_read, inside `depth` read_with calls. */
-bool source_read_at_depth(const SourceSetup *setup, size_t depth, SourceRecord *record, PrError *error);
+bool source_read_at_depth(const SourceSetup *setup, size_t depth, SourceRecord *record,
+                          PrError *error);
 /* The contract is that of PrSourceApi.print. */
 void source_print(const SourceSetup *setup, PrText text);
 

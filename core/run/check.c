@@ -23,36 +23,33 @@ static void review_source(const SourcePlan *source)
     }
 }
 
-static bool review_parts(const Job *job, size_t *unchecked, PrError *error)
+bool plan_rehearse(const Plan *plan, size_t *unchecked, PrError *error)
 {
-    for (size_t i = 0; i < job->part_count; i++) {
-        const Part *part = &job->parts[i];
-        bool is_own = false;
-        const char *failure = part->end != NULL ? node_failure(part->end, &is_own) : NULL;
-        if (failure != NULL && is_own) {
-            return error_set(error, "%s", failure);
-        }
+    Job job;
+    bool ok = job_start(&job, plan, error);
+    for (size_t i = 0; ok && i < plan->source_count; i++) {
+        reading_pretend(&job.wiring, plan->sources[i]);
+    }
+    if (ok && job_own_failure(&job) != NULL) {
+        ok = error_set(error, "%s", job_own_failure(&job));
+    }
+    for (size_t i = 0; ok && i < job.part_count; i++) {
+        const Part *part = &job.parts[i];
         *unchecked += part->end != NULL && node_state(part->end) != NODE_DONE &&
                       part->definition->scope == NULL;
     }
-    return true;
+    job_release(&job);
+    return ok;
 }
 
 Status run_check(const Plan *plan)
 {
-    Job job;
     PrError error;
     size_t unchecked = 0;
-    bool ok = job_start(&job, plan, &error);
-    for (size_t i = 0; ok && i < plan->source_count; i++) {
+    for (size_t i = 0; i < plan->source_count; i++) {
         review_source(plan->sources[i]);
-        reading_pretend(&job.wiring, plan->sources[i]);
     }
-    if (ok && job.wiring.graph.is_halted) {
-        ok = error_set(&error, "%s", job.wiring.graph.halt.message);
-    }
-    ok = ok && review_parts(&job, &unchecked, &error);
-    job_release(&job);
+    bool ok = plan_rehearse(plan, &unchecked, &error);
     if (!ok) {
         log_line(LOG_ERROR, "%s", error.message);
         return STATUS_USAGE;

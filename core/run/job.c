@@ -70,6 +70,22 @@ void job_release(Job *job)
     free(job->records);
 }
 
+const char *job_own_failure(const Job *job)
+{
+    if (job->wiring.graph.is_halted) {
+        return intern_string(job->wiring.graph.halt.message);
+    }
+    for (size_t i = 0; i < job->part_count; i++) {
+        bool is_own = false;
+        const Node *end = job->parts[i].end;
+        const char *failure = end != NULL ? node_failure(end, &is_own) : NULL;
+        if (failure != NULL && is_own) {
+            return failure;
+        }
+    }
+    return NULL;
+}
+
 /* A failed source has its own notice, which stands for the whole of its default report. */
 static void report_failure(const Part *part, Composer *composer)
 {

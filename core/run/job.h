@@ -17,5 +17,7 @@ void job_release(Job *job);
 
 /* Once the sources are read. A part that failed leaves a notice, and an error on the terminal. */
 void job_compose(Job *job, Composer *composer);
+/* The first fault of a block itself, rather than of its source; or NULL. */
+const char *job_own_failure(const Job *job);
 
 #endif

@@ -64,8 +64,14 @@ typedef struct Plan {
 bool plan_build(Plan *plan, const Request *request, PrError *error);
 void plan_release(Plan *plan);
 
+/* In plan_settings.c. Once the sources and definitions have been added. */
+bool plan_resolve_settings(Plan *plan, PrError *error);
 /* Whether `png` in [report] names this definition. */
 bool plan_is_figure(const Plan *plan, const Definition *definition);
+
+/* In check.c. Runs the plan on the columns that its plugins declare, without rows. Adds to
+ * *unchecked the user's blocks whose columns only the data can tell. */
+bool plan_rehearse(const Plan *plan, size_t *unchecked, PrError *error);
 
 /* In plan_sources.c. Adds the source and reads its default report. */
 bool plan_add_source(Plan *plan, const ConfigSection *section, PrError *error);

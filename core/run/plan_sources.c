@@ -112,10 +112,12 @@ static bool choose_isolation(Plan *plan, SourcePlan *source, PrError *error)
         return true;
     }
     if (has_timeout) {
-        return error_at(error, options_place(options, "timeout"),
-                        "only an isolated plugin can be stopped; remove 'timeout' or 'isolate = no'");
+        return error_at(
+            error, options_place(options, "timeout"),
+            "only an isolated plugin can be stopped; remove 'timeout' or 'isolate = no'");
     }
-    if (source->plugin != NULL && catalog_load_here(plan->catalog, source->plugin->name, error) == NULL) {
+    if (source->plugin != NULL &&
+        catalog_load_here(plan->catalog, source->plugin->name, error) == NULL) {
         source->plugin = NULL;
         source->failure = intern_string(error->message);
     }
@@ -173,7 +175,8 @@ bool plan_add_source(Plan *plan, const ConfigSection *section, PrError *error)
     source->paths = options_paths(&common, "path", &source->path_count);
     ok = ok && choose_plugin(plan, source, &common, error);
     options_release(&common);
-    if (!ok || !set_options(plan, source, section, error) || !choose_isolation(plan, source, error)) {
+    if (!ok || !set_options(plan, source, section, error) ||
+        !choose_isolation(plan, source, error)) {
         return false;
     }
     if (source->name == NULL) {

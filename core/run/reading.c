@@ -156,7 +156,8 @@ static const char *call_plugin(Reading *reading)
                          .period = plan->settings.period,
                          .zone = source->zone,
                          .listener = {reading, wants, .open = open_table},
-.is_isolated = source->is_isolated, .timeout_s = source->timeout_s};
+                         .is_isolated = source->is_isolated,
+                         .timeout_s = source->timeout_s};
     PrError error;
     progress_begin(intern_format("Reading %s", source->name), 0);
     bool ok = source_read(&setup, reading->record, &error);

@@ -47,30 +47,36 @@ static Outcome read_sources(Job *job)
     return empty == plan->source_count ? OUTCOME_NOTHING : OUTCOME_REPORT;
 }
 
+static void add_path(const char ***paths, size_t *count, const char *path)
+{
+    *paths = mem_append(*paths, *count, sizeof **paths);
+    (*paths)[(*count)++] = path;
+}
+
 /* Every file that was read. Release the array with free(). */
 static const char **list_inputs(const Job *job, size_t *count)
 {
     const Plan *plan = job->wiring.plan;
     const char **paths = NULL;
     for (size_t i = 0; i < plan->config.file_count; i++) {
-        paths = mem_append(paths, *count, sizeof *paths);
-        paths[(*count)++] = plan->config.files[i];
+        add_path(&paths, count, plan->config.files[i]);
     }
     if (plan->settings.style.logo != NULL) {
-        paths = mem_append(paths, *count, sizeof *paths);
-        paths[(*count)++] = plan->settings.style.logo;
+        add_path(&paths, count, plan->settings.style.logo);
     }
     for (size_t i = 0; i < plan->definition_count; i++) {
         const char *file = options_text(&plan->definitions[i]->options, "file");
         if (file != NULL) {
-            paths = mem_append(paths, *count, sizeof *paths);
-            paths[(*count)++] = file;
+            add_path(&paths, count, file);
         }
     }
     for (size_t s = 0; s < plan->source_count; s++) {
+        /* A source that failed may not have listed its files. */
+        for (size_t i = 0; i < plan->sources[s]->path_count; i++) {
+            add_path(&paths, count, plan->sources[s]->paths[i]);
+        }
         for (size_t i = 0; i < job->records[s].health.file_count; i++) {
-            paths = mem_append(paths, *count, sizeof *paths);
-            paths[(*count)++] = job->records[s].paths[i];
+            add_path(&paths, count, job->records[s].paths[i]);
         }
     }
     return paths;

@@ -9,17 +9,18 @@
 enum { ROUNDS = 60000, MOST_MEMBERS = 8 };
 
 static const char *const KEYS[] = {
-    "name",  "cat",   "ph",      "pid",     "tid",      "ts",        "dur", "id",  "fname",
-    "fhash", "hhash", "ret",     "size",    "offset",   "value",     "",    "n",   "names",
+    "name",  "cat",   "ph",      "pid",     "tid",      "ts",        "dur",    "id", "fname",
+    "fhash", "hhash", "ret",     "size",    "offset",   "value",     "",       "n",  "names",
     "ts ",   "args",  "dur_sum", "dft_cnt", "hostname", "hostnames", "ret_sum"};
 
 static const char *const VALUES[] = {
-    "0",     "-1",     "1772438400000000", "18446744073709551615", "0.25",     "\"X\"", "\"\"",
-    "\"7\"", "\"a b\"", "\"/p/é/{x},:y\"",  "\"12345678\"",         "\"\xFF!#\""};
+    "0",    "-1",    "1772438400000000", "18446744073709551615", "0.25",         "\"X\"",
+    "\"\"", "\"7\"", "\"a b\"",          "\"/p/é/{x},:y\"",      "\"12345678\"", "\"\xFF!#\""};
 
 /* What the scanner leaves to the parser, valid or not. */
-static const char *const ODD_VALUES[] = {"1e3",  "007", "1.",        "-",        "true",   "null",
-                                         "[1]",  "{}",  "\"a\\\"b\"", "\"\\u00e9\"", "\"\t\"", ""};
+static const char *const ODD_VALUES[] = {"1e3",        "007",         "1.",     "-",
+                                         "true",       "null",        "[1]",    "{}",
+                                         "\"a\\\"b\"", "\"\\u00e9\"", "\"\t\"", ""};
 
 static const char DAMAGE[] = "{}[]\",:\\ \t\r-.0e";
 
@@ -88,7 +89,8 @@ static size_t count_scanned(bool damages)
         append_object(&line, &seed, true);
         append(&line, random_below(&seed, 4) == 0 ? ",\r" : "");
         if (damages) {
-            line.data[random_below(&seed, line.size)] = DAMAGE[random_below(&seed, sizeof DAMAGE - 1)];
+            line.data[random_below(&seed, line.size)] =
+                DAMAGE[random_below(&seed, sizeof DAMAGE - 1)];
             line.size -= random_below(&seed, 8) == 0 ? random_below(&seed, line.size) : 0;
         }
         count += scans_like_parser(&line);

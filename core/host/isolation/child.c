@@ -197,18 +197,19 @@ static bool has_ended(Child *child, PrError *error)
     const char *last_words = child_printed_errors(child);
     last_words = last_words != NULL ? intern_format(", after printing \"%s\"", last_words) : "";
     if (end.si_code == CLD_EXITED) {
-        error_set(error, "the plugin %s exited with status %d instead of returning%s", child->plugin,
-                  end.si_status, last_words);
+        error_set(error, "the plugin %s exited with status %d instead of returning%s",
+                  child->plugin, end.si_status, last_words);
     } else {
-        error_set(error, "the plugin %s crashed with signal %d (%s)%s", child->plugin, end.si_status,
-                  strsignal(end.si_status), last_words);
+        error_set(error, "the plugin %s crashed with signal %d (%s)%s", child->plugin,
+                  end.si_status, strsignal(end.si_status), last_words);
     }
     return true;
 }
 
 bool child_refuse_message(const Child *child, PrError *error)
 {
-    return error_set(error, "the plugin %s damaged its process, which sent nonsense", child->plugin);
+    return error_set(error, "the plugin %s damaged its process, which sent nonsense",
+                     child->plugin);
 }
 
 static bool wait_for_bytes(Child *child, PrError *error)

@@ -15,7 +15,8 @@ static const double QUESTION_TIMEOUT_S = 5;
 static Wire start_request(const Catalog *catalog, const char *plugin, size_t depth)
 {
     Wire request = {0};
-    Errand errand = {plugin, .workers = workers_count(), .log_level = (int)log_level(), .depth = depth};
+    Errand errand = {plugin, .workers = workers_count(), .log_level = (int)log_level(),
+                     .depth = depth};
     errand.folders = catalog_folders(catalog, &errand.folder_count);
     errand.spools = spool_list(&errand.spool_count);
     carry_errand(&request, &errand);
@@ -33,7 +34,8 @@ static bool take_outcome(const Child *child, Wire *message, PrError *error)
     return failure == NULL || error_set(error, "%s", failure);
 }
 
-const PrPlugin *remote_describe(const Catalog *catalog, const char *name, Arena *arena, PrError *error)
+const PrPlugin *remote_describe(const Catalog *catalog, const char *name, Arena *arena,
+                                PrError *error)
 {
     Wire request = start_request(catalog, name, 0);
     Child *child = child_start(name, &request, MESSAGE_DESCRIBE, QUESTION_TIMEOUT_S, error);
@@ -171,8 +173,10 @@ static bool review_printing(Conversation *conversation, PrError *error)
         record_add_remark(conversation->record, (Remark){PR_WARNING, .message = text});
     }
     if (output != NULL) {
-        error_set(error, "the plugin %s printed \"%s\" to standard output, instead of calling print "
-                  "or note", name, output);
+        error_set(error,
+                  "the plugin %s printed \"%s\" to standard output, instead of calling print "
+                  "or note",
+                  name, output);
         return misbehaved(conversation);
     }
     return true;

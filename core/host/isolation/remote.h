@@ -6,7 +6,8 @@
 #include "host/source.h"
 
 /* A copy of the descriptor without its functions, from `arena`. NULL on failure. */
-const PrPlugin *remote_describe(const Catalog *catalog, const char *name, Arena *arena, PrError *error);
+const PrPlugin *remote_describe(const Catalog *catalog, const char *name, Arena *arena,
+                                PrError *error);
 
 /* Sets a claim for each file, until the plugin fails. */
 bool remote_probe(const Plugin *plugin, const PrFile *files, size_t count, PrClaim *claims,

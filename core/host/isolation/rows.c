@@ -23,7 +23,8 @@ static bool write_texts(RowCodec *codec, Wire *wire, const PrValue *column, size
             continue;
         }
         size_t known = dict_count(codec->numbers);
-        numbers[row] = (int64_t)dict_add(codec->numbers, (PrText){(const char *)&text, sizeof text});
+        numbers[row] =
+            (int64_t)dict_add(codec->numbers, (PrText){(const char *)&text, sizeof text});
         if ((size_t)numbers[row] == known) {
             if (intern_string(text) != text) {
                 return false;
@@ -36,7 +37,8 @@ static bool write_texts(RowCodec *codec, Wire *wire, const PrValue *column, size
     return true;
 }
 
-bool rows_write(RowCodec *codec, Wire *wire, const Schema *schema, const Batch *batch, PrError *error)
+bool rows_write(RowCodec *codec, Wire *wire, const Schema *schema, const Batch *batch,
+                PrError *error)
 {
     size_t rows = batch->rows;
     codec->numbers = codec->numbers != NULL ? codec->numbers : dict_create();
@@ -45,7 +47,8 @@ bool rows_write(RowCodec *codec, Wire *wire, const Schema *schema, const Batch *
         if (schema->columns[i].type != PR_TEXT) {
             wire_bytes(wire, (void *)batch->columns[i], rows * sizeof(PrValue));
         } else if (!write_texts(codec, wire, batch->columns[i], rows)) {
-            return error_set(error, "add_batch was given text for '%s' that does not come from intern",
+            return error_set(error,
+                             "add_batch was given text for '%s' that does not come from intern",
                              schema->columns[i].name);
         }
     }

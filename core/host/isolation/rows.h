@@ -8,7 +8,7 @@
 
 /* One for each end of a connection. Start from all zeros. */
 typedef struct RowCodec {
-    PrDict *numbers; /* the writer's: keys are interned pointers */
+    PrDict *numbers;    /* the writer's: keys are interned pointers */
     const char **texts; /* the reader's */
     size_t text_count;
     PrValue *values;
@@ -18,7 +18,8 @@ typedef struct RowCodec {
 } RowCodec;
 
 /* Fails if a text is not interned: its pointer might then come again with other content. */
-bool rows_write(RowCodec *codec, Wire *wire, const Schema *schema, const Batch *batch, PrError *error);
+bool rows_write(RowCodec *codec, Wire *wire, const Schema *schema, const Batch *batch,
+                PrError *error);
 /* The batch lasts until the next call. It is not to be used if the wire broke. */
 Batch rows_read(RowCodec *codec, Wire *wire, const Schema *schema);
 void rows_release(RowCodec *codec);

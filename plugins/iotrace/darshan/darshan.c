@@ -65,7 +65,8 @@ static void remark_on_header(Run *run, const Log *log)
         const Slot *slot = &log->slots[i];
         if (slot->module == NULL) {
             run_remark(run, PR_WARNING, file,
-                       memory->format("the module in slot %zu is unknown to us, and was left out", slot->number));
+                       memory->format("the module in slot %zu is unknown to us, and was left out",
+                                      slot->number));
             continue;
         }
         list_module(run, slot);

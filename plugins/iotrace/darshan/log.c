@@ -91,7 +91,8 @@ static void take_slots(const PrHost *host, const char *header, const HeaderLayou
                                              : log_half_word(log, flag_bytes);
     log->names = extent_at(log, header + layout->names, 0);
     for (size_t i = 0; i < layout->slot_count; i++) {
-        Slot slot = {.number = i, .module = module_in_slot(log->format, i),
+        Slot slot = {.number = i,
+                     .module = module_in_slot(log->format, i),
                      .extent = extent_at(log, header + layout->names, i + 1),
                      .version =
                          log_half_word(log, header + layout->versions + i * sizeof(uint32_t)),

@@ -1,0 +1,105 @@
+#include "cli/plugin_review.h"
+
+#include "base/buffer.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "cli/switches.h"
+#include "run/plan.h"
+
+void faults_add(Faults *faults, const char *format, ...)
+{
+    PrBuffer message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&message, format, arguments);
+    va_end(arguments);
+    log_line(LOG_ERROR, "%s", buffer_intern(&message));
+    faults->count++;
+}
+
+static bool is_plain_name(const char *name)
+{
+    return name[0] >= 'a' && name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")] == '\0';
+}
+
+static const PrOption *find_option(const PrOption *table, const char *name)
+{
+    while (table->name != NULL && !text_equal(table->name, name)) {
+        table++;
+    }
+    return table->name != NULL ? table : NULL;
+}
+
+static bool is_hosts_name(const char *name)
+{
+    PrBuffer flag = {0};
+    for (const char *c = name; *c != '\0'; c++) {
+        buffer_add_char(&flag, (char)(*c == '_' ? '-' : *c));
+    }
+    return switch_by_name(pr_text_of(buffer_intern(&flag))) != NULL ||
+           find_option(SOURCE_OPTIONS, name) != NULL;
+}
+
+static bool takes_own_default(const PrOption *option, PrError *error)
+{
+    const PrOption alone[] = {*option, {0}};
+    Options options = {0};
+    options_declare(&options, alone);
+    bool ok = option->fallback == NULL ||
+              options_set(&options, &(ConfigEntry){.key = option->name, .value = option->fallback},
+                          error);
+    options_release(&options);
+    return ok;
+}
+
+static void review_options(const PrOption *table, Faults *faults)
+{
+    for (const PrOption *option = table; option != NULL && option->name != NULL; option++) {
+        const char *name = option->name;
+        PrError error;
+        if (!is_plain_name(name)) {
+            faults_add(faults, "option '%s': use lower-case letters, digits and _", name);
+        } else if (is_hosts_name(name)) {
+            faults_add(faults, "option '%s': perfreport has one of that name; rename it", name);
+        } else if (find_option(table, name) != option) {
+            faults_add(faults, "option '%s' is declared twice", name);
+        } else if (!takes_own_default(option, &error)) {
+            faults_add(faults, "option '%s': its default is refused: %s", name, error.message);
+        }
+        if (option->help == NULL || option->help[0] == '\0') {
+            faults_add(faults, "option '%s' has no help; give it one sentence", name);
+        }
+    }
+}
+
+static void review_tables(const PrTableSpec *tables, Faults *faults)
+{
+    if (tables == NULL || tables->name == NULL) {
+        faults_add(faults, "the descriptor declares no table");
+    }
+    for (const PrTableSpec *table = tables; table != NULL && table->name != NULL; table++) {
+        if (!is_plain_name(table->name)) {
+            faults_add(faults, "table '%s': use lower-case letters, digits and _", table->name);
+        }
+        for (const PrTableSpec *earlier = tables; earlier != table; earlier++) {
+            if (text_equal(earlier->name, table->name)) {
+                faults_add(faults, "table '%s' is declared twice", table->name);
+            }
+        }
+    }
+}
+
+void plugin_review(const PrPlugin *descriptor, Faults *faults)
+{
+    if (descriptor->summary == NULL || descriptor->summary[0] == '\0') {
+        faults_add(faults, "the descriptor has no summary; say in a line what the plugin reads");
+    }
+    review_options(descriptor->options, faults);
+    review_tables(descriptor->tables, faults);
+    for (const PrCommand *command = descriptor->commands; command && command->name; command++) {
+        review_options(command->options, faults);
+    }
+    if (descriptor->report == NULL) {
+        log_line(LOG_WARNING, "there is no default report, so users must write their own blocks");
+    }
+}
