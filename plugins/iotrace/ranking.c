@@ -136,35 +136,70 @@ static void write_entries(const Context *context, const Entry *entries, size_t c
     }
 }
 
-static void report_entry(const Context *context, const Entry *entry, double all_io_time)
+/* One user's jobs of one application with one main cause, which one change would mend. */
+typedef struct Habit {
+    const char *id;
+    const Entry *worst;
+    size_t jobs;
+    double process_io_time;
+} Habit;
+
+static const char *describe_habit(const Context *context, const Habit *habit)
 {
+    const Entry *entry = habit->worst;
+    const char *share = figure(context, entry->io_time / entry->runtime, "ratio");
+    const char *runtime = figure(context, entry->runtime, "s");
+    const char *hours = figure(context, habit->process_io_time / SECONDS_PER_HOUR, NULL);
+    if (habit->jobs == 1) {
+        return PHRASE(context, "Job %s of %s spent %s of its %s in I/O, or %s process-hours.",
+                      entry->job, entry->application, share, runtime, hours);
+    }
+    return PHRASE(context, "%zu jobs of %s spent %s process-hours in I/O; job %s, %s of its %s.",
+                  habit->jobs, entry->application, hours, entry->job, share, runtime);
+}
+
+static void report_habit(const Context *context, const Habit *habit, double all_io_time)
+{
+    const Entry *entry = habit->worst;
     const Outcome *worst = &entry->worst;
+    const char *message = describe_habit(context, habit);
+    bool has_cause = worst->check != NULL;
     PrFinding finding = {
-        .severity = worst->check != NULL ? severity_of_outcome(worst, entry->runtime) : PR_INFO,
-        .id = PHRASE(context, "job/%s/%s", entry->user, entry->job),
-        .subject = PHRASE(context, "Job %s (%s)", entry->job, entry->application),
-        .message =
-            PHRASE(context, "Job %s spent %s of its %s in I/O, or %s process-hours.%s%s",
-                   entry->job, figure(context, entry->io_time / entry->runtime, "ratio"),
-                   figure(context, entry->runtime, "s"),
-                   figure(context, entry->process_io_time / SECONDS_PER_HOUR, NULL),
-                   worst->check != NULL ? " " : "", worst->check != NULL ? worst->detail : ""),
+        .severity = has_cause ? severity_of_outcome(worst, entry->runtime) : PR_INFO,
+        .id = habit->id,
+        .subject = entry->application,
+        .message = has_cause ? PHRASE(context, "%s %s", message, worst->detail) : message,
         .advice = worst->advice,
         .chart = "job_ranking",
-        .weight = entry->process_io_time / all_io_time};
+        .weight = habit->process_io_time / all_io_time};
     context->host->source->finding(context->source, &finding);
 }
 
 static void report_findings(const Ranking *ranking)
 {
-    size_t reported = 0;
-    for (size_t i = 0; i < ranking->count && reported < ranking->context->most_findings; i++) {
+    const Context *context = ranking->context;
+    const PrDictApi *dict = context->host->dict;
+    PrDict *ids = dict->create();
+    Habit *habits = context->host->memory->allocate(ranking->count, sizeof *habits);
+    for (size_t i = 0; i < ranking->count; i++) {
         const Entry *entry = &ranking->entries[i];
-        if (entry->is_in_period && severity_of_loss(entry->io_time, entry->runtime) > PR_INFO) {
-            report_entry(ranking->context, entry, ranking->total.process_io_time);
-            reported++;
+        if (!entry->is_in_period || severity_of_loss(entry->io_time, entry->runtime) == PR_INFO) {
+            continue;
         }
+        const char *cause = entry->worst.check != NULL ? entry->worst.check->name : "io";
+        const char *id = PHRASE(context, "jobs/%s/%s/%s", entry->user, entry->application, cause);
+        Habit *habit = &habits[dict->add(ids, pr_text_of(id))];
+        if (habit->jobs++ == 0) {
+            habit->id = id;
+            habit->worst = entry;
+        }
+        habit->process_io_time += entry->process_io_time;
     }
+    for (size_t i = 0; i < dict->count(ids) && i < context->most_findings; i++) {
+        report_habit(context, &habits[i], ranking->total.process_io_time);
+    }
+    free(habits);
+    dict->destroy(ids);
 }
 
 bool ranking_report(const Context *context, const JobList *list, PrError *error)

@@ -180,6 +180,16 @@ static const char *line_between(const char *text, Cut from, Cut to)
     return intern(without_trailing_blanks((PrText){text + from.offset, to.offset - from.offset}));
 }
 
+/* A figure stays with its unit, which is taken to be any short word after a digit. */
+static bool may_break(const char *text, Cut cut)
+{
+    enum { LONGEST_UNIT = 3 };
+    const char *next = text + cut.offset;
+    bool follows_figure = cut.offset >= 2 && next[-1] == ' ' && next[-2] >= '0' && next[-2] <= '9';
+    bool is_unit = (next[0] < '0' || next[0] > '9') && strcspn(next, " ,.;:)") <= LONGEST_UNIT;
+    return cut.line_break && !(follows_figure && is_unit);
+}
+
 /* The cut that ends the line which starts at cuts[first]. It takes a character at least. */
 static size_t line_end(Font font, const char *text, const Cut *cuts, size_t first, size_t last,
                        double width)
@@ -191,7 +201,7 @@ static size_t line_end(Font font, const char *text, const Cut *cuts, size_t firs
     }
     for (;; end--) {
         size_t word_end = end;
-        while (word_end > first && word_end < last && !cuts[word_end].line_break) {
+        while (word_end > first && word_end < last && !may_break(text, cuts[word_end])) {
             word_end--;
         }
         end = word_end > first ? word_end : end;

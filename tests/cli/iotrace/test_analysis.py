@@ -174,13 +174,14 @@ def test_jobs_are_ranked_by_process_hours_in_io(perfreport):
         [1, 3, "Metadata calls"], [2, 2, "Metadata calls"], [3, 1, None]]
     assert jobs[0]["io_hours"] == approx(16 * 41.01 / 3600)
     assert pick(table(perfreport, "summary", "logs")[0], "jobs io_size") == [3, 22 * 400 * MIB]
-    assert [row["id"] for row in table(perfreport, "findings", "logs")] == ["job/1000/3", "job/1000/2"]
+    [finding] = table(perfreport, "findings", "logs")
+    assert finding["message"].startswith("2 jobs of") and "; job 3," in finding["message"]
 
 
 def test_the_ranking_keeps_to_the_period(perfreport):
     write_jobs(perfreport)
     findings = table(perfreport, "findings", "logs", "--period", "2026-03-03 .. 2026-03-04")
-    assert [row["id"] for row in findings] == ["job/1000/2"]
+    assert [row["message"][:9] for row in findings] == ["Job 2 of "]
 
 
 def test_a_damaged_log_does_not_stop_the_ranking(perfreport):

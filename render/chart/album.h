@@ -1,6 +1,6 @@
 /* The PNG file of each of a document's charts, painted once for all the formats that want it. */
-#ifndef RENDER_OUTPUT_ALBUM_H
-#define RENDER_OUTPUT_ALBUM_H
+#ifndef RENDER_CHART_ALBUM_H
+#define RENDER_CHART_ALBUM_H
 
 #include "document/document.h"
 

@@ -1,4 +1,4 @@
-#include "render/output/album.h"
+#include "render/chart/album.h"
 
 #include "base/buffer.h"
 #include "base/dict.h"
