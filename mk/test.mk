@@ -4,6 +4,8 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/te
 UNIT_SUPPORT := $(BUILD)/libsupport.a
 # Each tests/plugins/NAME.c is a small plugin that tests load with --plugin-dir.
 TEST_PLUGINS := $(patsubst tests/plugins/%.c,$(BUILD)/test-plugins/%.so,$(wildcard tests/plugins/*.c))
+# Tests preload this to make system calls fail.
+FAULT_SHIM := $(BUILD)/faults.so
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 .PHONY: test test-programs run-tests sanitize
@@ -12,7 +14,7 @@ test: test-packages
 	@$(MAKE) --no-print-directory -j$(JOBS) test-programs
 	@$(MAKE) --no-print-directory run-tests
 
-test-programs: all $(UNIT_TESTS) $(TEST_PLUGINS)
+test-programs: all $(UNIT_TESTS) $(TEST_PLUGINS) $(FAULT_SHIM)
 
 run-tests:
 	PERFREPORT_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -n $(JOBS) --dist loadgroup $(TESTS)
@@ -21,6 +23,11 @@ run-tests:
 sanitize:
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/asan CFLAGS='-O1 -g1 $(SANITIZERS)' \
 		LDFLAGS='-Wl,--no-as-needed -lstdc++'
+
+$(FAULT_SHIM): tests/shims/faults.c
+	@mkdir -p $(@D)
+	@$(CC) $(LANGUAGE) $(WARNINGS) $(if $(findstring -fsanitize,$(CFLAGS)),-DWITHOUT_MALLOC) \
+		-O1 -fPIC -shared -o $@ $< -ldl
 
 $(UNIT_SUPPORT): $(call objects_of,$(call sources_in,tests/unit/support))
 	@rm -f $@

@@ -21,7 +21,7 @@ def environment(home, extra=None):
         "PATH": os.environ["PATH"],
         "HOME": str(home),
         "XDG_CACHE_HOME": str(Path(home) / ".cache"),
-        "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
+        "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:verify_asan_link_order=0",
         "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:print_stacktrace=1",
         "TSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:suppressions={ROOT}/tests/races.supp",
         "LSAN_OPTIONS": f"suppressions={ROOT}/tests/leaks.supp:print_suppressions=0",
@@ -56,6 +56,12 @@ class Perfreport:
         """The rows of --dump TABLE, as dicts of text."""
         text = self.run("--dump", table, *arguments, **options).stdout
         return list(csv.DictReader(io.StringIO(text, newline="")))
+
+
+def fault(call, at, command=None):
+    """The environment in which the at-th such call fails, or first runs a shell command."""
+    return {"LD_PRELOAD": BUILD / "faults.so", "FAULT_CALL": call, "FAULT_AT": at,
+            **({"FAULT_COMMAND": command} if command else {})}
 
 
 def pdf_text(path):

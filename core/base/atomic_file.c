@@ -3,15 +3,21 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { FILE_MODE = 0666, FOLDER_MODE = 0777, PERMISSION_BITS = 0777 };
+enum { ORPHANED_AFTER_S = 86400, NOT_PUBLISHING = -1, LOCK_TRIES = 1000, LOCK_PAUSE_US = 10000 };
+#define TEMPORARY_START ".perfreport-"
 
 /* The temporaries in existence. Entries are reused but never freed, so that a signal handler can
  * walk the list without the lock. */
@@ -26,6 +32,7 @@ static Registration *unused_registrations;
 static pthread_mutex_t registration_lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool abandoning;
 static atomic_uint serial;
+static atomic_int deferred_signal = NOT_PUBLISHING;
 
 struct AtomicFile {
     char *path;
@@ -114,7 +121,8 @@ static bool open_temporary(AtomicFile *file, const char *folder)
         if (file->registration != NULL) {
             unregister_temporary(file->registration);
         }
-        file->temporary = mem_format("%s.perfreport-%d-%u.tmp", folder, (int)getpid(), serial++);
+        file->temporary =
+            mem_format("%s" TEMPORARY_START "%d-%u.tmp", folder, (int)getpid(), serial++);
         file->registration = register_temporary(file->temporary);
         file->descriptor =
             open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE);
@@ -185,6 +193,69 @@ bool atomic_file_publish(AtomicFile *file, PrError *error)
     }
     file->temporary_exists = false;
     return true;
+}
+
+/* The age tells, since a process number says nothing in a folder that hosts share. */
+static void remove_orphans(PrText folder)
+{
+    char *path = mem_format("%.*s.", (int)folder.size, folder.data);
+    DIR *listing = opendir(path);
+    for (struct dirent *entry; listing != NULL && (entry = readdir(listing)) != NULL;) {
+        PrText name = pr_text_of(entry->d_name);
+        struct stat status;
+        if (pr_text_starts(name, TEMPORARY_START) && pr_text_ends(name, ".tmp") &&
+            fstatat(dirfd(listing), name.data, &status, 0) == 0 &&
+            time(NULL) - status.st_mtime > ORPHANED_AFTER_S) {
+            unlinkat(dirfd(listing), name.data, 0);
+        }
+    }
+    if (listing != NULL) {
+        closedir(listing);
+    }
+    free(path);
+}
+
+/* Without the lock each file is still whole, so a folder that cannot be locked, or whose lock
+ * flock(1) holds around the whole run, is no fault. */
+static int lock_folder(const char *folder)
+{
+    int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    for (int i = 0; i < LOCK_TRIES && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+         i++) {
+        usleep(LOCK_PAUSE_US);
+    }
+    return lock;
+}
+
+bool atomic_files_publish(const char *folder, AtomicFile *const *files, size_t count,
+                          PrError *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        PrText own = folder_of(files[i]->path);
+        if (i == 0 || own.size != folder_of(files[i - 1]->path).size) {
+            remove_orphans(own);
+        }
+    }
+    int lock = lock_folder(folder);
+    deferred_signal = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = atomic_file_publish(files[i], error);
+    }
+    int number = atomic_exchange(&deferred_signal, NOT_PUBLISHING);
+    if (lock >= 0) {
+        close(lock);
+    }
+    if (number != 0) {
+        raise(number);
+    }
+    return ok;
+}
+
+bool atomic_file_defer_signal(int number)
+{
+    int waiting = 0;
+    return atomic_compare_exchange_strong(&deferred_signal, &waiting, number);
 }
 
 bool atomic_file_publish_new(AtomicFile *file, bool *taken, PrError *error)

@@ -21,6 +21,13 @@ const char *atomic_file_temporary_path(const AtomicFile *file);
 /* Also removes the temporary of a file that was not published. Accepts NULL. */
 void atomic_file_free(AtomicFile *file);
 
+/* Publishes closed files as one step for other runs that do so in `folder`, and for signals that
+ * atomic_file_defer_signal is asked about. Also removes what killed runs left beside them. */
+bool atomic_files_publish(const char *folder, AtomicFile *const *files, size_t count,
+                          PrError *error);
+/* For a signal handler. If true, files are being published, and the signal is raised afterwards. */
+bool atomic_file_defer_signal(int number);
+
 /* Removes every temporary. Safe in a signal handler. */
 void atomic_file_abandon_all(void);
 

@@ -14,7 +14,10 @@
 static void stop(int number)
 {
     static const char message[] =
-        "\nperfreport: stopped by a signal; earlier reports are unchanged\n";
+        "\nperfreport: stopped by a signal; no report is left half written\n";
+    if (atomic_file_defer_signal(number)) {
+        return;
+    }
     atomic_file_abandon_all();
     ssize_t ignored = write(STDERR_FILENO, message, sizeof message - 1);
     (void)ignored;

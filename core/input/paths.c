@@ -207,6 +207,10 @@ bool paths_expand(const char *pattern, PathList *list, PrError *error)
     if (wildcard_is_in(pattern)) {
         return add_matches(pattern, list, error);
     }
+    if (errno == ENOENT && lstat(pattern, &status) == 0) {
+        return error_set(error, "cannot open %s: it is a link to a file that does not exist",
+                         pattern);
+    }
     return error_errno(error, "open", pattern);
 }
 

@@ -107,20 +107,18 @@ static bool make_copy(const char *path, PrFile *file, PrError *error)
 bool spool_find(const char *path, PrFile *file, PrError *error)
 {
     const char *origin = intern_string(path);
-    bool ok = true;
     pthread_mutex_lock(&spools_lock);
     size_t index = 0;
     while (index < spool_count && spools[index].origin != origin) {
         index++;
     }
-    if (index < spool_count) {
-        *file = spools[index].file;
-    } else if (make_copy(path, file, error)) {
+    if (index == spool_count) {
+        const char *failure = make_copy(path, file, error) ? NULL : intern_string(error->message);
         spools = mem_append(spools, spool_count, sizeof *spools);
-        spools[spool_count++] = (Spool){origin, *file};
-    } else {
-        ok = false;
+        spools[spool_count++] = (Spool){origin, *file, failure};
     }
+    *file = spools[index].file;
+    bool ok = spools[index].failure == NULL || error_set(error, "%s", spools[index].failure);
     pthread_mutex_unlock(&spools_lock);
     return ok;
 }
@@ -134,7 +132,7 @@ const Spool *spool_list(size_t *count)
 void spool_adopt(const Spool *spool)
 {
     spools = mem_append(spools, spool_count, sizeof *spools);
-    spools[spool_count++] = (Spool){intern_string(spool->origin), spool->file};
+    spools[spool_count++] = (Spool){intern_string(spool->origin), spool->file, spool->failure};
 }
 
 const char *spool_display_name(const char *path)
@@ -145,7 +143,7 @@ const char *spool_display_name(const char *path)
     const char *name = path;
     pthread_mutex_lock(&spools_lock);
     for (size_t i = 0; i < spool_count; i++) {
-        if (strcmp(spools[i].file.path, path) == 0) {
+        if (spools[i].failure == NULL && strcmp(spools[i].file.path, path) == 0) {
             name = spools[i].file.name;
         }
     }

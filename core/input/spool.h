@@ -11,6 +11,7 @@ bool spool_find(const char *path, PrFile *file, PrError *error);
 typedef struct Spool {
     const char *origin;
     PrFile file;
+    const char *failure; /* kept, since a second try would read only the rest of the input */
 } Spool;
 
 /* A child process inherits the copies, and learns of them by adopting its parent's list. No other

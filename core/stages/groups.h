@@ -5,7 +5,7 @@
 #include "stages/keyset.h"
 #include "stages/terms.h"
 
-enum { GROUPS_MAX = 50000000 };
+enum { GROUPS_MAX = 10000000 };
 
 /* Start from zeros. Without keys there is one group, from the start. */
 typedef struct Groups {

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 
 struct Output {
+    const char *folder;
     char *prefix; /* the folder and the name */
     const char *const *protected_paths;
     size_t protected_count;
@@ -27,6 +28,7 @@ Output *output_create(const char *folder, const char *name, const char *const *p
     bool is_here = folder == NULL || text_equal(folder, ".") || folder[0] == '\0';
     const char *slash = is_here || pr_text_ends(pr_text_of(folder), "/") ? "" : "/";
     output->prefix = mem_format("%s%s%s", is_here ? "" : folder, slash, name);
+    output->folder = is_here ? "." : folder;
     output->protected_paths = protected_paths;
     output->protected_count = protected_count;
     output->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
@@ -130,12 +132,9 @@ bool output_publish(Output *output, PrError *error)
     }
     output->paths = mem_allocate(output->count, sizeof *output->paths);
     for (size_t i = 0; i < output->count; i++) {
-        if (!atomic_file_publish(output->files[i], error)) {
-            return false;
-        }
         output->paths[i] = atomic_file_path(output->files[i]);
     }
-    return true;
+    return atomic_files_publish(output->folder, output->files, output->count, error);
 }
 
 const char *const *output_paths(const Output *output, size_t *count)

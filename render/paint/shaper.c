@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/dict.h"
+#include "base/log.h"
 #include "base/memory.h"
 #include "base/utf8.h"
 
@@ -41,8 +42,18 @@ static PangoAttrList *list_features(const char *features)
     return list;
 }
 
+/* GLib would abort, as it does when Pango cannot start a thread. */
+static void give_up(const char *domain, GLogLevelFlags level, const char *message, void *unused)
+{
+    (void)level;
+    (void)unused;
+    log_line(LOG_ERROR, "%s: %s", domain, message);
+    mem_exhausted();
+}
+
 static void start(void)
 {
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, give_up, NULL);
     FcInit();
     shaper.options = cairo_font_options_create();
     cairo_font_options_set_hint_style(shaper.options, CAIRO_HINT_STYLE_NONE);

@@ -9,6 +9,7 @@ void carry_errand(Wire *wire, Errand *errand)
     Spool *spools = wire_list(wire, &errand->spools, &errand->spool_count, sizeof *spools);
     for (size_t i = 0; i < errand->spool_count; i++) {
         wire_text(wire, &spools[i].origin);
+        wire_text(wire, &spools[i].failure);
         wire_text(wire, &spools[i].file.path);
         wire_text(wire, &spools[i].file.name);
         WIRE_PLAIN(wire, spools[i].file.size);

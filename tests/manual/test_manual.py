@@ -1,0 +1,87 @@
+"""The manual's examples run, its tables match the program, and its links lead somewhere."""
+import re
+import shutil
+
+import pytest
+
+from harness import BUILD, ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PLUGINS = sorted(path.stem for path in BUILD.glob("plugins/*.so"))
+EXAMPLES = [pytest.param(page, text, id=f"{page.stem}-{number}") for page in PAGES
+            for number, text in enumerate(re.findall(r"```ini\n(.*?)```", page.read_text(), re.S))]
+# These name a server, so they are validated here, and their like runs in tests/services.
+NEEDS_SERVER = re.compile(r"^(url|repo|dataset|server|engine|root) *=", re.M)
+
+
+def section(page, heading):
+    text = (ROOT / "docs" / page).read_text()
+    return re.split(r"\n## ", text.split(f"\n## {heading}\n")[1])[0]
+
+
+def first_column(text):
+    return {name for cell in re.findall(r"^\| (`.*?) \|", text, re.M)
+            for name in re.findall(r"`([^` ]+)[^`]*`", cell)}
+
+
+def declared_in(path, table="OPTIONS"):
+    rows = re.search(rf"PrOption \w*{table}\[\] = \{{(.*?)\n\}};", (ROOT / path).read_text(), re.S)
+    return set(re.findall(r'\.name = "(\w+)"', rows[1]))
+
+
+@pytest.mark.parametrize("page, text", EXAMPLES)
+def test_an_example_runs(perfreport, page, text):
+    if page.name == "gallery.md":
+        assert text in (ROOT / "configs/gallery.conf").read_text()
+        return
+    shutil.copytree(ROOT / "configs/data", perfreport.folder / "data")
+    perfreport.write("example.conf", text)
+    flags = ["--check"] if NEEDS_SERVER.search(text) else []
+    perfreport.run("-c", "example.conf", "--now", "2026-03-16", "--offline", *flags)
+    assert flags or list(perfreport.folder.rglob("*.pdf"))
+
+
+@pytest.mark.parametrize("name", ["gallery", "sacct", "weekly"])
+def test_a_shipped_config_runs(perfreport, name):
+    perfreport.run("-c", ROOT / f"configs/{name}.conf", "-o", ".", "-f", "pdf")
+    assert (perfreport.folder / f"{name}.pdf").exists()
+
+
+@pytest.mark.parametrize("plugin", PLUGINS)
+def test_a_plugins_options_are_those_documented(perfreport, plugin):
+    listing = perfreport.run("plugins", plugin).stdout.split("\nTable ")[0]
+    options = {name.replace("-", "_"): " ".join(meaning.split())
+               for name, meaning in re.findall(r"^  --([\w-]+)(.*(?:\n {28}.*)*)", listing, re.M)}
+    page = f"{plugin}.md" if plugin == "warehouse" else f"plugins/{plugin}.md"
+    text = section(page, "Options")
+    assert first_column(text) == options.keys()
+    for name, default in re.findall(r"^\| `(\w+)` \| `([^`A-Z]+)` \|", text, re.M):
+        if "Default: " in options[name]:
+            assert options[name].split("Default: ")[1] == default, name
+
+
+def test_the_commands_options_are_those_documented(perfreport):
+    switches = perfreport.run("--help").stdout.split("\nKeys of")[0]
+    offered = set(re.findall(r"(?<= )--?[a-zA-Z][\w-]*", "\n".join(
+        line[:27] for line in switches.split("Options:")[1].splitlines())))
+    assert first_column(section("command.md", "Options")) == offered
+
+
+@pytest.mark.parametrize("heading, path", [
+    ("[report]", "settings.c"), ("[source NAME]", "plan_sources.c"),
+    ("Keys of every block that reads rows", "plan_blocks.c"), ("[table NAME]", "blocks/table.c"),
+    ("[chart NAME]", "chart/spec.c"), ("[tile NAME]", "blocks/tile.c"),
+    ("[check NAME]", "blocks/check.c")])
+def test_the_configs_keys_are_those_documented(heading, path):
+    assert first_column(section("config.md", heading)) == declared_in(f"core/run/{path}")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.S)
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
