@@ -102,7 +102,7 @@ static bool has_source(const Config *config, const char *name)
 static ConfigSection *add_source(Config *config, const char *wish)
 {
     PrBuffer plain = {0};
-    quote_add(&plain, pr_text_is(wish, "-") ? pr_text_of("input") : wish, PR_QUOTE_FILE_NAME);
+    quote_add(&plain, strcmp(wish, "-") == 0 ? "input" : wish, PR_QUOTE_FILE_NAME);
     for (char *dot = plain.data; (dot = strchr(dot, '.')) != NULL;) {
         *dot = '_';
     }
