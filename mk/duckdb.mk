@@ -5,8 +5,8 @@
 # A plugin that uses DuckDB adds these to its NAME_SOURCES, and -ldl to its NAME_LIBS.
 DUCKDB_SOURCES := $(wildcard plugins/duckdb/*.c)
 
-# The sanitizer builds lie inside the plain one, and share its copy.
-DUCKDB_FETCHED := $(patsubst %/tsan,%,$(patsubst %/asan,%,$(BUILD)))/duckdb
+# The sanitizer and coverage builds lie inside the plain one, and share its copy.
+DUCKDB_FETCHED := $(if $(filter asan tsan coverage,$(notdir $(BUILD))),$(dir $(BUILD)),$(BUILD)/)duckdb
 DUCKDB_FOLDER := $(or $(DUCKDB),$(DUCKDB_FETCHED))
 
 .PHONY: duckdb duckdb-declarations

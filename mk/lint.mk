@@ -4,7 +4,7 @@ tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard $
 FILES ?= $(call tracked,'*.c' '*.h')
 TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(FILES)))
 PYTHON_SOURCES = $(filter-out $(wildcard tests/*.py tests/cli/*.py tests/cli/*/*.py \
-	tests/browser/*.py tests/services/*.py tests/unit/*.py),$(call tracked,'*.py'))
+	tests/browser/*.py tests/manual/*.py tests/packaging/*.py tests/fuzz/test_*.py tests/services/*.py tests/unit/*.py),$(call tracked,'*.py'))
 # A shallow search keeps the analyser's time per file under a second.
 ANALYZER_LIMIT := -Xclang -analyzer-config -Xclang max-nodes=8000
 

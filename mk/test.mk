@@ -44,3 +44,15 @@ $(BUILD)/test-plugins/%.so: tests/plugins/%.c $(wildcard core/include/perfreport
 	@mkdir -p $(@D)
 	@$(LINK) $(PLUGIN_FLAGS) $(WARNINGS) -shared -o $@ $< -lm
 	@chmod go-w $@ $(@D)
+
+.PHONY: races coverage
+
+# The tests that use several threads.
+races:
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/tsan CFLAGS='-O1 -g1 -fsanitize=thread' \
+		UNIT_TESTS= TESTS=tests/cli/test_threads.py
+
+coverage:
+	@scripts/install-packages.sh gcovr
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/coverage CFLAGS='-O0 --coverage -fprofile-update=atomic'
+	gcovr --filter 'core/|render/|plugins/' --sort-uncovered $(BUILD)/coverage

@@ -1,0 +1,41 @@
+# make fuzz                      each libFuzzer target for five minutes; with -j, several at once
+# make fuzz-csv SECONDS=60       one of them
+# A failing input lands in build/fuzz/found/TARGET. Once mended, keep it in tests/fuzz/cases/TARGET.
+
+FUZZ_TARGETS := config stages blocks csv trace_lines scalars table gpustats hfbench ghbalance \
+	iotrace-darshan iotrace-dftracer prometheus contract
+SECONDS ?= 300
+FUZZ := $(abspath $(BUILD))/fuzz
+FUZZ_OBJECTS = $(call objects_of,$(filter-out %/replay.c,$(wildcard tests/fuzz/*.c)) \
+	$(test_trace_fields_SOURCES))
+FUZZ_LINK = $(LINK) -o $@ $^ $(LIBRARY_LIBS) -lcmocka
+
+.PHONY: fuzz fuzz-program
+
+test-programs: $(BUILD)/fuzz-replay
+
+$(BUILD)/fuzz-replay: $(BUILD)/obj/tests/fuzz/replay.o $(FUZZ_OBJECTS) $(BUILD)/libsupport.a $(CORE_LIBRARY)
+	@$(FUZZ_LINK)
+
+$(BUILD)/fuzzer: $(FUZZ_OBJECTS) $(BUILD)/libsupport.a $(CORE_LIBRARY)
+	@$(FUZZ_LINK) -fsanitize=fuzzer
+
+fuzz-program:
+	@scripts/install-packages.sh clang libclang-rt-dev
+	@$(MAKE) --no-print-directory -j$(JOBS) BUILD=$(BUILD)/fuzz CC=clang \
+		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link $(SANITIZERS)' $(BUILD)/fuzz/fuzzer \
+		$(PLUGIN_NAMES:%=$(BUILD)/fuzz/plugins/%.so)
+
+$(FUZZ)/seeds:
+	@$(MAKE) --no-print-directory test TESTS='tests/cli --basetemp=$(FUZZ)-leftovers'
+	$(PYTHON) tests/fuzz/seeds.py $@ $(FUZZ)-leftovers
+	rm -rf $(FUZZ)-leftovers
+
+fuzz: $(FUZZ_TARGETS:%=fuzz-%)
+
+# Interned text is never freed, so -fork gives the work to a fresh process now and then.
+$(FUZZ_TARGETS:%=fuzz-%): fuzz-%: fuzz-program | $(FUZZ)/seeds
+	@mkdir -p $(FUZZ)/found/$* $(FUZZ)/seeds/$*
+	cd $(FUZZ)/found/$* && FUZZ_TARGET=$* LSAN_OPTIONS=suppressions=$(CURDIR)/tests/leaks.supp \
+		$(FUZZ)/fuzzer -fork=1 -ignore_timeouts=0 -ignore_ooms=0 -timeout=10 -max_len=16384 \
+		-max_total_time=$(SECONDS) $(FUZZ)/seeds/$* > ../$*.log 2>&1 || { tail -n 40 ../$*.log; exit 1; }

@@ -1,0 +1,52 @@
+#include "base/intern.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "base/workers.h"
+#include "targets.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static void fuzz_contract(PrText input)
+{
+    fuzz_check_command("warehouse", input);
+}
+
+/* Any other name is a plugin's, with perhaps "-FORMAT" after it. */
+static const struct {
+    const char *name;
+    void (*run)(PrText input);
+} TARGETS[] = {{"config", fuzz_config},           {"stages", fuzz_stages},   {"blocks", fuzz_blocks},
+               {"csv", fuzz_csv},                 {"scalars", fuzz_scalars}, {"contract", fuzz_contract},
+               {"trace_lines", fuzz_trace_lines}};
+
+const char *fuzz_file(size_t which, PrText content)
+{
+    static int files[2];
+    if (files[which] == 0) {
+        files[which] = memfd_create("input", 0);
+    }
+    if (ftruncate(files[which], (off_t)content.size) != 0 ||
+        pwrite(files[which], content.data, content.size, 0) != (ssize_t)content.size) {
+        abort();
+    }
+    return intern_format("/dev/fd/%d", files[which]);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const char *name = getenv("FUZZ_TARGET");
+    PrText input = {(const char *)data, size};
+    workers_set_count(1);
+    log_set_level(LOG_ERROR);
+    for (size_t i = 0; i < PR_COUNT(TARGETS); i++) {
+        if (text_equal(name, TARGETS[i].name)) {
+            TARGETS[i].run(input);
+            return 0;
+        }
+    }
+    PrText rest = pr_text_of(name);
+    fuzz_plugin(intern(pr_text_cut(&rest, '-')), input);
+    return 0;
+}

@@ -1,0 +1,68 @@
+/* A plugin's probe and reader, with every table wanted. */
+#include "base/text.h"
+#include "config/period.h"
+#include "host/probe.h"
+#include "host/source.h"
+#include "targets.h"
+
+#include "../unit/support/unit.h"
+
+static bool wants(void *context, const char *table)
+{
+    (void)context;
+    (void)table;
+    return true;
+}
+
+static SourceSetup set_up(const char *name, const char *const *path, const Options *options)
+{
+    static Catalog *catalog;
+    PrError error;
+    catalog = catalog != NULL ? catalog : catalog_create(NULL, 0, &error);
+    SourceSetup setup = {.catalog = catalog,
+                         .plugin = catalog_load(catalog, name, &error),
+                         .options = options,
+                         .paths = path,
+                         .path_count = 1,
+                         .settings = {name, ".", .offline = true, .no_files = true},
+                         .listener = {.wants = wants}};
+    assert_non_null(setup.plugin);
+    assert_true(period_parse(NULL, INT64_C(1773619200) * PR_SECOND, NULL, &setup.period, &error));
+    return setup;
+}
+
+void fuzz_plugin(const char *name, PrText input)
+{
+    const char *path = fuzz_file(0, input);
+    Options options = {0};
+    SourceSetup setup = set_up(name, &path, &options);
+    free(probe_files(setup.plugin, 1, &(PrFile){path, path, (int64_t)input.size, true}, 1));
+    PrError error;
+    SourceRecord record;
+    record_init(&record, name, name);
+    options_declare(&options, setup.plugin->descriptor->options);
+    assert_true(options_complete(&options, (Place){0}, &error));
+    source_read(&setup, &record, &error);
+    assert_false(record.has_misbehaved);
+    record_release(&record);
+    options_release(&options);
+}
+
+void fuzz_check_command(const char *name, PrText input)
+{
+    const char *path = fuzz_file(0, input);
+    Options options = {0};
+    SourceSetup setup = set_up(name, &path, &options);
+    const PrCommand *command = setup.plugin->descriptor->commands;
+    while (!text_equal(command->name, "check")) {
+        command++;
+    }
+    PrError error;
+    SourceRecord record;
+    record_init(&record, name, name);
+    options_declare(&options, command->options);
+    assert_true(options_complete(&options, (Place){0}, &error));
+    source_run_command(&setup, command, &record, &error);
+    record_release(&record);
+    options_release(&options);
+}

@@ -1,0 +1,88 @@
+/* The fast scanners, against libcsv, cJSON, the C library and their own plain paths. */
+#include "base/buffer.h"
+#include "base/calendar.h"
+#include "base/memory.h"
+#include "base/scan.h"
+#include "targets.h"
+
+#include "../unit/support/splitting.h"
+#include "../unit/support/trace_lines.h"
+#include "../unit/support/unit.h"
+
+enum { MOST_CELLS = 8 };
+
+void fuzz_csv(PrText input)
+{
+    for (const char *separator = ",;\t"; input.size > 0 && *separator != '\0'; separator++) {
+        assert_same_and_release(split(input, *separator, PR_CSV_QUOTES_SPAN_LINES, false),
+                                split_by_libcsv(input, *separator));
+        free(split(input, *separator, PR_CSV_QUOTES_IN_LINE, true).data);
+    }
+    free(split(input, PR_CSV_BLANKS, PR_CSV_NO_QUOTES, true).data);
+}
+
+void fuzz_trace_lines(PrText input)
+{
+    while (input.size > 0) {
+        PrBuffer line = {0};
+        buffer_append(&line, pr_text_cut(&input, '\n'));
+        scans_like_parser(&line);
+        buffer_release(&line);
+    }
+}
+
+static void check_number(PrText text, PrValue from_column)
+{
+    double number = NAN;
+    int64_t integer = 0;
+    char *copy = mem_copy(text);
+    if (scan_number(text, &number) && !isnan(number)) {
+        assert_true(number == strtod(copy, NULL));
+    }
+    assert_true(isfinite(number) ? from_column.real == number : isnan(from_column.real));
+    if (scan_integer(text, &integer)) {
+        assert_true(integer == strtoll(copy, NULL, 10));
+    }
+    scan_local_number(text, ',', &number);
+    scan_duration(text, &number);
+    free(copy);
+}
+
+static void check_time(PrText text, const char *format, const PrZone *zone, PrValue from_column)
+{
+    PrTime time = PR_NULL_INT;
+    scan_date_order(text);
+    if (scan_time_as(text, format, zone, &time)) {
+        PrBuffer written = {0};
+        PrTime again = 0;
+        parse_api.append_time(&written, time, NULL, NULL);
+        /* In UTC, a time at either end of the range may lie in a year outside it. */
+        assert_true(!scan_time(buffer_text(&written), NULL, &again) || again == time);
+        buffer_release(&written);
+    }
+    assert_true(from_column.integer == time);
+}
+
+/* The first line is a time format, and the others are cells. */
+void fuzz_scalars(PrText input)
+{
+    PrError error;
+    const PrZone *zone = NULL;
+    assert_true(zone_find("Europe/Berlin", &zone, &error));
+    char *written = mem_copy(pr_text_cut(&input, '\n'));
+    const char *format = scan_check_time_format(written, &error) ? written : NULL;
+    PrText cells[MOST_CELLS];
+    size_t count = 0;
+    while (input.size > 0 && count < MOST_CELLS) {
+        cells[count++] = pr_text_cut(&input, '\n');
+    }
+    PrValue numbers[MOST_CELLS];
+    PrValue times[MOST_CELLS];
+    scan_numbers((PrCells){cells, 1, count}, NULL, numbers);
+    scan_times((PrCells){cells, 1, count}, format, zone, times);
+    for (size_t i = 0; i < count; i++) {
+        check_number(cells[i], numbers[i]);
+        check_time(cells[i], format, zone, times[i]);
+    }
+    free(written);
+}

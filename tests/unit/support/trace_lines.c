@@ -1,0 +1,34 @@
+#include "trace_lines.h"
+
+#include "../../../plugins/iotrace/dftracer/fields.h"
+#include "host/services.h"
+
+#include "unit.h"
+
+bool scans_like_parser(PrBuffer *line)
+{
+    size_t size = line->size;
+    static const char ending[PR_CHUNK_PADDING] = "\n";
+    HOST_SERVICES.text->append(line, (PrText){ending, sizeof ending});
+    Fields scanned;
+    const char *next = fields_scan(line->data, &scanned);
+    if (next == NULL) {
+        return false;
+    }
+    assert_ptr_equal(next, line->data + size + 1);
+    Fields parsed;
+    PrJson *tree = fields_parse(&HOST_SERVICES, pr_text_trim((PrText){line->data, size}), &parsed);
+    if (tree == NULL) {
+        fail_msg("only the scanner takes %s", line->data);
+    }
+    for (Field field = 0; field < FIELD_IGNORED; field++) {
+        PrText ours = fields_get(&scanned, field);
+        PrText theirs = fields_get(&parsed, field);
+        if ((ours.data == NULL) != (theirs.data == NULL) ||
+            (theirs.data != NULL && !pr_text_is(ours, theirs.data))) {
+            fail_msg("field %d differs in %s", field, line->data);
+        }
+    }
+    HOST_SERVICES.json->release(tree);
+    return true;
+}
