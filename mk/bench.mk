@@ -2,7 +2,7 @@
 # make bench ONLY='week gpu-*'   only these; those at ten times the size (*-x10) run only so
 # PERFREPORT_PEERS=DIR           also time the Python peers, from tests/bench/peers.yml installed there
 
-BENCH_PACKAGES := time gnuplot-nox
+BENCH_PACKAGES := time gnuplot-nox poppler-utils
 BENCH_DIR ?= $(BUILD)/bench
 
 .PHONY: bench bench-packages

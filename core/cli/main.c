@@ -141,6 +141,8 @@ static int start(const Arguments *arguments)
         log_set_level(LOG_ERROR);
     }
     workers_set_count(arguments->workers);
+    log_line(LOG_DEBUG, "using %zu thread%s", workers_count(),
+             text_plural((int64_t)workers_count()));
     PrError error;
     Catalog *catalog =
         catalog_create(request->plugin_folders, request->plugin_folder_count, &error);

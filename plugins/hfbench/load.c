@@ -78,6 +78,24 @@ static void read_file(Loader *loader, size_t index, Worker *worker)
     loader->is_foreign[index] = !format_read(reader, content);
 }
 
+/* A file with an unusual name is read if it starts like a result. */
+static bool is_wanted(const PrHost *host, const PrFile *file)
+{
+    if (file->named || has_result_name(file->name)) {
+        return true;
+    }
+    enum { HEAD_BYTES = 64 << 10 };
+    PrError ignored;
+    PrStream *stream = host->input->open(file->path, PR_READ_TEXT, &ignored);
+    char *head = host->memory->allocate(HEAD_BYTES + 1, 1);
+    size_t size = stream != NULL ? host->input->read(stream, head, HEAD_BYTES) : 0;
+    PrSample sample = {file->name, {head, size}, .is_whole = size < HEAD_BYTES};
+    bool is_result = format_probe(host, &sample) != PR_CLAIM_NO;
+    host->input->close(stream, NULL);
+    free(head);
+    return is_result;
+}
+
 static size_t item_end(const Loader *loader, size_t item)
 {
     size_t end = (item + 1) * loader->files_per_item;
@@ -89,7 +107,7 @@ static bool read_item(void *context, size_t item, size_t worker, PrError *error)
     (void)error;
     Loader *loader = context;
     for (size_t i = item * loader->files_per_item; i < item_end(loader, item); i++) {
-        if (loader->files[i].named || has_result_name(loader->files[i].name)) {
+        if (is_wanted(loader->host, &loader->files[i])) {
             read_file(loader, i, &loader->workers[worker]);
         }
     }

@@ -1,0 +1,73 @@
+"""The output depends neither on -j nor on the processor. `make races` runs these under TSan."""
+import gzip
+import json
+import os
+import random
+
+import pytest
+
+from harness import ROOT
+from trace_files import call, trace_text
+
+ROWS = 12000  # several chunks
+
+
+def gpu_log(chance):
+    return "timestamp, uuid, utilization.gpu [%], power.draw [W]\n" + "".join(
+        f"2026/03/02 08:{i // 240:02}:{i // 4 % 60:02}.000, GPU-0123456789abcdef012345678{i % 4}, "
+        f"{chance.randrange(100)}, {chance.uniform(90, 700):.2f}\n" for i in range(ROWS))
+
+
+def table_rows(chance):
+    return "id,word,value\n" + "".join(
+        f'{i},"{"w, " * chance.randrange(20)}",{chance.random()}\n' for i in range(ROWS))
+
+
+def records(chance):
+    return "".join(json.dumps({"model_id": f"m{i % 2}", "gpu_type": "G", "latency": chance.random(),
+                               "timestamp": f"2026-03-02T08:{i % 60:02}:00Z"}) + "\n"
+                   for i in range(100))
+
+
+def job_log(chance):
+    return "".join(f"2026-03-02T08:00:00.0000000Z filename='t{i % 50}.py', "
+                   f"elapsed={chance.randrange(99)}, estimated_time=40\n" for i in range(ROWS // 4))
+
+
+def trace(chance):
+    pid = chance.randrange(1000)
+    return trace_text(call("read", i / 100, chance.random() / 100, f"/d/{i % 9}", pid, ret=i)
+                      for i in range(ROWS // 3))
+
+
+def assert_same_everywhere(perfreport, *arguments):
+    def files(jobs, **variables):
+        perfreport.run(*arguments, "-j", jobs, "-o", f"j{jobs}", "--now", "2026-03-16", "-f",
+                       "pdf,html,png,json,csv", env=variables)
+        folder = perfreport.folder / f"j{jobs}"
+        return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.*")}
+
+    alone = files(1, PERFREPORT_PORTABLE=1)
+    assert len(alone) > 4 and files(5) == alone
+
+
+@pytest.mark.parametrize("plugin, make", [("gpustats", gpu_log), ("table", table_rows),
+                                          ("hfbench", records), ("ghbalance", job_log),
+                                          ("iotrace", trace)])
+def test_a_plugin(perfreport, plugin, make):
+    chance = random.Random(1)
+    for number in range(3):
+        content = make(chance).encode()
+        perfreport.write(f"in/{number}", gzip.compress(content, 1) if number == 1 else content)
+    assert_same_everywhere(perfreport, "-p", plugin, "in")
+
+
+def test_the_weekly_report(perfreport):
+    assert_same_everywhere(perfreport, "-c", ROOT / "configs/weekly.conf")
+
+
+def test_the_default_follows_the_allowed_processors(perfreport):
+    perfreport.write("a.csv", "a,b\n1,2\n")
+    result = perfreport.run("-v", "--dump", "rows", "a.csv", preexec_fn=lambda: os.sched_setaffinity(
+        0, [min(os.sched_getaffinity(0))]))
+    assert "using 1 thread\n" in result.stderr
