@@ -1,0 +1,16 @@
+# make test-services   test against real MinIO, Prometheus and Trino, all on loopback
+#                      (TESTS=PATH picks some; SERVICES="minio trino" installs only those)
+# The servers are unpacked into SERVICES_DIR. The tests start and stop them.
+
+SERVICES ?= minio prometheus trino
+SERVICES_DIR ?= $(BUILD)/services
+SERVICE_PACKAGES := python3-pytest python3-numpy python3-boto3 poppler-utils
+
+.PHONY: test-services
+
+test-services:
+	@scripts/install-packages.sh $(BUILD_PACKAGES) $(SERVICE_PACKAGES)
+	@scripts/install-services.sh $(SERVICES_DIR) $(SERVICES)
+	@$(MAKE) --no-print-directory -j$(JOBS) all duckdb
+	PERFREPORT_BUILD=$(abspath $(BUILD)) PERFREPORT_SERVICES=$(abspath $(SERVICES_DIR)) \
+		$(PYTHON) -m pytest -q $(or $(TESTS),tests/services)

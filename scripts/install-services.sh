@@ -1,0 +1,52 @@
+#!/bin/sh
+# Usage: install-services.sh FOLDER [minio] [prometheus] [trino]
+# Unpacks the servers that the tests use into FOLDER/NAME, unless they are there. Nothing is
+# installed system-wide, so no service is enabled or started.
+set -eu
+
+fail() {
+    echo "install-services: $1" >&2
+    exit 1
+}
+
+from_conda_forge() {
+    command -v micromamba >/dev/null ||
+        fail "micromamba is needed for $*; see https://mamba.readthedocs.io"
+    micromamba create --yes --quiet --prefix "$target" --override-channels -c conda-forge "$@"
+}
+
+from_debian() {
+    mkdir -p "$target"
+    (cd "$target" && apt-get download -qq "$@") ||
+        fail "apt-get could not download $*; it needs Debian 12, and perhaps apt-get update"
+    for package in "$target"/*.deb; do
+        dpkg-deb --extract "$package" "$target"
+        rm "$package"
+    done
+    ln -s usr/bin "$target/bin"
+}
+
+# provide NAME HOW PIN...
+provide() {
+    target=$folder/$1
+    how=$2
+    shift 2
+    [ "$(cat "$target/PINS" 2>/dev/null)" != "$*" ] || return 0
+    echo "Fetching $*"
+    rm -rf "$target"
+    "$how" "$@"
+    echo "$*" >"$target/PINS"
+}
+
+mkdir -p "${1:?usage: install-services.sh FOLDER [minio] [prometheus] [trino]}"
+folder=$(realpath "$1")
+shift
+for service in "$@"; do
+    case $service in
+    minio) provide minio from_conda_forge minio-server=2025.01.20.14.49.07 ;;
+    trino) provide trino from_conda_forge trino-server=434 openjdk=17 ;;
+    # Debian's updates replace the revision, so only the upstream version is fixed.
+    prometheus) provide prometheus from_debian 'prometheus=2.42.*' 'prometheus-node-exporter=1.5.*' ;;
+    *) fail "unknown service '$service'" ;;
+    esac
+done
