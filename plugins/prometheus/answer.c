@@ -1,0 +1,148 @@
+#include "prometheus/answer.h"
+
+#include <stdlib.h>
+
+enum { STATUS_OK = 200, STATUS_UNAUTHORIZED = 401, STATUS_FORBIDDEN = 403 };
+
+typedef struct Answer {
+    Collection *collection;
+    Query *query;
+    const PrHttpReply *reply;
+    PrTime first;
+    PrTime last;
+} Answer;
+
+static bool refuse_shape(const Answer *answer, PrError *error)
+{
+    return answer->collection->host->text->fail(
+        error, "%s: the reply is not a Prometheus range result; check 'url'", answer->reply->place);
+}
+
+static bool explain_failure(const Answer *answer, const PrJson *root, PrError *error)
+{
+    const PrHost *host = answer->collection->host;
+    const PrHttpReply *reply = answer->reply;
+    const char *reason = host->json->text(root, "error");
+    if (reply->status == STATUS_UNAUTHORIZED || reply->status == STATUS_FORBIDDEN) {
+        return host->text->fail(error, "%s: HTTP %d; check 'token', or 'user' and 'password'",
+                                reply->place, reply->status);
+    }
+    if (reason != NULL) {
+        return host->text->fail(error, "Prometheus refused the query %.200s: %s",
+                                answer->query->expression, reason);
+    }
+    if (reply->status == STATUS_OK) {
+        return refuse_shape(answer, error);
+    }
+    return host->text->fail(error, "%s: HTTP %d; is 'url' the server's base address?", reply->place,
+                            reply->status);
+}
+
+static void show_remarks(const Answer *answer, const PrJson *first, PrSeverity severity)
+{
+    const PrHost *host = answer->collection->host;
+    PrDict *shown = answer->query->warnings;
+    for (const PrJson *remark = first; remark != NULL; remark = remark->next) {
+        size_t count = host->dict->count(shown);
+        if (remark->text != NULL && host->dict->add(shown, pr_text_of(remark->text)) == count) {
+            host->source->note(answer->collection->source, severity, NULL, 0,
+                               "Prometheus says of %.200s: %s", answer->query->expression,
+                               remark->text);
+        }
+    }
+}
+
+static bool find_series(const Answer *answer, const PrJson *result, size_t *number, PrError *error)
+{
+    const PrHost *host = answer->collection->host;
+    const Query *query = answer->query;
+    SeriesName name = {.origin = query->expression, .meaning = {.kind = KIND_GAUGE}};
+    for (const PrJson *item = host->json->first(result, "metric"); item != NULL;
+         item = item->next) {
+        if (item->key == NULL || item->text == NULL || name.label_count == MAX_LABELS) {
+            return refuse_shape(answer, error);
+        }
+        Label label = {host->text->intern(pr_text_of(item->key)),
+                       host->text->intern(pr_text_of(item->text))};
+        if (strcmp(label.name, "__name__") == 0) {
+            name.origin = label.value;
+            name.meaning = names_meaning(label.value, KIND_UNKNOWN);
+        } else {
+            name.labels[name.label_count++] = label;
+        }
+    }
+    name.metric = query->name != NULL ? query->name : name.origin;
+    if (!collection_find(answer->collection, &name, number, error)) {
+        return false;
+    }
+    const char *earlier = answer->collection->series[*number].origin;
+    return earlier == name.origin ||
+           host->text->fail(error, "both %.200s and %.200s would be called '%s'; name them apart",
+                            earlier, name.origin, name.metric);
+}
+
+/* Seconds as a number, then the value as a string. */
+static bool read_pair(const PrHost *host, const PrJson *pair, Point *point)
+{
+    return pair->count == 2 &&
+           host->parse->time(pr_text_of(pair->child->text), "epoch_s", NULL, &point->time) &&
+           host->parse->number(pr_text_of(pair->child->next->text), &point->value);
+}
+
+static bool read_result(const Answer *answer, const PrJson *result, PrError *error)
+{
+    Collection *collection = answer->collection;
+    const PrHost *host = collection->host;
+    size_t number = 0;
+    if (!find_series(answer, result, &number, error)) {
+        return false;
+    }
+    const PrJson *native = host->json->member(result, "histograms");
+    if (native != NULL) {
+        host->source->skip(collection->source, NULL, 0, (int64_t)native->count,
+                           "%s is a native histogram; ask for its histogram_quantile()",
+                           collection->series[number].metric);
+    }
+    for (const PrJson *pair = host->json->first(result, "values"); pair != NULL;
+         pair = pair->next) {
+        Point point = {0};
+        if (!read_pair(host, pair, &point)) {
+            return refuse_shape(answer, error);
+        }
+        if (point.time >= answer->first && point.time <= answer->last) {
+            collection_add(collection, number, point);
+            answer->query->point_count++;
+        }
+    }
+    return true;
+}
+
+static bool read_root(const Answer *answer, const PrJson *root, PrError *error)
+{
+    const PrJsonApi *json = answer->collection->host->json;
+    if (answer->reply->status != STATUS_OK ||
+        !pr_text_is(pr_text_of(json->text(root, "status")), "success")) {
+        return explain_failure(answer, root, error);
+    }
+    const PrJson *data = json->member(root, "data");
+    if (!pr_text_is(pr_text_of(json->text(data, "resultType")), "matrix")) {
+        return refuse_shape(answer, error);
+    }
+    show_remarks(answer, json->first(root, "warnings"), PR_WARNING);
+    show_remarks(answer, json->first(root, "infos"), PR_INFO);
+    bool ok = true;
+    for (const PrJson *each = json->first(data, "result"); ok && each != NULL; each = each->next) {
+        ok = read_result(answer, each, error);
+    }
+    return ok;
+}
+
+bool answer_read(Collection *collection, Query *query, const PrHttpReply *reply, PrTime first,
+                 PrTime last, PrError *error)
+{
+    Answer answer = {collection, query, reply, first, last};
+    PrJson *root = collection->host->json->parse(reply->body, NULL, error);
+    bool ok = read_root(&answer, root, error);
+    collection->host->json->release(root);
+    return ok;
+}

@@ -1,0 +1,19 @@
+/* A server's answer to one request. */
+#ifndef PROMETHEUS_ANSWER_H
+#define PROMETHEUS_ANSWER_H
+
+#include "prometheus/series.h"
+
+/* Its text is interned. */
+typedef struct Query {
+    const char *name; /* NULL if the user gave none */
+    const char *expression;
+    PrDict *warnings; /* those already shown */
+    int64_t point_count;
+} Query;
+
+/* Adds the points from `first` to `last`, both included, and notes the server's warnings. */
+bool answer_read(Collection *collection, Query *query, const PrHttpReply *reply, PrTime first,
+                 PrTime last, PrError *error);
+
+#endif

@@ -1,0 +1,158 @@
+#include "prometheus/names.h"
+
+typedef struct Known {
+    const char *name;
+    Meaning meaning;
+} Known;
+
+#define GAUGE(words, measure)                                   \
+    {                                                           \
+        .title = (words), .unit = (measure), .kind = KIND_GAUGE \
+    }
+#define COUNTER(words, measure)                                   \
+    {                                                             \
+        .title = (words), .unit = (measure), .kind = KIND_COUNTER \
+    }
+
+static const char DCGM_PREFIX[] = "DCGM_FI_";
+static const char VLLM_PREFIX[] = "vllm:";
+static const char MEMORY_ADVICE[] = "Drain the node, and have the GPU's memory tested.";
+
+static const Known DCGM[] = {
+    {"DEV_GPU_UTIL", GAUGE("GPU utilization", "%")},
+    {"DEV_MEM_COPY_UTIL", GAUGE("Memory utilization", "%")},
+    {"DEV_ENC_UTIL", GAUGE("Encoder utilization", "%")},
+    {"DEV_DEC_UTIL", GAUGE("Decoder utilization", "%")},
+    {"PROF_GR_ENGINE_ACTIVE", GAUGE("Engine activity", "ratio")},
+    {"PROF_PIPE_TENSOR_ACTIVE", GAUGE("Tensor activity", "ratio")},
+    {"PROF_DRAM_ACTIVE", GAUGE("Memory activity", "ratio")},
+    {"PROF_SM_ACTIVE", GAUGE("SM activity", "ratio")},
+    {"PROF_SM_OCCUPANCY", GAUGE("SM occupancy", "ratio")},
+    {"DEV_SM_CLOCK", GAUGE("SM clock", "MHz")},
+    {"DEV_MEM_CLOCK", GAUGE("Memory clock", "MHz")},
+    {"DEV_GPU_TEMP", GAUGE("GPU temperature", "°C")},
+    {"DEV_MEMORY_TEMP", GAUGE("Memory temperature", "°C")},
+    {"DEV_POWER_USAGE", GAUGE("Power", "W")},
+    {"DEV_TOTAL_ENERGY_CONSUMPTION", COUNTER("Energy", "mJ")},
+    {"DEV_FB_USED", GAUGE("Memory used", "MiB")},
+    {"DEV_FB_FREE", GAUGE("Memory free", "MiB")},
+    {"DEV_FB_RESERVED", GAUGE("Memory reserved", "MiB")},
+    {"PROF_PCIE_TX_BYTES", GAUGE("PCIe sent", "B/s")},
+    {"PROF_PCIE_RX_BYTES", GAUGE("PCIe received", "B/s")},
+    {"DEV_PCIE_REPLAY_COUNTER", COUNTER("PCIe replays", NULL)},
+    {"DEV_PCIE_LINK_GEN", GAUGE("PCIe generation", NULL)},
+    {"DEV_PCIE_LINK_WIDTH", GAUGE("PCIe width", NULL)},
+    {"DEV_PCIE_MAX_LINK_GEN", GAUGE("Highest PCIe generation", NULL)},
+    {"DEV_PCIE_MAX_LINK_WIDTH", GAUGE("Greatest PCIe width", NULL)},
+    {"DEV_NVLINK_BANDWIDTH_TOTAL", COUNTER("NVLink traffic", NULL)},
+    {"DEV_NVLINK_CRC_FLIT_ERROR_COUNT_TOTAL", COUNTER("NVLink flow-control CRC errors", NULL)},
+    {"DEV_NVLINK_CRC_DATA_ERROR_COUNT_TOTAL", COUNTER("NVLink data CRC errors", NULL)},
+    {"DEV_NVLINK_REPLAY_ERROR_COUNT_TOTAL", COUNTER("NVLink replays", NULL)},
+    {"DEV_NVLINK_RECOVERY_ERROR_COUNT_TOTAL", COUNTER("NVLink recoveries", NULL)},
+    {"DEV_THERMAL_VIOLATION", COUNTER("Time throttled by heat", "ns")},
+    {"DEV_POWER_VIOLATION", COUNTER("Time throttled by power", "ns")},
+    {"DEV_CLOCKS_EVENT_REASONS", {.title = "Clock event reasons", .kind = KIND_CODE}},
+    {"DEV_CLOCK_THROTTLE_REASONS", {.title = "Clock event reasons", .kind = KIND_CODE}},
+    {"DEV_VGPU_LICENSE_STATUS", {.title = "vGPU licence status", .kind = KIND_CODE}},
+    {"DEV_XID_ERRORS",
+     {"Latest XID error", NULL, KIND_CODE, "Look the code up in NVIDIA's XID catalogue."}},
+    {"DEV_UNCORRECTABLE_REMAPPED_ROWS", COUNTER("Rows remapped, uncorrectable", NULL)},
+    {"DEV_CORRECTABLE_REMAPPED_ROWS", COUNTER("Rows remapped, correctable", NULL)},
+    {"DEV_ROW_REMAP_FAILURE", {"Row remapping failure", NULL, KIND_GAUGE, MEMORY_ADVICE}},
+    {"DEV_ECC_SBE_VOL_TOTAL", COUNTER("Single-bit ECC errors", NULL)},
+    {"DEV_ECC_DBE_VOL_TOTAL", {"Double-bit ECC errors", NULL, KIND_COUNTER, MEMORY_ADVICE}},
+    {0},
+};
+
+/* An older name has the title of the one that replaced it. Histograms go by their family's name. */
+static const Known VLLM[] = {
+    {"time_to_first_token_seconds", GAUGE("Time to first token", "s")},
+    {"e2e_request_latency_seconds", GAUGE("Request latency", "s")},
+    {"request_queue_time_seconds", GAUGE("Queue time", "s")},
+    {"request_prefill_time_seconds", GAUGE("Prefill time", "s")},
+    {"request_decode_time_seconds", GAUGE("Decode time", "s")},
+    {"inter_token_latency_seconds", GAUGE("Inter-token latency", "s")},
+    {"time_per_output_token_seconds", GAUGE("Inter-token latency", "s")},
+    {"num_requests_running", GAUGE("Requests running", NULL)},
+    {"num_requests_waiting", GAUGE("Requests waiting", NULL)},
+    {"kv_cache_usage_perc", GAUGE("KV cache used", "ratio")},
+    {"gpu_cache_usage_perc", GAUGE("KV cache used", "ratio")},
+    {"prompt_tokens_total", COUNTER("Prompt tokens", NULL)},
+    {"generation_tokens_total", COUNTER("Generated tokens", NULL)},
+    {"num_preemptions_total", COUNTER("Preemptions", NULL)},
+    {"request_success_total", COUNTER("Finished requests", NULL)},
+    {0},
+};
+
+static const Known *find_known(PrText name, const char *prefix, const Known *list)
+{
+    if (!pr_text_starts(name, prefix)) {
+        return NULL;
+    }
+    while (list->name != NULL && !pr_text_is(pr_text_after(name, strlen(prefix)), list->name)) {
+        list++;
+    }
+    return list->name != NULL ? list : NULL;
+}
+
+static bool cut_suffix(PrText *name, const char *suffix)
+{
+    bool has_it = pr_text_ends(*name, suffix);
+    name->size -= has_it ? strlen(suffix) : 0;
+    return has_it;
+}
+
+static const char *conventional_unit(PrText name)
+{
+    static const char *const UNITS[][2] = {
+        {"_seconds", "s"},  {"_bytes", "B"}, {"_ratio", "ratio"}, {"_percent", "%"},
+        {"_celsius", "°C"}, {"_watts", "W"}, {"_joules", "J"},    {"_hertz", "Hz"},
+    };
+    if (pr_text_ends(name, "_start_time_seconds") || pr_text_ends(name, "_timestamp_seconds")) {
+        return NULL; /* a moment, which would print as a span of decades */
+    }
+    for (size_t i = 0; i < PR_COUNT(UNITS); i++) {
+        if (pr_text_ends(name, UNITS[i][0])) {
+            return UNITS[i][1];
+        }
+    }
+    return NULL;
+}
+
+Meaning names_meaning(const char *metric, Kind declared)
+{
+    PrText name = pr_text_of(metric);
+    const Known *known = find_known(name, DCGM_PREFIX, DCGM);
+    known = known != NULL ? known : find_known(name, VLLM_PREFIX, VLLM);
+    if (known != NULL) {
+        return known->meaning;
+    }
+    bool accumulates = cut_suffix(&name, "_total") || cut_suffix(&name, "_sum") ||
+                       pr_text_ends(name, "_count") || pr_text_ends(name, "_bucket");
+    Kind by_name = accumulates ? KIND_COUNTER : KIND_GAUGE;
+    return (Meaning){.unit = conventional_unit(name),
+                     .kind = declared != KIND_UNKNOWN ? declared : by_name};
+}
+
+bool names_is_no_reading(const char *metric, double value)
+{
+    /* Each marker is followed by a few codes for the reason. A real counter may lie above one. */
+    static const double MARKERS[] = {0x7ffffff0, 0x1p47, 0x1p63};
+    enum { CODES = 15 };
+    if (value == 0) {
+        return strcmp(metric, "DCGM_FI_DEV_MEMORY_TEMP") == 0; /* the card has no such sensor */
+    }
+    for (size_t i = 0; i < PR_COUNT(MARKERS); i++) {
+        if (value >= MARKERS[i] && value <= MARKERS[i] + CODES) {
+            return strstr(metric, DCGM_PREFIX) != NULL;
+        }
+    }
+    return false;
+}
+
+const char *kind_name(Kind kind)
+{
+    static const char *const NAMES[] = {
+        [KIND_GAUGE] = "gauge", [KIND_COUNTER] = "counter", [KIND_CODE] = "code"};
+    return NAMES[kind];
+}

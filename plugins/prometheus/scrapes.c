@@ -1,0 +1,173 @@
+#include "prometheus/scrapes.h"
+
+#include "prometheus/exposition.h"
+
+#include <stdlib.h>
+
+enum { PROBED_LINES = 200 };
+
+typedef struct Reader {
+    Collection *collection;
+    PrDict *spellings;  /* series as written, so that their labels are parsed once */
+    size_t *numbers;    /* in the collection, for each spelling */
+    const char *family; /* of the latest TYPE line */
+    Kind family_kind;
+    bool family_is_microseconds;
+    const PrFile *file;
+    int64_t sample_count;
+    int64_t first_bad_line;
+    const char *first_fault;
+} Reader;
+
+PrClaim scrapes_probe(const PrHost *host, const PrSample *sample)
+{
+    PrText rest = sample->head;
+    bool is_marked = pr_text_ends(pr_text_of(sample->path), ".prom");
+    int good = 0;
+    int bad = 0;
+    while (rest.size > 0 && good + bad < PROBED_LINES) {
+        PrText line = pr_text_trim(pr_text_cut(&rest, '\n'));
+        SampleLine parsed;
+        if (line.size == 0 || line.data[0] == '#') {
+            is_marked = is_marked || pr_text_starts(line, "# TYPE ");
+        } else if (exposition_split(host, line, &parsed) == NULL) {
+            is_marked = is_marked || pr_text_ends(parsed.series, "\"}");
+            good++;
+        } else {
+            bad += rest.size > 0;
+        }
+    }
+    return is_marked && good > bad ? PR_CLAIM_SURE : PR_CLAIM_NO;
+}
+
+static void read_comment(Reader *reader, PrText comment)
+{
+    const PrHost *host = reader->collection->host;
+    PrText keyword = exposition_next_word(&comment);
+    if (!pr_text_is(keyword, "TYPE") && !pr_text_is(keyword, "HELP")) {
+        return;
+    }
+    const char *family = host->text->intern(exposition_next_word(&comment));
+    if (family != reader->family) {
+        reader->family = family;
+        reader->family_kind = KIND_UNKNOWN;
+        reader->family_is_microseconds = false;
+    }
+    PrText rest = pr_text_trim(comment);
+    if (pr_text_is(keyword, "HELP")) {
+        reader->family_is_microseconds = pr_text_ends(rest, "(in us).");
+    } else if (pr_text_is(rest, "counter") || pr_text_is(rest, "gauge")) {
+        reader->family_kind = pr_text_is(rest, "gauge") ? KIND_GAUGE : KIND_COUNTER;
+    }
+}
+
+static Meaning meaning_of(const Reader *reader, const char *metric)
+{
+    bool is_declared = metric == reader->family;
+    Meaning meaning = names_meaning(metric, is_declared ? reader->family_kind : KIND_UNKNOWN);
+    /* Some releases of the DCGM exporter state their throttling times in microseconds. */
+    if (is_declared && reader->family_is_microseconds) {
+        meaning.unit = "µs";
+    }
+    return meaning;
+}
+
+static void skip_line(Reader *reader, const PrLine *line, const char *fault)
+{
+    const Collection *collection = reader->collection;
+    collection->host->source->skip(collection->source, reader->file->name, line->number, 1, "%s",
+                                   fault);
+    if (reader->first_fault == NULL) {
+        reader->first_fault = fault;
+        reader->first_bad_line = line->number;
+    }
+}
+
+/* Sets `fault` for a series that is badly written. Fails only at the collection's limit. */
+static bool add_sample(Reader *reader, const SampleLine *sample, const char **fault, PrError *error)
+{
+    const PrHost *host = reader->collection->host;
+    size_t spelling = host->dict->find(reader->spellings, sample->series);
+    if (spelling == PR_NOT_FOUND) {
+        SeriesName name;
+        *fault = exposition_name(host, sample->series, &name);
+        if (*fault != NULL) {
+            return true;
+        }
+        name.origin = name.metric;
+        name.meaning = meaning_of(reader, name.metric);
+        spelling = host->dict->add(reader->spellings, sample->series);
+        reader->numbers = host->memory->append(reader->numbers, spelling, sizeof(size_t));
+        if (!collection_find(reader->collection, &name, &reader->numbers[spelling], error)) {
+            return false;
+        }
+    }
+    collection_add(reader->collection, reader->numbers[spelling], sample->point);
+    reader->sample_count++;
+    return true;
+}
+
+static bool read_line(Reader *reader, const PrLine *line, PrError *error)
+{
+    PrText text = pr_text_trim(line->text);
+    if (text.size == 0) {
+        return true;
+    }
+    if (text.data[0] == '#') {
+        read_comment(reader, pr_text_after(text, 1));
+        return true;
+    }
+    SampleLine sample = {0};
+    const char *fault = exposition_split(reader->collection->host, text, &sample);
+    if (fault == NULL && line->lacks_end) {
+        fault = "the last line has no line end, so its number may be cut short";
+    }
+    bool ok = fault != NULL || add_sample(reader, &sample, &fault, error);
+    if (fault != NULL) {
+        skip_line(reader, line, fault);
+    }
+    return ok;
+}
+
+static bool read_file(Reader *reader, const PrFile *file, PrError *error)
+{
+    const PrHost *host = reader->collection->host;
+    PrStream *stream = host->input->open(file->path, PR_READ_TEXT, error);
+    if (stream == NULL) {
+        return false;
+    }
+    reader->file = file;
+    reader->family = NULL;
+    reader->first_fault = NULL;
+    reader->sample_count = 0;
+    bool ok = true;
+    PrLine line;
+    while (ok && host->input->next_line(stream, &line)) {
+        ok = read_line(reader, &line, error);
+    }
+    if (ok && host->input->is_cut(stream)) {
+        host->source->note(reader->collection->source, PR_WARNING, file->name, 0,
+                           "the file is cut short; what precedes the cut was read");
+    }
+    ok = host->input->close(stream, ok ? error : NULL) && ok;
+    if (ok && reader->sample_count == 0 && reader->first_fault != NULL) {
+        return host->text->fail(error, "%s:%lld: %s; no line is a Prometheus sample", file->name,
+                                (long long)reader->first_bad_line, reader->first_fault);
+    }
+    return ok;
+}
+
+bool scrapes_read(Collection *collection, PrError *error)
+{
+    const PrHost *host = collection->host;
+    const PrFile *files = NULL;
+    size_t count = 0;
+    Reader reader = {collection, .spellings = host->dict->create()};
+    bool ok = host->source->files(collection->source, PR_FILES_CLAIMED, &files, &count, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = read_file(&reader, &files[i], error);
+    }
+    host->dict->destroy(reader.spellings);
+    free(reader.numbers);
+    return ok;
+}

@@ -1,0 +1,258 @@
+#include "prometheus/tables.h"
+
+#include <stdlib.h>
+
+enum { MAX_LABEL_COLUMNS = 64, SPELLINGS = 3 };
+
+#define KEY(column, heading)                                                       \
+    {                                                                              \
+        .name = (column), .type = PR_TEXT, .label = (heading), .role = PR_ROLE_KEY \
+    }
+#define TEXT(column, heading)                                 \
+    {                                                         \
+        .name = (column), .type = PR_TEXT, .label = (heading) \
+    }
+#define REAL(column, heading)                                 \
+    {                                                         \
+        .name = (column), .type = PR_REAL, .label = (heading) \
+    }
+#define TIME                                                                   \
+    {                                                                          \
+        .name = "time", .type = PR_TIME, .label = "Time", .role = PR_ROLE_TIME \
+    }
+
+enum { SAMPLE_TIME, SAMPLE_METRIC, SAMPLE_LABELS, SAMPLE_VALUE, SAMPLE_UNIT, SAMPLE_KIND };
+
+static const PrColumn SAMPLES[] = {
+    TIME,
+    KEY("metric", "Metric"),
+    KEY("labels", "Labels"),
+    REAL("value", "Value"),
+    TEXT("unit", "Unit"),
+    TEXT("kind", "Kind"),
+};
+
+/* A column, and the labels that fill it, of which the first that a series has is taken. */
+typedef struct LabelColumn {
+    const char *name;
+    const char *labels[SPELLINGS];
+} LabelColumn;
+
+static const LabelColumn RESOURCES[] = {
+    {"node_name", {"node_name", "Hostname", "hostname"}},
+    {"gpu_uuid", {"gpu_uuid", "UUID"}},
+    {"gpu_model", {"gpu_model", "modelName"}},
+    {"pod_uid", {"pod_uid"}},
+    {"rank_id", {"rank_id", "rank"}},
+    {"mig_instance", {"GPU_I_ID"}},
+};
+
+static const PrColumn SERIES[] = {
+    KEY("metric", "Name"),
+    KEY("labels", "Labels"),
+    TEXT("title", "Metric"),
+    TEXT("series", "Series"),
+    TEXT("unit", "Unit"),
+    TEXT("kind", "Kind"),
+    {.name = "readings", .type = PR_INT, .label = "Readings"},
+    {.name = "missing", .type = PR_INT, .label = "No reading"},
+    REAL("min", "Least"),
+    REAL("mean", "Mean"),
+    REAL("max", "Greatest"),
+    REAL("last", "Last"),
+    REAL("increase", "Increase"),
+};
+
+static const PrColumn HISTOGRAMS[] = {
+    KEY("metric", "Name"),    KEY("labels", "Labels"), TEXT("title", "Metric"),
+    TEXT("series", "Series"), TEXT("unit", "Unit"),    TEXT("since", "Since"),
+    REAL("count", "Count"),   REAL("mean", "Mean"),    REAL("p50", "p50"),
+    REAL("p95", "p95"),       REAL("p99", "p99"),
+};
+
+static const PrColumn TRENDS[] = {
+    TIME,
+    KEY("title", "Metric"),
+    KEY("series", "Series"),
+    REAL("value", "Value"),
+    TEXT("unit", "Unit"),
+};
+
+const PrTableSpec PROMETHEUS_TABLES[] = {
+    {"samples", "A row for each sample", .bulk = true},
+    {"series", "A row for each series, over the period", SERIES, PR_COUNT(SERIES), false},
+    {"histograms", "Percentiles estimated from buckets", HISTOGRAMS, PR_COUNT(HISTOGRAMS), false},
+    {"trends", "The charted series, with counters as rates", TRENDS, PR_COUNT(TRENDS), true},
+    {0},
+};
+
+static const char *resource_of(const Series *series, const LabelColumn *column)
+{
+    const char *value = NULL;
+    for (size_t i = 0; value == NULL && i < SPELLINGS && column->labels[i] != NULL; i++) {
+        value = series_label(series, column->labels[i]);
+    }
+    /* vLLM's model_name is a language model; on DCGM's per-link series it is the GPU's. */
+    if (value == NULL && strcmp(column->name, "gpu_model") == 0 &&
+        pr_text_starts(pr_text_of(series->origin), "DCGM_")) {
+        value = series_label(series, "model_name");
+    }
+    if (value == NULL && strcmp(column->name, "node_name") == 0) {
+        value = series_label(series, "node"); /* Kubernetes's exporters */
+    }
+    return value;
+}
+
+typedef struct SampleLayout {
+    PrColumn columns[PR_COUNT(SAMPLES) + PR_COUNT(RESOURCES) + MAX_LABEL_COLUMNS];
+    LabelColumn sources[PR_COUNT(RESOURCES) + MAX_LABEL_COLUMNS];
+    size_t count; /* of columns */
+} SampleLayout;
+
+static void add_label_column(SampleLayout *layout, LabelColumn source)
+{
+    layout->sources[layout->count - PR_COUNT(SAMPLES)] = source;
+    layout->columns[layout->count++] = (PrColumn)KEY(source.name, NULL);
+}
+
+static bool lay_out_samples(const Collection *collection, SampleLayout *layout, PrError *error)
+{
+    const PrHost *host = collection->host;
+    memcpy(layout->columns, SAMPLES, sizeof SAMPLES);
+    layout->count = PR_COUNT(SAMPLES);
+    for (size_t i = 0; i < PR_COUNT(RESOURCES); i++) {
+        add_label_column(layout, RESOURCES[i]);
+    }
+    size_t count = 0;
+    const char *const *names = host->source->option_list(collection->source, "keep_labels", &count);
+    if (count > MAX_LABEL_COLUMNS) {
+        return host->text->fail(error, "keep_labels takes at most %d names", MAX_LABEL_COLUMNS);
+    }
+    for (size_t i = 0; i < count; i++) {
+        for (size_t c = 0; c < layout->count; c++) {
+            if (strcmp(layout->columns[c].name, names[i]) == 0) {
+                return host->text->fail(error, "keep_labels: there is a column '%s' already",
+                                        names[i]);
+            }
+        }
+        add_label_column(layout, (LabelColumn){names[i], {names[i]}});
+    }
+    return true;
+}
+
+enum { BATCH_ROWS = 1024 };
+
+/* `cells` has room for a batch of every column. */
+static void write_samples_of(const Collection *collection, const Series *series,
+                             const SampleLayout *layout, PrTable *table, PrValue *cells)
+{
+    const PrHost *host = collection->host;
+    const char *texts[PR_COUNT(layout->columns)] = {[SAMPLE_METRIC] = series->metric,
+                                                    [SAMPLE_LABELS] = series->label_text,
+                                                    [SAMPLE_UNIT] = series->meaning.unit,
+                                                    [SAMPLE_KIND] =
+                                                        kind_name(series->meaning.kind)};
+    const PrValue *columns[PR_COUNT(layout->columns)];
+    for (size_t c = 0; c < layout->count; c++) {
+        const char *text = c < PR_COUNT(SAMPLES)
+                               ? texts[c]
+                               : resource_of(series, &layout->sources[c - PR_COUNT(SAMPLES)]);
+        text = text != NULL ? host->text->intern(pr_text_of(text)) : NULL;
+        columns[c] = cells + c * BATCH_ROWS;
+        for (size_t row = 0; row < BATCH_ROWS && row < series->point_count; row++) {
+            cells[c * BATCH_ROWS + row] = pr_text(text);
+        }
+    }
+    for (size_t done = 0; done < series->point_count; done += BATCH_ROWS) {
+        size_t rows = 0;
+        for (; rows < BATCH_ROWS && done + rows < series->point_count; rows++) {
+            cells[SAMPLE_TIME * BATCH_ROWS + rows] = pr_int(series->points[done + rows].time);
+            cells[SAMPLE_VALUE * BATCH_ROWS + rows] = pr_real(series->points[done + rows].value);
+        }
+        host->table->add_batch(table, columns, rows);
+    }
+}
+
+bool tables_write_samples(const Collection *collection, PrError *error)
+{
+    const PrHost *host = collection->host;
+    SampleLayout layout;
+    if (!lay_out_samples(collection, &layout, error)) {
+        return false;
+    }
+    PrTable *table = host->table->open(collection->source, "samples", layout.columns, layout.count);
+    PrValue *cells = host->memory->allocate(layout.count * BATCH_ROWS, sizeof *cells);
+    for (size_t i = 0; i < collection->count; i++) {
+        write_samples_of(collection, &collection->series[i], &layout, table, cells);
+    }
+    free(cells);
+    return true;
+}
+
+const char *series_title(const Series *series)
+{
+    bool is_known = series->meaning.title != NULL && series->metric == series->origin;
+    return is_known ? series->meaning.title : series->metric;
+}
+
+const char *series_short_name(const PrHost *host, const Series *series, const char *left_out)
+{
+    /* DCGM's other labels only repeat what a node and an index say. */
+    const char *node = resource_of(series, &RESOURCES[0]);
+    const char *gpu = series_label(series, "gpu");
+    bool is_gpu = gpu != NULL && node != NULL && series_label(series, "UUID") != NULL;
+    PrBuffer text = {0};
+    if (is_gpu) {
+        const char *slice = series_label(series, "GPU_I_ID");
+        host->text->append_format(&text, "%s GPU %s%s%s", node, gpu, slice != NULL ? " MIG " : "",
+                                  slice != NULL ? slice : "");
+    }
+    for (size_t i = 0; !is_gpu && i < series->label_count; i++) {
+        const Label *label = &series->labels[i];
+        if (left_out == NULL || strcmp(label->name, left_out) != 0) {
+            host->text->append_format(&text, "%s%s", text.size > 0 ? ", " : "", label->value);
+        }
+    }
+    const char *name = host->text->intern(pr_text_of(text.size > 0 ? text.data : "all"));
+    free(text.data);
+    return name;
+}
+
+static void report_fault(const Collection *collection, const Series *series, double value)
+{
+    const PrHost *host = collection->host;
+    const char *subject = series_short_name(host, series, NULL);
+    char *id = host->memory->format("%s{%s}", series->metric, series->label_text);
+    char *message = host->memory->format("%s on %s: %.0f", series->meaning.title, subject, value);
+    PrFinding finding = {PR_WARNING,       id, subject, message, series->meaning.fault,
+                         .chart = "latest"};
+    host->source->finding(collection->source, &finding);
+    free(id);
+    free(message);
+}
+
+void tables_write_series(const Collection *collection)
+{
+    const PrHost *host = collection->host;
+    PrTable *table = host->table->open(collection->source, "series", NULL, 0);
+    for (size_t i = 0; i < collection->count; i++) {
+        const Series *series = &collection->series[i];
+        Figures figures = series_figures(series, host->source->period(collection->source));
+        if (figures.readings + figures.missing == 0) {
+            continue;
+        }
+        PrValue row[PR_COUNT(SERIES)] = {
+            pr_text(series->metric),       pr_text(series->label_text),
+            pr_text(series_title(series)), pr_text(series_short_name(host, series, NULL)),
+            pr_text(series->meaning.unit), pr_text(kind_name(series->meaning.kind)),
+            pr_int(figures.readings),      pr_int(figures.missing),
+            pr_real(figures.min),          pr_real(figures.mean),
+            pr_real(figures.max),          pr_real(figures.last),
+            pr_real(figures.increase),
+        };
+        host->table->add_row(table, row);
+        if (series->meaning.fault != NULL && figures.max > 0) {
+            report_fault(collection, series, figures.last > 0 ? figures.last : figures.max);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+/* What the default report charts: a few metrics, with counters turned into rates. */
+#include "prometheus/tables.h"
+
+#include <stdlib.h>
+
+typedef struct Trends {
+    const Collection *collection;
+    PrTable *table;
+    PrDict *metrics; /* in order of choice; those past `most` are left out */
+    PrDict *lines;
+    size_t most;
+} Trends;
+
+static bool is_chartable(const Series *series)
+{
+    bool is_timed = series->point_count > 1 && series->points[0].time != PR_NULL_INT;
+    bool is_bucket = series->meaning.kind == KIND_COUNTER && series_label(series, "le") != NULL;
+    return is_timed && !is_bucket && series->meaning.kind != KIND_CODE;
+}
+
+static const char *rate_unit(const char *unit)
+{
+    static const char *const UNITS[][2] = {{"B", "B/s"}, {"J", "W"},     {"mJ", "mW"},
+                                           {"s", "s/s"}, {"ns", "ns/s"}, {"µs", "µs/s"}};
+    for (size_t i = 0; unit != NULL && i < PR_COUNT(UNITS); i++) {
+        if (strcmp(unit, UNITS[i][0]) == 0) {
+            return UNITS[i][1];
+        }
+    }
+    return NULL;
+}
+
+/* Two series whose short names agree must not be drawn as one line. */
+static const char *line_name(const Trends *trends, const Series *series)
+{
+    const PrHost *host = trends->collection->host;
+    const char *key[] = {series_title(series), series_short_name(host, series, NULL)};
+    size_t count = host->dict->count(trends->lines);
+    bool is_new = host->dict->add(trends->lines, (PrText){(const char *)key, sizeof key}) == count;
+    return is_new ? key[1] : series->label_text;
+}
+
+static void write_trend(const Trends *trends, const Series *series)
+{
+    const PrHost *host = trends->collection->host;
+    bool is_counter = series->meaning.kind == KIND_COUNTER;
+    char *title =
+        host->memory->format("%s%s", series_title(series), is_counter ? " per second" : "");
+    const char *name = line_name(trends, series);
+    const char *unit = is_counter ? rate_unit(series->meaning.unit) : series->meaning.unit;
+    for (size_t i = is_counter ? 1 : 0; i < series->point_count; i++) {
+        Point point = series->points[i];
+        if (is_counter) {
+            Point before = series->points[i - 1];
+            double seconds = ((double)point.time - (double)before.time) / (double)PR_SECOND;
+            bool is_known = seconds > 0 && !isnan(before.value);
+            point.value = is_known ? counter_step(before.value, point.value) / seconds : NAN;
+        }
+        PrValue row[] = {pr_int(point.time), pr_text(title), pr_text(name), pr_real(point.value),
+                         pr_text(unit)};
+        host->table->add_row(trends->table, row);
+    }
+    free(title);
+}
+
+static void write_some(const Trends *trends, bool known_ones)
+{
+    const Collection *collection = trends->collection;
+    for (size_t i = 0; i < collection->count; i++) {
+        const Series *series = &collection->series[i];
+        if (is_chartable(series) && (series->meaning.title != NULL) == known_ones &&
+            collection->host->dict->add(trends->metrics, pr_text_of(series->metric)) <
+                trends->most) {
+            write_trend(trends, series);
+        }
+    }
+}
+
+void tables_write_trends(const Collection *collection)
+{
+    const PrHost *host = collection->host;
+    Trends trends = {collection, host->table->open(collection->source, "trends", NULL, 0),
+                     host->dict->create(), host->dict->create(),
+                     (size_t)host->source->option_number(collection->source, "max_charts")};
+    write_some(&trends, true);
+    write_some(&trends, false);
+    size_t count = host->dict->count(trends.metrics);
+    if (count > trends.most) {
+        host->source->note(collection->source, PR_INFO, NULL, 0,
+                           "metrics without a chart: %zu; max_charts allows %zu",
+                           count - trends.most, trends.most);
+    }
+    host->dict->destroy(trends.metrics);
+    host->dict->destroy(trends.lines);
+}
