@@ -4,7 +4,7 @@ const Switch SWITCHES[SWITCH_COUNT] = {
     {SWITCH_CONFIG, 'c', "config", "FILE", "The config to run."},
     {SWITCH_PLUGIN, 'p', "plugin", "NAME", "Read the paths with this plugin."},
     {SWITCH_OUT_DIR, 'o', "out-dir", "DIR", "Where files go."},
-    {SWITCH_FORMAT, 'f', "format", "LIST", "Of pdf, html, png, svg, md, json, csv."},
+    {SWITCH_FORMAT, 'f', "format", "LIST", "Of pdf, html, png, svg, md, json, csv, prom."},
     {SWITCH_DEFINE, 'D', "define", "NAME=VALUE", "Set ${NAME} for the config."},
     {SWITCH_NOW, 0, "now", "TIME", "The time of the run; also SOURCE_DATE_EPOCH."},
     {SWITCH_JOBS, 'j', "jobs", "N", "Threads; by default the CPUs this process may use."},

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "document/chart.h"
+#include "document/publishing.h"
 #include "table/table.h"
 
 #include <perfreport/source.h>
@@ -128,7 +129,8 @@ typedef struct SourceHealth {
 typedef struct DataTable {
     const char *name; /* "train.gpus", "hourly"; like a chart's id */
     const Table *table;
-    bool bulk; /* for CSV only */
+    bool bulk;         /* for CSV only */
+    bool is_published; /* as metrics */
 } DataTable;
 
 typedef struct Style {
@@ -154,7 +156,8 @@ typedef struct Document {
     PrPeriod period;
     const char *period_text; /* the period, or else the time the data covers, as printed */
     Style style;
-    Tile *tiles; /* for page one */
+    const Publishing *publishing; /* filled in if the prom format is wanted */
+    Tile *tiles;                  /* for page one */
     size_t tile_count;
     Finding *findings; /* most important first; recovered ones last */
     size_t finding_count;

@@ -199,6 +199,7 @@ void plan_release(Plan *plan)
     }
     free(plan->sources);
     options_release(&plan->settings.options);
+    publishing_release(&plan->settings.publishing);
     catalog_destroy(plan->catalog);
     config_release(&plan->config);
     *plan = (Plan){0};

@@ -6,6 +6,7 @@
 #include "base/scan.h"
 #include "base/text.h"
 #include "config/period.h"
+#include "run/budget.h"
 #include "run/template.h"
 
 #include <time.h>
@@ -19,7 +20,7 @@ const PrOption REPORT_OPTIONS[] = {
     {.name = "formats",
      .type = PR_OPTION_LIST,
      .fallback = "pdf, html, png",
-     .choices = "pdf, html, png, svg, md, json, csv",
+     .choices = "pdf, html, png, svg, md, json, csv, prom",
      .help = "What to write."},
     {.name = "period", .help = "Such as 7d, last week, or 2026-03-02 .. 2026-03-08."},
     {.name = "timezone", .fallback = "UTC", .help = "Such as Europe/Berlin, +05:30 or local."},
@@ -48,6 +49,13 @@ const PrOption REPORT_OPTIONS[] = {
      .type = PR_OPTION_LIST,
      .fallback = "sheet, charts",
      .help = "Which PNG files: sheet, charts, or a chart's name."},
+    {.name = "metric_contract",
+     .type = PR_OPTION_PATH,
+     .help = "The contract whose labels and series budget bind the prom format."},
+    {.name = "metric_labels",
+     .type = PR_OPTION_LIST,
+     .help = "For every published series, as name: value."},
+    {.name = "metric_prefix", .help = "The start of every published metric's name."},
     {.name = "announce", .help = "A line for standard output about each file, as {path}."},
     {.name = "plugin_path", .type = PR_OPTION_LIST, .help = "More folders with plugins."},
     {0},
@@ -170,7 +178,9 @@ bool settings_resolve(Settings *settings, const char *now, const char *default_n
 {
     return options_complete(&settings->options, (Place){0}, error) &&
            resolve_time(settings, now, error) && resolve_names(settings, default_name, error) &&
-           resolve_style(settings, error);
+           resolve_style(settings, error) &&
+           (!settings_has_format(settings, "prom") ||
+            budget_resolve(&settings->options, default_name, &settings->publishing, error));
 }
 
 bool settings_has_format(const Settings *settings, const char *format)

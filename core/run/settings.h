@@ -15,6 +15,7 @@ typedef struct Settings {
     const char *out_dir;
     Style style;        /* without png_figure */
     const char *figure; /* the name of the chart that is NAME.png, or NULL */
+    Publishing publishing;
 } Settings;
 
 /* Fills in the rest from `options`, which hold what the user gave. `now` is --now or NULL. */

@@ -21,6 +21,7 @@ static const Format FORMATS[] = {
     {"svg", svg_write, .needs_fonts = true},
     {"csv", csv_report_write, .needs_fonts = false},
     {"json", json_report_write, .needs_fonts = false},
+    {"prom", prom_write, .needs_fonts = false},
     {"md", markdown_write, .goes_last = true},
 };
 

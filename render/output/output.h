@@ -32,6 +32,7 @@ bool pdf_write(const Document *document, Output *output, PrError *error);
 bool html_write(const Document *document, Output *output, PrError *error);
 bool markdown_write(const Document *document, Output *output, PrError *error);
 bool json_report_write(const Document *document, Output *output, PrError *error);
+bool prom_write(const Document *document, Output *output, PrError *error);
 bool csv_report_write(const Document *document, Output *output, PrError *error);
 
 #endif

@@ -19,6 +19,7 @@ static const PrOption OPTIONS[] = {
     {.name = "verdicts", .type = PR_OPTION_LIST},
     {.name = "sparklines", .type = PR_OPTION_LIST},
     {.name = "hide_empty", .type = PR_OPTION_FLAG},
+    {.name = "publish", .type = PR_OPTION_FLAG},
     {0},
 };
 
@@ -27,6 +28,7 @@ typedef struct TableState {
     Node *rows;
     bool is_shown;
     bool is_exported;
+    bool is_published;
     ViewColumn *columns;
     size_t column_count;
 } TableState;
@@ -137,9 +139,15 @@ static bool start(Part *part, Wiring *wiring, PrError *error)
     state->is_shown = options_text(state->options, "show") != NULL
                           ? options_flag(state->options, "show")
                           : options_text(state->options, "title") != NULL || !definition->is_read;
+    state->is_published =
+        options_flag(state->options, "publish") && settings_has_format(settings, "prom");
+    if (state->is_published && options_find(state->options, "units")->given) {
+        return error_at(error, options_place(state->options, "publish"),
+                        "a metric has one unit, so a table with 'units' cannot be published");
+    }
+    bool wants_data = settings_has_format(settings, "csv") || settings_has_format(settings, "json");
     state->is_exported =
-        (settings_has_format(settings, "csv") || settings_has_format(settings, "json")) &&
-        (definition->scope == NULL || state->is_shown);
+        (wants_data || state->is_published) && (definition->scope == NULL || state->is_shown);
     if (!state->is_shown && definition->scope != NULL) {
         return true;
     }
@@ -201,7 +209,8 @@ static void compose(Part *part, Composer *composer)
     }
     if (state->is_exported &&
         (part->definition->scope == NULL || table->rows < MOST_DEFAULT_DATA_ROWS)) {
-        composer_add_data(composer, part->definition->name, table, false);
+        composer_add_data(composer, part->definition->name, table, false)->is_published =
+            state->is_published;
     }
     TableView *view = state->is_shown ? make_view(part, table, composer) : NULL;
     if (view != NULL && view->column_count > 0) {

@@ -49,6 +49,7 @@ void composer_init(Composer *composer, const Plan *plan, Document *document)
     document->zone = settings->zone;
     document->period = settings->period;
     document->style = settings->style;
+    document->publishing = &settings->publishing;
 }
 
 void composer_release(Composer *composer)
@@ -165,13 +166,14 @@ void composer_add_finding(Composer *composer, const char *source, PrFinding what
     document->findings[document->finding_count++] = (Finding){what, .source = source};
 }
 
-void composer_add_data(Composer *composer, const char *name, const Table *table, bool is_bulk)
+DataTable *composer_add_data(Composer *composer, const char *name, const Table *table, bool is_bulk)
 {
     Document *document = composer->document;
     document->tables =
         arena_append(&document->arena, document->tables, document->table_count, sizeof(DataTable));
-    document->tables[document->table_count++] =
-        (DataTable){names_make_id(composer->table_names, name), table, is_bulk};
+    document->tables[document->table_count] =
+        (DataTable){names_make_id(composer->table_names, name), table, .bulk = is_bulk};
+    return &document->tables[document->table_count++];
 }
 
 static const char *period_text(const Document *document)

@@ -44,6 +44,7 @@ void composer_add_view(Composer *composer, const Definition *definition, TableVi
 /* `what.chart` is a name as the source's default report, or else the user's config, would use. */
 void composer_add_finding(Composer *composer, const char *source, PrFinding what);
 /* For the data formats. The table is borrowed. */
-void composer_add_data(Composer *composer, const char *name, const Table *table, bool is_bulk);
+DataTable *composer_add_data(Composer *composer, const char *name, const Table *table,
+                             bool is_bulk);
 
 #endif

@@ -1,0 +1,139 @@
+"""The prometheus source and the prom format against a real server, exporter and promtool."""
+import socket
+import subprocess
+from datetime import datetime, timezone
+
+import pytest
+
+from harness import pdf_text
+from services.prometheus_server import PROGRAMS, running_node_exporter, running_prometheus
+from services.server import LOOPBACK, fetch
+
+START = int(datetime(2026, 3, 2, tzinfo=timezone.utc).timestamp())
+HOURS = 7
+SECONDS = range(0, HOURS * 3600 + 1, 10)
+BOUNDS = {"0.1": 3, "0.5": 8, "2.5": 9.8, "+Inf": 10}
+GPU = 'gpu="0",UUID="GPU-made-up",Hostname="node1"'
+
+
+def history():
+    lines = [f"elapsed {second} {START + second}" for second in SECONDS]
+    lines += [f"DCGM_FI_DEV_GPU_TEMP{{{GPU}}} {2147483634 if second == 60 else 55} {START + second}"
+              for second in SECONDS]
+    lines += [f"rare {n} {START + 100.25 + n * 1000}" for n in range(3)]
+    for bound, share in BOUNDS.items():
+        lines += [f'wait_seconds_bucket{{le="{bound}"}} {500 + share * second} {START + second}'
+                  for second in SECONDS]
+    return "\n".join(lines) + "\n# EOF\n"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with running_prometheus(tmp_path_factory.mktemp("prometheus"), {}, history()) as prometheus:
+        yield prometheus
+
+
+def asking(server, *queries, hours=HOURS):
+    return ["-p", "prometheus", "--url", server.url, "--now", START + HOURS * 3600,
+            "--range", f"{hours}h", *(word for query in queries for word in ("--query", query))]
+
+
+def seconds(row):
+    return datetime.fromisoformat(row["time"].replace("Z", "+00:00")).timestamp() - START
+
+
+def test_a_range_past_the_step_limit_has_every_point_once(perfreport, server):
+    rows = perfreport.dump("samples", *asking(server, "elapsed"), "--step", "1s")
+    assert [(seconds(row), float(row["value"])) for row in rows] == [
+        (second, second // 10 * 10) for second in range(HOURS * 3600 + 1)]
+
+
+def test_raw_samples_keep_their_own_times_across_requests(perfreport, server):
+    rows = perfreport.dump("samples", *asking(server, "rare", "elapsed"), "--raw")
+    assert [seconds(row) for row in rows] == [100.25, 1100.25, 2100.25, *SECONDS]
+
+
+def test_a_period_is_asked_for_with_the_one_before_it(perfreport, server):
+    config = perfreport.write("r.conf", f"""[report]
+period = 1h
+[source s]
+plugin = prometheus
+url = {server.url}
+query = up_for: elapsed / 60
+step = 10min
+[table t]
+from = samples
+period = all
+""")
+    rows = perfreport.dump("t", "-c", config, "--now", START + 3 * 3600 + 5)
+    assert [float(row["value"]) for row in rows][:12] == list(range(60, 180, 10))
+    assert {row["metric"] for row in rows} == {"up_for"}
+
+
+@pytest.mark.parametrize("query", ["DCGM_FI_DEV_GPU_TEMP", "max without () (DCGM_FI_DEV_GPU_TEMP)"])
+def test_no_reading_is_missing(perfreport, server, query):
+    rows = perfreport.dump("samples", *asking(server, query), "--step", "1min")
+    assert [row["value"] for row in rows[:3]] == ["55", "", "55"]
+    assert (rows[0]["node_name"], rows[0]["gpu_uuid"]) == ("node1", "GPU-made-up")
+
+
+def test_percentiles_are_the_servers_own(perfreport, server):
+    row, = perfreport.dump("histograms", *asking(server, "wait_seconds_bucket"))
+    for column, fraction in ("p50", 0.5), ("p95", 0.95), ("p99", 0.99):
+        answer, = server.ask(f"histogram_quantile({fraction}, increase(wait_seconds_bucket[1h]))",
+                             time=START + 7200)
+        assert float(row[column]) == pytest.approx(float(answer["value"][1]))
+
+
+def test_refusals_give_the_servers_reason(perfreport, server):
+    assert "parse error" in perfreport.run(*asking(server, "sum(elapsed"), status=1).stderr
+    wrong = perfreport.run("-p", "prometheus", "--url", f"{server.url}/none", "--query", "up",
+                           status=1)
+    assert "HTTP 404" in wrong.stderr
+    assert "has no data" in perfreport.run(*asking(server, "absent_metric"), "-f", "md").stderr
+
+
+def test_a_partial_answer_warns_once_in_the_report(perfreport, tmp_path):
+    with socket.socket() as deaf:  # bound and not listening: a remote store that is down
+        deaf.bind((LOOPBACK, 0))
+        config = {"remote_read": [{"url": f"http://{LOOPBACK}:{deaf.getsockname()[1]}/read",
+                                   "read_recent": True}]}
+        with running_prometheus(tmp_path, config, history()) as partial:
+            result = perfreport.run(*asking(partial, "elapsed"), "--step", "1s", "-f", "pdf")
+    assert result.stderr.count("Prometheus says of elapsed") == 1
+    assert "connection refused" in " ".join(pdf_text(tmp_path / "report.pdf").split())
+
+
+def test_published_figures_reach_a_server_and_read_back(perfreport, tmp_path):
+    perfreport.write("runs.csv", 'cluster,latency_ms,busy_pct\n"a ""b"" \\c",250,50\nwest,40,75\n')
+    perfreport.write("nightly.conf", """[report]
+formats = prom
+out_dir = text
+metric_labels = run_id: r1
+[source runs]
+path = runs.csv
+report = none
+[tile request_count]
+from = rows
+value = count()
+[table site]
+from = rows
+publish = yes
+""")
+    perfreport.run("-c", "nightly.conf")
+    with open(tmp_path / "text/nightly.prom") as published:
+        subprocess.run([PROGRAMS / "promtool", "check", "metrics"], stdin=published, check=True)
+    metric = "perfreport_nightly_site_latency_seconds"
+    with running_node_exporter(tmp_path, tmp_path / "text") as exporter:
+        perfreport.write("scrape.txt", fetch(f"http://{exporter}/metrics"))
+        config = {"scrape_configs": [{"job_name": "text", "scrape_interval": "500ms",
+                                      "static_configs": [{"targets": [exporter]}]}]}
+        with running_prometheus(tmp_path, config) as live:
+            live.wait_until(lambda: live.ask(metric))
+            assert live.ask("node_textfile_scrape_error")[0]["value"][1] == "0"
+            rows = perfreport.dump("samples", "-p", "prometheus", "--url", live.url, "--raw",
+                                   "--query", metric, "--keep-labels", "cluster, run_id")
+    assert {(row["cluster"], row["run_id"], row["value"], row["unit"]) for row in rows} == {
+        ('a "b" \\c', "r1", "0.25", "s"), ("west", "r1", "0.04", "s")}
+    lines = (tmp_path / "scrape.txt").read_text().splitlines()
+    assert len(perfreport.dump("samples", "scrape.txt")) == sum(line[0] != "#" for line in lines)
