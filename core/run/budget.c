@@ -91,12 +91,6 @@ static bool read_budget(Contract *contract, Publishing *publishing, PrError *err
 {
     const yaml_node_t *hot =
         member_of(contract, contract->node(&contract->document, 1), "hot_metrics");
-    const yaml_node_t *backend = member_of(contract, hot, "backend");
-    if (backend != NULL && !pr_text_is(scalar_of(backend), "prometheus")) {
-        return error_at(error, place_of(contract, backend),
-                        "the hot_metrics backend '%s' is not supported; only prometheus is",
-                        scalar_of(backend).data);
-    }
     const yaml_node_t *budget = member_of(contract, hot, "cardinality_budget");
     if (budget == NULL) {
         return error_at(error, place_of(contract, hot),

@@ -127,6 +127,9 @@ Meaning names_meaning(const char *metric, Kind declared)
     if (known != NULL) {
         return known->meaning;
     }
+    if (pr_text_is(name, "node_netstat_Tcp_RetransSegs")) {
+        return (Meaning){.kind = KIND_COUNTER}; /* the node exporter leaves it untyped */
+    }
     bool accumulates = cut_suffix(&name, "_total") || cut_suffix(&name, "_sum") ||
                        pr_text_ends(name, "_count") || pr_text_ends(name, "_bucket");
     Kind by_name = accumulates ? KIND_COUNTER : KIND_GAUGE;

@@ -8,8 +8,9 @@ enum { PROBED_LINES = 200 };
 
 typedef struct Reader {
     Collection *collection;
-    PrDict *spellings;  /* series as written, so that their labels are parsed once */
-    size_t *numbers;    /* in the collection, for each spelling */
+    PrDict *spellings; /* series as written, so that their labels are parsed once */
+    size_t *numbers;   /* in the collection, for each spelling */
+    size_t spelling_count;
     const char *family; /* of the latest TYPE line */
     Kind family_kind;
     bool family_is_microseconds;
@@ -89,7 +90,7 @@ static bool add_sample(Reader *reader, const SampleLine *sample, const char **fa
 {
     const PrHost *host = reader->collection->host;
     size_t spelling = host->dict->find(reader->spellings, sample->series);
-    if (spelling == PR_NOT_FOUND) {
+    if (spelling >= reader->spelling_count) {
         SeriesName name;
         *fault = exposition_name(host, sample->series, &name);
         if (*fault != NULL) {
@@ -98,7 +99,8 @@ static bool add_sample(Reader *reader, const SampleLine *sample, const char **fa
         name.origin = name.metric;
         name.meaning = meaning_of(reader, name.metric);
         spelling = host->dict->add(reader->spellings, sample->series);
-        reader->numbers = host->memory->append(reader->numbers, spelling, sizeof(size_t));
+        reader->numbers =
+            host->memory->append(reader->numbers, reader->spelling_count++, sizeof(size_t));
         if (!collection_find(reader->collection, &name, &reader->numbers[spelling], error)) {
             return false;
         }

@@ -70,7 +70,6 @@ def test_the_budget_is_counted(publish):
     ("metric_labels = team: 1", CONTRACT, "does not allow the label 'team'"),
     ("metric_labels = run_id=1", CONTRACT, "lower_case_name: value"),
     ("", CONTRACT.replace("9", "many"), "contract.yaml:4: max_active_series"),
-    ("", CONTRACT.replace("prometheus", "graphite"), "contract.yaml:2: the hot_metrics backend"),
     ("", CONTRACT.replace("[request_id]", "request_id"), "contract.yaml:6: "),
     ("", "a: [\n", "not valid YAML"),
     ("", "", "no hot_metrics.cardinality_budget"),
