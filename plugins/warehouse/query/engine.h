@@ -13,6 +13,8 @@ typedef struct EngineTable {
     /* The query must see only rows for which this holds, as the folder may also have rows of
      * unfinished or unselected runs. It may name benchmark_run_fact, unfiltered. NULL is all. */
     const char *condition;
+    const char *const *files; /* for DuckDB: local copies of the files that it may see */
+    size_t file_count;
 } EngineTable;
 
 /* Stands for $name in the SQL. */
@@ -39,5 +41,9 @@ typedef struct Engine {
                   PrError *error);
     void (*close)(struct Engine *engine);
 } Engine;
+
+/* `files` are further Parquet files that SQL may read, by path or as the table `files`. They are
+ * borrowed. */
+Engine *embedded_open(const PrHost *host, const PrFile *files, size_t file_count);
 
 #endif

@@ -18,6 +18,8 @@ typedef struct SessionQuery {
 
 /* Reads the source's SESSION_OPTIONS (warehouse/options.h). NULL on failure. */
 Session *session_open(const PrHost *host, PrSource *source, PrError *error);
+/* The same, and the source's paths are Parquet files that SQL may read, or else the root. */
+Session *session_open_paths(const PrHost *host, PrSource *source, PrError *error);
 /* Accepts NULL. */
 void session_close(Session *session);
 

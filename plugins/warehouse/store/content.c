@@ -122,3 +122,9 @@ bool is_hex(PrText text)
 {
     return text.size == HEX_LENGTH && strspn(text.data, "0123456789abcdef") >= HEX_LENGTH;
 }
+
+bool is_digest(const char *text)
+{
+    PrText whole = pr_text_of(text);
+    return pr_text_starts(whole, DIGEST_PREFIX) && is_hex(pr_text_after(whole, strlen(DIGEST_PREFIX)));
+}

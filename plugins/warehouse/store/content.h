@@ -37,5 +37,6 @@ const char *digest_text(Context *context, const char *text);
 /* Closes the digest. */
 const char *keep_hex(Context *context, PrDigest *digest);
 bool is_hex(PrText text);
+bool is_digest(const char *text);
 
 #endif

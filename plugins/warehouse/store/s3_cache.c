@@ -60,7 +60,7 @@ static const char *local_path(const S3 *s3, const char *cache, const StoreEntry 
     Context *context = s3->store.context;
     if (entry->version == NULL) {
         const char *scratch = scratch_folder(context);
-        return scratch != NULL ? keep_format(context, "%s/copy/%s", scratch, entry->key) : NULL;
+        return scratch != NULL ? keep_format(context, "%s/" COPIES_FOLDER "/%s", scratch, entry->key) : NULL;
     }
     const char *name = hash_text(context, keep_format(context, "%s\n%s/%s\n%s", s3->endpoint,
                                                       s3->store.root, entry->key, entry->version));

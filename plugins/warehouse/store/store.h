@@ -5,6 +5,9 @@
 
 #include "warehouse/store/content.h"
 
+/* In the scratch folder: local copies of entries that have no version. */
+#define COPIES_FOLDER "copies"
+
 typedef struct StoreEntry {
     const char *key;
     int64_t size;

@@ -1,0 +1,127 @@
+/* warehouse rebuild: replaces each run's table files one by one, then removes those left over. */
+#include "warehouse/commands/commands.h"
+#include "warehouse/curate/publish.h"
+#include "warehouse/raw/raw.h"
+
+#include <stdlib.h>
+
+typedef struct Rebuild {
+    Warehouse warehouse;
+    Listing earlier; /* listed before the runs are, so that it has nothing of a later ingest */
+    PrDict *written; /* keys */
+    PrDict *rebuilt; /* run ids */
+    size_t failures;
+} Rebuild;
+
+static bool curate(Rebuild *rebuild, Manifest *manifest, Receipt *receipt)
+{
+    const Warehouse *warehouse = &rebuild->warehouse;
+    const char *id = manifest->run.id;
+    if (!receipt_load(warehouse, raw_key(warehouse, id, EXPIRED_NAME), id, receipt)) {
+        return false;
+    }
+    if (receipt->exists) {
+        return publish_lineage(warehouse, manifest, receipt) &&
+               receipt_save(warehouse, receipt_key(warehouse, id), receipt);
+    }
+    Staging staging = {0};
+    bool ok = raw_fetch(warehouse, manifest) && staging_fill(warehouse, manifest, &staging) &&
+              publish_run(&staging, manifest, rebuild->written, receipt);
+    staging_close(&staging);
+    return ok;
+}
+
+/* Otherwise a rebuild would make good a manifest that was changed along with its files. A receipt
+ * that cannot be read is just replaced. */
+static bool check_manifest(const Warehouse *warehouse, const Manifest *manifest)
+{
+    Receipt receipt;
+    receipt_load(warehouse, receipt_key(warehouse, manifest->run.id), manifest->run.id, &receipt);
+    bool ok = !receipt.exists || same(receipt.run.digest, manifest->run.digest) ||
+              fail(warehouse->context, "its manifest has changed since the ingest, when it was %s", receipt.run.digest);
+    receipt_release(&receipt);
+    return ok;
+}
+
+static void rebuild_run(Rebuild *rebuild, const char *id)
+{
+    Context *context = rebuild->warehouse.context;
+    const PrDictApi *dict = context->host->dict;
+    Manifest manifest;
+    Receipt receipt = {0};
+    bool ok = manifest_load(&rebuild->warehouse, id, &manifest);
+    if (ok && manifest.text == NULL) {
+        warn(context, "the run %s has no manifest and is left out; repeat its ingest", id);
+    } else if (ok && check_manifest(&rebuild->warehouse, &manifest) && curate(rebuild, &manifest, &receipt)) {
+        dict->add(rebuild->rebuilt, pr_text_of(id));
+        for (size_t i = 0; i < receipt.files.count; i++) {
+            dict->add(rebuild->written, pr_text_of(receipt.files.items[i]));
+        }
+    } else {
+        warn(context, "the run %s was not rebuilt: %s", id, context->error->message);
+        rebuild->failures++;
+    }
+    receipt_release(&receipt);
+    free(manifest.files);
+}
+
+/* The files of a run that was not rebuilt stay, for `verify` to name. */
+static bool remove_leftovers(const Rebuild *rebuild)
+{
+    Store *store = rebuild->warehouse.store;
+    Context *context = store->context;
+    const PrDictApi *dict = context->host->dict;
+    bool has_other_runs = rebuild->failures > 0;
+    for (size_t i = 0; i < rebuild->earlier.count; i++) {
+        RunName run;
+        has_other_runs |= run_file_parse(context, rebuild->earlier.items[i].key, &run) &&
+                          dict->find(rebuild->rebuilt, pr_text_of(run.id)) == PR_NOT_FOUND;
+    }
+    for (size_t i = 0; i < rebuild->earlier.count; i++) {
+        PrText key = pr_text_of(rebuild->earlier.items[i].key);
+        RunName run;
+        bool is_leftover = run_file_parse(context, key.data, &run)
+                               ? dict->find(rebuild->rebuilt, pr_text_of(run.id)) != PR_NOT_FOUND
+                               : !has_other_runs && pr_text_ends(key, ".parquet");
+        if (is_leftover && dict->find(rebuild->written, key) == PR_NOT_FOUND && !store->remove(store, key.data)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool rebuild_all(Rebuild *rebuild)
+{
+    Warehouse *warehouse = &rebuild->warehouse;
+    Context *context = warehouse->context;
+    Names ids = {0};
+    bool ok = warehouse_create(warehouse) && (option(context, "contract") == NULL ||
+              store_put_text(warehouse->store, CONTRACT_KEY, warehouse->contract.text, NULL));
+    for (TableId table = 0; ok && table < TABLE_COUNT; table++) {
+        ok = store_list(warehouse->store, table_folder(warehouse, table), &rebuild->earlier);
+    }
+    ok = ok && raw_list_runs(warehouse, &ids);
+    for (size_t i = 0; ok && i < ids.count; i++) {
+        context->host->source->progress(context->source, "Rebuilding", (int64_t)i, (int64_t)ids.count);
+        rebuild_run(rebuild, ids.items[i]);
+    }
+    free(ids.items);
+    if (!ok || !remove_leftovers(rebuild)) {
+        return false;
+    }
+    say(context, "Rebuilt %s", counted(context, context->host->dict->count(rebuild->rebuilt), "run"));
+    return rebuild->failures == 0 || fail(context, "%s could not be rebuilt", counted(context, rebuild->failures, "run"));
+}
+
+bool command_rebuild(Context *context, Names arguments)
+{
+    (void)arguments;
+    const PrDictApi *dict = context->host->dict;
+    Rebuild rebuild = {.written = dict->create(), .rebuilt = dict->create()};
+    bool ok = warehouse_open(context, NULL, OPEN_TO_ADOPT, &rebuild.warehouse) && rebuild_all(&rebuild);
+    free(rebuild.earlier.items);
+    dict->destroy(rebuild.written);
+    dict->destroy(rebuild.rebuilt);
+    warehouse_close(&rebuild.warehouse);
+    return ok;
+}

@@ -1,0 +1,267 @@
+/* warehouse verify: report, query, table files, manifest, raw files. It stops at the first break. */
+#include "warehouse/commands/commands.h"
+#include "warehouse/commands/report.h"
+#include "warehouse/curate/receipt.h"
+#include "warehouse/query/spec.h"
+#include "warehouse/raw/raw.h"
+
+#include <stdlib.h>
+
+typedef struct Verifier {
+    Warehouse warehouse;
+    Context *context;
+    PrDict *runs;       /* "ID DIGEST" of each that was checked */
+    PrDict *without_rows; /* the ids of those that are not in the tables */
+    PrDict *unfinished;
+    PrDict *table_files; /* "HEX KEY" of each that was checked, and its key alone */
+    size_t raw_count;
+    size_t table_count;
+    size_t query_count;
+} Verifier;
+
+static bool has(const Verifier *verifier, const PrDict *dict, const char *text)
+{
+    return verifier->context->host->dict->find(dict, pr_text_of(text)) != PR_NOT_FOUND;
+}
+
+static void add(const Verifier *verifier, PrDict *dict, const char *text)
+{
+    verifier->context->host->dict->add(dict, pr_text_of(text));
+}
+
+static bool verify_table_file(Verifier *verifier, const char *key, const char *expected)
+{
+    Context *context = verifier->context;
+    Store *store = verifier->warehouse.store;
+    const char *pair = keep_format(context, "%s %s", expected, key);
+    const char *hex = NULL;
+    if (has(verifier, verifier->table_files, pair)) {
+        return true;
+    }
+    if (!store_hash(store, key, &hex)) {
+        return false;
+    }
+    add(verifier, verifier->table_files, pair);
+    add(verifier, verifier->table_files, key);
+    verifier->table_count++;
+    return same(hex, expected) || fail(context, "the table file %s %s; `warehouse rebuild` recreates it", store_place(store, key),
+                hex == NULL ? "is missing" : "does not have the SHA-256 in its receipt");
+}
+
+static bool verify_raw_files(Verifier *verifier, const Manifest *manifest)
+{
+    const Warehouse *warehouse = &verifier->warehouse;
+    const PrDictApi *dict = verifier->context->host->dict;
+    PrDict *listed = dict->create();
+    bool ok = true;
+    for (size_t i = 0; ok && i < manifest->count; i++) {
+        ok = raw_check_file(warehouse, manifest, i);
+        add(verifier, listed, artifact_key(warehouse, manifest, i));
+        verifier->raw_count++;
+    }
+    Listing present = {0};
+    ok = ok && store_list(warehouse->store, manifest_folder(warehouse, manifest), &present);
+    for (size_t i = 0; ok && i < present.count; i++) {
+        const char *key = present.items[i].key;
+        ok = has(verifier, listed, key) || store_is_draft(key) ||
+             fail(verifier->context, "the raw file %s is not in its run's manifest", store_place(warehouse->store, key));
+    }
+    free(present.items);
+    dict->destroy(listed);
+    return ok;
+}
+
+static bool check_digest(const Verifier *verifier, const Manifest *manifest, const char *expected, const char *witness)
+{
+    const Warehouse *warehouse = &verifier->warehouse;
+    const char *place = store_place(warehouse->store, raw_key(warehouse, manifest->run.id, MANIFEST_NAME));
+    if (expected == NULL || same(expected, manifest->run.digest)) {
+        return true;
+    }
+    return manifest->text == NULL
+               ? fail(verifier->context, "the manifest %s is missing", place)
+               : fail(verifier->context, "the manifest %s has the digest %s, but %s says %s", place,
+                      manifest->run.digest, witness, expected);
+}
+
+static bool verify_loaded(Verifier *verifier, const Manifest *manifest, const Receipt *receipt)
+{
+    const Warehouse *warehouse = &verifier->warehouse;
+    const char *id = manifest->run.id;
+    if (receipt->files.count == 0) {
+        add(verifier, verifier->unfinished, id);
+        warn(verifier->context, "the run %s is unfinished; repeat %s", id,
+             receipt->exists ? "`warehouse prune --delete`" : "its ingest, or `warehouse rebuild`");
+    }
+    if (!receipt->exists || receipt->tier != TIER_WARM) {
+        add(verifier, verifier->without_rows, id);
+    }
+    for (size_t i = 0; i < receipt->files.count; i++) {
+        if (!verify_table_file(verifier, receipt->files.items[i], receipt->hexes.items[i])) {
+            return false;
+        }
+    }
+    Receipt expiry;
+    bool ok = receipt_load(warehouse, raw_key(warehouse, id, EXPIRED_NAME), id, &expiry) &&
+              (manifest->text == NULL || expiry.exists || verify_raw_files(verifier, manifest));
+    receipt_release(&expiry);
+    return ok;
+}
+
+/* `witness` gives run.digest, which may be NULL. */
+static bool verify_run(Verifier *verifier, RunName run, const char *witness)
+{
+    const Warehouse *warehouse = &verifier->warehouse;
+    Context *context = verifier->context;
+    if (run.digest != NULL && has(verifier, verifier->runs, keep_format(context, "%s %s", run.id, run.digest))) {
+        return true;
+    }
+    Manifest manifest = {0};
+    Receipt receipt;
+    const char *key = receipt_key(warehouse, run.id);
+    bool ok = receipt_load(warehouse, key, run.id, &receipt) && manifest_load(warehouse, run.id, &manifest) &&
+              check_digest(verifier, &manifest, run.digest, witness) &&
+              check_digest(verifier, &manifest, receipt.run.digest, store_place(warehouse->store, key)) &&
+              verify_loaded(verifier, &manifest, &receipt);
+    if (manifest.run.digest != NULL) {
+        add(verifier, verifier->runs, keep_format(context, "%s %s", run.id, manifest.run.digest));
+    }
+    receipt_release(&receipt);
+    free(manifest.files);
+    return ok || fail(context, "run %s: %s", run.id, context->error->message);
+}
+
+static bool verify_query(Verifier *verifier, const char *digest)
+{
+    QuerySpec spec;
+    bool ok = spec_load(&verifier->warehouse, digest, &spec);
+    spec_release(&spec);
+    verifier->query_count++;
+    return ok;
+}
+
+static bool verify_drawn(Verifier *verifier, const Report *report, const Drawn *drawn)
+{
+    Context *context = verifier->context;
+    bool ok = verify_query(verifier, drawn->digest);
+    const char *absent = NULL;
+    for (size_t i = 0; ok && i < drawn->run_count; i++) {
+        ok = verify_run(verifier, drawn->runs[i], report->path);
+        absent = has(verifier, verifier->without_rows, drawn->runs[i].id) ? drawn->runs[i].id : absent;
+    }
+    /* Other plugins' tables are computed from a query's rows, not those rows. */
+    if (!ok || !same(drawn->plugin, "warehouse") || drawn->run_count == 0 ||
+        !context->host->source->option_flag(context->source, "rerun")) {
+        return ok;
+    }
+    if (absent != NULL) {
+        warn(context, "the rows of %s were not compared, as the run %s is not in the tables", drawn->table, absent);
+        return true;
+    }
+    return report_reproduce(&verifier->warehouse, report, drawn);
+}
+
+/* The name of a JSON file directly in `folder`, without its ending; or NULL. */
+static const char *json_stem(Context *context, const char *key, const char *folder)
+{
+    PrText name = pr_text_of(key + strlen(folder));
+    return pr_text_ends(name, ".json") && strchr(name.data, '/') == NULL
+               ? keep(context, (PrText){name.data, name.size - strlen(".json")}) : NULL;
+}
+
+static bool verify_queries(Verifier *verifier)
+{
+    Context *context = verifier->context;
+    Listing listing = {0};
+    bool ok = store_list(verifier->warehouse.store, QUERIES_FOLDER, &listing);
+    for (size_t i = 0; ok && i < listing.count; i++) {
+        const char *hex = json_stem(context, listing.items[i].key, QUERIES_FOLDER);
+        ok = hex == NULL || verify_query(verifier, keep_format(context, DIGEST_PREFIX "%s", hex));
+    }
+    free(listing.items);
+    return ok;
+}
+
+/* A file that no receipt lists would add rows that trace to nothing. Shared dimensions outlive the
+ * receipts that listed them. */
+static bool verify_listed(Verifier *verifier, Listing files)
+{
+    Context *context = verifier->context;
+    for (size_t i = 0; i < files.count; i++) {
+        const char *key = files.items[i].key;
+        const char *place = store_place(verifier->warehouse.store, key);
+        RunName run = {0};
+        bool is_run_file = run_file_parse(context, key, &run);
+        if (is_run_file && !verify_run(verifier, run, place)) {
+            return false;
+        }
+        if (!has(verifier, verifier->table_files, key) && strrchr(key, '/')[1] != '.' &&
+            !(is_run_file && has(verifier, verifier->unfinished, run.id))) {
+            return fail(context, "the table file %s is in no run's receipt", place);
+        }
+    }
+    return true;
+}
+
+static bool verify_all(Verifier *verifier)
+{
+    const Warehouse *warehouse = &verifier->warehouse;
+    Context *context = verifier->context;
+    Listing files = {0};
+    Listing receipts = {0};
+    Names ids = {0};
+    bool ok = verify_queries(verifier) && store_list(warehouse->store, RECEIPTS_FOLDER, &receipts);
+    for (TableId table = 0; ok && table_is_per_run(table); table++) {
+        ok = store_list(warehouse->store, table_folder(warehouse, table), &files);
+    }
+    ok = ok && raw_list_runs(warehouse, &ids);
+    for (size_t i = 0; i < receipts.count; i++) {
+        const char *id = json_stem(context, receipts.items[i].key, RECEIPTS_FOLDER);
+        if (id != NULL && is_run_id(id)) {
+            names_add(context, &ids, id);
+        }
+    }
+    names_sort(ids);
+    for (size_t i = 0; ok && i < ids.count; i++) {
+        context->host->source->progress(context->source, "Verifying", (int64_t)i, (int64_t)ids.count);
+        ok = (i > 0 && same(ids.items[i], ids.items[i - 1])) || verify_run(verifier, (RunName){.id = ids.items[i]}, NULL);
+    }
+    ok = ok && verify_listed(verifier, files);
+    free(ids.items);
+    free(receipts.items);
+    free(files.items);
+    return ok;
+}
+
+static bool verify_chain(Verifier *verifier, const Report *report)
+{
+    Context *context = verifier->context;
+    bool ok = report->count > 0 || verify_all(verifier);
+    for (size_t i = 0; ok && i < report->count; i++) {
+        ok = verify_drawn(verifier, report, &report->queries[i]);
+    }
+    if (!ok) {
+        return fail(context, "broken link: %s", context->error->message);
+    }
+    say(context, "Verified %s: %s, %s and %s", counted(context, context->host->dict->count(verifier->runs), "run"),
+        counted(context, verifier->raw_count, "raw file"), counted(context, verifier->table_count, "table file"),
+        counted(context, verifier->query_count, "query record"));
+    return true;
+}
+
+bool command_verify(Context *context, Names arguments)
+{
+    const PrDictApi *dict = context->host->dict;
+    Verifier verifier = {.context = context, .runs = dict->create(), .without_rows = dict->create(),
+                         .unfinished = dict->create(), .table_files = dict->create()};
+    Report report = {0};
+    bool ok = (arguments.count == 0 || report_read(context, arguments.items[0], &report)) &&
+              warehouse_open(context, NULL, OPEN_EXISTING, &verifier.warehouse) && verify_chain(&verifier, &report);
+    report_release(context, &report);
+    warehouse_close(&verifier.warehouse);
+    dict->destroy(verifier.runs);
+    dict->destroy(verifier.without_rows);
+    dict->destroy(verifier.unfinished);
+    dict->destroy(verifier.table_files);
+    return ok;
+}
