@@ -11,9 +11,11 @@ static const unsigned char REPORT[] = {
 static const PrOption QUERY_OPTIONS[] = {
     {.name = "sql", .help = "The query: one statement that only reads."},
     {.name = "sql_file", .type = PR_OPTION_PATH, .help = "A file that holds the query."},
-    {.name = "query", .choices = "runs, serving, training, telemetry",
+    {.name = "query",
+     .choices = "runs, serving, training, telemetry",
      .help = "A bundled query; runs, if no SQL is given."},
-    {.name = "param", .type = PR_OPTION_LINES,
+    {.name = "param",
+     .type = PR_OPTION_LINES,
      .help = "NAME=TEXT or NAME:TYPE=VALUE, bound to $NAME; may be repeated."},
     {.name = "runs", .type = PR_OPTION_LIST, .help = "The tables hold only these runs."},
     SESSION_OPTIONS,
@@ -33,7 +35,9 @@ static const PrOption PRUNE_OPTIONS[] = {
 };
 
 static const PrOption VERIFY_OPTIONS[] = {
-    {.name = "rerun", .type = PR_OPTION_FLAG, .fallback = "yes",
+    {.name = "rerun",
+     .type = PR_OPTION_FLAG,
+     .fallback = "yes",
      .help = "Run a report's queries again, and compare its rows."},
     SESSION_OPTIONS,
     {0},
@@ -55,7 +59,8 @@ static int dispatch(const PrHost *host, PrSource *source, PrError *error, Usage 
     arguments.items = (const char **)host->source->paths(source, &arguments.count);
     int status = STATUS_USAGE;
     if (arguments.count < usage.least || arguments.count > usage.most) {
-        fail(&context, "expected %s, but got %s; see --help", usage.expected, counted(&context, arguments.count, "argument"));
+        fail(&context, "expected %s, but got %s; see --help", usage.expected,
+             counted(&context, arguments.count, "argument"));
     } else {
         status = usage.run(&context, arguments) ? STATUS_OK : STATUS_FAILED;
     }
@@ -66,9 +71,9 @@ static int dispatch(const PrHost *host, PrSource *source, PrError *error, Usage 
     return status;
 }
 
-#define SUBCOMMAND(name, least, most, expected) \
-    static int run_##name(const PrHost *host, PrSource *source, PrError *error) \
-    { \
+#define SUBCOMMAND(name, least, most, expected)                                               \
+    static int run_##name(const PrHost *host, PrSource *source, PrError *error)               \
+    {                                                                                         \
         return dispatch(host, source, error, (Usage){command_##name, least, most, expected}); \
     }
 
@@ -82,14 +87,18 @@ SUBCOMMAND(trace, 1, 2, "a JSON report, and perhaps a figure's name")
 SUBCOMMAND(verify, 0, 1, "at most one JSON report")
 
 static const PrCommand COMMANDS[] = {
-    {"check", "FILE...", "List the faults of contracts and BenchmarkRun documents", NULL, run_check},
+    {"check", "FILE...", "List the faults of contracts and BenchmarkRun documents", NULL,
+     run_check},
     {"contract", "", "Print the default contract", NULL, run_contract},
-    {"ingest", "RUN_DIR", "Store a run's files once, and add it to the tables", INGEST_OPTIONS, run_ingest},
+    {"ingest", "RUN_DIR", "Store a run's files once, and add it to the tables", INGEST_OPTIONS,
+     run_ingest},
     {"rebuild", "", "Recreate the tables from the raw files", ROOT_OPTIONS, run_rebuild},
     {"prune", "", "List what is past its retention tier, or delete it", PRUNE_OPTIONS, run_prune},
     {"query", "[SQL]", "Print a query's result as CSV", QUERY_OPTIONS, run_query},
-    {"trace", "REPORT.json [FIGURE]", "Show the query, runs and raw files behind a figure", ROOT_OPTIONS, run_trace},
-    {"verify", "[REPORT.json]", "Re-hash the warehouse, or one report's chain", VERIFY_OPTIONS, run_verify},
+    {"trace", "REPORT.json [FIGURE]", "Show the query, runs and raw files behind a figure",
+     ROOT_OPTIONS, run_trace},
+    {"verify", "[REPORT.json]", "Re-hash the warehouse, or one report's chain", VERIFY_OPTIONS,
+     run_verify},
     {0},
 };
 

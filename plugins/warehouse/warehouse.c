@@ -17,9 +17,10 @@ static bool is_empty_folder(const Store *store)
     PrEntry *entries = NULL;
     size_t count = 0;
     PrError ignored;
-    bool is_empty = store->folder != NULL &&
-                    store->context->host->input->list_folder(store->folder, &entries, &count, &ignored) &&
-                    (count == 0 || (count == 1 && same(entries[0].name, CONTRACT_KEY)));
+    bool is_empty =
+        store->folder != NULL &&
+        store->context->host->input->list_folder(store->folder, &entries, &count, &ignored) &&
+        (count == 0 || (count == 1 && same(entries[0].name, CONTRACT_KEY)));
     free(entries);
     return is_empty;
 }
@@ -34,8 +35,10 @@ static bool check_layout(Warehouse *warehouse, OpenMode mode)
     warehouse->exists = text != NULL;
     if (text == NULL) {
         return mode == OPEN_OR_PREPARE || is_empty_folder(warehouse->store) ||
-               fail(context, "%s is not a warehouse: it has no " LAYOUT_KEY "; `warehouse ingest` "
-                    "starts one", warehouse->store->root);
+               fail(context,
+                    "%s is not a warehouse: it has no " LAYOUT_KEY "; `warehouse ingest` "
+                    "starts one",
+                    warehouse->store->root);
     }
     PrJson *layout = json_document(context, text, store_place(warehouse->store, LAYOUT_KEY));
     context->host->json->release(layout);
@@ -53,7 +56,8 @@ static bool settle_contract(Warehouse *warehouse, OpenMode mode)
         return false;
     }
     if (text == NULL && chosen->text == NULL && warehouse->exists) {
-        return fail(context, "%s is missing; `warehouse rebuild --contract FILE` restores it", place);
+        return fail(context, "%s is missing; `warehouse rebuild --contract FILE` restores it",
+                    place);
     }
     if (chosen->text == NULL) {
         return contract_parse(context, text != NULL ? text : (const char *)DEFAULT_CONTRACT, place,
@@ -65,8 +69,10 @@ static bool settle_contract(Warehouse *warehouse, OpenMode mode)
         ok = fail(context, "%s keeps its runs in %s/, and a contract cannot move them to %s/",
                   warehouse->store->root, stored.raw_folder, chosen->raw_folder);
     } else if (ok && text != NULL && mode != OPEN_TO_ADOPT && !same(stored.shape, chosen->shape)) {
-        ok = fail(context, "the contract has other keys, artifacts or dimensions than %s; adopt it "
-                  "with `warehouse rebuild --contract FILE`", place);
+        ok = fail(context,
+                  "the contract has other keys, artifacts or dimensions than %s; adopt it "
+                  "with `warehouse rebuild --contract FILE`",
+                  place);
     }
     contract_release(&stored);
     return ok;
@@ -85,7 +91,8 @@ bool warehouse_open(Context *context, const char *root, OpenMode mode, Warehouse
     root = root != NULL ? root : option(context, "root");
     root = root != NULL ? root : warehouse->contract.root;
     if (root == NULL || root[0] == '\0') {
-        return fail(context, "no warehouse is named; give its root, a folder or s3://BUCKET/PREFIX");
+        return fail(context,
+                    "no warehouse is named; give its root, a folder or s3://BUCKET/PREFIX");
     }
     warehouse->store = store_open(context, root);
     if (warehouse->store == NULL || !check_layout(warehouse, mode) ||
@@ -112,8 +119,8 @@ bool warehouse_create(Warehouse *warehouse)
         }
     }
     if (!taken) {
-        return fail(warehouse->context, "%s ignores If-None-Match, so it cannot keep runs write-once",
-                    store->root);
+        return fail(warehouse->context,
+                    "%s ignores If-None-Match, so it cannot keep runs write-once", store->root);
     }
     warehouse->exists = settle_contract(warehouse, OPEN_EXISTING) &&
                         store_put_text(store, LAYOUT_KEY, LAYOUT, &taken);
@@ -139,13 +146,16 @@ bool is_run_id(const char *id)
 
 bool run_id_check(Context *context, const char *id)
 {
-    return is_run_id(id) || fail(context, "'%.140s' cannot be a run id: use up to %d letters, digits, "
-                                 "'.', '_' and '-', with no dot first", id, MAX_RUN_ID);
+    return is_run_id(id) || fail(context,
+                                 "'%.140s' cannot be a run id: use up to %d letters, digits, "
+                                 "'.', '_' and '-', with no dot first",
+                                 id, MAX_RUN_ID);
 }
 
 const char *raw_key(const Warehouse *warehouse, const char *run_id, const char *name)
 {
-    return keep_format(warehouse->context, "%s/%s/%s", warehouse->contract.raw_folder, run_id, name);
+    return keep_format(warehouse->context, "%s/%s/%s", warehouse->contract.raw_folder, run_id,
+                       name);
 }
 
 const char *table_folder(const Warehouse *warehouse, TableId table)
@@ -176,6 +186,7 @@ bool run_file_parse(Context *context, const char *key, RunName *run)
     }
     PrText id = {name.data + strlen(RUN_FILE_START), name.size - frame};
     PrText hex = {id.data + id.size + 1, HEX_LENGTH};
-    *run = (RunName){keep(context, id), keep_format(context, DIGEST_PREFIX "%.*s", HEX_LENGTH, hex.data)};
+    *run = (RunName){keep(context, id),
+                     keep_format(context, DIGEST_PREFIX "%.*s", HEX_LENGTH, hex.data)};
     return is_run_id(run->id) && is_hex(hex);
 }

@@ -53,7 +53,8 @@ const char *raw_key(const Warehouse *warehouse, const char *run_id, const char *
 /* Ends in a slash. */
 const char *table_folder(const Warehouse *warehouse, TableId table);
 const char *run_date(Context *context, PrTime finished_at);
-const char *run_file_key(const Warehouse *warehouse, TableId table, RunName run, PrTime finished_at);
+const char *run_file_key(const Warehouse *warehouse, TableId table, RunName run,
+                         PrTime finished_at);
 /* False for any other key. */
 bool run_file_parse(Context *context, const char *key, RunName *run);
 

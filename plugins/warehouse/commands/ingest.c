@@ -31,7 +31,8 @@ static bool check_folder(const Warehouse *warehouse, const char *folder)
         return fail(context, "%s is not a folder; ingest takes the folder of a run", folder);
     }
     return !pr_text_starts(pr_text_of(store_place(warehouse->store, "")), inside) ||
-           fail(context, "the warehouse %s lies inside the run's folder %s", warehouse->store->root, folder);
+           fail(context, "the warehouse %s lies inside the run's folder %s", warehouse->store->root,
+                folder);
 }
 
 static bool check_same_bytes(const Ingest *ingest)
@@ -39,8 +40,10 @@ static bool check_same_bytes(const Ingest *ingest)
     Context *context = ingest->warehouse.context;
     const char *difference = manifest_difference(context, &ingest->stored, &ingest->offered);
     return difference == NULL ||
-           fail(context, "the run %s is already stored with different bytes (%s); stored runs never "
-                "change, so choose another --run-id", ingest->stored.run.id, difference);
+           fail(context,
+                "the run %s is already stored with different bytes (%s); stored runs never "
+                "change, so choose another --run-id",
+                ingest->stored.run.id, difference);
 }
 
 /* Sets receipt.exists if nothing is left to do. */
@@ -60,7 +63,9 @@ static bool check_unchanged(Context *context, const Manifest *manifest)
         const Artifact *file = &manifest->files[i];
         const char *hex = hash_file(context, file->local, NULL);
         if (!same(hex, file->hex)) {
-            return hex != NULL && fail(context, "%s changed while it was read; ingest a run after it has ended", file->local);
+            return hex != NULL &&
+                   fail(context, "%s changed while it was read; ingest a run after it has ended",
+                        file->local);
         }
     }
     return true;
@@ -71,7 +76,8 @@ static void report(const Ingest *ingest, const char *outcome)
     Context *context = ingest->warehouse.context;
     const Manifest *manifest = &ingest->stored;
     const char *missing = manifest_missing(&ingest->warehouse, manifest);
-    say(context, "%s: %s; %s, %s, manifest %s", manifest->run.id, outcome, counted(context, manifest->count, "file"),
+    say(context, "%s: %s; %s, %s, manifest %s", manifest->run.id, outcome,
+        counted(context, manifest->count, "file"),
         context->host->text->figure((double)manifest_bytes(manifest), "B"), manifest->run.digest);
     if (missing != NULL) {
         warn(context, "the run %s is marked incomplete: it lacks %s", manifest->run.id, missing);
@@ -82,7 +88,8 @@ static bool store_run(Ingest *ingest, const char *id, const char *folder)
 {
     Warehouse *warehouse = &ingest->warehouse;
     Context *context = warehouse->context;
-    if (!check_folder(warehouse, folder) || !manifest_of_folder(context, id, folder, &ingest->offered) ||
+    if (!check_folder(warehouse, folder) ||
+        !manifest_of_folder(context, id, folder, &ingest->offered) ||
         !manifest_load(warehouse, id, &ingest->stored)) {
         return false;
     }
@@ -91,10 +98,12 @@ static bool store_run(Ingest *ingest, const char *id, const char *folder)
         return false;
     }
     if (ingest->receipt.exists) {
-        report(ingest, ingest->receipt.tier == TIER_EXPIRED ? "expired, nothing changed" : "already stored, nothing changed");
+        report(ingest, ingest->receipt.tier == TIER_EXPIRED ? "expired, nothing changed"
+                                                            : "already stored, nothing changed");
         return true;
     }
-    if (!staging_fill(warehouse, &ingest->offered, &ingest->staging) || !warehouse_create(warehouse) ||
+    if (!staging_fill(warehouse, &ingest->offered, &ingest->staging) ||
+        !warehouse_create(warehouse) ||
         !(was_stored ? check_unchanged(context, &ingest->offered)
                      : raw_store(warehouse, &ingest->offered, &ingest->stored)) ||
         !raw_tidy(warehouse, &ingest->stored) || !check_same_bytes(ingest) ||
@@ -113,7 +122,8 @@ bool command_ingest(Context *context, Names arguments)
         folder.size--;
     }
     Ingest ingest = {0};
-    bool ok = run_id_check(context, id) && warehouse_open(context, NULL, OPEN_OR_PREPARE, &ingest.warehouse) &&
+    bool ok = run_id_check(context, id) &&
+              warehouse_open(context, NULL, OPEN_OR_PREPARE, &ingest.warehouse) &&
               store_run(&ingest, id, keep(context, folder));
     receipt_release(&ingest.receipt);
     staging_close(&ingest.staging);

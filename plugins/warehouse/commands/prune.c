@@ -19,8 +19,8 @@ static double age_in_days(const Prune *prune, PrTime time)
 
 static void list_item(Prune *prune, const char *tier, const char *what, PrTime since)
 {
-    say(prune->warehouse.context, "%s: %s %s, %.0f days old", tier, prune->deletes ? "deleting" : "would delete",
-        what, floor(age_in_days(prune, since)));
+    say(prune->warehouse.context, "%s: %s %s, %.0f days old", tier,
+        prune->deletes ? "deleting" : "would delete", what, floor(age_in_days(prune, since)));
     prune->count++;
 }
 
@@ -49,11 +49,13 @@ static bool demote(const Warehouse *warehouse, const Manifest *manifest, Receipt
     const char *id = receipt->run.id;
     bool expires = receipt->tier == TIER_EXPIRED;
     receipt_forget_files(receipt);
-    bool ok = receipt_save(warehouse, receipt_key(warehouse, id), receipt) &&
-              (!expires || receipt_save(warehouse, raw_key(warehouse, id, EXPIRED_NAME), receipt)) &&
-              publish_lineage(warehouse, manifest, receipt);
+    bool ok =
+        receipt_save(warehouse, receipt_key(warehouse, id), receipt) &&
+        (!expires || receipt_save(warehouse, raw_key(warehouse, id, EXPIRED_NAME), receipt)) &&
+        publish_lineage(warehouse, manifest, receipt);
     for (TableId table = TABLE_RUN; ok && table < TABLE_LINEAGE; table++) {
-        ok = store->remove(store, run_file_key(warehouse, table, receipt->run, receipt->finished_at));
+        ok = store->remove(store,
+                           run_file_key(warehouse, table, receipt->run, receipt->finished_at));
     }
     for (size_t i = 0; ok && expires && i < manifest->count; i++) {
         ok = store->remove(store, artifact_key(warehouse, manifest, i));
@@ -73,10 +75,12 @@ static bool prune_stored(Prune *prune, const Manifest *manifest, Receipt *receip
         return true;
     }
     if (!same(receipt->run.digest, manifest->run.digest)) {
-        return fail(context, "the manifest of the run %s has changed; see `warehouse verify`", receipt->run.id);
+        return fail(context, "the manifest of the run %s has changed; see `warehouse verify`",
+                    receipt->run.id);
     }
     if (receipt->tier == TIER_WARM || was_begun) {
-        list_item(prune, "warm", keep_format(context, "the table rows of %s", receipt->run.id), receipt->finished_at);
+        list_item(prune, "warm", keep_format(context, "the table rows of %s", receipt->run.id),
+                  receipt->finished_at);
     }
     receipt->tier = due > receipt->tier ? due : receipt->tier;
     if (receipt->tier == TIER_EXPIRED) {

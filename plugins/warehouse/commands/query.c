@@ -19,11 +19,13 @@ typedef struct Output {
 
 static void copy_columns(Output *output, const PrColumn *columns, size_t count)
 {
-    output->columns = (Columns){output->context->host->memory->allocate(count, sizeof *columns), count};
+    output->columns =
+        (Columns){output->context->host->memory->allocate(count, sizeof *columns), count};
     memcpy(output->columns.items, columns, count * sizeof *columns);
 }
 
-static bool print_header(void *argument, const char *table, const PrColumn *columns, size_t count, PrError *error)
+static bool print_header(void *argument, const char *table, const PrColumn *columns, size_t count,
+                         PrError *error)
 {
     (void)table;
     (void)error;
@@ -57,12 +59,14 @@ static void flush(Output *output)
 {
     const Context *context = output->context;
     if (output->text.size > 0) {
-        context->host->source->print(context->source, (PrText){output->text.data, output->text.size});
+        context->host->source->print(context->source,
+                                     (PrText){output->text.data, output->text.size});
     }
     output->text.size = 0;
 }
 
-static bool print_rows(void *argument, const char *table, const PrValue *const *values, size_t count, PrError *error)
+static bool print_rows(void *argument, const char *table, const PrValue *const *values,
+                       size_t count, PrError *error)
 {
     (void)table;
     (void)error;
@@ -83,7 +87,8 @@ static bool print_rows(void *argument, const char *table, const PrValue *const *
     return true;
 }
 
-static bool open_table(void *argument, const char *table, const PrColumn *columns, size_t count, PrError *error)
+static bool open_table(void *argument, const char *table, const PrColumn *columns, size_t count,
+                       PrError *error)
 {
     (void)error;
     Output *output = argument;
@@ -97,16 +102,19 @@ static bool open_table(void *argument, const char *table, const PrColumn *column
             has_time = true;
         }
     }
-    output->table = output->context->host->table->open(output->context->source, table, output->columns.items, count);
+    output->table = output->context->host->table->open(output->context->source, table,
+                                                       output->columns.items, count);
     return true;
 }
 
-static bool add_rows(void *argument, const char *table, const PrValue *const *values, size_t count, PrError *error)
+static bool add_rows(void *argument, const char *table, const PrValue *const *values, size_t count,
+                     PrError *error)
 {
     (void)table;
     const Output *output = argument;
     const PrHost *host = output->context->host;
-    return host->table->add_batch(output->table, values, count) || host->text->fail(error, "the rows were not taken");
+    return host->table->add_batch(output->table, values, count) ||
+           host->text->fail(error, "the rows were not taken");
 }
 
 static bool run(Context *context, const char *sql, bool is_source, const PrReceiver *receiver)
@@ -114,10 +122,16 @@ static bool run(Context *context, const char *sql, bool is_source, const PrRecei
     QuerySpec spec;
     Session *session = NULL;
     if (spec_from_options(context, sql, &spec)) {
-        session = (is_source ? session_open_paths : session_open)(context->host, context->source, context->error);
+        session = (is_source ? session_open_paths : session_open)(context->host, context->source,
+                                                                  context->error);
     }
-    SessionQuery query = {ROWS, spec.sql, spec.parameters, spec.parameter_count, spec.runs.items,
-                          spec.runs.count, .is_published = is_source};
+    SessionQuery query = {ROWS,
+                          spec.sql,
+                          spec.parameters,
+                          spec.parameter_count,
+                          spec.runs.items,
+                          spec.runs.count,
+                          .is_published = is_source};
     bool ok = session != NULL && session_query(session, &query, receiver, context->error);
     session_close(session);
     spec_release(&spec);

@@ -38,7 +38,8 @@ static bool check_manifest(const Warehouse *warehouse, const Manifest *manifest)
     Receipt receipt;
     receipt_load(warehouse, receipt_key(warehouse, manifest->run.id), manifest->run.id, &receipt);
     bool ok = !receipt.exists || same(receipt.run.digest, manifest->run.digest) ||
-              fail(warehouse->context, "its manifest has changed since the ingest, when it was %s", receipt.run.digest);
+              fail(warehouse->context, "its manifest has changed since the ingest, when it was %s",
+                   receipt.run.digest);
     receipt_release(&receipt);
     return ok;
 }
@@ -52,7 +53,8 @@ static void rebuild_run(Rebuild *rebuild, const char *id)
     bool ok = manifest_load(&rebuild->warehouse, id, &manifest);
     if (ok && manifest.text == NULL) {
         warn(context, "the run %s has no manifest and is left out; repeat its ingest", id);
-    } else if (ok && check_manifest(&rebuild->warehouse, &manifest) && curate(rebuild, &manifest, &receipt)) {
+    } else if (ok && check_manifest(&rebuild->warehouse, &manifest) &&
+               curate(rebuild, &manifest, &receipt)) {
         dict->add(rebuild->rebuilt, pr_text_of(id));
         for (size_t i = 0; i < receipt.files.count; i++) {
             dict->add(rebuild->written, pr_text_of(receipt.files.items[i]));
@@ -83,7 +85,8 @@ static bool remove_leftovers(const Rebuild *rebuild)
         bool is_leftover = run_file_parse(context, key.data, &run)
                                ? dict->find(rebuild->rebuilt, pr_text_of(run.id)) != PR_NOT_FOUND
                                : !has_other_runs && pr_text_ends(key, ".parquet");
-        if (is_leftover && dict->find(rebuild->written, key) == PR_NOT_FOUND && !store->remove(store, key.data)) {
+        if (is_leftover && dict->find(rebuild->written, key) == PR_NOT_FOUND &&
+            !store->remove(store, key.data)) {
             return false;
         }
     }
@@ -95,22 +98,26 @@ static bool rebuild_all(Rebuild *rebuild)
     Warehouse *warehouse = &rebuild->warehouse;
     Context *context = warehouse->context;
     Names ids = {0};
-    bool ok = warehouse_create(warehouse) && (option(context, "contract") == NULL ||
-              store_put_text(warehouse->store, CONTRACT_KEY, warehouse->contract.text, NULL));
+    bool ok = warehouse_create(warehouse) &&
+              (option(context, "contract") == NULL ||
+               store_put_text(warehouse->store, CONTRACT_KEY, warehouse->contract.text, NULL));
     for (TableId table = 0; ok && table < TABLE_COUNT; table++) {
         ok = store_list(warehouse->store, table_folder(warehouse, table), &rebuild->earlier);
     }
     ok = ok && raw_list_runs(warehouse, &ids);
     for (size_t i = 0; ok && i < ids.count; i++) {
-        context->host->source->progress(context->source, "Rebuilding", (int64_t)i, (int64_t)ids.count);
+        context->host->source->progress(context->source, "Rebuilding", (int64_t)i,
+                                        (int64_t)ids.count);
         rebuild_run(rebuild, ids.items[i]);
     }
     free(ids.items);
     if (!ok || !remove_leftovers(rebuild)) {
         return false;
     }
-    say(context, "Rebuilt %s", counted(context, context->host->dict->count(rebuild->rebuilt), "run"));
-    return rebuild->failures == 0 || fail(context, "%s could not be rebuilt", counted(context, rebuild->failures, "run"));
+    say(context, "Rebuilt %s",
+        counted(context, context->host->dict->count(rebuild->rebuilt), "run"));
+    return rebuild->failures == 0 ||
+           fail(context, "%s could not be rebuilt", counted(context, rebuild->failures, "run"));
 }
 
 bool command_rebuild(Context *context, Names arguments)
@@ -118,7 +125,8 @@ bool command_rebuild(Context *context, Names arguments)
     (void)arguments;
     const PrDictApi *dict = context->host->dict;
     Rebuild rebuild = {.written = dict->create(), .rebuilt = dict->create()};
-    bool ok = warehouse_open(context, NULL, OPEN_TO_ADOPT, &rebuild.warehouse) && rebuild_all(&rebuild);
+    bool ok =
+        warehouse_open(context, NULL, OPEN_TO_ADOPT, &rebuild.warehouse) && rebuild_all(&rebuild);
     free(rebuild.earlier.items);
     dict->destroy(rebuild.written);
     dict->destroy(rebuild.rebuilt);

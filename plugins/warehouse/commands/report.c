@@ -15,7 +15,8 @@ static bool add_fact(Context *context, const PrJson *source, const PrJson *fact,
     if (same(key, PROVENANCE_QUERY)) {
         const char *name = keep(context, pr_text_of(host->json->text(source, "name")));
         Drawn drawn = {name, host->json->text(source, "plugin"),
-                       keep_format(context, "%s.%s", name, keep(context, pr_text_of(host->json->text(fact, "table")))),
+                       keep_format(context, "%s.%s", name,
+                                   keep(context, pr_text_of(host->json->text(fact, "table")))),
                        .digest = keep(context, value)};
         report->queries = host->memory->append(report->queries, report->count, sizeof drawn);
         report->queries[report->count++] = drawn;
@@ -41,20 +42,24 @@ bool report_read(Context *context, const char *path, Report *report)
         report->root = json->parse((PrText){text.data, text.size}, path, context->error);
         if (json->member(report->root, "sources") == NULL ||
             json->integer(report->root, "format_version") != REPORT_VERSION) {
-            fail(context, "%s is not a JSON report of version %d; `formats = json` writes one", path, REPORT_VERSION);
+            fail(context, "%s is not a JSON report of version %d; `formats = json` writes one",
+                 path, REPORT_VERSION);
             json->release(report->root);
             report->root = NULL;
         }
     }
     free(text.data);
-    for (const PrJson *source = json->first(report->root, "sources"); source != NULL; source = source->next) {
-        for (const PrJson *fact = json->first(source, "provenance"); fact != NULL; fact = fact->next) {
+    for (const PrJson *source = json->first(report->root, "sources"); source != NULL;
+         source = source->next) {
+        for (const PrJson *fact = json->first(source, "provenance"); fact != NULL;
+             fact = fact->next) {
             if (!add_fact(context, source, fact, report)) {
                 return false;
             }
         }
     }
-    return report->root != NULL && (report->count > 0 || fail(context, "%s draws nothing from a warehouse", path));
+    return report->root != NULL &&
+           (report->count > 0 || fail(context, "%s draws nothing from a warehouse", path));
 }
 
 void report_release(const Context *context, Report *report)

@@ -28,24 +28,28 @@ static bool is_equal(const PrHost *host, PrType type, PrValue value, const PrJso
     case PR_TEXT:
         return same(value.text, cell->text);
     case PR_TIME:
-        return host->parse->time(pr_text_of(cell->text), NULL, NULL, &time) && time == value.integer;
+        return host->parse->time(pr_text_of(cell->text), NULL, NULL, &time) &&
+               time == value.integer;
     default:
         return value.integer == cell->integer;
     }
 }
 
-static bool matches(const Comparison *comparison, const PrJson *reported, const PrValue *const *values, size_t row)
+static bool matches(const Comparison *comparison, const PrJson *reported,
+                    const PrValue *const *values, size_t row)
 {
     const PrJson *cell = reported->count == comparison->column_count ? reported->child : NULL;
     size_t column = 0;
-    while (cell != NULL && is_equal(comparison->host, comparison->types[column], values[column][row], cell)) {
+    while (cell != NULL &&
+           is_equal(comparison->host, comparison->types[column], values[column][row], cell)) {
         cell = cell->next;
         column++;
     }
     return column == comparison->column_count;
 }
 
-static bool take_columns(void *argument, const char *table, const PrColumn *columns, size_t count, PrError *error)
+static bool take_columns(void *argument, const char *table, const PrColumn *columns, size_t count,
+                         PrError *error)
 {
     (void)table;
     (void)error;
@@ -59,7 +63,8 @@ static bool take_columns(void *argument, const char *table, const PrColumn *colu
 }
 
 /* Rows may come in another order, and those outside the report's period have no match. */
-static bool take_rows(void *argument, const char *table, const PrValue *const *values, size_t count, PrError *error)
+static bool take_rows(void *argument, const char *table, const PrValue *const *values, size_t count,
+                      PrError *error)
 {
     (void)table;
     (void)error;
@@ -71,7 +76,8 @@ static bool take_rows(void *argument, const char *table, const PrValue *const *v
             after--;
         }
         if (after > 0) {
-            memmove(waiting + after - 1, waiting + after, (comparison->waiting_count - after) * sizeof *waiting);
+            memmove(waiting + after - 1, waiting + after,
+                    (comparison->waiting_count - after) * sizeof *waiting);
             comparison->waiting_count--;
         }
     }
@@ -83,14 +89,17 @@ static bool compare(const Warehouse *warehouse, const Drawn *drawn, Comparison *
     Context *context = warehouse->context;
     QuerySpec spec;
     Session *session = spec_load(warehouse, drawn->digest, &spec)
-                           ? session_open(context->host, context->source, context->error) : NULL;
+                           ? session_open(context->host, context->source, context->error)
+                           : NULL;
     Names runs = {0};
     for (size_t i = 0; i < drawn->run_count; i++) {
         names_add(context, &runs, drawn->runs[i].id);
     }
-    SessionQuery query = {drawn->table, spec.sql, spec.parameters, spec.parameter_count, runs.items, .run_count = runs.count};
+    SessionQuery query = {drawn->table,         spec.sql,   spec.parameters,
+                          spec.parameter_count, runs.items, .run_count = runs.count};
     bool ok = session != NULL &&
-              session_query(session, &query, &(PrReceiver){comparison, take_columns, take_rows}, context->error);
+              session_query(session, &query, &(PrReceiver){comparison, take_columns, take_rows},
+                            context->error);
     session_close(session);
     free(runs.items);
     spec_release(&spec);
@@ -107,7 +116,8 @@ bool report_reproduce(const Warehouse *warehouse, const Report *report, const Dr
     }
     const PrJson *rows = json->member(table, "rows");
     if (rows == NULL) {
-        warn(context, "%s does not hold the rows of %s, so they were not compared", report->path, drawn->table);
+        warn(context, "%s does not hold the rows of %s, so they were not compared", report->path,
+             drawn->table);
         return true;
     }
     Comparison comparison = {context->host, .waiting_count = rows->count};
@@ -119,10 +129,12 @@ bool report_reproduce(const Warehouse *warehouse, const Report *report, const Dr
     bool ok = compare(warehouse, drawn, &comparison);
     if (ok && comparison.waiting_count > 0) {
         size_t number = 1;
-        for (const PrJson *row = rows->child; row != comparison.waiting[comparison.waiting_count - 1]; row = row->next) {
+        for (const PrJson *row = rows->child;
+             row != comparison.waiting[comparison.waiting_count - 1]; row = row->next) {
             number++;
         }
-        ok = fail(context, "row %zu of %s in %s is not among those that its query gives", number, drawn->table, report->path);
+        ok = fail(context, "row %zu of %s in %s is not among those that its query gives", number,
+                  drawn->table, report->path);
     }
     free(comparison.waiting);
     free(comparison.types);

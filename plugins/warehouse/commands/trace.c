@@ -15,14 +15,17 @@ static bool trace_run(const Warehouse *warehouse, RunName run)
     const char *place = store_place(warehouse->store, raw_key(warehouse, run.id, MANIFEST_NAME));
     bool ok = manifest_load(warehouse, run.id, &manifest) &&
               (same(manifest.run.digest, run.digest) ||
-               fail(context, "%s is missing, or is not the manifest %s that the report drew on", place, run.digest)) &&
+               fail(context, "%s is missing, or is not the manifest %s that the report drew on",
+                    place, run.digest)) &&
               receipt_load(warehouse, raw_key(warehouse, run.id, EXPIRED_NAME), run.id, &expiry);
     if (ok) {
-        say(context, "  run %s, manifest %s%s", run.id, run.digest, expiry.exists ? "; its raw files have expired" : "");
+        say(context, "  run %s, manifest %s%s", run.id, run.digest,
+            expiry.exists ? "; its raw files have expired" : "");
     }
     for (size_t i = 0; ok && i < manifest.count; i++) {
         const Artifact *file = &manifest.files[i];
-        say(context, "    %s  %s", file->hex, store_place(warehouse->store, artifact_key(warehouse, &manifest, i)));
+        say(context, "    %s  %s", file->hex,
+            store_place(warehouse->store, artifact_key(warehouse, &manifest, i)));
     }
     receipt_release(&expiry);
     free(manifest.files);
@@ -35,7 +38,8 @@ static bool trace_query(const Warehouse *warehouse, const Drawn *drawn)
     QuerySpec spec;
     bool ok = spec_load(warehouse, drawn->digest, &spec);
     if (ok) {
-        say(context, "query %s, for %s, over %s", drawn->digest, drawn->table, counted(context, drawn->run_count, "run"));
+        say(context, "query %s, for %s, over %s", drawn->digest, drawn->table,
+            counted(context, drawn->run_count, "run"));
     }
     for (PrText rest = pr_text_of(spec.sql); ok && rest.size > 0;) {
         PrText line = pr_text_cut(&rest, '\n');
@@ -74,27 +78,31 @@ static bool find_figure(Context *context, const Report *report, const char *name
 {
     const PrJsonApi *json = context->host->json;
     Names known = {0};
-    for (const PrJson *figure = json->first(report->root, "figures"); figure != NULL; figure = figure->next) {
+    for (const PrJson *figure = json->first(report->root, "figures"); figure != NULL;
+         figure = figure->next) {
         const char *id = keep(context, pr_text_of(json->text(figure, "id")));
         names_add(context, &known, id);
         if (!is_called(context, id, name)) {
             continue;
         }
         say(context, "%s %s", keep(context, pr_text_of(json->text(figure, "kind"))), id);
-        for (const PrJson *table = json->first(figure, "reads"); table != NULL; table = table->next) {
+        for (const PrJson *table = json->first(figure, "reads"); table != NULL;
+             table = table->next) {
             names_add(context, tables, table->text);
         }
     }
     for (size_t i = 0; i < report->count; i++) {
         const Drawn *drawn = &report->queries[i];
         names_add(context, &known, drawn->table);
-        if (is_called(context, drawn->table, name) || same(drawn->source, name) || same(drawn->digest, name)) {
+        if (is_called(context, drawn->table, name) || same(drawn->source, name) ||
+            same(drawn->digest, name)) {
             names_add(context, tables, drawn->table);
         }
     }
     const char *choices = names_join(context, known);
     free(known.items);
-    return tables->count > 0 || fail(context, "%s has no figure '%s'; it has %s", report->path, name, choices);
+    return tables->count > 0 ||
+           fail(context, "%s has no figure '%s'; it has %s", report->path, name, choices);
 }
 
 static bool trace_report(const Warehouse *warehouse, const Report *report, const char *figure)

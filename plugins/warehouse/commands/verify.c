@@ -1,4 +1,5 @@
-/* warehouse verify: report, query, table files, manifest, raw files. It stops at the first break. */
+/* warehouse verify: report, query, table files, manifest, raw files. It stops at the first break.
+ */
 #include "warehouse/commands/commands.h"
 #include "warehouse/commands/report.h"
 #include "warehouse/curate/receipt.h"
@@ -10,7 +11,7 @@
 typedef struct Verifier {
     Warehouse warehouse;
     Context *context;
-    PrDict *runs;       /* "ID DIGEST" of each that was checked */
+    PrDict *runs;         /* "ID DIGEST" of each that was checked */
     PrDict *without_rows; /* the ids of those that are not in the tables */
     PrDict *unfinished;
     PrDict *table_files; /* "HEX KEY" of each that was checked, and its key alone */
@@ -44,7 +45,9 @@ static bool verify_table_file(Verifier *verifier, const char *key, const char *e
     add(verifier, verifier->table_files, pair);
     add(verifier, verifier->table_files, key);
     verifier->table_count++;
-    return same(hex, expected) || fail(context, "the table file %s %s; `warehouse rebuild` recreates it", store_place(store, key),
+    return same(hex, expected) ||
+           fail(context, "the table file %s %s; `warehouse rebuild` recreates it",
+                store_place(store, key),
                 hex == NULL ? "is missing" : "does not have the SHA-256 in its receipt");
 }
 
@@ -64,17 +67,20 @@ static bool verify_raw_files(Verifier *verifier, const Manifest *manifest)
     for (size_t i = 0; ok && i < present.count; i++) {
         const char *key = present.items[i].key;
         ok = has(verifier, listed, key) || store_is_draft(key) ||
-             fail(verifier->context, "the raw file %s is not in its run's manifest", store_place(warehouse->store, key));
+             fail(verifier->context, "the raw file %s is not in its run's manifest",
+                  store_place(warehouse->store, key));
     }
     free(present.items);
     dict->destroy(listed);
     return ok;
 }
 
-static bool check_digest(const Verifier *verifier, const Manifest *manifest, const char *expected, const char *witness)
+static bool check_digest(const Verifier *verifier, const Manifest *manifest, const char *expected,
+                         const char *witness)
 {
     const Warehouse *warehouse = &verifier->warehouse;
-    const char *place = store_place(warehouse->store, raw_key(warehouse, manifest->run.id, MANIFEST_NAME));
+    const char *place =
+        store_place(warehouse->store, raw_key(warehouse, manifest->run.id, MANIFEST_NAME));
     if (expected == NULL || same(expected, manifest->run.digest)) {
         return true;
     }
@@ -113,16 +119,19 @@ static bool verify_run(Verifier *verifier, RunName run, const char *witness)
 {
     const Warehouse *warehouse = &verifier->warehouse;
     Context *context = verifier->context;
-    if (run.digest != NULL && has(verifier, verifier->runs, keep_format(context, "%s %s", run.id, run.digest))) {
+    if (run.digest != NULL &&
+        has(verifier, verifier->runs, keep_format(context, "%s %s", run.id, run.digest))) {
         return true;
     }
     Manifest manifest = {0};
     Receipt receipt;
     const char *key = receipt_key(warehouse, run.id);
-    bool ok = receipt_load(warehouse, key, run.id, &receipt) && manifest_load(warehouse, run.id, &manifest) &&
-              check_digest(verifier, &manifest, run.digest, witness) &&
-              check_digest(verifier, &manifest, receipt.run.digest, store_place(warehouse->store, key)) &&
-              verify_loaded(verifier, &manifest, &receipt);
+    bool ok =
+        receipt_load(warehouse, key, run.id, &receipt) &&
+        manifest_load(warehouse, run.id, &manifest) &&
+        check_digest(verifier, &manifest, run.digest, witness) &&
+        check_digest(verifier, &manifest, receipt.run.digest, store_place(warehouse->store, key)) &&
+        verify_loaded(verifier, &manifest, &receipt);
     if (manifest.run.digest != NULL) {
         add(verifier, verifier->runs, keep_format(context, "%s %s", run.id, manifest.run.digest));
     }
@@ -147,7 +156,8 @@ static bool verify_drawn(Verifier *verifier, const Report *report, const Drawn *
     const char *absent = NULL;
     for (size_t i = 0; ok && i < drawn->run_count; i++) {
         ok = verify_run(verifier, drawn->runs[i], report->path);
-        absent = has(verifier, verifier->without_rows, drawn->runs[i].id) ? drawn->runs[i].id : absent;
+        absent =
+            has(verifier, verifier->without_rows, drawn->runs[i].id) ? drawn->runs[i].id : absent;
     }
     /* Other plugins' tables are computed from a query's rows, not those rows. */
     if (!ok || !same(drawn->plugin, "warehouse") || drawn->run_count == 0 ||
@@ -155,7 +165,8 @@ static bool verify_drawn(Verifier *verifier, const Report *report, const Drawn *
         return ok;
     }
     if (absent != NULL) {
-        warn(context, "the rows of %s were not compared, as the run %s is not in the tables", drawn->table, absent);
+        warn(context, "the rows of %s were not compared, as the run %s is not in the tables",
+             drawn->table, absent);
         return true;
     }
     return report_reproduce(&verifier->warehouse, report, drawn);
@@ -166,7 +177,8 @@ static const char *json_stem(Context *context, const char *key, const char *fold
 {
     PrText name = pr_text_of(key + strlen(folder));
     return pr_text_ends(name, ".json") && strchr(name.data, '/') == NULL
-               ? keep(context, (PrText){name.data, name.size - strlen(".json")}) : NULL;
+               ? keep(context, (PrText){name.data, name.size - strlen(".json")})
+               : NULL;
 }
 
 static bool verify_queries(Verifier *verifier)
@@ -223,8 +235,10 @@ static bool verify_all(Verifier *verifier)
     }
     names_sort(ids);
     for (size_t i = 0; ok && i < ids.count; i++) {
-        context->host->source->progress(context->source, "Verifying", (int64_t)i, (int64_t)ids.count);
-        ok = (i > 0 && same(ids.items[i], ids.items[i - 1])) || verify_run(verifier, (RunName){.id = ids.items[i]}, NULL);
+        context->host->source->progress(context->source, "Verifying", (int64_t)i,
+                                        (int64_t)ids.count);
+        ok = (i > 0 && same(ids.items[i], ids.items[i - 1])) ||
+             verify_run(verifier, (RunName){.id = ids.items[i]}, NULL);
     }
     ok = ok && verify_listed(verifier, files);
     free(ids.items);
@@ -243,8 +257,10 @@ static bool verify_chain(Verifier *verifier, const Report *report)
     if (!ok) {
         return fail(context, "broken link: %s", context->error->message);
     }
-    say(context, "Verified %s: %s, %s and %s", counted(context, context->host->dict->count(verifier->runs), "run"),
-        counted(context, verifier->raw_count, "raw file"), counted(context, verifier->table_count, "table file"),
+    say(context, "Verified %s: %s, %s and %s",
+        counted(context, context->host->dict->count(verifier->runs), "run"),
+        counted(context, verifier->raw_count, "raw file"),
+        counted(context, verifier->table_count, "table file"),
         counted(context, verifier->query_count, "query record"));
     return true;
 }
@@ -252,11 +268,15 @@ static bool verify_chain(Verifier *verifier, const Report *report)
 bool command_verify(Context *context, Names arguments)
 {
     const PrDictApi *dict = context->host->dict;
-    Verifier verifier = {.context = context, .runs = dict->create(), .without_rows = dict->create(),
-                         .unfinished = dict->create(), .table_files = dict->create()};
+    Verifier verifier = {.context = context,
+                         .runs = dict->create(),
+                         .without_rows = dict->create(),
+                         .unfinished = dict->create(),
+                         .table_files = dict->create()};
     Report report = {0};
     bool ok = (arguments.count == 0 || report_read(context, arguments.items[0], &report)) &&
-              warehouse_open(context, NULL, OPEN_EXISTING, &verifier.warehouse) && verify_chain(&verifier, &report);
+              warehouse_open(context, NULL, OPEN_EXISTING, &verifier.warehouse) &&
+              verify_chain(&verifier, &report);
     report_release(context, &report);
     warehouse_close(&verifier.warehouse);
     dict->destroy(verifier.runs);

@@ -22,7 +22,9 @@ static const Rule COMMON_RULES[] = {
     {"spec.workload.batchingPolicy", RULE_PRESENT, NULL},
     {"spec.workload.concurrencyModel", RULE_PRESENT, NULL},
     {"spec.workload.sequenceLengthMix", RULE_PRESENT, NULL},
-    {"spec.comparison.variableUnderTest", RULE_CHOICE, "hardware_generation, runtime_version, scheduler_path, control_plane_path, driver_stack, network_topology, storage_stack"},
+    {"spec.comparison.variableUnderTest", RULE_CHOICE,
+     "hardware_generation, runtime_version, scheduler_path, control_plane_path, driver_stack, "
+     "network_topology, storage_stack"},
     {"spec.comparison.controls.compareOneVariableAtATime", RULE_TRUE, NULL},
     {"spec.comparison.controls.fixed.model", RULE_PRESENT, NULL},
     {"spec.comparison.controls.fixed.precision", RULE_PRESENT, NULL},
@@ -36,22 +38,29 @@ static const Rule COMMON_RULES[] = {
     {"spec.trials.report.distributions", RULE_TRUE, NULL},
     {"spec.trials.report.confidenceIntervals", RULE_TRUE, NULL},
     {"spec.trials.report.rankLevelOutliers", RULE_TRUE, NULL},
-    {"spec.bottleneckAnalysis.taxonomy", RULE_LIST, "compute_bound, comm_bound, input_bound, control_plane_bound"},
-    {"spec.bottleneckAnalysis.decomposeOverheads", RULE_LIST, "compute, communication, storage, orchestration"},
+    {"spec.bottleneckAnalysis.taxonomy", RULE_LIST,
+     "compute_bound, comm_bound, input_bound, control_plane_bound"},
+    {"spec.bottleneckAnalysis.decomposeOverheads", RULE_LIST,
+     "compute, communication, storage, orchestration"},
     {"spec.bottleneckAnalysis.instrumentation.compute_bound", RULE_PRESENT, NULL},
     {"spec.bottleneckAnalysis.instrumentation.comm_bound", RULE_PRESENT, NULL},
     {"spec.bottleneckAnalysis.instrumentation.input_bound", RULE_PRESENT, NULL},
     {"spec.bottleneckAnalysis.instrumentation.control_plane_bound", RULE_PRESENT, NULL},
     {"spec.distributed.requireRankLevelVisibility", RULE_TRUE, NULL},
     {"spec.distributed.collectives", RULE_LIST, "latency, bandwidth"},
-    {"spec.distributed.nodeDiagnosis.validate", RULE_LIST, "rdma_pathing, gpu_nic_affinity, pcie_link_health, nvlink_health, thermal_throttling"},
-    {"spec.distributed.nodeDiagnosis.remediation", RULE_LIST, "isolate_bad_node, cordon_problematic_node"},
-    {CORRELATION "stableJoinKeys", RULE_LIST, "run_id, benchmark_case_id, scheduler_run_id, job_uid, pod_uid, node_name, gpu_uuid"},
+    {"spec.distributed.nodeDiagnosis.validate", RULE_LIST,
+     "rdma_pathing, gpu_nic_affinity, pcie_link_health, nvlink_health, thermal_throttling"},
+    {"spec.distributed.nodeDiagnosis.remediation", RULE_LIST,
+     "isolate_bad_node, cordon_problematic_node"},
+    {CORRELATION "stableJoinKeys", RULE_LIST,
+     "run_id, benchmark_case_id, scheduler_run_id, job_uid, pod_uid, node_name, gpu_uuid"},
     {CORRELATION "publishedNumberLineage.rawArtifactManifestDigest", RULE_TRUE, NULL},
     {CORRELATION "publishedNumberLineage.warehouseRowLineage", RULE_TRUE, NULL},
     {CORRELATION "publishedNumberLineage.querySpecCaptured", RULE_TRUE, NULL},
     {SOURCES "service", RULE_PRESENT, NULL},
-    {SOURCES "infrastructure", RULE_LIST, "dcgm-exporter, nvlink-exporter, node-pci-exporter, ping-exporter, node-problem-detector, hpc-verification"},
+    {SOURCES "infrastructure", RULE_LIST,
+     "dcgm-exporter, nvlink-exporter, node-pci-exporter, ping-exporter, node-problem-detector, "
+     "hpc-verification"},
     {SOURCES "scheduler", RULE_LIST, "kubernetes_events"},
     {"spec.observability.scenarioPlaybooks", RULE_LIST, PLAYBOOK_NAMES},
     {"spec.provenance.capture.pinnedWorkloadSpec", RULE_TRUE, NULL},
@@ -87,14 +96,16 @@ static const Rule COMMON_RULES[] = {
 
 static const Rule TRAINING_RULES[] = {
     {"spec.metrics.training.enabled", RULE_TRUE, NULL},
-    {"spec.metrics.training.primary", RULE_LIST, "time_to_train_hours, mfu_pct, scaling_efficiency_pct, training_reliability_pct"},
+    {"spec.metrics.training.primary", RULE_LIST,
+     "time_to_train_hours, mfu_pct, scaling_efficiency_pct, training_reliability_pct"},
     {CORRELATION "stableJoinKeys", RULE_LIST, "rank_id"},
     {CURATED "layout.facts", RULE_LIST, "training_outcome_fact"},
 };
 
 static const Rule INFERENCE_RULES[] = {
     {"spec.metrics.inference.enabled", RULE_TRUE, NULL},
-    {"spec.metrics.inference.primary", RULE_LIST, "ttft_ms, tokens_per_second, p99_latency_ms, jitter_ms"},
+    {"spec.metrics.inference.primary", RULE_LIST,
+     "ttft_ms, tokens_per_second, p99_latency_ms, jitter_ms"},
     {CORRELATION "stableJoinKeys", RULE_LIST, "request_id, trace_id"},
     {CURATED "layout.facts", RULE_LIST, "serving_outcome_fact"},
 };
@@ -128,8 +139,9 @@ static bool check_layer(Checker *checker, const Node *layers, const char *name)
     const Node *enabled = node_at(layer, "enabled");
     const Node *suites = node_at(layer, "suites");
     if (enabled == NULL || enabled->kind != NODE_FLAG) {
-        checker_fault(checker, enabled != NULL ? enabled : layer,
-                      keep_format(checker->context, "spec.layers.%s.enabled must be true or false", name));
+        checker_fault(
+            checker, enabled != NULL ? enabled : layer,
+            keep_format(checker->context, "spec.layers.%s.enabled must be true or false", name));
     }
     bool is_enabled = node_is_true(layer, "enabled");
     if (suites == NULL || suites->kind != NODE_LIST || (is_enabled && suites->child == NULL)) {
@@ -158,11 +170,13 @@ static void check_layers(Checker *checker)
 
 static void check_trials(Checker *checker)
 {
-    const Node *count = check_rule(checker, (Rule){"spec.trials.minReplicates", RULE_POSITIVE, NULL});
+    const Node *count =
+        check_rule(checker, (Rule){"spec.trials.minReplicates", RULE_POSITIVE, NULL});
     if (count != NULL && count->number < LEAST_REPLICATES) {
         checker_fault(checker, count, "spec.trials.minReplicates must be at least 3");
     }
-    const Node *level = check_rule(checker, (Rule){"spec.trials.confidenceLevel", RULE_PRESENT, NULL});
+    const Node *level =
+        check_rule(checker, (Rule){"spec.trials.confidenceLevel", RULE_PRESENT, NULL});
     if (level != NULL && !(level->number >= LEAST_CONFIDENCE && level->number < 1)) {
         checker_fault(checker, level, "spec.trials.confidenceLevel must be from 0.8 to below 1");
     }
@@ -174,8 +188,9 @@ static void check_inference(Checker *checker)
     const Node *primary = node_at(checker->root, "spec.metrics.inference.primary");
     if (primary != NULL && !list_has(primary, "cost_per_request_usd") &&
         !list_has(primary, "cost_per_token_usd")) {
-        checker_fault(checker, primary,
-                      "spec.metrics.inference.primary lacks cost_per_request_usd or cost_per_token_usd");
+        checker_fault(
+            checker, primary,
+            "spec.metrics.inference.primary lacks cost_per_request_usd or cost_per_token_usd");
     }
 }
 

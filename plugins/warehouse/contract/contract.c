@@ -66,7 +66,8 @@ static const char *split_template(Context *context, const char *template, Contra
     text.size -= pr_text_ends(text, "/");
     const char *scheme_end = strstr(template, "://");
     if (scheme_end != NULL && !pr_text_starts(text, "s3://") && !pr_text_starts(text, "file://")) {
-        return keep_format(context, "perfreport has no backend for '%.*s://'; it has s3:// and folders",
+        return keep_format(context,
+                           "perfreport has no backend for '%.*s://'; it has s3:// and folders",
                            (int)(scheme_end - template), template);
     }
     if (!pr_text_ends(text, ENDING)) {
@@ -197,10 +198,9 @@ static void read_contract(Context *context, const Node *root, Contract *contract
     contract->warm_days = tier_days(context, root, "warm");
     contract->raw_days =
         tier_days(context, root, node_text(root, "raw_artifact_store.retention_tier"));
-    contract->shape = keep_format(context, "%s/%s/%s/%s", contract->raw_folder,
-                                  names_join(context, contract->run_keys),
-                                  names_join(context, contract->row_keys),
-                                  names_join(context, contract->required_artifacts));
+    contract->shape = keep_format(
+        context, "%s/%s/%s/%s", contract->raw_folder, names_join(context, contract->run_keys),
+        names_join(context, contract->row_keys), names_join(context, contract->required_artifacts));
     for (DimensionGroup group = 0; group < GROUP_COUNT; group++) {
         add_names(context, root, GROUP_PATHS[group], &contract->dimensions[group]);
         contract->shape = keep_format(context, "%s/%s", contract->shape,

@@ -4,10 +4,10 @@
 
 #include "warehouse/contract/node.h"
 
-#define PLAYBOOK_NAMES                                                                             \
+#define PLAYBOOK_NAMES \
     "tail_latency_regression, low_gpu_utilization, distributed_straggler, scheduler_backpressure"
-#define DIMENSION_TABLE_NAMES                                                                      \
-    "software_version_dim, hardware_topology_dim, cluster_region_dim, workload_dim, "              \
+#define DIMENSION_TABLE_NAMES                                                         \
+    "software_version_dim, hardware_topology_dim, cluster_region_dim, workload_dim, " \
     "artifact_lineage_dim"
 
 typedef enum RuleKind {

@@ -117,7 +117,8 @@ static void add_sample(Reader *reader, Series *series, PrTime time, double value
     series->samples =
         reader->context->host->memory->append(series->samples, series->count, sizeof(Sample));
     series->samples[series->count++] = (Sample){time, value};
-    reader->has_overlap |= series->file != reader->file && time != PR_NULL_INT && time < series->latest;
+    reader->has_overlap |=
+        series->file != reader->file && time != PR_NULL_INT && time < series->latest;
     series->file = reader->file;
     series->latest = time > series->latest ? time : series->latest;
     staging_see_time(reader->staging, time);
@@ -145,7 +146,8 @@ static const char *gpu_labels(Reader *reader, const char *gpu)
 static SeriesKind gpu_column_kind(const char *name)
 {
     PrText text = pr_text_of(name);
-    if (pr_text_ends(text, "_time") || pr_text_ends(text, "_counter") || pr_text_starts(text, "ecc_")) {
+    if (pr_text_ends(text, "_time") || pr_text_ends(text, "_counter") ||
+        pr_text_starts(text, "ecc_")) {
         return SERIES_COUNTER;
     }
     return same(name, "clock_reasons") ? SERIES_CODE : SERIES_GAUGE;
@@ -192,7 +194,8 @@ static bool take_gpu(Reader *reader, Row row, PrError *error)
         Slice *like = &reader->series[i].like;
         for (size_t key = 0; like->labels == labels && key < keys.count; key++) {
             if (words_have("gpu_uuid, node_name", keys.items[key])) {
-                like->keys[key] = text_cell(row, same(keys.items[key], "gpu_uuid") ? "uuid" : "node");
+                like->keys[key] =
+                    text_cell(row, same(keys.items[key], "gpu_uuid") ? "uuid" : "node");
             }
         }
     }
@@ -227,12 +230,14 @@ static void describe_scraped(Reader *reader, Row row, SeriesKey key, Series *ser
     series->kind = same(kind, "code") ? SERIES_CODE : series->kind;
     series->like.unit = text_cell(row, "unit");
     for (size_t i = 0; i < PR_COUNT(SCOPES); i++) {
-        series->like.scope = text_cell(row, SCOPES[i][0]) != NULL ? SCOPES[i][1] : series->like.scope;
+        series->like.scope =
+            text_cell(row, SCOPES[i][0]) != NULL ? SCOPES[i][1] : series->like.scope;
     }
     Names keys = reader->staging->warehouse->contract.row_keys;
     for (size_t i = 0; i < keys.count; i++) {
         const char *known = text_cell(row, keys.items[i]);
-        series->like.keys[i] = known != NULL ? known : label_value(reader->context, labels, keys.items[i]);
+        series->like.keys[i] =
+            known != NULL ? known : label_value(reader->context, labels, keys.items[i]);
     }
     PrBuffer text = {0};
     host->text->append(&text, pr_text_of(labels));
@@ -256,7 +261,8 @@ static bool take_scraped(Reader *reader, Row row, PrError *error)
     if (is_new) {
         describe_scraped(reader, row, key, series);
     }
-    add_sample(reader, series, cell(row, "time", PR_TIME).integer, cell(row, "value", PR_REAL).real);
+    add_sample(reader, series, cell(row, "time", PR_TIME).integer,
+               cell(row, "value", PR_REAL).real);
     return true;
 }
 
@@ -285,8 +291,9 @@ static bool take_result(Reader *reader, Row row, PrError *error)
         reader->result_count++;
     }
     names_add(reader->context, &reader->result_metrics, metric);
-    const PrValue values[PR_COUNT(RESULT_COLUMNS)] = {pr_int(reader->result_count), pr_text(result.metric),
-                              pr_text(result.labels), pr_text(metric), pr_real(value)};
+    const PrValue values[PR_COUNT(RESULT_COLUMNS)] = {
+        pr_int(reader->result_count), pr_text(result.metric), pr_text(result.labels),
+        pr_text(metric), pr_real(value)};
     return duck_append(reader->results, values, error);
 }
 
@@ -361,18 +368,22 @@ static void read_file(Reader *reader, const Artifact *file)
     const char *slash = strrchr(file->path, '/');
     reader->plugin = FEEDS[feed].plugin;
     reader->file = file->path;
-    reader->folder = keep(context, (PrText){file->path, slash != NULL ? (size_t)(slash - file->path) : 0});
+    reader->folder =
+        keep(context, (PrText){file->path, slash != NULL ? (size_t)(slash - file->path) : 0});
     reader->first_of_file = reader->series_count;
     reader->has_overlap = false;
     PrError cause;
     if (!source->read_with(context->source, reader->plugin, file->local,
                            same(reader->plugin, "hfbench") ? ALL_DAYS : NULL,
                            &(PrReceiver){reader, open_table, take_rows}, &cause)) {
-        warn(context, "%s is stored, but not all of it is in the tables: %s", file->path, cause.message);
+        warn(context, "%s is stored, but not all of it is in the tables: %s", file->path,
+             cause.message);
     }
     if (reader->has_overlap) {
-        warn(context, "%s goes back in time for a series of another file, and the two are merged; "
-             "give each machine's scrapes their own folder or an instance label", file->path);
+        warn(context,
+             "%s goes back in time for a series of another file, and the two are merged; "
+             "give each machine's scrapes their own folder or an instance label",
+             file->path);
     }
 }
 
@@ -402,7 +413,8 @@ bool delegated_read(Staging *staging, const Manifest *manifest)
 {
     Context *context = staging->context;
     const PrHost *host = context->host;
-    Reader reader = {staging, context, .series_keys = host->dict->create(), .scraped = host->dict->create()};
+    Reader reader = {staging, context, .series_keys = host->dict->create(),
+                     .scraped = host->dict->create()};
     reader.results = duck_appender_open(staging->duck, "results", RESULT_COLUMNS,
                                         PR_COUNT(RESULT_COLUMNS), context->error);
     Artifact *files = host->memory->allocate(manifest->count, sizeof *files);

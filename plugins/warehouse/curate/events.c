@@ -18,29 +18,53 @@ static const unsigned char WAITS[] = {
 
 /* Every kind's table starts with these. `slice` numbers the record's first telemetry row. */
 enum { COLUMN_TIME, COLUMN_FILE, COLUMN_FAILED, COLUMN_SLICE, FIRST_OWN_COLUMN };
-#define COMMON_COLUMNS                                                                             \
-    {"time", .type = PR_TIME}, {"file", .type = PR_TEXT}, {"failed", .type = PR_INT},              \
-        {"slice", .type = PR_INT}
+#define COMMON_COLUMNS                                                                \
+    {"time", .type = PR_TIME}, {"file", .type = PR_TEXT}, {"failed", .type = PR_INT}, \
+    {                                                                                 \
+        "slice", .type = PR_INT                                                       \
+    }
 
 typedef struct Kind {
     const char *name;
     const char *scope;
     const char *required;
-    const char *duration; /* the column that gives it; NULL for an instant */
+    const char *duration;          /* the column that gives it; NULL for an instant */
     PrColumn columns[MAX_COLUMNS]; /* PR_REAL ones are metrics; a NULL name ends them */
 } Kind;
 
 static const Kind KINDS[] = {
-    {"requests", "request", "time, latency_ms", "latency_ms",
-     {COMMON_COLUMNS, {.name = "latency_ms"}, {.name = "ttft_ms"}, {.name = "queue_ms"},
-      {.name = "inter_token_ms"}, {.name = "dns_ms"}, {.name = "prompt_tokens"},
-      {.name = "completion_tokens"}, {"workload_point", .type = PR_TEXT},
+    {"requests",
+     "request",
+     "time, latency_ms",
+     "latency_ms",
+     {COMMON_COLUMNS,
+      {.name = "latency_ms"},
+      {.name = "ttft_ms"},
+      {.name = "queue_ms"},
+      {.name = "inter_token_ms"},
+      {.name = "dns_ms"},
+      {.name = "prompt_tokens"},
+      {.name = "completion_tokens"},
+      {"workload_point", .type = PR_TEXT},
       {"concurrency_point", .type = PR_INT}}},
-    {"steps", "rank", "time, step, step_time_ms", "step_time_ms",
-     {COMMON_COLUMNS, {"step", .type = PR_INT}, {.name = "step_time_ms"}, {.name = "compute_ms"},
-      {.name = "collective_ms"}, {.name = "data_wait_ms"}, {.name = "tokens"},
-      {"rank_id", .type = PR_TEXT}, {"phase", .type = PR_TEXT}, {"scale_point", .type = PR_INT}}},
-    {"scheduler_events", "job", "time, event", NULL,
+    {"steps",
+     "rank",
+     "time, step, step_time_ms",
+     "step_time_ms",
+     {COMMON_COLUMNS,
+      {"step", .type = PR_INT},
+      {.name = "step_time_ms"},
+      {.name = "compute_ms"},
+      {.name = "collective_ms"},
+      {.name = "data_wait_ms"},
+      {.name = "tokens"},
+      {"rank_id", .type = PR_TEXT},
+      {"phase", .type = PR_TEXT},
+      {"scale_point", .type = PR_INT}}},
+    {"scheduler_events",
+     "job",
+     "time, event",
+     NULL,
      {COMMON_COLUMNS, {"event", .type = PR_TEXT}, {"job_uid", .type = PR_TEXT}, {.name = "gpus"}}},
 };
 
@@ -61,7 +85,8 @@ static bool is_kind(const Kind *kind, const char *name)
     PrText rest = pr_text_of(name);
     PrText stem = pr_text_cut(&rest, '-');
     stem = pr_text_cut(&stem, '.');
-    return pr_text_is(stem, kind->name) && words_have(".csv, .tsv, .jsonl, .ndjson", strrchr(name, '.'));
+    return pr_text_is(stem, kind->name) &&
+           words_have(".csv, .tsv, .jsonl, .ndjson", strrchr(name, '.'));
 }
 
 bool events_claim(Context *context, const char *path)
@@ -220,7 +245,8 @@ static Slice describe(Reader *reader, const Record *record)
     return slice;
 }
 
-static bool add_slice(Reader *reader, Slice slice, const char *metric, const char *unit, double value)
+static bool add_slice(Reader *reader, Slice slice, const char *metric, const char *unit,
+                      double value)
 {
     slice.metric = metric;
     slice.unit = unit;
@@ -241,9 +267,10 @@ static bool take(void *argument, const Record *record, const char **fault)
     staging_see_time(reader->staging, slice.start);
     staging_see_time(reader->staging, slice.end);
     const char *event = own_value(reader, "event", PR_TEXT).text;
-    bool ok = event != NULL
-                  ? add_slice(reader, slice, keep_format(context, "event:%s", event), NULL, 1)
-                  : add_slice(reader, slice, "failed", NULL, (double)reader->row[COLUMN_FAILED].integer);
+    bool ok =
+        event != NULL
+            ? add_slice(reader, slice, keep_format(context, "event:%s", event), NULL, 1)
+            : add_slice(reader, slice, "failed", NULL, (double)reader->row[COLUMN_FAILED].integer);
     for (size_t i = 0; ok && i < record->count; i++) {
         const Field *field = &record->fields[i];
         double value = 0;
@@ -266,8 +293,9 @@ static bool read_kind(Reader *reader, const Kind *kind, const Manifest *manifest
     bool ok = reader->appender != NULL;
     for (size_t i = 0; ok && i < manifest->count; i++) {
         const char *name = plain_name(context, manifest->files[i].path);
-        RecordFile file = {manifest->files[i].local, words_have(".jsonl, .ndjson", strrchr(name, '.')),
-                           kind->required, reader, take};
+        RecordFile file = {manifest->files[i].local,
+                           words_have(".jsonl, .ndjson", strrchr(name, '.')), kind->required,
+                           reader, take};
         reader->row[COLUMN_FILE] = pr_text(manifest->files[i].path);
         ok = !is_kind(kind, name) || records_read(context, &file);
     }
@@ -280,7 +308,8 @@ bool events_read(Staging *staging, const Manifest *manifest)
 {
     const PrHost *host = staging->context->host;
     Reader reader = {staging, .host = host};
-    reader.keys = host->memory->allocate(staging->warehouse->contract.row_keys.count, sizeof(char *));
+    reader.keys =
+        host->memory->allocate(staging->warehouse->contract.row_keys.count, sizeof(char *));
     bool ok = true;
     for (size_t i = 0; ok && i < PR_COUNT(KINDS); i++) {
         ok = read_kind(&reader, &KINDS[i], manifest);

@@ -53,7 +53,8 @@ static bool read_document(Metadata *metadata, size_t slot, const char *path)
 {
     Context *context = metadata->context;
     if (metadata->files[slot] != NULL) {
-        return fail(context, "%s and %s both describe the run; keep one", metadata->files[slot], path);
+        return fail(context, "%s and %s both describe the run; keep one", metadata->files[slot],
+                    path);
     }
     const char *text = document_read(context, path);
     const Node *root = text != NULL ? node_parse(context, &metadata->forest, text, path) : NULL;
@@ -200,7 +201,8 @@ bool metadata_value(const Metadata *metadata, const char *name, PrType type, PrV
         bool is_fit = parse->integer(text, &value->integer) && value->integer >= 0;
         expected = is_fit ? NULL : "a whole number from 0 up";
     } else {
-        bool is_fit = parse->number(text, &value->real) && isfinite(value->real) && value->real >= 0;
+        bool is_fit =
+            parse->number(text, &value->real) && isfinite(value->real) && value->real >= 0;
         expected = is_fit ? NULL : "a number from 0 up";
     }
     const char *line = node->line > 0 ? keep_format(context, ":%lld", (long long)node->line) : "";

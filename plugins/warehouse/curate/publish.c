@@ -21,7 +21,8 @@ static bool stage_row(const Publisher *publisher, TableId table, const PrValue *
     Columns columns = staged_columns(publisher->warehouse, table);
     DuckAppender *appender = duck_appender_open(publisher->staging->duck, table_name(table),
                                                 columns.items, columns.count, error);
-    bool ok = appender != NULL && duck_append(appender, row, error) && duck_appender_flush(appender, error);
+    bool ok = appender != NULL && duck_append(appender, row, error) &&
+              duck_appender_flush(appender, error);
     duck_appender_close(appender);
     return ok;
 }
@@ -33,7 +34,8 @@ static void add_run_keys(const Publisher *publisher, PrBuffer *sql)
     Names keys = publisher->warehouse->contract.run_keys;
     for (size_t i = 0; i < keys.count; i++) {
         size_t known = 0;
-        while (known < receipt->key_names.count && !same(receipt->key_names.items[known], keys.items[i])) {
+        while (known < receipt->key_names.count &&
+               !same(receipt->key_names.items[known], keys.items[i])) {
             known++;
         }
         if (known < receipt->key_names.count) {
@@ -59,7 +61,8 @@ static const char *export_table(const Publisher *publisher, TableId table)
     host->text->append(&sql, pr_text_of("COPY (SELECT "));
     if (table_is_per_run(table)) {
         add_run_keys(publisher, &sql);
-        host->text->append_format(&sql, "*, '%s' AS run_date", run_date(context, publisher->receipt->finished_at));
+        host->text->append_format(&sql, "*, '%s' AS run_date",
+                                  run_date(context, publisher->receipt->finished_at));
     } else {
         host->text->append(&sql, pr_text_of("*"));
     }
@@ -91,7 +94,8 @@ static bool put_run_table(const Publisher *publisher, TableId table)
 {
     const Receipt *receipt = publisher->receipt;
     return put_table(publisher, table,
-                     run_file_key(publisher->warehouse, table, receipt->run, receipt->finished_at), true);
+                     run_file_key(publisher->warehouse, table, receipt->run, receipt->finished_at),
+                     true);
 }
 
 static bool count_rows(void *count, const char *table, const PrValue *const *values, size_t rows,
@@ -110,14 +114,15 @@ static bool put_measurements(const Publisher *publisher, TableId table, bool *ha
     Context *context = publisher->context;
     size_t count = 0;
     DuckQuery query = {.sql = keep_format(context, "SELECT 1 FROM %s LIMIT 1", table_name(table))};
-    bool ok = duck_query(publisher->staging->duck, &query, &(PrReceiver){&count, .rows = count_rows},
-                         context->error);
+    bool ok = duck_query(publisher->staging->duck, &query,
+                         &(PrReceiver){&count, .rows = count_rows}, context->error);
     *has_rows = count > 0;
     return ok && (count == 0 || put_run_table(publisher, table));
 }
 
 /* Fills all but the key, and returns the text whose digest is the key. */
-static const char *describe_dimension(const Publisher *publisher, DimensionGroup group, PrValue *row)
+static const char *describe_dimension(const Publisher *publisher, DimensionGroup group,
+                                      PrValue *row)
 {
     Context *context = publisher->context;
     const Metadata *metadata = &publisher->staging->metadata;
@@ -134,7 +139,8 @@ static const char *describe_dimension(const Publisher *publisher, DimensionGroup
         if (column->type == PR_INT && text != NULL) {
             context->host->parse->integer(pr_text_of(text), &row[i].integer);
         }
-        names_add(context, &members, keep_format(context, "\"%s\":%s", column->name, json_string(context, text)));
+        names_add(context, &members,
+                  keep_format(context, "\"%s\":%s", column->name, json_string(context, text)));
     }
     const char *identity = keep_format(context, "{%s}", names_join(context, members));
     free(members.items);
@@ -162,7 +168,8 @@ static bool put_dimension(Publisher *publisher, DimensionGroup group)
         return true;
     }
     TableId table = dimension_table(group);
-    PrValue *row = context->host->memory->allocate(publisher->warehouse->tables[table].count, sizeof *row);
+    PrValue *row =
+        context->host->memory->allocate(publisher->warehouse->tables[table].count, sizeof *row);
     const char *digest = digest_text(context, describe_dimension(publisher, group, row));
     row[0] = pr_text(digest);
     bool ok = digest != NULL && stage_row(publisher, table, row);
@@ -171,8 +178,9 @@ static bool put_dimension(Publisher *publisher, DimensionGroup group)
         return false;
     }
     publisher->dimension_keys[group] = digest;
-    const char *key = keep_format(context, "%s%s.parquet", table_folder(publisher->warehouse, table),
-                                  digest + strlen(DIGEST_PREFIX));
+    const char *key =
+        keep_format(context, "%s%s.parquet", table_folder(publisher->warehouse, table),
+                    digest + strlen(DIGEST_PREFIX));
     return put_table(publisher, table, key, is_first_rewrite(publisher, key));
 }
 
@@ -228,7 +236,8 @@ static const char *run_key_value(const Publisher *publisher, const char *name)
 bool publish_run(Staging *staging, const Manifest *manifest, PrDict *rewritten, Receipt *receipt)
 {
     const Warehouse *warehouse = staging->warehouse;
-    Publisher publisher = {staging, warehouse, staging->context, manifest, receipt, .rewritten = rewritten};
+    Publisher publisher = {staging,  warehouse, staging->context,
+                           manifest, receipt,   .rewritten = rewritten};
     receipt->run = manifest->run;
     receipt->finished_at = staging->finished_at;
     bool ok = receipt->finished_at != PR_NULL_INT ||

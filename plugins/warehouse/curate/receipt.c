@@ -31,7 +31,8 @@ static bool read_receipt(Context *context, const PrJson *root, Receipt *receipt)
     receipt->run.digest = keep(context, pr_text_of(json->text(root, "artifact_manifest_digest")));
     read_pairs(context, json->first(root, "run_keys"), &receipt->key_names, &receipt->key_values);
     read_pairs(context, json->first(root, "files"), &receipt->files, &receipt->hexes);
-    while (receipt->tier < TIER_EXPIRED && !same(json->text(root, "tier"), tier_name(receipt->tier))) {
+    while (receipt->tier < TIER_EXPIRED &&
+           !same(json->text(root, "tier"), tier_name(receipt->tier))) {
         receipt->tier++;
     }
     for (size_t i = 0; i < receipt->files.count; i++) {
@@ -41,7 +42,7 @@ static bool read_receipt(Context *context, const PrJson *root, Receipt *receipt)
     }
     return same(json->text(root, "run_id"), receipt->run.id) &&
            same(json->text(root, "tier"), tier_name(receipt->tier)) &&
-is_digest(receipt->run.digest) &&
+           is_digest(receipt->run.digest) &&
            host->parse->time(pr_text_of(json->text(root, "finished_at")), NULL, NULL,
                              &receipt->finished_at);
 }
@@ -57,8 +58,9 @@ bool receipt_load(const Warehouse *warehouse, const char *key, const char *run_i
         return ok;
     }
     PrJson *root = json_document(context, text, place);
-    receipt->exists = root != NULL && (read_receipt(context, root, receipt) ||
-                                       fail(context, "%s is not a receipt of the run %s", place, run_id));
+    receipt->exists =
+        root != NULL && (read_receipt(context, root, receipt) ||
+                         fail(context, "%s is not a receipt of the run %s", place, run_id));
     context->host->json->release(root);
     return receipt->exists;
 }

@@ -24,7 +24,8 @@ typedef struct Receipt {
 const char *tier_name(Tier tier);
 const char *receipt_key(const Warehouse *warehouse, const char *run_id);
 /* A missing one is no failure. Release it either way. */
-bool receipt_load(const Warehouse *warehouse, const char *key, const char *run_id, Receipt *receipt);
+bool receipt_load(const Warehouse *warehouse, const char *key, const char *run_id,
+                  Receipt *receipt);
 bool receipt_save(const Warehouse *warehouse, const char *key, const Receipt *receipt);
 void receipt_forget_files(Receipt *receipt);
 void receipt_release(Receipt *receipt);

@@ -65,7 +65,8 @@ static bool finish_record(Reading *reading, int64_t line, const char *fault)
         context->host->source->skip(context->source, file->path, line, 1, "%s", fault);
     }
     if (fault != NULL && reading->first_fault == NULL) {
-        reading->first_fault = keep_format(context, "%s:%lld: %s", file->path, (long long)line, fault);
+        reading->first_fault =
+            keep_format(context, "%s:%lld: %s", file->path, (long long)line, fault);
     }
     return ok;
 }
@@ -123,7 +124,9 @@ static bool read_csv_row(Reading *reading, const PrCsvRow *row)
     if (row->count != reading->header.count || row->open_quote) {
         return finish_record(reading, row->line,
                              keep_format(reading->context, "%s where the header has %zu",
-                                         row->open_quote ? "an open quote" : counted(reading->context, row->count, "cell"),
+                                         row->open_quote
+                                             ? "an open quote"
+                                             : counted(reading->context, row->count, "cell"),
                                          reading->header.count));
     }
     for (size_t i = 0; i < row->count; i++) {
@@ -156,7 +159,8 @@ static bool read_csv_chunk(Reading *reading, const PrChunk *chunk)
 bool records_read(Context *context, const RecordFile *file)
 {
     const PrInputApi *input = context->host->input;
-    PrStream *stream = input->open(file->path, file->is_json ? PR_READ_TEXT : PR_READ_CSV, context->error);
+    PrStream *stream =
+        input->open(file->path, file->is_json ? PR_READ_TEXT : PR_READ_CSV, context->error);
     if (stream == NULL) {
         return false;
     }
@@ -165,7 +169,8 @@ bool records_read(Context *context, const RecordFile *file)
     bool ok = true;
     PrLine line;
     PrChunk chunk;
-    while (ok && (file->is_json ? input->next_line(stream, &line) : input->next_chunk(stream, &chunk))) {
+    while (ok &&
+           (file->is_json ? input->next_line(stream, &line) : input->next_chunk(stream, &chunk))) {
         ok = file->is_json ? read_json_line(&reading, &line) : read_csv_chunk(&reading, &chunk);
     }
     if (ok && input->is_cut(stream)) {

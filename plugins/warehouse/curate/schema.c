@@ -1,15 +1,42 @@
 #include "warehouse/curate/schema.h"
 
-#define TEXT(column) {.name = (column), .type = PR_TEXT}
-#define TIME(column) {.name = (column), .type = PR_TIME}
-#define FLAG(column) {.name = (column), .type = PR_BOOL}
-#define WHOLE(column) {.name = (column), .type = PR_INT}
-#define POINT(column) {.name = (column), .type = PR_INT, .role = PR_ROLE_KEY}
-#define REAL(column) {.name = (column), .type = PR_REAL}
-#define LOW(column, title, in) {(column), PR_REAL, (title), (in), .better = PR_BETTER_LOWER}
-#define HIGH(column, title, in) {(column), PR_REAL, (title), (in), .better = PR_BETTER_HIGHER}
+#define TEXT(column)                      \
+    {                                     \
+        .name = (column), .type = PR_TEXT \
+    }
+#define TIME(column)                      \
+    {                                     \
+        .name = (column), .type = PR_TIME \
+    }
+#define FLAG(column)                      \
+    {                                     \
+        .name = (column), .type = PR_BOOL \
+    }
+#define WHOLE(column)                    \
+    {                                    \
+        .name = (column), .type = PR_INT \
+    }
+#define POINT(column)                                         \
+    {                                                         \
+        .name = (column), .type = PR_INT, .role = PR_ROLE_KEY \
+    }
+#define REAL(column)                      \
+    {                                     \
+        .name = (column), .type = PR_REAL \
+    }
+#define LOW(column, title, in)                                      \
+    {                                                               \
+        (column), PR_REAL, (title), (in), .better = PR_BETTER_LOWER \
+    }
+#define HIGH(column, title, in)                                      \
+    {                                                                \
+        (column), PR_REAL, (title), (in), .better = PR_BETTER_HIGHER \
+    }
 /* Where the contract's row keys or dimension columns go. */
-#define FROM_CONTRACT {.name = NULL}
+#define FROM_CONTRACT \
+    {                 \
+        .name = NULL  \
+    }
 
 typedef struct Outline {
     const char *name;
@@ -18,9 +45,17 @@ typedef struct Outline {
 } Outline;
 
 static const PrColumn RUN[] = {
-    TIME("started_at"), TIME("finished_at"), TEXT("workload_type"), TEXT("purpose"),
-    TEXT("cadence"), TEXT("scheduler_path"), TEXT("grade"), FLAG("complete"),
-    TEXT("missing_artifacts"), TEXT("software_version_key"), TEXT("hardware_topology_key"),
+    TIME("started_at"),
+    TIME("finished_at"),
+    TEXT("workload_type"),
+    TEXT("purpose"),
+    TEXT("cadence"),
+    TEXT("scheduler_path"),
+    TEXT("grade"),
+    FLAG("complete"),
+    TEXT("missing_artifacts"),
+    TEXT("software_version_key"),
+    TEXT("hardware_topology_key"),
     TEXT("cluster_region_key"),
 };
 
@@ -66,16 +101,30 @@ static const PrColumn TRAINING[] = {
 
 /* staging_add_slice fills these in this order. */
 static const PrColumn TELEMETRY[] = {
-    TIME("window_start"), TIME("window_end"), TEXT("source"), TEXT("scope"), FROM_CONTRACT,
-    TEXT("workload_point"), POINT("concurrency_point"), POINT("step"), TEXT("labels"),
-    TEXT("metric"), TEXT("unit"), WHOLE("sample_count"), REAL("min"), REAL("mean"), REAL("max"),
-    REAL("last"), REAL("increase"),
+    TIME("window_start"),
+    TIME("window_end"),
+    TEXT("source"),
+    TEXT("scope"),
+    FROM_CONTRACT,
+    TEXT("workload_point"),
+    POINT("concurrency_point"),
+    POINT("step"),
+    TEXT("labels"),
+    TEXT("metric"),
+    TEXT("unit"),
+    WHOLE("sample_count"),
+    REAL("min"),
+    REAL("mean"),
+    REAL("max"),
+    REAL("last"),
+    REAL("increase"),
 };
 
 static const PrColumn LINEAGE[] = {
-    TIME("finished_at"), TEXT("raw_location"), WHOLE("file_count"),
-    {.name = "byte_count", .type = PR_INT, .label = "Size", .unit = "B"},
-    FLAG("complete"), TEXT("missing_artifacts"), FLAG("signed"), TEXT("tier"),
+    TIME("finished_at"), TEXT("raw_location"),
+    WHOLE("file_count"), {.name = "byte_count", .type = PR_INT, .label = "Size", .unit = "B"},
+    FLAG("complete"),    TEXT("missing_artifacts"),
+    FLAG("signed"),      TEXT("tier"),
 };
 
 static const PrColumn SOFTWARE[] = {TEXT("software_version_key"), FROM_CONTRACT};
@@ -111,7 +160,8 @@ static void add_named(const Context *context, Columns *columns, Names names, Tab
 {
     for (size_t i = 0; i < names.count; i++) {
         bool is_count = !table_is_per_run(table) && same(names.items[i], "gpu_count");
-        add_column(context, columns, (PrColumn){names.items[i], .type = is_count ? PR_INT : PR_TEXT});
+        add_column(context, columns,
+                   (PrColumn){names.items[i], .type = is_count ? PR_INT : PR_TEXT});
     }
 }
 
@@ -127,7 +177,8 @@ Columns schema_columns(const Context *context, const Contract *contract, TableId
             add_column(context, &columns, OUTLINES[table].columns[i]);
         } else {
             add_named(context, &columns,
-                      is_per_run ? contract->row_keys : contract->dimensions[table - TABLE_SOFTWARE],
+                      is_per_run ? contract->row_keys
+                                 : contract->dimensions[table - TABLE_SOFTWARE],
                       table);
         }
     }

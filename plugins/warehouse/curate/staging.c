@@ -32,8 +32,9 @@ Columns staged_columns(const Warehouse *warehouse, TableId table)
 
 Slice slice_of(double value)
 {
-    return (Slice){PR_NULL_INT, PR_NULL_INT, .concurrency_point = PR_NULL_INT, .step = PR_NULL_INT,
-                   .sample_count = 1, .min = value, .mean = value, .max = value, .last = value,
+    return (Slice){PR_NULL_INT,         PR_NULL_INT,       .concurrency_point = PR_NULL_INT,
+                   .step = PR_NULL_INT, .sample_count = 1, .min = value,
+                   .mean = value,       .max = value,      .last = value,
                    .increase = NAN};
 }
 
@@ -41,11 +42,18 @@ bool staging_add_slice(Staging *staging, const Slice *slice, PrError *error)
 {
     const PrValue head[] = {pr_int(slice->start), pr_int(slice->end), pr_text(slice->source),
                             pr_text(slice->scope)};
-    const PrValue tail[] = {
-        pr_text(slice->workload_point), pr_int(slice->concurrency_point), pr_int(slice->step),
-        pr_text(slice->labels), pr_text(slice->metric), pr_text(slice->unit),
-        pr_int(slice->sample_count), pr_real(slice->min), pr_real(slice->mean), pr_real(slice->max),
-        pr_real(slice->last), pr_real(slice->increase)};
+    const PrValue tail[] = {pr_text(slice->workload_point),
+                            pr_int(slice->concurrency_point),
+                            pr_int(slice->step),
+                            pr_text(slice->labels),
+                            pr_text(slice->metric),
+                            pr_text(slice->unit),
+                            pr_int(slice->sample_count),
+                            pr_real(slice->min),
+                            pr_real(slice->mean),
+                            pr_real(slice->max),
+                            pr_real(slice->last),
+                            pr_real(slice->increase)};
     memcpy(staging->slice_row, head, sizeof head);
     PrValue *next = staging->slice_row + PR_COUNT(head);
     for (size_t i = 0; i < staging->warehouse->contract.row_keys.count; i++) {
@@ -109,8 +117,8 @@ static bool read_settings(Staging *staging, PrValue *run)
         return false;
     }
     if (window.real < MIN_WINDOW_S || window.real > MAX_WINDOW_S) {
-        return fail(staging->context, "%s: window_seconds must be from %g to %d", metadata->files[0],
-                    MIN_WINDOW_S, MAX_WINDOW_S);
+        return fail(staging->context, "%s: window_seconds must be from %g to %d",
+                    metadata->files[0], MIN_WINDOW_S, MAX_WINDOW_S);
     }
     staging->window = llround((isnan(window.real) ? DEFAULT_WINDOW_S : window.real) * PR_SECOND);
     staging->started_at = started.integer;

@@ -13,8 +13,11 @@ typedef struct Embedded {
     size_t file_count;
 } Embedded;
 
-static const char *const SQL_TYPES[] = {[PR_REAL] = "DOUBLE", [PR_INT] = "BIGINT",
-    [PR_TIME] = "TIMESTAMP", [PR_BOOL] = "BOOLEAN", [PR_TEXT] = "VARCHAR"};
+static const char *const SQL_TYPES[] = {[PR_REAL] = "DOUBLE",
+                                        [PR_INT] = "BIGINT",
+                                        [PR_TIME] = "TIMESTAMP",
+                                        [PR_BOOL] = "BOOLEAN",
+                                        [PR_TEXT] = "VARCHAR"};
 
 static void add_reader(const PrHost *host, PrBuffer *sql, const char *const *paths, size_t count,
                        const char *settings)
@@ -42,7 +45,8 @@ static void add_view(const PrHost *host, PrBuffer *sql, const EngineTable *table
         return;
     }
     add_reader(host, sql, table->files, table->file_count, "hive_partitioning = false");
-    host->text->append_format(sql, " WHERE %s;", table->condition != NULL ? table->condition : "true");
+    host->text->append_format(sql, " WHERE %s;",
+                              table->condition != NULL ? table->condition : "true");
 }
 
 /* DuckDB checks a pattern as well as what it matches. */
@@ -52,7 +56,8 @@ static void allow(Context *context, Names *allowed, const char *path)
     if (strpbrk(path, "*?[") != NULL) {
         PrBuffer pattern = {0};
         for (const char *c = path; *c != '\0'; c++) {
-            context->host->text->append_format(&pattern, strchr("*?[", *c) != NULL ? "[%c]" : "%c", *c);
+            context->host->text->append_format(&pattern, strchr("*?[", *c) != NULL ? "[%c]" : "%c",
+                                               *c);
         }
         names_add(context, allowed, keep_buffer(context, &pattern));
     }
@@ -79,8 +84,9 @@ static Duck *open_database(Context *context, const Embedded *embedded, const Eng
             allow(context, &allowed, query->tables[i].files[file]);
         }
     }
-    Duck *duck = duck_open(host, &(DuckConfinement){.files = allowed.items, .file_count = allowed.count},
-                           context->error);
+    Duck *duck =
+        duck_open(host, &(DuckConfinement){.files = allowed.items, .file_count = allowed.count},
+                  context->error);
     if (duck != NULL && views.size > 0 && !duck_run(duck, views.data, context->error)) {
         duck_close(duck);
         duck = NULL;
@@ -91,11 +97,13 @@ static Duck *open_database(Context *context, const Embedded *embedded, const Eng
     return duck;
 }
 
-static bool run_query(Engine *engine, const EngineQuery *query, const PrReceiver *receiver, PrError *error)
+static bool run_query(Engine *engine, const EngineQuery *query, const PrReceiver *receiver,
+                      PrError *error)
 {
     const Embedded *embedded = (Embedded *)engine;
     Context context = context_open(embedded->host, NULL, error);
-    DuckParameter *parameters = embedded->host->memory->allocate(query->parameter_count, sizeof *parameters);
+    DuckParameter *parameters =
+        embedded->host->memory->allocate(query->parameter_count, sizeof *parameters);
     for (size_t i = 0; i < query->parameter_count; i++) {
         const EngineParameter *given = &query->parameters[i];
         parameters[i] = (DuckParameter){given->name, given->type, given->value};
@@ -104,7 +112,8 @@ static bool run_query(Engine *engine, const EngineQuery *query, const PrReceiver
     DuckQuery statement = {query->sql, parameters, query->parameter_count, .table = query->result};
     bool ok = duck != NULL && duck_query(duck, &statement, receiver, error);
     if (!ok && strstr(error->message, "file system operations are disabled") != NULL) {
-        fail(&context, "SQL may read only the warehouse's tables and the files under `path`: %s", error->message);
+        fail(&context, "SQL may read only the warehouse's tables and the files under `path`: %s",
+             error->message);
     }
     duck_close(duck);
     free(parameters);

@@ -33,7 +33,8 @@ static bool list_table(Inventory *inventory, TableId table)
     }
     free(inventory->listings[table].items);
     inventory->listings[table] = (Listing){0};
-    if (!store_list(warehouse->store, table_folder(warehouse, table), &inventory->listings[table])) {
+    if (!store_list(warehouse->store, table_folder(warehouse, table),
+                    &inventory->listings[table])) {
         return false;
     }
     inventory->is_listed[table] = true;
@@ -81,7 +82,8 @@ bool inventory_choose(Inventory *inventory, const char *const *ids, size_t count
         KnownRun *run = find_run(inventory, ids[i]);
         if (run == NULL || !(with_lineage || run->is_warm)) {
             return fail(inventory->warehouse->context,
-                        "the tables of %s have no run '%s'; if it was pruned, `warehouse rebuild` brings it back",
+                        "the tables of %s have no run '%s'; if it was pruned, `warehouse rebuild` "
+                        "brings it back",
                         inventory->warehouse->store->root, ids[i]);
         }
         run->is_chosen = true;
@@ -125,8 +127,9 @@ static bool is_visible(const Inventory *inventory, TableId table, const char *ke
         return pr_text_ends(pr_text_of(key), ".parquet");
     }
     RunName name;
-    const KnownRun *run =
-        run_file_parse(inventory->warehouse->context, key, &name) ? find_run(inventory, name.id) : NULL;
+    const KnownRun *run = run_file_parse(inventory->warehouse->context, key, &name)
+                              ? find_run(inventory, name.id)
+                              : NULL;
     return run != NULL && run->is_chosen && (run->is_warm || table == TABLE_LINEAGE) &&
            same(run->file, below_folder(inventory, table, key));
 }
@@ -158,10 +161,13 @@ bool inventory_table(Inventory *inventory, TableId id, bool is_local, EngineTabl
 {
     const Warehouse *warehouse = inventory->warehouse;
     const Store *store = warehouse->store;
-    *table = (EngineTable){table_name(id), warehouse->tables[id].items, warehouse->tables[id].count,
+    *table = (EngineTable){table_name(id),
+                           warehouse->tables[id].items,
+                           warehouse->tables[id].count,
                            table_is_per_run(id),
                            keep_format(warehouse->context, "%s%s/curated/%s",
-                                       store->folder != NULL ? "file://" : "", store->root, table_name(id)),
+                                       store->folder != NULL ? "file://" : "", store->root,
+                                       table_name(id)),
                            .condition = condition_of(inventory, id, is_local)};
     return !is_local || add_files(inventory, id, table);
 }

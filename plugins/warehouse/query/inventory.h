@@ -29,7 +29,8 @@ void inventory_release(Inventory *inventory);
 
 /* Chooses the runs that the tables hold from now on: all if there are no `ids`. Those past the warm
  * tier count only `with_lineage`. */
-bool inventory_choose(Inventory *inventory, const char *const *ids, size_t count, bool with_lineage);
+bool inventory_choose(Inventory *inventory, const char *const *ids, size_t count,
+                      bool with_lineage);
 /* The result lasts until the next call for that table. An engine `is_local` if it needs files. */
 bool inventory_table(Inventory *inventory, TableId id, bool is_local, EngineTable *table);
 

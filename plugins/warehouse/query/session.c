@@ -24,7 +24,8 @@ typedef struct Probe {
 
 static bool is_root(Context *context, const char *path)
 {
-    return strstr(path, "://") != NULL || access(keep_format(context, "%s/" LAYOUT_KEY, path), F_OK) == 0;
+    return strstr(path, "://") != NULL ||
+           access(keep_format(context, "%s/" LAYOUT_KEY, path), F_OK) == 0;
 }
 
 static bool open_engine(Session *session, bool has_files)
@@ -37,7 +38,8 @@ static bool open_engine(Session *session, bool has_files)
     }
     const PrFile *files = NULL;
     size_t count = 0;
-    if (has_files && !host->source->files(context->source, PR_FILES_ALL, &files, &count, context->error)) {
+    if (has_files &&
+        !host->source->files(context->source, PR_FILES_ALL, &files, &count, context->error)) {
         return false;
     }
     session->engine = session->is_local ? embedded_open(host, files, count)
@@ -99,7 +101,8 @@ static bool bind_parameters(Context *context, const SessionQuery *query, QuerySp
     bool ok = true;
     for (size_t i = 0; ok && i < names.count; i++) {
         size_t given = 0;
-        while (given < query->parameter_count && !same(query->parameters[given].name, names.items[i])) {
+        while (given < query->parameter_count &&
+               !same(query->parameters[given].name, names.items[i])) {
             given++;
         }
         if (given < query->parameter_count) {
@@ -112,10 +115,12 @@ static bool bind_parameters(Context *context, const SessionQuery *query, QuerySp
     return ok;
 }
 
-static bool execute(Session *session, const QuerySpec *spec, const char *result, const PrReceiver *receiver)
+static bool execute(Session *session, const QuerySpec *spec, const char *result,
+                    const PrReceiver *receiver)
 {
     EngineTable tables[TABLE_COUNT];
-    EngineQuery query = {spec->sql, spec->parameters, spec->parameter_count, tables, .result = result};
+    EngineQuery query = {spec->sql, spec->parameters, spec->parameter_count, tables,
+                         .result = result};
     bool needs_runs = false;
     /* Backwards, since the conditions of the others may name the first. */
     for (TableId table = TABLE_COUNT; session->warehouse.store != NULL && table-- > 0;) {
@@ -131,7 +136,8 @@ static bool execute(Session *session, const QuerySpec *spec, const char *result,
     return session->engine->query(session->engine, &query, receiver, session->context.error);
 }
 
-static bool open_probe(void *probe, const char *table, const PrColumn *columns, size_t count, PrError *error)
+static bool open_probe(void *probe, const char *table, const PrColumn *columns, size_t count,
+                       PrError *error)
 {
     (void)probe;
     (void)table;
@@ -139,7 +145,8 @@ static bool open_probe(void *probe, const char *table, const PrColumn *columns, 
     return count == 1 && columns[0].type == PR_TEXT;
 }
 
-static bool take_probed(void *argument, const char *table, const PrValue *const *values, size_t count, PrError *error)
+static bool take_probed(void *argument, const char *table, const PrValue *const *values,
+                        size_t count, PrError *error)
 {
     (void)table;
     (void)error;
@@ -167,12 +174,14 @@ static void record_input_runs(Session *session, const SessionQuery *query, const
     const PrHost *host = context->host;
     Probe probe = {host->dict, host->dict->create()};
     QuerySpec spec = {.sql = query->run_count == 0 ? statement_run_probe(context, sql) : NULL};
-    bool is_probed = spec.sql != NULL && names_table(sql, 0, TABLE_SOFTWARE) &&
-                     bind_parameters(context, query, &spec) &&
-                     execute(session, &spec, query->table, &(PrReceiver){&probe, open_probe, take_probed});
+    bool is_probed =
+        spec.sql != NULL && names_table(sql, 0, TABLE_SOFTWARE) &&
+        bind_parameters(context, query, &spec) &&
+        execute(session, &spec, query->table, &(PrReceiver){&probe, open_probe, take_probed});
     for (size_t i = 0; i < session->inventory.count; i++) {
         const KnownRun *run = &session->inventory.runs[i];
-        if (run->is_chosen && (!is_probed || host->dict->find(probe.ids, pr_text_of(run->name.id)) != PR_NOT_FOUND)) {
+        if (run->is_chosen &&
+            (!is_probed || host->dict->find(probe.ids, pr_text_of(run->name.id)) != PR_NOT_FOUND)) {
             host->source->provenance(context->source, query->table, PROVENANCE_RUN,
                                      keep_format(context, "%s %s", run->name.id, run->name.digest));
         }
@@ -199,9 +208,11 @@ static bool publish(Session *session, const SessionQuery *query, const QuerySpec
     const char *key = spec_key(context, digest);
     const char *known = NULL;
     bool taken = false;
-    if (session->warehouse.exists && (!store_get_text(store, key, &known) ||
-        (known == NULL && !store_put_text(store, key, record, &taken)))) {
-        warn(context, "the query is not recorded, so its figures cannot be traced: %s", context->error->message);
+    if (session->warehouse.exists &&
+        (!store_get_text(store, key, &known) ||
+         (known == NULL && !store_put_text(store, key, record, &taken)))) {
+        warn(context, "the query is not recorded, so its figures cannot be traced: %s",
+             context->error->message);
     }
     if (names_table(spec->sql, 0, TABLE_COUNT)) {
         record_input_runs(session, query, spec->sql);
@@ -215,19 +226,22 @@ static bool choose_runs(Session *session, const SessionQuery *query, QuerySpec *
         names_add(&session->context, &spec->runs, query->runs[i]);
     }
     if (session->warehouse.store == NULL) {
-        return query->run_count == 0 || fail(&session->context, "`runs` needs a warehouse's `root`");
+        return query->run_count == 0 ||
+               fail(&session->context, "`runs` needs a warehouse's `root`");
     }
     return inventory_choose(&session->inventory, query->runs, query->run_count,
                             statement_names(spec->sql, table_name(TABLE_LINEAGE)));
 }
 
-bool session_query(Session *session, const SessionQuery *query, const PrReceiver *receiver, PrError *error)
+bool session_query(Session *session, const SessionQuery *query, const PrReceiver *receiver,
+                   PrError *error)
 {
     Context *context = &session->context;
     context->error = error;
     QuerySpec spec = {.sql = statement_accept(context, query->sql)};
     bool ok = spec.sql != NULL && bind_parameters(context, query, &spec) &&
-              choose_runs(session, query, &spec) && execute(session, &spec, query->table, receiver) &&
+              choose_runs(session, query, &spec) &&
+              execute(session, &spec, query->table, receiver) &&
               (!query->is_published || publish(session, query, &spec));
     spec_release(&spec);
     if (ok) {

@@ -21,15 +21,21 @@ static const unsigned char TELEMETRY_SQL[] = {
 static const struct {
     const char *name;
     const unsigned char *sql;
-} BUNDLED[] = {
-    {"runs", RUNS_SQL}, {"serving", SERVING_SQL}, {"training", TRAINING_SQL}, {"telemetry", TELEMETRY_SQL}};
+} BUNDLED[] = {{"runs", RUNS_SQL},
+               {"serving", SERVING_SQL},
+               {"training", TRAINING_SQL},
+               {"telemetry", TELEMETRY_SQL}};
 
-static const char *const TYPE_NAMES[] = {
-    [PR_REAL] = "number", [PR_INT] = "int", [PR_TIME] = "time", [PR_BOOL] = "flag", [PR_TEXT] = "text"};
+static const char *const TYPE_NAMES[] = {[PR_REAL] = "number",
+                                         [PR_INT] = "int",
+                                         [PR_TIME] = "time",
+                                         [PR_BOOL] = "flag",
+                                         [PR_TEXT] = "text"};
 
 void spec_add_parameter(const Context *context, QuerySpec *spec, EngineParameter parameter)
 {
-    spec->parameters = context->host->memory->append(spec->parameters, spec->parameter_count, sizeof parameter);
+    spec->parameters =
+        context->host->memory->append(spec->parameters, spec->parameter_count, sizeof parameter);
     spec->parameters[spec->parameter_count++] = parameter;
 }
 
@@ -69,14 +75,18 @@ static bool add_written(Context *context, const char *written, QuerySpec *spec)
 {
     PrText value = pr_text_of(written);
     PrText type = pr_text_cut(&value, '=');
-    EngineParameter parameter = {keep(context, pr_text_trim(pr_text_cut(&type, ':'))), .type = PR_REAL};
+    EngineParameter parameter = {keep(context, pr_text_trim(pr_text_cut(&type, ':'))),
+                                 .type = PR_REAL};
     bool has_value = strchr(written, '=') != NULL;
     type = type.size > 0 || !has_value ? pr_text_trim(type) : pr_text_of("text");
     while (parameter.type < PR_TEXT && !pr_text_is(type, TYPE_NAMES[parameter.type])) {
         parameter.type++;
     }
     if (parameter.name[0] == '\0' || !pr_text_is(type, TYPE_NAMES[parameter.type])) {
-        return fail(context, "param '%s': write NAME=TEXT, or NAME:TYPE=VALUE with the type int, number, time or flag", written);
+        return fail(context,
+                    "param '%s': write NAME=TEXT, or NAME:TYPE=VALUE with the type int, number, "
+                    "time or flag",
+                    written);
     }
     parameter.value = pr_null(parameter.type);
     if (has_value && !parse_value(context, pr_text_trim(value), &parameter)) {
@@ -103,7 +113,8 @@ const char *parameter_text(Context *context, EngineParameter parameter)
     case PR_REAL:
         return keep_format(context, "%s=%s", head, keep_number(context, parameter.value.real));
     case PR_TIME:
-        return keep_format(context, "%s=%s", head, keep_time(context, parameter.value.integer, NULL));
+        return keep_format(context, "%s=%s", head,
+                           keep_time(context, parameter.value.integer, NULL));
     default:
         return keep_format(context, "%s=%lld", head, (long long)parameter.value.integer);
     }
@@ -148,7 +159,8 @@ bool spec_from_options(Context *context, const char *sql, QuerySpec *spec)
     statement_parameters(context, spec->sql, &used);
     for (size_t i = 0; ok && i < spec->parameter_count; i++) {
         const char *name = spec->parameters[i].name;
-        ok = names_have(used, name) || fail(context, "param %s is given, but the SQL has no $%s", name, name);
+        ok = names_have(used, name) ||
+             fail(context, "param %s is given, but the SQL has no $%s", name, name);
     }
     free(used.items);
     return ok;
@@ -176,7 +188,9 @@ const char *spec_record(Context *context, const QuerySpec *spec)
     for (size_t i = 0; i < spec->runs.count; i++) {
         names_add(context, &runs, spec->runs.items[i]);
     }
-    return keep_format(context, JSON_DOCUMENT_HEAD "  \"sql\": %s,\n  \"parameters\": [%s],\n  \"runs\": [%s]\n}\n",
+    return keep_format(context,
+                       JSON_DOCUMENT_HEAD
+                       "  \"sql\": %s,\n  \"parameters\": [%s],\n  \"runs\": [%s]\n}\n",
                        json_string(context, spec->sql), sorted_array(context, parameters),
                        sorted_array(context, runs));
 }
@@ -192,7 +206,8 @@ static bool read_record(Context *context, const char *text, const char *place, Q
     PrJson *root = json_document(context, text, place);
     bool ok = root != NULL;
     spec->sql = keep(context, pr_text_of(json->text(root, "sql")));
-    for (const PrJson *item = json->first(root, "parameters"); ok && item != NULL; item = item->next) {
+    for (const PrJson *item = json->first(root, "parameters"); ok && item != NULL;
+         item = item->next) {
         ok = add_written(context, keep(context, pr_text_of(item->text)), spec);
     }
     for (const PrJson *item = json->first(root, "runs"); item != NULL; item = item->next) {

@@ -4,12 +4,17 @@
 
 enum { MAX_SQL = 1 << 20 };
 
-static const char *const READING[] = {"(", "select", "with", "from", "values", "table", "describe", "summarize", "unpivot", NULL};
+static const char *const READING[] = {"(",     "select",   "with",      "from",    "values",
+                                      "table", "describe", "summarize", "unpivot", NULL};
 /* These can write from inside a query. */
 static const char *const WRITING[] = {"copy", "insert", "update", "delete", "merge", NULL};
-static const char *const WRITING_FUNCTIONS[] = {"enable_logging", "enable_profiling", "query", "json_execute_serialized_sql", NULL};
-static const char *const AFTER_WHERE[] = {"group", "having", "window", "qualify", "order", "limit", "offset", "fetch", NULL};
-static const char *const NOT_PLAIN[] = {"select", "union", "except", "intersect", "table", "query_table", "describe", "summarize", "pivot", "unpivot", "sample", "tablesample", NULL};
+static const char *const WRITING_FUNCTIONS[] = {"enable_logging", "enable_profiling", "query",
+                                                "json_execute_serialized_sql", NULL};
+static const char *const AFTER_WHERE[] = {"group", "having", "window", "qualify", "order",
+                                          "limit", "offset", "fetch",  NULL};
+static const char *const NOT_PLAIN[] = {
+    "select",    "union", "except",  "intersect", "table",       "query_table", "describe",
+    "summarize", "pivot", "unpivot", "sample",    "tablesample", NULL};
 
 static bool is_any(Token token, const char *const *words)
 {
@@ -78,7 +83,8 @@ void statement_parameters(Context *context, const char *sql, Names *names)
 {
     PrText rest = pr_text_of(sql);
     for (Token token; token_next(&rest, &token);) {
-        const char *name = token.kind == TOKEN_PARAMETER ? keep(context, pr_text_after(token.text, 1)) : NULL;
+        const char *name =
+            token.kind == TOKEN_PARAMETER ? keep(context, pr_text_after(token.text, 1)) : NULL;
         if (name != NULL && !names_have(*names, name)) {
             names_add(context, names, name);
         }

@@ -23,7 +23,8 @@ static size_t quoted_end(PrText text, size_t opening, bool has_escapes)
 {
     char quote = text.data[opening];
     for (size_t at = opening + 1; at < text.size; at++) {
-        bool is_doubled = text.data[at] == quote && at + 1 < text.size && text.data[at + 1] == quote;
+        bool is_doubled =
+            text.data[at] == quote && at + 1 < text.size && text.data[at + 1] == quote;
         if (is_doubled || (has_escapes && text.data[at] == '\\')) {
             at++;
         } else if (text.data[at] == quote) {
@@ -61,7 +62,8 @@ static Token first_token(PrText text)
     }
     size_t end = word_end(text, first == '$');
     if (first != '$') {
-        return end > 0 ? (Token){TOKEN_WORD, {text.data, end}} : (Token){TOKEN_SIGN, {text.data, 1}};
+        return end > 0 ? (Token){TOKEN_WORD, {text.data, end}}
+                       : (Token){TOKEN_SIGN, {text.data, 1}};
     }
     if (end < text.size && text.data[end] == '$') {
         PrText tag = {text.data, end + 1};

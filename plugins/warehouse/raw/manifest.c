@@ -45,12 +45,15 @@ static bool write_text(Context *context, Manifest *manifest)
     return manifest->run.digest != NULL;
 }
 
-static bool add_local_file(Context *context, const char *folder, const char *path, Manifest *manifest)
+static bool add_local_file(Context *context, const char *folder, const char *path,
+                           Manifest *manifest)
 {
     Artifact file = {path, .local = keep_format(context, "%s/%s", folder, path)};
     if (!is_fit_path(context, path)) {
-        return fail(context, "%s: a stored path must be UTF-8 of up to %d bytes, without control "
-                    "codes or backslashes; rename it", file.local, MAX_PATH);
+        return fail(context,
+                    "%s: a stored path must be UTF-8 of up to %d bytes, without control "
+                    "codes or backslashes; rename it",
+                    file.local, MAX_PATH);
     }
     file.class = artifact_class(context, path);
     file.hex = hash_file(context, file.local, &file.size);
@@ -58,7 +61,8 @@ static bool add_local_file(Context *context, const char *folder, const char *pat
     return file.hex != NULL;
 }
 
-bool manifest_of_folder(Context *context, const char *run_id, const char *folder, Manifest *manifest)
+bool manifest_of_folder(Context *context, const char *run_id, const char *folder,
+                        Manifest *manifest)
 {
     *manifest = (Manifest){.run = {.id = run_id}};
     Listing files = {0};

@@ -23,7 +23,8 @@ typedef struct Manifest {
 } Manifest;
 
 /* Lists and hashes a run's folder. */
-bool manifest_of_folder(Context *context, const char *run_id, const char *folder, Manifest *manifest);
+bool manifest_of_folder(Context *context, const char *run_id, const char *folder,
+                        Manifest *manifest);
 /* A missing one is no failure. */
 bool manifest_load(const Warehouse *warehouse, const char *run_id, Manifest *manifest);
 

@@ -39,10 +39,12 @@ static bool put_run(const Warehouse *warehouse, const Manifest *manifest)
             return false;
         }
     }
-    const char *now = keep_time(context, source->period(context->source)->now, "%Y-%m-%dT%H:%M:%SZ\n");
-    return store_put_text(store, raw_key(warehouse, manifest->run.id, INGESTED_NAME), now, &taken) &&
-           store_put_text(store, raw_key(warehouse, manifest->run.id, MANIFEST_NAME), manifest->text,
-                          &taken);
+    const char *now =
+        keep_time(context, source->period(context->source)->now, "%Y-%m-%dT%H:%M:%SZ\n");
+    return store_put_text(store, raw_key(warehouse, manifest->run.id, INGESTED_NAME), now,
+                          &taken) &&
+           store_put_text(store, raw_key(warehouse, manifest->run.id, MANIFEST_NAME),
+                          manifest->text, &taken);
 }
 
 bool raw_store(const Warehouse *warehouse, const Manifest *offered, Manifest *stored)
@@ -102,14 +104,16 @@ bool raw_fetch(const Warehouse *warehouse, Manifest *manifest)
 {
     Context *context = warehouse->context;
     const PrHost *host = context->host;
-    Listing entries = {host->memory->allocate(manifest->count, sizeof(StoreEntry)), manifest->count};
+    Listing entries = {host->memory->allocate(manifest->count, sizeof(StoreEntry)),
+                       manifest->count};
     const char **paths = host->memory->allocate(manifest->count, sizeof *paths);
     for (size_t i = 0; i < manifest->count; i++) {
         entries.items[i] = (StoreEntry){artifact_key(warehouse, manifest, i), .size = -1};
     }
     const char *scratch = scratch_folder(context);
     bool ok = scratch != NULL &&
-              host->store->remove_tree(keep_format(context, "%s/" COPIES_FOLDER, scratch), context->error) &&
+              host->store->remove_tree(keep_format(context, "%s/" COPIES_FOLDER, scratch),
+                                       context->error) &&
               warehouse->store->localize(warehouse->store, entries, paths);
     for (size_t i = 0; ok && i < manifest->count; i++) {
         manifest->files[i].local = paths[i];

@@ -126,5 +126,6 @@ bool is_hex(PrText text)
 bool is_digest(const char *text)
 {
     PrText whole = pr_text_of(text);
-    return pr_text_starts(whole, DIGEST_PREFIX) && is_hex(pr_text_after(whole, strlen(DIGEST_PREFIX)));
+    return pr_text_starts(whole, DIGEST_PREFIX) &&
+           is_hex(pr_text_after(whole, strlen(DIGEST_PREFIX)));
 }

@@ -11,7 +11,7 @@ enum { HEX_LENGTH = 64, CONTENT_PART = 1 << 20 };
 typedef struct Content {
     Context *context;
     int64_t size;
-    int64_t left; /* 0 after the last part */
+    int64_t left;    /* 0 after the last part */
     const char *hex; /* the SHA-256 that a file must have, or NULL; at its end, what it has */
     const char *text;
     const char *path;

@@ -30,7 +30,8 @@ static const char *address_of(const S3 *s3, Context *context, S3Request request)
 }
 
 /* Amazon answers 409 while another conditional write of the key is under way. */
-static PrHttpReply *send_past_conflicts(const S3 *s3, Context *context, const PrHttpRequest *request)
+static PrHttpReply *send_past_conflicts(const S3 *s3, Context *context,
+                                        const PrHttpRequest *request)
 {
     const PrHttpApi *http = context->host->http;
     for (int attempt = 1;; attempt++) {
@@ -185,17 +186,22 @@ static PrHttpClient *open_client(Context *context, const char *root)
 {
     const char *token = option(context, "s3_session_token");
     const char *const headers[] = {"x-amz-security-token", token, NULL};
-    PrHttpService service = {option(context, "s3_endpoint"), PR_AUTH_AWS,
-                             option(context, "s3_access_key"), option(context, "s3_secret_key"),
-                             option(context, "s3_region"), .headers = token != NULL ? headers : NULL};
+    PrHttpService service = {
+        option(context, "s3_endpoint"),   PR_AUTH_AWS,
+        option(context, "s3_access_key"), option(context, "s3_secret_key"),
+        option(context, "s3_region"),     .headers = token != NULL ? headers : NULL};
     if (service.url == NULL) {
-        fail(context, "%s needs s3_endpoint or AWS_ENDPOINT_URL; Amazon's is "
-             "https://s3.REGION.amazonaws.com", root);
+        fail(context,
+             "%s needs s3_endpoint or AWS_ENDPOINT_URL; Amazon's is "
+             "https://s3.REGION.amazonaws.com",
+             root);
         return NULL;
     }
     if (service.user == NULL || service.secret == NULL) {
-        fail(context, "%s needs s3_access_key and s3_secret_key, or AWS_ACCESS_KEY_ID and "
-             "AWS_SECRET_ACCESS_KEY", root);
+        fail(context,
+             "%s needs s3_access_key and s3_secret_key, or AWS_ACCESS_KEY_ID and "
+             "AWS_SECRET_ACCESS_KEY",
+             root);
         return NULL;
     }
     const PrHost *host = context->host;
@@ -214,8 +220,11 @@ Store *s3_open(Context *context, const char *root)
         return NULL;
     }
     S3 *s3 = context->host->memory->allocate(1, sizeof *s3);
-    s3->store = (Store){context, keep_format(context, "s3://%s", path), NULL, s3_put, get, list,
-                        remove_object, s3_localize, close_s3};
+    s3->store = (Store){context,       keep_format(context, "s3://%s", path),
+                        NULL,          s3_put,
+                        get,           list,
+                        remove_object, s3_localize,
+                        close_s3};
     s3->client = client;
     s3->endpoint = without_final_slashes(context, option(context, "s3_endpoint"));
     PrText rest = pr_text_of(keep_format(context, "%s/", path));

@@ -45,7 +45,8 @@ static bool download(void *argument, size_t item, size_t worker, PrError *error)
     Context context = context_open(store->context->host, store->context->source, error);
     PrHttpSink sink = {&copy, start_copy, write_copy};
     bool found = false;
-    bool ok = start_copy(&copy, error) && s3_get(downloads->s3, &context, entry->key, &sink, &found) &&
+    bool ok = start_copy(&copy, error) &&
+              s3_get(downloads->s3, &context, entry->key, &sink, &found) &&
               (found || fail(&context, "%s/%s is missing", store->root, entry->key)) &&
               copy.files->draft_publish(copy.draft, PR_WRITE_FAST, NULL, error);
     copy.files->draft_close(copy.draft);
@@ -60,7 +61,9 @@ static const char *local_path(const S3 *s3, const char *cache, const StoreEntry 
     Context *context = s3->store.context;
     if (entry->version == NULL) {
         const char *scratch = scratch_folder(context);
-        return scratch != NULL ? keep_format(context, "%s/" COPIES_FOLDER "/%s", scratch, entry->key) : NULL;
+        return scratch != NULL
+                   ? keep_format(context, "%s/" COPIES_FOLDER "/%s", scratch, entry->key)
+                   : NULL;
     }
     const char *name = hash_text(context, keep_format(context, "%s\n%s/%s\n%s", s3->endpoint,
                                                       s3->store.root, entry->key, entry->version));

@@ -87,7 +87,8 @@ bool s3_put(Store *store, const char *key, Content *content, bool *taken)
 {
     const S3 *s3 = (S3 *)store;
     const Context *context = store->context;
-    double wanted = context->host->source->option_number(context->source, "s3_part_size") * MEBIBYTE;
+    double wanted =
+        context->host->source->option_number(context->source, "s3_part_size") * MEBIBYTE;
     size_t part_size = (size_t)fmax(wanted, ceil((double)content->size / MAX_PARTS));
     if (content->size > (int64_t)part_size) {
         return put_in_parts(s3, key, content, part_size, taken);

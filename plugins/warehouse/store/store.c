@@ -22,8 +22,10 @@ Store *store_open(Context *context, const char *root)
         return folder_open(context, root + strlen("file://"));
     }
     if (scheme_end != NULL) {
-        fail(context, "perfreport has no backend for '%.*s://'; a root is a folder, file:///PATH "
-             "or s3://BUCKET/PREFIX", (int)(scheme_end - root), root);
+        fail(context,
+             "perfreport has no backend for '%.*s://'; a root is a folder, file:///PATH "
+             "or s3://BUCKET/PREFIX",
+             (int)(scheme_end - root), root);
         return NULL;
     }
     return folder_open(context, root);
