@@ -133,6 +133,14 @@ typedef struct DataTable {
     bool is_published; /* as metrics */
 } DataTable;
 
+/* What a tile, chart, table or check is made from. */
+typedef struct FigureOrigin {
+    const char *kind;
+    const char *id;
+    const char **reads; /* each as "SOURCE.TABLE" */
+    size_t read_count;
+} FigureOrigin;
+
 typedef struct Style {
     bool dark; /* pictures and the page's first look; a PDF follows too */
     bool letter;
@@ -167,6 +175,8 @@ typedef struct Document {
     size_t source_count;
     DataTable *tables;
     size_t table_count;
+    FigureOrigin *figures;
+    size_t figure_count;
 } Document;
 
 /* "info", "warning", "critical". */

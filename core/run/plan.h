@@ -44,6 +44,8 @@ struct Definition {
     size_t line_count;
     TableName *inputs;
     size_t input_count;
+    TableName *sides; /* the further tables that its stage lines read */
+    size_t side_count;
     bool is_read; /* by another definition */
     size_t index;
 };

@@ -22,6 +22,7 @@ void definition_destroy(Definition *definition)
     options_release(&definition->options);
     free(definition->lines);
     free(definition->inputs);
+    free(definition->sides);
     free(definition);
 }
 

@@ -133,8 +133,7 @@ static bool link_inputs(const Plan *plan, Definition *definition, PrError *error
     return true;
 }
 
-static bool link_side(const Plan *plan, const Definition *definition, SideInput side,
-                      PrError *error)
+static bool link_side(const Plan *plan, Definition *definition, SideInput side, PrError *error)
 {
     if (side.table == NULL) {
         return plan->settings.period.is_set || definition->scope != NULL ||
@@ -150,6 +149,8 @@ static bool link_side(const Plan *plan, const Definition *definition, SideInput 
     if (found.definition != NULL) {
         found.definition->is_read = true;
     }
+    definition->sides = mem_append(definition->sides, definition->side_count, sizeof found);
+    definition->sides[definition->side_count++] = found;
     return true;
 }
 

@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "table/unit.h"
 
+enum { MOST_FACTS_ALIKE = 12 };
+
 static bool column_is_empty(const Table *table, size_t column)
 {
     for (size_t row = 0; row < table->rows; row++) {
@@ -76,6 +78,35 @@ AppendixTable appendix_health(const Document *document)
     return table;
 }
 
+/* How many facts from `first` on have its table and key. */
+static size_t count_alike(const SourceHealth *source, size_t first)
+{
+    const Provenance *facts = source->provenance;
+    size_t end = first;
+    while (end < source->provenance_count && text_equal(facts[end].table, facts[first].table) &&
+           text_equal(facts[end].key, facts[first].key)) {
+        end++;
+    }
+    return end - first;
+}
+
+static void add_facts(Table *rows, const SourceHealth *source)
+{
+    for (size_t first = 0, count = 0; first < source->provenance_count; first += count) {
+        count = count_alike(source, first);
+        for (size_t i = 0; i < count && i < MOST_FACTS_ALIKE; i++) {
+            const Provenance *fact = &source->provenance[first + i];
+            bool sums_up = i + 1 == MOST_FACTS_ALIKE && count > MOST_FACTS_ALIKE;
+            const char *value = sums_up ? intern_format("and %s more, which the JSON report lists",
+                                                        unit_figure((double)(count - i), NULL))
+                                        : fact->value;
+            const PrValue row[] = {pr_text(source->name), pr_text(fact->table), pr_text(fact->key),
+                                   pr_text(value)};
+            table_append_row(rows, row);
+        }
+    }
+}
+
 AppendixTable appendix_provenance(const Document *document)
 {
     static const PrColumn COLUMNS[] = {
@@ -86,13 +117,7 @@ AppendixTable appendix_provenance(const Document *document)
     };
     Table *rows = create_rows(COLUMNS, PR_COUNT(COLUMNS));
     for (size_t i = 0; i < document->source_count; i++) {
-        const SourceHealth *source = &document->sources[i];
-        for (size_t j = 0; j < source->provenance_count; j++) {
-            const Provenance *fact = &source->provenance[j];
-            const PrValue row[PR_COUNT(COLUMNS)] = {pr_text(source->name), pr_text(fact->table),
-                                                    pr_text(fact->key), pr_text(fact->value)};
-            table_append_row(rows, row);
-        }
+        add_facts(rows, &document->sources[i]);
     }
     return show_rows(rows, PR_COUNT(COLUMNS), "provenance");
 }

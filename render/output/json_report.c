@@ -148,6 +148,24 @@ static void put_tiles(JsonWriter *writer, const Document *document)
     json_close(writer, ']');
 }
 
+static void put_figures(JsonWriter *writer, const Document *document)
+{
+    json_open(writer, "figures", '[', JSON_LINE_EACH);
+    for (size_t i = 0; i < document->figure_count; i++) {
+        const FigureOrigin *figure = &document->figures[i];
+        json_open(writer, NULL, '{', JSON_ONE_LINE);
+        json_put_text(writer, "kind", figure->kind);
+        json_put_text(writer, "id", figure->id);
+        json_open(writer, "reads", '[', JSON_ONE_LINE);
+        for (size_t read = 0; read < figure->read_count; read++) {
+            json_put_text(writer, NULL, figure->reads[read]);
+        }
+        json_close(writer, ']');
+        json_close(writer, '}');
+    }
+    json_close(writer, ']');
+}
+
 static void put_column(JsonWriter *writer, const PrColumn *column)
 {
     json_open(writer, NULL, '{', JSON_ONE_LINE);
@@ -197,6 +215,7 @@ static void put_report(JsonWriter *writer, const Document *document)
     }
     json_close(writer, ']');
     put_tiles(writer, document);
+    put_figures(writer, document);
     json_open(writer, "tables", '[', JSON_LINE_EACH);
     for (size_t i = 0; i < document->table_count; i++) {
         if (!document->tables[i].bulk) {

@@ -3,6 +3,7 @@
 #include "base/intern.h"
 #include "base/text.h"
 #include "run/blocks/block.h"
+#include "run/compose/figures.h"
 #include "run/template.h"
 #include "table/unit.h"
 #include "table/value.h"
@@ -226,6 +227,7 @@ static void compose(Part *part, Composer *composer)
     const CheckState *state = part->state;
     const char *source = definition_source(part->definition)->name;
     const char *name = part->definition->local_name;
+    figures_add(composer->document, part->definition, "check", part->definition->name);
     PrFinding finding = {0};
     for (size_t rank = 0; rank < state->hit_count; rank++) {
         finding = make_finding(part, rank);

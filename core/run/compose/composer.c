@@ -6,6 +6,7 @@
 #include "base/quote.h"
 #include "base/text.h"
 #include "config/period.h"
+#include "run/compose/figures.h"
 #include "run/compose/front_page.h"
 
 static const char *report_title(const Plan *plan)
@@ -118,6 +119,7 @@ void composer_add_tile(Composer *composer, const Definition *definition, Tile ti
         block = add_block(composer, definition, (Block){.kind = BLOCK_TILES});
     }
     tile.id = names_make_id(composer->tile_ids, definition->name);
+    figures_add(composer->document, definition, "tile", tile.id);
     if (!is_headline) {
         dict_add(composer->minor_tiles, pr_text_of(tile.id));
     }
@@ -139,6 +141,7 @@ void composer_add_chart(Composer *composer, const Definition *definition, Chart 
     chart->id = names_make_id(composer->names.ids,
                               part != NULL ? intern_format("%s/%s", wish, part) : wish);
     names_add_target(&composer->names, definition->name, part, chart->id, true);
+    figures_add(composer->document, definition, "chart", chart->id);
     palette_color_chart(&composer->palette, chart);
     add_block(composer, definition, (Block){BLOCK_CHART, .chart = chart});
 
@@ -152,6 +155,7 @@ void composer_add_view(Composer *composer, const Definition *definition, TableVi
 {
     view->id = names_make_id(composer->names.ids, short_name(composer, definition));
     names_add_target(&composer->names, definition->name, NULL, view->id, false);
+    figures_add(composer->document, definition, "table", view->id);
     add_block(composer, definition, (Block){BLOCK_TABLE, .view = view});
 }
 
