@@ -69,6 +69,15 @@ const char *keep_time(Context *context, PrTime time, const char *pattern)
     return keep_buffer(context, &text);
 }
 
+const char *without_final_slashes(Context *context, const char *path)
+{
+    PrText text = pr_text_of(path);
+    while (text.size > 1 && pr_text_ends(text, "/")) {
+        text.size--;
+    }
+    return keep(context, text);
+}
+
 const char *counted(Context *context, size_t count, const char *noun)
 {
     return keep_format(context, "%zu %s%s", count, noun, count == 1 ? "" : "s");

@@ -28,6 +28,7 @@ const char *keep_format(Context *context, const char *format, ...) PR_PRINTF(2, 
 const char *keep_buffer(Context *context, PrBuffer *buffer);
 const char *keep_number(Context *context, double number);
 const char *keep_time(Context *context, PrTime time, const char *pattern);
+const char *without_final_slashes(Context *context, const char *path);
 /* "1 run", "2 runs". */
 const char *counted(Context *context, size_t count, const char *noun);
 

@@ -22,11 +22,16 @@
     {.name = "s3_part_size", .type = PR_OPTION_INTEGER, .fallback = "16", .min = 5, .max = 1024,   \
      .help = "Larger files go to S3 in parts of this many MiB."}
 
-#define SESSION_OPTIONS                                                                            \
+#define ENGINE_OPTIONS                                                                             \
     STORE_OPTIONS,                                                                                 \
     {.name = "engine", .fallback = "duckdb", .choices = "duckdb, trino",                           \
      .help = "What runs the SQL."},                                                                \
     TRINO_OPTIONS
+
+#define SESSION_OPTIONS                                                                            \
+    ENGINE_OPTIONS,                                                                                \
+    {.name = "ingest", .type = PR_OPTION_PATH,                                                     \
+     .help = "A run's folder, or a glob of them, to ingest first under the folder's name."}
 /* clang-format on */
 
 #endif

@@ -39,7 +39,7 @@ static const PrOption VERIFY_OPTIONS[] = {
      .type = PR_OPTION_FLAG,
      .fallback = "yes",
      .help = "Run a report's queries again, and compare its rows."},
-    SESSION_OPTIONS,
+    ENGINE_OPTIONS,
     {0},
 };
 

@@ -1,6 +1,6 @@
 # What another plugin links to query a warehouse (query/session.h).
-WAREHOUSE_SOURCES = $(DUCKDB_SOURCES) $(call sources_in,$(addprefix plugins/warehouse/,contract query store trino)) \
-	$(addprefix plugins/warehouse/,context.c json_text.c warehouse.c curate/schema.c)
+WAREHOUSE_SOURCES = $(DUCKDB_SOURCES) $(filter-out %/plugin.c plugins/warehouse/commands/%, \
+	$(call sources_in,plugins/warehouse))
 WAREHOUSE_LIBS := -lyaml -lexpat -ldl
 
 warehouse_SOURCES = $(DUCKDB_SOURCES)

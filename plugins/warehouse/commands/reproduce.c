@@ -19,8 +19,11 @@ typedef struct Comparison {
 static bool is_equal(const PrHost *host, PrType type, PrValue value, const PrJson *cell)
 {
     PrTime time = 0;
-    if (pr_is_null(type, value) || (type == PR_REAL && isinf(value.real))) {
+    if (pr_is_null(type, value)) {
         return cell->kind == PR_JSON_NULL;
+    }
+    if (type == PR_REAL && isinf(value.real)) {
+        return same(cell->text, value.real > 0 ? "Infinity" : "-Infinity");
     }
     switch (type) {
     case PR_REAL:

@@ -1,5 +1,6 @@
 #include "warehouse/query/session.h"
 
+#include "warehouse/ingest.h"
 #include "warehouse/query/inventory.h"
 #include "warehouse/query/spec.h"
 #include "warehouse/query/statement.h"
@@ -47,6 +48,16 @@ static bool open_engine(Session *session, bool has_files)
     return session->engine != NULL;
 }
 
+static bool open_warehouse(Session *session, const char *root)
+{
+    Warehouse *warehouse = &session->warehouse;
+    const char *pattern = option(&session->context, "ingest");
+    return warehouse_open(&session->context, root,
+                          pattern != NULL ? OPEN_OR_PREPARE : OPEN_EXISTING, warehouse) &&
+           (pattern == NULL || ingest_matching(warehouse, pattern)) &&
+           inventory_open(warehouse, &session->inventory);
+}
+
 static Session *open_session(const PrHost *host, PrSource *source, bool takes_paths, PrError *error)
 {
     Session *session = host->memory->allocate(1, sizeof *session);
@@ -59,9 +70,7 @@ static Session *open_session(const PrHost *host, PrSource *source, bool takes_pa
         root = paths[0];
         count = 0;
     }
-    bool ok = (root == NULL && count > 0) ||
-              (warehouse_open(context, root, OPEN_EXISTING, &session->warehouse) &&
-               inventory_open(&session->warehouse, &session->inventory));
+    bool ok = (root == NULL && count > 0) || open_warehouse(session, root);
     if (!ok || !open_engine(session, count > 0)) {
         session_close(session);
         return NULL;

@@ -86,12 +86,8 @@ static const char *absolute(Context *context, const char *path)
 {
     char *real = realpath(path, NULL);
     char *here = real == NULL && path[0] != '/' ? getcwd(NULL, 0) : NULL;
-    PrText text = pr_text_of(here != NULL ? keep_format(context, "%s/%s", here, path) : path);
-    text = real != NULL ? pr_text_of(real) : text;
-    while (pr_text_ends(text, "/")) {
-        text.size--;
-    }
-    const char *kept = keep(context, text);
+    path = here != NULL ? keep_format(context, "%s/%s", here, path) : path;
+    const char *kept = without_final_slashes(context, real != NULL ? real : path);
     free(here);
     free(real);
     return kept;

@@ -173,15 +173,6 @@ static void close_s3(Store *store)
     free(store);
 }
 
-static const char *without_final_slashes(Context *context, const char *address)
-{
-    PrText text = pr_text_of(address);
-    while (pr_text_ends(text, "/")) {
-        text.size--;
-    }
-    return keep(context, text);
-}
-
 static PrHttpClient *open_client(Context *context, const char *root)
 {
     const char *token = option(context, "s3_session_token");
