@@ -37,7 +37,7 @@ static bool take_duration_unit(PrText *rest, PrTime *unit)
 static bool take_amount(PrText *rest, double *amount)
 {
     size_t size = 0;
-    while (size < rest->size && (is_digit(rest->data[size]) || rest->data[size] == '.')) {
+    while (size < rest->size && (pr_is_digit(rest->data[size]) || rest->data[size] == '.')) {
         size++;
     }
     return scan_number(take_bytes(rest, size), amount);

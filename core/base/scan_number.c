@@ -29,7 +29,7 @@ static const double POWERS_OF_TEN[LARGEST_EXACT_POWER + 1] = {
 static inline size_t take_digits(PrText *rest, uint64_t *mantissa)
 {
     size_t count = 0;
-    for (; count < rest->size && is_digit(rest->data[count]); count++) {
+    for (; count < rest->size && pr_is_digit(rest->data[count]); count++) {
         *mantissa = *mantissa * 10 + (uint64_t)(rest->data[count] - '0');
     }
     return take_bytes(rest, count).size;
@@ -50,7 +50,7 @@ static bool read_exponent(PrText text, int64_t *exponent)
     int64_t size = 0;
     for (size_t i = 0; i < text.size && size < EXPONENT_CAP; i++) {
         size = size * 10 + (text.data[i] - '0');
-        if (!is_digit(text.data[i])) {
+        if (!pr_is_digit(text.data[i])) {
             return false;
         }
     }

@@ -185,11 +185,11 @@ static inline bool read_within_minute(const KnownMinute *known, PrText text, PrT
         return false;
     }
     const char *seconds = text.data + known->seconds_at;
-    bool matches = seconds[0] >= '0' && seconds[0] <= '5' && is_digit(seconds[1]) &&
+    bool matches = seconds[0] >= '0' && seconds[0] <= '5' && pr_is_digit(seconds[1]) &&
                    (known->seconds_size == 2 || seconds[2] == model[known->seconds_at + 2]);
     int64_t digits = (seconds[0] - '0') * 10 + (seconds[1] - '0');
     for (size_t i = strlen("59."); i < known->seconds_size; i++) {
-        matches &= is_digit(seconds[i]);
+        matches &= pr_is_digit(seconds[i]);
         digits = digits * 10 + (seconds[i] - '0');
     }
     *time = matches ? known->start + digits * known->last_digit : PR_NULL_INT;

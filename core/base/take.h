@@ -7,11 +7,6 @@
 
 #include <strings.h>
 
-static inline bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static inline bool is_letter(char c)
 {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
@@ -38,7 +33,7 @@ static inline char peek(PrText text)
 static inline size_t count_digits(PrText text)
 {
     size_t count = 0;
-    while (count < text.size && is_digit(text.data[count])) {
+    while (count < text.size && pr_is_digit(text.data[count])) {
         count++;
     }
     return count;
@@ -98,7 +93,7 @@ static inline bool take_number(PrText *rest, size_t fewest, size_t most, int *nu
 {
     size_t count = 0;
     int value = 0;
-    while (count < most && count < rest->size && is_digit(rest->data[count])) {
+    while (count < most && count < rest->size && pr_is_digit(rest->data[count])) {
         value = value * 10 + (rest->data[count++] - '0');
     }
     if (count < fewest) {

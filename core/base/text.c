@@ -11,8 +11,7 @@ bool text_equal(const char *a, const char *b)
 
 bool text_is_word(PrText text, const char *word)
 {
-    return text.size == strlen(word) &&
-           (text.size == 0 || g_ascii_strncasecmp(text.data, word, text.size) == 0);
+    return pr_text_equal_any_case(text, pr_text_of(word));
 }
 
 /* Compares the runs of digits at *a and *b by value, and steps past them. */

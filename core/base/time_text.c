@@ -92,7 +92,8 @@ bool take_offset(PrText *rest, PrTime *offset)
     if (sign == '\0' || !take_number(&ahead, 1, 2, &hours)) {
         return false;
     }
-    if ((take_char(&ahead, ':') || is_digit(peek(ahead))) && !take_number(&ahead, 2, 2, &minutes)) {
+    if ((take_char(&ahead, ':') || pr_is_digit(peek(ahead))) &&
+        !take_number(&ahead, 2, 2, &minutes)) {
         return false;
     }
     if ((take_char(&ahead, ':') && !take_number(&ahead, 2, 2, &seconds)) || hours > 18 ||

@@ -210,6 +210,18 @@ static bool read_lines(Reader *reader, PrError *error)
     return ok;
 }
 
+/* Text pasted from a web page has them, and no message could show what is wrong. */
+static void replace_no_break_spaces(PrBuffer *content)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < content->size; i++) {
+        bool is_space = pr_text_starts(pr_text_after(buffer_text(content), i), "\u00A0");
+        content->data[kept++] = (char)(is_space ? ' ' : content->data[i]);
+        i += is_space;
+    }
+    content->size = kept;
+}
+
 /* An included file's first keys join the section that includes it, and that section goes on
  * afterwards. */
 static bool read_file(const Reader *outer, const PrFile *file, PrError *error)
@@ -223,6 +235,7 @@ static bool read_file(const Reader *outer, const PrFile *file, PrError *error)
 
     PrBuffer content = {0};
     bool ok = input_read_file(file->path, PR_READ_TEXT, MAX_FILE_SIZE, &content, error);
+    replace_no_break_spaces(&content);
     Reader reader = *outer;
     reader.depth++;
     reader.folder = text_equal(file->path, file->name) ? path_folder(file->path) : NULL;

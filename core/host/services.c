@@ -43,6 +43,8 @@ static const PrTextApi text_api = {
     .append_quoted = quote_append,
     .figure = unit_figure,
     .fail = error_set,
+    .intern_string = intern_string,
+    .intern_format = intern_format,
 };
 
 static const PrWorkersApi workers_api = {

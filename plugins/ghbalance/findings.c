@@ -64,10 +64,10 @@ static void report(Kind *kind, const char *noun)
     if (kind->count > MOST_LISTED + 1) {
         kind->findings[MOST_LISTED] = (PrFinding){
             .severity = PR_INFO,
-            .id = intern_printf(host, "more:%s", kind->findings[0].chart),
+            .id = host->text->intern_format("more:%s", kind->findings[0].chart),
             .subject = "Not listed",
-            .message =
-                intern_printf(host, "There are %zu more %ss.", kind->count - MOST_LISTED, noun),
+            .message = host->text->intern_format("There are %zu more %ss.",
+                                                 kind->count - MOST_LISTED, noun),
             .chart = kind->findings[0].chart,
         };
         kind->count = MOST_LISTED + 1;
@@ -86,8 +86,8 @@ static PrFinding about_test(const Kind *kind, const char *what, const Series *se
     const Test *test = &kind->analysis->tests[series->test];
     return (PrFinding){
         .severity = PR_WARNING,
-        .id = intern_printf(kind->host, "%s:%s:%s", what,
-                            kind->analysis->suites[series->suite].name, test->name),
+        .id = kind->host->text->intern_format(
+            "%s:%s:%s", what, kind->analysis->suites[series->suite].name, test->name),
         .subject = test->label,
         .url = job_of_attempt(kind->analysis, linked)->url,
     };
@@ -96,7 +96,7 @@ static PrFinding about_test(const Kind *kind, const char *what, const Series *se
 static PrFinding about_suite(const Kind *kind, const char *what, const Suite *suite)
 {
     return (PrFinding){
-        .id = intern_printf(kind->host, "%s:%s", what, suite->name),
+        .id = kind->host->text->intern_format("%s:%s", what, suite->name),
         .subject = suite->name,
         .url = suite->model != NULL ? suite->model->slowest->url : NULL,
     };
@@ -136,11 +136,10 @@ static void find_imbalance(Kind *kind, const Suite *suite)
     }
     PrFinding finding = about_suite(kind, "imbalance", suite);
     finding.severity = reaches(LARGE_SAVING, saving, plan->current) ? PR_WARNING : PR_INFO;
-    finding.message = intern_printf(
-        kind->host, "The slowest shard of %s takes %s; with %s it would take %s, saving %s a run.",
-        suite->name, seconds(kind, plan->current),
-        count_of(kind->host, plan->shard_count, "even shard"), seconds(kind, plan->planned),
-        seconds(kind, saving));
+    finding.message = kind->host->text->intern_format(
+        "The slowest shard of %s takes %s; with %s it would take %s, saving %s a run.", suite->name,
+        seconds(kind, plan->current), count_of(kind->host, plan->shard_count, "even shard"),
+        seconds(kind, plan->planned), seconds(kind, saving));
     finding.advice = "Assign its tests as the shard plan proposes, or update their estimates.";
     if (suite->model->has_trouble) {
         finding.advice = "No run of it was complete, so check that the plan holds all its tests.";
@@ -161,8 +160,8 @@ static void find_long_pole(Kind *kind, const Suite *suite)
     PrFinding finding = about_test(kind, "long-pole", series, series->last);
     finding.severity = PR_INFO;
     finding.message =
-        intern_printf(kind->host, "%s alone takes %s, so no plan makes %s faster than that.",
-                      finding.subject, seconds(kind, plan->planned), suite->name);
+        kind->host->text->intern_format("%s alone takes %s, so no plan makes %s faster than that.",
+                                        finding.subject, seconds(kind, plan->planned), suite->name);
     finding.advice = "Split it before adding shards.";
     finding.chart = "shard_plan";
     add(kind, finding);
@@ -175,9 +174,9 @@ static void find_long_queue(Kind *kind, const Suite *suite)
     }
     PrFinding finding = about_suite(kind, "queue", suite);
     finding.severity = suite->queue > suite->duration ? PR_WARNING : PR_INFO;
-    finding.message =
-        intern_printf(kind->host, "Jobs of %s usually wait %s for a runner, then run for %s.",
-                      suite->name, seconds(kind, suite->queue), seconds(kind, suite->duration));
+    finding.message = kind->host->text->intern_format(
+        "Jobs of %s usually wait %s for a runner, then run for %s.", suite->name,
+        seconds(kind, suite->queue), seconds(kind, suite->duration));
     finding.advice = "Add runners; more shards would only lengthen the queue.";
     finding.chart = "job_times";
     finding.weight = suite->queue;
@@ -195,12 +194,14 @@ static void find_slowdown(Kind *kind, const Step *step)
     const char *from =
         short_commit(host, job_of_attempt(kind->analysis, step->previous)->run.commit);
     const char *to = short_commit(host, job->run.commit);
-    finding.message = intern_printf(host, "%s in %s slowed from %s to %s.", finding.subject,
-                                    kind->analysis->suites[step->series->suite].name,
-                                    seconds(kind, step->before), seconds(kind, step->after));
-    finding.advice = from != NULL && to != NULL && from != to
-                         ? intern_printf(host, "Look at what changed between %s and %s.", from, to)
-                         : "Compare the first slow job with the one before it.";
+    finding.message =
+        host->text->intern_format("%s in %s slowed from %s to %s.", finding.subject,
+                                  kind->analysis->suites[step->series->suite].name,
+                                  seconds(kind, step->before), seconds(kind, step->after));
+    finding.advice =
+        from != NULL && to != NULL && from != to
+            ? host->text->intern_format("Look at what changed between %s and %s.", from, to)
+            : "Compare the first slow job with the one before it.";
     finding.chart = "slowdowns";
     finding.weight = (step->after - step->before) * (double)step->series->tally.runs;
     /* Of a test's steps, which come in order, the last speaks for all. */
@@ -216,10 +217,10 @@ static void find_timeouts(Kind *kind, const Series *series)
         return;
     }
     PrFinding finding = about_test(kind, "timeout", series, series->last_timeout);
-    finding.message =
-        intern_printf(kind->host, "%s timed out in %zu of %s of %s.", finding.subject,
-                      series->tally.timed_out, count_of(kind->host, series->tally.runs, "run"),
-                      kind->analysis->suites[series->suite].name);
+    finding.message = kind->host->text->intern_format(
+        "%s timed out in %zu of %s of %s.", finding.subject, series->tally.timed_out,
+        count_of(kind->host, series->tally.runs, "run"),
+        kind->analysis->suites[series->suite].name);
     finding.advice = "Find where it hangs in the job's log.";
     finding.chart = "unreliable";
     finding.weight = series->last_timeout->elapsed * (double)series->tally.timed_out;
@@ -236,8 +237,8 @@ static void find_retries(Kind *kind, const Series *series)
     }
     PrFinding finding = about_test(kind, "retries", series, series->last_retried);
     finding.severity = tally->retried > 1 ? PR_WARNING : PR_INFO;
-    finding.message = intern_printf(
-        kind->host, "%s needed a retry in %zu of %s of %s.", finding.subject, tally->retried,
+    finding.message = kind->host->text->intern_format(
+        "%s needed a retry in %zu of %s of %s.", finding.subject, tally->retried,
         count_of(kind->host, tally->runs, "run"), kind->analysis->suites[series->suite].name);
     finding.advice = "Fix or quarantine it: each retry holds up its shard.";
     finding.chart = "unreliable";
@@ -264,9 +265,9 @@ static void find_bad_estimates(Kind *kind, Verdict verdict)
     PrFinding finding = about_test(kind, "", worst, worst->last);
     finding.severity = is_under && worst->passes.count >= CONVINCING_PASSES ? PR_WARNING : PR_INFO;
     finding.id = is_under ? "underestimates" : "overestimates";
-    finding.message = intern_printf(
-        kind->host, "%s far too %s%s %s is down for %s and needs %s.",
-        count == 1 ? "An estimate is" : intern_printf(kind->host, "%zu estimates are", count),
+    finding.message = kind->host->text->intern_format(
+        "%s far too %s%s %s is down for %s and needs %s.",
+        count == 1 ? "An estimate is" : kind->host->text->intern_format("%zu estimates are", count),
         is_under ? "low" : "high", count == 1 ? ":" : ". At worst,", finding.subject,
         seconds(kind, worst->estimate), seconds(kind, worst->suggested));
     finding.subject = is_under ? "Underestimated tests" : "Overestimated tests";

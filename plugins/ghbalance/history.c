@@ -1,7 +1,6 @@
 #include "ghbalance/history.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 Job job_unknown(void)
 {
@@ -66,7 +65,7 @@ bool outcome_parse(PrText word, Outcome *outcome)
     for (size_t i = 0; i < OUTCOME_COUNT; i++) {
         for (PrText rest = pr_text_of(WORDS[i]); rest.size > 0;) {
             PrText known = pr_text_cut(&rest, ' ');
-            if (known.size == word.size && strncasecmp(known.data, word.data, word.size) == 0) {
+            if (pr_text_equal_any_case(known, word)) {
                 *outcome = (Outcome)i;
                 return true;
             }

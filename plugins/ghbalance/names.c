@@ -124,7 +124,7 @@ static void resolve_job(Names *names, Job *job)
     const PrHost *host = names->host;
     const char *name = last_part(job->name);
     if (!matches(names, &names->shard, name)) {
-        job->suite = intern_string(host, name);
+        job->suite = host->text->intern_string(name);
         return;
     }
     PrText suite = shard_group(names, "suite");
@@ -151,14 +151,15 @@ static const char *test_name(Names *names, const char *written, const char *repo
         const char *found = strstr(written, repository_folder);
         rest = found != NULL ? found + strlen(repository_folder) : written;
     }
-    return rest == written || rest[0] == '\0' ? written : intern_string(names->host, rest);
+    return rest == written || rest[0] == '\0' ? written : names->host->text->intern_string(rest);
 }
 
 static void resolve_tests(Names *names, History *history)
 {
     const PrHost *host = names->host;
     const char *repository = host->source->option_text(names->source, "repo");
-    const char *folder = repository ? intern_printf(host, "/%s/", base_name(repository)) : NULL;
+    const char *folder =
+        repository ? host->text->intern_format("/%s/", base_name(repository)) : NULL;
     PrDict *seen = host->dict->create();
     const char **tests = NULL;
     for (size_t i = 0; i < history->attempt_count; i++) {

@@ -1,10 +1,5 @@
 #include "ghbalance/values.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
-enum { LONGEST_SENTENCE = 4096 };
-
 double tidy_seconds(double seconds)
 {
     /* Adding zero turns -0 into 0. */
@@ -28,29 +23,14 @@ PrTime time_or_null(const PrHost *host, PrText text, const PrZone *zone)
     return time;
 }
 
-const char *intern_string(const PrHost *host, const char *text)
-{
-    return text != NULL ? host->text->intern(pr_text_of(text)) : NULL;
-}
-
-const char *intern_printf(const PrHost *host, const char *format, ...)
-{
-    char text[LONGEST_SENTENCE];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    return intern_string(host, text);
-}
-
 const char *count_of(const PrHost *host, size_t count, const char *noun)
 {
-    return intern_printf(host, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+    return host->text->intern_format("%zu %s%s", count, noun, count == 1 ? "" : "s");
 }
 
 const char *short_commit(const PrHost *host, const char *commit)
 {
-    return commit != NULL ? intern_printf(host, "%.8s", commit) : NULL;
+    return commit != NULL ? host->text->intern_format("%.8s", commit) : NULL;
 }
 
 const char *base_name(const char *path)
@@ -63,9 +43,4 @@ const char *base_name(const char *path)
         }
     }
     return name;
-}
-
-bool text_holds(PrText text, const char *part)
-{
-    return text.size > 0 && memmem(text.data, text.size, part, strlen(part)) != NULL;
 }

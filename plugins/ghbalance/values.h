@@ -13,15 +13,11 @@ double tidy_seconds(double seconds);
 double seconds_between(PrTime start, PrTime end);
 /* Null if `text` is no time. */
 PrTime time_or_null(const PrHost *host, PrText text, const PrZone *zone);
-/* NULL stays NULL. */
-const char *intern_string(const PrHost *host, const char *text);
-const char *intern_printf(const PrHost *host, const char *format, ...) PR_PRINTF(2, 3);
 /* "1 run", "2 runs". */
 const char *count_of(const PrHost *host, size_t count, const char *noun);
 /* Its first eight characters. NULL stays NULL. */
 const char *short_commit(const PrHost *host, const char *commit);
 /* What follows the last slash or backslash. */
 const char *base_name(const char *path);
-bool text_holds(PrText text, const char *part);
 
 #endif

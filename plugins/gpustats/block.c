@@ -92,8 +92,8 @@ PrText block_time_text(const PrHost *host, const Layout *layout, const PrCsvRow 
 {
     PrText date = layout_cell(layout, row, FIELD_DATE);
     PrText time = pr_text_trim(layout_cell(layout, row, FIELD_TIME));
-    if (date.size == 0 || time.size > strlen("00:00:00.000000 AM") || !has_text(time, ":") ||
-        has_text(time, "/") || has_text(time, "-")) {
+    if (date.size == 0 || time.size > strlen("00:00:00.000000 AM") || !pr_text_holds(time, ":") ||
+        pr_text_holds(time, "/") || pr_text_holds(time, "-")) {
         return time;
     }
     scratch->size = 0;

@@ -16,7 +16,7 @@ CellKind cell_absence(PrText cell)
         }
         return is_one_of(cell, "[Unknown Error]") ? CELL_ERROR : CELL_MISSING;
     }
-    if (is_digit(cell.data[0])) {
+    if (pr_is_digit(cell.data[0])) {
         return CELL_VALUE;
     }
     if (is_one_of(cell, "ERR!")) {
@@ -28,7 +28,7 @@ CellKind cell_absence(PrText cell)
 PrText cell_suffix(PrText cell)
 {
     size_t end = cell.size;
-    while (end > 0 && !is_digit(cell.data[end - 1])) {
+    while (end > 0 && !pr_is_digit(cell.data[end - 1])) {
         end--;
     }
     return pr_text_after(cell, end);
@@ -87,10 +87,10 @@ static bool read_mask(const CellReader *reader, PrText cell, int64_t *mask)
     for (size_t i = 0; i < digits.size; i++) {
         char digit = digits.data[i];
         char letter = (char)(digit | ' ');
-        if (!is_digit(digit) && (letter < 'a' || letter > 'f')) {
+        if (!pr_is_digit(digit) && (letter < 'a' || letter > 'f')) {
             return false;
         }
-        bits = bits << 4 | (uint64_t)(is_digit(digit) ? digit - '0' : letter - 'a' + 10);
+        bits = bits << 4 | (uint64_t)(pr_is_digit(digit) ? digit - '0' : letter - 'a' + 10);
     }
     *mask = (int64_t)bits;
     return digits.size > 0 && digits.size <= MASK_DIGITS && bits <= INT64_MAX;

@@ -96,7 +96,7 @@ void block_identify(Block *block, const PrCsvRow *rows, size_t count)
             is_one_cell ? rows[i].cells[layout->cell[field]] : joined_key(block, &rows[i], field);
         /* GPUs come round in the same order, so one comparison usually saves a look-up. */
         int32_t identity = last != ID_MISSING ? block->identities[last].successor : ID_MISSING;
-        if (identity == ID_MISSING || !is_same_text(block->identities[identity].key, key)) {
+        if (identity == ID_MISSING || !pr_text_equal(block->identities[identity].key, key)) {
             identity = find_identity(block, &rows[i], field, key);
             if (last != ID_MISSING) {
                 block->identities[last].successor = identity;

@@ -28,7 +28,7 @@ bool line_is_driver_fault(PrText line)
                                            "No devices were found", "NVIDIA-SMI has failed",
                                            "Failed to initialize NVML", "GPU is lost."};
     for (size_t i = 0; i < PR_COUNT(MESSAGES); i++) {
-        if (has_text(line, MESSAGES[i])) {
+        if (pr_text_holds(line, MESSAGES[i])) {
             return true;
         }
     }
@@ -87,7 +87,7 @@ static bool has_a_reading(const LineSorter *sorter, const PrCsvRow *row)
         CellReader reader = {sorter->options->host, field, 1, '.'};
         PrValue value;
         if (cell.size > 0 &&
-            (is_digit(cell.data[0]) || cell_read(&reader, cell, &value) != CELL_UNREADABLE)) {
+            (pr_is_digit(cell.data[0]) || cell_read(&reader, cell, &value) != CELL_UNREADABLE)) {
             return true;
         }
     }
@@ -106,7 +106,7 @@ static bool has_numbers(const PrCsvRow *row)
 {
     size_t numbers = 0;
     for (size_t i = 0; i < row->count; i++) {
-        numbers += is_digit(first_of(row->cells[i])) ? 1 : 0;
+        numbers += pr_is_digit(first_of(row->cells[i])) ? 1 : 0;
     }
     return numbers > 1;
 }
@@ -136,7 +136,7 @@ LineKind line_sort(LineSorter *sorter, const PrCsvRow **row)
     if (line_is_plain_sample(layout, *row)) {
         return LINE_SAMPLE;
     }
-    if (is_same_text((*row)->text, (PrText){sorter->header.data, sorter->header.size})) {
+    if (pr_text_equal((*row)->text, (PrText){sorter->header.data, sorter->header.size})) {
         return LINE_HEADER;
     }
     const PrCsvRow *cells = *row;

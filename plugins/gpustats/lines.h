@@ -45,7 +45,8 @@ static inline bool line_is_plain_sample(const Layout *layout, const PrCsvRow *ro
 {
     Field telling = layout->cell[FIELD_TIME] != NO_CELL ? FIELD_TIME : layout->first_reading;
     return row->count == layout->width && !row->open_quote &&
-           is_digit(first_of(row->cells[layout->cell[telling]])) && first_of(row->cells[0]) != '#';
+           pr_is_digit(first_of(row->cells[layout->cell[telling]])) &&
+           first_of(row->cells[0]) != '#';
 }
 
 #endif

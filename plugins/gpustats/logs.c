@@ -115,7 +115,7 @@ static size_t shared_end(const Logs *logs, size_t start)
         PrText name = own_part(&logs->items[i], start);
         while (ending.size > 0 &&
                (ending.size >= name.size ||
-                !is_same_text(ending, pr_text_after(name, name.size - ending.size)))) {
+                !pr_text_equal(ending, pr_text_after(name, name.size - ending.size)))) {
             ending = pr_text_after(ending, 1);
         }
     }

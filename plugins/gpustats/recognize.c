@@ -18,7 +18,7 @@ static PrText first_lines(PrText text, size_t count)
 static PrClaim claim_of(const Layout *layout, const PrCsvRow *row, char separator)
 {
     if (separator == PR_CSV_BLANKS ||
-        has_text(layout_cell(layout, row, layout->first_reading), ".")) {
+        pr_text_holds(layout_cell(layout, row, layout->first_reading), ".")) {
         return PR_CLAIM_SURE;
     }
     if (layout->tool == TOOL_NVIDIA_SMI) {
@@ -35,7 +35,7 @@ static bool is_nvidia_time(PrText cell)
 {
     static const char SHAPE[] = "0000/00/00 00:00:00.000";
     for (size_t i = 0; i < cell.size && i < strlen(SHAPE); i++) {
-        if (SHAPE[i] == '0' ? !is_digit(cell.data[i]) : cell.data[i] != SHAPE[i]) {
+        if (SHAPE[i] == '0' ? !pr_is_digit(cell.data[i]) : cell.data[i] != SHAPE[i]) {
             return false;
         }
     }
@@ -48,12 +48,12 @@ static bool is_headerless_sample(const PrCsvRow *row)
     size_t numbers = 0;
     for (size_t i = 0; i < row->count; i++) {
         PrText cell = row->cells[i];
-        bool is_number = is_digit(first_of(cell));
+        bool is_number = pr_is_digit(first_of(cell));
         bool has_unit = pr_text_ends(cell, " MiB") || pr_text_ends(cell, " %");
         numbers += is_number ? 1 : 0;
         signs += is_nvidia_time(cell) || (is_number && has_unit) || pr_text_starts(cell, "GPU-");
     }
-    return signs > 0 && numbers > 1 && has_text(row->text, ", ");
+    return signs > 0 && numbers > 1 && pr_text_holds(row->text, ", ");
 }
 
 static bool find_header(const PrHost *host, PrText head, char separator, Recognition *found)
@@ -90,11 +90,11 @@ Recognition recognize(const PrHost *host, PrText head)
     Recognition found = {.separator = guess != '\0' ? guess : ','};
     if (find_header(host, head, found.separator, &found) ||
         (found.separator != ',' && find_header(host, head, ',', &found)) ||
-        (has_text(head, "#") && find_header(host, head, PR_CSV_BLANKS, &found))) {
+        (pr_text_holds(head, "#") && find_header(host, head, PR_CSV_BLANKS, &found))) {
         return found;
     }
     PrText top = first_lines(head, SCREEN_LINES);
-    if (has_text(top, "+-----") && has_text(top, "| NVIDIA-SMI")) {
+    if (pr_text_holds(top, "+-----") && pr_text_holds(top, "| NVIDIA-SMI")) {
         return (Recognition){.content = CONTENT_SCREEN, .claim = PR_CLAIM_LIKELY, .line = 1};
     }
     return found;

@@ -4,13 +4,7 @@
 #include <stdlib.h>
 
 enum { MOST_GPUS = 200000, UUID_TAIL = 8, PLACE_SIZE = 24 };
-
-static const char *intern_and_free(const PrHost *host, char *text)
-{
-    const char *interned = host->text->intern(pr_text_of(text));
-    free(text);
-    return interned;
-}
+enum { UTF8_KIND_MASK = 0xC0, UTF8_CONTINUATION = 0x80 };
 
 /* The end of a UUID, unless another GPU has the same; else the id behind its node's name. */
 static const char *name_of(const Roster *roster, const Identity *identity, const char *key)
@@ -18,7 +12,11 @@ static const char *name_of(const Roster *roster, const Identity *identity, const
     const PrHost *host = roster->options->host;
     PrText name = pr_text_of(key);
     if (identity->field == FIELD_UUID && name.size > UUID_TAIL) {
-        name = pr_text_after(name, name.size - UUID_TAIL);
+        size_t start = name.size - UUID_TAIL;
+        while (start > 0 && (name.data[start] & UTF8_KIND_MASK) == UTF8_CONTINUATION) {
+            start--;
+        }
+        name = pr_text_after(name, start);
     }
     bool is_taken = host->dict->find(roster->names, name) != PR_NOT_FOUND;
     host->dict->add(roster->names, name);
@@ -31,7 +29,7 @@ static Gpu *find_gpu(Roster *roster, const Log *log, const Identity *identity)
     const char *node = identity->node != NULL ? identity->node : log->node;
     const char *key = identity->id;
     if (identity->field != FIELD_UUID && node != NULL) {
-        key = intern_and_free(host, host->memory->format("%s/%s", node, identity->id));
+        key = host->text->intern_format("%s/%s", node, identity->id);
     }
     size_t number = host->dict->add(roster->keys, pr_text_of(key));
     if (number == roster->count) {

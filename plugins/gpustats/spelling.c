@@ -29,7 +29,7 @@ void spelling_add_numbers(Spelling *spelling, const Layout *layout, const PrCsvR
         PrText cell = layout_cell(layout, row, field);
         size_t end = cell.size - cell_suffix(cell).size;
         size_t start = end;
-        while (start > 0 && is_digit(cell.data[start - 1])) {
+        while (start > 0 && pr_is_digit(cell.data[start - 1])) {
             start--;
         }
         char mark = start > 0 ? cell.data[start - 1] : '\0';
@@ -104,7 +104,8 @@ static Clock clock_of(Spelling *spelling, const Options *options, PrText text)
         bool is_serial_day = number >= FIRST_SERIAL_DAY && number <= LAST_SERIAL_DAY;
         return is_serial_day || isnan(number) ? CLOCK_NONE : CLOCK_ELAPSED;
     }
-    return has_text(text, ":") && parse->duration(text, &number) ? CLOCK_TIME_OF_DAY : CLOCK_NONE;
+    return pr_text_holds(text, ":") && parse->duration(text, &number) ? CLOCK_TIME_OF_DAY
+                                                                      : CLOCK_NONE;
 }
 
 void spelling_add_time(Spelling *spelling, const Options *options, PrText text, int64_t line)

@@ -3,12 +3,6 @@
 #define GPUSTATS_WORDS_H
 
 #include <perfreport/plugin.h>
-#include <strings.h>
-
-static inline bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
 
 static inline bool is_letter(char c)
 {
@@ -17,7 +11,7 @@ static inline bool is_letter(char c)
 
 static inline bool is_alphanumeric(char c)
 {
-    return is_digit(c) || is_letter(c);
+    return pr_is_digit(c) || is_letter(c);
 }
 
 /* The first character, or '\0'. */
@@ -26,22 +20,12 @@ static inline char first_of(PrText text)
     return text.size > 0 ? text.data[0] : '\0';
 }
 
-static inline bool is_same_text(PrText a, PrText b)
-{
-    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
-}
-
-static inline bool has_text(PrText text, const char *part)
-{
-    return text.size > 0 && memmem(text.data, text.size, part, strlen(part)) != NULL;
-}
-
 /* Whether `word`, in any case, is among `choices`, which stand between bars. */
 static inline bool is_one_of(PrText word, const char *choices)
 {
     for (PrText rest = pr_text_of(choices); rest.size > 0;) {
         PrText choice = pr_text_cut(&rest, '|');
-        if (choice.size == word.size && strncasecmp(choice.data, word.data, word.size) == 0) {
+        if (pr_text_equal_any_case(choice, word)) {
             return true;
         }
     }

@@ -57,9 +57,9 @@ static const char *advice_of(const Analysis *analysis, const Change *change)
     if (earlier == later) {
         return "Both runs are of one commit, so look at the machine and its software.";
     }
-    return word_format(host, "Review %s..%s. If the shift is intended, set accept = %s.",
-                       short_commit(host, earlier), short_commit(host, later),
-                       short_commit(host, later));
+    return host->text->intern_format("Review %s..%s. If the shift is intended, set accept = %s.",
+                                     short_commit(host, earlier), short_commit(host, later),
+                                     short_commit(host, later));
 }
 
 static void add_finding(const Analysis *analysis, const Series *series, const Change *change)
@@ -70,12 +70,12 @@ static void add_finding(const Analysis *analysis, const Series *series, const Ch
     const char *place = word_place(analysis, change->first_after->run, change->last_before->run);
     PrFinding finding = {
         .severity = is_open ? PR_WARNING : PR_INFO,
-        .id = word_format(host, "change/%s/%s/%s", series->benchmark, series->name, place),
+        .id = host->text->intern_format("change/%s/%s/%s", series->benchmark, series->name, place),
         .subject = group_phrase(host, series->group),
         .message = message_of(analysis, series, change),
         .advice = is_open ? advice_of(analysis, change) : NULL,
         .chart = series->has_chart
-                     ? word_format(host, "history/%s/%s", series->benchmark, series->name)
+                     ? host->text->intern_format("history/%s/%s", series->benchmark, series->name)
                      : "series",
         .url = change_url(analysis, change),
         .weight = step / (step + fabs(change->before)),

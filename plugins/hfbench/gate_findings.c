@@ -10,9 +10,10 @@ static const char *word_run(const PrHost *host, const Run *run)
     static const char *const KINDS[] = {
         [LANE_MAIN] = "run", [LANE_PULL_REQUEST] = "pull-request run", [LANE_LOCAL] = "local run"};
     if (run->commit == NULL) {
-        return word_format(host, "The newest %s", KINDS[run->lane]);
+        return host->text->intern_format("The newest %s", KINDS[run->lane]);
     }
-    return word_format(host, "The %s at %s", KINDS[run->lane], short_commit(host, run->commit));
+    return host->text->intern_format("The %s at %s", KINDS[run->lane],
+                                     short_commit(host, run->commit));
 }
 
 static void append_breach(const PrHost *host, PrBuffer *text, const Measure *measure)
@@ -66,7 +67,7 @@ static PrFinding explain(const Analysis *analysis, const Run *run)
     switch (run->status) {
     case STATUS_FAIL:
     case STATUS_REGRESSION:
-        return (PrFinding){.message = word_format(host, "fails the gate: %s", breaches),
+        return (PrFinding){.message = host->text->intern_format("fails the gate: %s", breaches),
                            .advice =
                                "Run it again to rule out a disturbance. If the shift is intended, "
                                "set accept to the commit or date at which it began."};
@@ -88,8 +89,8 @@ static PrFinding explain(const Analysis *analysis, const Run *run)
         return (PrFinding){
             .message = ungated == NULL
                            ? NULL
-                           : word_format(host, "passes, but only because a metric is not gated: %s",
-                                         ungated)};
+                           : host->text->intern_format(
+                                 "passes, but only because a metric is not gated: %s", ungated)};
     default:
         return (PrFinding){0};
     }
@@ -104,20 +105,20 @@ static void add_finding(const Analysis *analysis, size_t index, PrSeverity sever
     finding.severity = status_fails(run->status) ? severity : PR_INFO;
     if (finding.message == NULL && run->failures > 0) {
         finding.severity = PR_WARNING;
-        finding.message = word_format(host, "had %s failed %s%s, so its figures may mislead",
-                                      host->text->figure(run->failures, NULL),
-                                      run->tool == TOOL_SERVING ? "request" : "attempt",
-                                      run->failures > 1 ? "s" : "");
+        finding.message = host->text->intern_format(
+            "had %s failed %s%s, so its figures may mislead",
+            host->text->figure(run->failures, NULL),
+            run->tool == TOOL_SERVING ? "request" : "attempt", run->failures > 1 ? "s" : "");
         finding.advice = "See the benchmark's own output.";
     }
     if (finding.message == NULL) {
         return;
     }
     finding.subject = group_phrase(host, group);
-    finding.id = word_format(host, "gate/%s/%s", group_title(host, group),
-                             run->lane == LANE_MAIN ? "main" : "branch");
-    finding.message =
-        word_format(host, "%s of %s %s", word_run(host, run), finding.subject, finding.message);
+    finding.id = host->text->intern_format("gate/%s/%s", group_title(host, group),
+                                           run->lane == LANE_MAIN ? "main" : "branch");
+    finding.message = host->text->intern_format("%s of %s %s", word_run(host, run), finding.subject,
+                                                finding.message);
     finding.chart = status_fails(run->status) ? "failures" : "series";
     finding.url = run_url(analysis, run);
     finding.weight = weight_of(analysis, run);

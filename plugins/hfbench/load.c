@@ -3,7 +3,6 @@
 #include "hfbench/formats/format.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 enum {
     /* Records are so small that handing them out one by one costs more than reading them. */
@@ -38,8 +37,7 @@ bool has_result_name(const char *path)
     name.size -= pr_text_ends(name, ".gz") ? strlen(".gz") : 0;
     name.size -= pr_text_ends(name, ".zst") ? strlen(".zst") : 0;
     for (size_t i = 0; i < PR_COUNT(ENDINGS); i++) {
-        size_t size = strlen(ENDINGS[i]);
-        if (name.size >= size && strncasecmp(name.data + name.size - size, ENDINGS[i], size) == 0) {
+        if (pr_text_ends_any_case(name, pr_text_of(ENDINGS[i]))) {
             return true;
         }
     }

@@ -1,7 +1,5 @@
 #include "hfbench/metric.h"
 
-#include <strings.h>
-
 /* Longer endings come before those they end in. */
 static const struct {
     const char *ending;
@@ -79,7 +77,7 @@ static const char *const LOWER_WORDS[] = {
 
 static bool is_word(PrText text, const char *word)
 {
-    return text.size == strlen(word) && strncasecmp(text.data, word, text.size) == 0;
+    return pr_text_equal_any_case(text, pr_text_of(word));
 }
 
 const char *metric_unit(const char *name)

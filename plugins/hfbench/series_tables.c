@@ -93,7 +93,7 @@ static Bar bar_of(const PrHost *host, const Series *series)
         return (Bar){series->name, group_phrase(host, group)};
     }
     const char *model = group_title(host, &(Group){.model = group->model, .gpu = group->gpu});
-    return (Bar){word_format(host, "%s | %s", model, series->name), group->variant};
+    return (Bar){host->text->intern_format("%s | %s", model, series->name), group->variant};
 }
 
 static void write_overview(const Analysis *analysis, PrTable *table, const Series *series)
@@ -162,7 +162,7 @@ static const char *mark_of(const PrHost *host, const Change *change)
         pr_text_is(pr_text_of(strchr(before.data, ' ')), suffix)) {
         before.size -= strlen(suffix);
     }
-    return word_format(host, "%.*s \u2192 %s", (int)before.size, before.data, after);
+    return host->text->intern_format("%.*s \u2192 %s", (int)before.size, before.data, after);
 }
 
 /* A chart's first row settles its axis, so runs without a time wait until the end. */

@@ -1,27 +1,14 @@
 #include "hfbench/wording.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-const char *word_format(const PrHost *host, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
-    PrBuffer text = {.data = host->memory->allocate(size + 1, 1)};
-    va_start(arguments, format);
-    vsnprintf(text.data, size + 1, format, arguments);
-    va_end(arguments);
-    return keep_buffer(host, &text);
-}
 
 const char *word_share(const PrHost *host, double share)
 {
     enum { PERCENT = 100, LEAST_WITHOUT_DECIMAL = 10 };
     double percent = fabs(share) * PERCENT;
-    return word_format(host, percent >= LEAST_WITHOUT_DECIMAL ? "%.0f%%" : "%.2g%%", percent);
+    return host->text->intern_format(percent >= LEAST_WITHOUT_DECIMAL ? "%.0f%%" : "%.2g%%",
+                                     percent);
 }
 
 const char *word_lane(const Run *run)

@@ -4,7 +4,6 @@
 
 #include "hfbench/analysis.h"
 
-const char *word_format(const PrHost *host, const char *format, ...) PR_PRINTF(2, 3);
 /* The size of a share, without its sign: "15%", "2.5%". */
 const char *word_share(const PrHost *host, double share);
 /* "main", "failed", "pull request" or "local". */

@@ -35,11 +35,6 @@ static const char *const WIDE_BLANKS[] = {"\u00A0", "\u202F", "\u2009"};
 static const char MINUS_SIGN[] = "\u2212";
 static const char SIZE_LETTERS[] = "KMGTP";
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static bool has_byte(PrText text, char c)
 {
     return memchr(text.data, c, text.size) != NULL;
@@ -72,8 +67,7 @@ bool cell_is_empty(const Settings *settings, PrText cell)
 bool cell_says_no_value(PrText cell)
 {
     for (size_t i = 0; i < PR_COUNT(NO_VALUE_WORDS); i++) {
-        const char *word = NO_VALUE_WORDS[i];
-        if (strlen(word) == cell.size && strncasecmp(cell.data, word, cell.size) == 0) {
+        if (pr_text_equal_any_case(cell, pr_text_of(NO_VALUE_WORDS[i]))) {
             return true;
         }
     }
@@ -119,7 +113,7 @@ static PrText take_numeral(PrText *text)
     PrText rest = *text;
     PrText end = rest;
     while (rest.size > 0) {
-        if (is_digit(rest.data[0]) || rest.data[0] == '.' || rest.data[0] == ',') {
+        if (pr_is_digit(rest.data[0]) || rest.data[0] == '.' || rest.data[0] == ',') {
             end = rest = pr_text_after(rest, 1);
         } else if (skip_prefix(&rest, "e") || skip_prefix(&rest, "E")) {
             rest = pr_text_after(rest, pr_text_starts(rest, "+") || pr_text_starts(rest, "-"));
@@ -135,13 +129,13 @@ static PrText take_numeral(PrText *text)
 
 static bool has_leading_zero(PrText numeral)
 {
-    return numeral.size > 1 && numeral.data[0] == '0' && is_digit(numeral.data[1]);
+    return numeral.size > 1 && numeral.data[0] == '0' && pr_is_digit(numeral.data[1]);
 }
 
 static bool is_all_digits(PrText text)
 {
     size_t at = 0;
-    while (at < text.size && is_digit(text.data[at])) {
+    while (at < text.size && pr_is_digit(text.data[at])) {
         at++;
     }
     return at == text.size;
@@ -229,12 +223,12 @@ static bool read_suffix(CellRules *rules, PrText suffix, Quantity *quantity)
 static Shape read_signed(CellRules *rules, PrText cell, Quantity *quantity)
 {
     bool is_negative = false;
-    if (!is_digit(cell.data[0])) {
+    if (!pr_is_digit(cell.data[0])) {
         is_negative = !skip_prefix(&cell, "+") && skip_minus(&cell);
         quantity->unit = skip_currency(&cell);
         is_negative = is_negative || (quantity->unit != NULL && skip_minus(&cell));
     }
-    if (cell.size == 0 || !(is_digit(cell.data[0]) || cell.data[0] == '.')) {
+    if (cell.size == 0 || !(pr_is_digit(cell.data[0]) || cell.data[0] == '.')) {
         return SHAPE_TEXT;
     }
     Shape shape = read_numeral(rules, take_numeral(&cell), quantity);
@@ -252,7 +246,7 @@ static Shape read_signed(CellRules *rules, PrText cell, Quantity *quantity)
 static bool has_several_numbers(PrText cell)
 {
     take_numeral(&cell);
-    while (cell.size > 0 && !is_digit(cell.data[0])) {
+    while (cell.size > 0 && !pr_is_digit(cell.data[0])) {
         cell = pr_text_after(cell, 1);
     }
     return cell.size > 0;
@@ -262,7 +256,7 @@ static bool has_several_numbers(PrText cell)
 static bool read_duration(const CellRules *rules, PrText cell, double *seconds)
 {
     bool is_declared = rules->override.kind == KIND_DURATION;
-    if (!is_digit(cell.data[0]) || (!is_declared && !has_several_numbers(cell))) {
+    if (!pr_is_digit(cell.data[0]) || (!is_declared && !has_several_numbers(cell))) {
         return false;
     }
     const PrParseApi *parse = rules->settings->host->parse;

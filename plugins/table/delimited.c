@@ -35,8 +35,7 @@ static bool is_total(const PrCsvRow *row)
     PrText label = row->cells[0];
     label.size -= pr_text_ends(label, ":");
     for (size_t i = 0; i < PR_COUNT(TOTAL_WORDS); i++) {
-        if (label.size == strlen(TOTAL_WORDS[i]) &&
-            strncasecmp(label.data, TOTAL_WORDS[i], label.size) == 0) {
+        if (pr_text_equal_any_case(label, pr_text_of(TOTAL_WORDS[i]))) {
             return true;
         }
     }

@@ -16,8 +16,7 @@ static bool has_extension(const char *path, const char *extensions)
                                               : 0;
     for (PrText rest = pr_text_of(extensions); rest.size > 0;) {
         PrText extension = pr_text_cut(&rest, ' ');
-        if (name.size > extension.size && strncasecmp(name.data + name.size - extension.size,
-                                                      extension.data, extension.size) == 0) {
+        if (name.size > extension.size && pr_text_ends_any_case(name, extension)) {
             return true;
         }
     }

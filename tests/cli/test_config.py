@@ -62,6 +62,7 @@ def test_a_mistake_is_located_and_nothing_is_written(site, text, message):
     lambda text: text.replace("\n", "\r").encode(),
     lambda text: text.encode("utf-8-sig"),
     lambda text: text.encode("utf-16"),
+    lambda text: text.replace(" ", "\N{NO-BREAK SPACE}").encode(),
     lambda text: text.replace("[table", "\n\n[TABLE").replace("from =", "From\t=").encode(),
     lambda text: text.replace("data.csv", '"data.csv"  # quoted').rstrip().encode(),
 ])

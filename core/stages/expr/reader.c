@@ -9,14 +9,9 @@
 
 enum { FIRST_NON_ASCII = 0x80, LONGEST_QUOTED = 40 };
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static bool is_word_part(char c)
 {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_' ||
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || pr_is_digit(c) || c == '_' ||
            c == '.' || (unsigned char)c >= FIRST_NON_ASCII;
 }
 
@@ -31,13 +26,14 @@ static const char *word_end(const char *at)
 static const char *number_end(const char *start)
 {
     const char *at = word_end(start);
-    if ((at[-1] == 'e' || at[-1] == 'E') && (at[0] == '-' || at[0] == '+') && is_digit(at[1])) {
+    if ((at[-1] == 'e' || at[-1] == 'E') && (at[0] == '-' || at[0] == '+') && pr_is_digit(at[1])) {
         at = word_end(at + 1);
     }
-    if (at[0] == '%' && !is_digit(at[1])) {
+    if (at[0] == '%' && !pr_is_digit(at[1])) {
         return at + 1;
     }
-    bool is_per_second = !is_digit(at[-1]) && at[0] == '/' && at[1] == 's' && !is_word_part(at[2]);
+    bool is_per_second =
+        !pr_is_digit(at[-1]) && at[0] == '/' && at[1] == 's' && !is_word_part(at[2]);
     return is_per_second ? at + 2 : at;
 }
 
@@ -75,7 +71,7 @@ static Token token_at(const char *at)
     if (*at == '\0') {
         return token_between(TOKEN_END, at, at);
     }
-    if (is_digit(at[0]) || (at[0] == '.' && is_digit(at[1]))) {
+    if (pr_is_digit(at[0]) || (at[0] == '.' && pr_is_digit(at[1]))) {
         return token_between(TOKEN_NUMBER, at, number_end(at));
     }
     if (is_word_part(*at)) {

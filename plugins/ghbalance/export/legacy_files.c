@@ -15,7 +15,7 @@ static const char *time_text(const PrHost *host, PrTime time, const PrZone *zone
     }
     PrBuffer text = {0};
     host->parse->append_time(&text, time, zone, pattern);
-    const char *interned = intern_string(host, text.data);
+    const char *interned = host->text->intern_string(text.data);
     free(text.data);
     return interned;
 }
@@ -34,14 +34,14 @@ static Legacy legacy_of(const Analysis *analysis)
     PrTime now = host->source->period(analysis->history->source)->now;
     host->parse->find_zone("local", &local, &ignored);
     legacy.timestamp =
-        intern_printf(host, "%s.%06d", time_text(host, now, local, "%Y-%m-%dT%H:%M:%S"),
-                      abs((int)(now % PR_SECOND / 1000)));
+        host->text->intern_format("%s.%06d", time_text(host, now, local, "%Y-%m-%dT%H:%M:%S"),
+                                  abs((int)(now % PR_SECOND / 1000)));
     return legacy;
 }
 
 const char *legacy_number(const Legacy *legacy, double number)
 {
-    return isnan(number) ? "" : intern_printf(legacy->host, "%.15g", number);
+    return isnan(number) ? "" : legacy->host->text->intern_format("%.15g", number);
 }
 
 static void write_run_info(JsonText *json, const Job *job)
@@ -121,7 +121,7 @@ static const char *csv_path(const PrHost *host, const char *json_path)
 {
     PrText stem = pr_text_of(json_path);
     stem.size -= pr_text_ends(stem, ".json") ? strlen(".json") : 0;
-    return intern_printf(host, "%.*s.csv", (int)stem.size, stem.data);
+    return host->text->intern_format("%.*s.csv", (int)stem.size, stem.data);
 }
 
 bool export_legacy(const Analysis *analysis, PrError *error)

@@ -20,7 +20,7 @@ static const char *cut_to(const PrHost *host, const char *name, size_t limit)
         kept = starts_character && characters == limit - strlen(ELLIPSIS) ? i : kept;
         characters += starts_character;
     }
-    return characters <= limit ? name : intern_printf(host, "%.*s" ELLIPSIS, (int)kept, name);
+    return characters <= limit ? name : host->text->intern_format("%.*s" ELLIPSIS, (int)kept, name);
 }
 
 /* NULL if every run passed at once. */
@@ -29,9 +29,9 @@ static const char *trouble_of(const PrHost *host, const Tally *tally)
     if (tally->timed_out + tally->failed + tally->retried == 0) {
         return NULL;
     }
-    return intern_printf(host, "of %s, %zu timed out, %zu failed, %zu retried",
-                         count_of(host, tally->runs, "run"), tally->timed_out, tally->failed,
-                         tally->retried);
+    return host->text->intern_format("of %s, %zu timed out, %zu failed, %zu retried",
+                                     count_of(host, tally->runs, "run"), tally->timed_out,
+                                     tally->failed, tally->retried);
 }
 
 static void add_markdown(const Legacy *legacy, PrBuffer *text, const char *plain, size_t limit)

@@ -61,7 +61,7 @@ bool api_open(Api *api, const PrHost *host, PrSource *source, PrError *error)
         return false;
     }
     cache_open(&api->cache, host, source,
-               intern_printf(host, "%s %s", service.url, api->repository));
+               host->text->intern_format("%s %s", service.url, api->repository));
     return true;
 }
 
@@ -79,7 +79,7 @@ static void keep_first(_Atomic(const char *) *place, const char *text)
 
 Answer api_miss(Api *api, const PrError *cause)
 {
-    const char *reason = intern_string(api->host, cause->message);
+    const char *reason = api->host->text->intern_string(cause->message);
     keep_first(&api->first_miss, reason);
     if (++api->misses_in_a_row >= MISSES_BEFORE_HALT) {
         keep_first(&api->halt, reason);
@@ -90,7 +90,7 @@ Answer api_miss(Api *api, const PrError *cause)
 /* Logs lie on a storage host, whose complaints are XML and say nothing of the token. */
 static bool is_storage_refusal(const PrHttpReply *reply)
 {
-    return reply != NULL && !reply->is_rate_limited && text_holds(reply->body, "<Error>") &&
+    return reply != NULL && !reply->is_rate_limited && pr_text_holds(reply->body, "<Error>") &&
            reply->status >= STATUS_BAD_REQUEST && reply->status <= STATUS_FORBIDDEN;
 }
 
@@ -114,7 +114,7 @@ static Answer judge_failure(Api *api, const PrHttpReply *reply, PrError *error)
         text->fail(error, "GitHub's rate limit was reached%s%s",
                    reply->retry_seconds > 0 ? ", and lasts another " : "",
                    reply->retry_seconds > 0 ? text->figure(reply->retry_seconds, "s") : "");
-        keep_first(&api->halt, intern_string(api->host, error->message));
+        keep_first(&api->halt, api->host->text->intern_string(error->message));
     } else if (reply->status == STATUS_NOT_FOUND || reply->status == STATUS_GONE) {
         return ANSWER_GONE;
     } else if ((reply->status == STATUS_UNAUTHORIZED || reply->status == STATUS_FORBIDDEN) &&

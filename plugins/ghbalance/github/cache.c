@@ -45,7 +45,7 @@ void cache_open(Cache *cache, const PrHost *host, PrSource *source, const char *
     PrDigestText name = digest_of(host, identity, &error);
     if (name.hex[0] != '\0') {
         cache->folder =
-            host->store->cache_folder(intern_printf(host, "ghbalance/%s", name.hex), &error);
+            host->store->cache_folder(host->text->intern_format("ghbalance/%s", name.hex), &error);
     }
     if (cache->folder == NULL) {
         note_fault(cache, &error);
@@ -59,8 +59,8 @@ static PrEntry *list_shelf(const Cache *cache, Shelf shelf, size_t *count)
     PrError ignored;
     if (cache->folder == NULL ||
         !host->input->list_folder(
-            intern_printf(host, "%s/%s", cache->folder, SHELVES[shelf].folder), &entries, count,
-            &ignored)) {
+            host->text->intern_format("%s/%s", cache->folder, SHELVES[shelf].folder), &entries,
+            count, &ignored)) {
         *count = 0;
     }
     return entries;

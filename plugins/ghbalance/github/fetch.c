@@ -37,8 +37,8 @@ static bool list_jobs(Fetch *fetch, const ListedRun *listed, PrError *error)
 {
     const PrHost *host = fetch->host;
     Listing listing = {
-        .url = intern_printf(host, "/repos/%s/actions/runs/%lld/jobs?per_page=100",
-                             fetch->api.repository, (long long)listed->id),
+        .url = host->text->intern_format("/repos/%s/actions/runs/%lld/jobs?per_page=100",
+                                         fetch->api.repository, (long long)listed->id),
         .member = "jobs",
         .shelf = SHELF_JOB_PAGES,
         .state = listed->state,
@@ -117,19 +117,19 @@ static const char *describe_misses(const Fetch *fetch)
     const char *parts[] = {
         logs > 0 ? count_of(host, logs, "job log") : NULL,
         fetch->runs_missed > 0
-            ? intern_printf(host, "the jobs of %s", count_of(host, fetch->runs_missed, "run"))
+            ? host->text->intern_format("the jobs of %s", count_of(host, fetch->runs_missed, "run"))
             : NULL,
         fetch->list.is_cut ? "the list of older runs" : NULL,
     };
     const char *list = NULL;
     for (size_t i = 0; i < PR_COUNT(parts); i++) {
         if (parts[i] != NULL) {
-            list = list != NULL ? intern_printf(host, "%s and %s", list, parts[i]) : parts[i];
+            list = list != NULL ? host->text->intern_format("%s and %s", list, parts[i]) : parts[i];
         }
     }
     return list == NULL ? NULL
-                        : intern_printf(host, "Could not fetch %s: %s.", list,
-                                        halt != NULL ? halt : fetch->api.first_miss);
+                        : host->text->intern_format("Could not fetch %s: %s.", list,
+                                                    halt != NULL ? halt : fetch->api.first_miss);
 }
 
 static void add_shortfall(Fetch *fetch, Shortfall kind, const char *sentence)
@@ -155,8 +155,8 @@ static bool state_shortfalls(Fetch *fetch, PrError *error)
     }
     if (gone > 0) {
         add_shortfall(fetch, SHORTFALL_GONE,
-                      intern_printf(host, "%zu of %s had expired or been deleted.", gone,
-                                    count_of(host, read + gone, "job log")));
+                      host->text->intern_format("%zu of %s had expired or been deleted.", gone,
+                                                count_of(host, read + gone, "job log")));
     }
     if (fetch->list.is_limited) {
         add_shortfall(fetch, SHORTFALL_LIMITED,

@@ -49,7 +49,7 @@ static bool restore_attempt(Results *results, const PrJson *object)
         return false;
     }
     Attempt *attempt = results_add(results, pr_text_of(test));
-    attempt->group = intern_string(results->host, json->text(object, "group"));
+    attempt->group = results->host->text->intern_string(json->text(object, "group"));
     attempt->elapsed = json->number(object, "elapsed");
     attempt->estimate = json->number(object, "estimate");
     attempt->level = (Level)level;
@@ -65,7 +65,7 @@ static bool restore(const Api *api, const char *key, JobLog *log)
     bool ok = json->text(entry, "log") != NULL;
     log->answer =
         pr_text_is(pr_text_of(json->text(entry, "log")), "gone") ? ANSWER_GONE : ANSWER_OK;
-    results->skipped_cause = intern_string(api->host, json->text(entry, "skipped_cause"));
+    results->skipped_cause = api->host->text->intern_string(json->text(entry, "skipped_cause"));
     if (results->skipped_cause != NULL) {
         results->skipped = json->integer(entry, "skipped");
         results->skipped_line = json->integer(entry, "skipped_line");
@@ -131,7 +131,7 @@ JobLog job_log_get(Api *api, const LogRules *rules, const Job *job, PrError *err
 {
     const PrHost *host = api->host;
     JobLog log = {.results = results_empty(host)};
-    log.place = job->url ? job->url : intern_printf(host, "job %lld", (long long)job->id);
+    log.place = job->url ? job->url : host->text->intern_format("job %lld", (long long)job->id);
     char *key = host->memory->format("%lld\n%s", (long long)job->id, rules->signature);
     if (!restore(api, key, &log) && download_log(api, rules, job, &log, error)) {
         store(api, key, &log);

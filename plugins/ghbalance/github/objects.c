@@ -37,7 +37,7 @@ void objects_copy(JsonText *json, const char *key, const PrJson *value)
 
 static const char *text_of(const PrHost *host, const PrJson *object, const char *key)
 {
-    return intern_string(host, host->json->text(object, key));
+    return host->text->intern_string(host->json->text(object, key));
 }
 
 static PrTime time_of(const PrHost *host, const PrJson *object, const char *key)
@@ -55,7 +55,7 @@ ListedRun objects_run(const PrHost *host, const PrJson *object)
     const PrJsonApi *json = host->json;
     ListedRun listed = {.id = json->integer(object, "id")};
     listed.run = (Run){
-        .key = intern_printf(host, "%lld", (long long)listed.id),
+        .key = host->text->intern_format("%lld", (long long)listed.id),
         .workflow = text_of(host, object, "name"),
         .branch = text_of(host, object, "head_branch"),
         .event = text_of(host, object, "event"),
@@ -69,8 +69,8 @@ ListedRun objects_run(const PrHost *host, const PrJson *object)
     };
     if (is_completed(host, object)) {
         listed.state =
-            intern_printf(host, "%lld %lld", (long long)json->integer(object, "run_attempt"),
-                          (long long)time_of(host, object, "updated_at"));
+            host->text->intern_format("%lld %lld", (long long)json->integer(object, "run_attempt"),
+                                      (long long)time_of(host, object, "updated_at"));
     }
     return listed;
 }
@@ -88,7 +88,7 @@ Job objects_job(const PrHost *host, const PrJson *object, const Run *run)
     job.completed = time_of(host, object, "completed_at");
     job.log = is_completed(host, object) ? LOG_NOT_FETCHED : LOG_NONE;
     if (job.url == NULL && run->url != NULL) {
-        job.url = intern_printf(host, "%s/job/%lld", run->url, (long long)job.id);
+        job.url = host->text->intern_format("%s/job/%lld", run->url, (long long)job.id);
     }
     /* A job that waits for a runner has a start time already, which means nothing. */
     if (pr_text_is(pr_text_of(host->json->text(object, "status")), "queued")) {

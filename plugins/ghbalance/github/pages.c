@@ -105,7 +105,7 @@ static const char *take_page(const PrHost *host, Listing *listing, const PrJson 
             return NULL;
         }
     }
-    return first != NULL ? intern_string(host, host->json->text(page, "next")) : NULL;
+    return first != NULL ? host->text->intern_string(host->json->text(page, "next")) : NULL;
 }
 
 Answer pages_walk(Api *api, Listing *listing, PrError *error)

@@ -17,7 +17,8 @@ static PrText without_extensions(PrText name)
     static const char *const EXTENSIONS[] = {".gz",  ".zst",  ".txt",   ".log",   ".out",
                                              ".xml", ".json", ".jsonl", ".ndjson"};
     for (size_t i = 0; i < PR_COUNT(EXTENSIONS); i++) {
-        if (pr_text_ends(name, EXTENSIONS[i]) && name.size > strlen(EXTENSIONS[i])) {
+        if (pr_text_ends_any_case(name, pr_text_of(EXTENSIONS[i])) &&
+            name.size > strlen(EXTENSIONS[i])) {
             name.size -= strlen(EXTENSIONS[i]);
         }
     }
@@ -43,8 +44,8 @@ void file_names_note(const PrHost *host, PrDict *whole_logs, const char *path)
     PrText name = name_of(pr_text_of(path));
     PrText job = numbered_name(name);
     if (job.size > 0) {
-        const char *steps_folder =
-            intern_printf(host, "%.*s%.*s", (int)(name.data - path), path, (int)job.size, job.data);
+        const char *steps_folder = host->text->intern_format("%.*s%.*s", (int)(name.data - path),
+                                                             path, (int)job.size, job.data);
         host->dict->add(whole_logs, pr_text_of(steps_folder));
     }
 }

@@ -53,13 +53,13 @@ PrClaim files_probe(const PrHost *host, const PrSample *sample)
     PrText first_line = head;
     PrText stamp = log_take_stamp(&first_line);
     if (junit_recognises(head) ||
-        (text_holds(head, "filename='") && text_holds(head, " estimated_time=")) ||
-        (text_holds(head, "\"Action\":") && text_holds(head, "\"Package\":"))) {
+        (pr_text_holds(head, "filename='") && pr_text_holds(head, " estimated_time=")) ||
+        (pr_text_holds(head, "\"Action\":") && pr_text_holds(head, "\"Package\":"))) {
         return PR_CLAIM_SURE;
     }
     if ((stamp.size == RUNNER_STAMP_SIZE && pr_text_ends(stamp, "Z")) ||
-        text_holds(head, "= test session starts =") || text_holds(head, " durations =") ||
-        (zip_recognises(head) && (text_holds(head, ".txt") || text_holds(head, "TEST-")))) {
+        pr_text_holds(head, "= test session starts =") || pr_text_holds(head, " durations =") ||
+        (zip_recognises(head) && (pr_text_holds(head, ".txt") || pr_text_holds(head, "TEST-")))) {
         return PR_CLAIM_LIKELY;
     }
     return timings_csv_claim(host, head) == PR_CLAIM_LIKELY ? PR_CLAIM_LIKELY : PR_CLAIM_NO;
@@ -110,10 +110,10 @@ static bool read_archive(const Reading *reading, const PrFile *file, Found *foun
     bool ok = zip_open(&zip, host, file, error);
     for (size_t i = 0; ok && i < zip.count; i++) {
         file_names_note(host, whole_logs,
-                        intern_printf(host, "%s/%s", file->name, zip.members[i].name));
+                        host->text->intern_format("%s/%s", file->name, zip.members[i].name));
     }
     for (size_t i = 0; ok && i < zip.count; i++) {
-        const char *place = intern_printf(host, "%s/%s", file->name, zip.members[i].name);
+        const char *place = host->text->intern_format("%s/%s", file->name, zip.members[i].name);
         FileRole role = file_names_role(host, whole_logs, place, file->name);
         if (!role.is_copy) {
             Document *document = add_document(reading, found, place, role);
@@ -178,7 +178,7 @@ static bool read_file(void *context, size_t item, size_t worker, PrError *error)
     clear_found(found);
     bool ok = zip_is_archive(file) ? read_archive(reading, file, found, error)
                                    : read_text(reading, file, found, error);
-    found->fault = ok ? NULL : intern_string(reading->host, error->message);
+    found->fault = ok ? NULL : reading->host->text->intern_string(error->message);
     return ok || !file->named;
 }
 

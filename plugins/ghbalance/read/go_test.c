@@ -12,7 +12,7 @@ static void add_result(Results *results, const PrJson *event, Outcome outcome)
                                       test ? test : "");
     Attempt *attempt = results_add(results, pr_text_of(name));
     free(name);
-    attempt->group = intern_string(host, package);
+    attempt->group = host->text->intern_string(package);
     attempt->elapsed = is_duration(elapsed) ? elapsed : NAN;
     attempt->outcome = outcome;
     if (test == NULL) {

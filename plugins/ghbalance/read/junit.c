@@ -24,7 +24,7 @@ bool junit_recognises(PrText head)
     if (pr_text_starts(head, BYTE_ORDER_MARK)) {
         head = pr_text_after(head, strlen(BYTE_ORDER_MARK));
     }
-    return pr_text_starts(pr_text_trim(head), "<") && text_holds(head, "<testsuite");
+    return pr_text_starts(pr_text_trim(head), "<") && pr_text_holds(head, "<testsuite");
 }
 
 /* "" if absent. */
@@ -62,10 +62,10 @@ static void append_pytest_class(JunitReader *reader, const char *class_name)
 static bool parse_time(const PrHost *host, PrText text, double *seconds)
 {
     double value = NAN;
-    if (!text_holds(text, ",")) {
+    if (!pr_text_holds(text, ",")) {
         return parse_seconds(host, text, seconds);
     }
-    host->parse->local_number(text, text_holds(text, ".") ? '.' : ',', &value);
+    host->parse->local_number(text, pr_text_holds(text, ".") ? '.' : ',', &value);
     *seconds = is_duration(value) ? value : NAN;
     return is_duration(value);
 }
@@ -84,7 +84,7 @@ static void start_case(JunitReader *reader, const char **attributes)
     host->text->append_format(&reader->id, "%s%s", class_name[0] != '\0' ? "::" : "",
                               attribute(attributes, "name"));
     Attempt *attempt = results_add(&reader->results, (PrText){reader->id.data, reader->id.size});
-    attempt->group = class_name[0] != '\0' ? intern_string(host, class_name) : NULL;
+    attempt->group = class_name[0] != '\0' ? host->text->intern_string(class_name) : NULL;
     if (time.size > 0 && !parse_time(host, time, &attempt->elapsed)) {
         results_skip(&reader->results, (int64_t)XML_GetCurrentLineNumber(reader->parser),
                      "expected the time taken", time);
@@ -148,7 +148,7 @@ JunitReader *junit_open(const PrHost *host, const PrZone *zone, const char *plac
     reader->results = results_empty(host);
     /* UTF-16 has been converted by now, whatever the declaration says. */
     head.size = head.size < DECLARATION_SIZE ? head.size : DECLARATION_SIZE;
-    reader->parser = XML_ParserCreate(text_holds(head, "8859-1") ? NULL : "UTF-8");
+    reader->parser = XML_ParserCreate(pr_text_holds(head, "8859-1") ? NULL : "UTF-8");
     if (reader->parser != NULL) {
         XML_SetUserData(reader->parser, reader);
         XML_SetElementHandler(reader->parser, start_element, end_element);

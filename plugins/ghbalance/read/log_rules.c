@@ -98,7 +98,7 @@ bool log_rules_compile(LogRules *rules, const PrHost *host, PrSource *source, Pr
             ok = compile_built_in(rules, kind, error);
         }
     }
-    rules->signature = intern_string(host, signature.data);
+    rules->signature = host->text->intern_string(signature.data);
     free(signature.data);
     return ok;
 }

@@ -49,8 +49,8 @@ void results_skip(Results *results, int64_t line, const char *cause, PrText foun
     if (results->skipped++ == 0) {
         int shown = found.size < SHOWN_BYTES ? (int)found.size : SHOWN_BYTES;
         results->skipped_line = line;
-        results->skipped_cause =
-            intern_printf(results->host, "%s: '%.*s'", cause, shown, shown > 0 ? found.data : "");
+        results->skipped_cause = results->host->text->intern_format("%s: '%.*s'", cause, shown,
+                                                                    shown > 0 ? found.data : "");
     }
 }
 

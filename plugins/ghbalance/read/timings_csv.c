@@ -106,7 +106,7 @@ static bool find_header(const PrHost *host, PrText head, Header *header)
 {
     bool found = false;
     head.size = head.size < HEADER_REACH ? head.size : HEADER_REACH;
-    if (!text_holds(head, "lapsed") && !text_holds(head, "LAPSED")) {
+    if (!pr_text_holds(head, "lapsed") && !pr_text_holds(head, "LAPSED")) {
         return false;
     }
     for (const char *separator = ",;\t|"; *separator != '\0' && !found; separator++) {
@@ -168,14 +168,14 @@ static bool add_job(Table *table, const PrCsvRow *row, size_t *index, PrError *e
     const PrHost *host = table->history->host;
     Job job = job_unknown();
     job.run.key = text_cell(table, row, HEADING_RUN);
-    job.run.key = job.run.key != NULL ? job.run.key : intern_string(host, table->file->name);
+    job.run.key = job.run.key != NULL ? job.run.key : host->text->intern_string(table->file->name);
     job.run.workflow = text_cell(table, row, HEADING_WORKFLOW);
     job.run.commit = text_cell(table, row, HEADING_COMMIT);
     job.suite = text_cell(table, row, HEADING_SUITE);
     job.url = text_cell(table, row, HEADING_URL);
     job.name = text_cell(table, row, HEADING_JOB);
     if (job.name == NULL) {
-        job.name = job.suite != NULL ? job.suite : intern_string(host, "tests");
+        job.name = job.suite != NULL ? job.suite : host->text->intern_string("tests");
     }
     host->parse->integer(cell(table, row, HEADING_JOB_ID), &job.id);
     host->parse->integer(cell(table, row, HEADING_SHARD), &job.shard);
@@ -214,7 +214,7 @@ static bool find_job(Table *table, const PrCsvRow *row, size_t *index, PrError *
 static bool read_seconds(const Table *table, PrText text, double *seconds)
 {
     const PrHost *host = table->history->host;
-    if (text_holds(text, ",")) {
+    if (pr_text_holds(text, ",")) {
         char mark = table->header.separator == ';' ? ',' : '.';
         return host->parse->local_number(text, mark, seconds) && is_duration(*seconds);
     }

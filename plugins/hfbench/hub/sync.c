@@ -210,7 +210,7 @@ static void list_files(const Sync *sync, Dataset *dataset)
     }
     qsort(dataset->files, dataset->file_count, sizeof *dataset->files, compare_files);
     host->source->provenance(source, "records", "dataset",
-                             word_format(host, "%s@%s", sync->hub.repo, listing->commit));
+                             host->text->intern_format("%s@%s", sync->hub.repo, listing->commit));
 }
 
 /* Without the lock the copy may still be read, as on a disk that cannot be written to. */

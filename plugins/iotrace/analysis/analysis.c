@@ -130,7 +130,7 @@ static void mark_differences(const char *path, const char *other, bool *varies)
     PrText before;
     for (size_t i = 0; *path != '\0'; i++) {
         PrText number = cut_number(&path, &before);
-        varies[i] |= !same_text(number, cut_number(&other, &before));
+        varies[i] |= !pr_text_equal(number, cut_number(&other, &before));
     }
 }
 
@@ -153,5 +153,7 @@ const char *analysis_pattern_label(const Analysis *analysis, uint32_t pattern)
         host->text->append(&label, varies[i] ? pr_text_of("*") : number);
     }
     free(varies);
-    return intern_owned(analysis->context, label.data);
+    const char *kept = analysis->context->host->text->intern((PrText){label.data, label.size});
+    free(label.data);
+    return kept;
 }

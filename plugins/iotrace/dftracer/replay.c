@@ -79,7 +79,7 @@ Run *replay_finish(Replay *replay)
 
 static inline bool same_reference(Reference a, Reference b)
 {
-    return a.is_hash == b.is_hash && same_text(a.text, b.text);
+    return a.is_hash == b.is_hash && pr_text_equal(a.text, b.text);
 }
 
 static PrText host_name_of(Replay *replay, Reference reference)
@@ -118,8 +118,8 @@ static uint32_t look_up_process(Replay *replay, const Event *event)
 static uint32_t process_of(Replay *replay, const Event *event, Latest *latest)
 {
     const Event *before = latest->process_event;
-    if (before == NULL || !same_text(before->tid, event->tid) ||
-        !same_text(before->pid, event->pid) || !same_reference(before->host, event->host)) {
+    if (before == NULL || !pr_text_equal(before->tid, event->tid) ||
+        !pr_text_equal(before->pid, event->pid) || !same_reference(before->host, event->host)) {
         latest->process_event = event;
         latest->process = look_up_process(replay, event);
         latest->position = PR_NOT_FOUND;

@@ -25,25 +25,12 @@ static inline const char *figure(const Context *context, double value, const cha
     return context->host->text->figure(value, unit);
 }
 
-/* Interns and frees what memory->format returned. */
-static inline const char *intern_owned(const Context *context, char *text)
-{
-    const char *interned = context->host->text->intern(pr_text_of(text));
-    free(text);
-    return interned;
-}
-
 /* Like printf. Interned. */
-#define PHRASE(context, ...) intern_owned(context, (context)->host->memory->format(__VA_ARGS__))
+#define PHRASE(context, ...) (context)->host->text->intern_format(__VA_ARGS__)
 
 static inline const char *intern_text(const Context *context, const char *text)
 {
-    return text != NULL ? context->host->text->intern(pr_text_of(text)) : NULL;
-}
-
-static inline bool same_text(PrText a, PrText b)
-{
-    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+    return context->host->text->intern_string(text);
 }
 
 static inline int compare_reals(double a, double b)

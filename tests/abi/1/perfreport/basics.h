@@ -60,6 +60,9 @@ typedef struct PrTextApi {
     const char *(*figure)(double value, const char *unit);
     /* Fills `error` and returns false. */
     bool (*fail)(PrError *error, const char *format, ...) PR_PRINTF(2, 3);
+    /* `intern` for a string, of which NULL stays NULL, and for what printf would write. */
+    const char *(*intern_string)(const char *text);
+    const char *(*intern_format)(const char *format, ...)PR_PRINTF(1, 2);
 } PrTextApi;
 
 /* One step for item number `item`. `worker` is below the worker count and belongs to the calling

@@ -129,6 +129,46 @@ static inline PrText pr_text_after(PrText text, size_t count)
     return rest;
 }
 
+static inline bool pr_text_equal(PrText a, PrText b)
+{
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+static inline bool pr_text_holds(PrText text, const char *part)
+{
+    while (text.size > 0 && !pr_text_starts(text, part)) {
+        const char *next = (const char *)memchr(text.data + 1, part[0], text.size - 1);
+        text = pr_text_after(text, next != NULL ? (size_t)(next - text.data) : text.size);
+    }
+    return pr_text_starts(text, part);
+}
+
+/* This and the calls that ignore case know only ASCII, whatever the locale. */
+static inline bool pr_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline int pr_lower(char c)
+{
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+static inline bool pr_text_equal_any_case(PrText a, PrText b)
+{
+    size_t same = 0;
+    while (same < a.size && same < b.size && pr_lower(a.data[same]) == pr_lower(b.data[same])) {
+        same++;
+    }
+    return same == a.size && same == b.size;
+}
+
+static inline bool pr_text_ends_any_case(PrText text, PrText suffix)
+{
+    return text.size >= suffix.size &&
+           pr_text_equal_any_case(pr_text_after(text, text.size - suffix.size), suffix);
+}
+
 static inline bool pr_is_blank(char c)
 {
     return c == ' ' || c == '\t' || c == '\r' || c == '\n';
