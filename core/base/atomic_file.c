@@ -270,11 +270,6 @@ const char *atomic_file_path(const AtomicFile *file)
     return file->path;
 }
 
-const char *atomic_file_temporary_path(const AtomicFile *file)
-{
-    return file->temporary;
-}
-
 void atomic_file_free(AtomicFile *file)
 {
     if (file == NULL) {

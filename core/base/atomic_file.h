@@ -17,7 +17,6 @@ bool atomic_file_publish(AtomicFile *file, PrError *error);
 /* The same, unless the name is taken: then *taken is set, and that is no failure. */
 bool atomic_file_publish_new(AtomicFile *file, bool *taken, PrError *error);
 const char *atomic_file_path(const AtomicFile *file);
-const char *atomic_file_temporary_path(const AtomicFile *file);
 /* Also removes the temporary of a file that was not published. Accepts NULL. */
 void atomic_file_free(AtomicFile *file);
 

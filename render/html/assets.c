@@ -25,7 +25,7 @@ static void add_color(PrBuffer *page, const char *name, Color color)
 static void add_scales(PrBuffer *page, const Theme *theme)
 {
     char hex[COLOR_HEX_SIZE];
-    for (size_t i = 0; i < THEME_PALETTE_SIZE; i++) {
+    for (size_t i = 0; i < PALETTE_SIZE; i++) {
         buffer_format(page, "--series-%zu:%s;", i, color_hex(theme_series(theme, i), hex));
     }
     for (size_t i = 0; i < RAMP_STEPS; i++) {

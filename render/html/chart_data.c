@@ -207,7 +207,7 @@ static void add_series(PrBuffer *json, const Chart *chart, const Panel *panel, c
 {
     begin_object(json);
     add_text(json, "name", series->name);
-    add_number(json, "color", (double)(series->color % THEME_PALETTE_SIZE));
+    add_number(json, "color", (double)(series->color % PALETTE_SIZE));
     add_flag(json, "muted", series->muted);
     add_flag(json, "folded", series->folded);
     add_flag(json, "dots", series->dots);

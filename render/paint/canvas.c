@@ -153,14 +153,6 @@ void canvas_rounded_box(cairo_t *canvas, Rect box, double radius, Color color)
     cairo_fill(canvas);
 }
 
-void canvas_rounded_frame(cairo_t *canvas, Rect box, double radius, Pen pen)
-{
-    double inset = pen.width / 2;
-    Rect middle = {box.x + inset, box.y + inset, box.width - pen.width, box.height - pen.width};
-    trace_rounded_box(canvas, middle, radius - inset);
-    stroke(canvas, pen);
-}
-
 static void trace(cairo_t *canvas, const Spot *spots, size_t count)
 {
     cairo_new_path(canvas);

@@ -36,7 +36,6 @@ void canvas_cells(cairo_t *canvas, const Rect *boxes, size_t count, Color color)
 void canvas_columns(cairo_t *canvas, const Rect *boxes, size_t count, Color color);
 void canvas_rounded_box(cairo_t *canvas, Rect box, double radius, Color color);
 /* The stroke lies inside the box. */
-void canvas_rounded_frame(cairo_t *canvas, Rect box, double radius, Pen pen);
 
 /* Round joins and ends. A spot whose y is NaN breaks the line. */
 void canvas_line(cairo_t *canvas, const Spot *spots, size_t count, Pen pen);

@@ -45,7 +45,7 @@ static const Theme DARK = {
 
 /* Light, then dark. The colours differ in lightness as well as in hue, so that they stay apart
  * for readers who lack red or green cones. */
-static const Color PALETTES[2][THEME_PALETTE_SIZE] = {
+static const Color PALETTES[2][PALETTE_SIZE] = {
     {RGB(0x2A6FDB), RGB(0xE8901A), RGB(0x109A7E), RGB(0xC73A32), RGB(0x5DB8EE), RGB(0x5B2C91),
      RGB(0xE58AB8), RGB(0x5E4420), RGB(0xB9C24A), RGB(0x6E7787)},
     {RGB(0x4F8FF7), RGB(0xF5A131), RGB(0x2BB898), RGB(0xE5534B), RGB(0x9ADCFF), RGB(0x8E5CD9),
@@ -82,7 +82,7 @@ Theme theme_make(bool dark, const char *accent)
 
 Color theme_series(const Theme *theme, size_t color)
 {
-    return PALETTES[theme->dark][color % THEME_PALETTE_SIZE];
+    return PALETTES[theme->dark][color % PALETTE_SIZE];
 }
 
 Color theme_ramp(const Theme *theme, double share)

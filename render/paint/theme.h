@@ -11,7 +11,7 @@ typedef struct Color {
     uint8_t alpha; /* 255 is opaque */
 } Color;
 
-enum { THEME_PALETTE_SIZE = 10, COLOR_HEX_SIZE = sizeof "#rrggbb" };
+enum { COLOR_HEX_SIZE = sizeof "#rrggbb" };
 
 /* Every colour is opaque. All but the first four and `muted` are legible as text. */
 typedef struct Theme {

@@ -3,29 +3,18 @@
 #include "base/buffer.h"
 #include "base/dict.h"
 #include "base/memory.h"
+#include "run/chart/tracks.h"
 #include "table/value.h"
 
 enum {
-    MOST_SPLITS = 5000,
-    MOST_FACETS = 400,
-    MOST_TRACKS = 50000,
     MOST_CATEGORIES = 2000,
     MOST_STATES = 100,
     MOST_ANNOTATIONS = 200,
     MOST_NOTES = 250000,
 };
 
-/* Entries in a series: about two for each pixel, or far fewer for the cells of a heat map. With
- * many series each gets less, down to the least. */
-enum { FULL_CAPACITY = 2048, HOVER_CAPACITY = 8192, LEAST_CAPACITY = 256, TALLY_BUDGET = 1 << 19 };
-
 /* Beyond this, the distance between two values could overflow. */
 static const double LARGEST_X = 1e300;
-
-static PrText value_bytes(const PrValue *values, size_t count)
-{
-    return (PrText){(const char *)values, count * sizeof *values};
-}
 
 static void add_columns(ColumnList *list, const size_t *columns, size_t count)
 {
@@ -74,43 +63,13 @@ Collection *collection_create(const ChartSpec *spec)
     return collection;
 }
 
-static void destroy_track(Track *track, size_t measure_count)
-{
-    for (size_t i = 0; track->clouds != NULL && i < measure_count; i++) {
-        free(track->clouds[i].specks);
-    }
-    for (size_t i = 0; i < track->value_list_count; i++) {
-        free(track->values[i].items);
-    }
-    reducer_release(&track->reducer);
-    free(track->keys);
-    free(track->totals);
-    free(track->clouds);
-    free(track->values);
-    free(track->annotations);
-    free(track);
-}
-
-static void destroy_split(Split *split, size_t measure_count)
-{
-    for (size_t i = 0; i < split->track_count; i++) {
-        destroy_track(split->tracks[i], measure_count);
-    }
-    dict_destroy(split->facets);
-    dict_destroy(split->colors);
-    dict_destroy(split->categories);
-    dict_destroy(split->states);
-    free(split->tracks);
-    free(split);
-}
-
 void collection_destroy(Collection *collection)
 {
     if (collection == NULL) {
         return;
     }
     for (size_t i = 0; i < collection->split_count; i++) {
-        destroy_split(collection->splits[i], collection->spec->measure_count);
+        split_destroy(collection->splits[i], collection->spec->measure_count);
     }
     dict_destroy(collection->split_numbers);
     dict_destroy(collection->track_numbers);
@@ -125,107 +84,6 @@ void collection_destroy(Collection *collection)
     free(collection);
 }
 
-static bool refuse(const Collection *collection, const char *key, const char *what, int limit,
-                   PrError *error)
-{
-    return error_at(error, options_place(collection->spec->options, key),
-                    "the chart has more %s than the limit of %d; narrow it with 'filter' or 'top'",
-                    what, limit);
-}
-
-static Split *find_split(Collection *collection)
-{
-    PrText key = value_bytes(collection->key, collection->spec->split.count);
-    size_t number = dict_add(collection->split_numbers, key);
-    if (number == collection->split_count) {
-        Split *split = mem_allocate(1, sizeof *split);
-        *split = (Split){.x_column = PR_NOT_FOUND,
-                         .facets = dict_create(),
-                         .colors = dict_create(),
-                         .categories = dict_create(),
-                         .states = dict_create()};
-        collection->splits = mem_append(collection->splits, number, sizeof(Split *));
-        collection->splits[collection->split_count++] = split;
-    }
-    return collection->splits[number];
-}
-
-static size_t capacity_for(const Collection *collection, size_t track_count)
-{
-    const ChartSpec *spec = collection->spec;
-    if (spec->mark == MARK_HEATMAP) {
-        return LEAST_CAPACITY;
-    }
-    size_t capacity = spec->hover.count > 0 ? HOVER_CAPACITY : FULL_CAPACITY;
-    while (capacity > LEAST_CAPACITY &&
-           capacity * track_count * collection->inputs.count > TALLY_BUDGET) {
-        capacity /= 2;
-    }
-    return capacity;
-}
-
-/* For the values in collection->key. */
-static Track *create_track(Collection *collection)
-{
-    const ChartSpec *spec = collection->spec;
-    Split *split = find_split(collection);
-    const PrValue *facet = collection->key + spec->split.count;
-    bool shows_each_row = options_flag(spec->options, "markers") && spec->mark == MARK_LINE;
-    Track *track = mem_allocate(1, sizeof *track);
-    *track = (Track){
-        .split = split,
-        .keys = mem_allocate(collection->keys.count, sizeof(PrValue)),
-        .facet = dict_add(split->facets, value_bytes(facet, spec->facet.count)),
-        .color = dict_add(split->colors, value_bytes(facet + spec->facet.count, spec->color.count)),
-        .totals = mem_allocate(spec->measure_count, sizeof(Tally)),
-        .reducer = {&split->grid, collection->inputs.count, .merges = !shows_each_row},
-    };
-    memcpy(track->keys, collection->key, collection->keys.count * sizeof(PrValue));
-    for (size_t i = 0; i < spec->measure_count; i++) {
-        track->totals[i] = EMPTY_TALLY;
-    }
-    if (collection->holding == HOLD_CLOUD) {
-        track->clouds = mem_allocate(spec->measure_count, sizeof(Cloud));
-    }
-    split->tracks = mem_append(split->tracks, split->track_count, sizeof(Track *));
-    split->tracks[split->track_count++] = track;
-    split->grid.capacity = capacity_for(collection, split->track_count);
-    return track;
-}
-
-/* So that equal values have equal bytes. */
-static PrValue as_key(PrType type, PrValue value)
-{
-    if (type == PR_REAL) {
-        return isnan(value.real) ? pr_null(type) : pr_real(value.real + 0.0);
-    }
-    return value;
-}
-
-static Track *look_up_track(Collection *collection, const Batch *batch, size_t row, PrError *error)
-{
-    for (size_t i = 0; i < collection->keys.count; i++) {
-        size_t column = collection->keys.items[i];
-        collection->key[i] =
-            as_key(collection->spec->schema.columns[column].type, batch->columns[column][row]);
-    }
-    size_t count = dict_count(collection->track_numbers);
-    size_t number =
-        dict_add(collection->track_numbers, value_bytes(collection->key, collection->keys.count));
-    if (number < count) {
-        return collection->tracks[number];
-    }
-    Track *track = create_track(collection);
-    collection->tracks = mem_append(collection->tracks, count, sizeof(Track *));
-    collection->tracks[count] = track;
-    bool fits = (collection->split_count <= MOST_SPLITS ||
-                 refuse(collection, "split", "values of 'split'", MOST_SPLITS, error)) &&
-                (dict_count(track->split->facets) <= MOST_FACETS ||
-                 refuse(collection, "facet", "values of 'facet'", MOST_FACETS, error)) &&
-                (count < MOST_TRACKS || refuse(collection, "color", "series", MOST_TRACKS, error));
-    return fits ? track : NULL;
-}
-
 /* Logs repeat their series in the same order, so the guess nearly always saves the lookup. */
 static Track *find_track(Collection *collection, const Batch *batch, size_t row, PrError *error)
 {
@@ -236,7 +94,7 @@ static Track *find_track(Collection *collection, const Batch *batch, size_t row,
         }
     }
     if (track == NULL) {
-        track = look_up_track(collection, batch, row, error);
+        track = tracks_look_up(collection, batch, row, error);
         if (collection->latest != NULL) {
             collection->latest->successor = track;
         }
@@ -369,7 +227,7 @@ static bool hold_states(const Collection *collection, Track *track, double x, co
         tally_add(&track->totals[i], state);
     }
     return dict_count(track->split->states) <= MOST_STATES ||
-           refuse(collection, "y", "states", MOST_STATES, error);
+           collection_refuse(collection, "y", "states", MOST_STATES, error);
 }
 
 static bool add_row(Collection *collection, const Batch *batch, size_t row, PrError *error)
@@ -385,7 +243,7 @@ static bool add_row(Collection *collection, const Batch *batch, size_t row, PrEr
         return true;
     }
     if (track->split->x_kind == AXIS_CATEGORY && x >= MOST_CATEGORIES) {
-        return refuse(collection, "x", "categories", MOST_CATEGORIES, error);
+        return collection_refuse(collection, "x", "categories", MOST_CATEGORIES, error);
     }
     keep_remarks(spec, track, x, batch, row);
     Speck at = {.x = x, .note = keep_note(collection, batch, row)};
