@@ -1,0 +1,72 @@
+/* Playbooks: a run of the warehouse against its baseline, cause by cause. */
+#include "playbook/results.h"
+#include "warehouse/options.h"
+
+static const unsigned char REPORT[] = {
+#include "plugins/playbook/report.conf.inc"
+};
+
+static const Playbook *const PLAYBOOKS[] = {&TAIL_LATENCY, &LOW_UTILIZATION, &STRAGGLER,
+                                            &BACKPRESSURE};
+
+static const PrOption OPTIONS[] = {
+    {.name = "playbook",
+     .required = true,
+     .choices = "tail_latency_regression, low_gpu_utilization, distributed_straggler, "
+                "scheduler_backpressure",
+     .help = "Which questions to ask."},
+    {.name = "run", .required = true, .help = "The id of the run in question."},
+    {.name = "baseline", .required = true, .help = "The id of a good run of the same workload."},
+    {.name = "experiment", .help = "The id of a run with the playbook's remedy applied."},
+    {.name = "threshold",
+     .type = PR_OPTION_LINES,
+     .help = "'name: number' changes a threshold. May be repeated."},
+    {.name = "signal",
+     .type = PR_OPTION_LINES,
+     .help = "'name: METRIC' gives the site's own name for a signal. May be repeated."},
+    SESSION_OPTIONS,
+    {0},
+};
+
+/* An odd figure is no cause of a symptom that is not there. */
+static void clear_causes(Inquiry *inquiry)
+{
+    for (size_t i = 1; i < inquiry->check_count; i++) {
+        Check *check = &inquiry->checks[i];
+        if (check->verdict == SUPPORTED) {
+            check->verdict = NOT_SUPPORTED;
+            check->evidence = inquiry_text(
+                inquiry, "%s This stands out, but the symptom is absent.", check->evidence);
+        }
+    }
+}
+
+static bool read_source(const PrHost *host, PrSource *source, PrError *error)
+{
+    Inquiry inquiry = {.host = host, .source = source, .playbook = PLAYBOOKS[0]};
+    for (size_t i = 0; i < PR_COUNT(PLAYBOOKS); i++) {
+        if (strcasecmp(PLAYBOOKS[i]->name, host->source->option_text(source, "playbook")) == 0) {
+            inquiry.playbook = PLAYBOOKS[i];
+        }
+    }
+    bool ok = inquiry_open(&inquiry, error) && inquiry.playbook->examine(&inquiry, error);
+    if (ok) {
+        if (inquiry.checks[0].verdict == NOT_SUPPORTED) {
+            clear_causes(&inquiry);
+        }
+        results_write_tables(&inquiry);
+        results_write_findings(&inquiry);
+    }
+    inquiry_close(&inquiry);
+    return ok;
+}
+
+const PrPlugin perfreport_plugin = {
+    PR_PLUGIN_HEAD,
+    .name = "playbook",
+    .summary = "Why a run in the warehouse is worse than its baseline: four playbooks",
+    .options = OPTIONS,
+    .tables = PLAYBOOK_TABLES,
+    .read = read_source,
+    .report = (const char *)REPORT,
+};

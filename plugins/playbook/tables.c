@@ -1,0 +1,160 @@
+#include "playbook/results.h"
+
+/* Fewer points than this make no line, and are drawn as bars. */
+enum { LEAST_POINTS = 3 };
+
+#define KEY(column, heading)                                                       \
+    {                                                                              \
+        .name = (column), .type = PR_TEXT, .label = (heading), .role = PR_ROLE_KEY \
+    }
+#define TEXT(column, heading)                                 \
+    {                                                         \
+        .name = (column), .type = PR_TEXT, .label = (heading) \
+    }
+#define REAL(column, heading)                                 \
+    {                                                         \
+        .name = (column), .type = PR_REAL, .label = (heading) \
+    }
+
+static const PrColumn CHECKS[] = {
+    KEY("check", "Id"),           TEXT("title", "Check"),       TEXT("verdict", "Verdict"),
+    TEXT("evidence", "Evidence"), TEXT("category", "Category"), TEXT("advice", "Advice"),
+    TEXT("missing", "Missing"),
+};
+static const PrColumn FIGURES[] = {
+    KEY("check", "Check"),  KEY("figure", "Figure"),        TEXT("subject", "Of"),
+    REAL("value", "Value"), REAL("reference", "Reference"), TEXT("against", "Against"),
+    TEXT("unit", "Unit"),   TEXT("basis", "From"),
+};
+static const PrColumn CHARTED[] = {
+    KEY("check", "Check"),
+    TEXT("title", "Chart"),
+    TEXT("figure", "Figure"),
+    KEY("series", "Series"),
+    {.name = "elapsed", .type = PR_REAL, .label = "Time into the run", .unit = "s"},
+    REAL("value", "Value"),
+    TEXT("unit", "Unit"),
+};
+static const PrColumn RUNS[] = {
+    KEY("role", "Role"),
+    KEY("run_id", "Run"),
+    {.name = "started_at", .type = PR_TIME, .label = "Started"},
+    TEXT("benchmark_case_id", "Case"),
+    TEXT("node_pool", "Node pool"),
+    TEXT("workload_spec_digest", "Workload"),
+    TEXT("artifact_manifest_digest", "Manifest"),
+};
+
+const PrTableSpec PLAYBOOK_TABLES[] = {
+    {"checks", "The symptom, each possible cause, and the experiment", CHECKS, PR_COUNT(CHECKS),
+     false},
+    {"figures", "What the verdicts rest on", FIGURES, PR_COUNT(FIGURES), false},
+    {"timelines", "Charted figures through the run", CHARTED, PR_COUNT(CHARTED), false},
+    {"bars", "Charted figures that have no timeline", CHARTED, PR_COUNT(CHARTED), false},
+    {"runs", "The compared runs", RUNS, PR_COUNT(RUNS), false},
+    {0},
+};
+
+static const char *const VERDICT_NAMES[] = {
+    [NO_DATA] = "no data", [NOT_SUPPORTED] = "not supported", [SUPPORTED] = "supported"};
+
+static bool has_timeline(const Figure *figure)
+{
+    size_t points = 0;
+    for (size_t bin = 0; bin < BIN_COUNT; bin++) {
+        points += !isnan(figure->value.values[bin]);
+    }
+    return points >= LEAST_POINTS;
+}
+
+const char *results_chart_of(const Inquiry *inquiry, const Check *check)
+{
+    const Figure *lead = check_lead(check);
+    if (lead == NULL) {
+        return "verdicts";
+    }
+    return inquiry_text(inquiry, "%s/%s/%s", has_timeline(lead) ? "timeline" : "comparison",
+                        check->question->title, lead->title);
+}
+
+static const char *missing_signals(const Inquiry *inquiry, const Check *check)
+{
+    const char *list = NULL;
+    for (size_t i = 0; i < check->figure_count; i++) {
+        const Figure *figure = &check->figures[i];
+        if (!figure->is_context && isnan(figure->value.values[OVERALL])) {
+            PrText names = pr_text_of(figure->basis);
+            PrText first = pr_text_cut(&names, ' ');
+            list = inquiry_text(inquiry, "%s%s%.*s", list != NULL ? list : "",
+                                list != NULL ? ", " : "", (int)first.size, first.data);
+        }
+    }
+    return list;
+}
+
+static void write_checks(const Inquiry *inquiry)
+{
+    const PrTableApi *api = inquiry->host->table;
+    PrTable *checks = api->open(inquiry->source, "checks", NULL, 0);
+    PrTable *figures = api->open(inquiry->source, "figures", NULL, 0);
+    for (size_t c = 0; c < inquiry->check_count; c++) {
+        const Check *check = &inquiry->checks[c];
+        const Question *question = check->question;
+        PrValue row[] = {pr_text(question->id),
+                         pr_text(question->title),
+                         pr_text(VERDICT_NAMES[check->verdict]),
+                         pr_text(check->evidence),
+                         pr_text(question->category),
+                         pr_text(question->advice),
+                         pr_text(missing_signals(inquiry, check))};
+        api->add_row(checks, row);
+        for (size_t f = 0; f < check->figure_count; f++) {
+            const Figure *figure = &check->figures[f];
+            PrValue cells[] = {row[0],
+                               pr_text(figure->title),
+                               pr_text(figure->subject),
+                               pr_real(figure->value.values[OVERALL]),
+                               pr_real(figure->reference.values[OVERALL]),
+                               pr_text(figure->against),
+                               pr_text(figure->unit),
+                               pr_text(figure->basis)};
+            api->add_row(figures, cells);
+        }
+    }
+}
+
+static void write_chart(const Inquiry *inquiry, const Check *check, const Figure *figure,
+                        PrTable *table)
+{
+    const Track *tracks[] = {&figure->reference, &figure->value};
+    const char *names[] = {figure->against, figure->subject};
+    bool is_timeline = has_timeline(figure);
+    for (size_t side = 0; side < PR_COUNT(tracks); side++) {
+        for (size_t slot = 0; slot < SLOT_COUNT; slot++) {
+            double elapsed = is_timeline ? (double)slot * tracks_bin_seconds(inquiry) : NAN;
+            PrValue row[] = {pr_text(check->question->id),
+                             pr_text(check->question->title),
+                             pr_text(figure->title),
+                             pr_text(names[side]),
+                             pr_real(elapsed),
+                             pr_real(tracks[side]->values[slot]),
+                             pr_text(figure->unit)};
+            if (is_timeline != (slot == OVERALL) && !isnan(tracks[side]->values[slot])) {
+                inquiry->host->table->add_row(table, row);
+            }
+        }
+    }
+}
+
+void results_write_tables(const Inquiry *inquiry)
+{
+    write_checks(inquiry);
+    PrTable *timelines = inquiry->host->table->open(inquiry->source, "timelines", NULL, 0);
+    PrTable *bars = inquiry->host->table->open(inquiry->source, "bars", NULL, 0);
+    for (size_t c = 0; c < inquiry->check_count; c++) {
+        const Figure *lead = check_lead(&inquiry->checks[c]);
+        if (lead != NULL) {
+            write_chart(inquiry, &inquiry->checks[c], lead, has_timeline(lead) ? timelines : bars);
+        }
+    }
+}

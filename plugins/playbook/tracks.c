@@ -1,0 +1,289 @@
+#include "playbook/tracks.h"
+
+#include <stdlib.h>
+
+/* The columns of signals.sql. */
+enum {
+    SLICE_RUN,
+    SLICE_METRIC,
+    SLICE_NODE,
+    SLICE_GPU,
+    SLICE_POD,
+    SLICE_RANK,
+    SLICE_LABELS,
+    SLICE_BIN,
+    SLICE_BIN_SECONDS,
+    SLICE_SAMPLES,
+    SLICE_TOTAL,
+    SLICE_PEAK,
+    SLICE_INCREASE,
+    SLICE_COVERED_INCREASE,
+    SLICE_COVERED_SECONDS
+};
+
+/* The sums of one series in one slot. */
+typedef struct Sums {
+    double above;
+    double below;
+    bool is_set;
+} Sums;
+
+/* A track in the making. Its two sides are the signal's `metrics` and its `per`. */
+typedef struct Draft {
+    Track track;
+    Sums sides[2][SLOT_COUNT];
+} Draft;
+
+typedef struct Drafts {
+    const Inquiry *inquiry;
+    const Signal *signal;
+    Role role;
+    PrDict *keys;
+    Draft *items;
+    size_t count;
+} Drafts;
+
+Track track_empty(void)
+{
+    Track track = {0};
+    for (size_t slot = 0; slot < SLOT_COUNT; slot++) {
+        track.values[slot] = NAN;
+    }
+    return track;
+}
+
+Track track_of(double overall)
+{
+    Track track = track_empty();
+    track.values[OVERALL] = overall;
+    return track;
+}
+
+double tracks_bin_seconds(const Inquiry *inquiry)
+{
+    return inquiry->slices.count > 0 ? rows_at(&inquiry->slices, 0)[SLICE_BIN_SECONDS].real : NAN;
+}
+
+static bool is_listed(const char *metric, const char *list)
+{
+    for (PrText rest = pr_text_of(list); rest.size > 0;) {
+        if (pr_text_is(pr_text_cut(&rest, ' '), metric)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool holds_any(const char *labels, const char *texts)
+{
+    for (PrText rest = pr_text_of(texts); labels != NULL && rest.size > 0;) {
+        PrText text = pr_text_cut(&rest, '|');
+        if (memmem(labels, strlen(labels), text.data, text.size) != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* NULL if the slice does not name the rank or node that the signal goes by. */
+static Draft *draft_for(Drafts *drafts, const PrValue *slice)
+{
+    const PrHost *host = drafts->inquiry->host;
+    Grain grain = drafts->signal->grain;
+    const char *rank = slice[SLICE_RANK].text;
+    const char *node = slice[SLICE_NODE].text;
+    const char *gpu = slice[SLICE_GPU].text;
+    const char *key[] = {node, gpu, rank, slice[SLICE_POD].text, slice[SLICE_LABELS].text};
+    if (grain == BY_RANK || grain == BY_NODE || grain == BY_RUN ||
+        (grain == BY_GPU && gpu != NULL)) {
+        const char *const names[] = {
+            [BY_RANK] = rank, [BY_GPU] = gpu, [BY_NODE] = node, [BY_RUN] = ""};
+        memset(key, 0, sizeof key);
+        key[0] = names[grain];
+        if (key[0] == NULL) {
+            return NULL;
+        }
+    }
+    size_t number = host->dict->add(drafts->keys, (PrText){(const char *)key, sizeof key});
+    if (number >= drafts->count) {
+        drafts->items = host->memory->append(drafts->items, drafts->count, sizeof(Draft));
+        drafts->items[drafts->count++].track =
+            (Track){rank, node, .gpu = grain != BY_NODE ? gpu : NULL};
+    }
+    return &drafts->items[number];
+}
+
+static Sums sums_of(const PrValue *slice, Reading reading)
+{
+    double samples = slice[SLICE_SAMPLES].real;
+    double total = slice[SLICE_TOTAL].real;
+    const Sums all[] = {
+        [READ_MEAN] = {total, .below = samples},
+        [READ_PEAK] = {.above = slice[SLICE_PEAK].real},
+        [READ_LEVEL] = {.above = total / samples},
+        [READ_INCREASE] = {.above = slice[SLICE_INCREASE].real},
+        [READ_RATE] = {slice[SLICE_COVERED_INCREASE].real,
+                       .below = slice[SLICE_COVERED_SECONDS].real},
+        [READ_EVENTS] = {.above = samples},
+    };
+    return all[reading];
+}
+
+static void add_sums(Sums *sums, Sums more, Reading reading)
+{
+    if (isnan(more.above) || isnan(more.below)) {
+        return;
+    }
+    bool replaces = reading == READ_PEAK && sums->is_set;
+    sums->above = replaces ? fmax(sums->above, more.above) : sums->above + more.above;
+    sums->below += more.below;
+    sums->is_set = true;
+}
+
+static void gather(Drafts *drafts, const char *avoiding)
+{
+    const Signal *signal = drafts->signal;
+    const Rows *slices = &drafts->inquiry->slices;
+    const char *metric = NULL;
+    bool is_wanted[2] = {false, false};
+    for (size_t i = 0; i < slices->count; i++) {
+        const PrValue *slice = rows_at(slices, i);
+        if (slice[SLICE_METRIC].text != metric) {
+            metric = slice[SLICE_METRIC].text;
+            is_wanted[0] = is_listed(metric, signal->metrics);
+            is_wanted[1] = is_listed(metric, signal->per);
+        }
+        const char *labels = slice[SLICE_LABELS].text;
+        double bin = slice[SLICE_BIN].real;
+        if (!(is_wanted[0] || is_wanted[1]) || !row_is_of(drafts->inquiry, slice, drafts->role) ||
+            (signal->having != NULL && !holds_any(labels, signal->having)) ||
+            holds_any(labels, avoiding)) {
+            continue;
+        }
+        Draft *draft = draft_for(drafts, slice);
+        if (draft == NULL) {
+            continue;
+        }
+        Sums *side = draft->sides[is_wanted[0] ? 0 : 1];
+        add_sums(&side[OVERALL], sums_of(slice, signal->reading), signal->reading);
+        if (bin >= 0 && bin < BIN_COUNT) {
+            add_sums(&side[(size_t)bin], sums_of(slice, signal->reading), signal->reading);
+        }
+    }
+}
+
+static double value_of(const Sums *side, size_t slot, Reading reading)
+{
+    Sums sums = side[slot];
+    if (!sums.is_set) {
+        return NAN;
+    }
+    if (reading == READ_LEVEL && slot == OVERALL) {
+        for (size_t bin = 0; bin < BIN_COUNT; bin++) {
+            sums.below += side[bin].is_set;
+        }
+    }
+    return sums.below > 0 ? sums.above / sums.below : sums.above;
+}
+
+static Track finish(const Draft *draft, const Signal *signal)
+{
+    Track track = draft->track;
+    bool is_tally =
+        signal->per == NULL && (signal->reading == READ_INCREASE || signal->reading == READ_EVENTS);
+    double tally = 0;
+    for (size_t slot = 0; slot < SLOT_COUNT; slot++) {
+        double value = value_of(draft->sides[0], slot, signal->reading);
+        if (signal->per != NULL) {
+            double divisor = value_of(draft->sides[1], slot, signal->reading);
+            value = divisor > 0 ? value / divisor : NAN;
+        } else if (is_tally && slot != OVERALL && !isnan(value)) {
+            tally += value; /* a running total reads better than scattered counts */
+            value = tally;
+        }
+        track.values[slot] = value;
+    }
+    return track;
+}
+
+/* While events of any kind were recorded, no event of this kind means none. */
+static void count_quiet_bins(Drafts *drafts)
+{
+    const Rows *slices = &drafts->inquiry->slices;
+    for (size_t i = 0; i < slices->count; i++) {
+        const PrValue *slice = rows_at(slices, i);
+        if (row_is_of(drafts->inquiry, slice, drafts->role) &&
+            pr_text_starts(pr_text_of(slice[SLICE_METRIC].text), "event:")) {
+            Draft *draft = draft_for(drafts, slice);
+            for (size_t slot = 0; draft != NULL && slot < SLOT_COUNT; slot++) {
+                draft->sides[0][slot].is_set |=
+                    slot == OVERALL || (double)slot <= slice[SLICE_BIN].real;
+            }
+        }
+    }
+}
+
+Tracks tracks_read(const Inquiry *inquiry, const Signal *signal, Role role)
+{
+    const PrHost *host = inquiry->host;
+    Drafts drafts = {inquiry, signal, role, .keys = host->dict->create()};
+    gather(&drafts, signal->avoiding);
+    if (drafts.count == 0 && signal->avoiding != NULL) {
+        gather(&drafts, NULL);
+    }
+    if (signal->reading == READ_EVENTS) {
+        count_quiet_bins(&drafts);
+    }
+    Tracks tracks = {.items = host->memory->allocate(drafts.count + 1, sizeof(Track))};
+    for (size_t i = 0; i < drafts.count; i++) {
+        tracks.items[tracks.count] = finish(&drafts.items[i], signal);
+        tracks.count += !isnan(tracks.items[tracks.count].values[OVERALL]);
+    }
+    free(drafts.items);
+    host->dict->destroy(drafts.keys);
+    return tracks;
+}
+
+Track tracks_blend(const PrHost *host, Tracks tracks, Blend blend)
+{
+    Track result = track_empty();
+    double *values = host->memory->allocate(tracks.count + 1, sizeof *values);
+    for (size_t slot = 0; slot < SLOT_COUNT; slot++) {
+        size_t count = 0;
+        double sum = 0;
+        for (size_t i = 0; i < tracks.count; i++) {
+            if (!isnan(tracks.items[i].values[slot])) {
+                values[count] = tracks.items[i].values[slot];
+                sum += values[count++];
+            }
+        }
+        if (blend == BLEND_MEDIAN || blend == BLEND_MAX) {
+            result.values[slot] =
+                host->stats->quantile(values, count, blend == BLEND_MAX ? 1 : 0.5);
+        } else if (count > 0) {
+            result.values[slot] = blend == BLEND_SUM ? sum : sum / (double)count;
+        }
+    }
+    free(values);
+    return result;
+}
+
+Track tracks_overall(const Inquiry *inquiry, const Signal *signal, Role role, Blend blend)
+{
+    Tracks tracks = tracks_read(inquiry, signal, role);
+    Track result = tracks_blend(inquiry->host, tracks, blend);
+    free(tracks.items);
+    return result;
+}
+
+Track tracks_extreme(Tracks tracks, bool lowest)
+{
+    Track extreme = track_empty();
+    for (size_t i = 0; i < tracks.count; i++) {
+        double gap = tracks.items[i].values[OVERALL] - extreme.values[OVERALL];
+        if (i == 0 || (lowest ? gap < 0 : gap > 0)) {
+            extreme = tracks.items[i];
+        }
+    }
+    return extreme;
+}

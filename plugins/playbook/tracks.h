@@ -1,0 +1,40 @@
+/* A signal's values in one run: for each rank, GPU, node or series, overall and through time. */
+#ifndef PLAYBOOK_TRACKS_H
+#define PLAYBOOK_TRACKS_H
+
+#include "playbook/inquiry.h"
+
+/* A track has a value for each span of time, and after those one for the whole run. */
+enum { BIN_COUNT = 40, OVERALL = BIN_COUNT, SLOT_COUNT };
+
+typedef struct Track {
+    const char *rank; /* these three may be NULL */
+    const char *node;
+    const char *gpu;
+    double values[SLOT_COUNT]; /* NaN where there is none */
+} Track;
+
+/* Release `items` with free(). */
+typedef struct Tracks {
+    Track *items;
+    size_t count;
+} Tracks;
+
+typedef enum Blend { BLEND_SUM, BLEND_MEAN, BLEND_MEDIAN, BLEND_MAX } Blend;
+
+Tracks tracks_read(const Inquiry *inquiry, const Signal *signal, Role role);
+/* Slot by slot. */
+Track tracks_blend(const PrHost *host, Tracks tracks, Blend blend);
+/* Reads and blends. */
+Track tracks_overall(const Inquiry *inquiry, const Signal *signal, Role role, Blend blend);
+/* The one whose overall value is highest, or lowest; an empty one if there is none. */
+Track tracks_extreme(Tracks tracks, bool lowest);
+
+/* One without values. */
+Track track_empty(void);
+/* One with only an overall value. */
+Track track_of(double overall);
+
+double tracks_bin_seconds(const Inquiry *inquiry);
+
+#endif
