@@ -22,9 +22,15 @@ static const PrColumn CHECKS[] = {
     TEXT("missing", "Missing"),
 };
 static const PrColumn FIGURES[] = {
-    KEY("check", "Check"),  KEY("figure", "Figure"),        TEXT("subject", "Of"),
-    REAL("value", "Value"), REAL("reference", "Reference"), TEXT("against", "Against"),
-    TEXT("unit", "Unit"),   TEXT("basis", "From"),
+    KEY("check", "Check"),
+    KEY("figure", "Figure"),
+    TEXT("subject", "Of"),
+    REAL("value", "Value"),
+    REAL("reference", "Reference"),
+    TEXT("against", "Against"),
+    TEXT("unit", "Unit"),
+    TEXT("basis", "From"),
+    {.name = "meets_rule", .type = PR_BOOL, .label = "Meets its rule"},
 };
 static const PrColumn CHARTED[] = {
     KEY("check", "Check"),
@@ -34,6 +40,7 @@ static const PrColumn CHARTED[] = {
     {.name = "elapsed", .type = PR_REAL, .label = "Time into the run", .unit = "s"},
     REAL("value", "Value"),
     TEXT("unit", "Unit"),
+    {.name = "supported", .type = PR_BOOL, .label = "Supported"},
 };
 static const PrColumn RUNS[] = {
     KEY("role", "Role"),
@@ -73,8 +80,9 @@ const char *results_chart_of(const Inquiry *inquiry, const Check *check)
     if (lead == NULL) {
         return "verdicts";
     }
-    return inquiry_text(inquiry, "%s/%s/%s", has_timeline(lead) ? "timeline" : "comparison",
-                        check->question->title, lead->title);
+    return inquiry_text(inquiry, "%s_%s/%s/%s", check->verdict == SUPPORTED ? "supported" : "other",
+                        has_timeline(lead) ? "timeline" : "bars", check->question->title,
+                        lead->title);
 }
 
 static const char *missing_signals(const Inquiry *inquiry, const Check *check)
@@ -117,7 +125,9 @@ static void write_checks(const Inquiry *inquiry)
                                pr_real(figure->reference.values[OVERALL]),
                                pr_text(figure->against),
                                pr_text(figure->unit),
-                               pr_text(figure->basis)};
+                               pr_text(figure->basis),
+                               figure->verdict != NO_DATA ? pr_int(figure->verdict == SUPPORTED)
+                                                          : pr_null(PR_BOOL)};
             api->add_row(figures, cells);
         }
     }
@@ -138,7 +148,8 @@ static void write_chart(const Inquiry *inquiry, const Check *check, const Figure
                              pr_text(names[side]),
                              pr_real(elapsed),
                              pr_real(tracks[side]->values[slot]),
-                             pr_text(figure->unit)};
+                             pr_text(figure->unit),
+                             pr_int(check->verdict == SUPPORTED)};
             if (is_timeline != (slot == OVERALL) && !isnan(tracks[side]->values[slot])) {
                 inquiry->host->table->add_row(table, row);
             }

@@ -1,5 +1,6 @@
 -- Each series of the wanted metrics in at most $bins spans of time, counted from its run's start.
--- A counter's increase covers the time since the series' window before, however long ago that was.
+-- A counter's increase covers one scrape interval for each sample, however wide the window is.
+-- The first window is left out of rates, since nothing tells what came before it.
 WITH slices AS (
     SELECT run_id, metric, node_name, gpu_uuid, pod_uid, rank_id, window_start, window_end,
            CASE WHEN source NOT IN ('requests', 'steps') THEN labels END AS labels,
@@ -16,10 +17,16 @@ WITH slices AS (
 ), binned AS (
     SELECT s.*, bin_s,
            floor(CAST(date_diff('millisecond', origin, window_start) AS double) / 1000 / bin_s) AS bin,
-           CASE WHEN increase IS NOT NULL THEN date_diff('millisecond', lag(window_end) OVER (
-               PARTITION BY s.run_id, metric, node_name, gpu_uuid, pod_uid, rank_id, labels
-               ORDER BY window_start), window_end) END AS covered_ms
+           CASE WHEN increase IS NOT NULL AND window_start > min(window_start) OVER series
+                THEN CAST(sample_count AS double) END AS intervals,
+           date_diff('millisecond', min(window_start) OVER series, max(window_start) OVER series)
+               AS series_ms
     FROM slices s JOIN origins o ON o.run_id = s.run_id CROSS JOIN scale
+    WINDOW series AS (PARTITION BY s.run_id, metric, node_name, gpu_uuid, pod_uid, rank_id, labels)
+), timed AS (
+    SELECT *, series_ms * intervals / nullif(sum(intervals) OVER series, 0) AS covered_ms
+    FROM binned
+    WINDOW series AS (PARTITION BY run_id, metric, node_name, gpu_uuid, pod_uid, rank_id, labels)
 )
 SELECT run_id, metric, node_name, gpu_uuid, pod_uid, rank_id, labels, bin, bin_s,
        CAST(sum(CASE WHEN mean IS NOT NULL THEN sample_count END) AS double) AS samples,
@@ -27,7 +34,7 @@ SELECT run_id, metric, node_name, gpu_uuid, pod_uid, rank_id, labels, bin, bin_s
        max(peak) AS peak,
        sum(increase) AS increase,
        sum(CASE WHEN covered_ms > 0 THEN increase END) AS covered_increase,
-       CAST(sum(covered_ms) AS double) / 1000 AS covered_s
-FROM binned
+       sum(covered_ms) / 1000 AS covered_s
+FROM timed
 GROUP BY run_id, metric, node_name, gpu_uuid, pod_uid, rank_id, labels, bin, bin_s
 ORDER BY run_id, metric, node_name, gpu_uuid, pod_uid, rank_id, labels, bin

@@ -1,13 +1,14 @@
 """Each playbook on incidents of its own kind and of others, on a healthy run, and without data."""
 import csv
 import json
+import re
 
 import numpy
 import pytest
 
 from harness import ROOT, Perfreport, pdf_text
-from incidents import (BACKPRESSURE, FAULTS, SLOW_RANK, STARVED, STRAGGLER, TAIL, Run, gpu_of,
-                       node_of, without_slow_node)
+from incidents import (BACKPRESSURE, FAULTS, RANKS, SLOW_RANK, STARVED, STRAGGLER, TAIL, Run,
+                       gpu_of, node_of, without_slow_node)
 
 pytestmark = pytest.mark.xdist_group("playbooks")
 
@@ -32,7 +33,6 @@ class Outcome:
         self.figures = {row["figure"]: row for row in reversed(table_rows(report, "p.figures"))}
         self.charted = {row["check"] for name in ("p.timelines", "p.bars")
                         for row in table_rows(report, name)}
-        self.provenance = report["sources"][0]["provenance"]
 
 
 class Warehouse(Perfreport):
@@ -162,6 +162,61 @@ def test_figures_agree_with_numpy(warehouse):
     # 3,000 retransmissions for each scrape, 15 s apart, whatever the width of a window.
     figures = warehouse.ask(STARVED, warehouse.incident(STARVED, "network")).figures
     assert figures["TCP retransmissions per second"]["value"] == pytest.approx(200, rel=0.1)
+
+
+def record_other_signals(run, is_bad):
+    """Telemetry that stands in where a site lacks what the incidents have."""
+    def mean_of(metric, seconds):
+        run.counter(f"{metric}_count", {}, 100)
+        run.counter(f"{metric}_sum", {}, 100 * seconds)
+    mean_of("vllm:request_queue_time_seconds", 0.04 if is_bad else 0.008)
+    mean_of("coredns_dns_request_duration_seconds", 0.03 if is_bad else 0.001)
+    mean_of("kueue_admission_wait_time_seconds", 200 if is_bad else 10)
+    run.gauge("vllm:num_requests_waiting", {}, 6 * is_bad)
+    run.gauge("storage_probe_duration_seconds", {}, 0.2 if is_bad else 0.004)
+    run.gauge("kueue_pending_workloads", {"status": "inadmissible"}, 4 * is_bad)
+    run.counter("kueue_evicted_workloads_total", {}, is_bad)
+    restarts = iter([0] * 10 + [is_bad] * 11)
+    run.scrape("kube_pod_container_status_restarts_total", {}, lambda: next(restarts))
+    for rank in range(RANKS):
+        is_hit = is_bad and rank == SLOW_RANK
+        gpu = {"UUID": gpu_of(rank), "Hostname": node_of(rank)}
+        run.gauge("DCGM_FI_PROF_GR_ENGINE_ACTIVE", gpu, 0.5 if is_bad else 0.9)
+        run.gauge("DCGM_FI_PROF_GR_ENGINE_ACTIVE", {**gpu, "GPU_I_ID": 1}, 1)
+        run.gauge("DCGM_FI_DEV_PCIE_LINK_GEN", gpu, 3 if is_hit else 5)
+        run.counter("DCGM_FI_DEV_PCIE_REPLAY_COUNTER", gpu, 50 * is_hit)
+        run.counter("DCGM_FI_DEV_THERMAL_VIOLATION", gpu, 2e9 * is_hit)
+        probe = {"node": node_of(rank), "target": rank}
+        run.gauge("ping_loss_ratio", probe, 0.1 * is_hit)
+        run.gauge("ping_rtt_mean_seconds", probe, 0.02 if is_hit else 0.001)
+        run.gauge("rdma_probe_success", probe, not is_hit)
+    return run
+
+
+@pytest.mark.parametrize("playbook, fault, part, causes, figures", [
+    (TAIL, "restarts", "requests", "queueing restarts name_resolution",
+     ["Mean queue time", "Requests waiting", "Mean look-up time"]),
+    (STARVED, "storage", "steps", "storage network",
+     ["GPU engine activity", "Storage probe latency", "Probe loss", "Probe delay"]),
+    (STRAGGLER, "heat", "steps", "pcie heat network pairing",
+     ["Time to reach the collective", "PCIe generation", "PCIe replays", "RDMA probes passed"]),
+    (BACKPRESSURE, "quota", "steps", "quota",
+     ["Mean admission wait", "Workloads found inadmissible", "Workloads evicted"]),
+])
+def test_other_signals_stand_in(warehouse, playbook, fault, part, causes, figures):
+    def hide_columns(folder):
+        for path in folder.glob("*.csv"):
+            path.write_text(re.sub(r"(queue|dns|compute)_ms", r"\1", path.read_text()))
+    good, fine, bad = (
+        warehouse.add(f"{name}-{playbook}", record_other_signals(run, name == "bad"), [part],
+                      edit=hide_columns)
+        for name, run in [("good", Run(1)), ("fine", Run(2)), ("bad", Run(3, playbook, fault))])
+    outcome = warehouse.ask(playbook, bad, baseline=good)
+    assert outcome.supported == {"symptom", *causes.split()}
+    assert [title for title in figures if outcome.figures[title]["meets_rule"]] == figures
+    assert warehouse.ask(playbook, fine, baseline=good).warnings == set()
+    if playbook == STARVED:  # the cards alone, without their MIG slices
+        assert outcome.figures["GPU engine activity"]["value"] == pytest.approx(50)
 
 
 def test_signals_and_thresholds_are_settings(warehouse):
