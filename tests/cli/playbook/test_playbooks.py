@@ -1,5 +1,6 @@
 """Each playbook on incidents of its own kind and of others, on a healthy run, and without data."""
 import csv
+import hashlib
 import json
 import re
 
@@ -250,4 +251,8 @@ def test_the_example_goes_from_ingest_to_a_pdf(perfreport):
     text = " ".join(pdf_text(perfreport.folder / "straggler.pdf").split())
     assert "Rank 5 on node03" in text and "Likely cause: Thermal throttling" in text
     assert "sha256:" in text
+    trace = perfreport.run("warehouse", "trace", "--root", "root", "straggler.json",
+                           "straggler.step_time").stdout
+    steps = (ROOT / "configs/data/runs/tuesday/steps.csv").read_bytes()
+    assert hashlib.sha256(steps).hexdigest() in trace
     perfreport.run("warehouse", "verify", "--root", "root")
