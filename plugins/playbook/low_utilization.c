@@ -24,6 +24,8 @@ static const Signal SIGNALS[] = {
     {"disk_speed", "storage", "Read speed while in use", "node_disk_read_bytes_total",
      "node_disk_io_time_seconds_total", .unit = "B/s", .threshold = 0.2, .reading = READ_INCREASE,
      .grain = BY_RUN, .rule = RULE_FALLS},
+    {"disk_saturated", "storage", "A disk newly at capacity", "node_disk_io_time_seconds_total",
+     .unit = "ratio", .threshold = 0.8, .reading = READ_RATE},
     {"storage_latency", "storage", "Storage probe latency", "storage_probe_duration_seconds",
      .unit = "s", .threshold = 0.01},
     {"retransmits", "network", "TCP retransmissions per second", "node_netstat_Tcp_RetransSegs",

@@ -21,7 +21,8 @@ SYMPTOM_PARTS = {TAIL: ["requests"], STARVED: ["steps", "gpus"], STRAGGLER: ["st
 
 def table_rows(report, name):
     table, = (each for each in report["tables"] if each["name"] == name)
-    return [dict(zip((column["name"] for column in table["columns"]), row)) for row in table["rows"]]
+    names = [column["name"] for column in table["columns"]]
+    return [dict(zip(names, row)) for row in table["rows"]]
 
 
 class Outcome:
@@ -55,7 +56,9 @@ class Warehouse(Perfreport):
         self.write("p.conf", f"[source p]\nplugin = playbook\nroot = root\nplaybook = {playbook}\n"
                              f"run = {run}\nbaseline = {baseline}\n" + "\n".join(lines))
         result = self.run("-c", "p.conf", "-f", "json", status=status)
-        return result.stderr if status else Outcome(json.loads((self.folder / "p.json").read_text()))
+        if status != 0:
+            return result.stderr
+        return Outcome(json.loads((self.folder / "p.json").read_text()))
 
     def column(self, run, file, name):
         with open(self.folder / "runs" / run / file) as rows:
@@ -174,6 +177,7 @@ def record_other_signals(run, is_bad):
     mean_of("coredns_dns_request_duration_seconds", 0.03 if is_bad else 0.001)
     mean_of("kueue_admission_wait_time_seconds", 200 if is_bad else 10)
     run.gauge("vllm:num_requests_waiting", {}, 6 * is_bad)
+    run.counter("node_disk_io_time_seconds_total", {}, 14 if is_bad else 4)
     run.gauge("storage_probe_duration_seconds", {}, 0.2 if is_bad else 0.004)
     run.gauge("kueue_pending_workloads", {"status": "inadmissible"}, 4 * is_bad)
     run.counter("kueue_evicted_workloads_total", {}, is_bad)
@@ -198,7 +202,8 @@ def record_other_signals(run, is_bad):
     (TAIL, "restarts", "requests", "queueing restarts name_resolution",
      ["Mean queue time", "Requests waiting", "Mean look-up time"]),
     (STARVED, "storage", "steps", "storage network",
-     ["GPU engine activity", "Storage probe latency", "Probe loss", "Probe delay"]),
+     ["GPU engine activity", "A disk newly at capacity", "Storage probe latency", "Probe loss",
+      "Probe delay"]),
     (STRAGGLER, "heat", "steps", "pcie heat network pairing",
      ["Time to reach the collective", "PCIe generation", "PCIe replays", "RDMA probes passed"]),
     (BACKPRESSURE, "quota", "steps", "quota",
@@ -221,10 +226,10 @@ def test_other_signals_stand_in(warehouse, playbook, fault, part, causes, figure
 
 
 def test_signals_and_thresholds_are_settings(warehouse):
-    edit = rewrite("metrics.prom", lambda text: text.replace("DCGM_FI_DEV_PCIE_LINK_WIDTH", "lanes"))
+    edit = rewrite("metrics.prom", lambda text: text.replace("DCGM_FI_DEV_PCIE_LINK_", "LINK_"))
     run = warehouse.add("renamed", Run(7, STRAGGLER, "pcie"), edit=edit)
     assert warehouse.ask(STRAGGLER, run).verdicts["pcie"] == "no data"
-    assert "pcie" in warehouse.ask(STRAGGLER, run, "signal = pcie_width: lanes").supported
+    assert "pcie" in warehouse.ask(STRAGGLER, run, "signal = pcie_width: LINK_WIDTH").supported
     assert warehouse.ask(STRAGGLER, run, "threshold = lag: 50%").supported == set()
 
 

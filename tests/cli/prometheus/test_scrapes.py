@@ -60,8 +60,9 @@ def test_counters_restart_and_files_come_in_any_order(perfreport):
 
 def test_a_histogram_is_the_difference_between_scrapes(perfreport):
     for name, (low, high, total) in {"1.prom": (90, 90, 5), "2.prom": (90, 100, 20)}.items():
-        perfreport.write(name, f't_seconds_bucket{{le="1"}} {low}\nt_seconds_bucket{{le="2"}} {high}'
-                               f'\nt_seconds_bucket{{le="+Inf"}} {high}\nt_seconds_sum {total}\n')
+        buckets = [f't_seconds_bucket{{le="{bound}"}} {count}\n'
+                   for bound, count in [(1, low), (2, high), ("+Inf", high)]]
+        perfreport.write(name, "".join(buckets) + f"t_seconds_sum {total}\n")
     row, = perfreport.dump("histograms", "1.prom", "2.prom")
     assert [row[name] for name in ("count", "mean", "p50", "p95")] == ["10", "1.5", "1.5", "1.95"]
 

@@ -110,7 +110,8 @@ def test_a_query_that_cannot_be_followed_is_cancelled(site):
 
 
 def test_the_password_goes_to_the_configured_host_alone(site):
-    with coordinator() as other, coordinator(page(1, origin=other.url), page(None, [[1]])) as server:
+    with coordinator() as other, coordinator() as server:
+        server.script += [page(1, origin=other.url), page(None, [[1]])]
         query(site, server, TRINO_PASSWORD="open sesame")
     basic = "Basic " + base64.b64encode(b"perfreport:open sesame").decode()
     assert other.seen == [] and [each[2] for each in server.seen] == [basic] * 2
