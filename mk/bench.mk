@@ -11,5 +11,5 @@ bench-packages:
 	@scripts/install-packages.sh $(BUILD_PACKAGES) $(BENCH_PACKAGES)
 
 bench: bench-packages
-	@$(MAKE) --no-print-directory -j$(JOBS) all
+	@$(MAKE) --no-print-directory -j$(JOBS) all duckdb
 	@$(PYTHON) -B tests/bench/run.py $(PROGRAM) $(BENCH_DIR) $(foreach name,$(ONLY),'$(name)')

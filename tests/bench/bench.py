@@ -48,6 +48,7 @@ class Case:
     like: str | None = None  # an earlier workload, beside which a byte may cost ...
     most_per_byte: float = 2  # ... this many times as much
     unpacked_bytes: float | None = None  # for that comparison, if the inputs are compressed
+    reset: Callable[[], None] | None = None  # is called, untimed, to undo the run before
 
 
 @dataclass

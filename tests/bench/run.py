@@ -42,20 +42,22 @@ class Results:
         return f"{target} {'met' if is_met else 'MISSED'}"
 
 
-def timed(bench: Bench, command: Command) -> tuple[float, str]:
+def timed(bench: Bench, command: Command, reset: Callable[[], None] | None) -> tuple[float, str]:
+    if reset is not None:
+        reset()
     start = time.perf_counter()
     output = bench.run(command)
     return time.perf_counter() - start, output
 
 
-def measure(bench: Bench, command: Command) -> Measurement:
+def measure(bench: Bench, command: Command, reset: Callable[[], None] | None = None) -> Measurement:
     """The first run warms the caches and gives the memory; it counts only if it is very long."""
     # A child of this process would report at least Python's own memory as its peak.
     peak = bench.folder / "peak"
-    first, output = timed(bench, ["/usr/bin/time", "-f", "%M", "-o", peak, *command])
+    first, output = timed(bench, ["/usr/bin/time", "-f", "%M", "-o", peak, *command], reset)
     times = [first] if first > 3 * SECONDS_OF_RUNS else []
     while len(times) < MOST_RUNS and sum(times) < SECONDS_OF_RUNS:
-        times.append(timed(bench, command)[0])
+        times.append(timed(bench, command, reset)[0])
     return Measurement(statistics.median(times), int(peak.read_text()) / 1024, output)
 
 
@@ -90,7 +92,7 @@ def run_workload(bench: Bench, name: str, workload: Workload, results: Results) 
     bench.out.mkdir(parents=True)
     case = workload(bench)
     reading, size = measure_reading(bench, case)
-    ours = measure(bench, [bench.program, *case.arguments])
+    ours = measure(bench, [bench.program, *case.arguments], case.reset)
     case.check()
     results.seconds_per_byte[name] = ours.seconds / (case.unpacked_bytes or size)
     row = [name, show_time(ours.seconds), f"{ours.mib:.0f}", f"{ours.seconds / reading:.1f}"]

@@ -11,6 +11,7 @@ typedef struct Rebuild {
     PrDict *written; /* keys */
     PrDict *rebuilt; /* run ids */
     size_t failures;
+    const char *first_failure;
 } Rebuild;
 
 static bool curate(Rebuild *rebuild, Manifest *manifest, Receipt *receipt)
@@ -61,7 +62,9 @@ static void rebuild_run(Rebuild *rebuild, const char *id)
         }
     } else {
         warn(context, "the run %s was not rebuilt: %s", id, context->error->message);
-        rebuild->failures++;
+        if (rebuild->failures++ == 0) {
+            rebuild->first_failure = id;
+        }
     }
     receipt_release(&receipt);
     free(manifest.files);
@@ -117,7 +120,8 @@ static bool rebuild_all(Rebuild *rebuild)
     say(context, "Rebuilt %s",
         counted(context, context->host->dict->count(rebuild->rebuilt), "run"));
     return rebuild->failures == 0 ||
-           fail(context, "%s could not be rebuilt", counted(context, rebuild->failures, "run"));
+           fail(context, "%s could not be rebuilt, the first being %s",
+                counted(context, rebuild->failures, "run"), rebuild->first_failure);
 }
 
 bool command_rebuild(Context *context, Names arguments)
