@@ -41,6 +41,7 @@ typedef struct DuckQuery {
     const char *table; /* the name the receiver is given */
     /* Counts times outside the years 1678 to 2261, which become null. If NULL, they fail. */
     int64_t *unfit_times;
+    bool only_reads; /* refuses any statement but a SELECT */
 } DuckQuery;
 
 /* Streams the result to `receiver`, which must not use `duck`. Column names are interned.

@@ -25,6 +25,7 @@
     X(duckdb_state, query, duckdb_connection, const char *, duckdb_result *)                \
     X(duckdb_state, prepare, duckdb_connection, const char *, duckdb_prepared_statement *)  \
     X(const char *, prepare_error, duckdb_prepared_statement)                               \
+    X(duckdb_statement_type, prepared_statement_type, duckdb_prepared_statement)            \
     X(void, destroy_prepare, duckdb_prepared_statement *)                                   \
     X(duckdb_state, bind_parameter_index, duckdb_prepared_statement, idx_t *, const char *) \
     X(duckdb_state, bind_null, duckdb_prepared_statement, idx_t)                            \

@@ -7,6 +7,7 @@
 typedef uint64_t idx_t;
 
 typedef enum { DuckDBSuccess, DuckDBError } duckdb_state;
+typedef enum { DUCKDB_STATEMENT_TYPE_SELECT = 1 } duckdb_statement_type;
 
 typedef enum {
     DUCKDB_TYPE_BOOLEAN = 1,

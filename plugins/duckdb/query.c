@@ -61,6 +61,10 @@ static bool cursor_open(Cursor *cursor, const char *sql, PrError *error)
         !bind_parameters(cursor)) {
         return duck_fail(duck, library->prepare_error(cursor->statement), error);
     }
+    if (cursor->query->only_reads &&
+        library->prepared_statement_type(cursor->statement) != DUCKDB_STATEMENT_TYPE_SELECT) {
+        return duck_fail(duck, "the SQL may only read", error);
+    }
     if (library->execute_prepared_streaming(cursor->statement, &cursor->result) != DuckDBSuccess) {
         return duck_fail(duck, library->result_error(&cursor->result), error);
     }

@@ -50,14 +50,19 @@ static bool check_same_bytes(const Ingest *ingest)
                 ingest->stored.run.id, difference);
 }
 
-/* Sets receipt.exists if nothing is left to do. */
+/* Leaves the receipt all zeros unless nothing is left to do. */
 static bool find_receipt(Ingest *ingest)
 {
     const Warehouse *warehouse = ingest->warehouse;
     const char *id = ingest->stored.run.id;
-    return receipt_load(warehouse, receipt_key(warehouse, id), id, &ingest->receipt) &&
-           (ingest->receipt.exists ||
-            receipt_load(warehouse, raw_key(warehouse, id, EXPIRED_NAME), id, &ingest->receipt));
+    Receipt *receipt = &ingest->receipt;
+    bool ok = receipt_load(warehouse, receipt_key(warehouse, id), id, receipt) &&
+              (receipt->exists ||
+               receipt_load(warehouse, raw_key(warehouse, id, EXPIRED_NAME), id, receipt));
+    if (receipt->tier == TIER_WARM && receipt->files.count == 0) {
+        receipt_release(receipt);
+    }
+    return ok;
 }
 
 /* A file that changed between its digest and now may have given other rows. */

@@ -50,7 +50,8 @@ def test_a_run_is_stored_once_as_in_a_folder(bucket):
         str(path.relative_to(local.folder)): path.read_bytes()
         for path in local.folder.rglob("*") if path.is_file()}
     assert "nothing changed" in bucket.ingest("a", files).stdout
-    assert "different bytes" in bucket.ingest("a", small_run(latency=1), folder="b", status=1).stderr
+    refusal = bucket.ingest("a", small_run(latency=1), folder="b", status=1)
+    assert "different bytes" in refusal.stderr
     assert bucket.objects() == before and bucket.counts() == SMALL_RUN_COUNTS
 
 

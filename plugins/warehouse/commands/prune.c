@@ -99,7 +99,7 @@ static bool prune_run(Prune *prune, const char *id)
     Receipt receipt = {0};
     bool ok = manifest_load(warehouse, id, &manifest) &&
               receipt_load(warehouse, receipt_key(warehouse, id), id, &receipt);
-    if (ok && (manifest.text == NULL || !receipt.exists)) {
+    if (ok && (manifest.text == NULL || (receipt.tier == TIER_WARM && receipt.files.count == 0))) {
         warn(warehouse->context, "the run %s is unfinished, and is left alone", id);
     } else if (ok) {
         ok = prune_stored(prune, &manifest, &receipt);

@@ -13,6 +13,7 @@ typedef struct Verifier {
     Context *context;
     PrDict *runs;         /* "ID DIGEST" of each that was checked */
     PrDict *without_rows; /* the ids of those that are not in the tables */
+    PrDict *without_receipt;
     PrDict *unfinished;
     PrDict *table_files; /* "HEX KEY" of each that was checked, and its key alone */
     size_t raw_count;
@@ -97,9 +98,13 @@ static bool verify_loaded(Verifier *verifier, const Manifest *manifest, const Re
     if (receipt->files.count == 0) {
         add(verifier, verifier->unfinished, id);
         warn(verifier->context, "the run %s is unfinished; repeat %s", id,
-             receipt->exists ? "`warehouse prune --delete`" : "its ingest, or `warehouse rebuild`");
+             receipt->tier != TIER_WARM ? "`warehouse prune --delete`"
+                                        : "its ingest, or `warehouse rebuild`");
     }
-    if (!receipt->exists || receipt->tier != TIER_WARM) {
+    if (!receipt->exists) {
+        add(verifier, verifier->without_receipt, id);
+    }
+    if (receipt->tier != TIER_WARM) {
         add(verifier, verifier->without_rows, id);
     }
     for (size_t i = 0; i < receipt->files.count; i++) {
@@ -112,6 +117,16 @@ static bool verify_loaded(Verifier *verifier, const Manifest *manifest, const Re
               (manifest->text == NULL || expiry.exists || verify_raw_files(verifier, manifest));
     receipt_release(&expiry);
     return ok;
+}
+
+static bool check_receipt(const Verifier *verifier, const char *id, const char *witness)
+{
+    const Warehouse *warehouse = &verifier->warehouse;
+    return !has(verifier, verifier->without_receipt, id) ||
+           fail(verifier->context,
+                "run %s: it is in %s, but its receipt %s is missing; `warehouse rebuild` recreates "
+                "it",
+                id, witness, store_place(warehouse->store, receipt_key(warehouse, id)));
 }
 
 /* `witness` gives run.digest, which may be NULL. */
@@ -155,7 +170,8 @@ static bool verify_drawn(Verifier *verifier, const Report *report, const Drawn *
     bool ok = verify_query(verifier, drawn->digest);
     const char *absent = NULL;
     for (size_t i = 0; ok && i < drawn->run_count; i++) {
-        ok = verify_run(verifier, drawn->runs[i], report->path);
+        ok = verify_run(verifier, drawn->runs[i], report->path) &&
+             check_receipt(verifier, drawn->runs[i].id, report->path);
         absent =
             has(verifier, verifier->without_rows, drawn->runs[i].id) ? drawn->runs[i].id : absent;
     }
@@ -194,8 +210,20 @@ static bool verify_queries(Verifier *verifier)
     return ok;
 }
 
-/* A file that no receipt lists would add rows that trace to nothing. Shared dimensions outlive the
- * receipts that listed them. */
+/* Engines pass over hidden files, and shared dimensions outlive the receipts that listed them. */
+static bool may_lack_receipt(const Verifier *verifier, const char *key, const char *run_id)
+{
+    PrText name = pr_text_of(strrchr(key, '/') + 1);
+    for (TableId table = TABLE_SOFTWARE; table < TABLE_COUNT; table++) {
+        if (pr_text_starts(pr_text_of(key), table_folder(&verifier->warehouse, table))) {
+            return name.data[0] == '.' ||
+                   (is_hex(pr_text_cut(&name, '.')) && pr_text_is(name, "parquet"));
+        }
+    }
+    return name.data[0] == '.' || (run_id != NULL && has(verifier, verifier->unfinished, run_id));
+}
+
+/* A file that no receipt lists would add rows that trace to nothing. */
 static bool verify_listed(Verifier *verifier, Listing files)
 {
     Context *context = verifier->context;
@@ -204,11 +232,15 @@ static bool verify_listed(Verifier *verifier, Listing files)
         const char *place = store_place(verifier->warehouse.store, key);
         RunName run = {0};
         bool is_run_file = run_file_parse(context, key, &run);
-        if (is_run_file && !verify_run(verifier, run, place)) {
+        bool makes_visible =
+            pr_text_starts(pr_text_of(key), table_folder(&verifier->warehouse, TABLE_RUN));
+        if (is_run_file &&
+            (!verify_run(verifier, run, place) ||
+             (makes_visible && !check_receipt(verifier, run.id, table_name(TABLE_RUN))))) {
             return false;
         }
-        if (!has(verifier, verifier->table_files, key) && strrchr(key, '/')[1] != '.' &&
-            !(is_run_file && has(verifier, verifier->unfinished, run.id))) {
+        if (!has(verifier, verifier->table_files, key) &&
+            !may_lack_receipt(verifier, key, is_run_file ? run.id : NULL)) {
             return fail(context, "the table file %s is in no run's receipt", place);
         }
     }
@@ -223,7 +255,7 @@ static bool verify_all(Verifier *verifier)
     Listing receipts = {0};
     Names ids = {0};
     bool ok = verify_queries(verifier) && store_list(warehouse->store, RECEIPTS_FOLDER, &receipts);
-    for (TableId table = 0; ok && table_is_per_run(table); table++) {
+    for (TableId table = 0; ok && table < TABLE_COUNT; table++) {
         ok = store_list(warehouse->store, table_folder(warehouse, table), &files);
     }
     ok = ok && raw_list_runs(warehouse, &ids);
@@ -271,6 +303,7 @@ bool command_verify(Context *context, Names arguments)
     Verifier verifier = {.context = context,
                          .runs = dict->create(),
                          .without_rows = dict->create(),
+                         .without_receipt = dict->create(),
                          .unfinished = dict->create(),
                          .table_files = dict->create()};
     Report report = {0};
@@ -281,6 +314,7 @@ bool command_verify(Context *context, Names arguments)
     warehouse_close(&verifier.warehouse);
     dict->destroy(verifier.runs);
     dict->destroy(verifier.without_rows);
+    dict->destroy(verifier.without_receipt);
     dict->destroy(verifier.unfinished);
     dict->destroy(verifier.table_files);
     return ok;

@@ -107,27 +107,36 @@ static bool parse_number(const Reader *reader, const Record *record, PrText text
            isfinite(*number);
 }
 
+/* The one of `words` that is `written` in some case, or NULL. */
+static const char *find_word(const char *const *words, const char *written)
+{
+    while (*words != NULL && strcasecmp(*words, written) != 0) {
+        words++;
+    }
+    return *words;
+}
+
 static bool has_failed(const Reader *reader, const Record *record)
 {
+    static const char *const SUCCESSES[] = {"", "ok", "success", "succeeded", "completed", NULL};
     PrText status = record_text(record, "status");
+    bool flag = false;
     double code = 0;
+    if (reader->host->parse->flag(record_text(record, "failed"), &flag) && flag) {
+        return true;
+    }
     if (parse_number(reader, record, status, &code)) {
         return code < HTTP_OK || code >= HTTP_REDIRECT;
     }
-    const char *word = reader->host->text->intern(status);
-    return status.size > 0 && strcasecmp(word, "ok") != 0 && strcasecmp(word, "success") != 0;
+    return find_word(SUCCESSES, reader->host->text->intern(status)) == NULL;
 }
 
 /* The events that mark a job's progress are taken in any case. */
 static const char *event_name(const char *written)
 {
-    static const char *const STAGES[] = {"submitted", "admitted", "started", "finished"};
-    for (size_t i = 0; i < PR_COUNT(STAGES); i++) {
-        if (strcasecmp(written, STAGES[i]) == 0) {
-            return STAGES[i];
-        }
-    }
-    return written;
+    static const char *const STAGES[] = {"submitted", "admitted", "started", "finished", NULL};
+    const char *stage = find_word(STAGES, written);
+    return stage != NULL ? stage : written;
 }
 
 /* Returns what the text should have been, or NULL. */

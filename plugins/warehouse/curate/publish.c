@@ -257,9 +257,12 @@ bool publish_run(Staging *staging, const Manifest *manifest, PrDict *rewritten, 
     for (TableId table = TABLE_SERVING; ok && table <= TABLE_TELEMETRY; table++) {
         ok = put_measurements(&publisher, table, &has_rows[table]);
     }
-    return ok && put_lineage(&publisher) &&
+    Receipt begun = *receipt;
+    begun.files = begun.hexes = (Names){0};
+    const char *key = receipt_key(warehouse, manifest->run.id);
+    return ok && put_lineage(&publisher) && receipt_save(warehouse, key, &begun) &&
            put_run_fact(&publisher, has_rows[TABLE_SERVING], has_rows[TABLE_TRAINING]) &&
-           receipt_save(warehouse, receipt_key(warehouse, manifest->run.id), receipt);
+           receipt_save(warehouse, key, receipt);
 }
 
 bool publish_lineage(const Warehouse *warehouse, const Manifest *manifest, Receipt *receipt)

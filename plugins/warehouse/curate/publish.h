@@ -5,8 +5,8 @@
 #include "warehouse/curate/receipt.h"
 #include "warehouse/curate/staging.h"
 
-/* Writes the run's files, benchmark_run_fact's last: readers see a run from that moment. Then it
- * fills and saves the receipt, which must be all zeros.
+/* Writes the run's files, benchmark_run_fact's last: readers see a run from that moment. The
+ * receipt, which must be all zeros, is saved without its files just before, and whole after.
  *
  * A shared dimension's file that exists is kept, unless `rewritten` is not NULL and lacks its key,
  * which is then added. */

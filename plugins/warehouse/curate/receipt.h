@@ -1,4 +1,4 @@
-/* The record of what a run has in the curated tables. It is written last. */
+/* The record of what a run has in the curated tables.  */
 #ifndef WAREHOUSE_CURATE_RECEIPT_H
 #define WAREHOUSE_CURATE_RECEIPT_H
 
@@ -17,7 +17,7 @@ typedef struct Receipt {
     Tier tier;
     Names key_names; /* the run keys that have a value */
     Names key_values;
-    Names files; /* keys in the store; none while `prune` is at work on the run */
+    Names files; /* keys in the store; none until the work on the run is finished */
     Names hexes;
 } Receipt;
 

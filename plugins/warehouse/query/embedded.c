@@ -109,7 +109,8 @@ static bool run_query(Engine *engine, const EngineQuery *query, const PrReceiver
         parameters[i] = (DuckParameter){given->name, given->type, given->value};
     }
     Duck *duck = open_database(&context, embedded, query);
-    DuckQuery statement = {query->sql, parameters, query->parameter_count, .table = query->result};
+    DuckQuery statement = {query->sql, parameters, query->parameter_count, .table = query->result,
+                           .only_reads = true};
     bool ok = duck != NULL && duck_query(duck, &statement, receiver, error);
     if (!ok && strstr(error->message, "file system operations are disabled") != NULL) {
         fail(&context, "SQL may read only the warehouse's tables and the files under `path`: %s",

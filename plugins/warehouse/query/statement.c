@@ -34,8 +34,17 @@ static bool is_sign(Token token, const char *sign)
     return token.kind == TOKEN_SIGN && token_is(token, sign);
 }
 
+static bool opens_comment(Token token)
+{
+    return is_sign(token, "/") && token.text.data[1] == '*';
+}
+
 static const char *refuse(Context *context, Token token)
 {
+    if (opens_comment(token)) {
+        fail(context, "the SQL has a comment inside a comment");
+        return NULL;
+    }
     fail(context, "the SQL may only read, so %.40s is not allowed", keep(context, token.text));
     return NULL;
 }
@@ -57,7 +66,8 @@ const char *statement_accept(Context *context, const char *sql)
             fail(context, "the SQL has more than one statement");
             return NULL;
         }
-        if ((is_sign(previous, "(") || is_sign(previous, ")")) && is_keyword(token, WRITING)) {
+        bool may_start = is_sign(previous, "(") || is_sign(previous, ")");
+        if (opens_comment(token) || (may_start && is_keyword(token, WRITING))) {
             return refuse(context, token);
         }
         if (is_sign(token, "(") && is_any(previous, WRITING_FUNCTIONS)) {

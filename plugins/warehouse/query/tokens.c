@@ -3,10 +3,32 @@
 #include <ctype.h>
 #include <strings.h>
 
+/* The length of the blank that starts `text`, or 0. DuckDB takes Unicode's for blanks too. */
+static size_t blank_length(PrText text)
+{
+    static const char *const WIDE[] = {"\u00a0", "\u202f", "\u205f", "\u2060", "\u3000", "\ufeff"};
+    for (size_t i = 0; i < PR_COUNT(WIDE) && !isascii(text.data[0]); i++) {
+        if (pr_text_starts(text, WIDE[i])) {
+            return strlen(WIDE[i]);
+        }
+    }
+    size_t length = strlen("\u2000");
+    if (text.size >= length && memcmp(text.data, "\u2000", length) >= 0 &&
+        memcmp(text.data, "\u200f", length) <= 0) {
+        return length;
+    }
+    return isspace((unsigned char)text.data[0]) != 0;
+}
+
+static bool is_in_word(PrText text)
+{
+    char c = text.data[0];
+    return isalnum((unsigned char)c) || c == '_' || (!isascii(c) && blank_length(text) == 0);
+}
+
 static size_t word_end(PrText text, size_t at)
 {
-    while (at < text.size && (isalnum((unsigned char)text.data[at]) || text.data[at] == '_' ||
-                              !isascii(text.data[at]))) {
+    while (at < text.size && is_in_word(pr_text_after(text, at))) {
         at++;
     }
     return at;
@@ -34,18 +56,27 @@ static size_t quoted_end(PrText text, size_t opening, bool has_escapes)
     return text.size;
 }
 
+/* The length of the comment that starts `text`, or 0. DuckDB nests block comments and Trino does
+ * not, so one with another inside is left to come out as signs. */
+static size_t comment_length(PrText text)
+{
+    size_t length = 0;
+    if (pr_text_starts(text, "--")) {
+        while (length < text.size && text.data[length] != '\n' && text.data[length] != '\r') {
+            length++;
+        }
+    } else if (pr_text_starts(text, "/*")) {
+        length = mark_end(text, 2, pr_text_of("*/"));
+        length = memmem(text.data + 2, length - 2, "/*", 2) == NULL ? length : 0;
+    }
+    return length;
+}
+
 static PrText skip_comments(PrText text)
 {
-    while (text.size > 0) {
-        if (pr_is_blank(text.data[0])) {
-            text = pr_text_after(text, 1);
-        } else if (pr_text_starts(text, "--")) {
-            text = pr_text_after(text, mark_end(text, 2, pr_text_of("\n")));
-        } else if (pr_text_starts(text, "/*")) {
-            text = pr_text_after(text, mark_end(text, 2, pr_text_of("*/")));
-        } else {
-            break;
-        }
+    for (size_t length = 1; text.size > 0 && length > 0;) {
+        length = blank_length(text) + comment_length(text);
+        text = pr_text_after(text, length);
     }
     return text;
 }

@@ -88,7 +88,8 @@ def remove_extra_run(root: Path) -> None:
 
 def count_rows(bench: Bench, root: Path, *options: str) -> str:
     sql = "SELECT count(*) FROM telemetry_slice_fact"
-    return bench.run([bench.program, "warehouse", "query", "--root", root, *options, sql]).split()[1]
+    output = bench.run([bench.program, "warehouse", "query", "--root", root, *options, sql])
+    return output.split()[1]
 
 
 def report(bench: Bench) -> Case:

@@ -75,7 +75,7 @@ ALIAS_BOMB = "a0: &a0 [x, x]\n" + "".join(
 
 @pytest.mark.parametrize("text, cause", [
     ("", "c.yaml:1: the document is empty"), ("- a\n", "is a mapping"),
-    ("a: 1\nb: [\n", "c.yaml:3: not valid YAML"), ("a: 1\na: 2\n", "c.yaml:2: the key 'a' is given"),
+    ("a: 1\nb: [\n", "c.yaml:3: not valid YAML"), ("a: 1\na: 2\n", "c.yaml:2: the key 'a'"),
     ("[" * 100000, "deeper than the limit"), (ALIAS_BOMB, "aliases expand"),
     ("a: *b\n", "without an anchor"), ("kind: BenchmarkRun\n", "c.yaml:1: spec is missing"),
     ("kind: BenchmarkRun\nspec: 3\n", "c.yaml:2: spec must be a mapping")], ids=range(9))

@@ -116,8 +116,9 @@ def duplicate(path):
     ("raw/a", remove, "a/manifest.json is missing"),
     ("curated/serving*/*/run-a-*", append, "serving_outcome_fact/run_date=2026-03-02/run-a-"),
     ("curated/benchmark*/*/run-a-*", remove, ".parquet is missing"),
+    ("curated/receipts/a.json", remove, "receipts/a.json is missing"),
     ("curated/workload_dim/*", append, "workload_dim/"),
-    ("queries/*", append, "no longer has the digest")], ids=range(9))
+    ("queries/*", append, "no longer has the digest")], ids=range(10))
 def test_verify_names_the_broken_link(warehouse, pattern, damage, named):
     for path in list(warehouse.folder.glob(pattern)):
         damage(path)
@@ -126,8 +127,9 @@ def test_verify_names_the_broken_link(warehouse, pattern, damage, named):
         assert "broken link" in message and named in message
 
 
-def test_verify_finds_a_stray_table_file_and_rebuild_removes_it(warehouse):
-    duplicate(next(warehouse.folder.glob("curated/serving*/*/run-a-*")))
+@pytest.mark.parametrize("pattern", ["serving*/*/run-a-*", "workload_dim/*"])
+def test_verify_finds_a_stray_table_file_and_rebuild_removes_it(warehouse, pattern):
+    duplicate(next(warehouse.folder.glob(f"curated/{pattern}")))
     assert "more.parquet is in no run's receipt" in warehouse.run("verify", status=1).stderr
     warehouse.run("rebuild")
     warehouse.run("verify")

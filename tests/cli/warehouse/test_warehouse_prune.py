@@ -30,7 +30,8 @@ def test_prune_lists_first_and_then_applies_each_tier(warehouse):
     before = snapshot(warehouse.folder)
     listed = warehouse.run("prune", *AT_NOW).stdout
     assert snapshot(warehouse.folder) == before
-    assert [line.split(":")[0] for line in listed.splitlines()[:-1]] == ["hot", "warm", "cold", "warm"]
+    assert [line.split(":")[0] for line in listed.splitlines()[:-1]] == [
+        "hot", "warm", "cold", "warm"]
 
     warehouse.run("prune", *AT_NOW, "--delete")
     assert sorted(os.listdir(warehouse.folder / "hot")) == ["fresh.prom", "notes.txt"]
@@ -57,7 +58,8 @@ def test_the_contract_sets_the_days_and_the_raw_tier(warehouse):
 @pytest.mark.parametrize("at", [2, 3, 4])
 def test_a_killed_prune_is_finished_by_a_repeat(warehouse, at):
     warehouse.ingest("a", small_run("2020-01-01"))
-    warehouse.run("prune", *AT_NOW, "--delete", env=fault("rename", at, "kill -KILL $PPID"), status=-9)
+    warehouse.run("prune", *AT_NOW, "--delete", env=fault("rename", at, "kill -KILL $PPID"),
+                  status=-9)
     assert "unfinished" in warehouse.run("verify").stderr
     warehouse.run("prune", *AT_NOW, "--delete")
     assert warehouse.counts() == [0, 0, 0, 0, 1] and warehouse.run("verify").stderr == ""

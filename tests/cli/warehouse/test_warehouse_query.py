@@ -20,8 +20,10 @@ def test_results_are_exact_csv_and_parameters_stay_values(warehouse):
 
 @pytest.mark.parametrize("arguments, cause", [
     (["SELECT $a"], "no param gives it"), (["SELECT 1", "--param", "a=1"], "has no $a"),
-    (["SELECT $a", "--param", "a:int=x"], "is no int"), (["SELECT $a", "--param", "a"], "NAME=TEXT"),
+    (["SELECT $a", "--param", "a:int=x"], "is no int"),
+    (["SELECT $a", "--param", "a"], "NAME=TEXT"),
     (["SELECT 1; SELECT 2"], "more than one"), (["SELECT nope"], "nope"),
+    (["/* /* */ SELECT */ ATTACH 'new.db'"], "comment inside a comment"),
     (["SELECT 1", "--query", "runs"], "only one of"), (["--runs", "a"], "no run 'a'"),
     (["SELECT if(i < 5000, i, error('late')) FROM range(6000) t(i)"], "late")])
 def test_a_bad_query_prints_only_its_cause(warehouse, arguments, cause):
@@ -45,6 +47,7 @@ def test_sql_can_neither_read_other_files_nor_write(warehouse):
                 f"WITH a AS (COPY benchmark_run_fact TO '{table}') SELECT 1",
                 f"EXPLAIN ANALYZE COPY benchmark_run_fact TO '{table}'",
                 f"FROM benchmark_run_fact, enable_logging(storage_path = '{table}')",
+                f"FROM benchmark_run_fact, enable_logging\u00a0(storage_path = '{table}')",
                 "SET enable_external_access = true", "ATTACH 'new.db'"]:
         result = warehouse.run("query", sql, status=1)
         assert "may only read" in result.stderr or "may read only" in result.stderr, result.stderr

@@ -25,7 +25,8 @@ def test_serving_outcomes_agree_with_numpy(warehouse):
     generator = random.Random(1)
     requests = [{"time": START + 100 * (point == 32) + index / 4, "concurrency_point": point,
                  "latency_ms": generator.randrange(200, 900), "ttft_ms": generator.randrange(90),
-                 "queue_ms": generator.randrange(20), "completion_tokens": generator.randrange(2, 50),
+                 "queue_ms": generator.randrange(20),
+                 "completion_tokens": generator.randrange(2, 50),
                  "status": 503 if index % 10 == 3 else 200}
                 for point in (8, 32) for index in range(200)]
     gpu_log = "timestamp, index, utilization.gpu [%]\n" + "".join(
@@ -61,7 +62,8 @@ def test_training_outcomes_follow_the_slowest_rank_and_count_restarts(warehouse)
         f"{START + at},{step},{rank},{times[rank]},600,{status}\n"
         for at, step, times, status in attempts) for rank in (0, 1)}
     warehouse.ingest("a", {**files, "run.json": json.dumps({
-        "flops_per_token": 2e9, "peak_flops_per_rank": 3e12, "single_rank_tokens_per_second": 500})})
+        "flops_per_token": 2e9, "peak_flops_per_rank": 3e12,
+        "single_rank_tokens_per_second": 500})})
     row, = warehouse.query("SELECT * FROM training_outcome_fact")
     assert_row(row, scale_point=2, step_count=3, step_time_ms=1000, tokens_per_second=3600 / 4,
                time_to_train_hours=8 / 3600, mfu_pct=30, scaling_efficiency_pct=90,
@@ -109,14 +111,15 @@ def test_scraped_series_are_windowed_and_counters_survive_resets(warehouse):
     warehouse.ingest("a", {
         "m-2.prom": scrape("c_total", "counter", [(0, 10), (5, 14), (10, 20)], 'job_uid="j"'),
         "m-10.prom": scrape("c_total", "counter", [(15, 3), (20, 8)], 'job_uid="j"'),
-        "dcgm.prom": scrape("DCGM_FI_DEV_GPU_UTIL", "gauge", [(0, 60), (4, 2147483632), (9, 20)], gpu)
+        "dcgm.prom": scrape("DCGM_FI_DEV_GPU_UTIL", "gauge", [(0, 60), (4, 2147483632), (9, 20)],
+                            gpu)
         + scrape("DCGM_FI_DEV_XID_ERRORS", "gauge", [(0, 0), (4, 79)], gpu),
         **{f"{node}/{name}.prom": scrape("d_total", "counter", [(None, value)], 'a="b"')
            for node, values in [("n1", (5, 12)), ("n2", (100, 101))]
            for name, value in zip(("before", "after"), values)}})
     busy, xid, *counters = slices(warehouse, "true")
     assert_row(busy, sample_count=2, min=20, mean=40, max=60, last=20)
-    assert [busy[name] for name in ("scope", "gpu_uuid", "node_name", "window_end", "increase")] == [
+    assert [busy[key] for key in ("scope", "gpu_uuid", "node_name", "window_end", "increase")] == [
         "gpu", "GPU-1", "n1", "2026-03-02T03:00:10Z", ""]
     assert (xid["mean"], xid["last"]) == ("", "79")
     assert [(row["increase"], row["job_uid"]) for row in counters] == [
@@ -124,7 +127,8 @@ def test_scraped_series_are_windowed_and_counters_survive_resets(warehouse):
 
 
 def test_scrapes_of_two_machines_in_one_folder_are_not_merged_silently(warehouse):
-    files = {f"{node}.prom": scrape("c_total", "counter", [(0, 1), (9, 2)], 'a="b"') for node in "xy"}
+    files = {f"{node}.prom": scrape("c_total", "counter", [(0, 1), (9, 2)], 'a="b"')
+             for node in "xy"}
     assert "y.prom goes back in time" in warehouse.ingest("a", files).stderr
 
 
@@ -154,7 +158,8 @@ def test_real_files_are_read_through_their_plugins(warehouse, corpus):
         corpus / "warehouse/contract.yaml").stderr
     expected = sorted((line["p99_ttft_ms"], line["output_throughput"])
                       for line in map(json.loads, results.read_text().splitlines()))
-    rows = warehouse.query("SELECT p99_ttft_ms, tokens_per_second FROM serving_outcome_fact ORDER BY 1")
+    rows = warehouse.query("SELECT p99_ttft_ms, tokens_per_second FROM serving_outcome_fact "
+                           "ORDER BY 1")
     assert [tuple(map(float, row.values())) for row in rows] == expected
     header, *lines = [line.split(", ") for line in log.read_text().splitlines()]
     busy = [float(line[header.index("utilization.gpu [%]")].split()[0]) for line in lines]
