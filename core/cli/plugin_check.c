@@ -165,8 +165,24 @@ static void try_samples(Trial *trial, const char *const *samples, size_t count)
     free(scratch);
 }
 
+static const char *first_required_option(const PrPlugin *plugin)
+{
+    for (const PrOption *option = plugin->options; option != NULL && option->name != NULL;
+         option++) {
+        if (option->required) {
+            return option->name;
+        }
+    }
+    return NULL;
+}
+
 static void try_report(Trial *trial)
 {
+    const char *required = first_required_option(trial->plugin->descriptor);
+    if (required != NULL && trial->request.flags.count == 0) {
+        log_line(LOG_WARNING, "the default report was not tried; give '%s' as a flag", required);
+        return;
+    }
     Plan plan = {0};
     PrError error;
     bool ok = plan_build(&plan, &trial->request, &error);
