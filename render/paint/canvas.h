@@ -35,7 +35,6 @@ void canvas_cells(cairo_t *canvas, const Rect *boxes, size_t count, Color color)
 /* The silhouette of narrow boxes that stand side by side, from left to right. */
 void canvas_columns(cairo_t *canvas, const Rect *boxes, size_t count, Color color);
 void canvas_rounded_box(cairo_t *canvas, Rect box, double radius, Color color);
-/* The stroke lies inside the box. */
 
 /* Round joins and ends. A spot whose y is NaN breaks the line. */
 void canvas_line(cairo_t *canvas, const Spot *spots, size_t count, Pen pen);
