@@ -33,9 +33,10 @@ $(FUZZ)/seeds:
 
 fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 
-# Interned text is never freed, so -fork gives the work to a fresh process now and then.
+# Interned text is never freed, so a search for leaks after each input would take most of the time.
 $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: fuzz-program | $(FUZZ)/seeds
 	@mkdir -p $(FUZZ)/found/$* $(FUZZ)/seeds/$*
-	cd $(FUZZ)/found/$* && FUZZ_TARGET=$* LSAN_OPTIONS=suppressions=$(CURDIR)/tests/leaks.supp \
-		$(FUZZ)/fuzzer -fork=1 -ignore_timeouts=0 -ignore_ooms=0 -timeout=10 -max_len=16384 \
+	cd $(FUZZ)/found/$* && FUZZ_TARGET=$* CMOCKA_TEST_ABORT=1 \
+		LSAN_OPTIONS=suppressions=$(CURDIR)/tests/leaks.supp \
+		$(FUZZ)/fuzzer -detect_leaks=0 -rss_limit_mb=4096 -timeout=10 -max_len=16384 \
 		-max_total_time=$(SECONDS) $(FUZZ)/seeds/$* > ../$*.log 2>&1 || { tail -n 40 ../$*.log; exit 1; }

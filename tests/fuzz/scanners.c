@@ -11,11 +11,23 @@
 
 enum { MOST_CELLS = 8 };
 
+/* Such a row is marked as broken, and what its last cell holds is not defined. */
+static bool ends_in_open_quote(PrText input, char separator)
+{
+    PrBuffer shown = split(input, separator, PR_CSV_QUOTES_SPAN_LINES, true);
+    bool is_open = pr_text_ends(buffer_text(&shown), " open\n") ||
+                   pr_text_ends(buffer_text(&shown), " open cut\n");
+    buffer_release(&shown);
+    return is_open;
+}
+
 void fuzz_csv(PrText input)
 {
     for (const char *separator = ",;\t"; input.size > 0 && *separator != '\0'; separator++) {
-        assert_same_and_release(split(input, *separator, PR_CSV_QUOTES_SPAN_LINES, false),
-                                split_by_libcsv(input, *separator));
+        if (!ends_in_open_quote(input, *separator)) {
+            assert_same_and_release(split(input, *separator, PR_CSV_QUOTES_SPAN_LINES, false),
+                                    split_by_libcsv(input, *separator));
+        }
         free(split(input, *separator, PR_CSV_QUOTES_IN_LINE, true).data);
     }
     free(split(input, PR_CSV_BLANKS, PR_CSV_NO_QUOTES, true).data);

@@ -97,7 +97,8 @@ static void read_modules(LogReader *reader)
 {
     const Log *log = reader->log;
     for (ModuleId module = 0; module < PR_COUNT(MODULE_ORDER); module++) {
-        for (const Slot *slot = log->slots; slot < log->slots + log->slot_count; slot++) {
+        for (size_t i = 0; i < log->slot_count; i++) {
+            const Slot *slot = &log->slots[i];
             if (slot->module != NULL && slot->extent.size > 0 &&
                 strcmp(slot->module, MODULE_ORDER[module]) == 0) {
                 read_slot(reader, module, slot);
