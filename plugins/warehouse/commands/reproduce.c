@@ -80,7 +80,7 @@ static bool take_rows(void *argument, const char *table, const PrValue *const *v
         }
         if (after > 0) {
             memmove(waiting + after - 1, waiting + after,
-                    (comparison->waiting_count - after) * sizeof *waiting);
+                    (comparison->waiting_count - after) * sizeof(PrJson *));
             comparison->waiting_count--;
         }
     }
@@ -124,7 +124,7 @@ bool report_reproduce(const Warehouse *warehouse, const Report *report, const Dr
         return true;
     }
     Comparison comparison = {context->host, .waiting_count = rows->count};
-    comparison.waiting = context->host->memory->allocate(rows->count, sizeof rows);
+    comparison.waiting = context->host->memory->allocate(rows->count, sizeof(PrJson *));
     size_t place = rows->count;
     for (const PrJson *row = rows->child; row != NULL; row = row->next) {
         comparison.waiting[--place] = row;
@@ -133,7 +133,8 @@ bool report_reproduce(const Warehouse *warehouse, const Report *report, const Dr
     if (ok && comparison.waiting_count > 0) {
         size_t number = 1;
         for (const PrJson *row = rows->child;
-             row != comparison.waiting[comparison.waiting_count - 1]; row = row->next) {
+             row != NULL && row != comparison.waiting[comparison.waiting_count - 1];
+             row = row->next) {
             number++;
         }
         ok = fail(context, "row %zu of %s in %s is not among those that its query gives", number,

@@ -50,11 +50,11 @@ static const char *canonical_children(Context *context, const Node *node)
     const Node **children = NULL;
     size_t count = 0;
     for (const Node *child = node->child; child != NULL; child = child->next) {
-        children = host->memory->append(children, count, sizeof child);
+        children = host->memory->append(children, count, sizeof(Node *));
         children[count++] = child;
     }
     if (node->kind == NODE_MAPPING && count > 1) {
-        qsort(children, count, sizeof *children, compare_keys);
+        qsort(children, count, sizeof(Node *), compare_keys);
     }
     PrBuffer text = {0};
     for (size_t i = 0; i < count; i++) {

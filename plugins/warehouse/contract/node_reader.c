@@ -22,7 +22,7 @@ static Node *add_node(const Context *context, Forest *forest)
     Node *node = context->host->memory->allocate(1, sizeof *node);
     node->number = NAN;
     node->weight = 1;
-    forest->nodes = context->host->memory->append(forest->nodes, forest->count, sizeof node);
+    forest->nodes = context->host->memory->append(forest->nodes, forest->count, sizeof(Node *));
     forest->nodes[forest->count++] = node;
     return node;
 }
@@ -144,8 +144,8 @@ static void set_anchor(Reader *reader, const char *name, const Node *node)
 {
     const PrHost *host = reader->context->host;
     size_t number = host->dict->add(reader->anchor_names, pr_text_of(name));
-    reader->anchors =
-        host->memory->reserve(reader->anchors, &reader->anchor_capacity, number + 1, sizeof node);
+    reader->anchors = host->memory->reserve(reader->anchors, &reader->anchor_capacity, number + 1,
+                                            sizeof(Node *));
     reader->anchors[number] = node;
 }
 

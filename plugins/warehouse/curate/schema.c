@@ -205,11 +205,27 @@ bool schema_reserves(TableId table, const char *name)
 
 void schema_describe(PrColumn *column)
 {
+    static const char *const LABELS[][2] = {
+        {"run_id", "Run"},
+        {"benchmark_case_id", "Case"},
+        {"started_at", "Started"},
+        {"finished_at", "Finished"},
+        {"workload_type", "Type"},
+        {"grade", "Grade"},
+        {"file_count", "Files"},
+        {"missing_artifacts", "Lacks"},
+        {"workload_point", "Workload"},
+        {"concurrency_point", "Concurrency"},
+        {"phase", "Phase"},
+        {"scale_point", "Ranks"},
+    };
     for (TableId table = 0; table < TABLE_COUNT; table++) {
         const PrColumn *known = find_column(table, column->name);
         if (known != NULL && known->type == column->type) {
             *column = *known;
-            return;
         }
+    }
+    for (size_t i = 0; i < PR_COUNT(LABELS); i++) {
+        column->label = same(column->name, LABELS[i][0]) ? LABELS[i][1] : column->label;
     }
 }

@@ -40,7 +40,7 @@ const char *table_name(TableId table);
 Columns schema_columns(const Context *context, const Contract *contract, TableId table);
 /* Whether the table has this column whatever the contract says. `name` may be NULL. */
 bool schema_reserves(TableId table, const char *name);
-/* Gives a query's column the unit and direction of the table column of that name, if any. */
+/* Gives a query's column the label, unit and direction of the table column of that name, if any. */
 void schema_describe(PrColumn *column);
 
 #endif

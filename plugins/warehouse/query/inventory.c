@@ -91,7 +91,7 @@ bool inventory_choose(Inventory *inventory, const char *const *ids, size_t count
     return true;
 }
 
-static const char *among_chosen(const Inventory *inventory, bool is_warm)
+static const char *among_chosen(const Inventory *inventory, bool is_warm, bool is_local)
 {
     Context *context = inventory->warehouse->context;
     Names ids = {0};
@@ -102,7 +102,7 @@ static const char *among_chosen(const Inventory *inventory, bool is_warm)
     }
     const char *list = names_join(context, ids);
     free(ids.items);
-    if (ids.count > MAX_LISTED_RUNS && !inventory->has_choice) {
+    if (ids.count > MAX_LISTED_RUNS && !inventory->has_choice && !is_local) {
         return is_warm ? "run_id IN (SELECT run_id FROM benchmark_run_fact)" : "true";
     }
     return ids.count > 0 ? keep_format(context, "run_id IN (%s)", list) : "false";
@@ -115,10 +115,16 @@ static const char *condition_of(const Inventory *inventory, TableId table, bool 
     if (!table_is_per_run(table) || (is_local && table != TABLE_LINEAGE)) {
         return NULL;
     }
-    const char *warm = among_chosen(inventory, true);
+    if (is_local) {
+        /* The files are chosen already, and a long list would be tested against each. */
+        const char *others = among_chosen(inventory, false, is_local);
+        return same(others, "false") ? NULL
+                                     : keep_format(context, "tier <> 'warm' OR NOT (%s)", others);
+    }
+    const char *warm = among_chosen(inventory, true, is_local);
     return table != TABLE_LINEAGE ? warm
                                   : keep_format(context, "(%s OR (tier <> 'warm' AND %s))", warm,
-                                                among_chosen(inventory, false));
+                                                among_chosen(inventory, false, is_local));
 }
 
 static bool is_visible(const Inventory *inventory, TableId table, const char *key)
@@ -143,11 +149,15 @@ static bool add_files(Inventory *inventory, TableId id, EngineTable *table)
     }
     Listing all = inventory->listings[id];
     Listing visible = {.items = memory->allocate(all.count, sizeof *all.items)};
+    int64_t bytes = 0;
     for (size_t i = 0; i < all.count; i++) {
         if (is_visible(inventory, id, all.items[i].key)) {
             visible.items[visible.count++] = all.items[i];
+            bytes += all.items[i].size;
         }
     }
+    store->context->host->source->count_file(
+        store->context->source, store_place(store, table_folder(inventory->warehouse, id)), bytes);
     free(inventory->paths[id]);
     inventory->paths[id] = memory->allocate(visible.count, sizeof(char *));
     table->files = inventory->paths[id];

@@ -17,11 +17,13 @@ struct Session {
     bool is_local;
 };
 
-/* The runs that a probe names. */
-typedef struct Probe {
+/* Collects the values of a result's column run_id, and passes the result on. */
+typedef struct Watch {
     const PrDictApi *dict;
+    PrReceiver next;
     PrDict *ids;
-} Probe;
+    size_t column; /* or PR_NOT_FOUND */
+} Watch;
 
 static bool is_root(Context *context, const char *path)
 {
@@ -145,24 +147,54 @@ static bool execute(Session *session, const QuerySpec *spec, const char *result,
     return session->engine->query(session->engine, &query, receiver, session->context.error);
 }
 
-static bool open_probe(void *probe, const char *table, const PrColumn *columns, size_t count,
-                       PrError *error)
+static bool watch_columns(void *argument, const char *table, const PrColumn *columns, size_t count,
+                          PrError *error)
 {
-    (void)probe;
-    (void)table;
-    (void)error;
-    return count == 1 && columns[0].type == PR_TEXT;
+    Watch *watch = argument;
+    for (size_t i = 0; i < count; i++) {
+        watch->column =
+            columns[i].type == PR_TEXT && same(columns[i].name, "run_id") ? i : watch->column;
+    }
+    return watch->next.open == NULL ||
+           watch->next.open(watch->next.context, table, columns, count, error);
 }
 
-static bool take_probed(void *argument, const char *table, const PrValue *const *values,
-                        size_t count, PrError *error)
+static bool watch_rows(void *argument, const char *table, const PrValue *const *values,
+                       size_t count, PrError *error)
 {
-    (void)table;
-    (void)error;
-    Probe *probe = argument;
-    for (size_t i = 0; i < count; i++) {
-        if (values[0][i].text != NULL) {
-            probe->dict->add(probe->ids, pr_text_of(values[0][i].text));
+    Watch *watch = argument;
+    for (size_t i = 0; watch->column != PR_NOT_FOUND && i < count; i++) {
+        const PrValue *ids = values[watch->column];
+        if (ids[i].text != NULL && (i == 0 || ids[i].text != ids[i - 1].text)) {
+            watch->dict->add(watch->ids, pr_text_of(ids[i].text));
+        }
+    }
+    return watch->next.rows == NULL ||
+           watch->next.rows(watch->next.context, table, values, count, error);
+}
+
+static Watch watch_open(const Session *session, PrReceiver next)
+{
+    const PrDictApi *dict = session->context.host->dict;
+    return (Watch){dict, next, dict->create(), PR_NOT_FOUND};
+}
+
+static bool execute_watched(Session *session, const QuerySpec *spec, const char *result,
+                            Watch *watch)
+{
+    return execute(session, spec, result, &(PrReceiver){watch, watch_columns, watch_rows});
+}
+
+static bool has_seen(const Watch *watch, const KnownRun *run)
+{
+    return watch->dict->find(watch->ids, pr_text_of(run->name.id)) != PR_NOT_FOUND;
+}
+
+static bool has_seen_all(const Watch *watch, const Inventory *inventory)
+{
+    for (size_t i = 0; i < inventory->count; i++) {
+        if (inventory->runs[i].is_chosen && !has_seen(watch, &inventory->runs[i])) {
+            return false;
         }
     }
     return true;
@@ -176,30 +208,33 @@ static bool names_table(const char *sql, TableId first, TableId end)
     return first < end;
 }
 
-/* Without a probe that works, every run that the tables held counts as an input. */
-static void record_input_runs(Session *session, const SessionQuery *query, const char *sql)
+/* Every run that the tables held counts as an input, unless a probe shows otherwise. None is needed
+ * if the result names them all. */
+static void record_input_runs(Session *session, const SessionQuery *query, const char *sql,
+                              const Watch *result)
 {
     Context *context = &session->context;
-    const PrHost *host = context->host;
-    Probe probe = {host->dict, host->dict->create()};
-    QuerySpec spec = {.sql = query->run_count == 0 ? statement_run_probe(context, sql) : NULL};
-    bool is_probed =
-        spec.sql != NULL && names_table(sql, 0, TABLE_SOFTWARE) &&
-        bind_parameters(context, query, &spec) &&
-        execute(session, &spec, query->table, &(PrReceiver){&probe, open_probe, take_probed});
+    Watch probe = watch_open(session, (PrReceiver){0});
+    bool may_narrow = query->run_count == 0 && names_table(sql, 0, TABLE_SOFTWARE) &&
+                      !has_seen_all(result, &session->inventory);
+    QuerySpec spec = {.sql = may_narrow ? statement_run_probe(context, sql) : NULL};
+    bool is_probed = spec.sql != NULL && bind_parameters(context, query, &spec) &&
+                     execute_watched(session, &spec, query->table, &probe) &&
+                     probe.column != PR_NOT_FOUND;
     for (size_t i = 0; i < session->inventory.count; i++) {
         const KnownRun *run = &session->inventory.runs[i];
-        if (run->is_chosen &&
-            (!is_probed || host->dict->find(probe.ids, pr_text_of(run->name.id)) != PR_NOT_FOUND)) {
-            host->source->provenance(context->source, query->table, PROVENANCE_RUN,
-                                     keep_format(context, "%s %s", run->name.id, run->name.digest));
+        if (run->is_chosen && (!is_probed || has_seen(&probe, run))) {
+            context->host->source->provenance(
+                context->source, query->table, PROVENANCE_RUN,
+                keep_format(context, "%s %s", run->name.id, run->name.digest));
         }
     }
     spec_release(&spec);
-    host->dict->destroy(probe.ids);
+    probe.dict->destroy(probe.ids);
 }
 
-static bool publish(Session *session, const SessionQuery *query, const QuerySpec *spec)
+static bool publish(Session *session, const SessionQuery *query, const QuerySpec *spec,
+                    const Watch *result)
 {
     Context *context = &session->context;
     const PrSourceApi *source = context->host->source;
@@ -224,7 +259,7 @@ static bool publish(Session *session, const SessionQuery *query, const QuerySpec
              context->error->message);
     }
     if (names_table(spec->sql, 0, TABLE_COUNT)) {
-        record_input_runs(session, query, spec->sql);
+        record_input_runs(session, query, spec->sql, result);
     }
     return true;
 }
@@ -247,11 +282,13 @@ bool session_query(Session *session, const SessionQuery *query, const PrReceiver
 {
     Context *context = &session->context;
     context->error = error;
+    Watch result = watch_open(session, *receiver);
     QuerySpec spec = {.sql = statement_accept(context, query->sql)};
     bool ok = spec.sql != NULL && bind_parameters(context, query, &spec) &&
               choose_runs(session, query, &spec) &&
-              execute(session, &spec, query->table, receiver) &&
-              (!query->is_published || publish(session, query, &spec));
+              execute_watched(session, &spec, query->table, &result) &&
+              (!query->is_published || publish(session, query, &spec, &result));
+    result.dict->destroy(result.ids);
     spec_release(&spec);
     if (ok) {
         error->message[0] = '\0';

@@ -51,7 +51,7 @@ static const char *refuse(Context *context, Token token)
 
 const char *statement_accept(Context *context, const char *sql)
 {
-    PrText rest = pr_text_of(sql);
+    PrText rest = {sql, strlen(sql)};
     Token previous = {0};
     if (rest.size > MAX_SQL || !token_next(&rest, &previous)) {
         fail(context, "the SQL is empty, or longer than the limit of 1 MiB");

@@ -147,3 +147,14 @@ def test_a_rebuild_does_not_make_changed_evidence_good(warehouse):
     result = warehouse.run("rebuild", status=1)
     assert "requests.csv has the SHA-256" in result.stderr and "Rebuilt 1 run" in result.stdout
     warehouse.run("verify", status=1)
+
+
+def test_the_appendix_sums_up_many_runs_and_the_json_lists_them(warehouse):
+    warehouse.write("tiny", {"a.log": "x"})
+    for number in range(12):
+        warehouse.run("ingest", "--run-id", f"n{number}", "tiny")
+    warehouse.perfreport.run("-p", "warehouse", "wh", "-f", "md,json")
+    source, = json.loads(warehouse.folder.with_suffix(".json").read_text())["sources"]
+    text = warehouse.folder.with_suffix(".md").read_text()
+    assert len(facts(source, "input_run")) == 14
+    assert text.count("input_run") == 12 and "and 3 more" in text
