@@ -153,8 +153,8 @@ def test_the_appendix_sums_up_many_runs_and_the_json_lists_them(warehouse):
     warehouse.write("tiny", {"a.log": "x"})
     for number in range(12):
         warehouse.run("ingest", "--run-id", f"n{number}", "tiny")
-    warehouse.perfreport.run("-p", "warehouse", "wh", "-f", "md,json")
+    warehouse.perfreport.run("-p", "warehouse", "wh", "-f", "pdf,json")
     source, = json.loads(warehouse.folder.with_suffix(".json").read_text())["sources"]
-    text = warehouse.folder.with_suffix(".md").read_text()
+    text = pdf_text(warehouse.folder.with_suffix(".pdf"))
     assert len(facts(source, "input_run")) == 14
     assert text.count("input_run") == 12 and "and 3 more" in text
