@@ -34,7 +34,7 @@ static bool check_layout(Warehouse *warehouse, OpenMode mode)
     }
     warehouse->exists = text != NULL;
     if (text == NULL) {
-        return mode == OPEN_OR_PREPARE || is_empty_folder(warehouse->store) ||
+        return mode != OPEN_EXISTING || is_empty_folder(warehouse->store) ||
                fail(context,
                     "%s is not a warehouse: it has no " LAYOUT_KEY "; `warehouse ingest` "
                     "starts one",

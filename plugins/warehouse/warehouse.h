@@ -23,7 +23,7 @@
 typedef enum OpenMode {
     OPEN_EXISTING,
     OPEN_OR_PREPARE, /* a missing warehouse is left for warehouse_create */
-    OPEN_TO_ADOPT    /* the `contract` option may differ in shape from the stored one */
+    OPEN_TO_ADOPT /* the same, and the `contract` option may differ in shape from the stored one */
 } OpenMode;
 
 typedef struct Warehouse {

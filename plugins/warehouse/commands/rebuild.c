@@ -96,12 +96,34 @@ static bool remove_leftovers(const Rebuild *rebuild)
     return true;
 }
 
+/* Raw runs are enough to start a warehouse from. */
+static bool start_warehouse(Warehouse *warehouse)
+{
+    if (warehouse->exists) {
+        return true;
+    }
+    Names ids = {0};
+    Manifest manifest = {0};
+    bool ok = raw_list_runs(warehouse, &ids);
+    for (size_t i = 0; ok && manifest.text == NULL && i < ids.count; i++) {
+        ok = manifest_load(warehouse, ids.items[i], &manifest);
+    }
+    free(manifest.files);
+    free(ids.items);
+    return ok &&
+           (manifest.text != NULL ||
+            fail(warehouse->context,
+                 "%s is not a warehouse: it has no " LAYOUT_KEY " and no stored run",
+                 warehouse->store->root)) &&
+           warehouse_create(warehouse);
+}
+
 static bool rebuild_all(Rebuild *rebuild)
 {
     Warehouse *warehouse = &rebuild->warehouse;
     Context *context = warehouse->context;
     Names ids = {0};
-    bool ok = warehouse_create(warehouse) &&
+    bool ok = start_warehouse(warehouse) &&
               (option(context, "contract") == NULL ||
                store_put_text(warehouse->store, CONTRACT_KEY, warehouse->contract.text, NULL));
     for (TableId table = 0; ok && table < TABLE_COUNT; table++) {

@@ -33,7 +33,9 @@ def test_a_bad_query_prints_only_its_cause(warehouse, arguments, cause):
 
 
 def test_a_folder_that_is_no_warehouse_is_refused(warehouse):
-    assert "not a warehouse" in warehouse.run("query", status=1).stderr
+    for command in ["query", "rebuild"]:
+        assert "not a warehouse" in warehouse.run(command, status=1).stderr
+    assert not warehouse.folder.exists()
 
 
 def test_sql_can_neither_read_other_files_nor_write(warehouse):

@@ -180,6 +180,8 @@ def test_a_rebuild_gives_the_same_files_from_raw_alone(warehouse):
     before = {path: path.read_bytes() for path in curated.rglob("*.*")}
     assert list(curated.glob("benchmark_run_fact/run_date=2026-01-05/*timeless*"))
     shutil.rmtree(curated)
+    for name in ["warehouse.json", "contract.yaml"]:
+        (warehouse.folder / name).unlink()
     shutil.rmtree(warehouse.perfreport.folder / "runs")
     assert warehouse.run("rebuild").stdout == "Rebuilt 2 runs\n"
     assert {path: path.read_bytes() for path in curated.rglob("*.*")} == before
