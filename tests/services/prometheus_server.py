@@ -21,22 +21,22 @@ class Prometheus:
 
 
 @contextlib.contextmanager
-def running_prometheus(folder, config, history=None, flags=()):
-    """`history` is OpenMetrics text."""
+def running_prometheus(folder, config, history=None, web=None):
+    """`history` is OpenMetrics text, and `web` the settings of its HTTP server."""
     if history:
         (folder / "history.txt").write_text(history)
         subprocess.run([PROGRAMS / "promtool", "tsdb", "create-blocks-from", "openmetrics",
                         "--max-block-duration=48h", folder / "history.txt", folder / "tsdb"],
                        check=True, capture_output=True)
     (folder / "prometheus.yml").write_text(json.dumps(config))
+    (folder / "web.yml").write_text(json.dumps(web or {}))
     port, = free_ports(1)
     command = [PROGRAMS / "prometheus", f"--config.file={folder}/prometheus.yml",
                f"--storage.tsdb.path={folder}/tsdb", "--storage.tsdb.retention.time=100y",
-               f"--web.listen-address={LOOPBACK}:{port}", *flags]
+               f"--web.listen-address={LOOPBACK}:{port}", f"--web.config.file={folder}/web.yml"]
     with Server(command, folder / "prometheus.log") as server:
-        prometheus = Prometheus(port, server)
-        server.wait_for_page(f"{prometheus.url}/-/ready")
-        yield prometheus
+        server.wait_until(lambda: "ready to receive web requests" in server.log.read_text())
+        yield Prometheus(port, server)
 
 
 @contextlib.contextmanager

@@ -93,6 +93,16 @@ def test_refusals_give_the_servers_reason(perfreport, server):
     assert "has no data" in perfreport.run(*asking(server, "absent_metric"), "-f", "md").stderr
 
 
+def test_a_password_is_sent_and_never_shown(perfreport, tmp_path):
+    bcrypt = "$2b$04$Lz13hg/ij41U2COT2iJXveB4ruy8xvQuiryVUAPHCwf7uRf7ZynxW"  # of "open sesame"
+    with running_prometheus(tmp_path, {}, web={"basic_auth_users": {"reader": bcrypt}}) as locked:
+        arguments = [*asking(locked, "vector(7)"), "--user", "reader"]
+        rows = perfreport.dump("series", *arguments, env={"PROMETHEUS_PASSWORD": "open sesame"})
+        refusal = perfreport.run(*arguments, "-v", "--password", "open barley", status=1).stderr
+    assert rows[0]["last"] == "7"
+    assert "HTTP 401" in refusal and "barley" not in refusal
+
+
 def test_a_partial_answer_warns_once_in_the_report(perfreport, tmp_path):
     with socket.socket() as deaf:  # bound and not listening: a remote store that is down
         deaf.bind((LOOPBACK, 0))

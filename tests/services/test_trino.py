@@ -153,7 +153,7 @@ def test_an_interrupt_cancels_the_query(site, trino):
 
 
 def test_the_time_limit_cancels_the_query(site, trino):
-    assert "trino_timeout" in site.refusal("--trino-timeout", "3s", ENDLESS.format(name="too_slow"))
+    assert "trino_timeout" in site.refusal("--trino-timeout", "6s", ENDLESS.format(name="too_slow"))
     assert wait_for_state(trino, "too_slow", ["FAILED"]) == ["FAILED", "USER_CANCELED"]
 
 
