@@ -1,7 +1,8 @@
 # Linters. A file passes clang-tidy once per change: the stamps in $(BUILD)/tidy remember it.
 
 tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1) 2>/dev/null))
-FILES ?= $(call tracked,'*.c' '*.h')
+# The frozen header stays as it was released.
+FILES ?= $(filter-out tests/abi/%,$(call tracked,'*.c' '*.h'))
 TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(FILES)))
 PYTHON_SOURCES = $(filter-out $(wildcard tests/*.py tests/cli/*.py tests/cli/*/*.py \
 	tests/browser/*.py tests/manual/*.py tests/packaging/*.py tests/fuzz/test_*.py tests/services/*.py tests/unit/*.py),$(call tracked,'*.py'))
@@ -33,3 +34,10 @@ $(BUILD)/tidy/%.ok: %.c .clang-tidy | $$(GENERATED)
 	@clang-tidy --quiet $< -- $(CORE_FLAGS) -Iplugins $(TIDY_FLAGS) $(ANALYZER_LIMIT) \
 		> $@.log 2>&1 || { cat $@.log; exit 1; }
 	@mv $@.log $@
+
+# The examples include their default report, which their own Makefiles make.
+$(patsubst %.c,$(BUILD)/tidy/%.ok,$(wildcard examples/*/*.c)): $(BUILD)/generated/report.inc
+
+$(BUILD)/generated/report.inc:
+	@mkdir -p $(@D)
+	@echo '""' > $@

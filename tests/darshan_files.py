@@ -130,7 +130,9 @@ class Log:
                 + b"lib_ver=made-up\n".ljust(1024, b"\0") + text.encode() + b"\0")
 
     def name_region(self):
-        names = ((number, name.encode(errors="surrogateescape")) for name, number in self.ids.items())
+        names = (
+            (number, name.encode(errors="surrogateescape")) for name, number in self.ids.items()
+        )
         if self.form == "3.00":
             return b"".join(self.pack("QI", number, len(name)) + name for number, name in names)
         return b"".join(self.pack("Q", number) + name + b"\0" for number, name in names)

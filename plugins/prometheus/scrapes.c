@@ -32,8 +32,7 @@ PrClaim scrapes_probe(const PrHost *host, const PrSample *sample)
         if (line.size == 0 || line.data[0] == '#') {
             is_marked = is_marked || pr_text_starts(line, "# TYPE ");
         } else if (exposition_split(host, line, &parsed) == NULL) {
-            is_marked =
-                is_marked || memmem(parsed.series.data, parsed.series.size, "=\"", 2) != NULL;
+            is_marked = is_marked || pr_text_holds(parsed.series, "=\"");
             good++;
         } else {
             bad += rest.size > 0;

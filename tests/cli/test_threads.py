@@ -68,6 +68,11 @@ def test_the_weekly_report(perfreport):
 
 def test_the_default_follows_the_allowed_processors(perfreport):
     perfreport.write("a.csv", "a,b\n1,2\n")
-    result = perfreport.run("-v", "--dump", "rows", "a.csv", preexec_fn=lambda: os.sched_setaffinity(
-        0, [min(os.sched_getaffinity(0))]))
+    result = perfreport.run(
+        "-v",
+        "--dump",
+        "rows",
+        "a.csv",
+        preexec_fn=lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]),
+    )
     assert "using 1 thread\n" in result.stderr

@@ -13,7 +13,9 @@ def sources(folder):
 
 
 def test_every_folder_is_listed_after_those_it_includes():
-    present = {f"{top}/{path.name}" for top in ("core", "render") for path in (ROOT / top).iterdir()}
+    present = {
+        f"{top}/{path.name}" for top in ("core", "render") for path in (ROOT / top).iterdir()
+    }
     assert ALLOWED.keys() == present | {"plugins"}
     for place, allowed in enumerate(ALLOWED.values()):
         assert set(allowed) <= set(list(ALLOWED)[:place])
@@ -24,7 +26,9 @@ def test_includes_follow_the_table():
         for path, text in sources(folder):
             for name in re.findall(r'#include "(.*)\.h"', text):
                 bases = [path.parent, ROOT / ("plugins" if folder == "plugins" else "core"), ROOT]
-                [target, *_] = [base / f"{name}.h" for base in bases if (base / f"{name}.h").exists()]
+                [target, *_] = [
+                    base / f"{name}.h" for base in bases if (base / f"{name}.h").exists()
+                ]
                 assert any(target.is_relative_to(ROOT / own) for own in [folder, *allowed]), path
 
 

@@ -112,4 +112,6 @@ def test_the_package_names_its_libraries(built):
 def test_the_tarball_holds_the_commit(built):
     with tarfile.open(*built.glob("*.tar.gz")) as archive:
         packed = {entry.name.split("/", 1)[1] for entry in archive if not entry.isdir()}
-    assert packed == set(run("git", "-C", ROOT, "ls-tree", "-r", "--name-only", "HEAD").splitlines())
+    assert packed == set(
+        run("git", "-C", ROOT, "ls-tree", "-r", "--name-only", "HEAD").splitlines()
+    )

@@ -140,7 +140,7 @@ static const EngineParameter *find_parameter(const EngineQuery *query, PrText na
 {
     for (size_t i = 0; i < query->parameter_count; i++) {
         const char *known = query->parameters[i].name;
-        if (strlen(known) == name.size && strncasecmp(known, name.data, name.size) == 0) {
+        if (pr_text_equal_any_case(name, pr_text_of(known))) {
             return &query->parameters[i];
         }
     }

@@ -1,4 +1,5 @@
-"""Totals of a folder of DFTracer files by call, file, process and period: trace_duckdb.py FOLDER."""
+"""Totals of DFTracer files by call, file, process and period: trace_duckdb.py FOLDER."""
+
 import sys
 
 import duckdb

@@ -75,7 +75,9 @@ def change_points(bench: Bench) -> Case:
     arguments = query(bench, "table", "rows", folder / "rows.csv", "changepoints = latency")
 
     def check() -> None:
-        expect("the number of changes", len(bench.dump("result", *arguments[2:])), totals["changes"])
+        expect(
+            "the number of changes", len(bench.dump("result", *arguments[2:])), totals["changes"]
+        )
 
     return Case(arguments, [folder], check, most_seconds=1)
 

@@ -16,8 +16,11 @@ HASHED = ('{{"id":{0},"name":"{1}","cat":"POSIX","pid":{2},"tid":{2},"ts":{3},"d
           '"args":{{"hhash":"{5:016x}","level":1,"fhash":"{6:016x}","ret":{7}}}}}\n')
 REORDERED = ('{{"args":{{"ret":{7},"fhash":"{6:016x}","level":1,"hhash":"{5:016x}"}},"ph":"X",'
              '"dur":{4},"ts":{3},"tid":{2},"pid":{2},"cat":"POSIX","name":"{1}","id":{0}}}\n')
-INLINE = ('{{"id":"{0}","name":"{1}","cat":"POSIX","pid":"{2}","tid":"{2}","ts":"{3}","dur":"{4}",'
-          '"ph":"X","args":{{"hostname":"node{5}","ret":"{7}","fname":"/scratch/part-{6}.bin"}}}}\n')
+INLINE = (
+    '{{"id":"{0}","name":"{1}","cat":"POSIX","pid":"{2}","tid":"{2}","ts":"{3}","dur":"{4}",'
+    '"ph":"X","args":{{"hostname":"node{5}","ret":"{7}",'
+    '"fname":"/scratch/part-{6}.bin"}}}}\n'
+)
 BINDING = '{{"name":"{0}","cat":"dftracer","ph":"M","args":{{"name":"{1}","value":"{2:016x}"}}}}\n'
 
 
@@ -48,7 +51,9 @@ def visits_of(shape: Shape, rank: int, totals: Totals) -> Iterator[str]:
         for name, result in [("open", 3), *requests, ("close", 0)]:
             took = 5 + result // 2000 + chance.randrange(40)
             number += 1
-            lines.append(shape.line.format(number, name, 4000 + rank, clock, took, host, file, result))
+            lines.append(
+                shape.line.format(number, name, 4000 + rank, clock, took, host, file, result)
+            )
             clock += took + chance.randrange(300)
         totals["ops"] += len(lines)
         totals["io_size"] += sum(size for _, size in requests)
@@ -78,8 +83,13 @@ def trace_case(name: str, shape: Shape, bench: Bench) -> Case:
         for found, expected in zip(output.split()[-3:], (totals["ops"], totals["io_size"], files)):
             expect("DuckDB's total", found, expected)
 
-    case = Case(["--name", "report", "-f", "pdf", "--logical-views", "yes", folder], [folder], check,
-                unpacked_bytes=totals["text"], most_mib=100 if shape.files else None)
+    case = Case(
+        ["--name", "report", "-f", "pdf", "--logical-views", "yes", folder],
+        [folder],
+        check,
+        unpacked_bytes=totals["text"],
+        most_mib=100 if shape.files else None,
+    )
     if name == "trace":
         duckdb = Peer("duckdb", bench.python_peer("trace_duckdb.py", folder), check_peer, target=3)
         return replace(case, peers=[duckdb])

@@ -37,7 +37,9 @@ def test_the_script_s_files_where_it_was_right(ghbalance, github, samples, how):
     for name in "test_balance_report.json", "test_balance_report.csv":
         assert (ghbalance.folder / name).read_bytes() == (theirs / name).read_bytes()
     table = (*"123456789", "Rank", "Total", "Tests with", "---")
-    assert lines_from(result.stdout, table) == lines_from((theirs / "stdout.txt").read_text(), table)
+    assert lines_from(result.stdout, table) == lines_from(
+        (theirs / "stdout.txt").read_text(), table
+    )
     figures = ("| ", "- **", "**Analysis")
     assert (lines_from((ghbalance.folder / "summary.md").read_text(), figures)
             == lines_from((theirs / "summary.md").read_text(), figures))
@@ -71,8 +73,11 @@ def test_recorded_replies(ghbalance, github, samples, expected):
     def recorded(name, member):
         return json.loads((samples / "api" / name).read_text())[member]
 
-    for runs, jobs in [("runs-2021.json", "jobs-2021.json"), ("runs-2022-one.json", "jobs-2023.json"),
-                       ("runs-2022-forks.json", "jobs-2023.json")]:
+    for runs, jobs in [
+        ("runs-2021.json", "jobs-2021.json"),
+        ("runs-2022-one.json", "jobs-2023.json"),
+        ("runs-2022-forks.json", "jobs-2023.json"),
+    ]:
         github.runs = recorded(runs, "workflow_runs")
         github.jobs = {run["id"]: recorded(jobs, "jobs") for run in github.runs}
         assert [(int(row["run"]), row["workflow"], row["event"], row["commit"][:8], row["job"],

@@ -65,13 +65,18 @@ def test_the_echo_of_a_script_is_no_result(ghbalance):
 def test_the_closing_block_stands_in_for_timing_lines(ghbalance):
     text = log('{"file": "a.py", "passed": true, "elapsed": 3}',
                '{"file": "b.py", "passed": false, "elapsed": 4}')
-    assert attempts(ghbalance, "job.txt", text) == [("a.py", "3", "passed"), ("b.py", "4", "failed")]
+    assert attempts(ghbalance, "job.txt", text) == [
+        ("a.py", "3", "passed"),
+        ("b.py", "4", "failed"),
+    ]
 
 
 def test_checkout_folders_are_cut_and_equal_names_kept_apart(ghbalance):
     paths = ["/r1/_work/app/app/t/a/x.py", "/__w/app/app/t/a/x.py", "/srv/app/t/a/x.py",
              "./t/b/x.py", "D:\\a\\app\\app\\y.py"]
-    ghbalance.write("job.txt", log(*(f"filename='{p}', elapsed=1, estimated_time=0" for p in paths)))
+    ghbalance.write(
+        "job.txt", log(*(f"filename='{p}', elapsed=1, estimated_time=0" for p in paths))
+    )
     assert [(row["filename"], row["label"], row["total_runs"])
             for row in ghbalance.dump("balance", "job.txt")] == [
         ("t/a/x.py", "a/x.py", "3"), ("t/b/x.py", "b/x.py", "1"), ("y.py", "y.py", "1")]
@@ -93,13 +98,18 @@ def test_an_archive_gives_each_job_once_packed_or_not(ghbalance):
     members = {"1_unit (0).txt": a, "unit (0)/3_Test.txt": a,
                "unit (1)/1_Set up.txt": log("setting up"), "unit (1)/3_Test.txt": b}
     rows = ghbalance.dump("attempts", ghbalance.write("run.zip", archive(members)))
-    assert [(row["job"], row["test"]) for row in rows] == [("unit (0)", "a.py"), ("unit (1)", "b.py")]
+    assert [(row["job"], row["test"]) for row in rows] == [
+        ("unit (0)", "a.py"),
+        ("unit (1)", "b.py"),
+    ]
     for name, data in members.items():
         ghbalance.write(f"run/{name}", data)
     assert sorted(row["test"] for row in ghbalance.dump("attempts", "run")) == ["a.py", "b.py"]
 
 
-@pytest.mark.parametrize("damage", [lambda data: data[:-30], lambda data: data.replace(b"=1", b"=9")])
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-30], lambda data: data.replace(b"=1", b"=9")]
+)
 def test_a_damaged_archive_is_an_error(ghbalance, damage):
     packed = archive({"1_unit.txt": log(timing("a.py", 1))}, zipfile.ZIP_STORED)
     result = ghbalance.run(ghbalance.write("run.zip", damage(packed)), status=1)
@@ -165,7 +175,10 @@ def test_go_subtests_and_packages_are_not_added(ghbalance):
               ("fail", None, 7)]
     text = "".join(json.dumps({"Action": action, "Package": "p", "Test": test, "Elapsed": seconds})
                    + "\n" for action, test, seconds in events)
-    assert attempts(ghbalance, "go.jsonl", text) == [("p::C", "4", "failed"), ("p::A", "2", "passed")]
+    assert attempts(ghbalance, "go.jsonl", text) == [
+        ("p::C", "4", "failed"),
+        ("p::A", "2", "passed"),
+    ]
     assert [row["name"] for row in ghbalance.dump("parts", "go.jsonl")] == ["p::A/b", "p"]
 
 

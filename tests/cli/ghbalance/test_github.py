@@ -21,7 +21,9 @@ def times(ghbalance, *arguments, **options):
 def answer_with(github, ending, replies):
     """The next requests whose path has this ending get these replies; None lets one through."""
     replies = iter(replies)
-    github.interfere = lambda request: next(replies, None) if request.path.endswith(ending) else None
+    github.interfere = lambda request: (
+        next(replies, None) if request.path.endswith(ending) else None
+    )
 
 
 def cache_files(ghbalance):
@@ -144,7 +146,9 @@ def test_a_refused_token_is_an_error(ghbalance, github, ending, reply):
     earlier = ghbalance.write("old.json", "earlier")
     answer_with(github, ending, [reply])
     result = ghbalance.run("--output", earlier, status=1)
-    assert "refused the token" in result.stderr and json.loads(reply.body)["message"] in result.stderr
+    assert (
+        "refused the token" in result.stderr and json.loads(reply.body)["message"] in result.stderr
+    )
     assert earlier.read_text() == "earlier"
 
 

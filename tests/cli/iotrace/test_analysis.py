@@ -48,20 +48,35 @@ def test_logical_views(perfreport):
     rows = bottlenecks(perfreport, UNEVEN, "--logical-views", "yes")
     subjects = {row["view"]: row["subject"] for row in rows}
     assert len(subjects) == 20
-    assert pick(subjects, "file_name.file_dir file_name.file_pattern proc_name.app_name "
-                          "proc_name.node_name proc_name.rank") == ["/d", "/d/a[0-9]", "app", "n1", 1]
+    assert pick(
+        subjects,
+        "file_name.file_dir file_name.file_pattern proc_name.app_name "
+        "proc_name.node_name proc_name.rank",
+    ) == ["/d", "/d/a[0-9]", "app", "n1", 1]
 
 
-@pytest.mark.parametrize("events, rules, reason", [
-    ([call("stat", 0, 3), call("close", 0, 1)], "excessive_metadata_access", "stat alone 75%"),
-    ([call("lseek", 0, 3), call("open", 0, 1)], "excessive_metadata_access", "seek alone 75%"),
-    ([call("read", 0, 9, ret=MIB), call("open", 0, 1)], "operation_imbalance,size_imbalance",
-     "100% of the bytes are read"),
-    ([call("write", 0, 9, ret=2048), call("read", 0, 1, ret=2048)], "small_writes",
-     "Writes take 90% of the time and average only 2 KiB"),
-    ([call("pread", 0, 1, ret=1, offset=at) for at in (9, 5, 0)],
-     "operation_imbalance,random_operations,size_imbalance,small_reads", "Random requests are 66.7%"),
-])
+@pytest.mark.parametrize(
+    "events, rules, reason",
+    [
+        ([call("stat", 0, 3), call("close", 0, 1)], "excessive_metadata_access", "stat alone 75%"),
+        ([call("lseek", 0, 3), call("open", 0, 1)], "excessive_metadata_access", "seek alone 75%"),
+        (
+            [call("read", 0, 9, ret=MIB), call("open", 0, 1)],
+            "operation_imbalance,size_imbalance",
+            "100% of the bytes are read",
+        ),
+        (
+            [call("write", 0, 9, ret=2048), call("read", 0, 1, ret=2048)],
+            "small_writes",
+            "Writes take 90% of the time and average only 2 KiB",
+        ),
+        (
+            [call("pread", 0, 1, ret=1, offset=at) for at in (9, 5, 0)],
+            "operation_imbalance,random_operations,size_imbalance,small_reads",
+            "Random requests are 66.7%",
+        ),
+    ],
+)
 def test_rules_and_reasons(perfreport, events, rules, reason):
     [row] = bottlenecks(perfreport, events, "--views", "file_name")
     assert row["rules"] == rules and reason in row["reasons"]
@@ -90,20 +105,27 @@ FAULTS = {
     "small_reads": lambda log: on_each_rank(log, **requests("read", 300, 64, 0.1)),
     "small_writes": lambda log: on_each_rank(log, **requests("write", 300, 64, 0.1)),
     "random_access": lambda log: on_each_rank(
-        log, **requests("read", 300, 2 * MIB, 1) | {"seq_reads": 0, "consec_reads": 0}),
+        log, **requests("read", 300, 2 * MIB, 1) | {"seq_reads": 0, "consec_reads": 0}
+    ),
     "misaligned_in_file": lambda log: on_each_rank(log, file_not_aligned=11),
     "misaligned_in_memory": lambda log: on_each_rank(log, mem_not_aligned=11),
     "repeated_reads": lambda log: on_each_rank(
-        log, **requests("read", 10, 2 * MIB, 1) | {"max_byte_read": 2 * MIB}),
+        log, **requests("read", 10, 2 * MIB, 1) | {"max_byte_read": 2 * MIB}
+    ),
     "stragglers": lambda log: log.posix("/big", 2, **requests("write", 500, 4 * MIB, 5)),
-    "shared_file_imbalance": lambda log: shared(log, slowest_rank=1, slowest_rank_time=7,
-                                                **requests("read", 9, 2 * MIB, 8)),
+    "shared_file_imbalance": lambda log: shared(
+        log, slowest_rank=1, slowest_rank_time=7, **requests("read", 9, 2 * MIB, 8)
+    ),
     "no_mpiio": lambda log: shared(log, slowest_rank_time=1, **requests("write", 8, 2 * MIB, 4)),
-    "no_collective_reads": lambda log: shared(log, "MPI-IO", **requests("read", 1001, 8, 1, "indep_")),
-    "no_collective_writes": lambda log: shared(log, "MPI-IO",
-                                               **requests("write", 1001, 8, 1, "indep_")),
-    "mpiio_overhead": lambda log: shared(log, "MPI-IO", slowest_rank_time=30,
-                                         **requests("write", 4, 400 * MIB, 120, "coll_")),
+    "no_collective_reads": lambda log: shared(
+        log, "MPI-IO", **requests("read", 1001, 8, 1, "indep_")
+    ),
+    "no_collective_writes": lambda log: shared(
+        log, "MPI-IO", **requests("write", 1001, 8, 1, "indep_")
+    ),
+    "mpiio_overhead": lambda log: shared(
+        log, "MPI-IO", slowest_rank_time=30, **requests("write", 4, 400 * MIB, 120, "coll_")
+    ),
     "stdio": lambda log: log.counters("STDIO", "/log", 0, writes=9, bytes_written=200 * MIB),
     "bulk_reads": lambda log: on_each_rank(log, **requests("read", 100, 64 * MIB, 50)),
     "bulk_writes": lambda log: on_each_rank(log, **requests("write", 100, 64 * MIB, 50)),
@@ -164,7 +186,9 @@ def write_jobs(perfreport):
     """Job 2 spends longest in I/O, but job 3 does so on more ranks."""
     for job, ranks, seconds in ((1, 4, 0), (2, 2, 60), (3, 16, 40)):
         log = healthy_log(job=job, ranks=ranks, start=START + job * DAY)
-        perfreport.write(f"logs/{job}.darshan", on_each_rank(log, opens=1, meta_time=seconds).content())
+        perfreport.write(
+            f"logs/{job}.darshan", on_each_rank(log, opens=1, meta_time=seconds).content()
+        )
 
 
 def test_jobs_are_ranked_by_process_hours_in_io(perfreport):
@@ -194,7 +218,10 @@ def test_a_damaged_log_does_not_stop_the_ranking(perfreport):
 def test_one_job_is_picked_or_all_are_merged(perfreport):
     write_jobs(perfreport)
     assert table(perfreport, "summary", "logs", "--job", 2)[0]["processes"] == 2
-    assert pick(table(perfreport, "summary", "logs", "--job", "all")[0], "jobs processes") == [1, 22]
+    assert pick(table(perfreport, "summary", "logs", "--job", "all")[0], "jobs processes") == [
+        1,
+        22,
+    ]
     assert "no Darshan log is of job 9" in perfreport.run("logs", "--job", 9, status=1).stderr
 
 

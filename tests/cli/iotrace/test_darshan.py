@@ -161,7 +161,9 @@ def test_negative_times_are_flagged(perfreport):
 
 def test_logs_of_one_job_share_a_clock_and_keep_their_ranks(perfreport):
     for number, delay in enumerate((0, 20)):
-        log = Log(ranks=1, start=START + delay).posix("/a", 0, **requests("read", 1, 10, 1 + number))
+        log = Log(ranks=1, start=START + delay).posix(
+            "/a", 0, **requests("read", 1, 10, 1 + number)
+        )
         log.dxt("/a", 0, reads=[(0, 10, 1, 2 + number)])
         perfreport.write(f"job/{number}.darshan", log.content())
     [summary] = table(perfreport, "summary", "job")

@@ -18,7 +18,11 @@ FILE_COLUMNS = "file reads writes meta_ops bytes_read bytes_written time"
 
 
 def quoted(value):
-    return {key: quoted(item) for key, item in value.items()} if isinstance(value, dict) else str(value)
+    return (
+        {key: quoted(item) for key, item in value.items()}
+        if isinstance(value, dict)
+        else str(value)
+    )
 
 
 def hashed(hash_of):
@@ -64,7 +68,10 @@ def test_plain_and_gzip_files_form_one_run_on_one_clock(perfreport):
     perfreport.write("run/b.pfw.gz.zindex", b"SQLite format 3\0")
     [summary] = table(perfreport, "summary", "run")
     assert pick(summary, "runtime processes io_time ops shared_files") == [7, 2, 3, 3, 1]
-    assert [pick(row, "period ops") for row in table(perfreport, "periods", "run")] == [[0, 2], [1, 1]]
+    assert [pick(row, "period ops") for row in table(perfreport, "periods", "run")] == [
+        [0, 2],
+        [1, 1],
+    ]
 
 
 def test_the_earliest_call_may_come_last(perfreport):
@@ -128,12 +135,19 @@ def test_compute_is_counted_once_and_never_as_io(perfreport):
 
 def test_periods_beyond_sixteen_bits(perfreport):
     path = perfreport.write("t.pfw", trace_text([call("read", 0, 1), call("read", 65536, 1)]))
-    assert [row["period"] for row in table(perfreport, "periods", path, "--granularity", 1)] == [0, 65536]
+    assert [row["period"] for row in table(perfreport, "periods", path, "--granularity", 1)] == [
+        0,
+        65536,
+    ]
 
 
 def test_broken_lines_are_counted_and_bad_utf8_is_kept(perfreport):
-    text = trace_text(EVENTS + [call("read", 0, 1, file="/new@line"), call("read", 0, 1, file="/%")])
-    perfreport.write("t.pfw", text.replace("@", "\n").encode().replace(b"%", b"\xff") + b'{"name":"re')
+    text = trace_text(
+        EVENTS + [call("read", 0, 1, file="/new@line"), call("read", 0, 1, file="/%")]
+    )
+    perfreport.write(
+        "t.pfw", text.replace("@", "\n").encode().replace(b"%", b"\xff") + b'{"name":"re'
+    )
     result = perfreport.run("--dump", "files", "t.pfw")
     assert "/\ufffd" in result.stdout
     assert "t.pfw:6" in result.stderr
@@ -162,9 +176,20 @@ def test_a_mix_of_tracers_is_refused(perfreport):
 
 def test_totals_do_not_depend_on_threads(perfreport):
     chance = random.Random(5)
-    events = [call("read", chance.random() * 60, chance.random(), ret=chance.randrange(1 << 22),
-                   file=f"/f{chance.randrange(40)}", pid=chance.randrange(1, 9)) for _ in range(8000)]
+    events = [
+        call(
+            "read",
+            chance.random() * 60,
+            chance.random(),
+            ret=chance.randrange(1 << 22),
+            file=f"/f{chance.randrange(40)}",
+            pid=chance.randrange(1, 9),
+        )
+        for _ in range(8000)
+    ]
     path = perfreport.write("t.pfw", trace_text(events))
     assert table(perfreport, "summary", path)[0]["io_size"] == sum(e["args"]["ret"] for e in events)
-    one, four = (perfreport.run("--dump", "bottlenecks", path, "-j", jobs).stdout for jobs in (1, 4))
+    one, four = (
+        perfreport.run("--dump", "bottlenecks", path, "-j", jobs).stdout for jobs in (1, 4)
+    )
     assert one == four and len(one.splitlines()) > 50

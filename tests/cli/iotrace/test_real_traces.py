@@ -8,8 +8,10 @@ from pytest import approx
 from parquet_files import needs_duckdb
 from report_json import json_report
 
-PLAIN_COUNTERS = ("records shared_records files opens reads writes meta_ops bytes_read bytes_written "
-                  "read_time write_time meta_time time_by_slowest seeks stats coll_reads coll_writes")
+PLAIN_COUNTERS = (
+    "records shared_records files opens reads writes meta_ops bytes_read bytes_written "
+    "read_time write_time meta_time time_by_slowest seeks stats coll_reads coll_writes"
+)
 HEAT_MAP_LAYERS = {"heatmap:POSIX": "POSIX", "heatmap:MPIIO": "MPI-IO", "heatmap:STDIO": "STDIO"}
 DARSHAN_SLICES = 4
 
@@ -63,7 +65,10 @@ def test_darshan(perfreport, corpus, part):
         _, tables = tables_of(perfreport, path, "--threshold", 1)
         [summary] = tables["summary"]
         assert summary["runtime"] == approx(expected["runtime"], abs=1e-6)
-        assert (summary["processes"], summary["job"]) == (expected["nprocs"], str(expected["jobid"]))
+        assert (summary["processes"], summary["job"]) == (
+            expected["nprocs"],
+            str(expected["jobid"]),
+        )
         modules = tables["modules"]
         assert {row["module"]: row["version"] for row in modules} == expected["module_versions"]
         assert sorted(row["module"] for row in modules if row["partial"]) == expected["partial"]
@@ -76,10 +81,14 @@ def test_darshan(perfreport, corpus, part):
 
 @pytest.mark.parametrize("folder", ["dlio-24-logs", "python-4-logs"])
 def test_darshan_logs_of_one_job(perfreport, corpus, folder):
-    logs = [expected for path, expected in expectations(corpus, "darshan") if path.parent.name == folder]
+    logs = [
+        expected for path, expected in expectations(corpus, "darshan") if path.parent.name == folder
+    ]
     _, tables = tables_of(perfreport, corpus / "iotrace" / "darshan" / folder)
     assert (tables["summary"][0]["jobs"], tables["summary"][0]["processes"]) == (1, len(logs))
-    assert tables["layers"][0]["bytes_read"] == sum(log["modules"]["POSIX"]["bytes_read"] for log in logs)
+    assert tables["layers"][0]["bytes_read"] == sum(
+        log["modules"]["POSIX"]["bytes_read"] for log in logs
+    )
 
 
 def assert_run(tables, expected):

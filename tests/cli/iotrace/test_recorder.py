@@ -17,12 +17,17 @@ CLOSING = """(0, 2, 'write', 6, 2, 100, 0, 'UNKNOWN', 'sim#n2#1#9'),
 
 
 def write_part(path, rows, without="extra"):
-    return write_parquet(path, f"""
+    return write_parquet(
+        path,
+        f"""
         SELECT * EXCLUDE ({without}) FROM (
             SELECT * REPLACE (tstart::FLOAT AS tstart, duration::FLOAT AS duration), 0 AS extra,
-                   (tstart + duration)::FLOAT AS tend, ((tstart + duration / 2) * 1e7)::BIGINT AS tmid
+                   (tstart + duration)::FLOAT AS tend,
+                   ((tstart + duration / 2) * 1e7)::BIGINT AS tmid
             FROM (VALUES {rows})
-                 calls(cat, io_cat, func_id, tstart, duration, size, acc_pat, file_name, proc_name))""")
+                 calls(cat, io_cat, func_id, tstart, duration, size, acc_pat, file_name,
+                       proc_name))""",
+    )
 
 
 def test_parts_form_one_run_without_global_json(perfreport):
@@ -31,7 +36,10 @@ def test_parts_form_one_run_without_global_json(perfreport):
     [summary] = table(perfreport, "summary", "run")
     assert pick(summary, "runtime processes nodes files ops io_size io_time") == approx(
         [9.5, 2, 2, 1, 5, 8292, 2.25])
-    assert [pick(row, "period ops") for row in table(perfreport, "periods", "run")] == [[1, 4], [2, 1]]
+    assert [pick(row, "period ops") for row in table(perfreport, "periods", "run")] == [
+        [1, 4],
+        [2, 1],
+    ]
 
 
 def test_the_request_after_a_jump_is_random(perfreport):

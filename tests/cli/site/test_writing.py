@@ -38,7 +38,9 @@ def test_a_new_plugin_passes_its_test_and_gives_a_chart(perfreport, build):
 def test_the_guides_plugin_works(tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     flags = "CFLAGS=-std=c99 -pedantic -Wall -Wextra -Werror"
-    assert make(tmp_path / "examples/nccl", "test", flags, f"PERFREPORT={PROGRAM}").endswith("passed\n")
+    assert make(tmp_path / "examples/nccl", "test", flags, f"PERFREPORT={PROGRAM}").endswith(
+        "passed\n"
+    )
 
 
 @pytest.mark.parametrize("name", ["../up", "Upper", "", "table"])

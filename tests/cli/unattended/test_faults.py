@@ -133,7 +133,9 @@ def test_a_closed_pipe(perfreport):
     result = subprocess.run([PROGRAM, "--dump", "samples", "log.csv"], stdout=writer,
                             stderr=subprocess.PIPE, text=True, **options)
     assert result.returncode == 1 and "Broken pipe" in result.stderr
-    assert subprocess.run([PROGRAM, "log.csv", "-f", "md"], stderr=writer, **options).returncode == 0
+    assert (
+        subprocess.run([PROGRAM, "log.csv", "-f", "md"], stderr=writer, **options).returncode == 0
+    )
     os.close(writer)
 
 
@@ -159,7 +161,9 @@ def test_a_named_fifo_is_read(perfreport):
 @plain_only
 def test_a_failed_allocation_anywhere(perfreport, earlier):
     allocation = 1
-    while (result := perfreport.run(*REPORT, env=fault("malloc", allocation), status=None)).returncode:
+    while (
+        result := perfreport.run(*REPORT, env=fault("malloc", allocation), status=None)
+    ).returncode:
         assert (result.returncode, "out of memory" in result.stderr) == (1, True), allocation
         assert snapshot(perfreport) == earlier
         allocation += allocation // 6 + 1

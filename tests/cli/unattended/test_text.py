@@ -19,15 +19,23 @@ STEPS = [(label, step) for label in LABELS for step in range(3)]
 # For each source: its plugin's table, the column with the label, and a number.
 COLUMNS = {"table": ("rows", "label", "value"), "parquet": ("rows", "label", "value"),
            "gpustats": ("gpus", "model", "samples"), "hfbench": ("records", "model_id", "value"),
-           "ghbalance": ("attempts", "test", "elapsed"), "iotrace": ("files", "file", "ops")}
+           "ghbalance": ("attempts", "test", "elapsed"), "iotrace": ("files", "file", "ops"),
+           "prometheus": ("samples", "pod_uid", "value"), "warehouse": ("rows", "label", "value")}
+OPTIONS = {"warehouse": "sql = FROM files"}
 BLOCKS = """
 [source {0}]
 plugin = {0}
 path = {0}.input
+{4}
 [table {0}_labels]
 from = {0}.{1}
 title = Labels
 select = label: {2}, number: {3}
+[table {0}_counts]
+from = {0}_labels
+aggregate = count: count() by label
+publish = yes
+show = no
 [chart {0}_bars]
 from = {0}_labels
 type = bar
@@ -67,12 +75,16 @@ def write_inputs(perfreport):
                               [(step, label, label, 500, 5, label) for label, step in STEPS]),
         "iotrace": trace_text(call("read", step, 0.9, file=label, host=label, ret=1)
                               for label, step in STEPS).replace("\\udcff", "\udcff"),
+        "prometheus": "".join('load{{pod_uid="{}"}} 1 177243840{}000\n'.format(
+            label.replace('"', '\\"'), step) for label, step in STEPS),
     }
     for plugin, text in texts.items():
         perfreport.write(f"{plugin}.input", text.encode(errors="surrogateescape"))
     values = ", ".join("('" + label.replace("'", "''").replace("\udcff", "\ufffd") + "', 1)"
                        for label in LABELS)
-    write_parquet(perfreport.folder / "parquet.input", f"FROM (VALUES {values}) t(label, value)")
+    for plugin in "parquet", "warehouse":
+        write_parquet(perfreport.folder / f"{plugin}.input",
+                      f"FROM (VALUES {values}) t(label, value)")
 
 
 class Page(HTMLParser):
@@ -99,11 +111,24 @@ def assert_inert(page):
 @needs_duckdb
 def test_labels_stay_text(perfreport):
     write_inputs(perfreport)
-    perfreport.write("r.conf", "".join(BLOCKS.format(plugin, *columns)
+    perfreport.write("r.conf", "".join(BLOCKS.format(plugin, *columns, OPTIONS.get(plugin, ""))
                                        for plugin, columns in COLUMNS.items()))
     before = set(perfreport.folder.iterdir())
-    result = perfreport.run("-c", "r.conf", "-v", "-o", "out/deep", "--now", "2026-03-03", "-f",
-                            "pdf,html,png,svg,md,json,csv", "--png", "charts", "--width", "400")
+    result = perfreport.run(
+        "-c",
+        "r.conf",
+        "-v",
+        "-o",
+        "out/deep",
+        "--now",
+        "2026-03-03",
+        "-f",
+        "pdf,html,png,svg,md,json,csv,prom",
+        "--png",
+        "charts",
+        "--width",
+        "400",
+    )
     out = perfreport.folder / "out/deep"
 
     assert not re.search("[\x00-\x09\x0b-\x1f\u202e]", result.stdout + result.stderr)
@@ -121,14 +146,23 @@ def test_labels_stay_text(perfreport):
     assert "script" not in rendered.tags and LABELS[8] in rendered.text
 
     subprocess.run(["qpdf", "--check", out / "r.pdf"], check=True, capture_output=True)
-    assert LABELS[0] in pdf_text(out / "r.pdf") and b"/URI (java" not in (out / "r.pdf").read_bytes()
+    assert (
+        LABELS[0] in pdf_text(out / "r.pdf") and b"/URI (java" not in (out / "r.pdf").read_bytes()
+    )
     for path in out.rglob("*.svg"):
         assert not any("script" in node.tag for node in ElementTree.parse(path).iter())
+
+    for line in (out / "r.prom").read_text().splitlines():
+        assert re.fullmatch(r'# .*|\w+(\{(\w+="([^"\\]|\\.)*",?)*\})? \S+', line), line
+    assert LABELS[0] in (out / "r.prom").read_text()
 
     report = json.dumps(json.loads((out / "r.json").read_text()))
     assert all(json.dumps(label.replace("\udcff", "\ufffd"))[1:-1] in report for label in LABELS)
     for plugin in COLUMNS:
-        cells = {row["label"] for row in csv.DictReader((out / f"r/{plugin}_labels.csv").open(encoding="utf-8-sig"))}
+        cells = {
+            row["label"]
+            for row in csv.DictReader((out / f"r/{plugin}_labels.csv").open(encoding="utf-8-sig"))
+        }
         assert {LABELS[0], "'" + LABELS[2]} <= cells, plugin
         assert cells & {"bad\ufffdbyte", "bad\xffbyte"}, plugin  # a table may be Windows-1252
     for path in out.rglob("*.csv"):
