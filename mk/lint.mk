@@ -19,8 +19,8 @@ lint-c:
 
 lint-scripts:
 	$(PYTHON) -m flake8
-	$(if $(PYTHON_SOURCES),$(PYTHON) -m mypy --strict --ignore-missing-imports \
-		--cache-dir $(BUILD)/mypy $(PYTHON_SOURCES))
+	MYPYPATH=tests/bench $(PYTHON) -m mypy --explicit-package-bases --strict --ignore-missing-imports \
+		--cache-dir $(BUILD)/mypy $(PYTHON_SOURCES)
 	shellcheck $(call tracked,'*.sh' .ci/run)
 
 format:

@@ -15,10 +15,12 @@ static void stop(int number)
 {
     static const char message[] =
         "\nperfreport: stopped by a signal; no report is left half written\n";
+    /* NOLINTBEGIN(bugprone-signal-handler): both are written for handlers */
     if (atomic_file_defer_signal(number)) {
         return;
     }
     atomic_file_abandon_all();
+    /* NOLINTEND(bugprone-signal-handler) */
     ssize_t ignored = write(STDERR_FILENO, message, sizeof message - 1);
     (void)ignored;
     signal(number, SIG_DFL);

@@ -142,7 +142,7 @@ static bool link_side(const Plan *plan, Definition *definition, SideInput side, 
                         "there is no previous period to compare with; set 'period' in [report], or "
                         "name a baseline");
     }
-    TableName found;
+    TableName found = {0};
     if (!plan_find_table(plan, definition->scope, side.table, &found, error)) {
         return error_locate(error, side.place);
     }

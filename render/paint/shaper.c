@@ -197,7 +197,7 @@ const ShapedLine *shaper_line(Font font, const char *text)
     size_t known = dict_count(shaper.keys);
     size_t number = dict_add(shaper.keys, buffer_text(&shaper.key));
     if (number == known) {
-        shaper.lines = mem_append(shaper.lines, known, sizeof *shaper.lines);
+        shaper.lines = mem_append(shaper.lines, known, sizeof(ShapedLine *));
         shaper.lines[number] = shape(font, line);
     }
     const ShapedLine *shaped = shaper.lines[number];

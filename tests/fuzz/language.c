@@ -1,4 +1,4 @@
-/* The config: its syntax, the stage lines with their expressions, and whole blocks down to the PDF. */
+/* The config: its syntax, its stage lines and expressions, and whole blocks down to the PDF. */
 #include "base/buffer.h"
 #include "base/intern.h"
 #include "config/period.h"
@@ -103,7 +103,8 @@ static void run_lines(ConfigSection *section)
     }
     PrError error;
     const Table *table = awkward_table();
-    Pipeline *pipeline = pipeline_parse(section->entries, count, &(StageSettings){.now = NOW}, &error);
+    Pipeline *pipeline =
+        pipeline_parse(section->entries, count, &(StageSettings){.now = NOW}, &error);
     for (size_t i = 0; pipeline != NULL && i < pipeline_side_count(pipeline); i++) {
         pipeline_give_side(pipeline, i, table);
     }

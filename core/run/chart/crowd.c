@@ -76,6 +76,9 @@ static void score_panel(Standing *standing, const Panel *panel)
 /* Leaves the `most` largest positive scores as they are, and makes the others zero. */
 static void keep_largest(double *scores, size_t count, size_t most)
 {
+    if (scores == NULL) {
+        return;
+    }
     bool *is_kept = mem_allocate(count, sizeof *is_kept);
     for (size_t round = 0; round < most && round < count; round++) {
         size_t best = PR_NOT_FOUND;

@@ -42,6 +42,9 @@ void reducer_release(Reducer *reducer)
     free(reducer->xs);
     free(reducer->notes);
     free(reducer->tallies);
+    reducer->xs = NULL;
+    reducer->notes = NULL;
+    reducer->tallies = NULL;
 }
 
 static Reducer empty_like(const Reducer *reducer)

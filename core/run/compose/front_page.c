@@ -62,15 +62,14 @@ typedef struct Candidates {
     size_t count;
     PrDict *sources;
     size_t *turns;
+    size_t turn_capacity;
 } Candidates;
 
 static void nominate(Candidates *candidates, Tile *tile)
 {
-    size_t known = dict_count(candidates->sources);
     size_t source = dict_add(candidates->sources, pr_text_of(tile->source));
-    if (source == known) {
-        candidates->turns = mem_append(candidates->turns, known, sizeof(size_t));
-    }
+    candidates->turns =
+        mem_reserve(candidates->turns, &candidates->turn_capacity, source + 1, sizeof(size_t));
     candidates->items = mem_append(candidates->items, candidates->count, sizeof(Candidate));
     candidates->items[candidates->count] =
         (Candidate){tile, candidates->turns[source]++, candidates->count};

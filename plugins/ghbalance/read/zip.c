@@ -131,7 +131,7 @@ static bool list_members(Zip *zip, PrText directory, PrError *error)
 
 static bool find_directory(const Zip *zip, uint64_t *offset, size_t *size, PrError *error)
 {
-    char tail[END_SIZE + LONGEST_COMMENT];
+    char tail[END_SIZE + LONGEST_COMMENT] = {0};
     size_t file_size = (size_t)zip->file->size;
     size_t tail_size = file_size < sizeof tail ? file_size : sizeof tail;
     if (!read_at(zip, file_size - tail_size, tail, tail_size, error)) {
@@ -223,7 +223,7 @@ static bool inflate_piece(Extraction *extraction, size_t size, PrError *error)
 static bool extract(Extraction *extraction, const ZipMember *member, PrError *error)
 {
     const Zip *zip = extraction->zip;
-    char header[LOCAL_SIZE];
+    char header[LOCAL_SIZE] = {0};
     if (!read_at(zip, member->offset, header, sizeof header, error)) {
         return false;
     }

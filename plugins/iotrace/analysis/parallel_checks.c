@@ -265,7 +265,7 @@ static Target *gather_targets(const Analysis *analysis, size_t *count)
         }
         PrText key = {(const char *)&traced->first_target, sizeof traced->first_target};
         size_t index = host->dict->add(numbers, key);
-        if (index == *count) {
+        if (index >= *count) {
             targets = host->memory->append(targets, (*count)++, sizeof *targets);
         }
         Target *target = &targets[index];

@@ -191,7 +191,7 @@ static bool describe_odd_line(Events *events, PrText line, Event *event)
         return true;
     }
     events->trees = host->memory->reserve(events->trees, &events->tree_capacity,
-                                          events->tree_count + 1, sizeof *events->trees);
+                                          events->tree_count + 1, sizeof(PrJson *));
     events->trees[events->tree_count++] = tree;
     return describe(events, &fields, event);
 }

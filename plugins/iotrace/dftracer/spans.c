@@ -43,7 +43,7 @@ static void add_compute(Spans *spans, Run *run, uint32_t process, Interval when)
 {
     const PrMemoryApi *memory = run->context->host->memory;
     spans->recent = memory->reserve(spans->recent, &spans->recent_capacity, (size_t)process + 1,
-                                    sizeof *spans->recent);
+                                    sizeof(struct Recent *));
     if (spans->recent[process] == NULL) {
         spans->recent[process] = memory->allocate(1, sizeof(Recent));
     }

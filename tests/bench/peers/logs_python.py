@@ -9,4 +9,4 @@ gaps: dict[str, list[int]] = {}
 for path in Path(sys.argv[1]).rglob("*.txt"):
     for match in TIMING.finditer(path.read_text(errors="replace")):
         gaps.setdefault(match[1], []).append(int(match[2]) - int(match[3]))
-print(len(gaps), sum(map(max, gaps.values())))
+print(len(gaps), sum(max(found) for found in gaps.values()))

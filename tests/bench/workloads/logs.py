@@ -39,7 +39,7 @@ def write_logs(shape: Shape, folder: Path) -> Totals:
         path = folder / f"run{run}" / f"suite{place // SHARDS} ({place % SHARDS}).txt"
         path.parent.mkdir(exist_ok=True)
         path.write_text(stamp + stamp.join(text))
-    return {"tests": len(gaps), "gaps": sum(map(max, gaps.values()))}
+    return {"tests": len(gaps), "gaps": sum(max(found) for found in gaps.values())}
 
 
 def case_of(bench: Bench, shape: Shape) -> tuple[Case, Totals]:

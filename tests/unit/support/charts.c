@@ -16,8 +16,8 @@ static const char *const NAMES[] = {
     "two\nlines",
     "<b>&amp;</b>",
     "/scratch/projects/climate/run-0042/output/checkpoints/epoch-000117/shard-00031-of-00064.bin",
-    "A label that goes on and on, far beyond the width of any chart that it could be put in, and "
-    "then goes on some more, as labels made from commit messages and command lines tend to do",
+    ("A label that goes on and on, far beyond the width of any chart that it could be put in, and "
+     "then goes on some more, as labels made from commit messages and command lines tend to do"),
 };
 static const char *const UNITS[] = {NULL,  "%",   "ratio", "s",   "ms",       "B",
                                     "MiB", "B/s", "W",     "MHz", "tokens/s", "°C"};
@@ -145,7 +145,7 @@ static void add_series(Arena *arena, uint64_t *seed, Panel *panel, const Axis *x
 
 static Panel random_panel(Arena *arena, uint64_t *seed, Mark mark, const Axis *x, const double *xs)
 {
-    static const double STATE_RANGE[] = {0, PR_COUNT(NAMES)};
+    static const double STATE_RANGE[] = {0, (double)(size_t)PR_COUNT(NAMES)};
     const double *ys = PICK(seed, RANGES);
     Panel panel = {.title = maybe_name(seed), .mark = mark};
     if (mark == MARK_STATE && one_in(seed, 2)) {

@@ -1,4 +1,4 @@
-/* Delimited text as our splitter and as libcsv see it: cells as "[cell]", and an LF after each row. */
+/* Text as our splitter and libcsv see it: cells as "[cell]", and an LF after each row. */
 #ifndef TESTS_UNIT_SUPPORT_SPLITTING_H
 #define TESTS_UNIT_SUPPORT_SPLITTING_H
 
