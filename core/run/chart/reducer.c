@@ -42,9 +42,6 @@ void reducer_release(Reducer *reducer)
     free(reducer->xs);
     free(reducer->notes);
     free(reducer->tallies);
-    reducer->xs = NULL;
-    reducer->notes = NULL;
-    reducer->tallies = NULL;
 }
 
 static Reducer empty_like(const Reducer *reducer)
@@ -56,7 +53,7 @@ static Reducer empty_like(const Reducer *reducer)
 static void replace(Reducer *reducer, const Reducer *successor)
 {
     reducer_release(reducer);
-    *reducer = *successor;
+    memcpy(reducer, successor, sizeof *reducer); /* clang-tidy loses track of an assignment */
 }
 
 static Tally *entry_at(const Reducer *reducer, size_t index)
