@@ -72,11 +72,12 @@ static uint64_t heading_of(const Survey *survey, size_t file)
     return is_loose ? claim->heading : 0;
 }
 
-/* The first claimed file, if all the claimed ones belong to one source; else PR_NOT_FOUND. */
-static size_t sole_party(const Survey *survey)
+/* The first claimed file of these, if all the claimed ones belong to one source; else PR_NOT_FOUND.
+ */
+static size_t sole_party(const Survey *survey, size_t start, size_t end)
 {
     size_t first = PR_NOT_FOUND;
-    for (size_t i = 0; i < survey->list.count; i++) {
+    for (size_t i = start; i < end; i++) {
         if (survey->claims[i].plugin == NULL) {
             continue;
         }
@@ -139,15 +140,41 @@ static ConfigSection *section_for(Detection *detection, const Survey *survey, si
     return section;
 }
 
-static void share_out(Detection *detection, const Survey *survey)
+static void share_file(Detection *detection, const Survey *survey, size_t index)
 {
-    for (size_t i = 0; i < survey->list.count; i++) {
-        const PrFile *file = &survey->list.files[i];
-        if (survey->claims[i].plugin != NULL) {
-            add_path(section_for(detection, survey, i), file->path);
-        } else if (++detection->unclaimed <= MOST_WARNINGS) {
-            log_line(LOG_WARNING, "%s: no plugin recognises this file; not read", file->name);
+    const PrFile *file = &survey->list.files[index];
+    if (survey->claims[index].plugin != NULL) {
+        add_path(section_for(detection, survey, index), file->path);
+    } else if (++detection->unclaimed <= MOST_WARNINGS) {
+        log_line(LOG_WARNING, "%s: no plugin recognises this file; not read", file->name);
+    }
+}
+
+/* For the files from `start` to `end`, which lie under `path`. A source that has all of a folder
+ * gets the folder, so that a config from `init` also reads tomorrow's files. */
+static void share_out(Detection *detection, const Survey *survey, const char *path, size_t start,
+                      size_t end)
+{
+    size_t sole = sole_party(survey, start, end);
+    if (sole != PR_NOT_FOUND) {
+        add_path(section_for(detection, survey, sole), path);
+        return;
+    }
+    const PrFile *files = survey->list.files;
+    for (size_t next; start < end; start = next) {
+        const char *name = files[start].path;
+        bool is_inside = pr_text_starts(pr_text_of(name), path) && name[strlen(path)] != '\0';
+        const char *slash = is_inside ? strchr(name + strlen(path) + 1, '/') : NULL;
+        next = start + 1;
+        if (slash == NULL) {
+            share_file(detection, survey, start);
+            continue;
         }
+        const char *folder = intern_path((PrText){name, (size_t)(slash + 1 - name)});
+        while (next < end && pr_text_starts(pr_text_of(files[next].path), folder)) {
+            next++;
+        }
+        share_out(detection, survey, folder, start, next);
     }
 }
 
@@ -159,10 +186,8 @@ void detect_sources(Catalog *catalog, const char *const *paths, size_t count, Co
         PrError error;
         if (!survey_path(catalog, paths[i], &survey, &error)) {
             add_path(add_source(config, path_stem(paths[i])), paths[i]);
-        } else if (sole_party(&survey) != PR_NOT_FOUND) {
-            add_path(section_for(&detection, &survey, sole_party(&survey)), paths[i]);
         } else {
-            share_out(&detection, &survey);
+            share_out(&detection, &survey, paths[i], 0, survey.list.count);
         }
         survey_release(&survey);
     }

@@ -153,6 +153,7 @@ static const char *choose_title(const SourcePlan *source)
     for (size_t i = 0; title == NULL && i < source->report.count; i++) {
         const ConfigSection *section = &source->report.sections[i];
         const ConfigEntry *entry = config_find(section, "title");
+        entry = entry != NULL ? entry : config_find(section, "subtitle");
         if (text_equal(section->kind, "report") && entry != NULL) {
             bool is_named = !text_equal(source->name, source->plugin->name) &&
                             strstr(entry->value, source->name) == NULL;

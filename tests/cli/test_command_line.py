@@ -101,6 +101,15 @@ def test_init_writes_a_config_that_runs_from_anywhere(site):
     assert sorted(source["plugin"] for source in report["sources"]) == ["gpustats", "table"]
 
 
+def test_init_names_a_subfolder_that_one_source_has_whole(perfreport):
+    log = (ROOT / "configs/data/gpu-nightly-node01.csv").read_text()
+    for name, text in [("runs/gpu/a/1.csv", log), ("runs/gpu/b/2.csv", log), ("runs/x.csv", DATA)]:
+        perfreport.write(f"in/{name}", text)
+    config = perfreport.run("init", "in").stdout
+    paths = [line.split("/in/")[1] for line in config.splitlines() if line.startswith("path")]
+    assert paths == ["runs/gpu/", "runs/x.csv"]
+
+
 def test_init_never_replaces_a_file(site):
     site.run("init", "data.csv", "-c", "a.conf")
     site.run("-c", "a.conf", "--check")
