@@ -10,6 +10,7 @@ enum {
     USUAL_GUTTER = 64,
     TALLEST_PLOT = 900,
     SHORTEST_PLOT = 64,
+    SQUEEZED_HEAT_MAP = 260,
     TIGHTEST_LANE = 12 /* that still has room for a name */
 };
 
@@ -77,6 +78,12 @@ static FigureHeights heights_of_lanes(size_t count, double pitch)
 
 static FigureHeights natural_heights(const Grid *grid, const Panel *panel)
 {
+    if (panel->mark == MARK_HEATMAP) {
+        /* It shows its pattern with fewer names too, which is better than a half-empty page. */
+        FigureHeights heights = heights_of_lanes(panel->series_count, 26);
+        heights.minimum = fmin(heights.minimum, SQUEEZED_HEAT_MAP);
+        return heights;
+    }
     if (mark_has_lanes(panel->mark)) {
         bool among_others = grid->rows > 1 && panel->mark == MARK_STATE;
         return heights_of_lanes(panel->series_count, among_others ? 13 : 26);

@@ -120,10 +120,12 @@ def test_init_never_replaces_a_file(site):
 def test_every_default_report_can_be_copied_into_a_config(perfreport):
     names = [line.split()[0] for line in perfreport.run("plugins").stdout.splitlines()]
     assert {"gpustats", "table"} <= set(names)
+    required = {"playbook": "playbook = distributed_straggler\nrun = a\nbaseline = b\n"}
     for name in names:
         _, _, report = perfreport.run("plugins", name).stdout.partition("# The default report")
         if report:
-            source = f"[source {name}]\nplugin = {name}\npath = x\nreport = none\n#"
+            source = f"[source {name}]\nplugin = {name}\npath = x\nreport = none\n"
+            source += required.get(name, "") + "#"
             perfreport.write("copy.conf", source + report)
             perfreport.run("-c", "copy.conf", "--check")
 
