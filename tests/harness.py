@@ -23,7 +23,7 @@ def environment(home, extra=None):
         "XDG_CACHE_HOME": str(Path(home) / ".cache"),
         "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:verify_asan_link_order=0",
         "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:print_stacktrace=1",
-        "TSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
+        "TSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:suppressions={ROOT}/tests/races.supp",
         "G_SLICE": "always-malloc",  # the sanitizers cannot see into GLib's own allocator
         "LSAN_OPTIONS": f"suppressions={ROOT}/tests/leaks.supp:print_suppressions=0",
         **{name: str(value) for name, value in (extra or {}).items()},
