@@ -71,6 +71,9 @@ $(BUILD)/obj/plugins/%.o: plugins/%.c | $(GENERATED)
 	@echo CC $<
 	@$(CC) $(PLUGIN_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
+# Tests may reach into plugins.
+$(BUILD)/obj/tests/%.o: CORE_FLAGS += -Iplugins
+
 $(BUILD)/obj/%.o: %.c | $(GENERATED)
 	@mkdir -p $(@D)
 	@echo CC $<

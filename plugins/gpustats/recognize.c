@@ -1,9 +1,12 @@
 #include "recognize.h"
 
+#include "names.h"
 #include "words.h"
 
 /* How far titles, prompts and warnings may push the header down. */
 enum { LINES_SEARCHED = 200, SCREEN_LINES = 6 };
+/* In ASCII, the two cases of a letter leave the same remainder. */
+enum { LETTER_CODES = 32, INITIALS_COUNT = LETTER_CODES * LETTER_CODES };
 
 static PrText first_lines(PrText text, size_t count)
 {
@@ -56,8 +59,50 @@ static bool is_headerless_sample(const PrCsvRow *row)
     return signs > 0 && numbers > 1 && pr_text_holds(row->text, ", ");
 }
 
+/* Which pairs of first letters start the name of a reading. Few lines of any other file have one, and
+ * testing that is far cheaper than looking for a header in the line. */
+typedef struct Initials {
+    bool is_used[INITIALS_COUNT];
+} Initials;
+
+static size_t initials_of(PrText name)
+{
+    size_t pair = 0;
+    for (size_t i = 0, taken = 0; i < name.size && taken < 2; i++) {
+        if (is_alphanumeric(name.data[i])) {
+            pair = pair * LETTER_CODES + (size_t)name.data[i] % LETTER_CODES;
+            taken++;
+        }
+    }
+    return pair;
+}
+
+static Initials initials_of_readings(void)
+{
+    Initials initials = {0};
+    for (Tool tool = 0; tool < TOOL_COUNT; tool++) {
+        FieldNames known = names_of_tool(tool);
+        for (size_t i = 0; i < known.count; i++) {
+            for (PrText rest = pr_text_of(known.items[i].names); rest.size > 0;) {
+                initials.is_used[initials_of(pr_text_cut(&rest, '|'))] = true;
+            }
+        }
+    }
+    return initials;
+}
+
+static bool may_be_header(const Initials *initials, const PrCsvRow *row)
+{
+    size_t i = 0;
+    while (i < row->count && !initials->is_used[initials_of(row->cells[i])]) {
+        i++;
+    }
+    return i < row->count;
+}
+
 static bool find_header(const PrHost *host, PrText head, char separator, Recognition *found)
 {
+    Initials initials = initials_of_readings();
     PrCsv *csv = host->csv->create(separator, PR_CSV_QUOTES_IN_LINE);
     host->csv->start(csv, head, 1);
     bool has_header = false;
@@ -66,7 +111,7 @@ static bool find_header(const PrHost *host, PrText head, char separator, Recogni
     for (size_t count; !has_header && (count = host->csv->next(csv, &rows)) > 0;) {
         for (const PrCsvRow *row = rows; !has_header && row < rows + count; row++) {
             Layout layout;
-            has_header = layout_from_header(row, separator, &layout);
+            has_header = may_be_header(&initials, row) && layout_from_header(row, separator, &layout);
             if (has_header) {
                 Content content = layout_has(&layout, FIELD_PROCESS) && layout.tool == TOOL_DMON
                                       ? CONTENT_PROCESSES

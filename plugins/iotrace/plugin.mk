@@ -1,2 +1,2 @@
 iotrace_LIBS = -lz -lbz2
-test_trace_fields_SOURCES = plugins/iotrace/dftracer/fields.c
+test_trace_fields_SOURCES = $(addprefix plugins/iotrace/dftracer/,fields.c shapes.c)

@@ -35,10 +35,12 @@ void fuzz_csv(PrText input)
 
 void fuzz_trace_lines(PrText input)
 {
+    Shapes shapes;
+    shapes_init(&shapes);
     while (input.size > 0) {
         PrBuffer line = {0};
         buffer_append(&line, pr_text_cut(&input, '\n'));
-        scans_like_parser(&line);
+        scans_like_parser(&shapes, &line);
         buffer_release(&line);
     }
 }

@@ -5,7 +5,7 @@
 #include "support/trace_lines.h"
 #include "support/unit.h"
 
-enum { ROUNDS = 60000, MOST_MEMBERS = 8 };
+enum { ROUNDS = 60000, ROUNDS_PER_SHAPES = 20, MOST_MEMBERS = 8 };
 
 static const char *const KEYS[] = {
     "name",  "cat",   "ph",      "pid",     "tid",      "ts",        "dur",    "id", "fname",
@@ -14,7 +14,8 @@ static const char *const KEYS[] = {
 
 static const char *const VALUES[] = {
     "0",    "-1",    "1772438400000000", "18446744073709551615", "0.25",         "\"X\"",
-    "\"\"", "\"7\"", "\"a b\"",          "\"/p/é/{x},:y\"",      "\"12345678\"", "\"\xFF!#\""};
+    "\"\"", "\"7\"", "\"a b\"",          "\"/p/é/{x},:y\"",      "\"12345678\"",
+    "\"/a/path/of/more/than/thirty-two/bytes\"", "1234567890123456789012345678901234", "\"\xFF!#\""};
 
 /* What the scanner leaves to the parser, valid or not. */
 static const char *const ODD_VALUES[] = {"1e3",        "007",         "1.",     "-",
@@ -54,16 +55,23 @@ static size_t count_scanned(bool damages)
     uint64_t seed = 7;
     size_t count = 0;
     PrBuffer line = {0};
+    Shapes shapes;
     for (size_t round = 0; round < ROUNDS; round++) {
+        if (round % ROUNDS_PER_SHAPES == 0) {
+            shapes_init(&shapes);
+        }
         line.size = 0;
         append_object(&line, &seed, true);
         append(&line, random_below(&seed, 4) == 0 ? ",\r" : "");
         if (damages) {
+            size_t whole_size = line.size;
+            scans_like_parser(&shapes, &line); /* so that the damaged line meets its former shape */
+            line.size = whole_size;
             line.data[random_below(&seed, line.size)] =
                 DAMAGE[random_below(&seed, sizeof DAMAGE - 1)];
             line.size -= random_below(&seed, 8) == 0 ? random_below(&seed, line.size) : 0;
         }
-        count += scans_like_parser(&line);
+        count += scans_like_parser(&shapes, &line);
     }
     buffer_release(&line);
     return count;

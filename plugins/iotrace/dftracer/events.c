@@ -1,6 +1,6 @@
 #include "iotrace/dftracer/events.h"
 
-#include "iotrace/dftracer/fields.h"
+#include "iotrace/dftracer/tokens.h"
 
 /* Anything larger is not a time in microseconds, a size or a count. */
 #define LARGEST_NUMBER 1e19
@@ -23,7 +23,13 @@ static inline bool number_of(const Events *events, const Fields *fields, Field f
     }
     uint64_t whole = 0;
     bool is_plain = text.size <= EXACT_DIGITS;
-    for (size_t i = 0; i < text.size; i++) {
+    size_t i = 0;
+    for (; i + sizeof(Word) <= text.size; i += sizeof(Word)) {
+        Word word = word_at(text.data + i);
+        is_plain &= other_than_digits(word) == 0;
+        whole = whole * WORD_OF_DIGITS + value_of_digits(word);
+    }
+    for (; i < text.size; i++) {
         unsigned digit = (unsigned char)text.data[i] - (unsigned)'0';
         is_plain &= digit <= 9;
         whole = whole * 10 + digit;
@@ -209,6 +215,7 @@ void events_parse(Events *events, PrText text, size_t most)
     events->count = 0;
     if (events->function_names == NULL) {
         events->function_names = events->host->dict->create();
+        shapes_init(&events->shapes);
     }
     Fields fields;
     for (uint32_t line = 0; text.size > 0 && events->count < most; line++) {
@@ -218,7 +225,7 @@ void events_parse(Events *events, PrText text, size_t most)
         }
         Event *event = &events->items[events->count];
         event->line = line;
-        const char *next = fields_scan(text.data, &fields);
+        const char *next = shapes_scan(&events->shapes, text.data, &fields);
         if (next != NULL) {
             text = pr_text_after(text, (size_t)(next - text.data));
             events->count += describe(events, &fields, event);

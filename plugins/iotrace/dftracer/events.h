@@ -2,6 +2,7 @@
 #ifndef IOTRACE_DFTRACER_EVENTS_H
 #define IOTRACE_DFTRACER_EVENTS_H
 
+#include "iotrace/dftracer/shapes.h"
 #include "iotrace/model/calls.h"
 
 typedef enum EventKind {
@@ -51,6 +52,7 @@ typedef struct Events {
     PrJson **trees;
     size_t tree_count;
     size_t tree_capacity;
+    Shapes shapes;
     PrDict *function_names; /* numbers `functions` */
     struct Function *functions;
 } Events;

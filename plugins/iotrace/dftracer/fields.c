@@ -1,72 +1,8 @@
 #include "iotrace/dftracer/fields.h"
 
-#include <endian.h>
+#include "iotrace/dftracer/tokens.h"
+
 #include <stdlib.h>
-
-/* Text is examined eight bytes at a time, with the first byte lowest in the word. */
-typedef uint64_t Word;
-
-#define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
-#define HIGH_BITS EACH_BYTE(0x80)
-
-static inline Word word_at(const char *text)
-{
-    Word word;
-    memcpy(&word, text, sizeof word);
-    return le64toh(word);
-}
-
-/* Marks the bytes below `limit`. Only the first mark is exact, and only that one is used. */
-static inline Word bytes_below(Word word, unsigned limit)
-{
-    return (word - EACH_BYTE(limit)) & ~word & HIGH_BITS;
-}
-
-static inline size_t first_marked(Word marks)
-{
-    return (size_t)__builtin_ctzll(marks) / 8;
-}
-
-/* The first quote, backslash or control code. */
-static inline const char *string_end(const char *at)
-{
-    for (;; at += sizeof(Word)) {
-        Word word = word_at(at);
-        /* Flipping this bit turns the quote, and nothing else, into a space. */
-        Word marks = bytes_below(word ^ EACH_BYTE('"' ^ ' '), ' ' + 1) |
-                     bytes_below(word ^ EACH_BYTE('\\'), 1);
-        if (marks != 0) {
-            return at + first_marked(marks);
-        }
-    }
-}
-
-static inline const char *digits_end(const char *at)
-{
-    for (;; at += sizeof(Word)) {
-        Word values = word_at(at) ^ EACH_BYTE('0');
-        Word marks = ((values + EACH_BYTE(0x80 - 10)) | values) & HIGH_BITS;
-        if (marks != 0) {
-            return at + first_marked(marks);
-        }
-    }
-}
-
-/* The end of a number without an exponent, or NULL. */
-static inline const char *number_end(const char *at)
-{
-    at += *at == '-';
-    const char *end = digits_end(at);
-    if (end == at || (*at == '0' && end > at + 1)) {
-        return NULL;
-    }
-    if (*end != '.') {
-        return end;
-    }
-    at = end + 1;
-    end = digits_end(at);
-    return end > at ? end : NULL;
-}
 
 static inline const char *skip_spaces(const char *at)
 {
@@ -140,8 +76,17 @@ static inline const char *scan_value(const char *at, PrText *value)
     return end;
 }
 
+static inline void note_member(Members *members, Field field, PrText value)
+{
+    if (members->count < MEMBERS_MOST) {
+        members->fields[members->count] = field;
+        members->values[members->count] = value;
+    }
+    members->count++;
+}
+
 /* Scans from just inside an object's opening brace to just past its closing one, or gives NULL. */
-static const char *scan_members(const char *at, Fields *fields)
+static const char *scan_members(const char *at, Fields *fields, Members *members)
 {
     bool is_argument = false;
     uint32_t present = 0;
@@ -162,6 +107,7 @@ static const char *scan_members(const char *at, Fields *fields)
             if ((at = scan_value(at, &fields->texts[field])) == NULL) {
                 return NULL;
             }
+            note_member(members, field, fields->texts[field]);
             at = skip_spaces(at);
         }
         if (*at == ',' && at[1] == '}' && is_argument) {
@@ -179,10 +125,11 @@ static const char *scan_members(const char *at, Fields *fields)
     }
 }
 
-const char *fields_scan(const char *line, Fields *fields)
+const char *fields_scan(const char *line, Fields *fields, Members *members)
 {
+    members->count = 0;
     const char *at = skip_spaces(line);
-    if (*at != '{' || (at = scan_members(at + 1, fields)) == NULL) {
+    if (*at != '{' || (at = scan_members(at + 1, fields, members)) == NULL) {
         return NULL;
     }
     at = skip_spaces(at + (*at == ','));

@@ -1,17 +1,13 @@
 #include "trace_lines.h"
 
-#include "../../../plugins/iotrace/dftracer/fields.h"
 #include "host/services.h"
 
 #include "unit.h"
 
-bool scans_like_parser(PrBuffer *line)
+static bool scans_once(Shapes *shapes, const PrBuffer *line, size_t size)
 {
-    size_t size = line->size;
-    static const char ending[PR_CHUNK_PADDING] = "\n";
-    HOST_SERVICES.text->append(line, (PrText){ending, sizeof ending});
     Fields scanned;
-    const char *next = fields_scan(line->data, &scanned);
+    const char *next = shapes_scan(shapes, line->data, &scanned);
     if (next == NULL) {
         return false;
     }
@@ -31,4 +27,15 @@ bool scans_like_parser(PrBuffer *line)
     }
     HOST_SERVICES.json->release(tree);
     return true;
+}
+
+/* The first scan may follow an earlier line's shape, and the second follows the line's own. */
+bool scans_like_parser(Shapes *shapes, PrBuffer *line)
+{
+    size_t size = line->size;
+    static const char ending[PR_CHUNK_PADDING] = "\n";
+    HOST_SERVICES.text->append(line, (PrText){ending, sizeof ending});
+    bool is_taken = scans_once(shapes, line, size);
+    assert_int_equal(scans_once(shapes, line, size), is_taken);
+    return is_taken;
 }
