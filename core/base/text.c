@@ -118,3 +118,32 @@ const char *text_plural(int64_t count)
 {
     return count == 1 ? "" : "s";
 }
+
+/* The compiler maps this to the vectors that every CPU of the target has. */
+typedef signed char ByteLanes __attribute__((vector_size(16)));
+
+enum { LANE_COUNT_LIMIT = 127 };
+
+int64_t text_count_lines(PrText text)
+{
+    int64_t count = 0;
+    size_t at = 0;
+    while (text.size - at >= sizeof(ByteLanes)) {
+        size_t vectors = (text.size - at) / sizeof(ByteLanes);
+        size_t batch = vectors < LANE_COUNT_LIMIT ? vectors : LANE_COUNT_LIMIT;
+        ByteLanes counts = {0};
+#pragma GCC unroll 8
+        for (size_t i = 0; i < batch; i++, at += sizeof counts) {
+            ByteLanes bytes;
+            memcpy(&bytes, text.data + at, sizeof bytes);
+            counts -= bytes == '\n'; /* true is -1 */
+        }
+        for (size_t lane = 0; lane < sizeof counts; lane++) {
+            count += counts[lane];
+        }
+    }
+    for (; at < text.size; at++) {
+        count += text.data[at] == '\n';
+    }
+    return count;
+}

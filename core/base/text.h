@@ -19,6 +19,9 @@ PrText text_unquote(PrText text);
 /* Whether a comma-separated list has `word`, in any case. */
 bool text_list_has(const char *list, const char *word);
 
+/* How many LFs it has. */
+int64_t text_count_lines(PrText text);
+
 /* "s" unless count is 1. */
 const char *text_plural(int64_t count);
 

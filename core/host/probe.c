@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "base/workers.h"
+#include "host/descriptor.h"
 #include "host/isolation/remote.h"
 #include "host/services.h"
 #include "input/input.h"
@@ -41,7 +42,8 @@ static bool probe_file(void *context, size_t item, size_t worker, PrError *error
     best->is_empty = sample.is_whole && pr_text_trim(sample.head).size == 0;
     for (size_t i = 0; i < probing->plugin_count && best->strength < PR_CLAIM_SURE; i++) {
         const PrPlugin *descriptor = probing->plugins[i].descriptor;
-        if (descriptor == NULL || descriptor->probe == NULL) {
+        if (descriptor == NULL || descriptor->probe == NULL ||
+            (descriptor_is_generic(descriptor) && best->plugin != NULL)) {
             continue;
         }
         PrClaim strength = descriptor->probe(&HOST_SERVICES, &sample);

@@ -8,6 +8,7 @@
 #include "base/quote.h"
 #include "base/scan.h"
 #include "base/stats.h"
+#include "base/text.h"
 #include "base/workers.h"
 #include "host/source_calls.h"
 #include "host/table_calls.h"
@@ -45,6 +46,7 @@ static const PrTextApi text_api = {
     .fail = error_set,
     .intern_string = intern_string,
     .intern_format = intern_format,
+    .count_lines = text_count_lines,
 };
 
 static const PrWorkersApi workers_api = {

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "base/workers.h"
 
 enum {
@@ -188,7 +189,7 @@ static bool parse_chunk(Driver *driver, size_t worker, PrError *error)
     if (slot->task == TASK_REPORT_FAULT) {
         return true;
     }
-    slot->line_count = chunk_count_lines(&slot->chunk);
+    slot->line_count = text_count_lines(slot->chunk.text);
     return call_step(driver, driver->job->parse, worker, error);
 }
 

@@ -3,11 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-
-/* The compiler maps this to the vectors that every CPU of the target has. */
-typedef signed char ByteLanes __attribute__((vector_size(16)));
-
-enum { LANE_COUNT_LIMIT = 127 };
+#include "base/text.h"
 
 /* The size of the part of `text` that ends with its last LF. */
 static size_t whole_lines_size(const char *text, size_t size)
@@ -118,28 +114,6 @@ bool stream_take_chunk(PrStream *stream, size_t size, PrBuffer *storage, PrChunk
 }
 
 /* Reads into the padding, which holds no LF. */
-int64_t chunk_count_lines(const PrChunk *chunk)
-{
-    const char *at = chunk->text.data;
-    size_t vectors = (chunk->text.size + sizeof(ByteLanes) - 1) / sizeof(ByteLanes);
-    int64_t count = 0;
-    while (vectors > 0) {
-        size_t batch = vectors < LANE_COUNT_LIMIT ? vectors : LANE_COUNT_LIMIT;
-        ByteLanes counts = {0};
-#pragma GCC unroll 4
-        for (size_t i = 0; i < batch; i++, at += sizeof counts) {
-            ByteLanes bytes;
-            memcpy(&bytes, at, sizeof bytes);
-            counts -= bytes == '\n'; /* true is -1 */
-        }
-        for (size_t lane = 0; lane < sizeof counts; lane++) {
-            count += counts[lane];
-        }
-        vectors -= batch;
-    }
-    return count;
-}
-
 bool input_next_chunk(PrStream *stream, PrChunk *chunk)
 {
     if (stream->has_given_last_chunk) {
@@ -150,7 +124,7 @@ bool input_next_chunk(PrStream *stream, PrChunk *chunk)
         stream_locate_fault(stream, chunk->first_line);
         return false;
     }
-    stream->lines_given += chunk_count_lines(chunk);
+    stream->lines_given += text_count_lines(chunk->text);
     return true;
 }
 

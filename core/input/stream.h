@@ -39,7 +39,6 @@ bool stream_take_chunk(PrStream *stream, size_t size, PrBuffer *storage, PrChunk
 
 /* Pads the content of `storage`, and makes it the chunk's text. */
 void chunk_set_text(PrChunk *chunk, PrBuffer *storage);
-int64_t chunk_count_lines(const PrChunk *chunk);
 
 /* Records that the next line is too long. */
 void stream_refuse_line(PrStream *stream);

@@ -59,8 +59,8 @@ static bool is_headerless_sample(const PrCsvRow *row)
     return signs > 0 && numbers > 1 && pr_text_holds(row->text, ", ");
 }
 
-/* Which pairs of first letters start the name of a reading. Few lines of any other file have one, and
- * testing that is far cheaper than looking for a header in the line. */
+/* Which pairs of first letters start the name of a reading. Few lines of any other file have one,
+ * and testing that is far cheaper than looking for a header in the line. */
 typedef struct Initials {
     bool is_used[INITIALS_COUNT];
 } Initials;
@@ -111,7 +111,8 @@ static bool find_header(const PrHost *host, PrText head, char separator, Recogni
     for (size_t count; !has_header && (count = host->csv->next(csv, &rows)) > 0;) {
         for (const PrCsvRow *row = rows; !has_header && row < rows + count; row++) {
             Layout layout;
-            has_header = may_be_header(&initials, row) && layout_from_header(row, separator, &layout);
+            has_header =
+                may_be_header(&initials, row) && layout_from_header(row, separator, &layout);
             if (has_header) {
                 Content content = layout_has(&layout, FIELD_PROCESS) && layout.tool == TOOL_DMON
                                       ? CONTENT_PROCESSES

@@ -52,6 +52,7 @@ const PrPlugin perfreport_plugin = {
     .options = TABLE_OPTIONS,
     .tables = ROWS_TABLES,
     .probe = input_probe,
+    .is_generic = true,
     .read = read_tables,
     .report = (const char *)REPORT,
 };

@@ -12,10 +12,20 @@ static const char *const KEYS[] = {
     "fhash", "hhash", "ret",     "size",    "offset",   "value",     "",       "n",  "names",
     "ts ",   "args",  "dur_sum", "dft_cnt", "hostname", "hostnames", "ret_sum"};
 
-static const char *const VALUES[] = {
-    "0",    "-1",    "1772438400000000", "18446744073709551615", "0.25",         "\"X\"",
-    "\"\"", "\"7\"", "\"a b\"",          "\"/p/é/{x},:y\"",      "\"12345678\"",
-    "\"/a/path/of/more/than/thirty-two/bytes\"", "1234567890123456789012345678901234", "\"\xFF!#\""};
+static const char *const VALUES[] = {"0",
+                                     "-1",
+                                     "1772438400000000",
+                                     "18446744073709551615",
+                                     "0.25",
+                                     "\"X\"",
+                                     "\"\"",
+                                     "\"7\"",
+                                     "\"a b\"",
+                                     "\"/p/é/{x},:y\"",
+                                     "\"12345678\"",
+                                     "\"/a/path/of/more/than/thirty-two/bytes\"",
+                                     "1234567890123456789012345678901234",
+                                     "\"\xFF!#\""};
 
 /* What the scanner leaves to the parser, valid or not. */
 static const char *const ODD_VALUES[] = {"1e3",        "007",         "1.",     "-",

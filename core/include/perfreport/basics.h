@@ -63,6 +63,8 @@ typedef struct PrTextApi {
     /* `intern` for a string, of which NULL stays NULL, and for what printf would write. */
     const char *(*intern_string)(const char *text);
     const char *(*intern_format)(const char *format, ...)PR_PRINTF(1, 2);
+    /* How many LFs the text has. */
+    int64_t (*count_lines)(PrText text);
 } PrTextApi;
 
 /* One step for item number `item`. `worker` is below the worker count and belongs to the calling

@@ -18,8 +18,9 @@ struct LogReader {
     const LogRules *rules;
     const char *place;
     Search searches[LINE_KIND_COUNT];
-    Results timed;    /* from the three patterns that are options */
-    Results stand_in; /* from the built-in ones */
+    PrMatcher *trouble; /* may be NULL */
+    Results timed;      /* from the three patterns that are options */
+    Results stand_in;   /* from the built-in ones */
     bool has_timings;
     size_t section_start; /* the first of stand_in under pytest's latest heading */
     PrBuffer unfinished;  /* the start of a line whose end has not come */
@@ -51,6 +52,7 @@ LogReader *log_open(const LogRules *rules, const char *place)
     const PrHost *host = rules->host;
     LogReader *reader = host->memory->allocate(1, sizeof *reader);
     *reader = (LogReader){.host = host, .rules = rules, .place = place, .line = 1};
+    reader->trouble = rules->trouble != NULL ? host->pattern->matcher_create(rules->trouble) : NULL;
     reader->timed = results_empty(host);
     reader->stand_in = results_empty(host);
     for (LineKind kind = 0; kind <= LINE_PYTEST_HEADING; kind++) {
@@ -65,6 +67,7 @@ void log_close(LogReader *reader)
         return;
     }
     stop_searches(reader, 0);
+    reader->host->pattern->matcher_destroy(reader->trouble);
     results_release(&reader->timed);
     results_release(&reader->stand_in);
     free(reader->unfinished.data);
@@ -223,7 +226,8 @@ static LineKind earliest_match(const LogReader *reader)
 /* Returns how many lines were passed. */
 static int64_t count_lines_to(LogReader *reader, const char *at)
 {
-    int64_t passed = log_count_lines((PrText){reader->counted, (size_t)(at - reader->counted)});
+    int64_t passed =
+        reader->host->text->count_lines((PrText){reader->counted, (size_t)(at - reader->counted)});
     reader->line += passed;
     reader->counted = at;
     return passed;
@@ -247,14 +251,23 @@ static void note_stamps(LogReader *reader)
     note_stamp(reader, trimmed.data + trimmed.size);
 }
 
+static bool has_no_trouble(const LogReader *reader)
+{
+    PrError ignored; /* the searches that follow meet it too */
+    return reader->trouble != NULL && reader->host->pattern->find(reader->trouble, reader->text,
+                                                                  NULL, &ignored) == PR_MATCH_NONE;
+}
+
 static bool read_lines(LogReader *reader, PrText lines, PrError *error)
 {
     reader->text = log_plain_text(reader->host, lines, &reader->scratch);
     reader->counted = reader->text.data;
     reader->line_text = (PrText){0};
     note_stamps(reader);
+    bool is_calm = has_no_trouble(reader);
     for (LineKind kind = 0; kind < LINE_KIND_COUNT; kind++) {
-        reader->searches[kind].offset = 0;
+        bool is_needless = is_calm && (kind == LINE_FAILURE || kind == LINE_TIMEOUT);
+        reader->searches[kind].offset = is_needless ? reader->text.size : 0;
         if (!advance(reader, kind, error)) {
             return false;
         }

@@ -82,11 +82,15 @@ static bool compile_built_in(LogRules *rules, LineKind kind, PrError *error)
     return rule->pattern != NULL && find_groups(rules->host, rule) == NULL;
 }
 
+static bool is_default(const PrHost *host, PrSource *source, LineKind kind, const char *pattern)
+{
+    return strcmp(host->source->option_text(source, OPTIONS[kind]), pattern) == 0;
+}
+
 bool log_rules_compile(LogRules *rules, const PrHost *host, PrSource *source, PrError *error)
 {
     *rules = (LogRules){.host = host, .zone = host->source->zone(source)};
-    const char *timing = host->source->option_text(source, OPTIONS[LINE_TIMING]);
-    bool uses_built_in = strcmp(timing, DEFAULT_TIMING_PATTERN) == 0;
+    bool uses_built_in = is_default(host, source, LINE_TIMING, DEFAULT_TIMING_PATTERN);
     PrBuffer signature = {0};
     bool ok = true;
     for (LineKind kind = 0; ok && kind < LINE_KIND_COUNT; kind++) {
@@ -98,6 +102,10 @@ bool log_rules_compile(LogRules *rules, const PrHost *host, PrSource *source, Pr
             ok = compile_built_in(rules, kind, error);
         }
     }
+    if (ok && is_default(host, source, LINE_FAILURE, DEFAULT_FAILURE_PATTERN) &&
+        is_default(host, source, LINE_TIMEOUT, DEFAULT_TIMEOUT_PATTERN)) {
+        rules->trouble = host->pattern->compile(DEFAULT_TROUBLE_PATTERN, 0, error);
+    }
     rules->signature = host->text->intern_string(signature.data);
     free(signature.data);
     return ok;
@@ -108,4 +116,5 @@ void log_rules_release(LogRules *rules)
     for (size_t kind = 0; kind < LINE_KIND_COUNT; kind++) {
         rules->host->pattern->destroy(rules->lines[kind].pattern);
     }
+    rules->host->pattern->destroy(rules->trouble);
 }

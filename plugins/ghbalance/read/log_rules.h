@@ -10,6 +10,7 @@
 #define DEFAULT_FAILURE_PATTERN \
     "(?:✗ FAILED:|\\[CI Retry\\]) (?<test>.+?) (?:returned exit code|failed with)"
 #define DEFAULT_TIMEOUT_PATTERN "✗ TIMEOUT: (?<test>.+?) after (?<elapsed>\\d+(?:\\.\\d+)?) seconds"
+#define DEFAULT_TROUBLE_PATTERN "✗ [FT]|\\[CI Retry"
 
 typedef enum LineKind {
     LINE_TIMING,
@@ -35,6 +36,9 @@ typedef struct LogRules {
     const PrHost *host;
     const PrZone *zone;
     LineRule lines[LINE_KIND_COUNT];
+    /* If not NULL, text without a match has no failure and no time-out: one pass in place of two.
+     */
+    PrPattern *trouble;
     const char *signature; /* differs whenever the rules do */
 } LogRules;
 

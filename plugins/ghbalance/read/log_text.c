@@ -5,30 +5,13 @@
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define STAMP_START "0000-00-00T00:00:00"
 
-enum { LONGEST_STAMP = 40, BLOCK_SIZE = 240 };
+enum { LONGEST_STAMP = 40 };
 
 PrText log_line_around(PrText text, const char *at)
 {
     const char *before = memrchr(text.data, '\n', (size_t)(at - text.data));
     PrText rest = before != NULL ? pr_text_after(text, (size_t)(before + 1 - text.data)) : text;
     return pr_text_trim(pr_text_cut(&rest, '\n'));
-}
-
-int64_t log_count_lines(PrText text)
-{
-    int64_t count = 0;
-    /* Compilers vectorise a loop of fixed length that sums into a byte. */
-    for (; text.size >= BLOCK_SIZE; text = pr_text_after(text, BLOCK_SIZE)) {
-        uint8_t in_block = 0;
-        for (size_t i = 0; i < BLOCK_SIZE; i++) {
-            in_block += text.data[i] == '\n';
-        }
-        count += in_block;
-    }
-    for (size_t i = 0; i < text.size; i++) {
-        count += text.data[i] == '\n';
-    }
-    return count;
 }
 
 PrText log_take_stamp(PrText *line)

@@ -6,7 +6,6 @@
 
 /* The line of `text` that holds `at`, without its line end. */
 PrText log_line_around(PrText text, const char *at);
-int64_t log_count_lines(PrText text);
 
 /* Removes the time stamp that starts *line and returns it; it is empty if there is none. */
 PrText log_take_stamp(PrText *line);

@@ -40,7 +40,8 @@ AVX2 static inline const char *wide_number_end(const char *at)
 {
     __m256i digits = at_most(_mm256_sub_epi8(vector_at(at), _mm256_set1_epi8('0')), 9);
     size_t size = _tzcnt_u32(~(uint32_t)_mm256_movemask_epi8(digits));
-    bool is_plain = (size - 1 < sizeof digits - 1) & (at[size] != '.') & ((*at != '0') | (size == 1));
+    bool is_plain =
+        (size - 1 < sizeof digits - 1) & (at[size] != '.') & ((*at != '0') | (size == 1));
     return is_plain ? at + size : number_end(at);
 }
 
@@ -99,9 +100,8 @@ void shapes_init(Shapes *shapes)
 /* Returns the step among those at *link, which it adds if need be; or NULL if it does not fit. */
 static ShapeStep *find_step(Shapes *shapes, uint8_t *link, PrText text, Field field)
 {
-    ShapeStep wanted = {.size = (uint8_t)text.size,
-                        .field = (uint8_t)field,
-                        .is_quoted = pr_text_ends(text, "\"")};
+    ShapeStep wanted = {
+        .size = (uint8_t)text.size, .field = (uint8_t)field, .is_quoted = pr_text_ends(text, "\"")};
     if (text.size > sizeof wanted.text) {
         return NULL;
     }

@@ -118,6 +118,7 @@ typedef struct PrPlugin {
     bool (*read)(const PrHost *host, PrSource *source, PrError *error);
     const PrCommand *commands; /* may be NULL */
     const char *report;        /* the default report, as config text; may be NULL */
+    bool is_generic; /* `probe` says PR_CLAIM_GENERIC at most, so it need not see claimed files */
 } PrPlugin;
 
 #define PR_PLUGIN_HEAD .abi = PR_ABI, .revision = PR_ABI_REVISION, .size = sizeof(PrPlugin)
