@@ -21,6 +21,14 @@ static inline bool number_of(const Events *events, const Fields *fields, Field f
     if (text.size == 0) {
         return false;
     }
+    if (fields->is_padded && text.size < sizeof(Word)) {
+        size_t bits = text.size * 8;
+        Word word = word_at(text.data) << (sizeof(Word) * 8 - bits) | EACH_BYTE('0') >> bits;
+        if (other_than_digits(word) == 0) {
+            *number = (double)(int64_t)value_of_digits(word);
+            return true;
+        }
+    }
     uint64_t whole = 0;
     bool is_plain = text.size <= EXACT_DIGITS;
     size_t i = 0;
@@ -190,7 +198,7 @@ static bool describe_odd_line(Events *events, PrText line, Event *event)
     if (line.size == 0) {
         return false;
     }
-    Fields fields;
+    Fields fields = {0};
     PrJson *tree = fields_parse(host, line, &fields);
     if (tree == NULL) {
         event->kind = EVENT_BROKEN;
@@ -217,7 +225,7 @@ void events_parse(Events *events, PrText text, size_t most)
         events->function_names = events->host->dict->create();
         shapes_init(&events->shapes);
     }
-    Fields fields;
+    Fields fields = {.is_padded = true};
     for (uint32_t line = 0; text.size > 0 && events->count < most; line++) {
         if (events->count == events->capacity) {
             events->items = events->host->memory->reserve(events->items, &events->capacity,

@@ -33,6 +33,7 @@ typedef enum Field {
 typedef struct Fields {
     uint32_t present; /* a bit for each Field; the others' texts are stale */
     PrText texts[FIELD_COUNT];
+    bool is_padded; /* a word may be read at the start of each text */
 } Fields;
 
 /* Empty, with NULL data, if the line lacks it. */

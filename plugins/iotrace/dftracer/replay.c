@@ -1,5 +1,7 @@
 #include "iotrace/dftracer/replay.h"
 
+#include "iotrace/dftracer/tokens.h"
+
 #define MICROSECONDS_PER_SECOND 1e6
 /* 2001 and 2255. Times outside are relative to something we do not know. */
 #define EARLIEST_DATE 1e15
@@ -79,7 +81,7 @@ Run *replay_finish(Replay *replay)
 
 static inline bool same_reference(Reference a, Reference b)
 {
-    return a.is_hash == b.is_hash && pr_text_equal(a.text, b.text);
+    return a.is_hash == b.is_hash && same_token(a.text, b.text);
 }
 
 static PrText host_name_of(Replay *replay, Reference reference)
@@ -118,8 +120,8 @@ static uint32_t look_up_process(Replay *replay, const Event *event)
 static uint32_t process_of(Replay *replay, const Event *event, Latest *latest)
 {
     const Event *before = latest->process_event;
-    if (before == NULL || !pr_text_equal(before->tid, event->tid) ||
-        !pr_text_equal(before->pid, event->pid) || !same_reference(before->host, event->host)) {
+    if (before == NULL || !same_token(before->tid, event->tid) ||
+        !same_token(before->pid, event->pid) || !same_reference(before->host, event->host)) {
         latest->process_event = event;
         latest->process = look_up_process(replay, event);
         latest->position = PR_NOT_FOUND;

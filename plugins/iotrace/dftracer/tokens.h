@@ -86,4 +86,19 @@ static inline const char *number_end(const char *at)
     return end > at ? end : NULL;
 }
 
+/* pr_text_equal, without a call for texts of 4 to 16 bytes, as ids and hashes are. */
+static inline bool same_token(PrText a, PrText b)
+{
+    enum { HALF = sizeof(Word) / 2 };
+    if (a.size != b.size || a.size < HALF || a.size > 2 * sizeof(Word)) {
+        return pr_text_equal(a, b);
+    }
+    if (a.size < sizeof(Word)) {
+        size_t tail = a.size - HALF;
+        return memcmp(a.data, b.data, HALF) == 0 && memcmp(a.data + tail, b.data + tail, HALF) == 0;
+    }
+    size_t tail = a.size - sizeof(Word);
+    return word_at(a.data) == word_at(b.data) && word_at(a.data + tail) == word_at(b.data + tail);
+}
+
 #endif
