@@ -88,7 +88,7 @@ def trace_case(name: str, shape: Shape, bench: Bench) -> Case:
         [folder],
         check,
         unpacked_bytes=totals["text"],
-        most_mib=100 if shape.files else None,
+        most_mib=100 if shape.visits == Shape().visits else None,
     )
     if name == "trace":
         duckdb = Peer("duckdb", bench.python_peer("trace_duckdb.py", folder), check_peer, target=3)

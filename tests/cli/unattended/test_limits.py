@@ -48,8 +48,8 @@ CASES = {
     "line": (lambda: "a,b\n" + "x" * (17 << 20), table(), 1, "limit of 16 MiB"),
     "columns": (lambda: (",".join(f"c{i}" for i in range(4097)) + "\n") * 2, table(), 1, "4096"),
     "json": (lambda: '[{"a":' + "[" * 100000, table(), 1, "limit of 200"),
-    "decompression": (lambda: gzip.compress(b"a,b\n" + b"\n" * (300 << 20)), table(), 1,
-                      "limit of 500 times"),
+    "decompression": (lambda: gzip.compress(b"a,b\n" + (b" " * 65535 + b"\n") * 4500),
+                      table(), 1, "limit of 500 times"),
     "expression": (ROWS, table("filter = " + "(" * 5000 + "v" + ")" * 5000), 2, "limit of 200"),
     "terms": (ROWS, table("filter = v in (" + "1," * 10001 + "1)"), 2, "10000"),
     "lines": (ROWS, table("limit = 1\n" * 1001), 2, "1000"),
@@ -66,7 +66,7 @@ CASES = {
     "sections": (ROWS, "[section]\ntitle = a\n" * 20001, 2, "limit of 20000"),
     "chain": (ROWS, chain(300), 2, "limit of 200"),
 }
-SLOW_WHEN_SANITIZED = {"groups", "decompression", "pages"}
+SLOW_WHEN_SANITIZED = {"groups", "pages"}
 
 
 @pytest.mark.parametrize("name", CASES)
