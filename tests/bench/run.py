@@ -10,14 +10,14 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatch
 from pathlib import Path
 
 from bench import Bench, Case, Command, WrongAnswer
 
 MOST_RUNS = 9
-SECONDS_OF_RUNS = 10
+SECONDS_OF_RUNS = 40
 HEADINGS = ["workload", "time", "MiB", "x read", "peer", "its time", "its MiB", "ratio", "targets"]
 TEXT_COLUMNS = {"workload", "peer", "targets"}
 
@@ -50,15 +50,24 @@ def timed(bench: Bench, command: Command, reset: Callable[[], None] | None) -> t
     return time.perf_counter() - start, output
 
 
-def measure(bench: Bench, command: Command, reset: Callable[[], None] | None = None) -> Measurement:
-    """The first run warms the caches and gives the memory; it counts only if it is very long."""
+def measure(bench: Bench, *commands: Command,
+            reset: Callable[[], None] | None = None) -> list[Measurement]:
+    """The commands alternate, so that a busy spell of the machine slows all of them.
+
+    The first run warms the caches and gives the memory; it counts only if it is very long.
+    """
     # A child of this process would report at least Python's own memory as its peak.
     peak = bench.folder / "peak"
-    first, output = timed(bench, ["/usr/bin/time", "-f", "%M", "-o", peak, *command], reset)
-    times = [first] if first > 3 * SECONDS_OF_RUNS else []
-    while len(times) < MOST_RUNS and sum(times) < SECONDS_OF_RUNS:
-        times.append(timed(bench, command, reset)[0])
-    return Measurement(statistics.median(times), int(peak.read_text()) / 1024, output)
+    results, times = [], []
+    for command in commands:
+        first, output = timed(bench, ["/usr/bin/time", "-f", "%M", "-o", peak, *command], reset)
+        results.append(Measurement(first, int(peak.read_text()) / 1024, output))
+        times.append([first] if first > SECONDS_OF_RUNS / 2 else [])
+    for _ in range(MOST_RUNS):
+        for command, own in zip(commands, times):
+            if sum(own) < SECONDS_OF_RUNS:
+                own.append(timed(bench, command, reset)[0])
+    return [replace(result, seconds=statistics.median(own)) for result, own in zip(results, times)]
 
 
 def measure_reading(bench: Bench, case: Case) -> tuple[float, int]:
@@ -66,7 +75,7 @@ def measure_reading(bench: Bench, case: Case) -> tuple[float, int]:
     files = [file for path in case.inputs for file in [path, *path.rglob("*")] if file.is_file()]
     listing = bench.folder / "files"
     listing.write_text("".join(f"{file}\0" for file in files))
-    seconds = measure(bench, ["wc", "-l", f"--files0-from={listing}"]).seconds
+    seconds = measure(bench, ["wc", "-l", f"--files0-from={listing}"])[0].seconds
     return seconds, sum(file.stat().st_size for file in files)
 
 
@@ -92,7 +101,8 @@ def run_workload(bench: Bench, name: str, workload: Workload, results: Results) 
     bench.out.mkdir(parents=True)
     case = workload(bench)
     reading, size = measure_reading(bench, case)
-    ours = measure(bench, [bench.program, *case.arguments], case.reset)
+    peers = [peer.command for peer in case.peers if peer.command is not None]
+    ours, *others = measure(bench, [bench.program, *case.arguments], *peers, reset=case.reset)
     case.check()
     results.seconds_per_byte[name] = ours.seconds / (case.unpacked_bytes or size)
     row = [name, show_time(ours.seconds), f"{ours.mib:.0f}", f"{ours.seconds / reading:.1f}"]
@@ -101,7 +111,7 @@ def run_workload(bench: Bench, name: str, workload: Workload, results: Results) 
         if peer.command is None:
             row += [peer.name, "absent", "", ""]
         else:
-            theirs = measure(bench, peer.command)
+            theirs = others.pop(0)
             peer.check(theirs.output)
             ratio = theirs.seconds / ours.seconds
             row += [peer.name, show_time(theirs.seconds), f"{theirs.mib:.0f}", f"{ratio:.1f}x"]
