@@ -8,27 +8,14 @@
 enum { EXACT_DIGITS = 18 };
 
 typedef struct Function {
+    PrText name;
     CallKind kind;
     bool has_own_offset; /* pread and its kin */
     bool counts_items;   /* fread and fwrite */
 } Function;
 
-/* False if the field is absent or no sensible number. */
-static inline bool number_of(const Events *events, const Fields *fields, Field field,
-                             double *number)
+static bool read_number(const Events *events, PrText text, double *number)
 {
-    PrText text = fields_get(fields, field);
-    if (text.size == 0) {
-        return false;
-    }
-    if (fields->is_padded && text.size < sizeof(Word)) {
-        size_t bits = text.size * 8;
-        Word word = word_at(text.data) << (sizeof(Word) * 8 - bits) | EACH_BYTE('0') >> bits;
-        if (other_than_digits(word) == 0) {
-            *number = (double)(int64_t)value_of_digits(word);
-            return true;
-        }
-    }
     uint64_t whole = 0;
     bool is_plain = text.size <= EXACT_DIGITS;
     size_t i = 0;
@@ -49,6 +36,25 @@ static inline bool number_of(const Events *events, const Fields *fields, Field f
     return events->host->parse->number(text, number) && fabs(*number) < LARGEST_NUMBER;
 }
 
+/* False if the field is absent or no sensible number. */
+static inline bool number_of(const Events *events, const Fields *fields, Field field,
+                             double *number)
+{
+    PrText text = fields_get(fields, field);
+    if (text.size == 0) {
+        return false;
+    }
+    if (fields->is_padded && text.size < sizeof(Word)) {
+        size_t bits = text.size * 8;
+        Word word = word_at(text.data) << (sizeof(Word) * 8 - bits) | EACH_BYTE('0') >> bits;
+        if (other_than_digits(word) == 0) {
+            *number = (double)(int64_t)value_of_digits(word);
+            return true;
+        }
+    }
+    return read_number(events, text, number);
+}
+
 static inline double number_or(const Events *events, const Fields *fields, Field field,
                                double fallback)
 {
@@ -58,16 +64,23 @@ static inline double number_or(const Events *events, const Fields *fields, Field
 
 static const Function *function_called(Events *events, PrText name)
 {
+    size_t place = name.size > 0 ? ((size_t)name.data[0] + name.size) % RECENT_FUNCTIONS : 0;
+    size_t *recent = &events->recent_functions[place];
+    if (events->functions != NULL && same_token(events->functions[*recent].name, name)) {
+        return &events->functions[*recent];
+    }
     const PrDictApi *dict = events->host->dict;
     size_t number = dict->find(events->function_names, name);
     if (number == PR_NOT_FOUND) {
         number = dict->add(events->function_names, name);
         events->functions =
             events->host->memory->append(events->functions, number, sizeof(Function));
-        events->functions[number] = (Function){.kind = call_kind_of(name),
+        events->functions[number] = (Function){.name = dict->key(events->function_names, number),
+                                               .kind = call_kind_of(name),
                                                .has_own_offset = pr_text_starts(name, "p"),
                                                .counts_items = pr_text_starts(name, "f")};
     }
+    *recent = number;
     return &events->functions[number];
 }
 

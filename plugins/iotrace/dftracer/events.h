@@ -39,6 +39,8 @@ typedef struct Event {
     double offset; /* where a request starts or a seek ends; or one of the two values below */
 } Event;
 
+enum { RECENT_FUNCTIONS = 32 };
+
 #define OFFSET_UNKNOWN (-1.0)
 #define OFFSET_CURRENT (-2.0)
 
@@ -55,6 +57,7 @@ typedef struct Events {
     Shapes shapes;
     PrDict *function_names; /* numbers `functions` */
     struct Function *functions;
+    size_t recent_functions[RECENT_FUNCTIONS]; /* by initial and length; saves most look-ups */
 } Events;
 
 /* Replaces the events with those of the chunk's text, stopping once there are `most`. */
