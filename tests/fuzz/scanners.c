@@ -3,6 +3,7 @@
 #include "base/calendar.h"
 #include "base/memory.h"
 #include "base/scan.h"
+#include "host/services.h"
 #include "targets.h"
 
 #include "../unit/support/splitting.h"
@@ -35,14 +36,14 @@ void fuzz_csv(PrText input)
 
 void fuzz_trace_lines(PrText input)
 {
-    Shapes shapes;
-    shapes_init(&shapes);
+    Shapes *shapes = shapes_create(&HOST_SERVICES);
     while (input.size > 0) {
         PrBuffer line = {0};
         buffer_append(&line, pr_text_cut(&input, '\n'));
-        scans_like_parser(&shapes, &line);
+        scans_like_parser(shapes, &line);
         buffer_release(&line);
     }
+    free(shapes);
 }
 
 static void check_number(PrText text, PrValue from_column)

@@ -5,7 +5,7 @@
 #include "support/trace_lines.h"
 #include "support/unit.h"
 
-enum { ROUNDS = 60000, ROUNDS_PER_SHAPES = 20, MOST_MEMBERS = 8 };
+enum { ROUNDS = 60000, MOST_MEMBERS = 8 };
 
 static const char *const KEYS[] = {
     "name",  "cat",   "ph",      "pid",     "tid",      "ts",        "dur",    "id", "fname",
@@ -65,25 +65,23 @@ static size_t count_scanned(bool damages)
     uint64_t seed = 7;
     size_t count = 0;
     PrBuffer line = {0};
-    Shapes shapes;
+    Shapes *shapes = shapes_create(&HOST_SERVICES);
     for (size_t round = 0; round < ROUNDS; round++) {
-        if (round % ROUNDS_PER_SHAPES == 0) {
-            shapes_init(&shapes);
-        }
         line.size = 0;
         append_object(&line, &seed, true);
         append(&line, random_below(&seed, 4) == 0 ? ",\r" : "");
         if (damages) {
             size_t whole_size = line.size;
-            scans_like_parser(&shapes, &line); /* so that the damaged line meets its former shape */
+            scans_like_parser(shapes, &line); /* so that the damaged line meets its former shape */
             line.size = whole_size;
             line.data[random_below(&seed, line.size)] =
                 DAMAGE[random_below(&seed, sizeof DAMAGE - 1)];
             line.size -= random_below(&seed, 8) == 0 ? random_below(&seed, line.size) : 0;
         }
-        count += scans_like_parser(&shapes, &line);
+        count += scans_like_parser(shapes, &line);
     }
     buffer_release(&line);
+    free(shapes);
     return count;
 }
 
@@ -97,11 +95,50 @@ TEST(damaged_lines_are_declined_or_agree)
     assert_in_range(count_scanned(true), ROUNDS / 10, ROUNDS / 2);
 }
 
+/* Each byte of a known line takes each value, so no range of its shape can be too wide. */
+TEST(a_known_shape_lets_no_wrong_byte_through)
+{
+    PrText known = pr_text_of("{\"name\":\"read\",\"ts\":1772,\"dur\":0.05, \"pid\":7,\"args\":"
+                              "{\"ret\":-12,\"fname\":\"/a b\",\"n\":10.5,\"size\":\"\"}},\r");
+    Shapes *shapes = shapes_create(&HOST_SERVICES);
+    PrBuffer line = {0};
+    for (size_t at = 0; at < known.size; at++) {
+        for (int byte = 0; byte <= UINT8_MAX; byte++) {
+            line.size = 0;
+            buffer_append(&line, known);
+            assert_true(scans_like_parser(shapes, &line));
+            line.size = known.size;
+            line.data[at] = (char)(byte == '\n' ? ' ' : byte);
+            bool is_taken = scans_like_parser(shapes, &line);
+            line.size = known.size;
+            assert_int_equal(is_taken, scans_like_parser(NULL, &line));
+        }
+    }
+    buffer_release(&line);
+    free(shapes);
+}
+
+TEST(lines_of_every_length_agree)
+{
+    enum { LONGEST_NAME = 600 };
+    Shapes *shapes = shapes_create(&HOST_SERVICES);
+    PrBuffer line = {0};
+    for (int width = 1; width <= LONGEST_NAME; width++) {
+        line.size = 0;
+        HOST_SERVICES.text->append_format(&line, "{\"name\":\"%*s\",\"ts\":12}", width, "x");
+        assert_true(scans_like_parser(shapes, &line));
+    }
+    buffer_release(&line);
+    free(shapes);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(most_whole_lines_are_scanned_and_agree),
         cmocka_unit_test(damaged_lines_are_declined_or_agree),
+        cmocka_unit_test(a_known_shape_lets_no_wrong_byte_through),
+        cmocka_unit_test(lines_of_every_length_agree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -236,7 +236,7 @@ void events_parse(Events *events, PrText text, size_t most)
     events->count = 0;
     if (events->function_names == NULL) {
         events->function_names = events->host->dict->create();
-        shapes_init(&events->shapes);
+        events->shapes = shapes_create(events->host);
     }
     Fields fields = {.is_padded = true};
     for (uint32_t line = 0; text.size > 0 && events->count < most; line++) {
@@ -246,7 +246,7 @@ void events_parse(Events *events, PrText text, size_t most)
         }
         Event *event = &events->items[events->count];
         event->line = line;
-        const char *next = shapes_scan(&events->shapes, text.data, &fields);
+        const char *next = shapes_scan(events->shapes, text.data, &fields);
         if (next != NULL) {
             text = pr_text_after(text, (size_t)(next - text.data));
             events->count += describe(events, &fields, event);
@@ -260,6 +260,7 @@ void events_release(Events *events)
 {
     release_trees(events);
     events->host->dict->destroy(events->function_names);
+    free(events->shapes);
     free(events->functions);
     free(events->trees);
     free(events->items);

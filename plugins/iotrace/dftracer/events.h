@@ -54,7 +54,7 @@ typedef struct Events {
     PrJson **trees;
     size_t tree_count;
     size_t tree_capacity;
-    Shapes shapes;
+    Shapes *shapes;
     PrDict *function_names; /* numbers `functions` */
     struct Function *functions;
     size_t recent_functions[RECENT_FUNCTIONS]; /* by initial and length; saves most look-ups */

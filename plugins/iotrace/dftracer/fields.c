@@ -76,17 +76,15 @@ static inline const char *scan_value(const char *at, PrText *value)
     return end;
 }
 
-static inline void note_member(Members *members, Field field, PrText value)
+static inline void note_value(Values *values, PrText text)
 {
-    if (members->count < MEMBERS_MOST) {
-        members->fields[members->count] = field;
-        members->values[members->count] = value;
+    if (values->count < VALUES_MOST) {
+        values->texts[values->count++] = text;
     }
-    members->count++;
 }
 
 /* Scans from just inside an object's opening brace to just past its closing one, or gives NULL. */
-static const char *scan_members(const char *at, Fields *fields, Members *members)
+static const char *scan_members(const char *at, Fields *fields, Values *values)
 {
     bool is_argument = false;
     uint32_t present = 0;
@@ -107,7 +105,7 @@ static const char *scan_members(const char *at, Fields *fields, Members *members
             if ((at = scan_value(at, &fields->texts[field])) == NULL) {
                 return NULL;
             }
-            note_member(members, field, fields->texts[field]);
+            note_value(values, fields->texts[field]);
             at = skip_spaces(at);
         }
         if (*at == ',' && at[1] == '}' && is_argument) {
@@ -125,11 +123,11 @@ static const char *scan_members(const char *at, Fields *fields, Members *members
     }
 }
 
-const char *fields_scan(const char *line, Fields *fields, Members *members)
+const char *fields_scan(const char *line, Fields *fields, Values *values)
 {
-    members->count = 0;
+    values->count = 0;
     const char *at = skip_spaces(line);
-    if (*at != '{' || (at = scan_members(at + 1, fields, members)) == NULL) {
+    if (*at != '{' || (at = scan_members(at + 1, fields, values)) == NULL) {
         return NULL;
     }
     at = skip_spaces(at + (*at == ','));

@@ -42,20 +42,19 @@ static inline PrText fields_get(const Fields *fields, Field field)
     return (fields->present >> field & 1) != 0 ? fields->texts[field] : (PrText){NULL, 0};
 }
 
-enum { MEMBERS_MOST = 32 };
+enum { VALUES_MOST = 32 };
 
-/* A line's values in the order written. Those past the most are only counted. */
-typedef struct Members {
+/* A line's first values, of any key, in the order written. */
+typedef struct Values {
     size_t count;
-    Field fields[MEMBERS_MOST];
-    PrText values[MEMBERS_MOST];
-} Members;
+    PrText texts[VALUES_MOST];
+} Values;
 
 /* The fast path, about twenty times quicker than a JSON parser. It takes the line at `line` if that
  * is one object of plain strings and numbers, and returns where the next line starts. Otherwise it
  * returns NULL, and fields_parse must decide. The text must be padded with zeros as a PrChunk is.
  */
-const char *fields_scan(const char *line, Fields *fields, Members *members);
+const char *fields_scan(const char *line, Fields *fields, Values *values);
 
 /* The plain path, for a trimmed line. The fields point into the tree that it returns, which the
  * caller releases. NULL if the line is broken. */

@@ -1,147 +1,180 @@
 #include "iotrace/dftracer/shapes.h"
 
-#include "iotrace/dftracer/tokens.h"
-
+#include <limits.h>
 #include <stdlib.h>
+
+enum { LONGEST_LINE = 512, SLOT_BITS = 12 };
+
+/* How far a byte of a string may lie above the space. No other byte has this range. */
+enum { STRING_RANGE = UCHAR_MAX - ' ' };
+
+typedef struct ValuePlace {
+    uint16_t field;
+    uint16_t start;
+    uint16_t size;
+} ValuePlace;
+
+/* A line has this shape if each byte is from `least` to `least + range`, and its strings hold no
+ * quote or backslash. */
+typedef struct Shape {
+    uint8_t least[LONGEST_LINE];
+    uint8_t range[LONGEST_LINE];
+    size_t size; /* with the LF */
+    uint32_t present;
+    uint32_t place_count;
+    ValuePlace places[FIELD_COUNT];
+} Shape;
+
+/* Each slot holds the latest shape that hashed to it. Most are never touched and cost no memory. */
+struct Shapes {
+    Shape slots[1 << SLOT_BITS];
+};
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+/* The sign and the point stay as they are, and JSON allows no leading zero. */
+static void allow_number(Shape *shape, const char *line, size_t start, size_t size)
+{
+    for (size_t i = start; i < start + size; i++) {
+        if (is_digit(line[i])) {
+            bool leads = !is_digit(line[i - 1]) && line[i - 1] != '.' && is_digit(line[i + 1]);
+            shape->least[i] = leads ? '1' : '0';
+            shape->range[i] = '9' - shape->least[i];
+        }
+    }
+}
+
+static void learn_bytes(Shape *shape, PrText line, const Values *values)
+{
+    shape->size = line.size;
+    memcpy(shape->least, line.data, line.size);
+    memset(shape->range, 0, line.size);
+    memset(shape->range + line.size, UCHAR_MAX, LONGEST_LINE - line.size);
+    for (size_t i = 0; i < values->count; i++) {
+        PrText value = values->texts[i];
+        size_t start = (size_t)(value.data - line.data);
+        if (value.data[-1] == '"') {
+            memset(shape->least + start, ' ', value.size);
+            memset(shape->range + start, STRING_RANGE, value.size);
+        } else {
+            allow_number(shape, line.data, start, value.size);
+        }
+    }
+}
+
+static void learn_places(Shape *shape, const char *line, const Fields *fields)
+{
+    shape->present = fields->present;
+    shape->place_count = 0;
+    for (Field field = 0; field < FIELD_IGNORED; field++) {
+        PrText text = fields_get(fields, field);
+        if (text.data != NULL) {
+            shape->places[shape->place_count++] =
+                (ValuePlace){field, (uint16_t)(text.data - line), (uint16_t)text.size};
+        }
+    }
+}
+
+static const char *scan_and_learn(Shape *shape, const char *line, Fields *fields)
+{
+    Values values;
+    const char *next = fields_scan(line, fields, &values);
+    if (next != NULL && shape != NULL) {
+        learn_bytes(shape, (PrText){line, (size_t)(next - line)}, &values);
+        learn_places(shape, line, fields);
+    }
+    return next;
+}
 
 #if defined(__x86_64__)
 #include <immintrin.h>
 
 #define AVX2 __attribute__((target("avx2,bmi")))
+#define HASH_FACTOR UINT64_C(0x9E3779B97F4A7C15)
 
-AVX2 static inline __m256i vector_at(const char *text)
+AVX2 static inline __m256i vector_at(const void *bytes)
 {
-    return _mm256_loadu_si256((const __m256i *)text);
+    return _mm256_loadu_si256(bytes);
 }
 
-AVX2 static inline __m256i at_most(__m256i bytes, char limit)
+AVX2 static inline __m256i equal_to(__m256i bytes, int value)
 {
-    return _mm256_cmpeq_epi8(_mm256_min_epu8(bytes, _mm256_set1_epi8(limit)), bytes);
+    return _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8((char)value));
 }
 
-AVX2 static inline bool starts_with(const char *at, const ShapeStep *step)
+/* The slot for the places of the line's quotes, and the line's size; NULL if it is too long. */
+AVX2 static inline Shape *find_slot(Shapes *shapes, const char *line, size_t *size)
 {
-    __m256i equal = _mm256_cmpeq_epi8(vector_at(at), vector_at(step->text));
-    return (~(uint32_t)_mm256_movemask_epi8(equal) & step->mask) == 0;
-}
-
-/* As string_end. */
-AVX2 static inline const char *wide_string_end(const char *at)
-{
-    __m256i bytes = vector_at(at);
-    __m256i marks = _mm256_or_si256(_mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('"')),
-                                    _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('\\')));
-    size_t size = _tzcnt_u32(_mm256_movemask_epi8(_mm256_or_si256(marks, at_most(bytes, ' ' - 1))));
-    return size < sizeof bytes ? at + size : string_end(at + size);
-}
-
-/* As number_end. */
-AVX2 static inline const char *wide_number_end(const char *at)
-{
-    __m256i digits = at_most(_mm256_sub_epi8(vector_at(at), _mm256_set1_epi8('0')), 9);
-    size_t size = _tzcnt_u32(~(uint32_t)_mm256_movemask_epi8(digits));
-    bool is_plain =
-        (size - 1 < sizeof digits - 1) & (at[size] != '.') & ((*at != '0') | (size == 1));
-    return is_plain ? at + size : number_end(at);
-}
-
-/* A string's closing quote is part of the next step's text. */
-AVX2 static const char *follow(const Shapes *shapes, const char *at, Fields *fields)
-{
-    uint32_t present = 0;
-    for (size_t number = shapes->steps[0].next; number != 0;) {
-        const ShapeStep *step = &shapes->steps[number];
-        const char *value = at + step->size;
-        const char *end = NULL;
-        if (starts_with(at, step)) {
-            if (step->field == FIELD_COUNT) {
-                fields->present = present;
-                return value;
-            }
-            end = step->is_quoted ? wide_string_end(value) : wide_number_end(value);
+    uint64_t hash = 0;
+    for (size_t at = 0; at < LONGEST_LINE; at += sizeof(__m256i)) {
+        __m256i bytes = vector_at(line + at);
+        uint32_t quotes = _mm256_movemask_epi8(equal_to(bytes, '"'));
+        uint32_t ends = _mm256_movemask_epi8(equal_to(bytes, '\n') | equal_to(bytes, '\0'));
+        if (ends != 0) {
+            *size = at + _tzcnt_u32(ends) + 1;
+            hash = (hash + ((quotes | ends) & _blsmsk_u32(ends))) * HASH_FACTOR;
+            return &shapes->slots[hash >> (sizeof hash * CHAR_BIT - SLOT_BITS)];
         }
-        if (end == NULL) {
-            number = step->other;
-            continue;
-        }
-        fields->texts[step->field] = (PrText){value, (size_t)(end - value)};
-        present |= 1U << step->field;
-        at = end;
-        number = step->next;
+        hash = (hash + quotes) * HASH_FACTOR;
     }
     return NULL;
 }
 
-static bool can_follow(void)
+AVX2 static inline bool has_shape(const char *line, size_t size, const Shape *shape)
+{
+    __m256i faults = _mm256_setzero_si256();
+    for (size_t at = 0; at < size; at += sizeof faults) {
+        __m256i bytes = vector_at(line + at);
+        __m256i range = vector_at(shape->range + at);
+        faults |= _mm256_subs_epu8(_mm256_sub_epi8(bytes, vector_at(shape->least + at)), range);
+        faults |= equal_to(range, STRING_RANGE) & (equal_to(bytes, '"') | equal_to(bytes, '\\'));
+    }
+    return size == shape->size && _mm256_testz_si256(faults, faults);
+}
+
+AVX2 static const char *scan_by_shape(Shapes *shapes, const char *line, Fields *fields)
+{
+    size_t size = 0;
+    Shape *shape = find_slot(shapes, line, &size);
+    if (shape == NULL || !has_shape(line, size, shape)) {
+        return scan_and_learn(shape, line, fields);
+    }
+    fields->present = shape->present;
+    for (size_t i = 0; i < shape->place_count; i++) {
+        ValuePlace place = shape->places[i];
+        fields->texts[place.field] = (PrText){line + place.start, place.size};
+    }
+    return line + size;
+}
+
+static bool has_vectors(void)
 {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi");
 }
 #else
-static const char *follow(const Shapes *shapes, const char *at, Fields *fields)
+static const char *scan_by_shape(Shapes *shapes, const char *line, Fields *fields)
 {
     (void)shapes;
-    (void)at;
-    (void)fields;
-    return NULL;
+    return scan_and_learn(NULL, line, fields);
 }
 
-static bool can_follow(void)
+static bool has_vectors(void)
 {
     return false;
 }
 #endif
 
-void shapes_init(Shapes *shapes)
+Shapes *shapes_create(const PrHost *host)
 {
     bool is_portable = pr_text_is(pr_text_of(getenv("PERFREPORT_PORTABLE")), "1");
-    *shapes = (Shapes){.is_used = can_follow() && !is_portable};
-}
-
-/* Returns the step among those at *link, which it adds if need be; or NULL if it does not fit. */
-static ShapeStep *find_step(Shapes *shapes, uint8_t *link, PrText text, Field field)
-{
-    ShapeStep wanted = {
-        .size = (uint8_t)text.size, .field = (uint8_t)field, .is_quoted = pr_text_ends(text, "\"")};
-    if (text.size > sizeof wanted.text) {
-        return NULL;
-    }
-    memcpy(wanted.text, text.data, text.size);
-    wanted.mask = (uint32_t)((UINT64_C(1) << text.size) - 1);
-    for (; *link != 0; link = &shapes->steps[*link].other) {
-        if (memcmp(shapes->steps[*link].text, wanted.text, sizeof wanted.text) == 0) {
-            return &shapes->steps[*link];
-        }
-    }
-    *link = (uint8_t)++shapes->count;
-    shapes->steps[*link] = wanted;
-    return &shapes->steps[*link];
-}
-
-static void learn(Shapes *shapes, const char *at, const char *line_end, const Members *members)
-{
-    ShapeStep *step = &shapes->steps[0];
-    for (size_t i = 0; step != NULL && i < members->count; i++) {
-        PrText value = members->values[i];
-        step = find_step(shapes, &step->next, (PrText){at, (size_t)(value.data - at)},
-                         members->fields[i]);
-        at = value.data + value.size;
-    }
-    if (step != NULL) {
-        find_step(shapes, &step->next, (PrText){at, (size_t)(line_end - at)}, FIELD_COUNT);
-    }
+    return has_vectors() && !is_portable ? host->memory->allocate(1, sizeof(Shapes)) : NULL;
 }
 
 const char *shapes_scan(Shapes *shapes, const char *line, Fields *fields)
 {
-    const char *next = shapes->is_used ? follow(shapes, line, fields) : NULL;
-    if (next != NULL) {
-        return next;
-    }
-    Members members;
-    next = fields_scan(line, fields, &members);
-    if (next != NULL && shapes->is_used && members.count <= MEMBERS_MOST &&
-        shapes->count + members.count < SHAPE_MOST_STEPS) {
-        learn(shapes, line, next, &members);
-    }
-    return next;
+    return shapes != NULL ? scan_by_shape(shapes, line, fields)
+                          : scan_and_learn(NULL, line, fields);
 }
