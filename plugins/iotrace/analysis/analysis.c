@@ -134,15 +134,18 @@ static void mark_differences(const char *path, const char *other, bool *varies)
     }
 }
 
-const char *analysis_pattern_label(const Analysis *analysis, uint32_t pattern)
+const char *analysis_pattern_label(Analysis *analysis, uint32_t pattern)
 {
     const PrHost *host = analysis->context->host;
     Selection cells = groups_get(&analysis->patterns, pattern);
     PrText first = run_file_name(analysis->run, selection_cell(cells, 0)->key.id[BY_FILE]);
     bool *varies = host->memory->allocate(first.size, sizeof *varies);
+    census_begin(&analysis->census);
     for (size_t i = 1; i < cells.count; i++) {
-        PrText other = run_file_name(analysis->run, selection_cell(cells, i)->key.id[BY_FILE]);
-        mark_differences(first.data, other.data, varies);
+        uint32_t file = selection_cell(cells, i)->key.id[BY_FILE];
+        if (census_is_new(&analysis->census, BY_FILE, file)) {
+            mark_differences(first.data, run_file_name(analysis->run, file).data, varies);
+        }
     }
     PrBuffer label = {0};
     const char *path = first.data;

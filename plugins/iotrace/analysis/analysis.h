@@ -25,6 +25,6 @@ Analysis *analysis_create(Run *run);
 void analysis_destroy(Analysis *analysis);
 
 /* The files of a pattern as people would write them: "/run7/out_*.dat". Interned. */
-const char *analysis_pattern_label(const Analysis *analysis, uint32_t pattern);
+const char *analysis_pattern_label(Analysis *analysis, uint32_t pattern);
 
 #endif
