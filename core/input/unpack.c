@@ -86,11 +86,29 @@ void unpack_close(Unpacker *unpacker)
     free(unpacker->name);
 }
 
+/* As pread. On AMD's Zen 3 the kernel copies four times slower to an address that lies 1 to 31
+ * bytes further into its page than the source does, and that is where malloc puts every large
+ * block. Reading to a later address and moving the bytes back costs far less. */
+static ssize_t read_some(int descriptor, char *bytes, size_t size, off_t offset)
+{
+    enum { PAGE = 4096, HARMLESS_SKEW = 32, LEAST_SIZE = 4 * PAGE };
+    size_t skew = ((uintptr_t)bytes - (uintptr_t)offset) % PAGE;
+    if (skew == 0 || skew >= HARMLESS_SKEW || size < LEAST_SIZE) {
+        return pread(descriptor, bytes, size, offset);
+    }
+    ssize_t got = pread(descriptor, bytes + HARMLESS_SKEW, size - HARMLESS_SKEW, offset);
+    if (got > 0) {
+        memmove(bytes, bytes + HARMLESS_SKEW, (size_t)got);
+    }
+    return got;
+}
+
 int64_t unpack_read_at(const Unpacker *unpacker, int64_t offset, char *bytes, size_t size)
 {
     size_t done = 0;
     while (done < size) {
-        ssize_t got = pread(unpacker->descriptor, bytes + done, size - done, offset + (off_t)done);
+        ssize_t got =
+            read_some(unpacker->descriptor, bytes + done, size - done, offset + (off_t)done);
         if (got == 0) {
             break;
         }

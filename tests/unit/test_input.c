@@ -8,6 +8,7 @@
 
 #include <libdeflate.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <zstd.h>
@@ -337,6 +338,31 @@ TEST(whole_files_and_heads_respect_their_limits)
     buffer_release(&content);
 }
 
+static void bytes_are_the_same_wherever_they_land_in_a_page(void **state)
+{
+    (void)state;
+    enum { PAGE = 4096, WANTED = 16 * PAGE, MOST_SKEW = 40, GUARD = '#' };
+    PrBuffer text = random_lines(7, WANTED + PAGE);
+    char *page = aligned_alloc(PAGE, WANTED + PAGE);
+    for (size_t skew = 0; skew <= MOST_SKEW; skew++) {
+        for (size_t size = WANTED - MOST_SKEW; size <= WANTED + 1; size++) {
+            Scratch scratch;
+            PrError error;
+            scratch_create(&scratch, (PrText){text.data, size});
+            memset(page, GUARD, WANTED + PAGE);
+            PrStream *stream = input_open(scratch.path, PR_READ_BINARY, &error);
+            size_t got = input_read(stream, page + skew, WANTED);
+            assert_int_equal(got, size < WANTED ? size : WANTED);
+            assert_memory_equal(page + skew, text.data, got);
+            assert_int_equal(page[skew + got], GUARD);
+            assert_true(input_close(stream, &error));
+            close(scratch.descriptor);
+        }
+    }
+    free(page);
+    buffer_release(&text);
+}
+
 int main(void)
 {
     workers_set_count(3);
@@ -353,6 +379,7 @@ int main(void)
         cmocka_unit_test(files_of_mixed_sizes_arrive_in_order),
         cmocka_unit_test(lines_are_numbered_and_later_growth_is_ignored),
         cmocka_unit_test(whole_files_and_heads_respect_their_limits),
+        cmocka_unit_test(bytes_are_the_same_wherever_they_land_in_a_page),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
