@@ -13,7 +13,7 @@ enum { WINDOW_BYTES = 16 << 10, LIBCSV_GROWTH_BYTES = 64 << 10 };
 struct PrCsv {
     char separator;
     PrCsvQuotes quotes;
-    DelimiterFinder find_delimiters;
+    DelimiterFinder finder;
     struct csv_parser parser;
 
     PrText rest; /* not yet split */
@@ -46,7 +46,7 @@ PrCsv *splitter_create(char separator, PrCsvQuotes quotes)
     PrCsv *csv = mem_allocate(1, sizeof *csv);
     csv->separator = separator;
     csv->quotes = quotes;
-    csv->find_delimiters = delimiters_choose_finder();
+    csv->finder = delimiters_choose_finder();
     csv_init(&csv->parser, 0);
     csv_set_delim(&csv->parser, (unsigned char)separator);
     csv_set_space_func(&csv->parser, is_blank_for_libcsv);
@@ -115,15 +115,8 @@ static inline void end_plain_row(PrCsv *csv, size_t count, const char *start, co
     csv->line++;
 }
 
-static void split_plain(PrCsv *csv, PrText window)
+static void cut_cells(PrCsv *csv, PrText window, size_t count)
 {
-    csv->offsets = mem_reserve(csv->offsets, &csv->offset_capacity, window.size + DELIMITERS_SLACK,
-                               sizeof *csv->offsets);
-    size_t count = csv->find_delimiters(window, csv->separator, csv->offsets);
-    if (window.data[window.size - 1] != '\n') {
-        csv->offsets[count++] = (uint32_t)window.size;
-    }
-    csv->cells = mem_reserve(csv->cells, &csv->cell_capacity, count, sizeof *csv->cells);
     const uint32_t *offset = csv->offsets;
     const uint32_t *last = offset + count - 1;
     while (offset <= last) {
@@ -139,6 +132,42 @@ static void split_plain(PrCsv *csv, PrText window)
         }
         csv->cell_count += (size_t)(cell - first);
         end_plain_row(csv, (size_t)(cell - first), row_start, end);
+    }
+}
+
+/* The same in half the instructions, for a window that the finder has proved tidy. */
+static void cut_tidy_cells(PrCsv *csv, PrText window)
+{
+    const uint32_t *offset = csv->offsets;
+    for (size_t start = 0; start < window.size;) {
+        const char *row_start = window.data + start;
+        PrText *first = csv->cells + csv->cell_count;
+        PrText *cell = first;
+        size_t end;
+        do {
+            end = *offset++;
+            start += window.data[start] == ' ';
+            *cell++ = (PrText){window.data + start, end - start};
+            start = end + 1;
+        } while (window.data[end] != '\n');
+        csv->cell_count += (size_t)(cell - first);
+        end_plain_row(csv, (size_t)(cell - first), row_start, window.data + end);
+    }
+}
+
+static void split_plain(PrCsv *csv, PrText window)
+{
+    csv->offsets = mem_reserve(csv->offsets, &csv->offset_capacity, window.size + DELIMITERS_SLACK,
+                               sizeof *csv->offsets);
+    size_t count = csv->finder.find(window, csv->separator, csv->offsets);
+    if (window.data[window.size - 1] != '\n') {
+        csv->offsets[count++] = (uint32_t)window.size;
+    }
+    csv->cells = mem_reserve(csv->cells, &csv->cell_capacity, count, sizeof *csv->cells);
+    if (csv->finder.proves_tidy(window, csv->separator)) {
+        cut_tidy_cells(csv, window);
+    } else {
+        cut_cells(csv, window, count);
     }
     csv->rest = pr_text_after(csv->rest, window.size);
 }
