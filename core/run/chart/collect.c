@@ -171,14 +171,19 @@ static void keep_remarks(const ChartSpec *spec, Track *track, double x, const Ba
     }
 }
 
+static inline void add_inputs(const Collection *collection, Tally *tallies, size_t row)
+{
+    for (size_t i = 0; i < collection->inputs.count; i++) {
+        tally_add(&tallies[i], collection->numbers[i][row].real);
+    }
+}
+
 static void hold_reduced(const Collection *collection, Track *track, Speck at, size_t row)
 {
     Tally *tallies = track->split->x_kind == AXIS_CATEGORY
                          ? reducer_slot(&track->reducer, (size_t)at.x, at.note)
                          : reducer_tallies(&track->reducer, at.x, at.note);
-    for (size_t i = 0; i < collection->inputs.count; i++) {
-        tally_add(&tallies[i], collection->numbers[i][row].real);
-    }
+    add_inputs(collection, tallies, row);
 }
 
 static void hold_values(const Collection *collection, Track *track, size_t category, size_t row)
@@ -259,6 +264,41 @@ static bool add_row(Collection *collection, const Batch *batch, size_t row, PrEr
     return true;
 }
 
+/* Whether the rows of a split differ in one key, and leave nothing behind but their tallies. */
+static bool is_only_tallied(const Collection *collection, const Split *split)
+{
+    const ChartSpec *spec = collection->spec;
+    bool has_remarks = spec->annotate != PR_NOT_FOUND || spec->unit_column != PR_NOT_FOUND;
+    return collection->holding == HOLD_REDUCED && collection->keys.count == 1 &&
+           spec->hover.count == 0 && !has_remarks && split->x_column != PR_NOT_FOUND &&
+           split->x_kind != AXIS_CATEGORY;
+}
+
+/* Most rows of a long log belong to the expected series, and to the bin which that is filling. Adds
+ * such rows from `row` on, and returns the first that needs add_row. */
+static size_t add_usual_rows(Collection *collection, const Batch *batch, size_t row)
+{
+    Track *track = collection->latest;
+    if (track == NULL || !is_only_tallied(collection, track->split)) {
+        return row;
+    }
+    const Split *split = track->split;
+    const PrValue *keys = batch->columns[collection->keys.items[0]];
+    const PrValue *xs = batch->columns[split->x_column];
+    PrType x_type = collection->spec->schema.columns[split->x_column].type;
+    for (; row < batch->rows; row++) {
+        Track *next = track->successor;
+        if (next == NULL || next->split != split || next->keys[0].integer != keys[row].integer ||
+            !reducer_is_at(&next->reducer, value_number(x_type, xs[row]))) {
+            break;
+        }
+        track = next;
+        add_inputs(collection, track->reducer.current, row);
+    }
+    collection->latest = track;
+    return row;
+}
+
 static void convert_inputs(Collection *collection, const Batch *batch)
 {
     for (size_t i = 0; i < collection->inputs.count; i++) {
@@ -284,7 +324,8 @@ bool collection_push(Collection *collection, const Batch *batch, PrError *error)
 {
     convert_inputs(collection, batch);
     for (size_t row = 0; collection->inputs.count > 0 && row < batch->rows; row++) {
-        if (!add_row(collection, batch, row, error)) {
+        row = add_usual_rows(collection, batch, row);
+        if (row < batch->rows && !add_row(collection, batch, row, error)) {
             return false;
         }
     }

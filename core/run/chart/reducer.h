@@ -61,10 +61,15 @@ void reducer_release(Reducer *reducer);
 /* The tallies that a row at `x`, which is finite, is to be added to. */
 Tally *reducer_place(Reducer *reducer, double x, size_t note);
 
+/* Whether `x` lies in the bin `current`. */
+static inline bool reducer_is_at(const Reducer *reducer, double x)
+{
+    return x >= reducer->current_start && x < reducer->current_end;
+}
+
 static inline Tally *reducer_tallies(Reducer *reducer, double x, size_t note)
 {
-    bool is_current = x >= reducer->current_start && x < reducer->current_end;
-    return is_current ? reducer->current : reducer_place(reducer, x, note);
+    return reducer_is_at(reducer, x) ? reducer->current : reducer_place(reducer, x, note);
 }
 
 /* For an x that counts from 0 and is never folded. Do not mix with the calls above. */
