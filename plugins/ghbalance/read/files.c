@@ -11,6 +11,9 @@
 
 /* Small enough to stay in the processor's cache while each pattern passes over it. */
 enum { PIECE_SIZE = 128 * 1024 };
+/* Logs differ in size a thousandfold. Delivering each in turn would keep the workers waiting for
+ * the largest, so a round of them is read first. */
+enum { FILES_PER_ROUND = 256 };
 /* As in 2026-03-02T08:15:42.1234567Z. */
 enum { RUNNER_STAMP_SIZE = 28 };
 
@@ -26,7 +29,6 @@ typedef struct Document {
 
 /* What a worker found in one file. */
 typedef struct Found {
-    char *piece; /* PIECE_SIZE bytes */
     Document *documents;
     size_t count;
     bool is_table;
@@ -39,9 +41,10 @@ typedef struct Reading {
     History *history;
     Names *names;
     const LogRules *rules;
-    const PrFile *files;
+    const PrFile *files; /* from the first of this round on */
     PrDict *whole_logs;
-    Found *found; /* for each worker */
+    Found *found; /* for each file of the round */
+    char *pieces; /* PIECE_SIZE bytes for each worker */
     const char *first_fault;
     size_t without_tests;
     const char *first_without_tests;
@@ -126,12 +129,12 @@ static bool read_archive(const Reading *reading, const PrFile *file, Found *foun
     return ok;
 }
 
-static bool read_stream(const Reading *reading, const PrFile *file, PrStream *stream, Found *found,
-                        PrError *error)
+static bool read_stream(const Reading *reading, const PrFile *file, PrStream *stream, char *room,
+                        Found *found, PrError *error)
 {
     const PrHost *host = reading->host;
     FileRole role = file_names_role(host, reading->whole_logs, file->name, NULL);
-    PrText piece = {found->piece, host->input->read(stream, found->piece, PIECE_SIZE)};
+    PrText piece = {room, host->input->read(stream, room, PIECE_SIZE)};
     found->is_table = timings_csv_claim(host, piece) != PR_CLAIM_NO;
     if (found->is_table || role.is_copy) {
         return true;
@@ -139,7 +142,7 @@ static bool read_stream(const Reading *reading, const PrFile *file, PrStream *st
     Document *document = add_document(reading, found, file->name, role);
     bool ok = feed_document(document, piece, error);
     while (ok && piece.size == PIECE_SIZE) {
-        piece.size = host->input->read(stream, found->piece, PIECE_SIZE);
+        piece.size = host->input->read(stream, room, PIECE_SIZE);
         ok = feed_document(document, piece, error);
     }
     found->is_cut = host->input->is_cut(stream);
@@ -152,20 +155,18 @@ static void clear_found(Found *found)
         results_release(&found->documents[i].results);
     }
     free(found->documents);
-    *found = (Found){.piece = found->piece};
+    *found = (Found){0};
 }
 
-static bool read_text(const Reading *reading, const PrFile *file, Found *found, PrError *error)
+static bool read_text(const Reading *reading, const PrFile *file, char *room, Found *found,
+                      PrError *error)
 {
     const PrHost *host = reading->host;
-    if (found->piece == NULL) {
-        found->piece = host->memory->allocate(PIECE_SIZE, 1);
-    }
     PrStream *stream = host->input->open(file->path, PR_READ_TEXT, error);
     if (stream == NULL) {
         return false;
     }
-    bool ok = read_stream(reading, file, stream, found, error);
+    bool ok = read_stream(reading, file, stream, room, found, error);
     return host->input->close(stream, ok ? error : NULL) && ok;
 }
 
@@ -174,10 +175,10 @@ static bool read_file(void *context, size_t item, size_t worker, PrError *error)
 {
     const Reading *reading = context;
     const PrFile *file = &reading->files[item];
-    Found *found = &reading->found[worker];
-    clear_found(found);
+    Found *found = &reading->found[item];
+    char *room = reading->pieces + worker * PIECE_SIZE;
     bool ok = zip_is_archive(file) ? read_archive(reading, file, found, error)
-                                   : read_text(reading, file, found, error);
+                                   : read_text(reading, file, room, found, error);
     found->fault = ok ? NULL : reading->host->text->intern_string(error->message);
     return ok || !file->named;
 }
@@ -199,11 +200,10 @@ static size_t job_of(History *history, const Document *document)
     return history_add_job(history, &job);
 }
 
-static bool deliver_file(void *context, size_t item, size_t worker, PrError *error)
+static bool deliver_file(Reading *reading, size_t item, PrError *error)
 {
-    Reading *reading = context;
     History *history = reading->history;
-    const Found *found = &reading->found[worker];
+    const Found *found = &reading->found[item];
     if (found->fault != NULL) {
         reading->first_fault = reading->first_fault ? reading->first_fault : found->fault;
         reading->host->source->note(history->source, PR_WARNING, NULL, 0, "left out: %s",
@@ -232,6 +232,17 @@ static bool deliver_file(void *context, size_t item, size_t worker, PrError *err
     return true;
 }
 
+static bool read_round(Reading *reading, size_t count, PrError *error)
+{
+    bool ok = reading->host->workers->run(count, read_file, NULL, reading, error);
+    for (size_t i = 0; i < count; i++) {
+        ok = ok && deliver_file(reading, i, error);
+        clear_found(&reading->found[i]);
+    }
+    reading->files += count;
+    return ok;
+}
+
 bool files_read(History *history, Names *names, const LogRules *rules, PrError *error)
 {
     const PrHost *host = history->host;
@@ -242,11 +253,16 @@ bool files_read(History *history, Names *names, const LogRules *rules, PrError *
         return false;
     }
     reading.whole_logs = host->dict->create();
-    reading.found = host->memory->allocate(host->workers->count(), sizeof(Found));
+    reading.found = host->memory->allocate(FILES_PER_ROUND, sizeof(Found));
+    reading.pieces = host->memory->allocate(host->workers->count(), PIECE_SIZE);
     for (size_t i = 0; i < count; i++) {
         file_names_note(host, reading.whole_logs, reading.files[i].name);
     }
-    bool ok = host->workers->run(count, read_file, deliver_file, &reading, error);
+    bool ok = true;
+    for (size_t done = 0; ok && done < count; done += FILES_PER_ROUND) {
+        size_t left = count - done;
+        ok = read_round(&reading, left < FILES_PER_ROUND ? left : FILES_PER_ROUND, error);
+    }
     if (ok && history->job_count == 0 && reading.first_fault != NULL) {
         ok = host->text->fail(error, "%s", reading.first_fault);
     }
@@ -254,10 +270,7 @@ bool files_read(History *history, Names *names, const LogRules *rules, PrError *
         host->source->note(history->source, PR_INFO, reading.first_without_tests, 0,
                            "no test timings here; files without any: %zu", reading.without_tests);
     }
-    for (size_t i = 0; i < host->workers->count(); i++) {
-        clear_found(&reading.found[i]);
-        free(reading.found[i].piece);
-    }
+    free(reading.pieces);
     free(reading.found);
     host->dict->destroy(reading.whole_logs);
     return ok;

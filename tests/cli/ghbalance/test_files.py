@@ -218,3 +218,13 @@ def test_a_bad_pattern_is_explained(ghbalance, pattern, message):
 def test_paths_are_read_without_asking_github(ghbalance, github):
     assert "timing_pattern" in ghbalance.run(ghbalance.write("job.txt", log("hello"))).stderr
     assert not github.requests
+
+
+def test_more_logs_than_one_round_arrive_in_order(ghbalance):
+    numbers = range(1, 601)
+    for number in numbers:
+        noise = ["noise"] * (5000 if number % 97 == 0 else 0)
+        ghbalance.write(f"logs/job{number:03}.txt", log(*noise, timing("a.py", number)))
+    rows = ghbalance.dump("attempts", "logs", "-j", 4)
+    assert [(row["job"], row["elapsed"]) for row in rows] == [
+        (f"job{number:03}", str(number)) for number in numbers]
