@@ -45,7 +45,7 @@ class Case:
     peers: Sequence[Peer] = ()
     most_mib: float | None = None
     most_seconds: float | None = None
-    like: str | None = None  # an earlier workload, beside which a byte may cost ...
+    like: str | None = None  # another workload, beside which a byte may cost ...
     most_per_byte: float = 2  # ... this many times as much
     unpacked_bytes: float | None = None  # for that comparison, if the inputs are compressed
     reset: Callable[[], None] | None = None  # is called, untimed, to undo the run before
@@ -56,11 +56,7 @@ class Bench:
     program: Path
     folder: Path
     peers: Path | None
-
-    @property
-    def out(self) -> Path:
-        """The working folder of every command. It is emptied before each workload."""
-        return self.folder / "out"
+    out: Path  # the working folder of every command; it is emptied before each workload
 
     def generate(self, name: str, write: Callable[[Path], Totals]) -> tuple[Path, Totals]:
         """Calls `write` with an empty folder, unless an earlier run did, for its totals."""
