@@ -5,6 +5,8 @@
 #include "support/trace_lines.h"
 #include "support/unit.h"
 
+#include <stdlib.h>
+
 enum { ROUNDS = 60000, MOST_MEMBERS = 8 };
 
 static const char *const KEYS[] = {
