@@ -139,4 +139,5 @@ const PrParseApi parse_api = {
     .zone_offset = zone_offset,
     .append_time = append_time,
     .append_number = number_append_exact,
+    .numbers_within = scan_numbers_within,
 };

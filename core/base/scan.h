@@ -18,6 +18,7 @@ bool scan_time(PrText text, const PrZone *zone, PrTime *time);
 /* The contracts of these are those of PrParseApi. */
 bool scan_local_number(PrText text, char decimal_mark, double *number);
 size_t scan_numbers(PrCells cells, const char *suffix, PrValue *values);
+size_t scan_numbers_within(PrText text, PrCells cells, const char *suffix, PrValue *values);
 bool scan_time_as(PrText text, const char *format, const PrZone *zone, PrTime *time);
 size_t scan_times(PrCells cells, const char *format, const PrZone *zone, PrValue *values);
 bool scan_check_time_format(const char *format, PrError *error);

@@ -1,8 +1,6 @@
 #include "input/delimiters.h"
 
-#include "base/text.h"
-
-#include <stdlib.h>
+#include "base/processor.h"
 
 static size_t find_from(PrText text, size_t start, char separator, uint32_t *offsets)
 {
@@ -29,8 +27,6 @@ static bool proves_nothing(PrText text, char separator)
 
 #if defined(__x86_64__)
 #include <immintrin.h>
-
-#define AVX2 __attribute__((target("avx2,bmi,popcnt")))
 
 enum { VECTOR_BYTES = 32, BLOCK_BYTES = 64, OFFSETS_PER_ROUND = 8 };
 
@@ -106,8 +102,7 @@ AVX2 static bool proves_tidy_avx2(PrText text, char separator)
 DelimiterFinder delimiters_choose_finder(void)
 {
 #if defined(__x86_64__)
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-        !text_equal(getenv("PERFREPORT_PORTABLE"), "1")) {
+    if (processor_has_avx2()) {
         return (DelimiterFinder){find_avx2, proves_tidy_avx2};
     }
 #endif

@@ -178,7 +178,7 @@ static void read_column(Block *block, const PrCsvRow *rows, size_t count, Field 
     }
     CellReader reader = reader_of(block, field);
     PrCells cells = column_of(&block->sorter.layout, rows, count, field);
-    size_t left = cells_read_usual(&reader, cells, values);
+    size_t left = cells_read_usual(&reader, block->text, cells, values);
     for (size_t i = 0; left > 0 && i < count; i++) {
         if (pr_is_null(type, values[i])) {
             PrText cell = cells.first[i * cells.stride];
@@ -346,6 +346,7 @@ void block_parse(Block *block, const Log *log, const Layout *layout, PrText text
 {
     const PrCsvApi *csv = block->options->host->csv;
     reset(block, log, layout);
+    block->text = text;
     csv->start(block->csv, text, 0);
     const PrCsvRow *rows;
     for (size_t count; (count = csv->next(block->csv, &rows)) > 0;) {

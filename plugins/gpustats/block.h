@@ -65,6 +65,7 @@ typedef struct Block {
     Layout first_layout; /* as assumed for the start of the text */
     LineSorter sorter;
     PrCsv *csv;
+    PrText text; /* while it is parsed */
     PrBuffer scratch;
 
     size_t row_count;

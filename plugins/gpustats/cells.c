@@ -113,7 +113,8 @@ CellKind cell_read(const CellReader *reader, PrText cell, PrValue *value)
     return kind;
 }
 
-static size_t read_usual_numbers(const CellReader *reader, PrCells cells, PrValue *values)
+static size_t read_usual_numbers(const CellReader *reader, PrText text, PrCells cells,
+                                 PrValue *values)
 {
     char suffix[LONGEST_SUFFIX + 1] = "";
     PrText ending = cell_suffix(cells.first[0]);
@@ -121,7 +122,7 @@ static size_t read_usual_numbers(const CellReader *reader, PrCells cells, PrValu
         field_unit_size(reader->field, pr_text_trim(ending)) == reader->scale) {
         memcpy(suffix, ending.data, ending.size);
     }
-    size_t nulls = reader->host->parse->numbers(cells, suffix, values);
+    size_t nulls = reader->host->parse->numbers_within(text, cells, suffix, values);
     for (size_t i = 0; reader->scale != 1 && i < cells.count; i++) {
         values[i].real = scaled(values[i].real, reader->scale);
     }
@@ -145,11 +146,11 @@ static size_t read_usual_flags(PrCells cells, PrValue *values)
     return nulls;
 }
 
-size_t cells_read_usual(const CellReader *reader, PrCells cells, PrValue *values)
+size_t cells_read_usual(const CellReader *reader, PrText text, PrCells cells, PrValue *values)
 {
     PrType type = SAMPLE_COLUMNS[reader->field].type;
     if (type == PR_REAL && reader->decimal_mark == '.' && !isnan(reader->scale)) {
-        return read_usual_numbers(reader, cells, values);
+        return read_usual_numbers(reader, text, cells, values);
     }
     if (type == PR_BOOL) {
         return read_usual_flags(cells, values);

@@ -23,8 +23,9 @@ typedef struct CellReader {
 CellKind cell_absence(PrText cell);
 /* Any spelling of a reading. The value is null unless this returns CELL_VALUE. */
 CellKind cell_read(const CellReader *reader, PrText cell, PrValue *value);
-/* The usual spellings alone, quickly. Returns how many values it left null for cell_read. */
-size_t cells_read_usual(const CellReader *reader, PrCells cells, PrValue *values);
+/* The usual spellings alone, quickly, of cells cut from `text`. Returns how many values it left
+ * null for cell_read. */
+size_t cells_read_usual(const CellReader *reader, PrText text, PrCells cells, PrValue *values);
 /* What follows the cell's number, blanks included. */
 PrText cell_suffix(PrText cell);
 

@@ -86,6 +86,7 @@ void fuzz_scalars(PrText input)
     assert_true(zone_find("Europe/Berlin", &zone, &error));
     char *written = mem_copy(pr_text_cut(&input, '\n'));
     const char *format = scan_check_time_format(written, &error) ? written : NULL;
+    PrText text = input;
     PrText cells[MOST_CELLS];
     size_t count = 0;
     while (input.size > 0 && count < MOST_CELLS) {
@@ -93,7 +94,7 @@ void fuzz_scalars(PrText input)
     }
     PrValue numbers[MOST_CELLS];
     PrValue times[MOST_CELLS];
-    scan_numbers((PrCells){cells, 1, count}, NULL, numbers);
+    scan_numbers_within(text, (PrCells){cells, 1, count}, NULL, numbers);
     scan_times((PrCells){cells, 1, count}, format, zone, times);
     for (size_t i = 0; i < count; i++) {
         check_number(cells[i], numbers[i]);

@@ -101,6 +101,51 @@ TEST(a_column_equals_strtod)
     }
 }
 
+/* Mostly short and unsigned, so that many groups of four take the vector path. */
+static void append_usual_cell(PrBuffer *text, bool is_whole, const char *suffix, uint64_t *seed)
+{
+    size_t size = random_below(seed, 20) == 0 ? random_below(seed, 11) : 1 + random_below(seed, 8);
+    size_t point = is_whole ? size : random_below(seed, 10);
+    for (size_t i = 0; i < size; i++) {
+        buffer_add_char(text, (char)(i == point ? '.' : '0' + random_below(seed, 10)));
+    }
+    buffer_add(text, random_below(seed, 30) == 0 ? "" : suffix);
+}
+
+TEST(a_column_within_its_text_equals_the_portable_twin)
+{
+    static const char *const SUFFIXES[] = {"", "", "%", " MiB", " samples", " degrees Celsius"};
+    uint64_t seed = 5;
+    for (size_t round = 0; round < ROUNDS / 10; round++) {
+        const char *suffix = SUFFIXES[round % PR_COUNT(SUFFIXES)];
+        size_t count = 1 + random_below(&seed, COLUMN_ROWS);
+        size_t starts[COLUMN_ROWS + 1] = {0};
+        PrBuffer built = {0};
+        for (size_t i = 0; i < count; i++) {
+            append_usual_cell(&built, round % 5 == 0, suffix, &seed);
+            starts[i + 1] = built.size;
+        }
+        buffer_add_char(&built, '7');
+        /* Of its exact size, so that the sanitizer sees any read past it. */
+        char *text = memcpy(mem_allocate(built.size, 1), built.data, built.size);
+        text[random_below(&seed, built.size)] = "/:.-\xB9N\x1E "[random_below(&seed, 8)];
+        PrText cells[COLUMN_ROWS];
+        for (size_t i = 0; i < count; i++) {
+            cells[i] = (PrText){text + starts[i], starts[i + 1] - starts[i]};
+        }
+        cells[random_below(&seed, count)] = pr_text_of("42"); /* lies elsewhere */
+        size_t stride = 1 + random_below(&seed, 2);
+        PrCells column = {cells, stride, count / stride};
+        PrValue values[COLUMN_ROWS];
+        PrValue expected[COLUMN_ROWS];
+        assert_int_equal(scan_numbers_within((PrText){text, built.size}, column, suffix, values),
+                         scan_numbers(column, suffix, expected));
+        assert_memory_equal(values, expected, column.count * sizeof(PrValue));
+        free(text);
+        buffer_release(&built);
+    }
+}
+
 TEST(a_column_holds_only_finite_numbers)
 {
     const PrText cells[] = {pr_text_of("inf"), pr_text_of("nan"), pr_text_of(""),
@@ -185,6 +230,7 @@ int main(void)
         cmocka_unit_test(numbers_equal_strtod),
         cmocka_unit_test(other_text_is_no_number),
         cmocka_unit_test(a_column_equals_strtod),
+        cmocka_unit_test(a_column_within_its_text_equals_the_portable_twin),
         cmocka_unit_test(a_column_holds_only_finite_numbers),
         cmocka_unit_test(integers_stop_at_their_range),
         cmocka_unit_test(numbers_as_spreadsheets_save_them),

@@ -71,6 +71,10 @@ typedef struct PrParseApi {
     void (*append_time)(PrBuffer *buffer, PrTime time, const PrZone *zone, const char *pattern);
     /* Appends the shortest text that reads back as the same number. */
     void (*append_number)(PrBuffer *buffer, double number);
+
+    /* As `numbers`, but twice as fast for cells that lie in `text`, any of which it may read.
+     * Since revision 1. */
+    size_t (*numbers_within)(PrText text, PrCells cells, const char *suffix, PrValue *values);
 } PrParseApi;
 
 #endif

@@ -23,7 +23,7 @@
 
 #define PR_ABI 1
 /* Raised when calls are added. A host refuses a plugin built for a later revision than its own. */
-#define PR_ABI_REVISION 0
+#define PR_ABI_REVISION 1
 
 /* Valid for the life of the process. */
 typedef struct PrHost {
