@@ -51,9 +51,9 @@ def report(charts: int, rows: int, formats: str, bench: Bench) -> Case:
     return Case(["-c", config, "-f", formats, "--png", "charts"], [folder], check)
 
 
-def isolated(shape: Shape, formats: str, bench: Bench) -> Case:
+def isolated(shape: Shape, formats: str, like: str, bench: Bench) -> Case:
     case, _ = case_of(bench, shape, formats)
-    return replace(case, arguments=[*case.arguments, "--isolate"])
+    return replace(case, arguments=[*case.arguments, "--isolate"], like=like)
 
 
 WORKLOADS: dict[str, Callable[[Bench], Case]] = {
@@ -61,6 +61,6 @@ WORKLOADS: dict[str, Callable[[Bench], Case]] = {
     "charts-200": partial(report, 200, 10, "pdf,html,png"),
     "charts-1000": lambda bench: replace(report(1000, 10, "pdf,html,png", bench),
                                          like="charts-200", most_per_byte=1.1),
-    "isolated-hour": partial(isolated, Shape(4, HOUR), "png,html"),
-    "isolated-week": partial(isolated, Shape(8, WEEK), "png"),
+    "isolated-hour": partial(isolated, Shape(4, HOUR), "png,html", "hour"),
+    "isolated-week": partial(isolated, Shape(8, WEEK), "png", "week"),
 }
