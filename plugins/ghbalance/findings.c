@@ -107,7 +107,7 @@ static void find_shortfalls(Kind *kind)
     static const PrFinding TEMPLATES[SHORTFALL_COUNT] = {
         [SHORTFALL_MISSED] = {PR_WARNING, "not-fetched", "Incomplete data",
                               .advice = "Run again: what was fetched is cached."},
-        [SHORTFALL_GONE] = {PR_INFO, "logs-gone", "Missing logs"},
+        [SHORTFALL_GONE] = {PR_INFO, "logs-gone", "Missing logs", .advice = NULL},
         [SHORTFALL_LIMITED] = {PR_WARNING, "limit-reached", "Incomplete data",
                                .advice = "Raise limit, or choose runs by workflow or branch."},
     };

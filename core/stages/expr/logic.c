@@ -62,7 +62,8 @@ static void connect(Expr *call, const PrValue *const *arguments, size_t rows)
         int64_t a = arguments[0][row].integer;
         int64_t b = arguments[1][row].integer;
         int64_t otherwise = a < b ? a : b; /* null is the least integer */
-        call->values[row].integer = (a == decisive) | (b == decisive) ? decisive : otherwise;
+        bool is_decided = (a == decisive) | (b == decisive);
+        call->values[row].integer = is_decided ? decisive : otherwise;
     }
 }
 
