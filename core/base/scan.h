@@ -4,6 +4,9 @@
 
 #include <perfreport/parse.h>
 
+/* For the scanners that take eight bytes at once. */
+#define EVERY_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+
 /* Correctly rounded. Also takes NaN and infinities. */
 bool scan_number(PrText text, double *number);
 /* Fails outside the range of int64_t, and for PR_NULL_INT. */

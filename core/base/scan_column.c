@@ -11,8 +11,6 @@
 
 enum { LANES = 4, WORD_BYTES = 8, CELLS_BEFORE_RETRY = 32 };
 
-#define EVERY_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
-
 typedef uint64_t Words __attribute__((vector_size(LANES * WORD_BYTES)));
 
 typedef struct Column {

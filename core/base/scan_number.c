@@ -19,7 +19,6 @@ enum {
 };
 
 #define LARGEST_EXACT_INTEGER (UINT64_C(1) << DBL_MANT_DIG)
-#define EVERY_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 
 static const double POWERS_OF_TEN[LARGEST_EXACT_POWER + 1] = {
     1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,

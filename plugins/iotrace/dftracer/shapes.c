@@ -30,17 +30,13 @@ struct Shapes {
     Shape slots[1 << SLOT_BITS];
 };
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 /* The sign and the point stay as they are, and JSON allows no leading zero. */
 static void allow_number(Shape *shape, const char *line, size_t start, size_t size)
 {
     for (size_t i = start; i < start + size; i++) {
-        if (is_digit(line[i])) {
-            bool leads = !is_digit(line[i - 1]) && line[i - 1] != '.' && is_digit(line[i + 1]);
+        if (pr_is_digit(line[i])) {
+            bool leads =
+                !pr_is_digit(line[i - 1]) && line[i - 1] != '.' && pr_is_digit(line[i + 1]);
             shape->least[i] = leads ? '1' : '0';
             shape->range[i] = '9' - shape->least[i];
         }
