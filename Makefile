@@ -27,7 +27,10 @@ sources_in = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 CLI_SOURCES := $(call sources_in,core/cli)
-CORE_SOURCES := $(filter-out $(CLI_SOURCES),$(call sources_in,core render))
+KIT_SOURCES := $(call sources_in,core/kit)
+KIT_LIBRARY := $(BUILD)/libperfreport-kit.a
+# The core links the kit too, but is its own host.
+CORE_SOURCES := $(filter-out $(CLI_SOURCES) core/kit/start.c,$(call sources_in,core render))
 CORE_LIBRARY := $(BUILD)/libcore.a
 PROGRAM := $(BUILD)/perfreport
 
@@ -44,7 +47,7 @@ EMBEDDED := $(wildcard plugins/*/*.conf) \
 .SECONDARY:
 .PHONY: all clean
 
-include $(wildcard plugins/*/plugin.mk) $(sort $(wildcard mk/*.mk))
+include $(wildcard plugins/lib/*/library.mk plugins/*/plugin.mk) $(sort $(wildcard mk/*.mk))
 
 GENERATED += $(EMBEDDED:%=$(BUILD)/generated/%.inc)
 
@@ -58,8 +61,13 @@ $(CORE_LIBRARY): $(call objects_of,$(CORE_SOURCES))
 	@rm -f $@
 	@$(AR) rcsT $@ $^
 
+$(KIT_LIBRARY): $(call objects_of,$(KIT_SOURCES))
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
 define plugin_rule
-$(BUILD)/plugins/$(1).so: $(call objects_of,$(call sources_in,plugins/$(1)) $($(1)_SOURCES))
+$(BUILD)/plugins/$(1).so: $(call objects_of,$(call sources_in,plugins/$(1)) $($(1)_SOURCES)) \
+		$(KIT_LIBRARY)
 	@mkdir -p $$(@D)
 	$$(LINK) -shared -o $$@ $$^ $$($(1)_LIBS) -lm
 	@chmod go-w $$@ $$(@D)
@@ -70,6 +78,8 @@ $(BUILD)/obj/plugins/%.o: plugins/%.c | $(GENERATED)
 	@mkdir -p $(@D)
 	@echo CC $<
 	@$(CC) $(PLUGIN_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/obj/core/kit/%.o: CORE_FLAGS = $(PLUGIN_FLAGS)
 
 # Tests may reach into plugins.
 $(BUILD)/obj/tests/%.o: CORE_FLAGS += -Iplugins

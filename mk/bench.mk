@@ -8,7 +8,7 @@ BENCH_DIR ?= $(BUILD)/bench
 .PHONY: bench bench-packages
 
 bench-packages:
-	@scripts/install-packages.sh $(BUILD_PACKAGES) $(BENCH_PACKAGES)
+	@mk/scripts/install-packages.sh $(BUILD_PACKAGES) $(BENCH_PACKAGES)
 
 bench: bench-packages
 	@$(MAKE) --no-print-directory -j$(JOBS) all duckdb

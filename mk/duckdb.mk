@@ -3,7 +3,7 @@
 # Plugins load it when first needed, from duckdb/ in their own folder, so nothing is rebuilt.
 
 # A plugin that uses DuckDB adds these to its NAME_SOURCES, and -ldl to its NAME_LIBS.
-DUCKDB_SOURCES := $(wildcard plugins/duckdb/*.c)
+DUCKDB_SOURCES := $(wildcard plugins/lib/duckdb/*.c)
 
 # The sanitizer and coverage builds lie inside the plain one, and share its copy.
 DUCKDB_FETCHED := $(if $(filter asan tsan coverage,$(notdir $(BUILD))),$(dir $(BUILD)),$(BUILD)/)duckdb
@@ -15,7 +15,7 @@ duckdb:
 ifdef DUCKDB
 	@test -f '$(DUCKDB)/libduckdb.so' || { echo 'There is no libduckdb.so in $(DUCKDB)' >&2; exit 1; }
 else
-	@scripts/fetch-duckdb.sh $(DUCKDB_FETCHED)
+	@mk/scripts/fetch-duckdb.sh $(DUCKDB_FETCHED)
 endif
 	@mkdir -p $(BUILD)/plugins
 	@ln -sfn $(if $(DUCKDB),"$$(realpath '$(DUCKDB)')",-r $(DUCKDB_FETCHED)) $(BUILD)/plugins/duckdb

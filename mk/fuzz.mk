@@ -21,13 +21,13 @@ $(BUILD)/fuzzer: $(FUZZ_OBJECTS) $(BUILD)/libsupport.a $(CORE_LIBRARY)
 	@$(FUZZ_LINK) -fsanitize=fuzzer
 
 fuzz-program:
-	@scripts/install-packages.sh clang libclang-rt-dev
+	@mk/scripts/install-packages.sh clang libclang-rt-dev
 	@$(MAKE) --no-print-directory -j$(JOBS) BUILD=$(BUILD)/fuzz CC=clang \
 		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link $(SANITIZERS)' $(BUILD)/fuzz/fuzzer \
 		$(PLUGIN_NAMES:%=$(BUILD)/fuzz/plugins/%.so)
 
 $(FUZZ)/seeds:
-	@$(MAKE) --no-print-directory test TESTS='tests/cli --basetemp=$(FUZZ)-leftovers'
+	@$(MAKE) --no-print-directory test TESTS='tests/core tests/plugins --basetemp=$(FUZZ)-leftovers'
 	$(PYTHON) tests/fuzz/seeds.py $@ $(FUZZ)-leftovers
 	rm -rf $(FUZZ)-leftovers
 
@@ -37,6 +37,6 @@ fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: fuzz-program | $(FUZZ)/seeds
 	@mkdir -p $(FUZZ)/found/$* $(FUZZ)/seeds/$*
 	cd $(FUZZ)/found/$* && FUZZ_TARGET=$* CMOCKA_TEST_ABORT=1 \
-		LSAN_OPTIONS=suppressions=$(CURDIR)/tests/leaks.supp \
+		LSAN_OPTIONS=suppressions=$(CURDIR)/tests/support/leaks.supp \
 		$(FUZZ)/fuzzer -detect_leaks=0 -rss_limit_mb=4096 -timeout=10 -max_len=16384 \
 		-max_total_time=$(SECONDS) $(FUZZ)/seeds/$* > ../$*.log 2>&1 || { tail -n 40 ../$*.log; exit 1; }

@@ -27,9 +27,11 @@ $(WEB_BUILD)/%.js.inc: $(WEB_BUILD)/%.js
 
 lint: lint-web
 
-lint-web: node_modules/.package-lock.json
-	node_modules/.bin/tsc --project $(WEB)
-	node_modules/.bin/eslint --config $(WEB)/eslint.config.mjs $(WEB)
+NODE_MODULES := tests/lint/node_modules
 
-node_modules/.package-lock.json: package.json package-lock.json
-	npm ci --ignore-scripts --no-audit --no-fund
+lint-web: $(NODE_MODULES)/.package-lock.json
+	$(NODE_MODULES)/.bin/tsc --project $(WEB)
+	$(NODE_MODULES)/.bin/eslint --config tests/lint/eslint.config.mjs $(WEB)
+
+$(NODE_MODULES)/.package-lock.json: tests/lint/package.json tests/lint/package-lock.json
+	cd tests/lint && npm ci --ignore-scripts --no-audit --no-fund

@@ -4,8 +4,8 @@ tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard $
 # The frozen header stays as it was released.
 FILES ?= $(filter-out tests/abi/%,$(call tracked,'*.c' '*.h'))
 TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(FILES)))
-PYTHON_SOURCES = $(filter-out $(wildcard tests/*.py tests/cli/*.py tests/cli/*/*.py \
-	tests/browser/*.py tests/manual/*.py tests/packaging/*.py tests/fuzz/test_*.py tests/services/*.py tests/unit/*.py),$(call tracked,'*.py'))
+# Tests need no types. The programs among them do.
+PYTHON_SOURCES = $(call tracked,'*.py' ':!tests') $(call tracked,'tests/bench/*.py') tests/fuzz/seeds.py
 # A shallow search keeps the analyser's time per file under a second.
 ANALYZER_LIMIT := -Xclang -analyzer-config -Xclang max-nodes=8000
 
@@ -18,7 +18,7 @@ lint-c:
 	@$(MAKE) --no-print-directory -k -j$(JOBS) tidy
 
 lint-scripts:
-	$(PYTHON) -m flake8
+	$(PYTHON) -m flake8 --config tests/lint/flake8.ini $(call tracked,'*.py')
 	MYPYPATH=tests/bench $(PYTHON) -m mypy --explicit-package-bases --strict --ignore-missing-imports \
 		--cache-dir $(BUILD)/mypy $(PYTHON_SOURCES)
 	shellcheck $(call tracked,'*.sh' .ci/run)

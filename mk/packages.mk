@@ -11,10 +11,10 @@ LINT_PACKAGES := clang-format clang-tidy flake8 mypy shellcheck
 .PHONY: build-packages test-packages lint-packages
 
 build-packages:
-	@scripts/install-packages.sh $(BUILD_PACKAGES)
+	@mk/scripts/install-packages.sh $(BUILD_PACKAGES)
 
 test-packages:
-	@scripts/install-packages.sh $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@mk/scripts/install-packages.sh $(BUILD_PACKAGES) $(TEST_PACKAGES)
 
 lint-packages:
-	@scripts/install-packages.sh $(BUILD_PACKAGES) $(LINT_PACKAGES)
+	@mk/scripts/install-packages.sh $(BUILD_PACKAGES) $(LINT_PACKAGES)

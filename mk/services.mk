@@ -9,8 +9,8 @@ SERVICE_PACKAGES := python3-pytest python3-numpy python3-boto3 poppler-utils
 .PHONY: test-services
 
 test-services:
-	@scripts/install-packages.sh $(BUILD_PACKAGES) $(SERVICE_PACKAGES)
-	@scripts/install-services.sh $(SERVICES_DIR) $(SERVICES)
+	@mk/scripts/install-packages.sh $(BUILD_PACKAGES) $(SERVICE_PACKAGES)
+	@mk/scripts/install-services.sh $(SERVICES_DIR) $(SERVICES)
 	@$(MAKE) --no-print-directory -j$(JOBS) all duckdb
 	PERFREPORT_BUILD=$(abspath $(BUILD)) PERFREPORT_SERVICES=$(abspath $(SERVICES_DIR)) \
 		$(PYTHON) -m pytest -q $(or $(TESTS),tests/services)

@@ -16,7 +16,7 @@ struct PrDict {
     size_t slot_count; /* a power of two, at least twice `count` */
     PrText *keys;
     size_t count;
-    Arena bytes;
+    PrArena bytes;
 };
 
 static uint64_t mix(uint64_t hash, uint64_t word)

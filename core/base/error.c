@@ -30,6 +30,7 @@ static void compose(PrError *error, Place place, const char *format, va_list arg
     }
     buffer_vformat(&message, format, arguments);
     store(error, buffer_text(&message));
+    error->kind = PR_ERROR_GENERAL;
     buffer_release(&message);
 }
 
@@ -58,5 +59,13 @@ bool error_errno(PrError *error, const char *action, const char *path)
 
 bool error_locate(PrError *error, Place place)
 {
-    return error_at(error, place, "%s", error->message);
+    PrErrorKind kind = error->kind;
+    error_at(error, place, "%s", error->message);
+    return error_mark(error, kind);
+}
+
+bool error_mark(PrError *error, PrErrorKind kind)
+{
+    error->kind = (uint8_t)kind;
+    return false;
 }

@@ -15,7 +15,9 @@ bool error_set(PrError *error, const char *format, ...) PR_PRINTF(2, 3);
 bool error_at(PrError *error, Place place, const char *format, ...) PR_PRINTF(3, 4);
 /* "cannot ACTION PATH: " and the text for errno. */
 bool error_errno(PrError *error, const char *action, const char *path);
-/* Puts "FILE:LINE: " before the message already there. */
+/* Puts "FILE:LINE: " before the message already there, and keeps its kind. */
 bool error_locate(PrError *error, Place place);
+/* Gives a filled error its kind. */
+bool error_mark(PrError *error, PrErrorKind kind);
 
 #endif

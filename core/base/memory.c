@@ -8,8 +8,8 @@
 
 enum { FIRST_CAPACITY = 4, ARENA_FIRST_BLOCK = 1024, ARENA_LARGEST_BLOCK = 256 * 1024 };
 
-typedef struct ArenaBlock {
-    struct ArenaBlock *older;
+typedef struct PrArenaBlock {
+    struct PrArenaBlock *older;
     size_t size;
     size_t used;
     alignas(max_align_t) char bytes[];
@@ -109,7 +109,7 @@ char *mem_format(const char *format, ...)
     return buffer.data;
 }
 
-static ArenaBlock *arena_grow(Arena *arena, size_t needed)
+static ArenaBlock *arena_grow(PrArena *arena, size_t needed)
 {
     size_t size = arena->newest != NULL ? 2 * arena->newest->size : ARENA_FIRST_BLOCK;
     if (size > ARENA_LARGEST_BLOCK) {
@@ -125,7 +125,7 @@ static ArenaBlock *arena_grow(Arena *arena, size_t needed)
     return block;
 }
 
-static void *arena_take(Arena *arena, size_t bytes, size_t alignment)
+static void *arena_take(PrArena *arena, size_t bytes, size_t alignment)
 {
     ArenaBlock *block = arena->newest;
     size_t start = block != NULL ? (block->used + alignment - 1) & ~(alignment - 1) : 0;
@@ -137,12 +137,12 @@ static void *arena_take(Arena *arena, size_t bytes, size_t alignment)
     return block->bytes + start;
 }
 
-void *arena_allocate(Arena *arena, size_t count, size_t size)
+void *arena_allocate(PrArena *arena, size_t count, size_t size)
 {
     return arena_take(arena, total_size(count, size), alignof(max_align_t));
 }
 
-void *arena_append(Arena *arena, void *items, size_t count, size_t size)
+void *arena_append(PrArena *arena, void *items, size_t count, size_t size)
 {
     size_t capacity = capacity_after(count);
     if (capacity > 0) {
@@ -153,12 +153,12 @@ void *arena_append(Arena *arena, void *items, size_t count, size_t size)
     return items;
 }
 
-char *arena_copy(Arena *arena, PrText text)
+char *arena_copy(PrArena *arena, PrText text)
 {
     return fill_text(arena_take(arena, total_size(text.size + 1, 1), 1), text);
 }
 
-void arena_release(Arena *arena)
+void arena_release(PrArena *arena)
 {
     while (arena->newest != NULL) {
         ArenaBlock *block = arena->newest;

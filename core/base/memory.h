@@ -20,17 +20,12 @@ void *mem_resize(void *items, size_t count, size_t size) __attribute__((returns_
 /* For when a library reports that it could not allocate. */
 _Noreturn void mem_exhausted(void);
 
-/* Many allocations released together. Start from all zeros. For one thread at a time. */
-typedef struct Arena {
-    struct ArenaBlock *newest;
-} Arena;
-
 /* `count` zeroed items. */
-void *arena_allocate(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+void *arena_allocate(PrArena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 /* Like mem_append. */
-void *arena_append(Arena *arena, void *items, size_t count, size_t size)
+void *arena_append(PrArena *arena, void *items, size_t count, size_t size)
     __attribute__((returns_nonnull));
-char *arena_copy(Arena *arena, PrText text) __attribute__((returns_nonnull));
-void arena_release(Arena *arena);
+char *arena_copy(PrArena *arena, PrText text) __attribute__((returns_nonnull));
+void arena_release(PrArena *arena);
 
 #endif

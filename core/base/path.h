@@ -1,11 +1,7 @@
-/* Taking paths apart and putting them together. Results last as long as the process. */
+/* Where a path leads. Results last as long as the process. */
 #ifndef BASE_PATH_H
 #define BASE_PATH_H
 
-/* What precedes the last component, or NULL if nothing does. */
-const char *path_folder(const char *path);
-/* The last component, without a compression suffix and one further extension. */
-const char *path_stem(const char *path);
 /* `path` as seen from `folder`, which may be NULL. "~/" is the home folder; "-" stays as it is. */
 const char *path_resolve(const char *folder, const char *path);
 

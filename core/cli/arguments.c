@@ -2,14 +2,14 @@
 
 #include "base/intern.h"
 #include "base/memory.h"
-#include "base/scan.h"
-#include "base/text.h"
 #include "base/workers.h"
 #include "cli/switches.h"
 #include "config/reader.h"
 #include "document/document.h"
 #include "host/catalog.h"
-#include "run/settings.h"
+#include "number/scan.h"
+#include "plan/settings.h"
+#include "text/text.h"
 
 typedef struct Parser {
     Arguments *arguments;

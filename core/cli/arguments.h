@@ -2,8 +2,8 @@
 #ifndef CLI_ARGUMENTS_H
 #define CLI_ARGUMENTS_H
 
-#include "base/log.h"
-#include "run/request.h"
+#include "plan/request.h"
+#include "text/log.h"
 
 /* Start from all zeros. The words of a subcommand are the first of request.paths. */
 typedef struct Arguments {

@@ -2,11 +2,11 @@
 
 #include "base/buffer.h"
 #include "base/intern.h"
-#include "base/log.h"
-#include "base/text.h"
 #include "base/utf8.h"
 #include "cli/switches.h"
-#include "run/plan.h"
+#include "plan/plan.h"
+#include "text/log.h"
+#include "text/text.h"
 
 enum { MEANING_COLUMN = 28, LINE_WIDTH = 100 };
 

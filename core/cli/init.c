@@ -4,11 +4,11 @@
 #include "base/intern.h"
 #include "base/memory.h"
 #include "base/path.h"
-#include "base/text.h"
 #include "cli/commands.h"
 #include "host/descriptor.h"
-#include "run/detect.h"
+#include "plan/detect.h"
 #include "table/value.h"
+#include "text/text.h"
 
 #include <stdio.h>
 #include <unistd.h>

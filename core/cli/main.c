@@ -1,10 +1,12 @@
 #include "base/atomic_file.h"
-#include "base/text.h"
 #include "base/workers.h"
 #include "cli/commands.h"
 #include "cli/help.h"
+#include "cli/run/run.h"
 #include "host/isolation/serve.h"
-#include "run/run.h"
+#include "report/runner.h"
+#include "text/text.h"
+#include <perfreport/kit.h>
 
 #include <signal.h>
 #include <stdio.h>
@@ -47,7 +49,7 @@ static int run_request(const Request *request)
     Plan plan = {0};
     PrError error;
     int status = STATUS_OK;
-    if (!plan_build(&plan, request, &error)) {
+    if (!plan_build(&plan, request, &REPORT_RUNNER, &error)) {
         status = command_fail(&error, STATUS_USAGE);
     } else if (request->check) {
         status = run_check(&plan);
@@ -143,8 +145,7 @@ static int start(const Arguments *arguments)
         log_set_level(LOG_ERROR);
     }
     workers_set_count(arguments->workers);
-    log_line(LOG_DEBUG, "using %zu thread%s", workers_count(),
-             text_plural((int64_t)workers_count()));
+    log_line(LOG_DEBUG, "using %zu thread%s", workers_count(), pr_plural((int64_t)workers_count()));
     PrError error;
     Catalog *catalog =
         catalog_create(request->plugin_folders, request->plugin_folder_count, &error);

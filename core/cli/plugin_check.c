@@ -2,14 +2,16 @@
 #include "base/buffer.h"
 #include "base/intern.h"
 #include "base/path.h"
-#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/plugin_review.h"
 #include "host/probe.h"
 #include "input/input.h"
-#include "input/store/store.h"
-#include "run/job.h"
-#include "run/reading.h"
+#include "plan/reading.h"
+#include "report/job.h"
+#include "report/runner.h"
+#include "store/store.h"
+#include "text/text.h"
+#include <perfreport/kit.h>
 
 #include <unistd.h>
 
@@ -56,7 +58,7 @@ static Outcome read_sample(const Trial *trial, const char *path, bool is_damaged
     Plan plan = {0};
     PrError error;
     Outcome outcome = {0};
-    if (plan_build(&plan, &request, &error)) {
+    if (plan_build(&plan, &request, &REPORT_RUNNER, &error)) {
         SourcePlan *source = plan.sources[0];
         source->is_isolated = true;
         if (is_damaged && options_text(&source->options, "timeout") == NULL) {
@@ -185,7 +187,7 @@ static void try_report(Trial *trial)
     }
     Plan plan = {0};
     PrError error;
-    bool ok = plan_build(&plan, &trial->request, &error);
+    bool ok = plan_build(&plan, &trial->request, &REPORT_RUNNER, &error);
     const char *failure = ok ? plan.sources[0]->failure : error.message;
     if (failure != NULL) {
         faults_add(&trial->faults, "%s", failure);
@@ -209,13 +211,13 @@ static void examine(Trial *trial, const char *const *samples, size_t count)
 int command_plugin_check(const Invocation *call)
 {
     const char *path = call->words[0];
-    const char *folder = path_folder(path) != NULL ? path_folder(path) : ".";
+    const char *folder = pr_path_folder(path) != NULL ? pr_path_folder(path) : ".";
     PrError error;
     if (!pr_text_ends(pr_text_of(path), ".so") || access(path, F_OK) != 0) {
         error_set(&error, "%s is not a plugin: name an existing NAME.so", path);
         return command_fail(&error, STATUS_USAGE);
     }
-    Trial trial = {.request = {.plugin = path_stem(path),
+    Trial trial = {.request = {.plugin = pr_path_stem(path),
                                .plugin_folders = &folder,
                                .plugin_folder_count = 1,
                                .flags = call->arguments->request.flags,
@@ -232,6 +234,6 @@ int command_plugin_check(const Invocation *call)
     log_line(LOG_INFO, "%s: %s", path,
              count == 0
                  ? "passed"
-                 : intern_format("%zu fault%s to fix", trial.faults.count, text_plural(count)));
+                 : intern_format("%zu fault%s to fix", trial.faults.count, pr_plural(count)));
     return count == 0 ? STATUS_OK : STATUS_NO_REPORT;
 }

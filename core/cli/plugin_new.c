@@ -3,7 +3,7 @@
 #include "base/intern.h"
 #include "base/path.h"
 #include "cli/commands.h"
-#include "input/store/store.h"
+#include "store/store.h"
 
 #include <sys/stat.h>
 

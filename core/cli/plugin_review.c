@@ -1,10 +1,10 @@
 #include "cli/plugin_review.h"
 
 #include "base/buffer.h"
-#include "base/log.h"
-#include "base/text.h"
 #include "cli/switches.h"
-#include "run/plan.h"
+#include "plan/plan.h"
+#include "text/log.h"
+#include "text/text.h"
 
 void faults_add(Faults *faults, const char *format, ...)
 {

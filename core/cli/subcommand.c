@@ -1,12 +1,12 @@
 /* perfreport PLUGIN SUBCOMMAND ... */
 #include "base/buffer.h"
-#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/help.h"
+#include "cli/run/summary.h"
 #include "config/period.h"
 #include "host/source.h"
-#include "run/settings.h"
-#include "run/summary.h"
+#include "plan/settings.h"
+#include "text/text.h"
 
 static const PrCommand *find_command(const PrPlugin *descriptor, const char *name, PrError *error)
 {

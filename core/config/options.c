@@ -1,11 +1,12 @@
 #include "config/options.h"
 
 #include "base/intern.h"
-#include "base/log.h"
 #include "base/memory.h"
 #include "base/path.h"
-#include "base/scan.h"
-#include "base/text.h"
+#include "number/scan.h"
+#include "text/log.h"
+#include "text/text.h"
+#include "time/scan.h"
 
 static OptionValue *find(const Options *options, const char *name)
 {

@@ -2,8 +2,8 @@
 #ifndef CONFIG_OPTIONS_H
 #define CONFIG_OPTIONS_H
 
-#include "base/suggest.h"
 #include "config/config.h"
+#include "text/suggest.h"
 
 #include <perfreport/plugin.h>
 

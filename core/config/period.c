@@ -1,11 +1,11 @@
 #include "config/period.h"
 
 #include "base/buffer.h"
-#include "base/calendar.h"
 #include "base/error.h"
 #include "base/intern.h"
-#include "base/scan.h"
-#include "base/text.h"
+#include "text/text.h"
+#include "time/calendar.h"
+#include "time/scan.h"
 
 #include <ctype.h>
 

@@ -4,10 +4,11 @@
 #include "base/intern.h"
 #include "base/memory.h"
 #include "base/path.h"
-#include "base/text.h"
 #include "base/utf8.h"
 #include "input/input.h"
 #include "input/paths.h"
+#include "text/text.h"
+#include <perfreport/kit.h>
 
 #include <ctype.h>
 
@@ -238,7 +239,7 @@ static bool read_file(const Reader *outer, const PrFile *file, PrError *error)
     replace_no_break_spaces(&content);
     Reader reader = *outer;
     reader.depth++;
-    reader.folder = text_equal(file->path, file->name) ? path_folder(file->path) : NULL;
+    reader.folder = text_equal(file->path, file->name) ? pr_path_folder(file->path) : NULL;
     reader.rest = buffer_text(&content);
     reader.place = (Place){intern_string(file->name), 0};
     ok = ok && read_lines(&reader, error);

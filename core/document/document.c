@@ -1,10 +1,11 @@
 #include "document/document.h"
 
 #include "base/buffer.h"
-#include "base/calendar.h"
 #include "base/intern.h"
-#include "base/text.h"
 #include "table/unit.h"
+#include "text/text.h"
+#include "time/calendar.h"
+#include <perfreport/kit.h>
 
 #include <inttypes.h>
 
@@ -52,11 +53,6 @@ const Chart **document_charts(const Document *document, size_t *count)
     return charts;
 }
 
-static const char *counted(int64_t count, const char *noun)
-{
-    return intern_format("%s %s%s", unit_figure((double)count, NULL), noun, text_plural(count));
-}
-
 static int64_t count_failed_sources(const Document *document)
 {
     int64_t failed = 0;
@@ -73,8 +69,8 @@ const char *document_verdict(const Document *document)
         const Finding *finding = &document->findings[i];
         counts[finding->what.severity] += finding->status != FINDING_RECOVERED;
     }
-    const char *critical = counted(counts[PR_CRITICAL], "critical finding");
-    const char *warnings = counted(counts[PR_WARNING], "warning");
+    const char *critical = pr_counted(counts[PR_CRITICAL], "critical finding");
+    const char *warnings = pr_counted(counts[PR_WARNING], "warning");
     if (counts[PR_CRITICAL] > 0) {
         return counts[PR_WARNING] > 0 ? intern_format("%s and %s", critical, warnings) : critical;
     }
@@ -98,7 +94,8 @@ static bool has_warning(const SourceHealth *source)
 static void add_clause(PrBuffer *line, int64_t count, const char *noun, const char *predicate)
 {
     if (count > 0) {
-        buffer_format(line, "%s%s %s", line->size > 0 ? ", " : "", counted(count, noun), predicate);
+        buffer_format(line, "%s%s %s", line->size > 0 ? ", " : "", pr_counted(count, noun),
+                      predicate);
     }
 }
 
@@ -116,8 +113,8 @@ const char *document_completeness(const Document *document, PrSeverity *severity
     int64_t failed = count_failed_sources(document);
     if (failed + skipped + doubtful == 0) {
         *severity = PR_INFO;
-        return intern_format("%s read from %s, none skipped", counted(rows, "row"),
-                             counted((int64_t)document->source_count, "source"));
+        return intern_format("%s read from %s, none skipped", pr_counted(rows, "row"),
+                             pr_counted((int64_t)document->source_count, "source"));
     }
     *severity = failed > 0 ? PR_CRITICAL : PR_WARNING;
     PrBuffer line = {0};
@@ -168,7 +165,7 @@ const char *remark_text(const Remark *remark)
     }
     buffer_add(&text, remark->message);
     if (remark->rows > 0) {
-        buffer_format(&text, " (%s skipped)", counted(remark->rows, "row"));
+        buffer_format(&text, " (%s skipped)", pr_counted(remark->rows, "row"));
     }
     return buffer_intern(&text);
 }

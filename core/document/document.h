@@ -155,7 +155,7 @@ typedef struct Style {
 } Style;
 
 typedef struct Document {
-    Arena arena;
+    PrArena arena;
     const char *title;
     const char *subtitle;
     const char *author;

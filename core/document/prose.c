@@ -1,7 +1,7 @@
 #include "document/prose.h"
 
 #include "base/buffer.h"
-#include "base/quote.h"
+#include "text/quote.h"
 
 #include <ctype.h>
 
@@ -20,7 +20,7 @@ static void flush_span(SpanReader *reader)
     if (reader->pending.size == 0) {
         return;
     }
-    Arena *arena = &reader->prose->arena;
+    PrArena *arena = &reader->prose->arena;
     Paragraph *paragraph = reader->paragraph;
     Span span = reader->style;
     span.text = arena_copy(arena, buffer_text(&reader->pending));

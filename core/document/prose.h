@@ -24,7 +24,7 @@ typedef struct Paragraph {
 } Paragraph;
 
 typedef struct Prose {
-    Arena arena; /* holds the arrays and the text */
+    PrArena arena; /* holds the arrays and the text */
     Paragraph *paragraphs;
     size_t paragraph_count;
 } Prose;

@@ -1,11 +1,11 @@
 #include "document/view.h"
 
 #include "base/intern.h"
-#include "base/quote.h"
-#include "base/scan.h"
-#include "base/text.h"
+#include "number/scan.h"
 #include "table/unit.h"
 #include "table/value.h"
+#include "text/quote.h"
+#include "text/text.h"
 
 static const PrColumn *stored_column(const TableView *view, size_t column)
 {

@@ -2,12 +2,13 @@
 
 #include "base/error.h"
 #include "base/intern.h"
-#include "base/log.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "host/isolation/remote.h"
 #include "host/library.h"
 #include "input/folder.h"
+#include "text/log.h"
+#include <perfreport/kit.h>
 
 #include <sys/stat.h>
 
@@ -16,7 +17,7 @@ struct Catalog {
     size_t count;
     const char **folders;
     size_t folder_count;
-    Arena arena; /* also for the descriptors that children send */
+    PrArena arena; /* also for the descriptors that children send */
 };
 
 static Plugin *find(const Catalog *catalog, const char *name)
@@ -39,11 +40,11 @@ static bool is_same_file(const char *path, const char *other)
 
 static void add_file(Catalog *catalog, const char *path, bool is_bundled)
 {
-    Plugin *earlier = find(catalog, path_stem(path));
+    Plugin *earlier = find(catalog, pr_path_stem(path));
     if (earlier == NULL) {
         catalog->plugins = mem_append(catalog->plugins, catalog->count, sizeof(Plugin));
         catalog->plugins[catalog->count++] =
-            (Plugin){path_stem(path), path, .catalog = catalog, .is_bundled = is_bundled};
+            (Plugin){pr_path_stem(path), path, .catalog = catalog, .is_bundled = is_bundled};
     } else if (is_same_file(earlier->path, path)) {
         earlier->is_bundled = earlier->is_bundled || is_bundled;
     } else if (earlier->hidden_path == NULL) {
@@ -86,7 +87,7 @@ static void add_bundled_folder(Catalog *catalog)
     static const char *const places[] = {"../lib/perfreport/plugins", "plugins"};
     for (size_t i = 0; path_of_program() != NULL && i < PR_COUNT(places); i++) {
         PrError ignored;
-        if (add_folder(catalog, path_resolve(path_folder(path_of_program()), places[i]), true,
+        if (add_folder(catalog, path_resolve(pr_path_folder(path_of_program()), places[i]), true,
                        &ignored)) {
             break;
         }

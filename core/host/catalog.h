@@ -2,7 +2,7 @@
 #ifndef HOST_CATALOG_H
 #define HOST_CATALOG_H
 
-#include "base/suggest.h"
+#include "text/suggest.h"
 
 #include <perfreport/plugin.h>
 

@@ -12,7 +12,7 @@ typedef struct Relay {
 
 typedef struct Delegation {
     const PrReceiver *receiver;
-    Arena relays;
+    PrArena relays;
 } Delegation;
 
 static bool relay_rows(void *context, const Batch *batch, PrError *error)

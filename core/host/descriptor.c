@@ -2,9 +2,9 @@
 
 #include "base/dict.h"
 #include "base/error.h"
-#include "base/text.h"
 #include "host/findings_table.h"
 #include "table/schema.h"
+#include "text/text.h"
 
 bool columns_validate(const PrColumn *columns, size_t count, PrError *error)
 {

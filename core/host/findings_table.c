@@ -1,7 +1,7 @@
 #include "host/findings_table.h"
 
-#include "base/log.h"
 #include "document/document.h"
+#include "text/log.h"
 
 enum { SEVERITY, ID, SUBJECT, MESSAGE, ADVICE, CHART, URL, WEIGHT, COLUMN_COUNT };
 

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/path.h"
 #include "host/descriptor.h"
+#include <perfreport/kit.h>
 
 #include <dlfcn.h>
 #include <sys/stat.h>
@@ -24,7 +24,7 @@ bool library_check_rights(const char *path, PrError *error)
 {
     char *target = realpath(path, NULL);
     bool ok = (target != NULL || error_errno(error, "find", path)) && check_one(path, error) &&
-              check_one(path_folder(target), error) && check_one(path_folder(path), error);
+              check_one(pr_path_folder(target), error) && check_one(pr_path_folder(path), error);
     free(target);
     return ok;
 }

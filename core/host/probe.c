@@ -3,13 +3,13 @@
 #include "base/buffer.h"
 #include "base/dict.h"
 #include "base/intern.h"
-#include "base/log.h"
 #include "base/memory.h"
 #include "base/workers.h"
 #include "host/descriptor.h"
 #include "host/isolation/remote.h"
 #include "host/services.h"
 #include "input/input.h"
+#include "text/log.h"
 
 typedef struct Probing {
     const Plugin *plugins;

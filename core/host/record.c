@@ -2,7 +2,7 @@
 
 #include "base/dict.h"
 #include "base/intern.h"
-#include "base/log.h"
+#include "text/log.h"
 
 /* Skipped rows have a share of their own, so that a flood of them cannot hide a warning. */
 enum { MOST_SKIP_REMARKS = 20, MOST_OTHER_REMARKS = 20 };

@@ -5,20 +5,23 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "base/memory.h"
-#include "base/quote.h"
-#include "base/scan.h"
-#include "base/stats.h"
-#include "base/text.h"
 #include "base/workers.h"
 #include "host/source_calls.h"
 #include "host/table_calls.h"
-#include "input/http/http.h"
+#include "http/http.h"
 #include "input/input.h"
 #include "input/json.h"
 #include "input/pattern.h"
 #include "input/splitter.h"
-#include "input/store/store.h"
+#include "number/scan.h"
+#include "stats/stats.h"
+#include "store/store.h"
 #include "table/unit.h"
+#include "text/quote.h"
+#include "text/text.h"
+#include "time/calendar.h"
+#include "time/scan.h"
+#include <perfreport/kit.h>
 
 static const PrMemoryApi memory_api = {
     .allocate = mem_allocate,
@@ -26,6 +29,10 @@ static const PrMemoryApi memory_api = {
     .reserve = mem_reserve,
     .copy = mem_copy,
     .format = mem_format,
+    .arena_allocate = arena_allocate,
+    .arena_append = arena_append,
+    .arena_copy = arena_copy,
+    .arena_release = arena_release,
 };
 
 static const PrDictApi dict_api = {
@@ -47,11 +54,40 @@ static const PrTextApi text_api = {
     .intern_string = intern_string,
     .intern_format = intern_format,
     .count_lines = text_count_lines,
+    .append_vformat = buffer_vformat,
+    .intern_path = intern_path,
 };
 
 static const PrWorkersApi workers_api = {
     .count = workers_count,
     .run = workers_run,
+};
+
+static void append_time(PrBuffer *buffer, PrTime time, const PrZone *zone, const char *pattern)
+{
+    if (pattern == NULL) {
+        time_append_iso(buffer, time, zone);
+    } else {
+        time_append(buffer, time, zone, pattern);
+    }
+}
+
+static const PrParseApi parse_api = {
+    .number = scan_number,
+    .local_number = scan_local_number,
+    .integer = scan_integer,
+    .duration = scan_duration,
+    .flag = scan_flag,
+    .time = scan_time_as,
+    .check_time_format = scan_check_time_format,
+    .date_order = scan_date_order,
+    .numbers = scan_numbers,
+    .times = scan_times,
+    .find_zone = zone_find,
+    .zone_offset = zone_offset,
+    .append_time = append_time,
+    .append_number = number_append_exact,
+    .numbers_within = scan_numbers_within,
 };
 
 const PrHost HOST_SERVICES = {
@@ -73,3 +109,6 @@ const PrHost HOST_SERVICES = {
     .store = &store_api,
     .stats = &stats_api,
 };
+
+/* For the parts of the kit that the core uses too. */
+const PrHost *pr_host = &HOST_SERVICES;

@@ -1,9 +1,10 @@
 #include "host/source.h"
 
-#include "base/log.h"
+#include "base/memory.h"
 #include "host/isolation/remote.h"
 #include "host/services.h"
 #include "host/table_calls.h"
+#include "text/log.h"
 
 enum { MAX_DEPTH = 4 };
 
@@ -12,6 +13,7 @@ static void release(PrSource *source)
     tables_release(source);
     paths_release(&source->found);
     free(source->claimed);
+    arena_release(&source->arena);
 }
 
 static bool call_read(PrSource *source, PrError *error)

@@ -49,6 +49,7 @@ struct PrSource {
     const SourceSetup *setup;
     SourceRecord *record;
     size_t depth; /* how many read_with calls this one is inside */
+    PrArena arena;
     PathList found;
     bool has_listed;
     PrFile *claimed;

@@ -1,9 +1,9 @@
 #include "host/source_calls.h"
 
 #include "base/buffer.h"
-#include "base/log.h"
 #include "host/source.h"
 #include "host/table_calls.h"
+#include "text/log.h"
 
 static const char *option_text(const PrSource *source, const char *name)
 {
@@ -111,6 +111,11 @@ static void provenance(PrSource *source, const char *table, const char *key, con
     record_add_provenance(source->record, (Provenance){table, key, value});
 }
 
+static PrArena *arena(PrSource *source)
+{
+    return &source->arena;
+}
+
 const PrSourceApi source_api = {
     .option_text = option_text,
     .option_number = option_number,
@@ -131,4 +136,5 @@ const PrSourceApi source_api = {
     .read_with = source_read_with,
     .claimant = source_claimant,
     .provenance = provenance,
+    .arena = arena,
 };

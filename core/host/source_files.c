@@ -1,9 +1,9 @@
 /* From a source's paths to the files that its plugin reads. */
 #include "base/intern.h"
-#include "base/log.h"
 #include "host/probe.h"
 #include "host/source.h"
 #include "host/source_calls.h"
+#include "text/log.h"
 
 static void remark_on(PrSource *source, PrSeverity severity, const char *file, const char *message)
 {

@@ -1,10 +1,10 @@
 #include "host/table_calls.h"
 
 #include "base/intern.h"
-#include "base/text.h"
 #include "host/descriptor.h"
 #include "host/findings_table.h"
 #include "host/source.h"
+#include "text/text.h"
 
 struct PrTable {
     PrSource *source;

@@ -7,10 +7,10 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "base/log.h"
 #include "base/memory.h"
-#include "base/text.h"
 #include "base/workers.h"
+#include "text/log.h"
+#include "text/text.h"
 
 enum {
     SMALL_FILE_CHUNK_SIZE = 4 << 20, /* so that a small compressed file is one chunk too */

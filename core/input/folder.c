@@ -3,7 +3,7 @@
 #include "base/dict.h"
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/text.h"
+#include "text/text.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/scan.h"
 #include "input/json_prepare.h"
+#include "number/scan.h"
 
 #include <cJSON.h>
 

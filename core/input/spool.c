@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/intern.h"
-#include "base/log.h"
 #include "base/memory.h"
+#include "text/log.h"
 
 #include <errno.h>
 #include <fcntl.h>

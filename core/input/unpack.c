@@ -1,9 +1,9 @@
 #include "input/unpack.h"
 
 #include "base/error.h"
-#include "base/log.h"
 #include "base/memory.h"
 #include "input/spool.h"
+#include "text/log.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,11 +1,11 @@
 /* bucket = [name:] column, WIDTH */
-#include "base/calendar.h"
 #include "base/intern.h"
 #include "stages/bins.h"
 #include "stages/clock.h"
 #include "stages/derivation.h"
 #include "stages/expr/coerce.h"
 #include "stages/stage.h"
+#include "time/calendar.h"
 
 typedef struct Bucket {
     Stage stage;

@@ -1,11 +1,11 @@
 /* changepoints = column [by KEYS] */
 #include "base/intern.h"
-#include "base/stats.h"
 #include "stages/difference.h"
 #include "stages/expr/coerce.h"
 #include "stages/groups.h"
 #include "stages/order.h"
 #include "stages/stage.h"
+#include "stats/stats.h"
 
 typedef struct Changepoints {
     Stage stage;

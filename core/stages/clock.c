@@ -1,7 +1,8 @@
 #include "stages/clock.h"
 
 #include "base/intern.h"
-#include "base/text.h"
+#include "text/text.h"
+#include <perfreport/kit.h>
 
 enum { STEPS_PER_STEP_BACK = 100, STEPS_PER_STANDSTILL = 3 };
 
@@ -32,7 +33,7 @@ bool clock_check_order(const Clock *clock, const Stage *stage, PrError *error)
         return true;
     }
     const char *fault = intern_format("time steps back at %zu row%s", clock->steps_back,
-                                      text_plural((int64_t)clock->steps_back));
+                                      pr_plural((int64_t)clock->steps_back));
     if (clock->steps_back * STEPS_PER_STEP_BACK > clock->steps) {
         const Schema *input = stage->input;
         return error_set(error, "%s; put 'sort = %s' above, or group by what tells series apart",

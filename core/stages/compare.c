@@ -1,11 +1,11 @@
 /* compare = a, b [with TABLE | where CONDITION] [within 2%] [by KEYS] */
 #include "base/intern.h"
-#include "base/text.h"
 #include "stages/difference.h"
 #include "stages/expr/coerce.h"
 #include "stages/lookup.h"
 #include "stages/stage.h"
 #include "table/value.h"
+#include "text/text.h"
 
 static const double PERCENT = 0.01;
 
@@ -147,7 +147,7 @@ static bool load_values(void *context, const Batch *batch, PrError *error)
 
 static bool load_baseline(Compare *compare, const Table *baseline, PrError *error)
 {
-    Arena *arena = &compare->stage.scope->arena;
+    PrArena *arena = &compare->stage.scope->arena;
     for (size_t i = 0; i < compare->stage.input->count; i++) {
         if (compare->comparisons[i].before != NULL) {
             compare->comparisons[i].baseline =

@@ -1,6 +1,6 @@
 /* describe = a label "Text" unit MiB/s better lower role key, ... */
-#include "base/text.h"
 #include "stages/stage.h"
+#include "text/text.h"
 
 typedef enum Property { LABEL, UNIT, BETTER, ROLE } Property;
 

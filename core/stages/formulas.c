@@ -3,7 +3,7 @@
 #include "base/intern.h"
 #include "stages/expr/function.h"
 
-static bool extract_calls(Formulas *formulas, Syntax *syntax, Arena *arena, PrError *error)
+static bool extract_calls(Formulas *formulas, Syntax *syntax, PrArena *arena, PrError *error)
 {
     if (syntax->kind != SYNTAX_CALL || function_exists(syntax->name)) {
         bool ok = true;
@@ -25,7 +25,7 @@ static bool extract_calls(Formulas *formulas, Syntax *syntax, Arena *arena, PrEr
     return true;
 }
 
-bool formulas_split(Formulas *formulas, Arena *arena, PrError *error)
+bool formulas_split(Formulas *formulas, PrArena *arena, PrError *error)
 {
     for (size_t i = 0; i < formulas->terms.count; i++) {
         Syntax *syntax = formulas->terms.items[i].syntax;

@@ -16,7 +16,7 @@ typedef struct Formulas {
 } Formulas;
 
 /* Takes formulas->terms apart, and checks them. */
-bool formulas_split(Formulas *formulas, Arena *arena, PrError *error);
+bool formulas_split(Formulas *formulas, PrArena *arena, PrError *error);
 /* Fails if a column outside an aggregate is neither one of `keys` nor an earlier term. */
 bool formulas_check_gathered(const Formulas *formulas, Terms keys, PrError *error);
 bool formulas_need_times(const Formulas *formulas);

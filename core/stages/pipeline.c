@@ -1,8 +1,8 @@
 #include "stages/pipeline.h"
 
 #include "base/intern.h"
-#include "base/text.h"
 #include "stages/stage.h"
+#include "text/text.h"
 
 #define GROUP_KEY "group"
 
@@ -133,7 +133,7 @@ static bool parse_line(Pipeline *pipeline, const ConfigEntry *line, size_t index
     if (index == MAX_LINES) {
         return error_at(error, line->place, "a section is limited to %d stage lines", MAX_LINES);
     }
-    Arena *arena = &pipeline->scope.arena;
+    PrArena *arena = &pipeline->scope.arena;
     Reader reader = reader_start(intern_string(line->value), arena, error);
     const StageType *type = find_type(line->key);
     if (type == NULL) {

@@ -5,9 +5,9 @@
 #ifndef STAGES_PIPELINE_H
 #define STAGES_PIPELINE_H
 
-#include "base/suggest.h"
 #include "config/config.h"
 #include "table/table.h"
+#include "text/suggest.h"
 
 typedef struct Pipeline Pipeline;
 

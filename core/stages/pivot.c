@@ -22,7 +22,7 @@ static bool parse(Stage *stage, Reader *reader)
 {
     Pivot *pivot = (Pivot *)stage;
     Formulas *formulas = &pivot->summary.formulas;
-    Arena *arena = reader->arena;
+    PrArena *arena = reader->arena;
     Term values;
     if (!term_parse_plain(reader, &pivot->names) || !reader_expect(reader, ",") ||
         !term_parse(reader, &values) || !stage_parse_keys(stage, reader)) {
@@ -56,7 +56,7 @@ static bool is_pivoted(const Pivot *pivot, const char *column)
 static bool bind(Stage *stage, PrError *error)
 {
     Pivot *pivot = (Pivot *)stage;
-    Arena *arena = &stage->scope->arena;
+    PrArena *arena = &stage->scope->arena;
     Terms keys = {0};
     for (size_t i = 0; i < stage->keys.count; i++) {
         if (stage->keys.items[i].name != pivot->names.name) {

@@ -1,8 +1,9 @@
 /* rolling = name: mean(a), ... over 5min [by KEYS] */
-#include "base/scan.h"
+#include "number/scan.h"
 #include "stages/aggregates/trail.h"
 #include "stages/formulas.h"
 #include "stages/groups.h"
+#include "time/scan.h"
 
 /* Where a row lies in its group: its time, or its number. */
 typedef struct Position {
@@ -74,7 +75,7 @@ static bool bind(Stage *stage, PrError *error)
 {
     Rolling *rolling = (Rolling *)stage;
     Formulas *formulas = &rolling->formulas;
-    Arena *arena = &stage->scope->arena;
+    PrArena *arena = &stage->scope->arena;
     if (!groups_bind(&rolling->groups, stage->scope, stage->keys, stage->input, error) ||
         !formulas_bind(formulas, stage->scope, stage->input, stage->input, error) ||
         (rolling->is_by_time &&

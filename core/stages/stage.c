@@ -1,6 +1,6 @@
 #include "stages/stage.h"
 
-#include "base/log.h"
+#include "text/log.h"
 
 /* Gives a failure the place of the first stage to see it. An expression's fault fails the stage
  * that evaluated it. */

@@ -86,13 +86,13 @@ bool terms_parse_plain(Reader *reader, Terms *terms)
     return parse_list(reader, terms, term_parse_plain);
 }
 
-void terms_add(Terms *terms, Arena *arena, Term term)
+void terms_add(Terms *terms, PrArena *arena, Term term)
 {
     terms->items = arena_append(arena, terms->items, terms->count, sizeof term);
     terms->items[terms->count++] = term;
 }
 
-void terms_add_column(Terms *terms, Arena *arena, const char *name)
+void terms_add_column(Terms *terms, PrArena *arena, const char *name)
 {
     terms_add(terms, arena, (Term){.name = name, .syntax = syntax_column(arena, name)});
 }

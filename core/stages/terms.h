@@ -26,8 +26,8 @@ bool terms_parse_plain(Reader *reader, Terms *terms);
 /* Fails if it is unsound or holds an aggregate. */
 bool term_check_plain(const Syntax *syntax, PrError *error);
 
-void terms_add(Terms *terms, Arena *arena, Term term);
-void terms_add_column(Terms *terms, Arena *arena, const char *name);
+void terms_add(Terms *terms, PrArena *arena, Term term);
+void terms_add_column(Terms *terms, PrArena *arena, const char *name);
 bool terms_have(Terms terms, const char *name);
 
 /* The column for `expr` under this name. A new name does not keep the old label. */

@@ -59,7 +59,7 @@ static bool parse(Stage *stage, Reader *reader)
 /* The ranked value becomes text, to stand in one column with `other`. */
 static Terms summary_keys(const Top *top)
 {
-    Arena *arena = &top->stage.scope->arena;
+    PrArena *arena = &top->stage.scope->arena;
     Reader reader = reader_start("`(part)`: 0", arena, NULL);
     Terms keys = {0};
     terms_parse(&reader, &keys);

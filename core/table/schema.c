@@ -3,9 +3,7 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "base/memory.h"
-#include "base/suggest.h"
-
-#define UNKNOWN_COLUMN "unknown column '"
+#include "text/suggest.h"
 
 size_t schema_add(Schema *schema, const PrColumn *column)
 {
@@ -52,12 +50,8 @@ bool schema_require(const Schema *schema, const char *name, size_t *index, PrErr
     for (size_t i = 0; i < schema->count; i++) {
         suggest_offer(&suggestion, schema->columns[i].name);
     }
-    return error_set(error, UNKNOWN_COLUMN "%s'%s", name, suggest_hint(&suggestion));
-}
-
-bool schema_error_is_unknown_column(const PrError *error)
-{
-    return strstr(error->message, UNKNOWN_COLUMN) != NULL;
+    error_set(error, "unknown column '%s'%s", name, suggest_hint(&suggestion));
+    return error_mark(error, PR_ERROR_UNKNOWN_COLUMN);
 }
 
 size_t schema_time_column(const Schema *schema)

@@ -22,8 +22,6 @@ void schema_release(Schema *schema);
 size_t schema_find(const Schema *schema, const char *name);
 /* Fails with "unknown column 'x'; did you mean 'y'?". */
 bool schema_require(const Schema *schema, const char *name, size_t *index, PrError *error);
-/* Whether `error` came from schema_require, wherever it was located since. */
-bool schema_error_is_unknown_column(const PrError *error);
 /* The PR_ROLE_TIME column, else the first PR_TIME one, else PR_NOT_FOUND. */
 size_t schema_time_column(const Schema *schema);
 

@@ -1,7 +1,7 @@
 #include "table/unit.h"
 
 #include "base/buffer.h"
-#include "base/text.h"
+#include "text/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 #include "table/value.h"
 
 #include "base/buffer.h"
-#include "base/calendar.h"
-#include "base/scan.h"
-#include "base/text.h"
+#include "number/scan.h"
 #include "table/unit.h"
+#include "text/text.h"
+#include "time/calendar.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,5 @@
 /* Reads what the programs of nccl-tests print. docs/writing-plugins.md walks through this file. */
-#include <perfreport/plugin.h>
+#include <perfreport/kit.h>
 #include <stdlib.h>
 
 enum { MAX_WORDS = 24, PLACEMENTS = 2 };
@@ -33,7 +33,6 @@ static const PrTableSpec TABLES[] = {
 
 /* One file being read. Versions differ in their columns, so the header says where things are. */
 typedef struct Run {
-    const PrHost *host;
     PrSource *source;
     PrTable *table;
     const char *name;
@@ -74,19 +73,18 @@ static bool take_header(Run *run, PrText line)
 static bool take_row(Run *run, const PrText *words, int64_t size)
 {
     static const char *const placements[PLACEMENTS] = {"out of place", "in place"};
-    const PrParseApi *parse = run->host->parse;
     PrValue rows[PLACEMENTS][COLUMN_COUNT];
     for (size_t i = 0; i < PLACEMENTS; i++) {
         rows[i][RUN] = pr_text(run->name);
         rows[i][PLACEMENT] = pr_text(placements[i]);
         rows[i][SIZE] = pr_int(size);
-        if (!parse->number(words[run->time_at[i]], &rows[i][DURATION].real) ||
-            !parse->number(words[run->time_at[i] + 2], &rows[i][BANDWIDTH].real)) {
+        if (!pr_parse_number(words[run->time_at[i]], &rows[i][DURATION].real) ||
+            !pr_parse_number(words[run->time_at[i] + 2], &rows[i][BANDWIDTH].real)) {
             return false;
         }
     }
     for (size_t i = 0; i < PLACEMENTS; i++) {
-        run->host->table->add_row(run->table, rows[i]);
+        pr_add_row(run->table, rows[i]);
         run->peak = fmax(run->peak, rows[i][BANDWIDTH].real);
     }
     return true;
@@ -98,25 +96,22 @@ static void take_line(Run *run, const PrLine *line)
     PrText words[MAX_WORDS];
     size_t count = split(line->text, words);
     int64_t size = 0;
-    if (take_header(run, line->text) || count == 0 || !run->host->parse->integer(words[0], &size)) {
+    if (take_header(run, line->text) || count == 0 || !pr_parse_integer(words[0], &size)) {
         return;
     }
     if (count != run->word_count || !take_row(run, words, size)) {
-        run->host->source->skip(run->source, run->name, line->number, 1,
-                                "the row does not match the header");
+        pr_skip(run->source, run->name, line->number, 1, "the row does not match the header");
     }
 }
 
 static void judge(const Run *run)
 {
-    double expected = run->host->source->option_number(run->source, "expected");
+    double expected = pr_option_number(run->source, "expected");
     if (!(run->peak < expected)) {
         return;
     }
-    const PrTextApi *text = run->host->text;
-    char *message =
-        run->host->memory->format("%s peaked at %s, and %s was expected", run->name,
-                                  text->figure(run->peak, "GB/s"), text->figure(expected, "GB/s"));
+    char *message = pr_format("%s peaked at %s, and %s was expected", run->name,
+                              pr_figure(run->peak, "GB/s"), pr_figure(expected, "GB/s"));
     PrFinding finding = {.severity = PR_WARNING,
                          .id = run->name,
                          .subject = run->name,
@@ -124,25 +119,24 @@ static void judge(const Run *run)
                          .advice = "Run it with NCCL_DEBUG=INFO to see which links are used.",
                          .chart = "bandwidth",
                          .weight = 1 - run->peak / expected};
-    run->host->source->finding(run->source, &finding);
+    pr_finding(run->source, &finding);
     free(message);
 }
 
 static bool read_run(Run *run, const PrFile *file, PrError *error)
 {
-    const PrInputApi *input = run->host->input;
-    PrStream *stream = input->open(file->path, PR_READ_TEXT, error);
+    PrStream *stream = pr_stream_open(file->path, PR_READ_TEXT, error);
     if (stream == NULL) {
         return false;
     }
-    for (PrLine line; input->next_line(stream, &line);) {
+    for (PrLine line; pr_stream_next_line(stream, &line);) {
         take_line(run, &line);
     }
-    if (!input->close(stream, error)) {
+    if (!pr_stream_close(stream, error)) {
         return false;
     }
     if (run->word_count == 0) {
-        return run->host->text->fail(error, "%s: no header of nccl-tests was found", file->name);
+        return pr_fail(error, "%s: no header of nccl-tests was found", file->name);
     }
     judge(run);
     return true;
@@ -150,12 +144,13 @@ static bool read_run(Run *run, const PrFile *file, PrError *error)
 
 static bool read_source(const PrHost *host, PrSource *source, PrError *error)
 {
+    pr_kit_start(host);
     const PrFile *files = NULL;
     size_t count = 0;
-    bool ok = host->source->files(source, PR_FILES_CLAIMED, &files, &count, error);
-    PrTable *table = host->table->open(source, "results", NULL, 0);
+    bool ok = pr_files(source, PR_FILES_CLAIMED, &files, &count, error);
+    PrTable *table = pr_table_open(source, "results", NULL, 0);
     for (size_t i = 0; ok && i < count; i++) {
-        Run run = {host, source, table, files[i].name, .peak = NAN};
+        Run run = {source, table, files[i].name, .peak = NAN};
         ok = read_run(&run, &files[i], error);
     }
     return ok;
@@ -163,7 +158,7 @@ static bool read_source(const PrHost *host, PrSource *source, PrError *error)
 
 static PrClaim probe(const PrHost *host, const PrSample *sample)
 {
-    (void)host;
+    pr_kit_start(host);
     Run run = {0};
     for (PrText rest = sample->head; rest.size > 0;) {
         if (take_header(&run, pr_text_cut(&rest, '\n'))) {

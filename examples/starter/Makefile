@@ -6,16 +6,16 @@ PERFREPORT ?= perfreport
 CFLAGS ?= -O2 -g -Wall -Wextra
 
 # pkg-config also looks beside the program, so an installation in any place is found.
-HEADER_FLAGS := $(shell bin=$$(dirname "$$(realpath "$$(command -v '$(PERFREPORT)')")"); \
+PLUGIN_FLAGS := $(shell bin=$$(dirname "$$(realpath "$$(command -v '$(PERFREPORT)')")"); \
 	PKG_CONFIG_PATH="$$bin/../lib/pkgconfig:$$bin/pkgconfig:$$PKG_CONFIG_PATH" \
-	pkg-config --cflags perfreport)
+	pkg-config --cflags --libs perfreport)
 
 .DELETE_ON_ERROR:
 .PHONY: test clean
 
 # perfreport refuses a plugin that everyone may write to.
 $(NAME).so: $(NAME).c report.inc
-	$(CC) $(HEADER_FLAGS) $(CFLAGS) $(LDFLAGS) -fPIC -fvisibility=hidden -shared -o $@ $< -lm
+	$(CC) $(CFLAGS) $(LDFLAGS) -fPIC -fvisibility=hidden -shared -o $@ $< $(PLUGIN_FLAGS)
 	chmod o-w $@
 
 # The default report, as a C string.

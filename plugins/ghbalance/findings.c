@@ -20,7 +20,6 @@ static const Threshold LONG_QUEUE = {0.25, 300};
 /* Findings of one kind. Their weights are seconds at stake until they are reported. */
 typedef struct Kind {
     const Analysis *analysis;
-    const PrHost *host;
     PrFinding *findings;
     size_t count;
 } Kind;
@@ -30,14 +29,14 @@ static bool reaches(Threshold threshold, double part, double whole)
     return part >= threshold.seconds && part >= threshold.ratio * whole;
 }
 
-static const char *seconds(const Kind *kind, double value)
+static const char *seconds(double value)
 {
-    return kind->host->text->figure(value, "s");
+    return pr_figure(value, "s");
 }
 
 static void add(Kind *kind, PrFinding finding)
 {
-    kind->findings = kind->host->memory->append(kind->findings, kind->count, sizeof finding);
+    kind->findings = pr_array_append(kind->findings, kind->count, sizeof finding);
     kind->findings[kind->count++] = finding;
 }
 
@@ -56,7 +55,6 @@ static void report(Kind *kind, const char *noun)
 {
     /* This many seconds weigh one half. */
     static const double MIDDLING = 600;
-    const PrHost *host = kind->host;
     if (kind->count == 0) {
         return;
     }
@@ -64,10 +62,9 @@ static void report(Kind *kind, const char *noun)
     if (kind->count > MOST_LISTED + 1) {
         kind->findings[MOST_LISTED] = (PrFinding){
             .severity = PR_INFO,
-            .id = host->text->intern_format("more:%s", kind->findings[0].chart),
+            .id = pr_intern_format("more:%s", kind->findings[0].chart),
             .subject = "Not listed",
-            .message = host->text->intern_format("There are %zu more %ss.",
-                                                 kind->count - MOST_LISTED, noun),
+            .message = pr_intern_format("There are %zu more %ss.", kind->count - MOST_LISTED, noun),
             .chart = kind->findings[0].chart,
         };
         kind->count = MOST_LISTED + 1;
@@ -75,7 +72,7 @@ static void report(Kind *kind, const char *noun)
     for (size_t i = 0; i < kind->count; i++) {
         PrFinding *finding = &kind->findings[i];
         finding->weight = finding->weight > 0 ? finding->weight / (finding->weight + MIDDLING) : 0;
-        host->source->finding(kind->analysis->history->source, finding);
+        pr_finding(kind->analysis->history->source, finding);
     }
     kind->count = 0;
 }
@@ -86,17 +83,17 @@ static PrFinding about_test(const Kind *kind, const char *what, const Series *se
     const Test *test = &kind->analysis->tests[series->test];
     return (PrFinding){
         .severity = PR_WARNING,
-        .id = kind->host->text->intern_format(
-            "%s:%s:%s", what, kind->analysis->suites[series->suite].name, test->name),
+        .id = pr_intern_format("%s:%s:%s", what, kind->analysis->suites[series->suite].name,
+                               test->name),
         .subject = test->label,
         .url = job_of_attempt(kind->analysis, linked)->url,
     };
 }
 
-static PrFinding about_suite(const Kind *kind, const char *what, const Suite *suite)
+static PrFinding about_suite(const char *what, const Suite *suite)
 {
     return (PrFinding){
-        .id = kind->host->text->intern_format("%s:%s", what, suite->name),
+        .id = pr_intern_format("%s:%s", what, suite->name),
         .subject = suite->name,
         .url = suite->model != NULL ? suite->model->slowest->url : NULL,
     };
@@ -117,13 +114,13 @@ static void find_shortfalls(Kind *kind)
         finding.message = history->shortfalls[i];
         finding.weight = 1;
         if (finding.message != NULL) {
-            kind->host->source->finding(history->source, &finding);
+            pr_finding(history->source, &finding);
         }
     }
     if (history->attempt_count == 0) {
         PrFinding finding = {PR_WARNING, "no-timings", "No test timings",
                              "No job's log held the time of a test.", .advice = NO_TIMINGS_ADVICE};
-        kind->host->source->finding(history->source, &finding);
+        pr_finding(history->source, &finding);
     }
 }
 
@@ -134,12 +131,12 @@ static void find_imbalance(Kind *kind, const Suite *suite)
     if (plan->shard_count == 0 || !reaches(NOTABLE_SAVING, saving, plan->current)) {
         return;
     }
-    PrFinding finding = about_suite(kind, "imbalance", suite);
+    PrFinding finding = about_suite("imbalance", suite);
     finding.severity = reaches(LARGE_SAVING, saving, plan->current) ? PR_WARNING : PR_INFO;
-    finding.message = kind->host->text->intern_format(
+    finding.message = pr_intern_format(
         "The slowest shard of %s takes %s; with %s it would take %s, saving %s a run.", suite->name,
-        seconds(kind, plan->current), count_of(kind->host, plan->shard_count, "even shard"),
-        seconds(kind, plan->planned), seconds(kind, saving));
+        seconds(plan->current), count_of(plan->shard_count, "even shard"), seconds(plan->planned),
+        seconds(saving));
     finding.advice = "Assign its tests as the shard plan proposes, or update their estimates.";
     if (suite->model->has_trouble) {
         finding.advice = "No run of it was complete, so check that the plan holds all its tests.";
@@ -159,9 +156,8 @@ static void find_long_pole(Kind *kind, const Suite *suite)
     const Series *series = plan->placements[0].series;
     PrFinding finding = about_test(kind, "long-pole", series, series->last);
     finding.severity = PR_INFO;
-    finding.message =
-        kind->host->text->intern_format("%s alone takes %s, so no plan makes %s faster than that.",
-                                        finding.subject, seconds(kind, plan->planned), suite->name);
+    finding.message = pr_intern_format("%s alone takes %s, so no plan makes %s faster than that.",
+                                       finding.subject, seconds(plan->planned), suite->name);
     finding.advice = "Split it before adding shards.";
     finding.chart = "shard_plan";
     add(kind, finding);
@@ -172,11 +168,11 @@ static void find_long_queue(Kind *kind, const Suite *suite)
     if (!reaches(LONG_QUEUE, suite->queue, suite->duration)) {
         return;
     }
-    PrFinding finding = about_suite(kind, "queue", suite);
+    PrFinding finding = about_suite("queue", suite);
     finding.severity = suite->queue > suite->duration ? PR_WARNING : PR_INFO;
-    finding.message = kind->host->text->intern_format(
-        "Jobs of %s usually wait %s for a runner, then run for %s.", suite->name,
-        seconds(kind, suite->queue), seconds(kind, suite->duration));
+    finding.message =
+        pr_intern_format("Jobs of %s usually wait %s for a runner, then run for %s.", suite->name,
+                         seconds(suite->queue), seconds(suite->duration));
     finding.advice = "Add runners; more shards would only lengthen the queue.";
     finding.chart = "job_times";
     finding.weight = suite->queue;
@@ -185,23 +181,19 @@ static void find_long_queue(Kind *kind, const Suite *suite)
 
 static void find_slowdown(Kind *kind, const Step *step)
 {
-    const PrHost *host = kind->host;
     const Job *job = job_of_attempt(kind->analysis, step->first);
     if (!job->is_reported || !step_is_slowdown(step)) {
         return;
     }
     PrFinding finding = about_test(kind, "slower", step->series, step->first);
-    const char *from =
-        short_commit(host, job_of_attempt(kind->analysis, step->previous)->run.commit);
-    const char *to = short_commit(host, job->run.commit);
-    finding.message =
-        host->text->intern_format("%s in %s slowed from %s to %s.", finding.subject,
-                                  kind->analysis->suites[step->series->suite].name,
-                                  seconds(kind, step->before), seconds(kind, step->after));
-    finding.advice =
-        from != NULL && to != NULL && from != to
-            ? host->text->intern_format("Look at what changed between %s and %s.", from, to)
-            : "Compare the first slow job with the one before it.";
+    const char *from = short_commit(job_of_attempt(kind->analysis, step->previous)->run.commit);
+    const char *to = short_commit(job->run.commit);
+    finding.message = pr_intern_format("%s in %s slowed from %s to %s.", finding.subject,
+                                       kind->analysis->suites[step->series->suite].name,
+                                       seconds(step->before), seconds(step->after));
+    finding.advice = from != NULL && to != NULL && from != to
+                         ? pr_intern_format("Look at what changed between %s and %s.", from, to)
+                         : "Compare the first slow job with the one before it.";
     finding.chart = "slowdowns";
     finding.weight = (step->after - step->before) * (double)step->series->tally.runs;
     /* Of a test's steps, which come in order, the last speaks for all. */
@@ -217,10 +209,9 @@ static void find_timeouts(Kind *kind, const Series *series)
         return;
     }
     PrFinding finding = about_test(kind, "timeout", series, series->last_timeout);
-    finding.message = kind->host->text->intern_format(
-        "%s timed out in %zu of %s of %s.", finding.subject, series->tally.timed_out,
-        count_of(kind->host, series->tally.runs, "run"),
-        kind->analysis->suites[series->suite].name);
+    finding.message = pr_intern_format("%s timed out in %zu of %s of %s.", finding.subject,
+                                       series->tally.timed_out, count_of(series->tally.runs, "run"),
+                                       kind->analysis->suites[series->suite].name);
     finding.advice = "Find where it hangs in the job's log.";
     finding.chart = "unreliable";
     finding.weight = series->last_timeout->elapsed * (double)series->tally.timed_out;
@@ -237,9 +228,9 @@ static void find_retries(Kind *kind, const Series *series)
     }
     PrFinding finding = about_test(kind, "retries", series, series->last_retried);
     finding.severity = tally->retried > 1 ? PR_WARNING : PR_INFO;
-    finding.message = kind->host->text->intern_format(
-        "%s needed a retry in %zu of %s of %s.", finding.subject, tally->retried,
-        count_of(kind->host, tally->runs, "run"), kind->analysis->suites[series->suite].name);
+    finding.message =
+        pr_intern_format("%s needed a retry in %zu of %s of %s.", finding.subject, tally->retried,
+                         count_of(tally->runs, "run"), kind->analysis->suites[series->suite].name);
     finding.advice = "Fix or quarantine it: each retry holds up its shard.";
     finding.chart = "unreliable";
     finding.weight = isnan(series->weight) ? 0 : series->weight * (double)tally->retried;
@@ -265,11 +256,11 @@ static void find_bad_estimates(Kind *kind, Verdict verdict)
     PrFinding finding = about_test(kind, "", worst, worst->last);
     finding.severity = is_under && worst->passes.count >= CONVINCING_PASSES ? PR_WARNING : PR_INFO;
     finding.id = is_under ? "underestimates" : "overestimates";
-    finding.message = kind->host->text->intern_format(
+    finding.message = pr_intern_format(
         "%s far too %s%s %s is down for %s and needs %s.",
-        count == 1 ? "An estimate is" : kind->host->text->intern_format("%zu estimates are", count),
+        count == 1 ? "An estimate is" : pr_intern_format("%zu estimates are", count),
         is_under ? "low" : "high", count == 1 ? ":" : ". At worst,", finding.subject,
-        seconds(kind, worst->estimate), seconds(kind, worst->suggested));
+        seconds(worst->estimate), seconds(worst->suggested));
     finding.subject = is_under ? "Underestimated tests" : "Overestimated tests";
     finding.advice = "Use the suggested estimates, since shards are cut by them.";
     finding.chart = "estimates";
@@ -295,7 +286,7 @@ static void report_series(Kind *kind, void (*find)(Kind *, const Series *), cons
 
 void findings_report(const Analysis *analysis)
 {
-    Kind kind = {analysis, analysis->host, NULL, 0};
+    Kind kind = {analysis, NULL, 0};
     find_shortfalls(&kind);
     report_suites(&kind, find_imbalance, "uneven suite");
     report_suites(&kind, find_long_pole, "overlong test");

@@ -16,7 +16,7 @@ Job job_unknown(void)
 
 size_t history_add_job(History *history, const Job *job)
 {
-    history->jobs = history->host->memory->append(history->jobs, history->job_count, sizeof *job);
+    history->jobs = pr_array_append(history->jobs, history->job_count, sizeof *job);
     history->jobs[history->job_count] = *job;
     return history->job_count++;
 }
@@ -27,7 +27,7 @@ void history_add_attempt(History *history, size_t job, Attempt attempt)
     Attempt **list = is_test ? &history->attempts : &history->parts;
     size_t *count = is_test ? &history->attempt_count : &history->part_count;
     attempt.job = job;
-    *list = history->host->memory->append(*list, *count, sizeof attempt);
+    *list = pr_array_append(*list, *count, sizeof attempt);
     (*list)[(*count)++] = attempt;
 }
 

@@ -83,7 +83,6 @@ typedef enum Shortfall {
 } Shortfall;
 
 typedef struct History {
-    const PrHost *host;
     PrSource *source;
     Job *jobs;
     size_t job_count;

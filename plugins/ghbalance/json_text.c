@@ -5,22 +5,21 @@ enum { INDENT = 2 };
 static void break_line(JsonText *json)
 {
     if (!json->is_compact) {
-        json->host->text->append_format(&json->buffer, "\n%*s", json->depth * INDENT, "");
+        pr_append_format(&json->buffer, "\n%*s", json->depth * INDENT, "");
     }
 }
 
 static void start_value(JsonText *json, const char *key)
 {
-    const PrTextApi *text = json->host->text;
     if (json->has_items) {
-        text->append(&json->buffer, pr_text_of(","));
+        pr_append(&json->buffer, pr_text_of(","));
     }
     if (json->depth > 0) {
         break_line(json);
     }
     if (key != NULL) {
-        text->append_quoted(&json->buffer, pr_text_of(key), PR_QUOTE_JSON);
-        text->append(&json->buffer, pr_text_of(json->is_compact ? ":" : ": "));
+        pr_append_quoted(&json->buffer, pr_text_of(key), PR_QUOTE_JSON);
+        pr_append(&json->buffer, pr_text_of(json->is_compact ? ":" : ": "));
     }
     json->has_items = true;
 }
@@ -28,7 +27,7 @@ static void start_value(JsonText *json, const char *key)
 void json_open(JsonText *json, const char *key, char bracket)
 {
     start_value(json, key);
-    json->host->text->append(&json->buffer, (PrText){&bracket, 1});
+    pr_append(&json->buffer, (PrText){&bracket, 1});
     json->depth++;
     json->has_items = false;
 }
@@ -39,7 +38,7 @@ void json_close(JsonText *json, char bracket)
     if (json->has_items) {
         break_line(json);
     }
-    json->host->text->append(&json->buffer, (PrText){&bracket, 1});
+    pr_append(&json->buffer, (PrText){&bracket, 1});
     json->has_items = true;
 }
 
@@ -47,9 +46,9 @@ void json_string(JsonText *json, const char *key, const char *text)
 {
     start_value(json, key);
     if (text == NULL) {
-        json->host->text->append(&json->buffer, pr_text_of("null"));
+        pr_append(&json->buffer, pr_text_of("null"));
     } else {
-        json->host->text->append_quoted(&json->buffer, pr_text_of(text), PR_QUOTE_JSON);
+        pr_append_quoted(&json->buffer, pr_text_of(text), PR_QUOTE_JSON);
     }
 }
 
@@ -60,7 +59,7 @@ void json_number(JsonText *json, const char *key, double number)
         return;
     }
     start_value(json, key);
-    json->host->parse->append_number(&json->buffer, number);
+    pr_append_number(&json->buffer, number);
 }
 
 void json_integer(JsonText *json, const char *key, int64_t integer)
@@ -70,5 +69,5 @@ void json_integer(JsonText *json, const char *key, int64_t integer)
         return;
     }
     start_value(json, key);
-    json->host->text->append_format(&json->buffer, "%lld", (long long)integer);
+    pr_append_format(&json->buffer, "%lld", (long long)integer);
 }

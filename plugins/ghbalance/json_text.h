@@ -2,11 +2,10 @@
 #ifndef GHBALANCE_JSON_TEXT_H
 #define GHBALANCE_JSON_TEXT_H
 
-#include <perfreport/plugin.h>
+#include <perfreport/kit.h>
 
 /* Writes objects and arrays as Python's json.dump does with an indent of 2. */
 typedef struct JsonText {
-    const PrHost *host;
     PrBuffer buffer; /* the caller frees it */
     bool is_compact; /* no blanks or line ends instead */
     int depth;

@@ -8,33 +8,32 @@
 /* A larger number in a name is an id or a date. */
 enum { LARGEST_SHARD = 9999 };
 
-bool pattern_option(const PrHost *host, PrSource *source, const char *option, PrPattern **pattern,
-                    PrError *error)
+bool pattern_option(PrSource *source, const char *option, PrPattern **pattern, PrError *error)
 {
-    const char *expression = host->source->option_text(source, option);
+    const char *expression = pr_option_text(source, option);
     PrError cause;
     *pattern = NULL;
     if (expression == NULL) {
         return true;
     }
-    *pattern = host->pattern->compile(expression, PR_PATTERN_LINES, &cause);
-    return *pattern != NULL || host->text->fail(error, "%s: %s", option, cause.message);
+    *pattern = pr_pattern_compile(expression, PR_PATTERN_LINES, &cause);
+    return *pattern != NULL || pr_fail(error, "%s: %s", option, cause.message);
 }
 
 static bool open_pattern(Names *names, NamePattern *name, const char *option, PrError *error)
 {
-    if (!pattern_option(names->host, names->source, option, &name->pattern, error)) {
+    if (!pattern_option(names->source, option, &name->pattern, error)) {
         return false;
     }
     if (name->pattern != NULL) {
-        name->matcher = names->host->pattern->matcher_create(name->pattern);
+        name->matcher = pr_matcher_create(name->pattern);
     }
     return true;
 }
 
-bool names_open(Names *names, const PrHost *host, PrSource *source, PrError *error)
+bool names_open(Names *names, PrSource *source, PrError *error)
 {
-    *names = (Names){.host = host, .source = source};
+    *names = (Names){.source = source};
     if (!open_pattern(names, &names->job, "job_pattern", error) ||
         !open_pattern(names, &names->excluded_job, "exclude_job", error) ||
         !open_pattern(names, &names->excluded_workflow, "exclude_workflow", error) ||
@@ -42,9 +41,9 @@ bool names_open(Names *names, const PrHost *host, PrSource *source, PrError *err
         !open_pattern(names, &names->checkout, "checkout_pattern", error)) {
         return false;
     }
-    if (host->pattern->group_number(names->shard.pattern, "suite") == PR_NOT_FOUND) {
-        return host->text->fail(error, "shard_pattern needs a group (?<suite>...), and usually "
-                                       "(?<shard>\\d+) too");
+    if (pr_pattern_group_number(names->shard.pattern, "suite") == PR_NOT_FOUND) {
+        return pr_fail(error, "shard_pattern needs a group (?<suite>...), and usually "
+                              "(?<shard>\\d+) too");
     }
     return true;
 }
@@ -54,8 +53,8 @@ bool names_close(Names *names, PrError *error)
     NamePattern *all[] = {&names->job, &names->excluded_job, &names->excluded_workflow,
                           &names->shard, &names->checkout};
     for (size_t i = 0; i < PR_COUNT(all); i++) {
-        names->host->pattern->matcher_destroy(all[i]->matcher);
-        names->host->pattern->destroy(all[i]->pattern);
+        pr_matcher_destroy(all[i]->matcher);
+        pr_pattern_destroy(all[i]->pattern);
     }
     if (names->fault.message[0] != '\0') {
         *error = names->fault;
@@ -67,8 +66,7 @@ bool names_close(Names *names, PrError *error)
 static bool matches(Names *names, const NamePattern *name, const char *text)
 {
     return name->matcher != NULL && text != NULL &&
-           names->host->pattern->find(name->matcher, pr_text_of(text), NULL, &names->fault) ==
-               PR_MATCH_FOUND;
+           pr_matcher_find(name->matcher, pr_text_of(text), NULL, &names->fault) == PR_MATCH_FOUND;
 }
 
 bool names_want_workflow(Names *names, const char *workflow)
@@ -87,8 +85,7 @@ static const char *next_part(const char *name)
 bool names_want_job(Names *names, const char *job)
 {
     size_t count = 0;
-    const char *const *prefixes =
-        names->host->source->option_list(names->source, "job_prefix", &count);
+    const char *const *prefixes = pr_option_list(names->source, "job_prefix", &count);
     if (matches(names, &names->excluded_job, job)) {
         return false;
     }
@@ -115,28 +112,27 @@ static const char *last_part(const char *name)
 
 static PrText shard_group(const Names *names, const char *group)
 {
-    const PrPatternApi *pattern = names->host->pattern;
-    return pattern->group(names->shard.matcher, pattern->group_number(names->shard.pattern, group));
+    return pr_matcher_group(names->shard.matcher,
+                            pr_pattern_group_number(names->shard.pattern, group));
 }
 
 static void resolve_job(Names *names, Job *job)
 {
-    const PrHost *host = names->host;
     const char *name = last_part(job->name);
     if (!matches(names, &names->shard, name)) {
-        job->suite = host->text->intern_string(name);
+        job->suite = pr_intern_string(name);
         return;
     }
     PrText suite = shard_group(names, "suite");
     PrText run = shard_group(names, "run");
     int64_t shard = 0;
-    job->suite = host->text->intern(suite.size > 0 ? suite : pr_text_of(UNNAMED_SUITE));
-    if (job->shard == PR_NULL_INT && host->parse->integer(shard_group(names, "shard"), &shard) &&
+    job->suite = pr_intern(suite.size > 0 ? suite : pr_text_of(UNNAMED_SUITE));
+    if (job->shard == PR_NULL_INT && pr_parse_integer(shard_group(names, "shard"), &shard) &&
         shard <= LARGEST_SHARD) {
         job->shard = shard;
     }
     if (run.size > 0) {
-        job->run.key = host->text->intern(run);
+        job->run.key = pr_intern(run);
     }
 }
 
@@ -145,35 +141,33 @@ static const char *test_name(Names *names, const char *written, const char *repo
 {
     const char *rest = written;
     if (matches(names, &names->checkout, written)) {
-        PrText checkout = names->host->pattern->group(names->checkout.matcher, 0);
+        PrText checkout = pr_matcher_group(names->checkout.matcher, 0);
         rest = checkout.data + checkout.size;
     } else if (written[0] == '/' && repository_folder != NULL) {
         const char *found = strstr(written, repository_folder);
         rest = found != NULL ? found + strlen(repository_folder) : written;
     }
-    return rest == written || rest[0] == '\0' ? written : names->host->text->intern_string(rest);
+    return rest == written || rest[0] == '\0' ? written : pr_intern_string(rest);
 }
 
 static void resolve_tests(Names *names, History *history)
 {
-    const PrHost *host = names->host;
-    const char *repository = host->source->option_text(names->source, "repo");
-    const char *folder =
-        repository ? host->text->intern_format("/%s/", base_name(repository)) : NULL;
-    PrDict *seen = host->dict->create();
+    const char *repository = pr_option_text(names->source, "repo");
+    const char *folder = repository ? pr_intern_format("/%s/", base_name(repository)) : NULL;
+    PrDict *seen = pr_dict_create();
     const char **tests = NULL;
     for (size_t i = 0; i < history->attempt_count; i++) {
         Attempt *attempt = &history->attempts[i];
-        size_t known = host->dict->count(seen);
-        size_t number = host->dict->add(seen, pr_text_of(attempt->written));
+        size_t known = pr_dict_count(seen);
+        size_t number = pr_dict_add(seen, pr_text_of(attempt->written));
         if (tests == NULL || number == known) {
-            tests = host->memory->append(tests, known, sizeof *tests);
+            tests = pr_array_append(tests, known, sizeof *tests);
             tests[number] = test_name(names, attempt->written, folder);
         }
         attempt->test = tests[number];
     }
     free(tests);
-    host->dict->destroy(seen);
+    pr_dict_destroy(seen);
 }
 
 void names_resolve(Names *names, History *history)

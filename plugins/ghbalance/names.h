@@ -18,7 +18,6 @@ typedef struct NamePattern {
 } NamePattern;
 
 typedef struct Names {
-    const PrHost *host;
     PrSource *source;
     NamePattern job;
     NamePattern excluded_job;
@@ -29,11 +28,10 @@ typedef struct Names {
 } Names;
 
 /* Compiles a pattern option; an error names the option. An unset one gives NULL and true. */
-bool pattern_option(const PrHost *host, PrSource *source, const char *option, PrPattern **pattern,
-                    PrError *error);
+bool pattern_option(PrSource *source, const char *option, PrPattern **pattern, PrError *error);
 
 /* Close it even if this fails. */
-bool names_open(Names *names, const PrHost *host, PrSource *source, PrError *error);
+bool names_open(Names *names, PrSource *source, PrError *error);
 bool names_close(Names *names, PrError *error);
 
 bool names_want_workflow(Names *names, const char *workflow);

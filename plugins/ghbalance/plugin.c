@@ -92,13 +92,12 @@ static const PrOption OPTIONS[] = {
 
 static bool gather(History *history, PrError *error)
 {
-    const PrHost *host = history->host;
     size_t path_count = 0;
     Names names;
-    LogRules rules = {.host = host};
-    host->source->paths(history->source, &path_count);
-    bool ok = names_open(&names, host, history->source, error) &&
-              log_rules_compile(&rules, host, history->source, error) &&
+    LogRules rules = {0};
+    pr_paths(history->source, &path_count);
+    bool ok = names_open(&names, history->source, error) &&
+              log_rules_compile(&rules, history->source, error) &&
               (path_count > 0 ? files_read(history, &names, &rules, error)
                               : github_fetch(history, &names, &rules, error));
     if (ok) {
@@ -110,21 +109,19 @@ static bool gather(History *history, PrError *error)
 
 static bool report(History *history, PrError *error)
 {
-    const PrSourceApi *source = history->host->source;
     Analysis analysis = analyse(history);
     bool ok = true;
     tables_emit(&analysis);
     if (history->job_count == 0) {
-        source->nothing_found(history->source,
-                              "No job with test timings was found. " NO_TIMINGS_ADVICE);
+        pr_nothing_found(history->source, "No job with test timings was found. " NO_TIMINGS_ADVICE);
     } else {
         findings_report(&analysis);
     }
     /* An empty file must not replace a good one. */
-    if (analysis.ranked_count > 0 && !source->settings(history->source)->no_files) {
+    if (analysis.ranked_count > 0 && !pr_settings(history->source)->no_files) {
         ok = export_plan(&analysis, error) && export_legacy(&analysis, error);
     } else if (analysis.ranked_count == 0 && history->job_count > 0) {
-        source->note(history->source, PR_WARNING, NULL, 0, "no test passed with a known time");
+        pr_note(history->source, PR_WARNING, NULL, 0, "no test passed with a known time");
     }
     analysis_release(&analysis);
     return ok;
@@ -132,7 +129,8 @@ static bool report(History *history, PrError *error)
 
 static bool read_source(const PrHost *host, PrSource *source, PrError *error)
 {
-    History history = {.host = host, .source = source};
+    pr_kit_start(host);
+    History history = {.source = source};
     bool ok = gather(&history, error) && report(&history, error);
     history_release(&history);
     return ok;

@@ -34,7 +34,7 @@
     do {                                                                              \
         const PrValue row[] = {__VA_ARGS__};                                          \
         _Static_assert(PR_COUNT(row) == PR_COUNT(columns), "a cell for each column"); \
-        analysis->host->table->add_row(table, row);                                   \
+        pr_add_row(table, row);                                                       \
     } while (false)
 
 static PrValue count(size_t number)
@@ -358,9 +358,8 @@ void tables_emit(const Analysis *analysis)
         emit_changes,  emit_suite_runs, emit_suites, emit_shards,  emit_plan,
     };
     _Static_assert(PR_COUNT(EMITTERS) + 1 == PR_COUNT(GHBALANCE_TABLES), "one for each table");
-    const PrTableApi *api = analysis->host->table;
     for (size_t i = 0; i < PR_COUNT(EMITTERS); i++) {
         const char *name = GHBALANCE_TABLES[i].name;
-        EMITTERS[i](analysis, api->open(analysis->history->source, name, NULL, 0));
+        EMITTERS[i](analysis, pr_table_open(analysis->history->source, name, NULL, 0));
     }
 }

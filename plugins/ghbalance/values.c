@@ -14,23 +14,23 @@ double seconds_between(PrTime start, PrTime end)
     return (double)((uint64_t)end - (uint64_t)start) / PR_SECOND;
 }
 
-PrTime time_or_null(const PrHost *host, PrText text, const PrZone *zone)
+PrTime time_or_null(PrText text, const PrZone *zone)
 {
     PrTime time = PR_NULL_INT;
     if (text.size > 0) {
-        host->parse->time(text, NULL, zone, &time);
+        pr_parse_time(text, NULL, zone, &time);
     }
     return time;
 }
 
-const char *count_of(const PrHost *host, size_t count, const char *noun)
+const char *count_of(size_t count, const char *noun)
 {
-    return host->text->intern_format("%zu %s%s", count, noun, count == 1 ? "" : "s");
+    return pr_intern_format("%zu %s%s", count, noun, count == 1 ? "" : "s");
 }
 
-const char *short_commit(const PrHost *host, const char *commit)
+const char *short_commit(const char *commit)
 {
-    return commit != NULL ? host->text->intern_format("%.8s", commit) : NULL;
+    return commit != NULL ? pr_intern_format("%.8s", commit) : NULL;
 }
 
 const char *base_name(const char *path)

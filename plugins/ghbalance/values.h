@@ -2,7 +2,7 @@
 #ifndef GHBALANCE_VALUES_H
 #define GHBALANCE_VALUES_H
 
-#include <perfreport/plugin.h>
+#include <perfreport/kit.h>
 
 /* For qsort. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
@@ -12,11 +12,11 @@ double tidy_seconds(double seconds);
 /* NaN if either is null or they are out of order. */
 double seconds_between(PrTime start, PrTime end);
 /* Null if `text` is no time. */
-PrTime time_or_null(const PrHost *host, PrText text, const PrZone *zone);
+PrTime time_or_null(PrText text, const PrZone *zone);
 /* "1 run", "2 runs". */
-const char *count_of(const PrHost *host, size_t count, const char *noun);
+const char *count_of(size_t count, const char *noun);
 /* Its first eight characters. NULL stays NULL. */
-const char *short_commit(const PrHost *host, const char *commit);
+const char *short_commit(const char *commit);
 /* What follows the last slash or backslash. */
 const char *base_name(const char *path);
 

@@ -18,8 +18,8 @@ void block_release(Block *block)
     if (block->options == NULL) {
         return;
     }
-    block->options->host->csv->destroy(block->csv);
-    block->options->host->dict->destroy(block->identity_keys);
+    pr_csv_destroy(block->csv);
+    pr_dict_destroy(block->identity_keys);
     line_sorter_release(&block->sorter);
     for (Field field = 0; field < SAMPLE_FIELDS; field++) {
         free(block->columns[field]);
@@ -33,26 +33,25 @@ void block_release(Block *block)
 
 static void reserve_rows(Block *block, size_t more)
 {
-    const PrMemoryApi *memory = block->options->host->memory;
     size_t needed = block->row_count + more;
     size_t old_capacity = block->row_capacity;
     if (needed <= old_capacity) {
         return;
     }
-    block->rows = memory->reserve(block->rows, &block->row_capacity, needed, sizeof(RowInfo));
+    block->rows = pr_array_reserve(block->rows, &block->row_capacity, needed, sizeof(RowInfo));
     for (Field field = 0; field < SAMPLE_FIELDS; field++) {
         size_t capacity = old_capacity;
         if (block->wanted->has[field]) {
-            block->columns[field] = memory->reserve(block->columns[field], &capacity,
-                                                    block->row_capacity, sizeof(PrValue));
+            block->columns[field] = pr_array_reserve(block->columns[field], &capacity,
+                                                     block->row_capacity, sizeof(PrValue));
         }
     }
 }
 
 static Event *add_event(Block *block, EventKind kind, const PrCsvRow *row)
 {
-    block->events = block->options->host->memory->reserve(block->events, &block->event_capacity,
-                                                          block->event_count + 1, sizeof(Event));
+    block->events = pr_array_reserve(block->events, &block->event_capacity, block->event_count + 1,
+                                     sizeof(Event));
     Event *event = &block->events[block->event_count++];
     *event = (Event){.kind = kind, .row = block->row_count, .line = row->line, .count = 1};
     return event;
@@ -61,14 +60,12 @@ static Event *add_event(Block *block, EventKind kind, const PrCsvRow *row)
 /* The words are `reason`, then `quoted` in quotes unless it is empty. */
 static void add_words(Block *block, Event *event, const char *reason, PrText quoted)
 {
-    const PrTextApi *text = block->options->host->text;
     event->words_at = block->words.size;
-    text->append(&block->words, pr_text_of(reason));
+    pr_append(&block->words, pr_text_of(reason));
     if (quoted.size > 0) {
-        text->append_format(&block->words, "\"%.*s\"", quoted_size(quoted, EXCERPT_SIZE),
-                            quoted.data);
+        pr_append_format(&block->words, "\"%.*s\"", quoted_size(quoted, EXCERPT_SIZE), quoted.data);
     }
-    text->append(&block->words, (PrText){"", 1});
+    pr_append(&block->words, (PrText){"", 1});
 }
 
 static void skip_line(Block *block, const PrCsvRow *row, const char *reason, PrText quoted)
@@ -87,8 +84,7 @@ static PrCells column_of(const Layout *layout, const PrCsvRow *rows, size_t coun
     return (PrCells){&rows[0].cells[layout->cell[field]], rows[0].count, count};
 }
 
-PrText block_time_text(const PrHost *host, const Layout *layout, const PrCsvRow *row,
-                       PrBuffer *scratch)
+PrText block_time_text(const Layout *layout, const PrCsvRow *row, PrBuffer *scratch)
 {
     PrText date = layout_cell(layout, row, FIELD_DATE);
     PrText time = pr_text_trim(layout_cell(layout, row, FIELD_TIME));
@@ -97,24 +93,23 @@ PrText block_time_text(const PrHost *host, const Layout *layout, const PrCsvRow 
         return time;
     }
     scratch->size = 0;
-    host->text->append(scratch, date);
-    host->text->append(scratch, pr_text_of(" "));
-    host->text->append(scratch, time);
+    pr_append(scratch, date);
+    pr_append(scratch, pr_text_of(" "));
+    pr_append(scratch, time);
     return (PrText){scratch->data, scratch->size};
 }
 
 static PrTime read_time(Block *block, const PrCsvRow *row)
 {
     static const double LONGEST_SECONDS = 1e9;
-    const PrHost *host = block->options->host;
     const Log *log = block->log;
-    PrText text = block_time_text(host, &block->sorter.layout, row, &block->scratch);
+    PrText text = block_time_text(&block->sorter.layout, row, &block->scratch);
     PrTime time = PR_NULL_INT;
     double seconds;
     if (log->clock != CLOCK_TIME_OF_DAY && log->clock != CLOCK_ELAPSED) {
-        host->parse->time(text, log->time_format, block->options->zone, &time);
-    } else if ((host->parse->duration(text, &seconds) ||
-                host->parse->local_number(text, log->decimal_mark, &seconds)) &&
+        pr_parse_time(text, log->time_format, block->options->zone, &time);
+    } else if ((pr_parse_duration(text, &seconds) ||
+                pr_parse_local_number(text, log->decimal_mark, &seconds)) &&
                fabs(seconds) < LONGEST_SECONDS) {
         time = llround(seconds * PR_SECOND);
     }
@@ -128,9 +123,8 @@ static bool read_times(Block *block, const PrCsvRow *rows, size_t count)
     PrValue *times = block->columns[FIELD_TIME] + block->row_count;
     bool has_time = layout_has(layout, FIELD_TIME);
     if (has_time && block->log->clock == CLOCK_STAMP && !layout_has(layout, FIELD_DATE) &&
-        block->options->host->parse->times(column_of(layout, rows, count, FIELD_TIME),
-                                           block->log->time_format, block->options->zone,
-                                           times) == 0) {
+        pr_parse_times(column_of(layout, rows, count, FIELD_TIME), block->log->time_format,
+                       block->options->zone, times) == 0) {
         return true;
     }
     for (size_t i = 0; i < count; i++) {
@@ -144,8 +138,7 @@ static bool read_times(Block *block, const PrCsvRow *rows, size_t count)
 
 static CellReader reader_of(const Block *block, Field field)
 {
-    return (CellReader){block->options->host, field, block->sorter.layout.scale[field],
-                        block->log->decimal_mark};
+    return (CellReader){field, block->sorter.layout.scale[field], block->log->decimal_mark};
 }
 
 static void record_cell(Block *block, RowInfo *info, CellKind kind, Field field, PrText cell)
@@ -251,7 +244,7 @@ static void add_date(Block *block, const PrCsvRow *row)
 {
     const Options *options = block->options;
     PrTime time = PR_NULL_INT;
-    options->host->parse->time(line_text(row), block->log->time_format, options->zone, &time);
+    pr_parse_time(line_text(row), block->log->time_format, options->zone, &time);
     add_event(block, EVENT_DATE, row)->time = time;
 }
 
@@ -325,14 +318,13 @@ static void apply_stand_in(Block *block, const StandIn *stand_in)
 
 static void reset(Block *block, const Log *log, const Layout *layout)
 {
-    const PrHost *host = block->options->host;
     if (block->csv == NULL || block->sorter.separator != log->separator) {
-        host->csv->destroy(block->csv);
-        block->csv = host->csv->create(log->separator, PR_CSV_QUOTES_IN_LINE);
+        pr_csv_destroy(block->csv);
+        block->csv = pr_csv_create(log->separator, PR_CSV_QUOTES_IN_LINE);
     }
     line_sorter_start(&block->sorter, log->separator, layout);
-    host->dict->destroy(block->identity_keys);
-    block->identity_keys = host->dict->create();
+    pr_dict_destroy(block->identity_keys);
+    block->identity_keys = pr_dict_create();
     block->last_identity = ID_MISSING;
     block->log = log;
     block->first_layout = block->sorter.layout;
@@ -344,12 +336,11 @@ static void reset(Block *block, const Log *log, const Layout *layout)
 
 void block_parse(Block *block, const Log *log, const Layout *layout, PrText text)
 {
-    const PrCsvApi *csv = block->options->host->csv;
     reset(block, log, layout);
     block->text = text;
-    csv->start(block->csv, text, 0);
+    pr_csv_start(block->csv, text, 0);
     const PrCsvRow *rows;
-    for (size_t count; (count = csv->next(block->csv, &rows)) > 0;) {
+    for (size_t count; (count = pr_csv_next(block->csv, &rows)) > 0;) {
         add_lines(block, rows, count);
     }
     size_t count;

@@ -99,7 +99,6 @@ static inline const char *block_words(const Block *block, const Event *event)
 /* Sets `identity` for `count` samples that are about to be added. */
 void block_identify(Block *block, const PrCsvRow *rows, size_t count);
 /* A row's time as text: one cell, or a date and a time joined in `scratch`. */
-PrText block_time_text(const PrHost *host, const Layout *layout, const PrCsvRow *row,
-                       PrBuffer *scratch);
+PrText block_time_text(const Layout *layout, const PrCsvRow *row, PrBuffer *scratch);
 
 #endif

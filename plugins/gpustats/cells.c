@@ -52,7 +52,7 @@ static bool read_number(const CellReader *reader, PrText cell, double *number)
     PrText unit =
         pr_text_trim(pr_text_starts(suffix, "\u00a0") ? pr_text_after(suffix, 2) : suffix);
     double scale = unit.size > 0 ? field_unit_size(reader->field, unit) : reader->scale;
-    if (!reader->host->parse->local_number(digits, reader->decimal_mark, number)) {
+    if (!pr_parse_local_number(digits, reader->decimal_mark, number)) {
         return false;
     }
     *number = scaled(*number, scale);
@@ -67,8 +67,7 @@ static bool read_flag(const CellReader *reader, PrText cell, int64_t *flag)
         *flag = 1;
     } else if (is_one_of(cell, "Not Active|UNTHROTTLED|false|no")) {
         *flag = 0;
-    } else if (reader->host->parse->local_number(stripped(cell, "% "), reader->decimal_mark,
-                                                 &share)) {
+    } else if (pr_parse_local_number(stripped(cell, "% "), reader->decimal_mark, &share)) {
         *flag = share > 0;
     } else {
         return false;
@@ -77,10 +76,10 @@ static bool read_flag(const CellReader *reader, PrText cell, int64_t *flag)
 }
 
 /* nvidia-smi writes it in hexadecimal, and dcgmi in decimal. */
-static bool read_mask(const CellReader *reader, PrText cell, int64_t *mask)
+static bool read_mask(PrText cell, int64_t *mask)
 {
     if (!pr_text_starts(cell, "0x") && !pr_text_starts(cell, "0X")) {
-        return reader->host->parse->integer(cell, mask);
+        return pr_parse_integer(cell, mask);
     }
     uint64_t bits = 0;
     PrText digits = pr_text_after(cell, strlen("0x"));
@@ -104,7 +103,7 @@ CellKind cell_read(const CellReader *reader, PrText cell, PrValue *value)
     if (kind == CELL_VALUE) {
         bool is_read = type == PR_REAL   ? read_number(reader, cell, &value->real)
                        : type == PR_BOOL ? read_flag(reader, cell, &value->integer)
-                                         : read_mask(reader, cell, &value->integer);
+                                         : read_mask(cell, &value->integer);
         kind = is_read ? CELL_VALUE : CELL_UNREADABLE;
     }
     if (kind != CELL_VALUE) {
@@ -122,7 +121,7 @@ static size_t read_usual_numbers(const CellReader *reader, PrText text, PrCells 
         field_unit_size(reader->field, pr_text_trim(ending)) == reader->scale) {
         memcpy(suffix, ending.data, ending.size);
     }
-    size_t nulls = reader->host->parse->numbers_within(text, cells, suffix, values);
+    size_t nulls = pr_parse_numbers_within(text, cells, suffix, values);
     for (size_t i = 0; reader->scale != 1 && i < cells.count; i++) {
         values[i].real = scaled(values[i].real, reader->scale);
     }

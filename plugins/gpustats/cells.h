@@ -13,7 +13,6 @@ typedef enum CellKind {
 } CellKind;
 
 typedef struct CellReader {
-    const PrHost *host;
     Field field;
     double scale;
     char decimal_mark;

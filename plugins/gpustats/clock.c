@@ -3,10 +3,9 @@
 /* When the clocks go back an hour repeats, and its times are read as those of its first pass. */
 static PrTime second_pass(const Options *options, PrTime time)
 {
-    const PrParseApi *parse = options->host->parse;
-    PrTime offset = parse->zone_offset(options->zone, time);
-    PrTime change = offset - parse->zone_offset(options->zone, time + PR_HOUR);
-    bool repeats = change > 0 && parse->zone_offset(options->zone, time + change) != offset;
+    PrTime offset = pr_zone_offset(options->zone, time);
+    PrTime change = offset - pr_zone_offset(options->zone, time + PR_HOUR);
+    bool repeats = change > 0 && pr_zone_offset(options->zone, time + change) != offset;
     return repeats ? time + change : time;
 }
 
@@ -44,7 +43,7 @@ static PrTime first_shift(const Block *block, PrTime first_time)
     if (block->log->clock == CLOCK_ELAPSED) {
         return options->start - first_time;
     }
-    PrTime wall = options->start + options->host->parse->zone_offset(options->zone, options->start);
+    PrTime wall = options->start + pr_zone_offset(options->zone, options->start);
     return options->start - wall % PR_DAY;
 }
 

@@ -33,7 +33,7 @@ void culprits_say(Culprits *culprits, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(words, sizeof words, format, arguments);
     va_end(arguments);
-    culprits->roster->options->host->text->append(&culprits->message, pr_text_of(words));
+    pr_append(&culprits->message, pr_text_of(words));
 }
 
 static void say_names(Culprits *culprits)
@@ -41,12 +41,12 @@ static void say_names(Culprits *culprits)
     size_t named = named_count(culprits);
     size_t unnamed = culprits->count - named;
     if (unnamed > 0 && culprits->count == culprits->out_of) {
-        culprits_say(culprits, "All %s GPUs", culprits_figure(culprits, culprits->count, NULL));
+        culprits_say(culprits, "All %s GPUs", culprits_figure(culprits->count, NULL));
         return;
     }
     if (unnamed > 0) {
-        culprits_say(culprits, "%s of %s GPUs (", culprits_figure(culprits, culprits->count, NULL),
-                     culprits_figure(culprits, culprits->out_of, NULL));
+        culprits_say(culprits, "%s of %s GPUs (", culprits_figure(culprits->count, NULL),
+                     culprits_figure(culprits->out_of, NULL));
     } else {
         culprits_say(culprits, "GPU%s ", plural((int64_t)named));
     }
@@ -55,7 +55,7 @@ static void say_names(Culprits *culprits)
         culprits_say(culprits, "%s%s", i > 0 ? link : "", culprits->worst[i]->name);
     }
     if (unnamed > 0) {
-        culprits_say(culprits, " and %s more)", culprits_figure(culprits, unnamed, NULL));
+        culprits_say(culprits, " and %s more)", culprits_figure(unnamed, NULL));
     }
 }
 
@@ -94,14 +94,13 @@ void culprits_say_when(Culprits *culprits, const Sighting *sighting)
         culprits_say(culprits, "line %" PRId64 " of %s", sighting->line, file);
         return;
     }
-    options->host->parse->append_time(&culprits->message, sighting->time, options->zone,
-                                      "%Y-%m-%d %H:%M:%S");
+    pr_append_time(&culprits->message, sighting->time, options->zone, "%Y-%m-%d %H:%M:%S");
     culprits_say(culprits, " (%s:%" PRId64 ")", file, sighting->line);
 }
 
-const char *culprits_figure(const Culprits *culprits, double value, const char *unit)
+const char *culprits_figure(double value, const char *unit)
 {
-    return culprits->roster->options->host->text->figure(value, unit);
+    return pr_figure(value, unit);
 }
 
 void culprits_report(Culprits *culprits, PrFinding finding)
@@ -109,6 +108,6 @@ void culprits_report(Culprits *culprits, PrFinding finding)
     const Options *options = culprits->roster->options;
     culprits_say(culprits, ".");
     finding.message = culprits->message.data;
-    options->host->source->finding(options->source, &finding);
+    pr_finding(options->source, &finding);
     free(culprits->message.data);
 }

@@ -26,7 +26,7 @@ void culprits_say(Culprits *culprits, const char *format, ...) PR_PRINTF(2, 3);
 void culprits_turn_to_worst(Culprits *culprits, const char *superlative, const char *alone);
 /* Adds "2026-03-02 08:15:00 (FILE:LINE)", or the place alone. */
 void culprits_say_when(Culprits *culprits, const Sighting *sighting);
-const char *culprits_figure(const Culprits *culprits, double value, const char *unit);
+const char *culprits_figure(double value, const char *unit);
 /* Ends the sentence and reports it as `finding`'s message. */
 void culprits_report(Culprits *culprits, PrFinding finding);
 

@@ -2,7 +2,7 @@
 #ifndef GPUSTATS_FIELDS_H
 #define GPUSTATS_FIELDS_H
 
-#include <perfreport/plugin.h>
+#include <perfreport/kit.h>
 
 /* Up to SAMPLE_FIELDS, these are the columns of `samples` in order. */
 typedef enum Field {

@@ -78,7 +78,7 @@ static void find_memory_errors(const Roster *roster)
     if (culprits_find(&found, roster, measure_memory_errors, NULL)) {
         culprits_say(&found, " had new uncorrected memory errors");
         culprits_turn_to_worst(&found, "the most:", ":");
-        culprits_say(&found, " %s", culprits_figure(&found, found.measures[0], NULL));
+        culprits_say(&found, " %s", culprits_figure(found.measures[0], NULL));
         culprits_report(&found, (PrFinding){PR_CRITICAL, "memory-errors", "Memory errors",
                                             .advice = "Distrust results from this time. Drain the "
                                                       "node and run `dcgmi diag -r 3`.",
@@ -144,15 +144,13 @@ static void measure_spans(const Spans *spans, const Roster *roster, size_t log_c
 
 static void find_vanished(const Roster *roster, const Logs *logs)
 {
-    const PrHost *host = roster->options->host;
-    Spans spans = {roster->options, logs->items,
-                   host->memory->allocate(logs->count, sizeof(LogSpan))};
+    Spans spans = {roster->options, logs->items, pr_allocate(logs->count, sizeof(LogSpan))};
     measure_spans(&spans, roster, logs->count);
     Culprits found;
     if (culprits_find(&found, roster, measure_vanished, &spans)) {
         culprits_say(&found, " vanished from the log while others went on");
         culprits_turn_to_worst(&found, "first:", ",");
-        culprits_say(&found, " %s before its end", culprits_figure(&found, found.measures[0], "s"));
+        culprits_say(&found, " %s before its end", culprits_figure(found.measures[0], "s"));
         culprits_report(&found,
                         (PrFinding){PR_CRITICAL, "vanished", "Lost GPU", .advice = XID_ADVICE,
                                     .chart = "timeline", .weight = 0.8});
@@ -192,10 +190,10 @@ static void find_gaps(const Roster *roster)
     const Tally *worst = &found.worst[0]->tally;
     double share = worst->gap_seconds / (worst->gap_seconds + worst->seconds);
     culprits_say(&found, " went unlogged for %s%s", found.count > 1 ? "up to " : "",
-                 culprits_figure(&found, worst->gap_seconds, "s"));
+                 culprits_figure(worst->gap_seconds, "s"));
     if (worst->gaps.count > 1) {
         culprits_say(&found, " in %" PRId64 " gaps, the longest %s", worst->gaps.count,
-                     culprits_figure(&found, worst->longest_gap, "s"));
+                     culprits_figure(worst->longest_gap, "s"));
     }
     culprits_say(&found, " from ");
     culprits_say_when(&found, &worst->gaps);

@@ -88,7 +88,7 @@ static void find_unused(const Roster *roster)
     const Tally *worst = &found.worst[0]->tally;
     culprits_say(&found, " went unused, averaging under %d%% utilization", UNUSED_PERCENT);
     if (worst->seconds > 0) {
-        culprits_say(&found, " over %s", culprits_figure(&found, worst->seconds, "s"));
+        culprits_say(&found, " over %s", culprits_figure(worst->seconds, "s"));
     }
     const char *advice = found.count < found.out_of
                              ? "Ask for fewer GPUs, or check that the job starts a process on each "
@@ -97,7 +97,7 @@ static void find_unused(const Roster *roster)
                                "needs none, run it on a CPU node.";
     if (worst->memory.peak > HELD_MIB) {
         culprits_turn_to_worst(&found, "while holding", ", while holding");
-        culprits_say(&found, " %s", culprits_figure(&found, worst->memory.peak, "MiB"));
+        culprits_say(&found, " %s", culprits_figure(worst->memory.peak, "MiB"));
         advice = "A process holds memory but does no work: look for a hung rank or a forgotten "
                  "notebook.";
     }
@@ -121,10 +121,10 @@ static void find_low_use(const Roster *roster)
     const Gpu *worst = found.worst[0];
     culprits_say(&found, " did little work");
     culprits_turn_to_worst(&found, "the least:", ":");
-    culprits_say(&found, " %s mean utilization", culprits_figure(&found, mean_use(worst), "%"));
+    culprits_say(&found, " %s mean utilization", culprits_figure(mean_use(worst), "%"));
     double idle = tally_idle_share(&worst->tally);
     if (idle > 0) {
-        culprits_say(&found, ", and idle %s of the time", culprits_figure(&found, idle, "ratio"));
+        culprits_say(&found, ", and idle %s of the time", culprits_figure(idle, "ratio"));
     }
     culprits_report(&found,
                     (PrFinding){PR_WARNING, "low-use", "Low utilization",
@@ -137,8 +137,7 @@ static void find_low_use(const Roster *roster)
 /* The upper median, so that of two GPUs the busier sets the mark. NaN if none can be judged. */
 static double typical_use(const Roster *roster)
 {
-    const PrHost *host = roster->options->host;
-    double *means = host->memory->allocate(roster->count + 1, sizeof *means);
+    double *means = pr_allocate(roster->count + 1, sizeof *means);
     size_t count = 0;
     for (size_t i = 0; i < roster->count; i++) {
         if (can_be_judged(roster->gpus[i])) {
@@ -147,7 +146,7 @@ static double typical_use(const Roster *roster)
     }
     size_t middle = count / 2;
     double typical =
-        count > 1 ? host->stats->quantile(means, count, (double)middle / (double)(count - 1)) : NAN;
+        count > 1 ? pr_quantile(means, count, (double)middle / (double)(count - 1)) : NAN;
     free(means);
     return typical;
 }
@@ -168,8 +167,7 @@ static void find_imbalance(const Roster *roster)
     culprits_say(&found, " did less than the others");
     culprits_turn_to_worst(&found, "the least:", ":");
     culprits_say(&found, " %s mean utilization against a typical %s",
-                 culprits_figure(&found, mean_use(found.worst[0]), "%"),
-                 culprits_figure(&found, typical, "%"));
+                 culprits_figure(mean_use(found.worst[0]), "%"), culprits_figure(typical, "%"));
     culprits_report(&found, (PrFinding){PR_WARNING, "imbalance", "Uneven load",
                                         .advice = "If they share a job, even out its shards or "
                                                   "pipeline stages, and check each rank's CPU "
@@ -193,9 +191,9 @@ static void find_slowdown(const Roster *roster, const Slowdown *slowdown)
     const Gauge *temperature = &found.worst[0]->tally.temperature;
     culprits_say(&found, " %s", slowdown->did);
     culprits_turn_to_worst(&found, "the most:", "");
-    culprits_say(&found, " %s of the time", culprits_figure(&found, found.measures[0], "ratio"));
+    culprits_say(&found, " %s of the time", culprits_figure(found.measures[0], "ratio"));
     if (slowdown->cause != CAUSE_POWER && temperature->count > 0) {
-        culprits_say(&found, ", at up to %s", culprits_figure(&found, temperature->peak, "°C"));
+        culprits_say(&found, ", at up to %s", culprits_figure(temperature->peak, "°C"));
     }
     PrFinding finding = slowdown->finding;
     finding.weight = 0.5 + found.measures[0] / 2;
@@ -218,9 +216,9 @@ static void find_full_memory(const Roster *roster)
     const Tally *worst = &found.worst[0]->tally;
     culprits_say(&found, " nearly ran out of memory");
     culprits_turn_to_worst(&found, "most nearly:", ":");
-    culprits_say(&found, " %s of %s (%s)", culprits_figure(&found, worst->memory.peak, "MiB"),
-                 culprits_figure(&found, worst->memory_size.peak, "MiB"),
-                 culprits_figure(&found, found.measures[0], "ratio"));
+    culprits_say(&found, " %s of %s (%s)", culprits_figure(worst->memory.peak, "MiB"),
+                 culprits_figure(worst->memory_size.peak, "MiB"),
+                 culprits_figure(found.measures[0], "ratio"));
     culprits_report(&found, (PrFinding){PR_WARNING, "memory-full", "Memory nearly full",
                                         .advice = "Unless the framework reserves memory on "
                                                   "purpose, look for a leak, lower the batch size "

@@ -26,38 +26,36 @@ static Field choose_id_field(const Log *log, const Layout *layout)
 static const char *interned_cell(const Block *block, const PrCsvRow *row, Field field)
 {
     PrText cell = pr_text_trim(layout_cell(&block->sorter.layout, row, field));
-    return cell_absence(cell) == CELL_VALUE ? block->options->host->text->intern(cell) : NULL;
+    return cell_absence(cell) == CELL_VALUE ? pr_intern(cell) : NULL;
 }
 
 /* dcgmi's "GPU 0" is called 0, like any other GPU; its "GPU-I 49" keeps both words. */
 static const char *entity_name(const Block *block, const PrCsvRow *row, const char *id)
 {
-    const PrHost *host = block->options->host;
     const char *kind = interned_cell(block, row, FIELD_ENTITY_KIND);
     if (kind == NULL || id == NULL || strcmp(kind, "GPU") == 0) {
         return id;
     }
     PrBuffer name = {0};
-    host->text->append_format(&name, "%s %s", kind, id);
-    const char *interned = host->text->intern((PrText){name.data, name.size});
+    pr_append_format(&name, "%s %s", kind, id);
+    const char *interned = pr_intern((PrText){name.data, name.size});
     free(name.data);
     return interned;
 }
 
 static int32_t find_identity(Block *block, const PrCsvRow *row, Field field, PrText key)
 {
-    const PrHost *host = block->options->host;
     const Layout *layout = &block->sorter.layout;
     if (field != NO_FIELD && cell_absence(layout_cell(layout, row, field)) != CELL_VALUE) {
         return ID_MISSING;
     }
-    size_t known = host->dict->count(block->identity_keys);
-    size_t number = host->dict->add(block->identity_keys, key);
+    size_t known = pr_dict_count(block->identity_keys);
+    size_t number = pr_dict_add(block->identity_keys, key);
     if (number < known) {
         return (int32_t)number;
     }
-    block->identities = host->memory->reserve(block->identities, &block->identity_capacity,
-                                              number + 1, sizeof(Identity));
+    block->identities = pr_array_reserve(block->identities, &block->identity_capacity, number + 1,
+                                         sizeof(Identity));
     block->identities[number] = (Identity){
         .field = field,
         .id = entity_name(block, row, interned_cell(block, row, field)),
@@ -65,7 +63,7 @@ static int32_t find_identity(Block *block, const PrCsvRow *row, Field field, PrT
         .index = interned_cell(block, row, layout_has(layout, FIELD_GPU) ? FIELD_GPU : FIELD_INDEX),
         .model = interned_cell(block, row, FIELD_MODEL),
         .is_partitioned = is_one_of(layout_cell(layout, row, FIELD_MIG_MODE), "Enabled"),
-        .key = host->dict->key(block->identity_keys, number),
+        .key = pr_dict_key(block->identity_keys, number),
         .successor = (int32_t)number,
     };
     return (int32_t)number;
@@ -77,9 +75,8 @@ static PrText joined_key(Block *block, const PrCsvRow *row, Field field)
     const Field parts[] = {FIELD_NODE, FIELD_ENTITY_KIND, field != NO_FIELD ? field : FIELD_MODEL};
     block->scratch.size = 0;
     for (size_t i = 0; i < PR_COUNT(parts); i++) {
-        const PrTextApi *text = block->options->host->text;
-        text->append(&block->scratch, layout_cell(&block->sorter.layout, row, parts[i]));
-        text->append(&block->scratch, pr_text_of("\n"));
+        pr_append(&block->scratch, layout_cell(&block->sorter.layout, row, parts[i]));
+        pr_append(&block->scratch, pr_text_of("\n"));
     }
     return (PrText){block->scratch.data, block->scratch.size};
 }

@@ -46,15 +46,15 @@ static bool take_header(LineSorter *sorter, const PrCsvRow *row)
         sorter->layout = options->columns;
     }
     sorter->header.size = 0;
-    options->host->text->append(&sorter->header, row->text);
+    pr_append(&sorter->header, row->text);
     return true;
 }
 
 /* Old versions of amd-smi leave lists such as [0, 0] unquoted, so that they fall into cells. */
 static const PrCsvRow *with_lists_joined(LineSorter *sorter, const PrCsvRow *row)
 {
-    sorter->mended_cells = sorter->options->host->memory->reserve(
-        sorter->mended_cells, &sorter->mended_capacity, row->count, sizeof(PrText));
+    sorter->mended_cells = pr_array_reserve(sorter->mended_cells, &sorter->mended_capacity,
+                                            row->count, sizeof(PrText));
     sorter->mended = *row;
     sorter->mended.cells = sorter->mended_cells;
     sorter->mended.count = 0;
@@ -84,7 +84,7 @@ static bool has_a_reading(const LineSorter *sorter, const PrCsvRow *row)
     const Layout *layout = &sorter->layout;
     for (Field field = FIRST_READING; field < READINGS_END; field++) {
         PrText cell = layout_cell(layout, row, field);
-        CellReader reader = {sorter->options->host, field, 1, '.'};
+        CellReader reader = {field, 1, '.'};
         PrValue value;
         if (cell.size > 0 &&
             (pr_is_digit(cell.data[0]) || cell_read(&reader, cell, &value) != CELL_UNREADABLE)) {
@@ -96,10 +96,9 @@ static bool has_a_reading(const LineSorter *sorter, const PrCsvRow *row)
 
 static bool is_date(const LineSorter *sorter, PrText line)
 {
-    const PrParseApi *parse = sorter->options->host->parse;
     const char *format = sorter->options->time_format;
     PrTime time;
-    return parse->time(line, format, NULL, &time) || parse->date_order(line) == PR_ORDER_EITHER;
+    return pr_parse_time(line, format, NULL, &time) || pr_date_order(line) == PR_ORDER_EITHER;
 }
 
 static bool has_numbers(const PrCsvRow *row)

@@ -30,7 +30,7 @@ static bool survey_one(void *context, size_t item, size_t worker, PrError *error
     Outcome *outcome = &surveying->outcomes[item];
     outcome->verdict = survey_file(options, &surveying->logs[item], budget, error);
     if (outcome->verdict != VERDICT_READABLE) {
-        outcome->message = options->host->memory->copy(pr_text_of(error->message));
+        outcome->message = pr_copy(pr_text_of(error->message));
     }
     return true;
 }
@@ -60,22 +60,21 @@ static void share_date_order(const Surveying *surveying)
 
 static bool keep_readable(const Surveying *surveying, Logs *logs, PrError *error)
 {
-    const PrHost *host = surveying->options->host;
     for (size_t i = 0; i < surveying->count; i++) {
         const Outcome *outcome = &surveying->outcomes[i];
         if (outcome->verdict == VERDICT_READABLE) {
             logs->items[logs->count++] = logs->items[i];
         } else if (logs->items[i].file.named && outcome->verdict != VERDICT_NO_SAMPLES) {
-            return host->text->fail(error, "%s", outcome->message);
+            return pr_fail(error, "%s", outcome->message);
         }
     }
     if (logs->count == 0) {
-        return host->text->fail(error, "%s", surveying->outcomes[0].message);
+        return pr_fail(error, "%s", surveying->outcomes[0].message);
     }
     for (size_t i = 0; i < surveying->count; i++) {
         if (surveying->outcomes[i].verdict != VERDICT_READABLE) {
-            host->source->note(surveying->options->source, PR_WARNING, NULL, 0, "%s",
-                               surveying->outcomes[i].message);
+            pr_note(surveying->options->source, PR_WARNING, NULL, 0, "%s",
+                    surveying->outcomes[i].message);
         }
     }
     return true;
@@ -126,7 +125,7 @@ static size_t shared_end(const Logs *logs, size_t start)
 }
 
 /* logs/gpu-node07.csv, among its like, is "node07". */
-static void name_nodes(const PrHost *host, Logs *logs)
+static void name_nodes(Logs *logs)
 {
     size_t start = shared_start(logs);
     size_t end = shared_end(logs, start);
@@ -134,7 +133,7 @@ static void name_nodes(const PrHost *host, Logs *logs)
         PrText name = own_part(&logs->items[i], start);
         name.size -= end;
         logs->items[i].node =
-            host->text->intern(name.size > 0 ? name : pr_text_of(logs->items[i].file.name));
+            pr_intern(name.size > 0 ? name : pr_text_of(logs->items[i].file.name));
     }
 }
 
@@ -155,19 +154,17 @@ static void add_columns(const Options *options, const Log *log, FieldSet *column
 
 bool logs_survey(const Options *options, Logs *logs, PrError *error)
 {
-    const PrHost *host = options->host;
     const PrFile *files;
     size_t count;
-    if (!host->source->files(options->source, PR_FILES_CLAIMED, &files, &count, error)) {
+    if (!pr_files(options->source, PR_FILES_CLAIMED, &files, &count, error)) {
         return false;
     }
-    logs->items = host->memory->allocate(count, sizeof(Log));
+    logs->items = pr_allocate(count, sizeof(Log));
     for (size_t i = 0; i < count; i++) {
         logs->items[i].file = files[i];
     }
-    Surveying surveying = {options, logs->items, host->memory->allocate(count, sizeof(Outcome)),
-                           count};
-    host->workers->run(count, survey_one, NULL, &surveying, error);
+    Surveying surveying = {options, logs->items, pr_allocate(count, sizeof(Outcome)), count};
+    pr_workers_run(count, survey_one, NULL, &surveying, error);
     share_date_order(&surveying);
     bool ok = keep_readable(&surveying, logs, error);
     for (size_t i = 0; i < count; i++) {
@@ -175,7 +172,7 @@ bool logs_survey(const Options *options, Logs *logs, PrError *error)
     }
     free(surveying.outcomes);
     if (ok && logs->count > 1 && !options->one_node) {
-        name_nodes(host, logs);
+        name_nodes(logs);
     }
     for (size_t i = 0; ok && i < logs->count; i++) {
         add_columns(options, &logs->items[i], &logs->columns);

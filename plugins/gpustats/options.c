@@ -38,50 +38,45 @@ const PrOption GPUSTATS_OPTIONS[] = {
 
 static PrTime span_option(const Options *options, const char *name)
 {
-    double seconds = options->host->source->option_number(options->source, name);
+    double seconds = pr_option_number(options->source, name);
     return isnan(seconds) ? 0 : llround(seconds * PR_SECOND);
 }
 
 static bool read_columns(Options *options, PrError *error)
 {
-    const PrHost *host = options->host;
     size_t count;
-    const char *const *items = host->source->option_list(options->source, "columns", &count);
-    PrText *names = host->memory->allocate(count, sizeof *names);
+    const char *const *items = pr_option_list(options->source, "columns", &count);
+    PrText *names = pr_allocate(count, sizeof *names);
     for (size_t i = 0; i < count; i++) {
         names[i] = pr_text_of(items[i]);
     }
     bool ok = count == 0 || layout_from_names(names, count, &options->columns);
     free(names);
-    return ok || host->text->fail(error, "`columns` names no reading of a GPU; use the names of "
-                                         "--query-gpu, such as timestamp,utilization.gpu");
+    return ok || pr_fail(error, "`columns` names no reading of a GPU; use the names of "
+                                "--query-gpu, such as timestamp,utilization.gpu");
 }
 
 static bool read_start(Options *options, PrError *error)
 {
-    const PrHost *host = options->host;
-    const char *text = host->source->option_text(options->source, "start");
-    return text == NULL ||
-           host->parse->time(pr_text_of(text), NULL, options->zone, &options->start) ||
-           host->text->fail(error, "`start` is \"%s\"; write a time such as 2026-03-02 08:15",
-                            text);
+    const char *text = pr_option_text(options->source, "start");
+    return text == NULL || pr_parse_time(pr_text_of(text), NULL, options->zone, &options->start) ||
+           pr_fail(error, "`start` is \"%s\"; write a time such as 2026-03-02 08:15", text);
 }
 
-bool options_read(const PrHost *host, PrSource *source, Options *options, PrError *error)
+bool options_read(PrSource *source, Options *options, PrError *error)
 {
-    double gpu_count = host->source->option_number(source, "gpus");
+    double gpu_count = pr_option_number(source, "gpus");
     *options = (Options){
-        .host = host,
         .source = source,
-        .zone = host->source->zone(source),
-        .time_format = host->source->option_text(source, "time_format"),
+        .zone = pr_zone(source),
+        .time_format = pr_option_text(source, "time_format"),
         .gpu_count = isnan(gpu_count) ? 0 : (size_t)gpu_count,
         .start = PR_NULL_INT,
-        .one_node = host->source->option_flag(source, "one_node"),
-        .scan_all_headers = host->source->option_flag(source, "scan_all_headers"),
+        .one_node = pr_option_flag(source, "one_node"),
+        .scan_all_headers = pr_option_flag(source, "scan_all_headers"),
     };
     options->interval = span_option(options, "interval");
     options->max_gap = span_option(options, "max_gap");
-    return host->parse->check_time_format(options->time_format, error) &&
-           read_columns(options, error) && read_start(options, error);
+    return pr_check_time_format(options->time_format, error) && read_columns(options, error) &&
+           read_start(options, error);
 }

@@ -5,7 +5,6 @@
 #include "layout.h"
 
 typedef struct Options {
-    const PrHost *host;
     PrSource *source;
     const PrZone *zone;
     const char *time_format; /* may be NULL */
@@ -20,6 +19,6 @@ typedef struct Options {
 
 extern const PrOption GPUSTATS_OPTIONS[];
 
-bool options_read(const PrHost *host, PrSource *source, Options *options, PrError *error);
+bool options_read(PrSource *source, Options *options, PrError *error);
 
 #endif

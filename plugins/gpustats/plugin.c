@@ -29,15 +29,17 @@ static const PrTableSpec TABLES[] = {
 
 static PrClaim probe(const PrHost *host, const PrSample *sample)
 {
-    return recognize(host, sample->head).claim;
+    pr_kit_start(host);
+    return recognize(sample->head).claim;
 }
 
 static bool read_source(const PrHost *host, PrSource *source, PrError *error)
 {
+    pr_kit_start(host);
     Options options;
     Logs logs = {0};
     Roster roster = {.options = &options};
-    bool ok = options_read(host, source, &options, error) && logs_survey(&options, &logs, error) &&
+    bool ok = options_read(source, &options, error) && logs_survey(&options, &logs, error) &&
               read_samples(&options, &logs, &roster, error);
     if (ok) {
         summary_add_gpus(&roster);

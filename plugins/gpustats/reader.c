@@ -45,7 +45,7 @@ static void add_samples(const Reader *reader, const Block *block)
             columns[count++] = block->columns[field];
         }
     }
-    reader->options->host->table->add_batch(reader->samples, columns, block->row_count);
+    pr_add_batch(reader->samples, columns, block->row_count);
 }
 
 static bool deliver_chunk(void *context, const PrChunk *chunk, size_t worker, PrError *error)
@@ -83,22 +83,21 @@ static PrTable *open_samples(const Options *options, const FieldSet *wanted)
             columns[count++] = SAMPLE_COLUMNS[field];
         }
     }
-    return options->host->table->open(options->source, "samples", columns, count);
+    return pr_table_open(options->source, "samples", columns, count);
 }
 
 bool read_samples(const Options *options, const Logs *logs, Roster *roster, PrError *error)
 {
-    const PrHost *host = options->host;
-    size_t worker_count = host->workers->count();
+    size_t worker_count = pr_worker_count();
     Reader reader = {.options = options,
                      .logs = logs,
                      .roster = roster,
                      .samples = open_samples(options, &logs->columns),
-                     .blocks = host->memory->allocate(worker_count, sizeof(Block))};
+                     .blocks = pr_allocate(worker_count, sizeof(Block))};
     for (size_t i = 0; i < worker_count; i++) {
         block_prepare(&reader.blocks[i], options, &logs->columns);
     }
-    PrFile *files = host->memory->allocate(logs->count, sizeof *files);
+    PrFile *files = pr_allocate(logs->count, sizeof *files);
     for (size_t i = 0; i < logs->count; i++) {
         files[i] = logs->items[i].file;
     }
@@ -108,7 +107,7 @@ bool read_samples(const Options *options, const Logs *logs, Roster *roster, PrEr
                       .context = &reader,
                       .parse = parse_chunk,
                       .deliver = deliver_chunk};
-    bool ok = host->input->read_chunks(&job, error);
+    bool ok = pr_read_chunks(&job, error);
     for (size_t i = 0; i < worker_count; i++) {
         block_release(&reader.blocks[i]);
     }

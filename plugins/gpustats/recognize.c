@@ -100,15 +100,15 @@ static bool may_be_header(const Initials *initials, const PrCsvRow *row)
     return i < row->count;
 }
 
-static bool find_header(const PrHost *host, PrText head, char separator, Recognition *found)
+static bool find_header(PrText head, char separator, Recognition *found)
 {
     Initials initials = initials_of_readings();
-    PrCsv *csv = host->csv->create(separator, PR_CSV_QUOTES_IN_LINE);
-    host->csv->start(csv, head, 1);
+    PrCsv *csv = pr_csv_create(separator, PR_CSV_QUOTES_IN_LINE);
+    pr_csv_start(csv, head, 1);
     bool has_header = false;
     size_t seen = 0;
     const PrCsvRow *rows;
-    for (size_t count; !has_header && (count = host->csv->next(csv, &rows)) > 0;) {
+    for (size_t count; !has_header && (count = pr_csv_next(csv, &rows)) > 0;) {
         for (const PrCsvRow *row = rows; !has_header && row < rows + count; row++) {
             Layout layout;
             has_header =
@@ -125,18 +125,18 @@ static bool find_header(const PrHost *host, PrText head, char separator, Recogni
             }
         }
     }
-    host->csv->destroy(csv);
+    pr_csv_destroy(csv);
     return has_header;
 }
 
-Recognition recognize(const PrHost *host, PrText head)
+Recognition recognize(PrText head)
 {
     head = first_lines(head, LINES_SEARCHED);
-    char guess = host->csv->guess_separator(head);
+    char guess = pr_csv_guess_separator(head);
     Recognition found = {.separator = guess != '\0' ? guess : ','};
-    if (find_header(host, head, found.separator, &found) ||
-        (found.separator != ',' && find_header(host, head, ',', &found)) ||
-        (pr_text_holds(head, "#") && find_header(host, head, PR_CSV_BLANKS, &found))) {
+    if (find_header(head, found.separator, &found) ||
+        (found.separator != ',' && find_header(head, ',', &found)) ||
+        (pr_text_holds(head, "#") && find_header(head, PR_CSV_BLANKS, &found))) {
         return found;
     }
     PrText top = first_lines(head, SCREEN_LINES);

@@ -25,6 +25,6 @@ typedef struct Recognition {
     PrText text;  /* that line */
 } Recognition;
 
-Recognition recognize(const PrHost *host, PrText head);
+Recognition recognize(PrText head);
 
 #endif

@@ -136,7 +136,7 @@ void rhythm_study(const Options *options, Log *log, PrText head)
     block_parse(&block, log, &options->columns, head);
     log->sweeps = (Sweeps){.size = options->gpu_count > 0 ? options->gpu_count : 1};
     if (block.row_count > 0) {
-        Rhythm *rhythm = options->host->memory->allocate(1, sizeof *rhythm);
+        Rhythm *rhythm = pr_allocate(1, sizeof *rhythm);
         fill_rhythm(rhythm, &block);
         log->sweeps = find_sweeps(options, rhythm);
         find_interval(rhythm, &block, log);

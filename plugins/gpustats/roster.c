@@ -9,7 +9,6 @@ enum { UTF8_KIND_MASK = 0xC0, UTF8_CONTINUATION = 0x80 };
 /* The end of a UUID, unless another GPU has the same; else the id behind its node's name. */
 static const char *name_of(const Roster *roster, const Identity *identity, const char *key)
 {
-    const PrHost *host = roster->options->host;
     PrText name = pr_text_of(key);
     if (identity->field == FIELD_UUID && name.size > UUID_TAIL) {
         size_t start = name.size - UUID_TAIL;
@@ -18,28 +17,27 @@ static const char *name_of(const Roster *roster, const Identity *identity, const
         }
         name = pr_text_after(name, start);
     }
-    bool is_taken = host->dict->find(roster->names, name) != PR_NOT_FOUND;
-    host->dict->add(roster->names, name);
-    return is_taken ? key : host->text->intern(name);
+    bool is_taken = pr_dict_find(roster->names, name) != PR_NOT_FOUND;
+    pr_dict_add(roster->names, name);
+    return is_taken ? key : pr_intern(name);
 }
 
 static Gpu *find_gpu(Roster *roster, const Log *log, const Identity *identity)
 {
-    const PrHost *host = roster->options->host;
     const char *node = identity->node != NULL ? identity->node : log->node;
     const char *key = identity->id;
     if (identity->field != FIELD_UUID && node != NULL) {
-        key = host->text->intern_format("%s/%s", node, identity->id);
+        key = pr_intern_format("%s/%s", node, identity->id);
     }
-    size_t number = host->dict->add(roster->keys, pr_text_of(key));
+    size_t number = pr_dict_add(roster->keys, pr_text_of(key));
     if (number == roster->count) {
-        Gpu *gpu = host->memory->allocate(1, sizeof *gpu);
+        Gpu *gpu = pr_allocate(1, sizeof *gpu);
         gpu->name = name_of(roster, identity, key);
         gpu->uuid = identity->field == FIELD_UUID ? identity->id : NULL;
         gpu->node = node;
         gpu->index = gpu->uuid != NULL ? identity->index : NULL;
         gpu->is_inferred = identity->field == NO_FIELD;
-        roster->gpus = host->memory->append(roster->gpus, roster->count, sizeof(Gpu *));
+        roster->gpus = pr_array_append(roster->gpus, roster->count, sizeof(Gpu *));
         roster->gpus[roster->count++] = gpu;
     }
     Gpu *gpu = roster->gpus[number];
@@ -85,7 +83,7 @@ static Gpu *gpu_by_place(Roster *roster, Roll *roll, const Block *block, size_t 
     char digits[PLACE_SIZE];
     snprintf(digits, sizeof digits, "%zu", place);
     Identity placed = *identity;
-    placed.id = roster->options->host->text->intern(pr_text_of(digits));
+    placed.id = pr_intern(pr_text_of(digits));
     Gpu *gpu = find_gpu(roster, block->log, &placed);
     gpu->place = place;
     return gpu;
@@ -97,7 +95,7 @@ static Gpu *gpu_without_id(Roster *roster, const Roll *roll, const Log *log)
     if (roll->previous != NULL && roll->previous->successor != NULL) {
         return roll->previous->successor;
     }
-    const char *id = roster->options->host->text->intern(pr_text_of("unknown"));
+    const char *id = pr_intern(pr_text_of("unknown"));
     return find_gpu(roster, log, &(Identity){.field = FIELD_INDEX, .id = id});
 }
 
@@ -114,10 +112,9 @@ static bool pass_events(const Block *block, size_t *event, size_t row)
 
 bool roster_assign(Roster *roster, Roll *roll, Block *block, int64_t first_line, PrError *error)
 {
-    const PrHost *host = roster->options->host;
     if (roster->keys == NULL) {
-        roster->keys = host->dict->create();
-        roster->names = host->dict->create();
+        roster->keys = pr_dict_create();
+        roster->names = pr_dict_create();
     }
     size_t event = 0;
     for (size_t i = 0; i < block->row_count; i++) {
@@ -140,10 +137,10 @@ bool roster_assign(Roster *roster, Roll *roll, Block *block, int64_t first_line,
     }
     roll->has_header |= pass_events(block, &event, block->row_count);
     return roster->count <= MOST_GPUS ||
-           host->text->fail(error,
-                            "%s: more GPUs than the limit of %d; if a column such as `index` "
-                            "numbers the rows, rename it in `columns`",
-                            block->log->file.name, MOST_GPUS);
+           pr_fail(error,
+                   "%s: more GPUs than the limit of %d; if a column such as `index` "
+                   "numbers the rows, rename it in `columns`",
+                   block->log->file.name, MOST_GPUS);
 }
 
 void roster_release(Roster *roster)
@@ -152,6 +149,6 @@ void roster_release(Roster *roster)
         free(roster->gpus[i]);
     }
     free(roster->gpus);
-    roster->options->host->dict->destroy(roster->keys);
-    roster->options->host->dict->destroy(roster->names);
+    pr_dict_destroy(roster->keys);
+    pr_dict_destroy(roster->names);
 }

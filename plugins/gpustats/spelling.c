@@ -49,19 +49,19 @@ static void note_time(NotedTime *noted, PrText text, int64_t line)
     noted->line = line;
 }
 
-static bool is_next_hour(const PrHost *host, PrText earlier, PrText later, const char *format)
+static bool is_next_hour(PrText earlier, PrText later, const char *format)
 {
     PrTime from;
     PrTime to;
-    return host->parse->time(earlier, format, NULL, &from) &&
-           host->parse->time(later, format, NULL, &to) && to >= from && to <= from + PR_HOUR;
+    return pr_parse_time(earlier, format, NULL, &from) && pr_parse_time(later, format, NULL, &to) &&
+           to >= from && to <= from + PR_HOUR;
 }
 
 /* A log that runs through midnight moves on by a day, not by a month. */
-static PrDateOrder order_across_midnight(const PrHost *host, PrText earlier, PrText later)
+static PrDateOrder order_across_midnight(PrText earlier, PrText later)
 {
-    bool day_first = is_next_hour(host, earlier, later, "day-first");
-    if (day_first == is_next_hour(host, earlier, later, "month-first")) {
+    bool day_first = is_next_hour(earlier, later, "day-first");
+    if (day_first == is_next_hour(earlier, later, "month-first")) {
         return PR_ORDER_EITHER;
     }
     return day_first ? PR_ORDER_DAY_FIRST : PR_ORDER_MONTH_FIRST;
@@ -72,13 +72,12 @@ static void add_date_order(Spelling *spelling, const Options *options, PrText te
     if (options->time_format != NULL || spelling->order > PR_ORDER_EITHER) {
         return;
     }
-    PrDateOrder order = options->host->parse->date_order(text);
+    PrDateOrder order = pr_date_order(text);
     if (order == PR_ORDER_EITHER) {
         if (spelling->first_ambiguous.line == 0) {
             note_time(&spelling->first_ambiguous, text, line);
         }
-        order =
-            order_across_midnight(options->host, pr_text_of(spelling->last_ambiguous.text), text);
+        order = order_across_midnight(pr_text_of(spelling->last_ambiguous.text), text);
         note_time(&spelling->last_ambiguous, text, line);
     }
     spelling->order = order != PR_ORDER_NONE ? order : spelling->order;
@@ -86,17 +85,16 @@ static void add_date_order(Spelling *spelling, const Options *options, PrText te
 
 static Clock clock_of(Spelling *spelling, const Options *options, PrText text)
 {
-    const PrParseApi *parse = options->host->parse;
     PrTime time;
     double number;
-    if (parse->time(text, options->time_format, NULL, &time) ||
-        (options->time_format == NULL && parse->date_order(text) == PR_ORDER_EITHER)) {
+    if (pr_parse_time(text, options->time_format, NULL, &time) ||
+        (options->time_format == NULL && pr_date_order(text) == PR_ORDER_EITHER)) {
         return CLOCK_STAMP;
     }
     if (options->time_format != NULL && strchr(options->time_format, '%') != NULL) {
         return CLOCK_NONE;
     }
-    if (parse->number(text, &number) || parse->local_number(text, ',', &number)) {
+    if (pr_parse_number(text, &number) || pr_parse_local_number(text, ',', &number)) {
         spelling->is_epoch = number >= SMALLEST_EPOCH;
         if (spelling->is_epoch) {
             return CLOCK_STAMP;
@@ -104,8 +102,8 @@ static Clock clock_of(Spelling *spelling, const Options *options, PrText text)
         bool is_serial_day = number >= FIRST_SERIAL_DAY && number <= LAST_SERIAL_DAY;
         return is_serial_day || isnan(number) ? CLOCK_NONE : CLOCK_ELAPSED;
     }
-    return pr_text_holds(text, ":") && parse->duration(text, &number) ? CLOCK_TIME_OF_DAY
-                                                                      : CLOCK_NONE;
+    return pr_text_holds(text, ":") && pr_parse_duration(text, &number) ? CLOCK_TIME_OF_DAY
+                                                                        : CLOCK_NONE;
 }
 
 void spelling_add_time(Spelling *spelling, const Options *options, PrText text, int64_t line)
@@ -157,19 +155,17 @@ Verdict spelling_conclude(const Spelling *spelling, const Options *options, Log 
     log->clock = spelling->clock;
     log->time_format = time_format_of(spelling, options);
     if (spelling->clock == CLOCK_NONE && spelling->first_unreadable.line > 0) {
-        options->host->text->fail(
-            error,
-            "%s:%" PRId64 ": cannot read \"%s\" as a date and time; give its pattern in "
-            "`time_format`, as in --time-format \"%%d.%%m.%%Y %%H:%%M:%%S\"",
-            log->file.name, spelling->first_unreadable.line, spelling->first_unreadable.text);
+        pr_fail(error,
+                "%s:%" PRId64 ": cannot read \"%s\" as a date and time; give its pattern in "
+                "`time_format`, as in --time-format \"%%d.%%m.%%Y %%H:%%M:%%S\"",
+                log->file.name, spelling->first_unreadable.line, spelling->first_unreadable.text);
         return VERDICT_UNREADABLE;
     }
     if (!spelling_is_settled(spelling)) {
-        options->host->text->fail(
-            error,
-            "%s:%" PRId64 ": \"%s\" may have the day or the month first; say which in "
-            "`time_format`: --time-format day-first or --time-format month-first",
-            log->file.name, spelling->first_ambiguous.line, spelling->first_ambiguous.text);
+        pr_fail(error,
+                "%s:%" PRId64 ": \"%s\" may have the day or the month first; say which in "
+                "`time_format`: --time-format day-first or --time-format month-first",
+                log->file.name, spelling->first_ambiguous.line, spelling->first_ambiguous.text);
         return VERDICT_AMBIGUOUS_DATES;
     }
     return VERDICT_READABLE;

@@ -192,7 +192,7 @@ static void fill_elapsed(const Walk *walk)
 void steps_follow(Block *block, int64_t first_line, Disorder *disorder)
 {
     const Options *options = block->options;
-    const PrPeriod *period = options->host->source->period(options->source);
+    const PrPeriod *period = pr_period(options->source);
     const Walk walk = {
         .block = block,
         .log = block->log,

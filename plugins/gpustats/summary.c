@@ -26,7 +26,7 @@ const PrColumn GPU_COLUMNS[GPU_COLUMN_COUNT] = {
     {"gap_time", PR_REAL, "Time in gaps", "s", .better = PR_BETTER_LOWER},
 };
 
-static void add_gpu(const PrHost *host, PrTable *table, const Gpu *gpu)
+static void add_gpu(PrTable *table, const Gpu *gpu)
 {
     const Tally *tally = &gpu->tally;
     const PrValue row[GPU_COLUMN_COUNT] = {
@@ -54,16 +54,15 @@ static void add_gpu(const PrHost *host, PrTable *table, const Gpu *gpu)
         pr_int(tally->gaps.count),
         pr_real(tally->gap_seconds),
     };
-    host->table->add_row(table, row);
+    pr_add_row(table, row);
 }
 
 void summary_add_gpus(const Roster *roster)
 {
-    const PrHost *host = roster->options->host;
-    PrTable *table = host->table->open(roster->options->source, "gpus", NULL, 0);
+    PrTable *table = pr_table_open(roster->options->source, "gpus", NULL, 0);
     for (size_t i = 0; i < roster->count; i++) {
         if (roster->gpus[i]->tally.samples > 0) {
-            add_gpu(host, table, roster->gpus[i]);
+            add_gpu(table, roster->gpus[i]);
         }
     }
 }

@@ -46,14 +46,13 @@ static void add_layout(Survey *survey)
 
 static void add_sample(Survey *survey, const PrCsvRow *row, int64_t line)
 {
-    const PrHost *host = survey->options->host;
     const Layout *layout = &survey->sorter.layout;
     if (survey->layout_is_new) {
         add_layout(survey);
     }
     bool is_studied = survey->sample_count++ < SAMPLES_STUDIED;
     if (layout_has(layout, FIELD_TIME) && (is_studied || !spelling_is_settled(&survey->spelling))) {
-        PrText time = block_time_text(host, layout, row, &survey->scratch);
+        PrText time = block_time_text(layout, row, &survey->scratch);
         spelling_add_time(&survey->spelling, survey->options, time, line);
     }
     if (!row->lacks_newline && (is_studied || survey->log->ending.width == 0)) {
@@ -71,10 +70,9 @@ static void add_sample(Survey *survey, const PrCsvRow *row, int64_t line)
 
 static void add_chunk(Survey *survey, PrCsv *csv, const PrChunk *chunk)
 {
-    const PrHost *host = survey->options->host;
-    host->csv->start(csv, chunk->text, chunk->first_line);
+    pr_csv_start(csv, chunk->text, chunk->first_line);
     const PrCsvRow *rows;
-    for (size_t count; (count = host->csv->next(csv, &rows)) > 0;) {
+    for (size_t count; (count = pr_csv_next(csv, &rows)) > 0;) {
         for (size_t i = 0; i < count; i++) {
             const PrCsvRow *row = &rows[i];
             LineKind kind = line_sort(&survey->sorter, &row);
@@ -93,32 +91,31 @@ static void add_chunk(Survey *survey, PrCsv *csv, const PrChunk *chunk)
 
 static bool refuse(const Survey *survey, const Recognition *found, PrError *error)
 {
-    const PrTextApi *text = survey->options->host->text;
     const char *name = survey->log->file.name;
     PrText line = pr_text_trim(found->text);
     switch (found->content) {
     case CONTENT_NO_HEADER:
-        return text->fail(error,
-                          "%s:%" PRId64 ": no header names the cells of \"%.*s\"; list the fields "
-                          "that were queried in `columns`, as in --columns "
-                          "timestamp,utilization.gpu,memory.used",
-                          name, found->line, quoted_size(line, LONGEST_QUOTE), line.data);
+        return pr_fail(error,
+                       "%s:%" PRId64 ": no header names the cells of \"%.*s\"; list the fields "
+                       "that were queried in `columns`, as in --columns "
+                       "timestamp,utilization.gpu,memory.used",
+                       name, found->line, quoted_size(line, LONGEST_QUOTE), line.data);
     case CONTENT_PROCESSES:
-        return text->fail(error,
-                          "%s:%" PRId64 ": this is the output of nvidia-smi pmon, which lists "
-                          "processes; log the GPUs themselves with: " LOGGING_COMMAND,
-                          name, found->line);
+        return pr_fail(error,
+                       "%s:%" PRId64 ": this is the output of nvidia-smi pmon, which lists "
+                       "processes; log the GPUs themselves with: " LOGGING_COMMAND,
+                       name, found->line);
     case CONTENT_SCREEN:
-        return text->fail(error,
-                          "%s:1: this is the table that nvidia-smi draws on a screen, not a log; "
-                          "log with: " LOGGING_COMMAND,
-                          name);
+        return pr_fail(error,
+                       "%s:1: this is the table that nvidia-smi draws on a screen, not a log; "
+                       "log with: " LOGGING_COMMAND,
+                       name);
     default:
-        return text->fail(error,
-                          "%s: found no header of nvidia-smi, dcgmi, amd-smi or rocm-smi; if it is "
-                          "a GPU log, name its cells in `columns`, as in --columns "
-                          "timestamp,utilization.gpu,memory.used",
-                          name);
+        return pr_fail(error,
+                       "%s: found no header of nvidia-smi, dcgmi, amd-smi or rocm-smi; if it is "
+                       "a GPU log, name its cells in `columns`, as in --columns "
+                       "timestamp,utilization.gpu,memory.used",
+                       name);
     }
 }
 
@@ -143,34 +140,32 @@ static Verdict report_no_samples(const Survey *survey, PrError *error)
     first = pr_text_trim(pr_text_cut(&first, '\n'));
     int size = quoted_size(first, LONGEST_QUOTE);
     if (first.size == 0) {
-        options->host->text->fail(error, "%s: the file is empty", name);
+        pr_fail(error, "%s: the file is empty", name);
     } else if (has_no_data(head)) {
-        options->host->text->fail(error, "%s: no samples, only the message \"%.*s\"", name, size,
-                                  first.data);
+        pr_fail(error, "%s: no samples, only the message \"%.*s\"", name, size, first.data);
     } else if (options->columns.width > 0) {
-        options->host->text->fail(error,
-                                  "%s: `columns` names %zu cells, but no row has that many; the "
-                                  "first is \"%.*s\"",
-                                  name, options->columns.width, size, first.data);
+        pr_fail(error,
+                "%s: `columns` names %zu cells, but no row has that many; the "
+                "first is \"%.*s\"",
+                name, options->columns.width, size, first.data);
     } else {
-        options->host->text->fail(error, "%s: no row fits the header, which has %zu cells%s", name,
-                                  survey->sorter.layout.width,
-                                  survey->line_count > 1 ? "" : "; the log ends after it");
+        pr_fail(error, "%s: no row fits the header, which has %zu cells%s", name,
+                survey->sorter.layout.width,
+                survey->line_count > 1 ? "" : "; the log ends after it");
     }
     return VERDICT_NO_SAMPLES;
 }
 
 static Verdict scan_file(Survey *survey, PrStream *stream, int64_t budget, PrError *error)
 {
-    const PrHost *host = survey->options->host;
     Log *log = survey->log;
     PrChunk chunk = {0};
-    host->input->next_chunk(stream, &chunk);
-    host->text->append(&survey->head, chunk.text);
+    pr_stream_next_chunk(stream, &chunk);
+    pr_append(&survey->head, chunk.text);
     if (has_no_data(chunk.text)) {
         return report_no_samples(survey, error);
     }
-    Recognition found = recognize(host, chunk.text);
+    Recognition found = recognize(chunk.text);
     bool is_named = survey->options->columns.width > 0 && found.content != CONTENT_SCREEN;
     if (found.content != CONTENT_LOG && !is_named) {
         refuse(survey, &found, error);
@@ -178,14 +173,14 @@ static Verdict scan_file(Survey *survey, PrStream *stream, int64_t budget, PrErr
     }
     log->separator = found.separator;
     line_sorter_start(&survey->sorter, log->separator, &survey->options->columns);
-    PrCsv *csv = host->csv->create(log->separator, PR_CSV_QUOTES_IN_LINE);
+    PrCsv *csv = pr_csv_create(log->separator, PR_CSV_QUOTES_IN_LINE);
     int64_t left = log->file.size <= budget ? budget : 0;
     do {
         add_chunk(survey, csv, &chunk);
         left -= (int64_t)chunk.text.size;
     } while ((left > 0 || survey->sample_count == 0 || !spelling_is_settled(&survey->spelling)) &&
-             host->input->next_chunk(stream, &chunk));
-    host->csv->destroy(csv);
+             pr_stream_next_chunk(stream, &chunk));
+    pr_csv_destroy(csv);
     return survey->sample_count > 0 ? VERDICT_READABLE : report_no_samples(survey, error);
 }
 
@@ -207,14 +202,14 @@ static Verdict conclude(Survey *survey, PrError *error)
 
 Verdict survey_file(const Options *options, Log *log, int64_t budget, PrError *error)
 {
-    PrStream *stream = options->host->input->open(log->file.path, PR_READ_TEXT, error);
+    PrStream *stream = pr_stream_open(log->file.path, PR_READ_TEXT, error);
     if (stream == NULL) {
         return VERDICT_UNREADABLE;
     }
     Survey survey = {
         .options = options, .log = log, .sorter = {.options = options}, .layout_is_new = true};
     Verdict verdict = scan_file(&survey, stream, budget, error);
-    if (!options->host->input->close(stream, error)) {
+    if (!pr_stream_close(stream, error)) {
         verdict = VERDICT_UNREADABLE;
     }
     if (verdict == VERDICT_READABLE) {

@@ -2,7 +2,7 @@
 #ifndef GPUSTATS_WORDS_H
 #define GPUSTATS_WORDS_H
 
-#include <perfreport/plugin.h>
+#include <perfreport/kit.h>
 
 static inline bool is_letter(char c)
 {

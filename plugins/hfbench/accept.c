@@ -17,9 +17,9 @@ static bool starts_shift(const Acceptance *acceptance, const Run *run)
 }
 
 /* Not every benchmark runs at every commit, so each takes its first run from that point on. */
-static size_t mark_runs(const PrHost *host, const Acceptance *acceptance, History *history)
+static size_t mark_runs(const Acceptance *acceptance, History *history)
 {
-    bool *awaits = host->memory->allocate(history->lineage_count, sizeof *awaits);
+    bool *awaits = pr_allocate(history->lineage_count, sizeof *awaits);
     bool has_started = false;
     size_t count = 0;
     for (size_t i = 0; i < history->run_count; i++) {
@@ -39,13 +39,12 @@ static size_t mark_runs(const PrHost *host, const Acceptance *acceptance, Histor
     return count;
 }
 
-void accept_shifts(const PrHost *host, PrSource *source, const Options *options, History *history)
+void accept_shifts(PrSource *source, const Options *options, History *history)
 {
     for (size_t i = 0; i < options->acceptance_count; i++) {
         const Acceptance *acceptance = &options->acceptances[i];
-        if (mark_runs(host, acceptance, history) == 0) {
-            host->source->note(source, PR_WARNING, NULL, 0, "accept = %s fits no run",
-                               acceptance->written);
+        if (mark_runs(acceptance, history) == 0) {
+            pr_note(source, PR_WARNING, NULL, 0, "accept = %s fits no run", acceptance->written);
         }
     }
 }

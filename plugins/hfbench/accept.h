@@ -5,6 +5,6 @@
 #include "hfbench/options.h"
 
 /* Sets is_accepted in a sorted history with lineages, and warns of acceptances that fit no run. */
-void accept_shifts(const PrHost *host, PrSource *source, const Options *options, History *history);
+void accept_shifts(PrSource *source, const Options *options, History *history);
 
 #endif

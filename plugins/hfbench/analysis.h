@@ -5,7 +5,6 @@
 #include "hfbench/series.h"
 
 typedef struct Analysis {
-    const PrHost *host;
     PrSource *source;
     Options options;
     History history;

@@ -29,7 +29,6 @@ typedef struct Recipes {
 } Recipes;
 
 typedef struct Gate {
-    const PrHost *host;
     const Options *options;
     History *history;
     PrDict *cohorts;
@@ -69,13 +68,12 @@ static bool follows_schema_2(const Options *options, const Run *run)
 
 static Baseline *baseline_of(Gate *gate, const Run *run)
 {
-    const PrHost *host = gate->host;
     const char *names[] = {run->model, run->gpu, run->variant};
     size_t number = follows_schema_2(gate->options, run)
-                        ? number_texts(host, gate->cohorts, run->cohort.keys, COHORT_KEY_COUNT)
-                        : number_texts(host, gate->cohorts, names, PR_COUNT(names));
-    gate->baselines = host->memory->reserve(gate->baselines, &gate->baseline_capacity, number + 1,
-                                            sizeof *gate->baselines);
+                        ? number_texts(gate->cohorts, run->cohort.keys, COHORT_KEY_COUNT)
+                        : number_texts(gate->cohorts, names, PR_COUNT(names));
+    gate->baselines = pr_array_reserve(gate->baselines, &gate->baseline_capacity, number + 1,
+                                       sizeof *gate->baselines);
     return &gate->baselines[number];
 }
 
@@ -83,9 +81,9 @@ static Recipes *recipes_of(Gate *gate, const Run *run)
 {
     const char *const *keys = run->cohort.keys;
     const char *benchmark[] = {keys[COHORT_WORKLOAD], keys[COHORT_VARIANT], keys[COHORT_VERSION]};
-    size_t number = number_texts(gate->host, gate->benchmarks, benchmark, PR_COUNT(benchmark));
-    gate->recipes = gate->host->memory->reserve(gate->recipes, &gate->recipe_capacity, number + 1,
-                                                sizeof *gate->recipes);
+    size_t number = number_texts(gate->benchmarks, benchmark, PR_COUNT(benchmark));
+    gate->recipes =
+        pr_array_reserve(gate->recipes, &gate->recipe_capacity, number + 1, sizeof *gate->recipes);
     return &gate->recipes[number];
 }
 
@@ -144,7 +142,7 @@ static double baseline_median(const Gate *gate, const Baseline *baseline, const 
     for (size_t i = 0; i < baseline_size(baseline); i++) {
         values[i] = value_like(gate->history, baseline->runs[i], measure);
     }
-    return gate->host->stats->quantile(values, baseline_size(baseline), 0.5);
+    return pr_quantile(values, baseline_size(baseline), 0.5);
 }
 
 static Breach breach_of(const Measure *measure)
@@ -257,14 +255,13 @@ static void update_baseline(Gate *gate, Baseline *baseline, Run *run)
     }
 }
 
-void gate_judge(const PrHost *host, const Options *options, History *history)
+void gate_judge(const Options *options, History *history)
 {
     Gate gate = {
-        .host = host,
         .options = options,
         .history = history,
-        .cohorts = host->dict->create(),
-        .benchmarks = host->dict->create(),
+        .cohorts = pr_dict_create(),
+        .benchmarks = pr_dict_create(),
     };
     for (size_t i = 0; options->gate != GATE_NONE && i < history->run_count; i++) {
         Run *run = &history->runs[i];
@@ -273,16 +270,15 @@ void gate_judge(const PrHost *host, const Options *options, History *history)
         run->status = status_of(&gate, baseline, run);
         update_baseline(&gate, baseline, run);
     }
-    host->dict->destroy(gate.cohorts);
-    host->dict->destroy(gate.benchmarks);
+    pr_dict_destroy(gate.cohorts);
+    pr_dict_destroy(gate.benchmarks);
     free(gate.baselines);
     free(gate.recipes);
 }
 
-bool gate_choose_trials(const PrHost *host, const Options *options, History *history,
-                        PrError *error)
+bool gate_choose_trials(const Options *options, History *history, PrError *error)
 {
-    bool *has_trial = host->memory->allocate(history->lineage_count, sizeof *has_trial);
+    bool *has_trial = pr_allocate(history->lineage_count, sizeof *has_trial);
     bool has_any = false;
     for (size_t i = history->run_count; i-- > 0;) {
         Run *run = &history->runs[i];
@@ -293,8 +289,8 @@ bool gate_choose_trials(const PrHost *host, const Options *options, History *his
     }
     free(has_trial);
     return has_any || options->commit == NULL ||
-           host->text->fail(error,
-                            "commit %s has no run in the days or period reported on, so "
-                            "there is nothing to gate",
-                            options->commit);
+           pr_fail(error,
+                   "commit %s has no run in the days or period reported on, so "
+                   "there is nothing to gate",
+                   options->commit);
 }

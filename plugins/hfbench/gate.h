@@ -5,11 +5,10 @@
 #include "hfbench/options.h"
 
 /* Gives each run of a sorted history its status, and the gated measures their baselines. */
-void gate_judge(const PrHost *host, const Options *options, History *history);
+void gate_judge(const Options *options, History *history);
 /* Puts on trial the runs of the `commit` option, or else the newest of each lineage. Fails if
  * that commit has no run, since a gate that judges nothing would pass. */
-bool gate_choose_trials(const PrHost *host, const Options *options, History *history,
-                        PrError *error);
+bool gate_choose_trials(const Options *options, History *history, PrError *error);
 
 /* NULL for STATUS_UNJUDGED. */
 const char *status_name(Status status);

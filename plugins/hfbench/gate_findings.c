@@ -5,45 +5,42 @@
 
 #include <stdlib.h>
 
-static const char *word_run(const PrHost *host, const Run *run)
+static const char *word_run(const Run *run)
 {
     static const char *const KINDS[] = {
         [LANE_MAIN] = "run", [LANE_PULL_REQUEST] = "pull-request run", [LANE_LOCAL] = "local run"};
     if (run->commit == NULL) {
-        return host->text->intern_format("The newest %s", KINDS[run->lane]);
+        return pr_intern_format("The newest %s", KINDS[run->lane]);
     }
-    return host->text->intern_format("The %s at %s", KINDS[run->lane],
-                                     short_commit(host, run->commit));
+    return pr_intern_format("The %s at %s", KINDS[run->lane], short_commit(run->commit));
 }
 
-static void append_breach(const PrHost *host, PrBuffer *text, const Measure *measure)
+static void append_breach(PrBuffer *text, const Measure *measure)
 {
-    const char *value = host->text->figure(measure->value, measure->unit);
+    const char *value = pr_figure(measure->value, measure->unit);
     if (measure->breach == BREACH_LIMIT) {
-        host->text->append_format(text, "%s is %s, above its limit of %s", measure->label, value,
-                                  host->text->figure(measure->limit, measure->unit));
+        pr_append_format(text, "%s is %s, above its limit of %s", measure->label, value,
+                         pr_figure(measure->limit, measure->unit));
         return;
     }
-    host->text->append_format(text, "%s is %s, %s %s its baseline (%s allowed)", measure->label,
-                              value,
-                              word_share(host, relative_change(measure->baseline, measure->value)),
-                              measure->value > measure->baseline ? "above" : "below",
-                              word_share(host, measure->tolerance.share));
+    pr_append_format(text, "%s is %s, %s %s its baseline (%s allowed)", measure->label, value,
+                     word_share(relative_change(measure->baseline, measure->value)),
+                     measure->value > measure->baseline ? "above" : "below",
+                     word_share(measure->tolerance.share));
 }
 
 /* The run's breaches from `least` up, as text; NULL if there are none. */
 static const char *word_breaches(const Analysis *analysis, const Run *run, Breach least)
 {
-    const PrHost *host = analysis->host;
     const Measure *measures = run_measures(&analysis->history, run);
     PrBuffer text = {0};
     for (size_t i = 0; i < run->measure_count; i++) {
         if (measures[i].breach >= least) {
-            host->text->append(&text, pr_text_of(text.size > 0 ? "; " : ""));
-            append_breach(host, &text, &measures[i]);
+            pr_append(&text, pr_text_of(text.size > 0 ? "; " : ""));
+            append_breach(&text, &measures[i]);
         }
     }
-    return keep_buffer(host, &text);
+    return keep_buffer(&text);
 }
 
 static double weight_of(const Analysis *analysis, const Run *run)
@@ -61,13 +58,12 @@ static double weight_of(const Analysis *analysis, const Run *run)
 /* The message is what follows the run's name, and NULL if all is well. */
 static PrFinding explain(const Analysis *analysis, const Run *run)
 {
-    const PrHost *host = analysis->host;
     const char *breaches = word_breaches(analysis, run, BREACH_BASELINE);
     const char *ungated = word_breaches(analysis, run, BREACH_UNGATED);
     switch (run->status) {
     case STATUS_FAIL:
     case STATUS_REGRESSION:
-        return (PrFinding){.message = host->text->intern_format("fails the gate: %s", breaches),
+        return (PrFinding){.message = pr_intern_format("fails the gate: %s", breaches),
                            .advice =
                                "Run it again to rule out a disturbance. If the shift is intended, "
                                "set accept to the commit or date at which it began."};
@@ -89,8 +85,8 @@ static PrFinding explain(const Analysis *analysis, const Run *run)
         return (PrFinding){
             .message = ungated == NULL
                            ? NULL
-                           : host->text->intern_format(
-                                 "passes, but only because a metric is not gated: %s", ungated)};
+                           : pr_intern_format("passes, but only because a metric is not gated: %s",
+                                              ungated)};
     default:
         return (PrFinding){0};
     }
@@ -98,38 +94,36 @@ static PrFinding explain(const Analysis *analysis, const Run *run)
 
 static void add_finding(const Analysis *analysis, size_t index, PrSeverity severity)
 {
-    const PrHost *host = analysis->host;
     const Run *run = &analysis->history.runs[index];
     const Group *group = &analysis->groups.items[analysis->groups.of_run[index]];
     PrFinding finding = explain(analysis, run);
     finding.severity = status_fails(run->status) ? severity : PR_INFO;
     if (finding.message == NULL && run->failures > 0) {
         finding.severity = PR_WARNING;
-        finding.message = host->text->intern_format(
-            "had %s failed %s%s, so its figures may mislead",
-            host->text->figure(run->failures, NULL),
+        finding.message = pr_intern_format(
+            "had %s failed %s%s, so its figures may mislead", pr_figure(run->failures, NULL),
             run->tool == TOOL_SERVING ? "request" : "attempt", run->failures > 1 ? "s" : "");
         finding.advice = "See the benchmark's own output.";
     }
     if (finding.message == NULL) {
         return;
     }
-    finding.subject = group_phrase(host, group);
-    finding.id = host->text->intern_format("gate/%s/%s", group_title(host, group),
-                                           run->lane == LANE_MAIN ? "main" : "branch");
-    finding.message = host->text->intern_format("%s of %s %s", word_run(host, run), finding.subject,
-                                                finding.message);
+    finding.subject = group_phrase(group);
+    finding.id = pr_intern_format("gate/%s/%s", group_title(group),
+                                  run->lane == LANE_MAIN ? "main" : "branch");
+    finding.message =
+        pr_intern_format("%s of %s %s", word_run(run), finding.subject, finding.message);
     finding.chart = status_fails(run->status) ? "failures" : "series";
     finding.url = run_url(analysis, run);
     finding.weight = weight_of(analysis, run);
-    host->source->finding(analysis->source, &finding);
+    pr_finding(analysis->source, &finding);
 }
 
 /* A newer pull request that passes must not hide that the main branch fails. */
 void findings_of_gate(const Analysis *analysis)
 {
     const History *history = &analysis->history;
-    bool *has_main = analysis->host->memory->allocate(history->lineage_count, sizeof *has_main);
+    bool *has_main = pr_allocate(history->lineage_count, sizeof *has_main);
     for (size_t i = history->run_count; i-- > 0;) {
         const Run *run = &history->runs[i];
         bool is_newest_main = run->is_reported && run->lane == LANE_MAIN && !has_main[run->lineage];

@@ -20,7 +20,7 @@ typedef struct Namesakes {
     bool differs[COHORT_KEY_COUNT];
 } Namesakes;
 
-static size_t number_group(const PrHost *host, const Options *options, PrDict *dict, const Run *run)
+static size_t number_group(const Options *options, PrDict *dict, const Run *run)
 {
     const char *key[NAME_COUNT + COHORT_KEY_COUNT] = {run->model, run->gpu, run->variant};
     if (options->groups_by_cohort) {
@@ -28,14 +28,14 @@ static size_t number_group(const PrHost *host, const Options *options, PrDict *d
     }
     /* A whole cohort outlasts a change of names. */
     bool is_whole = options->groups_by_cohort && cohort_key_count(&run->cohort) == COHORT_KEY_COUNT;
-    return is_whole ? number_texts(host, dict, run->cohort.keys, COHORT_KEY_COUNT)
-                    : number_texts(host, dict, key, PR_COUNT(key));
+    return is_whole ? number_texts(dict, run->cohort.keys, COHORT_KEY_COUNT)
+                    : number_texts(dict, key, PR_COUNT(key));
 }
 
-static Namesakes *namesakes_of(const PrHost *host, PrDict *names, Namesakes *all, const Run *run)
+static Namesakes *namesakes_of(PrDict *names, Namesakes *all, const Run *run)
 {
     const char *key[NAME_COUNT] = {run->model, run->gpu, run->variant};
-    return &all[number_texts(host, names, key, NAME_COUNT)];
+    return &all[number_texts(names, key, NAME_COUNT)];
 }
 
 static void add_namesake(Namesakes *namesakes, const Cohort *cohort)
@@ -49,84 +49,81 @@ static void add_namesake(Namesakes *namesakes, const Cohort *cohort)
 }
 
 /* The keys in which a cohort differs from its namesakes. */
-static const char *describe_cohort(const PrHost *host, const Namesakes *namesakes,
-                                   const Cohort *cohort)
+static const char *describe_cohort(const Namesakes *namesakes, const Cohort *cohort)
 {
     PrBuffer text = {0};
     for (size_t key = 0; key < COHORT_KEY_COUNT; key++) {
         if (namesakes->differs[key] && cohort->keys[key] != NULL) {
-            host->text->append_format(&text, "%s%s%.*s", text.size > 0 ? ", " : "",
-                                      KEY_STYLES[key].prefix, KEY_STYLES[key].size,
-                                      cohort->keys[key]);
+            pr_append_format(&text, "%s%s%.*s", text.size > 0 ? ", " : "", KEY_STYLES[key].prefix,
+                             KEY_STYLES[key].size, cohort->keys[key]);
         }
     }
     if (cohort_key_count(cohort) == 0) {
-        host->text->append(&text, pr_text_of("no cohort"));
+        pr_append(&text, pr_text_of("no cohort"));
     }
-    return keep_buffer(host, &text);
+    return keep_buffer(&text);
 }
 
 /* Shortened keys can be alike, and a title is how a finding names its chart. */
-static void make_distinct(const PrHost *host, Groups *groups)
+static void make_distinct(Groups *groups)
 {
-    PrDict *titles = host->dict->create();
-    size_t *uses = host->memory->allocate(groups->count, sizeof *uses);
+    PrDict *titles = pr_dict_create();
+    size_t *uses = pr_allocate(groups->count, sizeof *uses);
     for (size_t i = 0; i < groups->count; i++) {
         Group *group = &groups->items[i];
-        size_t use = ++uses[host->dict->add(titles, pr_text_of(group_title(host, group)))];
+        size_t use = ++uses[pr_dict_add(titles, pr_text_of(group_title(group)))];
         if (use > 1) {
             PrBuffer text = {0};
-            host->text->append(&text, pr_text_of(group->variant));
-            host->text->append_format(&text, "%s#%zu", text.size > 0 ? " " : "", use);
-            group->variant = keep_buffer(host, &text);
+            pr_append(&text, pr_text_of(group->variant));
+            pr_append_format(&text, "%s#%zu", text.size > 0 ? " " : "", use);
+            group->variant = keep_buffer(&text);
         }
     }
     free(uses);
-    host->dict->destroy(titles);
+    pr_dict_destroy(titles);
 }
 
-static void name_groups(const PrHost *host, Groups *groups)
+static void name_groups(Groups *groups)
 {
-    PrDict *names = host->dict->create();
-    Namesakes *all = host->memory->allocate(groups->count, sizeof *all);
+    PrDict *names = pr_dict_create();
+    Namesakes *all = pr_allocate(groups->count, sizeof *all);
     for (size_t i = 0; i < groups->count; i++) {
         const Run *run = groups->items[i].newest;
         if (run->is_charted) {
-            add_namesake(namesakes_of(host, names, all, run), &run->cohort);
+            add_namesake(namesakes_of(names, all, run), &run->cohort);
         }
     }
     for (size_t i = 0; i < groups->count; i++) {
         Group *group = &groups->items[i];
         const Run *run = group->newest;
-        const Namesakes *namesakes = namesakes_of(host, names, all, run);
-        group->model = run->model != NULL ? run->model : keep_text(host, "unknown");
-        group->gpu =
-            run->gpu == NULL && run->tool == TOOL_RECORD ? keep_text(host, "unknown") : run->gpu;
+        const Namesakes *namesakes = namesakes_of(names, all, run);
+        group->model = run->model != NULL ? run->model : keep_text("unknown");
+        group->gpu = run->gpu == NULL && run->tool == TOOL_RECORD ? keep_text("unknown") : run->gpu;
         group->variant =
-            namesakes->count > 1 ? describe_cohort(host, namesakes, &run->cohort) : run->variant;
+            namesakes->count > 1 ? describe_cohort(namesakes, &run->cohort) : run->variant;
     }
     free(all);
-    host->dict->destroy(names);
-    make_distinct(host, groups);
+    pr_dict_destroy(names);
+    make_distinct(groups);
 }
 
-Groups groups_find(const PrHost *host, const Options *options, const History *history)
+Groups groups_find(const Options *options, const History *history)
 {
-    Groups groups = {.of_run = host->memory->allocate(history->run_count, sizeof(size_t))};
-    PrDict *dict = host->dict->create();
+    Groups groups = {.of_run = pr_allocate(history->run_count, sizeof(size_t))};
+    PrDict *dict = pr_dict_create();
     size_t capacity = 0;
     for (size_t i = 0; i < history->run_count; i++) {
         const Run *run = &history->runs[i];
-        groups.of_run[i] = number_group(host, options, dict, run);
-        groups.count = host->dict->count(dict);
-        groups.items = host->memory->reserve(groups.items, &capacity, groups.count, sizeof(Group));
+        groups.of_run[i] = number_group(options, dict, run);
+        groups.count = pr_dict_count(dict);
+        groups.items = pr_array_reserve(groups.items, &capacity, groups.count, sizeof(Group));
         Group *group = &groups.items[groups.of_run[i]];
         if (group->newest == NULL || run->is_charted || !group->newest->is_charted) {
             group->newest = run;
         }
     }
-    host->dict->destroy(dict);
-    name_groups(host, &groups);
+    pr_dict_destroy(dict);
+    name_groups(&groups);
     return groups;
 }
 
@@ -148,27 +145,27 @@ int group_compare(const Group *a, const Group *b)
     return order != 0 ? order : compare_names(a->variant, b->variant);
 }
 
-const char *group_title(const PrHost *host, const Group *group)
+const char *group_title(const Group *group)
 {
     const char *const parts[] = {group->model, group->gpu, group->variant};
     PrBuffer text = {0};
     for (size_t i = 0; i < PR_COUNT(parts); i++) {
         if (parts[i] != NULL) {
-            host->text->append_format(&text, "%s%s", i > 0 ? " | " : "", parts[i]);
+            pr_append_format(&text, "%s%s", i > 0 ? " | " : "", parts[i]);
         }
     }
-    return keep_buffer(host, &text);
+    return keep_buffer(&text);
 }
 
-const char *group_phrase(const PrHost *host, const Group *group)
+const char *group_phrase(const Group *group)
 {
     PrBuffer text = {0};
-    host->text->append(&text, pr_text_of(group->model));
+    pr_append(&text, pr_text_of(group->model));
     if (group->gpu != NULL) {
-        host->text->append_format(&text, " on %s", group->gpu);
+        pr_append_format(&text, " on %s", group->gpu);
     }
     if (group->variant != NULL) {
-        host->text->append_format(&text, " (%s)", group->variant);
+        pr_append_format(&text, " (%s)", group->variant);
     }
-    return keep_buffer(host, &text);
+    return keep_buffer(&text);
 }

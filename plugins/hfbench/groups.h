@@ -19,14 +19,14 @@ typedef struct Groups {
 } Groups;
 
 /* The history must be sorted, and stay as it is. */
-Groups groups_find(const PrHost *host, const Options *options, const History *history);
+Groups groups_find(const Options *options, const History *history);
 void groups_release(Groups *groups);
 
 /* By model, GPU and variant, with numbers in names taken as numbers. */
 int group_compare(const Group *a, const Group *b);
 /* "MODEL | GPU | VARIANT", as far as those are known. Interned. */
-const char *group_title(const PrHost *host, const Group *group);
+const char *group_title(const Group *group);
 /* "MODEL on GPU (VARIANT)", for a sentence. Interned. */
-const char *group_phrase(const PrHost *host, const Group *group);
+const char *group_phrase(const Group *group);
 
 #endif

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-Run *history_add_run(const PrHost *host, History *history, const Run *run)
+Run *history_add_run(History *history, const Run *run)
 {
-    history->runs = host->memory->reserve(history->runs, &history->run_capacity,
-                                          history->run_count + 1, sizeof *history->runs);
+    history->runs = pr_array_reserve(history->runs, &history->run_capacity, history->run_count + 1,
+                                     sizeof *history->runs);
     Run *added = &history->runs[history->run_count];
     *added = *run;
     added->sequence = history->run_count++;
@@ -14,39 +14,38 @@ Run *history_add_run(const PrHost *host, History *history, const Run *run)
     return added;
 }
 
-static Measure *extend_measures(const PrHost *host, History *history, size_t count)
+static Measure *extend_measures(History *history, size_t count)
 {
-    history->measures =
-        host->memory->reserve(history->measures, &history->measure_capacity,
-                              history->measure_count + count, sizeof *history->measures);
+    history->measures = pr_array_reserve(history->measures, &history->measure_capacity,
+                                         history->measure_count + count, sizeof *history->measures);
     history->measure_count += count;
     history->runs[history->run_count - 1].measure_count += count;
     return &history->measures[history->measure_count - count];
 }
 
-Measure *history_add_measure(const PrHost *host, History *history, Measure measure)
+Measure *history_add_measure(History *history, Measure measure)
 {
     if (!isfinite(measure.value)) {
         return NULL;
     }
-    measure.metric = host->text->intern(pr_text_of(measure.metric));
-    measure.label = measure.label != NULL ? keep_text(host, measure.label) : measure.metric;
-    measure.unit = keep_text(host, measure.unit);
+    measure.metric = pr_intern(pr_text_of(measure.metric));
+    measure.label = measure.label != NULL ? keep_text(measure.label) : measure.metric;
+    measure.unit = keep_text(measure.unit);
     measure.tolerance = (Tolerance){NAN, NAN, NAN};
     measure.limit = NAN;
     measure.baseline = NAN;
-    Measure *added = extend_measures(host, history, 1);
+    Measure *added = extend_measures(history, 1);
     *added = measure;
     return added;
 }
 
-void history_take(const PrHost *host, History *history, History *part)
+void history_take(History *history, History *part)
 {
     for (size_t i = 0; i < part->run_count; i++) {
         const Run *run = &part->runs[i];
-        history_add_run(host, history, run);
+        history_add_run(history, run);
         if (run->measure_count > 0) {
-            memcpy(extend_measures(host, history, run->measure_count), run_measures(part, run),
+            memcpy(extend_measures(history, run->measure_count), run_measures(part, run),
                    run->measure_count * sizeof(Measure));
         }
     }
@@ -71,9 +70,9 @@ void history_sort(History *history)
     }
 }
 
-void history_number_lineages(const PrHost *host, History *history)
+void history_number_lineages(History *history)
 {
-    PrDict *lineages = host->dict->create();
+    PrDict *lineages = pr_dict_create();
     for (size_t i = 0; i < history->run_count; i++) {
         Run *run = &history->runs[i];
         const char *const *keys = run->cohort.keys;
@@ -81,11 +80,11 @@ void history_number_lineages(const PrHost *host, History *history)
                                    keys[COHORT_HARDWARE]};
         const char *by_name[] = {run->model, run->gpu, run->variant, keys[COHORT_VARIANT]};
         run->lineage = cohort_key_count(&run->cohort) == COHORT_KEY_COUNT
-                           ? number_texts(host, lineages, by_cohort, PR_COUNT(by_cohort))
-                           : number_texts(host, lineages, by_name, PR_COUNT(by_name));
+                           ? number_texts(lineages, by_cohort, PR_COUNT(by_cohort))
+                           : number_texts(lineages, by_name, PR_COUNT(by_name));
     }
-    history->lineage_count = host->dict->count(lineages);
-    host->dict->destroy(lineages);
+    history->lineage_count = pr_dict_count(lineages);
+    pr_dict_destroy(lineages);
 }
 
 void history_release(History *history)
@@ -114,28 +113,28 @@ size_t cohort_key_count(const Cohort *cohort)
     return count;
 }
 
-const char *keep_text(const PrHost *host, const char *text)
+const char *keep_text(const char *text)
 {
-    return text != NULL && text[0] != '\0' ? host->text->intern(pr_text_of(text)) : NULL;
+    return text != NULL && text[0] != '\0' ? pr_intern(pr_text_of(text)) : NULL;
 }
 
-const char *keep_buffer(const PrHost *host, PrBuffer *buffer)
+const char *keep_buffer(PrBuffer *buffer)
 {
-    const char *text = keep_text(host, buffer->data);
+    const char *text = keep_text(buffer->data);
     free(buffer->data);
     *buffer = (PrBuffer){0};
     return text;
 }
 
-size_t number_texts(const PrHost *host, PrDict *dict, const char *const *texts, size_t count)
+size_t number_texts(PrDict *dict, const char *const *texts, size_t count)
 {
-    return host->dict->add(dict, (PrText){(const char *)texts, count * sizeof *texts});
+    return pr_dict_add(dict, (PrText){(const char *)texts, count * sizeof *texts});
 }
 
-const char *short_commit(const PrHost *host, const char *commit)
+const char *short_commit(const char *commit)
 {
     if (commit == NULL) {
         return "unknown";
     }
-    return host->text->intern((PrText){commit, strnlen(commit, SHORT_COMMIT_SIZE)});
+    return pr_intern((PrText){commit, strnlen(commit, SHORT_COMMIT_SIZE)});
 }

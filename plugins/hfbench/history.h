@@ -3,7 +3,7 @@
 #ifndef HFBENCH_HISTORY_H
 #define HFBENCH_HISTORY_H
 
-#include <perfreport/plugin.h>
+#include <perfreport/kit.h>
 
 enum { SHORT_COMMIT_SIZE = 7 };
 
@@ -122,15 +122,15 @@ typedef struct History {
 } History;
 
 /* The result is valid until the next run is added. */
-Run *history_add_run(const PrHost *host, History *history, const Run *run);
+Run *history_add_run(History *history, const Run *run);
 /* Adds to the newest run, interning the text and leaving the tolerance and limit unset. Returns
  * NULL, having added nothing, if the value is not finite. */
-Measure *history_add_measure(const PrHost *host, History *history, Measure measure);
+Measure *history_add_measure(History *history, Measure measure);
 /* Appends the content of `part`, and empties it. */
-void history_take(const PrHost *host, History *history, History *part);
+void history_take(History *history, History *part);
 /* By time, with unknown times first, then in the order read. */
 void history_sort(History *history);
-void history_number_lineages(const PrHost *host, History *history);
+void history_number_lineages(History *history);
 void history_release(History *history);
 
 Measure *run_measures(const History *history, const Run *run);
@@ -139,12 +139,12 @@ bool run_is_on_main(const Run *run);
 size_t cohort_key_count(const Cohort *cohort);
 
 /* Interned; NULL for NULL or "". */
-const char *keep_text(const PrHost *host, const char *text);
+const char *keep_text(const char *text);
 /* Frees the buffer and returns its content as keep_text does. */
-const char *keep_buffer(const PrHost *host, PrBuffer *buffer);
+const char *keep_buffer(PrBuffer *buffer);
 /* The number that `dict` gives to a tuple of interned texts. */
-size_t number_texts(const PrHost *host, PrDict *dict, const char *const *texts, size_t count);
+size_t number_texts(PrDict *dict, const char *const *texts, size_t count);
 /* The first characters of a commit, or "unknown". */
-const char *short_commit(const PrHost *host, const char *commit);
+const char *short_commit(const char *commit);
 
 #endif

@@ -8,71 +8,68 @@
 #include <unistd.h>
 
 /* A store that nothing has been put in yet is empty, and that is no fault. */
-static bool load_store(const PrHost *host, PrSource *source, const char *store, History *history,
-                       PrError *error)
+static bool load_store(PrSource *source, const char *store, History *history, PrError *error)
 {
     if (access(store, F_OK) != 0 && errno == ENOENT) {
         return true;
     }
     PrFile *files = NULL;
     size_t count = 0;
-    bool ok = host->input->expand(store, &files, &count, error);
+    bool ok = pr_expand_path(store, &files, &count, error);
     for (size_t i = 0; ok && i < count; i++) {
-        host->source->count_file(source, files[i].name, files[i].size);
+        pr_count_file(source, files[i].name, files[i].size);
     }
-    ok = ok && load_files(host, source, files, count, history, error);
+    ok = ok && load_files(source, files, count, history, error);
     free(files);
     return ok;
 }
 
-static bool load_dataset(const PrHost *host, PrSource *source, const char *repo, History *history,
-                         PrError *error)
+static bool load_dataset(PrSource *source, const char *repo, History *history, PrError *error)
 {
-    const char *store = host->source->option_text(source, "store");
+    const char *store = pr_option_text(source, "store");
     Dataset dataset;
     bool ok = false;
-    switch (dataset_open(host, source, repo, &dataset, error)) {
+    switch (dataset_open(source, repo, &dataset, error)) {
     case DATASET_READY:
-        ok = load_files(host, source, dataset.files, dataset.file_count, history, error);
+        ok = load_files(source, dataset.files, dataset.file_count, history, error);
         break;
     case DATASET_OUT_OF_REACH:
         if (store != NULL) {
-            host->source->note(source, PR_WARNING, NULL, 0, "%s; going on with what is in %s",
-                               error->message, store);
-            ok = load_store(host, source, store, history, error);
+            pr_note(source, PR_WARNING, NULL, 0, "%s; going on with what is in %s", error->message,
+                    store);
+            ok = load_store(source, store, history, error);
         }
         break;
     case DATASET_REFUSED:
         break;
     }
-    dataset_close(host, &dataset);
+    dataset_close(&dataset);
     return ok;
 }
 
-bool inputs_load(const PrHost *host, PrSource *source, History *history, PrError *error)
+bool inputs_load(PrSource *source, History *history, PrError *error)
 {
-    const PrSourceApi *api = host->source;
-    const char *repo = api->option_text(source, "repo");
-    const char *store = api->option_text(source, "store");
+    const char *repo = pr_option_text(source, "repo");
+    const char *store = pr_option_text(source, "store");
     size_t path_count = 0;
-    api->paths(source, &path_count);
+    pr_paths(source, &path_count);
     if (repo == NULL && path_count == 0) {
-        repo = keep_text(host, getenv("HF_REPO_ID"));
+        repo = keep_text(getenv("HF_REPO_ID"));
     }
     if (repo == NULL && store == NULL && path_count == 0) {
-        return host->text->fail(error, "hfbench has nothing to read; give it a path or a repo");
+        return pr_fail(error, "hfbench has nothing to read; give it a path or a repo");
     }
     bool ok = true;
     if (repo != NULL) {
-        ok = load_dataset(host, source, repo, history, error);
+        ok = load_dataset(source, repo, history, error);
     } else if (store != NULL) {
-        ok = load_store(host, source, store, history, error);
+        ok = load_store(source, store, history, error);
     }
     if (!ok || path_count == 0) {
         return ok;
     }
     const PrFile *files = NULL;
     size_t count = 0;
-    return api->files(source, PR_FILES_ALL, &files, &count, error) &&
-           load_files(host, source, files, count, history, error);
+    return pr_files(source, PR_FILES_ALL, &files, &count, error) &&
+           load_files(source, files, count, history, error);
 }

@@ -4,6 +4,6 @@
 
 #include "hfbench/history.h"
 
-bool inputs_load(const PrHost *host, PrSource *source, History *history, PrError *error);
+bool inputs_load(PrSource *source, History *history, PrError *error);
 
 #endif

@@ -17,7 +17,6 @@ typedef struct Worker {
 } Worker;
 
 typedef struct Loader {
-    const PrHost *host;
     PrSource *source;
     const PrFile *files;
     size_t file_count;
@@ -44,52 +43,49 @@ bool has_result_name(const char *path)
     return false;
 }
 
-static void describe_remark(const PrHost *host, const Remark *remark, PrError *error)
+static void describe_remark(const Remark *remark, PrError *error)
 {
     if (remark->line > 0) {
-        host->text->fail(error, "%s:%lld: %s", remark->file, (long long)remark->line,
-                         remark->message);
+        pr_fail(error, "%s:%lld: %s", remark->file, (long long)remark->line, remark->message);
     } else {
-        host->text->fail(error, "%s: %s", remark->file, remark->message);
+        pr_fail(error, "%s: %s", remark->file, remark->message);
     }
 }
 
 static void read_file(Loader *loader, size_t index, Worker *worker)
 {
-    const PrHost *host = loader->host;
     const PrFile *file = &loader->files[index];
     Reader *reader = &worker->reader;
-    reader->file = keep_text(host, file->name);
+    reader->file = keep_text(file->name);
     reader->line = 0;
     worker->content.size = 0;
     PrError cause;
-    if (!host->input->read_file(file->path, PR_READ_TEXT, MAX_FILE_BYTES, &worker->content,
-                                &cause)) {
-        reader_skip(reader, host->memory->copy(pr_text_of(cause.message)));
+    if (!pr_read_file(file->path, PR_READ_TEXT, MAX_FILE_BYTES, &worker->content, &cause)) {
+        reader_skip(reader, pr_copy(pr_text_of(cause.message)));
         return;
     }
     PrText content = {worker->content.data, worker->content.size};
     if (pr_text_trim(content).size == 0) {
-        reader_skip(reader, host->memory->format("the file is empty"));
+        reader_skip(reader, pr_format("the file is empty"));
         return;
     }
     loader->is_foreign[index] = !format_read(reader, content);
 }
 
 /* A file with an unusual name is read if it starts like a result. */
-static bool is_wanted(const PrHost *host, const PrFile *file)
+static bool is_wanted(const PrFile *file)
 {
     if (file->named || has_result_name(file->name)) {
         return true;
     }
     enum { HEAD_BYTES = 64 << 10 };
     PrError ignored;
-    PrStream *stream = host->input->open(file->path, PR_READ_TEXT, &ignored);
-    char *head = host->memory->allocate(HEAD_BYTES + 1, 1);
-    size_t size = stream != NULL ? host->input->read(stream, head, HEAD_BYTES) : 0;
+    PrStream *stream = pr_stream_open(file->path, PR_READ_TEXT, &ignored);
+    char *head = pr_allocate(HEAD_BYTES + 1, 1);
+    size_t size = stream != NULL ? pr_stream_read(stream, head, HEAD_BYTES) : 0;
     PrSample sample = {file->name, {head, size}, .is_whole = size < HEAD_BYTES};
-    bool is_result = format_probe(host, &sample) != PR_CLAIM_NO;
-    host->input->close(stream, NULL);
+    bool is_result = format_probe(pr_host, &sample) != PR_CLAIM_NO;
+    pr_stream_close(stream, NULL);
     free(head);
     return is_result;
 }
@@ -105,7 +101,7 @@ static bool read_item(void *context, size_t item, size_t worker, PrError *error)
     (void)error;
     Loader *loader = context;
     for (size_t i = item * loader->files_per_item; i < item_end(loader, item); i++) {
-        if (is_wanted(loader->host, &loader->files[i])) {
+        if (is_wanted(&loader->files[i])) {
             read_file(loader, i, &loader->workers[worker]);
         }
     }
@@ -114,14 +110,13 @@ static bool read_item(void *context, size_t item, size_t worker, PrError *error)
 
 static void tell(Loader *loader, const Remark *remark)
 {
-    const PrSourceApi *api = loader->host->source;
     if (remark->is_skip) {
-        api->skip(loader->source, remark->file, remark->line, 1, "%s", remark->message);
+        pr_skip(loader->source, remark->file, remark->line, 1, "%s", remark->message);
         if (loader->skip_count++ == 0) {
-            describe_remark(loader->host, remark, &loader->first_skip);
+            describe_remark(remark, &loader->first_skip);
         }
     } else if (loader->note_count++ < MOST_NOTES) {
-        api->note(loader->source, PR_WARNING, remark->file, remark->line, "%s", remark->message);
+        pr_note(loader->source, PR_WARNING, remark->file, remark->line, "%s", remark->message);
     }
 }
 
@@ -129,7 +124,7 @@ static void tell(Loader *loader, const Remark *remark)
 static void tell_foreign(Loader *loader, const PrFile *file)
 {
     static const char *const GENERAL[] = {"table", "hfbench"};
-    const char *claimant = loader->host->source->claimant(loader->source, file->path);
+    const char *claimant = pr_claimant(loader->source, file->path);
     bool is_unclaimed = claimant == NULL || file->named;
     for (size_t i = 0; i < PR_COUNT(GENERAL); i++) {
         is_unclaimed |= pr_text_is(pr_text_of(claimant), GENERAL[i]);
@@ -146,7 +141,7 @@ static bool deliver_item(void *context, size_t item, size_t worker, PrError *err
     (void)error;
     Loader *loader = context;
     Reader *reader = &loader->workers[worker].reader;
-    history_take(loader->host, loader->history, &reader->history);
+    history_take(loader->history, &reader->history);
     for (size_t i = 0; i < reader->remark_count; i++) {
         tell(loader, &reader->remarks[i]);
         free(reader->remarks[i].message);
@@ -164,15 +159,13 @@ static bool deliver_item(void *context, size_t item, size_t worker, PrError *err
 
 static bool run_workers(Loader *loader, PrError *error)
 {
-    const PrHost *host = loader->host;
-    size_t worker_count = host->workers->count();
-    loader->workers = host->memory->allocate(worker_count, sizeof *loader->workers);
+    size_t worker_count = pr_worker_count();
+    loader->workers = pr_allocate(worker_count, sizeof *loader->workers);
     for (size_t i = 0; i < worker_count; i++) {
-        loader->workers[i].reader.host = host;
-        loader->workers[i].reader.zone = host->source->zone(loader->source);
+        loader->workers[i].reader.zone = pr_zone(loader->source);
     }
     size_t items = (loader->file_count + loader->files_per_item - 1) / loader->files_per_item;
-    bool ok = host->workers->run(items, read_item, deliver_item, loader, error);
+    bool ok = pr_workers_run(items, read_item, deliver_item, loader, error);
     for (size_t i = 0; i < worker_count; i++) {
         history_release(&loader->workers[i].reader.history);
         free(loader->workers[i].content.data);
@@ -181,24 +174,23 @@ static bool run_workers(Loader *loader, PrError *error)
     return ok;
 }
 
-bool load_files(const PrHost *host, PrSource *source, const PrFile *files, size_t count,
-                History *history, PrError *error)
+bool load_files(PrSource *source, const PrFile *files, size_t count, History *history,
+                PrError *error)
 {
     size_t share = count / LEAST_ITEMS + 1;
     Loader loader = {
-        .host = host,
         .source = source,
         .files = files,
         .file_count = count,
         .files_per_item = share < MOST_FILES_PER_ITEM ? share : MOST_FILES_PER_ITEM,
-        .is_foreign = host->memory->allocate(count, sizeof(bool)),
+        .is_foreign = pr_allocate(count, sizeof(bool)),
         .history = history,
     };
     bool ok = run_workers(&loader, error);
     free(loader.is_foreign);
     if (loader.note_count > MOST_NOTES) {
-        host->source->note(source, PR_WARNING, NULL, 0, "%zu more values could not be read",
-                           loader.note_count - MOST_NOTES);
+        pr_note(source, PR_WARNING, NULL, 0, "%zu more values could not be read",
+                loader.note_count - MOST_NOTES);
     }
     if (ok && history->run_count == 0 && loader.skip_count > 0) {
         *error = loader.first_skip;

@@ -12,7 +12,7 @@ bool has_result_name(const char *path);
 /* Adds the runs of `files` to `history`, in order, passing over found files whose names are not
  * those of JSON. What cannot be read counts as skipped. Fails, with the first cause, if
  * something was skipped and the history is still empty. */
-bool load_files(const PrHost *host, PrSource *source, const PrFile *files, size_t count,
-                History *history, PrError *error);
+bool load_files(PrSource *source, const PrFile *files, size_t count, History *history,
+                PrError *error);
 
 #endif

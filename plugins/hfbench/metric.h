@@ -2,7 +2,7 @@
 #ifndef HFBENCH_METRIC_H
 #define HFBENCH_METRIC_H
 
-#include <perfreport/plugin.h>
+#include <perfreport/kit.h>
 
 /* The unit that a name such as "load_time_ms" ends in, or NULL. */
 const char *metric_unit(const char *name);

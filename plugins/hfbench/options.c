@@ -78,100 +78,96 @@ const PrOption HFBENCH_OPTIONS[] = {
 };
 
 /* "5%" or "0.05". A bare 5 is likelier a slip than 500%, so it is refused. */
-static bool read_share(const PrHost *host, const char *option, const char *written, double *share,
-                       PrError *error)
+static bool read_share(const char *option, const char *written, double *share, PrError *error)
 {
     PrText text = pr_text_trim(pr_text_of(written));
     bool is_percent = pr_text_ends(text, "%");
     text.size -= is_percent;
-    if (!host->parse->number(pr_text_trim(text), share) || !isfinite(*share) || *share < 0 ||
+    if (!pr_parse_number(pr_text_trim(text), share) || !isfinite(*share) || *share < 0 ||
         (!is_percent && *share > 1)) {
-        return host->text->fail(error, "%s: \"%s\" is not a share; write it as 5%% or 0.05", option,
-                                written);
+        return pr_fail(error, "%s: \"%s\" is not a share; write it as 5%% or 0.05", option,
+                       written);
     }
     *share /= is_percent ? PERCENT : 1;
     return true;
 }
 
-static bool read_rules(const PrHost *host, const PrSource *source, const char *option,
-                       MetricRules *rules, PrError *error)
+static bool read_rules(const PrSource *source, const char *option, MetricRules *rules,
+                       PrError *error)
 {
-    const char *const *items = host->source->option_list(source, option, &rules->count);
-    rules->items = host->memory->allocate(rules->count, sizeof *rules->items);
+    const char *const *items = pr_option_list(source, option, &rules->count);
+    rules->items = pr_allocate(rules->count, sizeof *rules->items);
     for (size_t i = 0; i < rules->count; i++) {
         const char *colon = strrchr(items[i], ':');
         if (colon == NULL) {
-            return host->text->fail(error, "%s: \"%s\" names no metric; write METRIC: %s", option,
-                                    items[i], items[i]);
+            return pr_fail(error, "%s: \"%s\" names no metric; write METRIC: %s", option, items[i],
+                           items[i]);
         }
         PrText pattern = {items[i], (size_t)(colon - items[i])};
-        rules->items[i].pattern = host->text->intern(pr_text_trim(pattern));
-        rules->items[i].text = host->text->intern(pr_text_trim(pr_text_of(colon + 1)));
+        rules->items[i].pattern = pr_intern(pr_text_trim(pattern));
+        rules->items[i].text = pr_intern(pr_text_trim(pr_text_of(colon + 1)));
     }
     return true;
 }
 
-static bool read_thresholds(const PrHost *host, const PrSource *source, MetricRules *rules,
-                            PrError *error)
+static bool read_thresholds(const PrSource *source, MetricRules *rules, PrError *error)
 {
-    bool ok = read_rules(host, source, "thresholds", rules, error);
+    bool ok = read_rules(source, "thresholds", rules, error);
     for (size_t i = 0; ok && i < rules->count; i++) {
-        ok = read_share(host, "thresholds", rules->items[i].text, &rules->items[i].share, error);
+        ok = read_share("thresholds", rules->items[i].text, &rules->items[i].share, error);
     }
     return ok;
 }
 
-static bool read_acceptance(const PrHost *host, const PrSource *source, const char *line,
-                            Acceptance *acceptance, PrError *error)
+static bool read_acceptance(const PrSource *source, const char *line, Acceptance *acceptance,
+                            PrError *error)
 {
     PrText model = pr_text_of(line);
     PrText when = pr_text_trim(pr_text_cut(&model, ','));
     model = pr_text_trim(model);
     *acceptance = (Acceptance){
         .written = line,
-        .model = model.size > 0 ? host->text->intern(model) : "*",
+        .model = model.size > 0 ? pr_intern(model) : "*",
     };
     /* A commit of digits alone could pass for a date, so a date needs its dashes. */
     if (memchr(when.data, '-', when.size) != NULL &&
-        host->parse->time(when, NULL, host->source->zone(source), &acceptance->time)) {
+        pr_parse_time(when, NULL, pr_zone(source), &acceptance->time)) {
         return true;
     }
     if (when.size < SHORTEST_COMMIT || memchr(when.data, ' ', when.size) != NULL) {
-        return host->text->fail(error,
-                                "accept: \"%s\" is neither a commit nor a date; write it as "
-                                "abc1234 or 2026-03-09, with a comma before any model",
-                                line);
+        return pr_fail(error,
+                       "accept: \"%s\" is neither a commit nor a date; write it as "
+                       "abc1234 or 2026-03-09, with a comma before any model",
+                       line);
     }
-    acceptance->commit = host->text->intern(when);
+    acceptance->commit = pr_intern(when);
     return true;
 }
 
-static bool read_acceptances(const PrHost *host, const PrSource *source, Options *options,
-                             PrError *error)
+static bool read_acceptances(const PrSource *source, Options *options, PrError *error)
 {
     size_t count = 0;
-    const char *const *lines = host->source->option_list(source, "accept", &count);
-    options->acceptances = host->memory->allocate(count, sizeof *options->acceptances);
+    const char *const *lines = pr_option_list(source, "accept", &count);
+    options->acceptances = pr_allocate(count, sizeof *options->acceptances);
     options->acceptance_count = count;
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = read_acceptance(host, source, lines[i], &options->acceptances[i], error);
+        ok = read_acceptance(source, lines[i], &options->acceptances[i], error);
     }
     return ok;
 }
 
 /* Takes a clone address too, as CI systems give it, and leaves out any user and password. */
-static bool read_repository(const PrHost *host, const PrSource *source, Options *options,
-                            PrError *error)
+static bool read_repository(const PrSource *source, Options *options, PrError *error)
 {
-    PrText rest = pr_text_of(host->source->option_text(source, "repository_url"));
+    PrText rest = pr_text_of(pr_option_text(source, "repository_url"));
     if (rest.size == 0) {
         return true;
     }
     bool is_plain = pr_text_starts(rest, "http://");
     bool is_web = is_plain || pr_text_starts(rest, "https://");
     if (!is_web && !pr_text_starts(rest, "git@")) {
-        return host->text->fail(error, "repository_url must start with https://, http:// or git@");
+        return pr_fail(error, "repository_url must start with https://, http:// or git@");
     }
     rest.size -= pr_text_ends(rest, "/");
     rest.size -= pr_text_ends(rest, ".git") ? strlen(".git") : 0;
@@ -183,16 +179,16 @@ static bool read_repository(const PrHost *host, const PrSource *source, Options 
         pr_text_cut(&server, '@');
     }
     PrBuffer url = {0};
-    host->text->append_format(&url, "%s://%.*s/%.*s", is_plain ? "http" : "https", (int)server.size,
-                              server.data, (int)rest.size, rest.data);
-    options->repository_url = keep_buffer(host, &url);
+    pr_append_format(&url, "%s://%.*s/%.*s", is_plain ? "http" : "https", (int)server.size,
+                     server.data, (int)rest.size, rest.data);
+    options->repository_url = keep_buffer(&url);
     return true;
 }
 
-static Patterns read_patterns(const PrHost *host, const PrSource *source, const char *option)
+static Patterns read_patterns(const PrSource *source, const char *option)
 {
     Patterns patterns = {0};
-    patterns.items = host->source->option_list(source, option, &patterns.count);
+    patterns.items = pr_option_list(source, option, &patterns.count);
     return patterns;
 }
 
@@ -208,27 +204,25 @@ static GatePolicy read_policy(const char *name)
     return GATE_AUTO;
 }
 
-bool options_read(const PrHost *host, const PrSource *source, Options *options, PrError *error)
+bool options_read(const PrSource *source, Options *options, PrError *error)
 {
-    const PrSourceApi *api = host->source;
     *options = (Options){
-        .days = api->option_number(source, "days"),
-        .groups_by_cohort = strcasecmp(api->option_text(source, "group_by"), "cohort") == 0,
-        .gate = read_policy(api->option_text(source, "gate")),
-        .max_charts = (size_t)api->option_number(source, "max_charts"),
-        .commit = api->option_text(source, "commit"),
-        .metrics = read_patterns(host, source, "metrics"),
-        .higher_is_better = read_patterns(host, source, "higher_is_better"),
-        .lower_is_better = read_patterns(host, source, "lower_is_better"),
+        .days = pr_option_number(source, "days"),
+        .groups_by_cohort = strcasecmp(pr_option_text(source, "group_by"), "cohort") == 0,
+        .gate = read_policy(pr_option_text(source, "gate")),
+        .max_charts = (size_t)pr_option_number(source, "max_charts"),
+        .commit = pr_option_text(source, "commit"),
+        .metrics = read_patterns(source, "metrics"),
+        .higher_is_better = read_patterns(source, "higher_is_better"),
+        .lower_is_better = read_patterns(source, "lower_is_better"),
     };
-    return read_share(host, "min_change", api->option_text(source, "min_change"),
-                      &options->min_change, error) &&
-           read_share(host, "max_regression", api->option_text(source, "max_regression"),
+    return read_share("min_change", pr_option_text(source, "min_change"), &options->min_change,
+                      error) &&
+           read_share("max_regression", pr_option_text(source, "max_regression"),
                       &options->max_regression, error) &&
-           read_rules(host, source, "units", &options->units, error) &&
-           read_thresholds(host, source, &options->thresholds, error) &&
-           read_acceptances(host, source, options, error) &&
-           read_repository(host, source, options, error);
+           read_rules(source, "units", &options->units, error) &&
+           read_thresholds(source, &options->thresholds, error) &&
+           read_acceptances(source, options, error) && read_repository(source, options, error);
 }
 
 void options_release(Options *options)

@@ -52,7 +52,7 @@ typedef struct Options {
 extern const PrOption HFBENCH_OPTIONS[];
 
 /* Release the options even if this fails. */
-bool options_read(const PrHost *host, const PrSource *source, Options *options, PrError *error);
+bool options_read(const PrSource *source, Options *options, PrError *error);
 void options_release(Options *options);
 
 /* Gives the measures the units, directions and importance that the options ask for. */

@@ -19,42 +19,41 @@ static void report(const Analysis *analysis)
     findings_of_gate(analysis);
     findings_of_changes(analysis);
     if (analysis->series.charts_left_out > 0) {
-        analysis->host->source->note(analysis->source, PR_INFO, NULL, 0,
-                                     "series without a chart: %zu; max_charts allows %zu",
-                                     analysis->series.charts_left_out,
-                                     analysis->options.max_charts);
+        pr_note(analysis->source, PR_INFO, NULL, 0,
+                "series without a chart: %zu; max_charts allows %zu",
+                analysis->series.charts_left_out, analysis->options.max_charts);
     }
 }
 
 static bool analyse(Analysis *analysis, PrError *error)
 {
-    const PrHost *host = analysis->host;
     const Options *options = &analysis->options;
     History *history = &analysis->history;
     history_sort(history);
-    history_number_lineages(host, history);
+    history_number_lineages(history);
     options_apply(options, history);
     size_t listed = span_mark(analysis);
-    if (!gate_choose_trials(host, options, history, error)) {
+    if (!gate_choose_trials(options, history, error)) {
         return false;
     }
     if (listed == 0) {
-        host->source->nothing_found(analysis->source, "No data found");
+        pr_nothing_found(analysis->source, "No data found");
         return true;
     }
-    accept_shifts(host, analysis->source, options, history);
-    gate_judge(host, options, history);
-    analysis->groups = groups_find(host, options, history);
-    analysis->series = series_find(host, options, history, &analysis->groups);
+    accept_shifts(analysis->source, options, history);
+    gate_judge(options, history);
+    analysis->groups = groups_find(options, history);
+    analysis->series = series_find(options, history, &analysis->groups);
     report(analysis);
     return true;
 }
 
 static bool read_source(const PrHost *host, PrSource *source, PrError *error)
 {
-    Analysis analysis = {.host = host, .source = source};
-    bool ok = options_read(host, source, &analysis.options, error) &&
-              inputs_load(host, source, &analysis.history, error) && analyse(&analysis, error);
+    pr_kit_start(host);
+    Analysis analysis = {.source = source};
+    bool ok = options_read(source, &analysis.options, error) &&
+              inputs_load(source, &analysis.history, error) && analyse(&analysis, error);
     series_release(&analysis.series);
     groups_release(&analysis.groups);
     history_release(&analysis.history);

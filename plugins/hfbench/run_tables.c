@@ -21,7 +21,7 @@ static void start_run(Rows *rows, const Run *run, const Group *group)
         pr_text(run->model),
         pr_text(run->gpu),
         pr_text(group->variant),
-        pr_text(short_commit(rows->analysis->host, run->commit)),
+        pr_text(short_commit(run->commit)),
         pr_text(run->commit),
         pr_text(word_lane(run)),
         pr_int(!run->has_failed),
@@ -34,7 +34,7 @@ static void start_run(Rows *rows, const Run *run, const Group *group)
 static void add_row(Rows *rows, const PrValue *own, size_t count)
 {
     memcpy(rows->cells + RUN_CELLS, own, count * sizeof *own);
-    rows->analysis->host->table->add_row(rows->table, rows->cells);
+    pr_add_row(rows->table, rows->cells);
 }
 
 static void write_records(Rows *rows, const Run *run)
@@ -63,11 +63,10 @@ static const char *failing_metrics(const Analysis *analysis, const Run *run)
     PrBuffer text = {0};
     for (size_t i = 0; i < run->measure_count; i++) {
         if (measure_fails(run, &measures[i])) {
-            analysis->host->text->append_format(&text, "%s%s", text.size > 0 ? ", " : "",
-                                                measures[i].metric);
+            pr_append_format(&text, "%s%s", text.size > 0 ? ", " : "", measures[i].metric);
         }
     }
-    return keep_buffer(analysis->host, &text);
+    return keep_buffer(&text);
 }
 
 static void write_run(Rows *rows, const Run *run)
@@ -106,7 +105,7 @@ static void write_gate(Rows *rows, const Run *run)
 
 static void write_table(const Analysis *analysis, const char *name, RunWriter write)
 {
-    Rows rows = {analysis, .table = analysis->host->table->open(analysis->source, name, NULL, 0)};
+    Rows rows = {analysis, .table = pr_table_open(analysis->source, name, NULL, 0)};
     for (size_t i = 0; i < analysis->history.run_count; i++) {
         const Run *run = &analysis->history.runs[i];
         if (run->is_listed) {
@@ -119,10 +118,10 @@ static void write_table(const Analysis *analysis, const char *name, RunWriter wr
 void tables_write_runs(const Analysis *analysis)
 {
     write_table(analysis, "records", write_records);
-    if (analysis->host->table->is_wanted(analysis->source, "runs")) {
+    if (pr_table_is_wanted(analysis->source, "runs")) {
         write_table(analysis, "runs", write_run);
     }
-    if (analysis->host->table->is_wanted(analysis->source, "gate")) {
+    if (pr_table_is_wanted(analysis->source, "gate")) {
         write_table(analysis, "gate", write_gate);
     }
 }

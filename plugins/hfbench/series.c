@@ -33,34 +33,33 @@ bool series_follows(const Series *series, const Point *point)
     return run_is_on_main(point->run) && (point->run->time != PR_NULL_INT || !has_times);
 }
 
-static void add_point(const PrHost *host, SeriesList *list, PrDict *dict, const Group *group,
-                      Point point)
+static void add_point(SeriesList *list, PrDict *dict, const Group *group, Point point)
 {
     const void *key[] = {group, point.measure->metric, point.measure->unit};
-    size_t number = host->dict->add(dict, (PrText){(const char *)key, sizeof key});
-    list->count = host->dict->count(dict);
-    list->items = host->memory->reserve(list->items, &list->capacity, list->count, sizeof(Series));
+    size_t number = pr_dict_add(dict, (PrText){(const char *)key, sizeof key});
+    list->count = pr_dict_count(dict);
+    list->items = pr_array_reserve(list->items, &list->capacity, list->count, sizeof(Series));
     Series *series = &list->items[number];
     series->group = group;
-    series->points = host->memory->append(series->points, series->point_count, sizeof point);
+    series->points = pr_array_append(series->points, series->point_count, sizeof point);
     series->points[series->point_count++] = point;
 }
 
-static SeriesList collect(const PrHost *host, const History *history, const Groups *groups)
+static SeriesList collect(const History *history, const Groups *groups)
 {
     SeriesList list = {0};
-    PrDict *dict = host->dict->create();
+    PrDict *dict = pr_dict_create();
     for (size_t i = 0; i < history->run_count; i++) {
         const Run *run = &history->runs[i];
         const Measure *measures = run_measures(history, run);
         for (size_t j = 0; j < run->measure_count; j++) {
             if (measures[j].use != USE_LISTED && !measures[j].is_minor) {
-                add_point(host, &list, dict, &groups->items[groups->of_run[i]],
+                add_point(&list, dict, &groups->items[groups->of_run[i]],
                           (Point){run, &measures[j], NAN});
             }
         }
     }
-    host->dict->destroy(dict);
+    pr_dict_destroy(dict);
     return list;
 }
 
@@ -114,10 +113,10 @@ static void set_levels(Point *const *line, size_t count, const PrChange *steps, 
 }
 
 /* Runs from before the report's days take part, since they show the noise and the old level. */
-static void find_changes(const PrHost *host, const Options *options, Series *series)
+static void find_changes(const Options *options, Series *series)
 {
-    Point **line = host->memory->allocate(series->point_count, sizeof(Point *));
-    double *values = host->memory->allocate(series->point_count, sizeof *values);
+    Point **line = pr_allocate(series->point_count, sizeof(Point *));
+    double *values = pr_allocate(series->point_count, sizeof *values);
     size_t count = 0;
     for (size_t i = 0; i < series->point_count; i++) {
         if (series_follows(series, &series->points[i])) {
@@ -126,8 +125,8 @@ static void find_changes(const PrHost *host, const Options *options, Series *ser
         }
     }
     size_t step_count = 0;
-    PrChange *steps = host->stats->changes(values, count, &step_count);
-    series->changes = host->memory->allocate(step_count, sizeof *series->changes);
+    PrChange *steps = pr_changes(values, count, &step_count);
+    series->changes = pr_allocate(step_count, sizeof *series->changes);
     for (size_t i = 0; i < step_count; i++) {
         if (line[steps[i].index]->run->is_charted &&
             is_noteworthy(options, steps[i].before, steps[i].after)) {
@@ -144,7 +143,6 @@ static void find_changes(const PrHost *host, const Options *options, Series *ser
 }
 
 typedef struct Search {
-    const PrHost *host;
     const Options *options;
     Series *series;
 } Search;
@@ -154,7 +152,7 @@ static bool search_series(void *context, size_t item, size_t worker, PrError *er
     (void)worker;
     (void)error;
     const Search *search = context;
-    find_changes(search->host, search->options, &search->series[item]);
+    find_changes(search->options, &search->series[item]);
     return true;
 }
 
@@ -170,24 +168,24 @@ static int compare_series(const void *left, const void *right)
 }
 
 /* A metric whose unit changed is two series, and the later one shows its unit. */
-static void give_names(const PrHost *host, SeriesList *list)
+static void give_names(SeriesList *list)
 {
-    PrDict *taken = host->dict->create();
+    PrDict *taken = pr_dict_create();
     for (size_t i = 0; i < list->count; i++) {
         Series *series = &list->items[i];
         const Measure *measure = series->latest->measure;
-        series->benchmark = group_title(host, series->group);
+        series->benchmark = group_title(series->group);
         series->name = measure->label;
         const char *key[] = {series->benchmark, series->name};
-        size_t known = host->dict->count(taken);
-        if (number_texts(host, taken, key, PR_COUNT(key)) < known) {
+        size_t known = pr_dict_count(taken);
+        if (number_texts(taken, key, PR_COUNT(key)) < known) {
             PrBuffer name = {0};
-            host->text->append_format(&name, "%s (%s)", measure->label,
-                                      measure->unit != NULL ? measure->unit : "no unit");
-            series->name = keep_buffer(host, &name);
+            pr_append_format(&name, "%s (%s)", measure->label,
+                             measure->unit != NULL ? measure->unit : "no unit");
+            series->name = keep_buffer(&name);
         }
     }
-    host->dict->destroy(taken);
+    pr_dict_destroy(taken);
 }
 
 bool series_is_lone(const Series *series)
@@ -211,10 +209,9 @@ static void choose_charts(const Options *options, SeriesList *list)
     }
 }
 
-SeriesList series_find(const PrHost *host, const Options *options, const History *history,
-                       const Groups *groups)
+SeriesList series_find(const Options *options, const History *history, const Groups *groups)
 {
-    SeriesList list = collect(host, history, groups);
+    SeriesList list = collect(history, groups);
     size_t kept = 0;
     for (size_t i = 0; i < list.count; i++) {
         find_latest(&list.items[i]);
@@ -229,9 +226,8 @@ SeriesList series_find(const PrHost *host, const Options *options, const History
         qsort(list.items, list.count, sizeof *list.items, compare_series);
     }
     PrError unused;
-    host->workers->run(list.count, search_series, NULL, &(Search){host, options, list.items},
-                       &unused);
-    give_names(host, &list);
+    pr_workers_run(list.count, search_series, NULL, &(Search){options, list.items}, &unused);
+    give_names(&list);
     choose_charts(options, &list);
     return list;
 }

@@ -42,8 +42,7 @@ typedef struct SeriesList {
 } SeriesList;
 
 /* The series of the main metrics that have a reported point, in the order of their charts. */
-SeriesList series_find(const PrHost *host, const Options *options, const History *history,
-                       const Groups *groups);
+SeriesList series_find(const Options *options, const History *history, const Groups *groups);
 void series_release(SeriesList *list);
 
 /* Whether it is a tool's only result, which gets a bar beside its neighbours and no chart. */

@@ -25,9 +25,9 @@ typedef struct Bar {
     const char *label;
 } Bar;
 
-static Line line_of(const PrHost *host, const Series *series)
+static Line line_of(const Series *series)
 {
-    Line line = {.values = host->memory->allocate(series->point_count, sizeof(double))};
+    Line line = {.values = pr_allocate(series->point_count, sizeof(double))};
     for (size_t i = 0; i < series->point_count; i++) {
         const Point *point = &series->points[i];
         if (point->run->is_charted && series_follows(series, point)) {
@@ -39,20 +39,20 @@ static Line line_of(const PrHost *host, const Series *series)
 
 /* A long line is cut into stretches, and each gives its median. A sparkline fills its height with
  * any difference, so those too small to matter are rounded away. */
-static const char *trend_of(const PrHost *host, Line line)
+static const char *trend_of(Line line)
 {
     size_t count = line.count < TREND_POINTS ? line.count : TREND_POINTS;
-    double middle = host->stats->quantile(line.values, line.count, 0.5);
+    double middle = pr_quantile(line.values, line.count, 0.5);
     double grain = fabs(middle) * TREND_GRAIN;
     PrBuffer text = {0};
     for (size_t i = 0; count > 1 && i < count; i++) {
         size_t start = i * line.count / count;
         size_t end = (i + 1) * line.count / count;
-        double value = host->stats->quantile(line.values + start, end - start, 0.5);
+        double value = pr_quantile(line.values + start, end - start, 0.5);
         value = grain > 0 ? middle + round((value - middle) / grain) * grain : value;
-        host->text->append_format(&text, "%s%.6g", i > 0 ? " " : "", value);
+        pr_append_format(&text, "%s%.6g", i > 0 ? " " : "", value);
     }
-    return keep_buffer(host, &text);
+    return keep_buffer(&text);
 }
 
 /* What the reported changes add up to; without any, the latest run against those before it. */
@@ -74,8 +74,7 @@ static Movement movement_of(const Analysis *analysis, const Series *series, Line
         before = latest->baseline;
     } else if (line.count > 1) {
         double level = series->latest->level;
-        before = isnan(level) ? analysis->host->stats->quantile(line.values, line.count - 1, 0.5)
-                              : level;
+        before = isnan(level) ? pr_quantile(line.values, line.count - 1, 0.5) : level;
     }
     bool has_verdict = is_sure && !isnan(before) && after != before;
     return (Movement){relative_change(before, after),
@@ -83,26 +82,25 @@ static Movement movement_of(const Analysis *analysis, const Series *series, Line
 }
 
 /* The loads put on one served model make a chart of their own. */
-static Bar bar_of(const PrHost *host, const Series *series)
+static Bar bar_of(const Series *series)
 {
     const Group *group = series->group;
     if (!series_is_lone(series)) {
         return (Bar){0};
     }
     if (series->latest->run->tool != TOOL_SERVING) {
-        return (Bar){series->name, group_phrase(host, group)};
+        return (Bar){series->name, group_phrase(group)};
     }
-    const char *model = group_title(host, &(Group){.model = group->model, .gpu = group->gpu});
-    return (Bar){host->text->intern_format("%s | %s", model, series->name), group->variant};
+    const char *model = group_title(&(Group){.model = group->model, .gpu = group->gpu});
+    return (Bar){pr_intern_format("%s | %s", model, series->name), group->variant};
 }
 
 static void write_overview(const Analysis *analysis, PrTable *table, const Series *series)
 {
-    const PrHost *host = analysis->host;
     const Measure *latest = series->latest->measure;
-    Line line = line_of(host, series);
+    Line line = line_of(series);
     Movement movement = movement_of(analysis, series, line);
-    Bar bar = bar_of(host, series);
+    Bar bar = bar_of(series);
     int64_t runs = 0;
     for (size_t i = 0; i < series->point_count; i++) {
         runs += series->points[i].run->is_reported;
@@ -116,12 +114,12 @@ static void write_overview(const Analysis *analysis, PrTable *table, const Serie
         pr_real(latest->value),
         pr_real(movement.share),
         pr_text(movement.verdict),
-        pr_text(trend_of(host, line)),
+        pr_text(trend_of(line)),
         pr_int(runs),
         pr_text(bar.chart),
         pr_text(bar.label),
     };
-    host->table->add_row(table, row);
+    pr_add_row(table, row);
     free(line.values);
 }
 
@@ -147,22 +145,22 @@ static void write_changes(const Analysis *analysis, PrTable *table, const Series
             pr_int(change->is_undone),
             pr_text(change_url(analysis, change)),
         };
-        analysis->host->table->add_row(table, row);
+        pr_add_row(table, row);
     }
 }
 
 /* "20 → 23 s": a unit that both figures share is written once. */
-static const char *mark_of(const PrHost *host, const Change *change)
+static const char *mark_of(const Change *change)
 {
     const char *unit = change->first_after->measure->unit;
-    PrText before = pr_text_of(host->text->figure(change->before, unit));
-    const char *after = host->text->figure(change->after, unit);
+    PrText before = pr_text_of(pr_figure(change->before, unit));
+    const char *after = pr_figure(change->after, unit);
     const char *suffix = strrchr(after, ' ');
     if (suffix != NULL && suffix == strchr(after, ' ') &&
         pr_text_is(pr_text_of(strchr(before.data, ' ')), suffix)) {
         before.size -= strlen(suffix);
     }
-    return host->text->intern_format("%.*s \u2192 %s", (int)before.size, before.data, after);
+    return pr_intern_format("%.*s \u2192 %s", (int)before.size, before.data, after);
 }
 
 /* A chart's first row settles its axis, so runs without a time wait until the end. */
@@ -178,7 +176,7 @@ static size_t first_with_time(const Series *series)
 
 static void write_points(const Analysis *analysis, PrTable *table, const Series *series)
 {
-    const PrHost *host = analysis->host;
+    (void)analysis;
     size_t marked = 0;
     size_t first = first_with_time(series);
     for (size_t step = 0; series->has_chart && step < series->point_count; step++) {
@@ -198,11 +196,11 @@ static void write_points(const Analysis *analysis, PrTable *table, const Series 
             pr_real(point->measure->value),
             pr_text(point->measure->unit),
             pr_real(point->level),
-            pr_text(is_marked ? mark_of(host, &series->changes[marked]) : NULL),
+            pr_text(is_marked ? mark_of(&series->changes[marked]) : NULL),
             pr_text(point->run->commit),
-            pr_text(short_commit(host, point->run->commit)),
+            pr_text(short_commit(point->run->commit)),
         };
-        host->table->add_row(table, row);
+        pr_add_row(table, row);
         marked += is_marked;
     }
 }
@@ -214,12 +212,11 @@ void tables_write_series(const Analysis *analysis)
         void (*write)(const Analysis *analysis, PrTable *table, const Series *series);
     } TABLES[] = {
         {"overview", write_overview}, {"changes", write_changes}, {"points", write_points}};
-    const PrTableApi *api = analysis->host->table;
     for (size_t i = 0; i < PR_COUNT(TABLES); i++) {
-        if (!api->is_wanted(analysis->source, TABLES[i].name)) {
+        if (!pr_table_is_wanted(analysis->source, TABLES[i].name)) {
             continue;
         }
-        PrTable *table = api->open(analysis->source, TABLES[i].name, NULL, 0);
+        PrTable *table = pr_table_open(analysis->source, TABLES[i].name, NULL, 0);
         for (size_t j = 0; j < analysis->series.count; j++) {
             TABLES[i].write(analysis, table, &analysis->series.items[j]);
         }

@@ -15,7 +15,7 @@ static double days_for(const Options *options, const PrPeriod *period, const Run
 
 size_t span_mark(Analysis *analysis)
 {
-    const PrPeriod *period = analysis->host->source->period(analysis->source);
+    const PrPeriod *period = pr_period(analysis->source);
     size_t listed = 0;
     for (size_t i = 0; i < analysis->history.run_count; i++) {
         Run *run = &analysis->history.runs[i];
@@ -32,62 +32,60 @@ size_t span_mark(Analysis *analysis)
     }
     size_t older = analysis->history.run_count - listed;
     if (older > 0) {
-        analysis->host->source->note(analysis->source, listed > 0 ? PR_INFO : PR_WARNING, NULL, 0,
-                                     "runs too old to be shown: %zu; days = 0 shows them all",
-                                     older);
+        pr_note(analysis->source, listed > 0 ? PR_INFO : PR_WARNING, NULL, 0,
+                "runs too old to be shown: %zu; days = 0 shows them all", older);
     }
     return listed;
 }
 
 /* As pandas prints it, since scripts may read the line. */
-static void append_time(const PrHost *host, PrBuffer *line, PrTime time)
+static void append_time(PrBuffer *line, PrTime time)
 {
     PrTime microseconds = (time % PR_SECOND + PR_SECOND) % PR_SECOND / NANOSECONDS_PER_MICROSECOND;
-    host->parse->append_time(line, time, NULL, "%Y-%m-%d %H:%M:%S");
+    pr_append_time(line, time, NULL, "%Y-%m-%d %H:%M:%S");
     if (microseconds > 0) {
-        host->text->append_format(line, ".%06d", (int)microseconds);
+        pr_append_format(line, ".%06d", (int)microseconds);
     }
-    host->text->append(line, pr_text_of("+00:00"));
+    pr_append(line, pr_text_of("+00:00"));
 }
 
-static void add_name(const PrHost *host, PrDict *names, const char *name)
+static void add_name(PrDict *names, const char *name)
 {
     if (name != NULL) {
-        number_texts(host, names, &name, 1);
+        number_texts(names, &name, 1);
     }
 }
 
 void span_announce(const Analysis *analysis)
 {
-    const PrHost *host = analysis->host;
-    PrDict *models = host->dict->create();
-    PrDict *gpus = host->dict->create();
+    PrDict *models = pr_dict_create();
+    PrDict *gpus = pr_dict_create();
     PrTime first = PR_NULL_INT;
     PrTime last = PR_NULL_INT;
     size_t count = 0;
     for (size_t i = 0; i < analysis->history.run_count; i++) {
         const Run *run = &analysis->history.runs[i];
         if (run->is_listed && run->tool == TOOL_RECORD) {
-            add_name(host, models, run->model);
-            add_name(host, gpus, run->gpu);
+            add_name(models, run->model);
+            add_name(gpus, run->gpu);
             first = first != PR_NULL_INT ? first : run->time;
             last = run->time;
             count++;
         }
     }
     PrBuffer line = {0};
-    host->text->append_format(&line, "Loaded %zu records across %zu model(s), %zu GPU type(s)",
-                              count, host->dict->count(models), host->dict->count(gpus));
+    pr_append_format(&line, "Loaded %zu records across %zu model(s), %zu GPU type(s)", count,
+                     pr_dict_count(models), pr_dict_count(gpus));
     if (first != PR_NULL_INT) {
-        host->text->append(&line, pr_text_of(", date range: "));
-        append_time(host, &line, first);
-        host->text->append(&line, pr_text_of(" \u2192 "));
-        append_time(host, &line, last);
+        pr_append(&line, pr_text_of(", date range: "));
+        append_time(&line, first);
+        pr_append(&line, pr_text_of(" \u2192 "));
+        append_time(&line, last);
     }
     if (count > 0) {
-        host->source->print(analysis->source, (PrText){line.data, line.size});
+        pr_print(analysis->source, (PrText){line.data, line.size});
     }
     free(line.data);
-    host->dict->destroy(models);
-    host->dict->destroy(gpus);
+    pr_dict_destroy(models);
+    pr_dict_destroy(gpus);
 }

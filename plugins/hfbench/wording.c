@@ -3,12 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-const char *word_share(const PrHost *host, double share)
+const char *word_share(double share)
 {
     enum { PERCENT = 100, LEAST_WITHOUT_DECIMAL = 10 };
     double percent = fabs(share) * PERCENT;
-    return host->text->intern_format(percent >= LEAST_WITHOUT_DECIMAL ? "%.0f%%" : "%.2g%%",
-                                     percent);
+    return pr_intern_format(percent >= LEAST_WITHOUT_DECIMAL ? "%.0f%%" : "%.2g%%", percent);
 }
 
 const char *word_lane(const Run *run)
@@ -28,20 +27,19 @@ static bool is_web_address(const char *text)
 /* The page of the run's commit, or of the commits since `earlier` if that is not NULL. */
 static const char *commits_url(const Analysis *analysis, const char *earlier, const Run *run)
 {
-    const PrTextApi *text = analysis->host->text;
     const char *chosen = analysis->options.repository_url;
     const char *repository = chosen != NULL ? chosen : run->repository_url;
     if (run->commit == NULL || !is_web_address(repository)) {
         return NULL;
     }
     PrBuffer url = {0};
-    text->append_format(&url, "%s/%s/", repository, earlier != NULL ? "compare" : "commit");
+    pr_append_format(&url, "%s/%s/", repository, earlier != NULL ? "compare" : "commit");
     if (earlier != NULL) {
-        text->append_quoted(&url, pr_text_of(earlier), PR_QUOTE_URL);
-        text->append(&url, pr_text_of("..."));
+        pr_append_quoted(&url, pr_text_of(earlier), PR_QUOTE_URL);
+        pr_append(&url, pr_text_of("..."));
     }
-    text->append_quoted(&url, pr_text_of(run->commit), PR_QUOTE_URL);
-    return keep_buffer(analysis->host, &url);
+    pr_append_quoted(&url, pr_text_of(run->commit), PR_QUOTE_URL);
+    return keep_buffer(&url);
 }
 
 const char *change_url(const Analysis *analysis, const Change *change)

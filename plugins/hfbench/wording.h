@@ -5,7 +5,7 @@
 #include "hfbench/analysis.h"
 
 /* The size of a share, without its sign: "15%", "2.5%". */
-const char *word_share(const PrHost *host, double share);
+const char *word_share(double share);
 /* "main", "failed", "pull request" or "local". */
 const char *word_lane(const Run *run);
 /* The web page that lists the commits behind a change, or NULL. */

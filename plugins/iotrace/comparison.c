@@ -76,8 +76,7 @@ static void write_table(const Context *context, const Figures *before, const Fig
 }
 
 /* Which of reading, writing and metadata moved furthest in the direction of `sign`. */
-static const char *main_change(const Context *context, const Measures *before,
-                               const Measures *after, double sign)
+static const char *main_change(const Measures *before, const Measures *after, double sign)
 {
     static const char *const NAMES[] = {"reading", "writing", "metadata"};
     Measure leader = READ_TIME;
@@ -87,9 +86,8 @@ static const char *main_change(const Context *context, const Measures *before,
             leader = part;
         }
     }
-    return PHRASE(context, "; %s changed most, from %s to %s", NAMES[leader - READ_TIME],
-                  figure(context, before->of[leader], "s"),
-                  figure(context, after->of[leader], "s"));
+    return pr_intern_format("; %s changed most, from %s to %s", NAMES[leader - READ_TIME],
+                            pr_figure(before->of[leader], "s"), pr_figure(after->of[leader], "s"));
 }
 
 void comparison_report(const Context *context, const Summary *before, const Summary *after)
@@ -101,16 +99,15 @@ void comparison_report(const Context *context, const Summary *before, const Summ
     double growth = after->io_time - before->io_time;
     bool is_same = fabs(growth) <= NOISE * before->io_time;
     const char *verb = growth > 0 ? "rose to" : "fell to";
-    PrFinding finding = {
-        .severity = is_same ? PR_INFO : severity_of_loss(growth, after->runtime),
-        .id = "baseline",
-        .subject = "Against the baseline",
-        .message =
-            PHRASE(context, "I/O time %s %s from the baseline's %s%s.",
-                   is_same ? "barely moved, to" : verb, figure(context, after->io_time, "s"),
-                   figure(context, before->io_time, "s"),
-                   is_same ? "" : main_change(context, &before->slowest, &after->slowest, growth)),
-        .chart = "against_baseline",
-        .weight = 1};
-    context->host->source->finding(context->source, &finding);
+    PrFinding finding = {.severity = is_same ? PR_INFO : severity_of_loss(growth, after->runtime),
+                         .id = "baseline",
+                         .subject = "Against the baseline",
+                         .message = pr_intern_format(
+                             "I/O time %s %s from the baseline's %s%s.",
+                             is_same ? "barely moved, to" : verb, pr_figure(after->io_time, "s"),
+                             pr_figure(before->io_time, "s"),
+                             is_same ? "" : main_change(&before->slowest, &after->slowest, growth)),
+                         .chart = "against_baseline",
+                         .weight = 1};
+    pr_finding(context->source, &finding);
 }

@@ -11,7 +11,6 @@ typedef struct Sniffed {
 } Sniffed;
 
 typedef struct Sniffing {
-    const PrHost *host;
     const PrFile *files;
     Sniffed *results;
 } Sniffing;
@@ -31,18 +30,17 @@ static bool sniff(void *context, size_t item, size_t worker, PrError *error)
 {
     (void)worker;
     const Sniffing *sniffing = context;
-    const PrInputApi *input = sniffing->host->input;
     const PrReadMode modes[] = {PR_READ_BINARY, PR_READ_TEXT};
     Sniffed *result = &sniffing->results[item];
     for (size_t i = 0; i < PR_COUNT(modes) && result->tracer == TRACER_NONE; i++) {
         PrSample sample = {.path = sniffing->files[item].path};
-        PrStream *stream = input->open(sample.path, modes[i], error);
+        PrStream *stream = pr_stream_open(sample.path, modes[i], error);
         if (stream == NULL) {
             return false;
         }
         char head[HEAD_SIZE];
-        sample.head = (PrText){head, input->read(stream, head, sizeof head)};
-        if (!input->close(stream, error)) {
+        sample.head = (PrText){head, pr_stream_read(stream, head, sizeof head)};
+        if (!pr_stream_close(stream, error)) {
             return false;
         }
         *result = (Sniffed){tracer_of(&sample), pr_text_trim(sample.head).size == 0};
@@ -50,7 +48,7 @@ static bool sniff(void *context, size_t item, size_t worker, PrError *error)
     return true;
 }
 
-static bool refuse_unknown(const PrHost *host, const PrFile *file, bool is_empty, PrError *error)
+static bool refuse_unknown(const PrFile *file, bool is_empty, PrError *error)
 {
     const char *cause = "not a Darshan 3 log, a DFTracer trace or Recorder's Parquet";
     if (is_empty) {
@@ -58,36 +56,35 @@ static bool refuse_unknown(const PrHost *host, const PrFile *file, bool is_empty
     } else if (strstr(file->name, ".darshan") != NULL) {
         cause = "this has no Darshan 3 header; it is damaged, unfinished or from Darshan 2";
     }
-    return host->text->fail(error, "%s: %s", file->name, cause);
+    return pr_fail(error, "%s: %s", file->name, cause);
 }
 
 static bool choose_files(const Context *context, const PrFile *files, const Sniffed *results,
                          size_t count, Inputs *inputs, PrError *error)
 {
-    const PrHost *host = context->host;
     for (size_t i = 0; i < count; i++) {
         Tracer tracer = results[i].tracer;
         if (tracer == TRACER_NONE) {
             continue;
         }
         if (inputs->count > 0 && tracer != inputs->tracer) {
-            return host->text->fail(error,
-                                    "%s is from %s and %s from %s; a mix of tracers would count "
-                                    "the same I/O twice, so give each its own source or run",
-                                    inputs->files[0].name, tracer_name(inputs->tracer),
-                                    files[i].name, tracer_name(tracer));
+            return pr_fail(error,
+                           "%s is from %s and %s from %s; a mix of tracers would count "
+                           "the same I/O twice, so give each its own source or run",
+                           inputs->files[0].name, tracer_name(inputs->tracer), files[i].name,
+                           tracer_name(tracer));
         }
         inputs->tracer = tracer;
         inputs->files[inputs->count++] = files[i];
     }
     if (inputs->count == 0) {
-        return refuse_unknown(host, &files[0], results[0].is_empty, error);
+        return refuse_unknown(&files[0], results[0].is_empty, error);
     }
     for (size_t i = 0; i < count; i++) {
         if (results[i].tracer == TRACER_NONE && files[i].named) {
             PrError cause;
-            refuse_unknown(host, &files[i], results[i].is_empty, &cause);
-            host->source->note(context->source, PR_WARNING, NULL, 0, "%s; not read", cause.message);
+            refuse_unknown(&files[i], results[i].is_empty, &cause);
+            pr_note(context->source, PR_WARNING, NULL, 0, "%s; not read", cause.message);
         }
     }
     return true;
@@ -96,10 +93,9 @@ static bool choose_files(const Context *context, const PrFile *files, const Snif
 bool inputs_find(const Context *context, const PrFile *files, size_t count, Inputs *inputs,
                  PrError *error)
 {
-    const PrHost *host = context->host;
-    Sniffing sniffing = {host, files, host->memory->allocate(count, sizeof(Sniffed))};
-    inputs->files = host->memory->allocate(count, sizeof *inputs->files);
-    bool ok = host->workers->run(count, sniff, NULL, &sniffing, error) &&
+    Sniffing sniffing = {files, pr_allocate(count, sizeof(Sniffed))};
+    inputs->files = pr_allocate(count, sizeof *inputs->files);
+    bool ok = pr_workers_run(count, sniff, NULL, &sniffing, error) &&
               choose_files(context, files, sniffing.results, count, inputs, error);
     free(sniffing.results);
     if (ok && inputs->tracer == TRACER_DARSHAN) {

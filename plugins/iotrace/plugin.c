@@ -52,22 +52,20 @@ static const PrOption OPTIONS[] = {
 
 static PrClaim probe(const PrHost *host, const PrSample *sample)
 {
-    (void)host;
+    pr_kit_start(host);
     return tracer_of(sample) != TRACER_NONE ? PR_CLAIM_SURE : PR_CLAIM_NO;
 }
 
-static Context context_of(const PrHost *host, PrSource *source)
+static Context context_of(PrSource *source)
 {
-    const PrSourceApi *api = host->source;
-    Context context = {.host = host,
-                       .source = source,
-                       .granularity = api->option_number(source, "granularity"),
-                       .threshold = api->option_number(source, "threshold"),
-                       .logical_views = api->option_flag(source, "logical_views"),
-                       .most_findings = (size_t)api->option_number(source, "findings"),
-                       .job = api->option_text(source, "job")};
+    Context context = {.source = source,
+                       .granularity = pr_option_number(source, "granularity"),
+                       .threshold = pr_option_number(source, "threshold"),
+                       .logical_views = pr_option_flag(source, "logical_views"),
+                       .most_findings = (size_t)pr_option_number(source, "findings"),
+                       .job = pr_option_text(source, "job")};
     size_t count = 0;
-    const char *const *views = api->option_list(source, "views", &count);
+    const char *const *views = pr_option_list(source, "views", &count);
     for (size_t i = 0; i < count; i++) {
         for (Dimension dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
             context.views[dimension] |= strcmp(views[i], key_kind_name((KeyKind)dimension)) == 0;
@@ -76,28 +74,26 @@ static Context context_of(const PrHost *host, PrSource *source)
     return context;
 }
 
-static bool refuse_several_jobs(const Context *context, const char *what, const Inputs *inputs,
-                                PrError *error)
+static bool refuse_several_jobs(const char *what, const Inputs *inputs, PrError *error)
 {
     return inputs->jobs.job_count <= 1 ||
-           context->host->text->fail(error,
-                                     "only two runs can be compared, but %s holds %zu jobs; name "
-                                     "the logs of one, or set job = all to take them as one run",
-                                     what, inputs->jobs.job_count);
+           pr_fail(error,
+                   "only two runs can be compared, but %s holds %zu jobs; name "
+                   "the logs of one, or set job = all to take them as one run",
+                   what, inputs->jobs.job_count);
 }
 
 static bool read_baseline(Context context, const char *path, Summary *summary, PrError *error)
 {
-    const PrHost *host = context.host;
     /* A job id picks the run, not its baseline. */
     context.job = jobs_are_merged(&context) ? context.job : NULL;
     PrFile *files = NULL;
     size_t count = 0;
     Inputs inputs = {0};
-    bool ok = host->input->expand(path, &files, &count, error) &&
-              (count > 0 || host->text->fail(error, "the baseline %s holds no files", path)) &&
+    bool ok = pr_expand_path(path, &files, &count, error) &&
+              (count > 0 || pr_fail(error, "the baseline %s holds no files", path)) &&
               inputs_find(&context, files, count, &inputs, error) &&
-              refuse_several_jobs(&context, "the baseline", &inputs, error);
+              refuse_several_jobs("the baseline", &inputs, error);
     Run *run = ok ? inputs_read(&context, &inputs, error) : NULL;
     if (run != NULL) {
         Analysis *analysis = analysis_create(run);
@@ -105,7 +101,7 @@ static bool read_baseline(Context context, const char *path, Summary *summary, P
         analysis_destroy(analysis);
     }
     for (size_t i = 0; i < inputs.count; i++) {
-        host->source->count_file(context.source, inputs.files[i].path, inputs.files[i].size);
+        pr_count_file(context.source, inputs.files[i].path, inputs.files[i].size);
     }
     inputs_release(&inputs);
     free(files);
@@ -141,24 +137,25 @@ static bool report_run(const Context *context, const Inputs *inputs, const Summa
 
 static bool report(const Context *context, const Inputs *inputs, PrError *error)
 {
-    const char *path = context->host->source->option_text(context->source, "baseline");
+    const char *path = pr_option_text(context->source, "baseline");
     if (path == NULL) {
         return inputs->jobs.job_count > 1 ? ranking_report(context, &inputs->jobs, error)
                                           : report_run(context, inputs, NULL, error);
     }
     Summary baseline;
-    return refuse_several_jobs(context, "the source", inputs, error) &&
+    return refuse_several_jobs("the source", inputs, error) &&
            read_baseline(*context, path, &baseline, error) &&
            report_run(context, inputs, &baseline, error);
 }
 
 static bool read_source(const PrHost *host, PrSource *source, PrError *error)
 {
-    Context context = context_of(host, source);
+    pr_kit_start(host);
+    Context context = context_of(source);
     const PrFile *files = NULL;
     size_t count = 0;
     Inputs inputs = {0};
-    bool ok = host->source->files(source, PR_FILES_CLAIMED, &files, &count, error) &&
+    bool ok = pr_files(source, PR_FILES_CLAIMED, &files, &count, error) &&
               inputs_find(&context, files, count, &inputs, error) &&
               report(&context, &inputs, error);
     inputs_release(&inputs);

@@ -77,15 +77,14 @@ static bool keep_job(void *context, size_t item, size_t worker, PrError *error)
 {
     (void)error;
     Ranking *ranking = context;
-    const PrSourceApi *api = ranking->context->host->source;
     PrSource *source = ranking->context->source;
     Attempt *attempt = &ranking->attempts[worker];
     if (attempt->analysis == NULL) {
         ranking->last_error = attempt->error;
-        api->skip(source, NULL, 0, 1, "%s", attempt->error.message);
+        pr_skip(source, NULL, 0, 1, "%s", attempt->error.message);
         return true;
     }
-    const PrPeriod *period = api->period(source);
+    const PrPeriod *period = pr_period(source);
     const char *log = ranking->list->jobs[item].logs[0].file->name;
     Entry entry = entry_of(attempt->analysis, attempt->outcomes, log);
     entry.order = item;
@@ -144,72 +143,70 @@ typedef struct Habit {
     double process_io_time;
 } Habit;
 
-static const char *describe_habit(const Context *context, const Habit *habit)
+static const char *describe_habit(const Habit *habit)
 {
     const Entry *entry = habit->worst;
-    const char *share = figure(context, entry->io_time / entry->runtime, "ratio");
-    const char *runtime = figure(context, entry->runtime, "s");
-    const char *hours = figure(context, habit->process_io_time / SECONDS_PER_HOUR, NULL);
+    const char *share = pr_figure(entry->io_time / entry->runtime, "ratio");
+    const char *runtime = pr_figure(entry->runtime, "s");
+    const char *hours = pr_figure(habit->process_io_time / SECONDS_PER_HOUR, NULL);
     if (habit->jobs == 1) {
-        return PHRASE(context, "Job %s of %s spent %s of its %s in I/O, or %s process-hours.",
-                      entry->job, entry->application, share, runtime, hours);
+        return pr_intern_format("Job %s of %s spent %s of its %s in I/O, or %s process-hours.",
+                                entry->job, entry->application, share, runtime, hours);
     }
-    return PHRASE(context, "%zu jobs of %s spent %s process-hours in I/O; job %s, %s of its %s.",
-                  habit->jobs, entry->application, hours, entry->job, share, runtime);
+    return pr_intern_format("%zu jobs of %s spent %s process-hours in I/O; job %s, %s of its %s.",
+                            habit->jobs, entry->application, hours, entry->job, share, runtime);
 }
 
 static void report_habit(const Context *context, const Habit *habit, double all_io_time)
 {
     const Entry *entry = habit->worst;
     const Outcome *worst = &entry->worst;
-    const char *message = describe_habit(context, habit);
+    const char *message = describe_habit(habit);
     bool has_cause = worst->check != NULL;
     PrFinding finding = {
         .severity = has_cause ? severity_of_outcome(worst, entry->runtime) : PR_INFO,
         .id = habit->id,
         .subject = entry->application,
-        .message = has_cause ? PHRASE(context, "%s %s", message, worst->detail) : message,
+        .message = has_cause ? pr_intern_format("%s %s", message, worst->detail) : message,
         .advice = worst->advice,
         .chart = "job_ranking",
         .weight = habit->process_io_time / all_io_time};
-    context->host->source->finding(context->source, &finding);
+    pr_finding(context->source, &finding);
 }
 
 static void report_findings(const Ranking *ranking)
 {
     const Context *context = ranking->context;
-    const PrDictApi *dict = context->host->dict;
-    PrDict *ids = dict->create();
-    Habit *habits = context->host->memory->allocate(ranking->count, sizeof *habits);
+    PrDict *ids = pr_dict_create();
+    Habit *habits = pr_allocate(ranking->count, sizeof *habits);
     for (size_t i = 0; i < ranking->count; i++) {
         const Entry *entry = &ranking->entries[i];
         if (!entry->is_in_period || severity_of_loss(entry->io_time, entry->runtime) == PR_INFO) {
             continue;
         }
         const char *cause = entry->worst.check != NULL ? entry->worst.check->name : "io";
-        const char *id = PHRASE(context, "jobs/%s/%s/%s", entry->user, entry->application, cause);
-        Habit *habit = &habits[dict->add(ids, pr_text_of(id))];
+        const char *id = pr_intern_format("jobs/%s/%s/%s", entry->user, entry->application, cause);
+        Habit *habit = &habits[pr_dict_add(ids, pr_text_of(id))];
         if (habit->jobs++ == 0) {
             habit->id = id;
             habit->worst = entry;
         }
         habit->process_io_time += entry->process_io_time;
     }
-    for (size_t i = 0; i < dict->count(ids) && i < context->most_findings; i++) {
+    for (size_t i = 0; i < pr_dict_count(ids) && i < context->most_findings; i++) {
         report_habit(context, &habits[i], ranking->total.process_io_time);
     }
     free(habits);
-    dict->destroy(ids);
+    pr_dict_destroy(ids);
 }
 
 bool ranking_report(const Context *context, const JobList *list, PrError *error)
 {
-    const PrHost *host = context->host;
     Ranking ranking = {.context = context,
                        .list = list,
-                       .attempts = host->memory->allocate(host->workers->count(), sizeof(Attempt)),
-                       .entries = host->memory->allocate(list->job_count, sizeof(Entry))};
-    host->workers->run(list->job_count, analyse_job, keep_job, &ranking, error);
+                       .attempts = pr_allocate(pr_worker_count(), sizeof(Attempt)),
+                       .entries = pr_allocate(list->job_count, sizeof(Entry))};
+    pr_workers_run(list->job_count, analyse_job, keep_job, &ranking, error);
     qsort(ranking.entries, ranking.count, sizeof(Entry), compare_entries);
     write_entries(context, ranking.entries, ranking.count);
     if (ranking.total.jobs > 0) {

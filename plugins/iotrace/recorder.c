@@ -89,9 +89,9 @@ static bool find_columns(void *context, const char *table, const PrColumn *colum
             place++;
         }
         if (place == count || (columns[place].type == PR_TEXT) != COLUMNS[wanted].is_text) {
-            return reader->run->context->host->text->fail(
-                error, "%s: a Recorder trace needs a column of %s called %s", reader->file,
-                COLUMNS[wanted].is_text ? "text" : "numbers", COLUMNS[wanted].name);
+            return pr_fail(error, "%s: a Recorder trace needs a column of %s called %s",
+                           reader->file, COLUMNS[wanted].is_text ? "text" : "numbers",
+                           COLUMNS[wanted].name);
         }
         reader->places[wanted] = place;
         reader->types[wanted] = columns[place].type;
@@ -132,11 +132,10 @@ static uint32_t process_called(Run *run, PrText name)
     uint32_t number = run_process(run, name);
     Process *process = &run->processes[number];
     if (process->app == NULL) {
-        const PrTextApi *text = run->context->host->text;
-        process->app = text->intern(pr_text_cut(&name, '#'));
-        process->host = text->intern(pr_text_cut(&name, '#'));
-        process->rank = text->intern(pr_text_cut(&name, '#'));
-        process->thread = text->intern(name);
+        process->app = pr_intern(pr_text_cut(&name, '#'));
+        process->host = pr_intern(pr_text_cut(&name, '#'));
+        process->rank = pr_intern(pr_text_cut(&name, '#'));
+        process->thread = pr_intern(name);
     }
     return number;
 }
@@ -155,12 +154,11 @@ static uint32_t period_of(Reader *reader, const Row *row)
 /* The converter marks the seek that jumps, so the request after it is the random one. */
 static Placement placement_of(Reader *reader, const Call *call, bool is_marked)
 {
-    const PrHost *host = reader->run->context->host;
     uint32_t key[] = {call->key.id[BY_PROCESS], call->key.id[BY_FILE]};
-    size_t count = host->dict->count(reader->jump_keys);
-    size_t number = host->dict->add(reader->jump_keys, (PrText){(const char *)key, sizeof key});
+    size_t count = pr_dict_count(reader->jump_keys);
+    size_t number = pr_dict_add(reader->jump_keys, (PrText){(const char *)key, sizeof key});
     if (number == count) {
-        reader->has_jumped = host->memory->append(reader->has_jumped, count, sizeof(bool));
+        reader->has_jumped = pr_array_append(reader->has_jumped, count, sizeof(bool));
     }
     bool has_jumped = is_marked || (reader->has_jumped[number] && call->kind != CALL_OPEN);
     reader->has_jumped[number] = has_jumped && call->kind > CALL_WRITE;
@@ -195,8 +193,7 @@ static bool take_rows(void *context, const char *table, const PrValue *const *va
     for (size_t i = 0; strcmp(table, "rows") == 0 && i < row_count; i++) {
         Row row = row_at(reader, values, i);
         if (!is_complete(&row)) {
-            plugin->host->source->skip(plugin->source, reader->file, 0, 1,
-                                       "a call lacks its layer, process or times");
+            pr_skip(plugin->source, reader->file, 0, 1, "a call lacks its layer, process or times");
             continue;
         }
         reader->run->traced_calls++;
@@ -212,26 +209,23 @@ static bool take_rows(void *context, const char *table, const PrValue *const *va
 
 Run *recorder_read(const Context *context, const PrFile *files, size_t count, PrError *error)
 {
-    const PrHost *host = context->host;
     Run *run = run_create(context, TRACER_RECORDER);
     run->first_period = 1;
-    Reader reader = {
-        .run = run, .extent = {INFINITY, -INFINITY}, .jump_keys = host->dict->create()};
+    Reader reader = {.run = run, .extent = {INFINITY, -INFINITY}, .jump_keys = pr_dict_create()};
     PrBuffer names = {0};
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        host->text->append_format(&names, "%s%s", i > 0 ? "," : "", COLUMNS[i].name);
+        pr_append_format(&names, "%s%s", i > 0 ? "," : "", COLUMNS[i].name);
     }
     const char *const options[] = {"columns", names.data, NULL};
     PrReceiver receiver = {.context = &reader, .open = find_columns, .rows = take_rows};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         reader.file = files[i].name;
-        ok = host->source->read_with(context->source, "parquet", files[i].path, options, &receiver,
-                                     error);
+        ok = pr_read_with(context->source, "parquet", files[i].path, options, &receiver, error);
     }
     free(names.data);
     free(reader.has_jumped);
-    host->dict->destroy(reader.jump_keys);
+    pr_dict_destroy(reader.jump_keys);
     if (!ok) {
         run_destroy(run);
         return NULL;

@@ -1,9 +1,9 @@
 /* Parquet files, read through DuckDB. */
+#include "lib/rows/rows.h"
 #include "parquet/reader.h"
-#include "table/rows.h"
 
 static const unsigned char REPORT[] = {
-#include "plugins/table/report.conf.inc"
+#include "plugins/lib/rows/report.conf.inc"
 };
 
 static const PrOption OPTIONS[] = {
@@ -18,7 +18,7 @@ static const PrOption OPTIONS[] = {
 
 static PrClaim probe(const PrHost *host, const PrSample *sample)
 {
-    (void)host;
+    pr_kit_start(host);
     /* A page's header follows the mark, whereas text could start with the same four letters. */
     bool is_parquet = pr_text_starts(sample->head, "PAR1\x15");
     /* Dask's and Spark's _metadata files are Parquet without rows. */

@@ -1,3 +1,2 @@
-parquet_SOURCES = $(DUCKDB_SOURCES) $(wildcard plugins/table/summary_*.c) \
-	$(addprefix plugins/table/,heading.c profile.c roles.c rows.c series.c units.c)
+parquet_SOURCES = $(DUCKDB_SOURCES) $(ROWS_SOURCES)
 parquet_LIBS = -ldl

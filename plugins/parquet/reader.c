@@ -1,9 +1,9 @@
 #include "parquet/reader.h"
 
-#include "duckdb/duck.h"
-#include "table/heading.h"
-#include "table/roles.h"
-#include "table/rows.h"
+#include "lib/duckdb/duck.h"
+#include "lib/rows/heading.h"
+#include "lib/rows/roles.h"
+#include "lib/rows/rows.h"
 
 #include <stdlib.h>
 
@@ -17,7 +17,6 @@ typedef struct Stored {
 } Stored;
 
 typedef struct Reader {
-    const PrHost *host;
     PrSource *source;
     Duck *duck;
     PrBuffer from; /* " FROM read_parquet(...)" */
@@ -36,16 +35,15 @@ typedef struct Reader {
 /* Runs `select` over the files, and releases it. */
 static bool query(Reader *reader, PrBuffer *select, PrReceiver receiver, PrError *error)
 {
-    const PrHost *host = reader->host;
     int64_t unfit_times = 0;
-    host->text->append(select, pr_text_of(reader->from.data));
+    pr_append(select, pr_text_of(reader->from.data));
     receiver.context = reader;
     DuckQuery request = {.sql = select->data, .unfit_times = &unfit_times};
     bool ok = duck_query(reader->duck, &request, &receiver, error);
     if (unfit_times > 0) {
-        host->source->note(reader->source, PR_WARNING, NULL, 0,
-                           "times outside the years 1678 to 2261 were read as missing (%lld)",
-                           (long long)unfit_times);
+        pr_note(reader->source, PR_WARNING, NULL, 0,
+                "times outside the years 1678 to 2261 were read as missing (%lld)",
+                (long long)unfit_times);
     }
     free(select->data);
     return ok;
@@ -53,12 +51,11 @@ static bool query(Reader *reader, PrBuffer *select, PrReceiver receiver, PrError
 
 static void name_files(Reader *reader, const PrFile *files, size_t count)
 {
-    const PrHost *host = reader->host;
     for (size_t i = 0; i < count; i++) {
-        host->text->append(&reader->from, pr_text_of(i == 0 ? " FROM read_parquet([" : ", "));
-        sql_add_path(host, &reader->from, files[i].path);
+        pr_append(&reader->from, pr_text_of(i == 0 ? " FROM read_parquet([" : ", "));
+        sql_add_path(&reader->from, files[i].path);
     }
-    host->text->append(&reader->from, pr_text_of("], union_by_name = true)"));
+    pr_append(&reader->from, pr_text_of("], union_by_name = true)"));
 }
 
 static bool take_description(void *context, const char *table, const PrValue *const *values,
@@ -67,27 +64,25 @@ static bool take_description(void *context, const char *table, const PrValue *co
     (void)table;
     Reader *reader = context;
     for (size_t row = 0; row < row_count; row++) {
-        reader->stored =
-            reader->host->memory->append(reader->stored, reader->count, sizeof(Stored));
+        reader->stored = pr_array_append(reader->stored, reader->count, sizeof(Stored));
         reader->stored[reader->count++] = (Stored){values[0][row].text, values[1][row].text, false};
     }
     return reader->count <= MOST_COLUMNS ||
-           reader->host->text->fail(error,
-                                    "the files have over %d columns; choose some with "
-                                    "the option 'columns'",
-                                    MOST_COLUMNS);
+           pr_fail(error,
+                   "the files have over %d columns; choose some with "
+                   "the option 'columns'",
+                   MOST_COLUMNS);
 }
 
 static bool describe_columns(Reader *reader, PrError *error)
 {
-    const PrHost *host = reader->host;
     size_t count = 0;
-    const char *const *wanted = host->source->option_list(reader->source, "columns", &count);
+    const char *const *wanted = pr_option_list(reader->source, "columns", &count);
     PrBuffer sql = {0};
-    host->text->append(&sql, pr_text_of(count == 0 ? "DESCRIBE SELECT *" : "DESCRIBE SELECT "));
+    pr_append(&sql, pr_text_of(count == 0 ? "DESCRIBE SELECT *" : "DESCRIBE SELECT "));
     for (size_t i = 0; i < count; i++) {
-        host->text->append(&sql, pr_text_of(i > 0 ? ", " : ""));
-        sql_add_name(host, &sql, wanted[i]);
+        pr_append(&sql, pr_text_of(i > 0 ? ", " : ""));
+        sql_add_name(&sql, wanted[i]);
     }
     return query(reader, &sql, (PrReceiver){.rows = take_description}, error);
 }
@@ -123,21 +118,20 @@ static bool take_survey(void *context, const char *table, const PrValue *const *
 /* Asks one thing of each column that must be known before the table is opened. */
 static bool survey_columns(Reader *reader, PrError *error)
 {
-    const PrHost *host = reader->host;
     PrBuffer sql = {0};
-    host->text->append(&sql, pr_text_of("SELECT count(*)"));
+    pr_append(&sql, pr_text_of("SELECT count(*)"));
     for (const Stored *column = reader->stored; column < reader->stored + reader->count; column++) {
         if (may_be_too_wide(column)) {
-            host->text->append(&sql, pr_text_of(", max("));
-            sql_add_name(host, &sql, column->name);
-            host->text->append_format(&sql, ") > %lld", (long long)INT64_MAX);
+            pr_append(&sql, pr_text_of(", max("));
+            sql_add_name(&sql, column->name);
+            pr_append_format(&sql, ") > %lld", (long long)INT64_MAX);
         } else {
-            host->text->append(&sql, pr_text_of(", approx_count_distinct("));
-            sql_add_name(host, &sql, column->name);
-            host->text->append(&sql, pr_text_of(")"));
+            pr_append(&sql, pr_text_of(", approx_count_distinct("));
+            sql_add_name(&sql, column->name);
+            pr_append(&sql, pr_text_of(")"));
         }
     }
-    reader->traits = host->memory->allocate(reader->count, sizeof *reader->traits);
+    reader->traits = pr_allocate(reader->count, sizeof *reader->traits);
     return query(reader, &sql, (PrReceiver){.rows = take_survey}, error);
 }
 
@@ -146,30 +140,29 @@ static bool open_rows(void *context, const char *table, const PrColumn *columns,
 {
     (void)table;
     Reader *reader = context;
-    const PrHost *host = reader->host;
-    const char *time_name = host->source->option_text(reader->source, "time");
+    const char *time_name = pr_option_text(reader->source, "time");
     bool has_time = time_name == NULL;
-    reader->columns = host->memory->allocate(count, sizeof *columns);
-    reader->batch = host->memory->allocate(count, sizeof(PrValue *));
+    reader->columns = pr_allocate(count, sizeof *columns);
+    reader->batch = pr_allocate(count, sizeof(PrValue *));
     for (size_t i = 0; i < count; i++) {
         PrColumn *column = &reader->columns[i];
         *column = columns[i];
         if (column->unit == NULL && (column->type == PR_REAL || column->type == PR_INT)) {
-            Heading heading = heading_read(host, column->name);
+            Heading heading = heading_read(column->name);
             column->label = heading.label;
             column->unit = heading.unit;
         }
         has_time = has_time || (column->type == PR_TIME && strcmp(column->name, time_name) == 0);
     }
     if (!has_time) {
-        return host->text->fail(error,
-                                "time: '%s' is no column of dates or timestamps; the table "
-                                "plugin also reads times from text and numbers",
-                                time_name);
+        return pr_fail(error,
+                       "time: '%s' is no column of dates or timestamps; the table "
+                       "plugin also reads times from text and numbers",
+                       time_name);
     }
-    roles_choose_time(host, reader->columns, count, time_name);
-    roles_choose_keys(host, reader->columns, reader->traits, count, reader->row_count);
-    reader->rows = rows_open(host, reader->source, reader->columns, reader->traits, count);
+    roles_choose_time(reader->columns, count, time_name);
+    roles_choose_keys(reader->columns, reader->traits, count, reader->row_count);
+    reader->rows = rows_open(reader->source, reader->columns, reader->traits, count);
     return true;
 }
 
@@ -180,15 +173,15 @@ static bool lacks_zone(const Reader *reader, size_t column)
 }
 
 /* A time that the clocks show twice is the first, and one that they skip keeps the old offset. */
-static PrTime from_wall_clock(const PrParseApi *parse, const PrZone *zone, PrTime wall)
+static PrTime from_wall_clock(const PrZone *zone, PrTime wall)
 {
     if (wall < INT64_MIN + 2 * PR_DAY || wall > INT64_MAX - 2 * PR_DAY) {
         return wall;
     }
-    PrTime earlier = parse->zone_offset(zone, wall - PR_DAY);
-    PrTime later = parse->zone_offset(zone, wall + PR_DAY);
-    bool is_after_change = parse->zone_offset(zone, wall - earlier) != earlier &&
-                           parse->zone_offset(zone, wall - later) == later;
+    PrTime earlier = pr_zone_offset(zone, wall - PR_DAY);
+    PrTime later = pr_zone_offset(zone, wall + PR_DAY);
+    bool is_after_change = pr_zone_offset(zone, wall - earlier) != earlier &&
+                           pr_zone_offset(zone, wall - later) == later;
     return wall - (is_after_change ? later : earlier);
 }
 
@@ -196,19 +189,18 @@ static PrTime from_wall_clock(const PrParseApi *parse, const PrZone *zone, PrTim
 static const PrValue *const *apply_zone(Reader *reader, const PrValue *const *values,
                                         size_t row_count)
 {
-    const PrHost *host = reader->host;
-    const PrZone *zone = host->source->zone(reader->source);
+    const PrZone *zone = pr_zone(reader->source);
     if (zone == NULL) {
         return values;
     }
-    reader->zoned = host->memory->reserve(reader->zoned, &reader->zoned_capacity,
-                                          reader->count * row_count, sizeof(PrValue));
+    reader->zoned = pr_array_reserve(reader->zoned, &reader->zoned_capacity,
+                                     reader->count * row_count, sizeof(PrValue));
     for (size_t i = 0; i < reader->count; i++) {
         reader->batch[i] = values[i];
         if (lacks_zone(reader, i)) {
             PrValue *times = reader->zoned + i * row_count;
             for (size_t row = 0; row < row_count; row++) {
-                times[row].integer = from_wall_clock(host->parse, zone, values[i][row].integer);
+                times[row].integer = from_wall_clock(zone, values[i][row].integer);
             }
             reader->batch[i] = times;
         }
@@ -227,14 +219,12 @@ static bool add_rows(void *context, const char *table, const PrValue *const *val
 
 static bool read_rows(Reader *reader, PrError *error)
 {
-    const PrHost *host = reader->host;
     PrBuffer sql = {0};
     for (size_t i = 0; i < reader->count; i++) {
-        host->text->append(&sql, pr_text_of(i == 0 ? "SELECT " : ", "));
-        sql_add_name(host, &sql, reader->stored[i].name);
-        host->text->append(&sql,
-                           pr_text_of(reader->stored[i].is_too_wide ? "::VARCHAR AS " : " AS "));
-        sql_add_name(host, &sql, reader->stored[i].name);
+        pr_append(&sql, pr_text_of(i == 0 ? "SELECT " : ", "));
+        sql_add_name(&sql, reader->stored[i].name);
+        pr_append(&sql, pr_text_of(reader->stored[i].is_too_wide ? "::VARCHAR AS " : " AS "));
+        sql_add_name(&sql, reader->stored[i].name);
     }
     return query(reader, &sql, (PrReceiver){.open = open_rows, .rows = add_rows}, error) ||
            reader->was_stopped;
@@ -242,18 +232,19 @@ static bool read_rows(Reader *reader, PrError *error)
 
 bool parquet_read(const PrHost *host, PrSource *source, PrError *error)
 {
+    pr_kit_start(host);
     const PrFile *files = NULL;
     size_t file_count = 0;
-    if (!host->source->files(source, PR_FILES_CLAIMED, &files, &file_count, error)) {
+    if (!pr_files(source, PR_FILES_CLAIMED, &files, &file_count, error)) {
         return false;
     }
-    Reader reader = {.host = host, .source = source, .duck = duck_open(host, NULL, error)};
+    Reader reader = {.source = source, .duck = duck_open(NULL, error)};
     name_files(&reader, files, file_count);
     bool ok = reader.duck != NULL && describe_columns(&reader, error) &&
               survey_columns(&reader, error) && read_rows(&reader, error);
     if (!ok && file_count == 1 && strstr(error->message, files[0].name) == NULL) {
         PrError cause = *error;
-        host->text->fail(error, "%s: %s", files[0].name, cause.message);
+        pr_fail(error, "%s: %s", files[0].name, cause.message);
     }
     rows_close(reader.rows);
     duck_close(reader.duck);

@@ -2,7 +2,7 @@
 #ifndef PARQUET_READER_H
 #define PARQUET_READER_H
 
-#include <perfreport/plugin.h>
+#include <perfreport/kit.h>
 
 bool parquet_read(const PrHost *host, PrSource *source, PrError *error);
 

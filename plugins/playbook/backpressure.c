@@ -114,7 +114,7 @@ static Tracks free_gpus(const Inquiry *inquiry, Role role)
 static Track allocated_share(const Inquiry *inquiry, Role role)
 {
     Tracks nodes = free_gpus(inquiry, role);
-    Track share = tracks_blend(inquiry->host, nodes, BLEND_SUM);
+    Track share = tracks_blend(nodes, BLEND_SUM);
     Track all =
         tracks_overall(inquiry, inquiry_signal(inquiry, "gpus_allocatable"), role, BLEND_SUM);
     for (size_t slot = 0; slot < SLOT_COUNT; slot++) {
@@ -135,7 +135,7 @@ static void check_symptom(Inquiry *inquiry, const Rows *waits)
     room = room.verdict != NO_DATA ? room : utilization_figure(inquiry);
     check_add(check, wait);
     check_add(check, room);
-    check_conclude(inquiry, check);
+    check_conclude(check);
     if (wait.verdict == NO_DATA) {
         check->verdict = NO_DATA;
         check->evidence = "The run or the baseline has no waiting times.";
@@ -162,9 +162,8 @@ static void check_fragmentation(Inquiry *inquiry, double needed)
     Check *check = check_start(inquiry, &FRAGMENTATION);
     const Signal *signal = inquiry_signal(inquiry, "segment_free");
     Tracks segments = read_segments(inquiry, needed);
-    Track total = tracks_blend(inquiry->host, segments, BLEND_SUM);
-    Figure figure =
-        figure_of(signal, tracks_blend(inquiry->host, segments, BLEND_MAX), track_of(needed));
+    Track total = tracks_blend(segments, BLEND_SUM);
+    Figure figure = figure_of(signal, tracks_blend(segments, BLEND_MAX), track_of(needed));
     free(segments.items);
     size_t windows = 0;
     size_t fragmented = 0;
@@ -179,13 +178,12 @@ static void check_fragmentation(Inquiry *inquiry, double needed)
     figure.against = "waiting job";
     figure.verdict = verdict_at_least(share, signal->threshold);
     check_add(check, figure);
-    check_conclude(inquiry, check);
+    check_conclude(check);
     if (figure.verdict != NO_DATA) {
-        check->evidence =
-            inquiry_text(inquiry,
-                         "For %.0f%% of the time, the %.0f GPUs of the longest-waiting job were "
-                         "free in total but in no one segment.",
-                         100 * share, needed);
+        check->evidence = pr_intern_format(
+            "For %.0f%% of the time, the %.0f GPUs of the longest-waiting job were "
+            "free in total but in no one segment.",
+            100 * share, needed);
     }
 }
 

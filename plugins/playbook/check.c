@@ -82,11 +82,11 @@ static Figure figure_against_peers(const Inquiry *inquiry, const Signal *signal)
     Tracks peers = {all.items + own, own > 0 ? all.count - own : 0};
     Figure figure =
         figure_of(signal, tracks_extreme((Tracks){all.items, own}, signal->rule == RULE_FALLS),
-                  tracks_blend(inquiry->host, peers, BLEND_MEDIAN));
+                  tracks_blend(peers, BLEND_MEDIAN));
     free(all.items);
     bool is_node = signal->grain == BY_NODE && suspect->node != NULL;
     if (suspect->rank != NULL) {
-        figure.subject = is_node ? suspect->node : inquiry_text(inquiry, "rank %s", suspect->rank);
+        figure.subject = is_node ? suspect->node : pr_intern_format("rank %s", suspect->rank);
     }
     figure.against = "peers";
     figure.verdict =
@@ -94,23 +94,21 @@ static Figure figure_against_peers(const Inquiry *inquiry, const Signal *signal)
     return figure;
 }
 
-const char *figure_text(const Inquiry *inquiry, const Figure *figure)
+const char *figure_text(const Figure *figure)
 {
-    const PrTextApi *text = inquiry->host->text;
-    const char *value = text->figure(figure->value.values[OVERALL], figure->unit);
+    const char *value = pr_figure(figure->value.values[OVERALL], figure->unit);
     double reference = figure->reference.values[OVERALL];
     if (isnan(reference)) {
-        return inquiry_text(inquiry, "%s: %s, with no figure for the %s", figure->title, value,
-                            figure->against);
+        return pr_intern_format("%s: %s, with no figure for the %s", figure->title, value,
+                                figure->against);
     }
-    return inquiry_text(inquiry, "%s: %s against %s for the %s", figure->title, value,
-                        text->figure(reference, figure->unit), figure->against);
+    return pr_intern_format("%s: %s against %s for the %s", figure->title, value,
+                            pr_figure(reference, figure->unit), figure->against);
 }
 
 Check *check_start(Inquiry *inquiry, const Question *question)
 {
-    inquiry->checks =
-        inquiry->host->memory->append(inquiry->checks, inquiry->check_count, sizeof(Check));
+    inquiry->checks = pr_array_append(inquiry->checks, inquiry->check_count, sizeof(Check));
     Check *check = &inquiry->checks[inquiry->check_count++];
     check->question = question;
     return check;
@@ -159,7 +157,7 @@ const Figure *check_lead(const Check *check)
     return lead != PR_NOT_FOUND ? &check->figures[lead] : NULL;
 }
 
-void check_conclude(const Inquiry *inquiry, Check *check)
+void check_conclude(Check *check)
 {
     const Figure *lead = check_lead(check);
     if (lead == NULL) {
@@ -168,12 +166,11 @@ void check_conclude(const Inquiry *inquiry, Check *check)
         return;
     }
     check->verdict = joint_verdict(check, (size_t)(lead - check->figures));
-    check->evidence = inquiry_text(inquiry, "%s.", figure_text(inquiry, lead));
+    check->evidence = pr_intern_format("%s.", figure_text(lead));
     if (lead->needs_next && isnan(lead[1].value.values[OVERALL])) {
-        check->evidence = inquiry_text(inquiry, "%s %s: no data.", check->evidence, lead[1].title);
+        check->evidence = pr_intern_format("%s %s: no data.", check->evidence, lead[1].title);
     } else if (lead->needs_next) {
-        check->evidence =
-            inquiry_text(inquiry, "%s %s.", check->evidence, figure_text(inquiry, &lead[1]));
+        check->evidence = pr_intern_format("%s %s.", check->evidence, figure_text(&lead[1]));
     }
 }
 
@@ -181,7 +178,7 @@ void check_signals(Inquiry *inquiry, const Question *question, bool against_peer
 {
     Check *check = check_start(inquiry, question);
     check_add_signals(inquiry, check, against_peers);
-    check_conclude(inquiry, check);
+    check_conclude(check);
 }
 
 void check_experiment(Inquiry *inquiry, const Question *question, double value, const char *remark)
@@ -199,10 +196,10 @@ void check_experiment(Inquiry *inquiry, const Question *question, double value, 
                               role_name(RUN), track_of(value), track_of(troubled),
                               .verdict = verdict_at_least(recovery,
                                                           inquiry_threshold(inquiry, "recovery"))});
-    check_conclude(inquiry, check);
+    check_conclude(check);
     if (check->verdict != NO_DATA && inquiry->checks[0].verdict == SUPPORTED) {
-        check->evidence = inquiry_text(inquiry, "%s That wins back %.0f%% of the loss.%s%s",
-                                       check->evidence, 100 * fmin(fmax(recovery, 0), 1),
-                                       remark != NULL ? " " : "", remark != NULL ? remark : "");
+        check->evidence = pr_intern_format("%s That wins back %.0f%% of the loss.%s%s",
+                                           check->evidence, 100 * fmin(fmax(recovery, 0), 1),
+                                           remark != NULL ? " " : "", remark != NULL ? remark : "");
     }
 }

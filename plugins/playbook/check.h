@@ -44,7 +44,7 @@ void check_add(Check *check, Figure figure);
 void check_add_signals(const Inquiry *inquiry, Check *check, bool against_peers);
 /* Sets the verdict and the evidence. Any figure may support the check; it has no data only if none
  * of them has. */
-void check_conclude(const Inquiry *inquiry, Check *check);
+void check_conclude(Check *check);
 /* Starts and concludes a check that has nothing but signals. */
 void check_signals(Inquiry *inquiry, const Question *question, bool against_peers);
 
@@ -60,7 +60,7 @@ Figure figure_of(const Signal *signal, Track value, Track reference);
 /* With the signal's verdict. Each run is represented by its worst track. */
 Figure figure_against_baseline(const Inquiry *inquiry, const Signal *signal);
 /* "Queue time: 410 ms against 12 ms in the baseline" */
-const char *figure_text(const Inquiry *inquiry, const Figure *figure);
+const char *figure_text(const Figure *figure);
 
 Verdict verdict_by_rule(const Signal *signal, double value, double reference);
 /* Not supported if either is not; otherwise no data if either has none. */

@@ -3,9 +3,9 @@
 /* The message starts with the subject, so that it stands alone on a terminal. */
 static void add(const Inquiry *inquiry, const char *id, PrFinding finding)
 {
-    finding.id = inquiry_text(inquiry, "%s/%s", inquiry->playbook->name, id);
-    finding.message = inquiry_text(inquiry, "%s. %s", finding.subject, finding.message);
-    inquiry->host->source->finding(inquiry->source, &finding);
+    finding.id = pr_intern_format("%s/%s", inquiry->playbook->name, id);
+    finding.message = pr_intern_format("%s. %s", finding.subject, finding.message);
+    pr_finding(inquiry->source, &finding);
 }
 
 static void add_for_check(const Inquiry *inquiry, const Check *check, PrSeverity severity,
@@ -13,11 +13,11 @@ static void add_for_check(const Inquiry *inquiry, const Check *check, PrSeverity
 {
     const Question *question = check->question;
     const char *subject = question->category != NULL
-                              ? inquiry_text(inquiry, "Likely cause: %s", question->title)
+                              ? pr_intern_format("Likely cause: %s", question->title)
                               : question->title;
     add(inquiry, question->id,
         (PrFinding){severity, NULL, subject, check->evidence, question->advice,
-                    results_chart_of(inquiry, check), .weight = weight});
+                    results_chart_of(check), .weight = weight});
 }
 
 static bool is_cause(const Check *check)
@@ -38,7 +38,7 @@ static void explain_symptom(const Inquiry *inquiry)
             const char *advice = check->verdict == NO_DATA ? check->question->advice : NULL;
             add(inquiry, check->question->id,
                 (PrFinding){PR_INFO, NULL, check->question->title, check->evidence, advice,
-                            results_chart_of(inquiry, check), .weight = 0.5});
+                            results_chart_of(check), .weight = 0.5});
         }
     }
     if (!is_explained) {
@@ -56,14 +56,14 @@ static void report_gaps(const Inquiry *inquiry)
     for (size_t i = 1; i < inquiry->check_count; i++) {
         const Check *check = &inquiry->checks[i];
         if (check->verdict == NO_DATA && is_cause(check)) {
-            titles = inquiry_text(inquiry, "%s%s%s", titles != NULL ? titles : "",
-                                  titles != NULL ? "; " : "", check->question->title);
+            titles = pr_intern_format("%s%s%s", titles != NULL ? titles : "",
+                                      titles != NULL ? "; " : "", check->question->title);
         }
     }
     if (titles != NULL) {
         add(inquiry, "gaps",
             (PrFinding){PR_INFO, NULL, "Not checked, for lack of data",
-                        inquiry_text(inquiry, "%s.", titles),
+                        pr_intern_format("%s.", titles),
                         "Record the missing signals, or map your own names with 'signal'.",
                         .chart = "gaps"});
     }
@@ -77,12 +77,12 @@ void results_write_findings(const Inquiry *inquiry)
     } else if (symptom->verdict == NO_DATA) {
         add(inquiry, "unknown",
             (PrFinding){PR_WARNING, NULL,
-                        inquiry_text(inquiry, "Cannot tell: %s", symptom->question->title),
+                        pr_intern_format("Cannot tell: %s", symptom->question->title),
                         symptom->evidence, .chart = "verdicts", .weight = 1});
     } else if (symptom->aside != NULL) {
         add(inquiry, "other",
             (PrFinding){PR_WARNING, NULL, "A problem of another kind", symptom->evidence,
-                        symptom->aside, results_chart_of(inquiry, symptom), .weight = 1});
+                        symptom->aside, results_chart_of(symptom), .weight = 1});
     }
     report_gaps(inquiry);
     if (inquiry->runs[RUN].workload != inquiry->runs[BASELINE].workload) {

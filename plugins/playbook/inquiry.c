@@ -23,18 +23,7 @@ const char *role_name(Role role)
     return NAMES[role];
 }
 
-const char *inquiry_text(const Inquiry *inquiry, const char *format, ...)
-{
-    char text[LONGEST_TEXT];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    return inquiry->host->text->intern(pr_text_of(text));
-}
-
 typedef struct Fetch {
-    const PrHost *host;
     Rows *rows;
 } Fetch;
 
@@ -52,8 +41,8 @@ static bool take_rows(void *context, const char *table, const PrValue *const *va
     (void)table, (void)error;
     const Fetch *fetch = context;
     Rows *rows = fetch->rows;
-    rows->cells = fetch->host->memory->reserve(
-        rows->cells, &rows->capacity, (rows->count + count) * rows->width, sizeof(PrValue));
+    rows->cells = pr_array_reserve(rows->cells, &rows->capacity,
+                                   (rows->count + count) * rows->width, sizeof(PrValue));
     for (size_t row = 0; row < count; row++, rows->count++) {
         for (size_t column = 0; column < rows->width; column++) {
             rows->cells[rows->count * rows->width + column] = values[column][row];
@@ -70,21 +59,20 @@ bool inquiry_fetch(const Inquiry *inquiry, SessionQuery query, Rows *rows, PrErr
     }
     query.runs = ids;
     query.is_published = true;
-    Fetch fetch = {inquiry->host, rows};
+    Fetch fetch = {rows};
     return session_query(inquiry->session, &query, &(PrReceiver){&fetch, take_columns, take_rows},
                          error);
 }
 
 static bool name_runs(Inquiry *inquiry, PrError *error)
 {
-    const PrHost *host = inquiry->host;
     for (Role role = RUN; role < ROLE_COUNT; role++) {
-        const char *id = host->source->option_text(inquiry->source, role_name(role));
-        inquiry->runs[role].id = id != NULL ? host->text->intern(pr_text_of(id)) : NULL;
+        const char *id = pr_option_text(inquiry->source, role_name(role));
+        inquiry->runs[role].id = id != NULL ? pr_intern(pr_text_of(id)) : NULL;
         for (Role other = RUN; other < role; other++) {
             if (inquiry->runs[other].id == inquiry->runs[role].id) {
-                return host->text->fail(error, "the %s and the %s are both '%s'", role_name(other),
-                                        role_name(role), id);
+                return pr_fail(error, "the %s and the %s are both '%s'", role_name(other),
+                               role_name(role), id);
             }
         }
     }
@@ -96,7 +84,7 @@ static bool describe_runs(Inquiry *inquiry, PrError *error)
     Rows rows = {0};
     bool ok =
         inquiry_fetch(inquiry, (SessionQuery){"runs", .sql = (const char *)RUNS_SQL}, &rows, error);
-    PrTable *table = inquiry->host->table->open(inquiry->source, "runs", NULL, 0);
+    PrTable *table = pr_table_open(inquiry->source, "runs", NULL, 0);
     for (Role role = RUN; ok && role < ROLE_COUNT; role++) {
         for (size_t i = 0; i < rows.count; i++) {
             const PrValue *row = rows_at(&rows, i);
@@ -106,7 +94,7 @@ static bool describe_runs(Inquiry *inquiry, PrError *error)
                 PrValue shown[] = {pr_text(role_name(role)), row[RUNS_ID],   row[RUNS_START],
                                    row[RUNS_CASE],           row[RUNS_POOL], row[RUNS_WORKLOAD],
                                    row[RUNS_MANIFEST]};
-                inquiry->host->table->add_row(table, shown);
+                pr_add_row(table, shown);
             }
         }
     }
@@ -120,8 +108,8 @@ static bool fetch_signals(Inquiry *inquiry, PrError *error)
     for (size_t i = 0; i < inquiry->playbook->signal_count; i++) {
         const Signal *signal = &inquiry->signals[i];
         if (signal->metrics != NULL) {
-            inquiry->host->text->append_format(&metrics, " %s %s ", signal->metrics,
-                                               signal->per != NULL ? signal->per : "");
+            pr_append_format(&metrics, " %s %s ", signal->metrics,
+                             signal->per != NULL ? signal->per : "");
         }
     }
     EngineParameter parameters[] = {{"metrics", PR_TEXT, pr_text(metrics.data)},
@@ -136,14 +124,13 @@ static bool fetch_signals(Inquiry *inquiry, PrError *error)
 bool inquiry_open(Inquiry *inquiry, PrError *error)
 {
     const Playbook *playbook = inquiry->playbook;
-    inquiry->signals = inquiry->host->memory->allocate(playbook->signal_count, sizeof(Signal));
+    inquiry->signals = pr_allocate(playbook->signal_count, sizeof(Signal));
     memcpy(inquiry->signals, playbook->signals, playbook->signal_count * sizeof(Signal));
-    if (!signals_adjust(inquiry->host, inquiry->source, inquiry->signals, playbook->signal_count,
-                        error) ||
+    if (!signals_adjust(inquiry->source, inquiry->signals, playbook->signal_count, error) ||
         !name_runs(inquiry, error)) {
         return false;
     }
-    inquiry->session = session_open(inquiry->host, inquiry->source, error);
+    inquiry->session = session_open(inquiry->source, error);
     return inquiry->session != NULL && describe_runs(inquiry, error) &&
            fetch_signals(inquiry, error);
 }

@@ -2,8 +2,8 @@
 #ifndef PLAYBOOK_INQUIRY_H
 #define PLAYBOOK_INQUIRY_H
 
+#include "lib/warehouse/query/session.h"
 #include "playbook/signal.h"
-#include "warehouse/query/session.h"
 
 typedef enum Role { RUN, BASELINE, EXPERIMENT, ROLE_COUNT } Role;
 
@@ -32,7 +32,6 @@ typedef struct Suspect {
 } Suspect;
 
 typedef struct Inquiry {
-    const PrHost *host;
     PrSource *source;
     Session *session;
     const struct Playbook *playbook;
@@ -69,7 +68,6 @@ bool inquiry_fetch(const Inquiry *inquiry, SessionQuery query, Rows *rows, PrErr
 const Signal *inquiry_signal(const Inquiry *inquiry, const char *name);
 double inquiry_threshold(const Inquiry *inquiry, const char *name);
 
-const char *inquiry_text(const Inquiry *inquiry, const char *format, ...) PR_PRINTF(2, 3);
 const char *role_name(Role role);
 
 static inline const PrValue *rows_at(const Rows *rows, size_t row)

@@ -106,7 +106,7 @@ static void check_symptom(Inquiry *inquiry, double speed, double before, bool in
     }
     check_add(check, throughput);
     check_add(check, busy);
-    check_conclude(inquiry, check);
+    check_conclude(check);
     if (throughput.verdict == NO_DATA) {
         check->verdict = NO_DATA;
         check->evidence =

@@ -1,6 +1,6 @@
 /* Playbooks: a run of the warehouse against its baseline, cause by cause. */
+#include "lib/warehouse/options.h"
 #include "playbook/results.h"
-#include "warehouse/options.h"
 
 static const unsigned char REPORT[] = {
 #include "plugins/playbook/report.conf.inc"
@@ -35,17 +35,18 @@ static void clear_causes(Inquiry *inquiry)
         Check *check = &inquiry->checks[i];
         if (check->verdict == SUPPORTED) {
             check->verdict = NOT_SUPPORTED;
-            check->evidence = inquiry_text(
-                inquiry, "%s This stands out, but the symptom is absent.", check->evidence);
+            check->evidence =
+                pr_intern_format("%s This stands out, but the symptom is absent.", check->evidence);
         }
     }
 }
 
 static bool read_source(const PrHost *host, PrSource *source, PrError *error)
 {
-    Inquiry inquiry = {.host = host, .source = source, .playbook = PLAYBOOKS[0]};
+    pr_kit_start(host);
+    Inquiry inquiry = {.source = source, .playbook = PLAYBOOKS[0]};
     for (size_t i = 0; i < PR_COUNT(PLAYBOOKS); i++) {
-        if (strcasecmp(PLAYBOOKS[i]->name, host->source->option_text(source, "playbook")) == 0) {
+        if (strcasecmp(PLAYBOOKS[i]->name, pr_option_text(source, "playbook")) == 0) {
             inquiry.playbook = PLAYBOOKS[i];
         }
     }

@@ -10,6 +10,6 @@ void results_write_tables(const Inquiry *inquiry);
 void results_write_findings(const Inquiry *inquiry);
 
 /* The name of the check's chart in the default report; that of the table if it has none. */
-const char *results_chart_of(const Inquiry *inquiry, const Check *check);
+const char *results_chart_of(const Check *check);
 
 #endif

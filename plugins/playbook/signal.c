@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 typedef struct Adjustment {
-    const PrHost *host;
     const char *option;
     Signal *signals;
     size_t count;
@@ -27,64 +26,62 @@ static bool is_adjustable(const Adjustment *adjustment, const Signal *signal)
 
 static bool refuse_name(const Adjustment *adjustment, const char *line, PrError *error)
 {
-    const PrHost *host = adjustment->host;
     PrBuffer names = {0};
     for (size_t i = 0; i < adjustment->count; i++) {
         if (is_adjustable(adjustment, &adjustment->signals[i])) {
-            host->text->append_format(&names, "%s%s", names.size > 0 ? ", " : "",
-                                      adjustment->signals[i].name);
+            pr_append_format(&names, "%s%s", names.size > 0 ? ", " : "",
+                             adjustment->signals[i].name);
         }
     }
-    host->text->fail(error, "%s = %.100s: write 'name: value', where the name is one of %s",
-                     adjustment->option, line, names.data);
+    pr_fail(error, "%s = %.100s: write 'name: value', where the name is one of %s",
+            adjustment->option, line, names.data);
     free(names.data);
     return false;
 }
 
-static bool set_threshold(const PrHost *host, Signal *signal, PrText text, PrError *error)
+static bool set_threshold(Signal *signal, PrText text, PrError *error)
 {
     bool is_percent = pr_text_ends(text, "%");
     PrText digits = pr_text_trim((PrText){text.data, text.size - is_percent});
     double number = 0;
-    if (!host->parse->number(digits, &number) || !isfinite(number) || number <= 0) {
-        return host->text->fail(error, "the threshold %s takes a positive number, not '%.*s'",
-                                signal->name, (int)text.size, text.data);
+    if (!pr_parse_number(digits, &number) || !isfinite(number) || number <= 0) {
+        return pr_fail(error, "the threshold %s takes a positive number, not '%.*s'", signal->name,
+                       (int)text.size, text.data);
     }
     bool is_in_percent = pr_text_is(pr_text_of(signal->unit), "%");
     signal->threshold = is_percent && !is_in_percent ? number / 100 : number;
     return true;
 }
 
-static const char *metric_list(const PrHost *host, PrText text)
+static const char *metric_list(PrText text)
 {
-    char *names = host->memory->copy(pr_text_trim(text));
+    char *names = pr_copy(pr_text_trim(text));
     for (char *c = names; *c != '\0'; c++) {
         *c = *c == ',' || pr_is_blank(*c) ? ' ' : *c;
     }
-    const char *lasting = host->text->intern(pr_text_of(names));
+    const char *lasting = pr_intern(pr_text_of(names));
     free(names);
     return lasting;
 }
 
-static bool set_metrics(const PrHost *host, Signal *signal, PrText text, PrError *error)
+static bool set_metrics(Signal *signal, PrText text, PrError *error)
 {
     bool is_ratio = signal->per != NULL;
     PrText metrics = pr_text_trim(pr_text_cut(&text, '/'));
     if (metrics.size == 0 || is_ratio != (pr_text_trim(text).size > 0)) {
-        return host->text->fail(error, "write the signal as '%s: %s'", signal->name,
-                                is_ratio ? "METRIC / METRIC" : "METRIC");
+        return pr_fail(error, "write the signal as '%s: %s'", signal->name,
+                       is_ratio ? "METRIC / METRIC" : "METRIC");
     }
-    signal->metrics = metric_list(host, metrics);
-    signal->per = is_ratio ? metric_list(host, text) : NULL;
+    signal->metrics = metric_list(metrics);
+    signal->per = is_ratio ? metric_list(text) : NULL;
     return true;
 }
 
 static bool adjust(const Adjustment *adjustment, const PrSource *source,
-                   bool (*set)(const PrHost *, Signal *, PrText, PrError *), PrError *error)
+                   bool (*set)(Signal *, PrText, PrError *), PrError *error)
 {
     size_t count = 0;
-    const char *const *lines =
-        adjustment->host->source->option_list(source, adjustment->option, &count);
+    const char *const *lines = pr_option_list(source, adjustment->option, &count);
     for (size_t i = 0; i < count; i++) {
         PrText value = pr_text_of(lines[i]);
         PrText name = pr_text_trim(pr_text_cut(&value, ':'));
@@ -92,16 +89,15 @@ static bool adjust(const Adjustment *adjustment, const PrSource *source,
         if (signal == NULL || !is_adjustable(adjustment, signal)) {
             return refuse_name(adjustment, lines[i], error);
         }
-        if (!set(adjustment->host, signal, pr_text_trim(value), error)) {
+        if (!set(signal, pr_text_trim(value), error)) {
             return false;
         }
     }
     return true;
 }
 
-bool signals_adjust(const PrHost *host, const PrSource *source, Signal *signals, size_t count,
-                    PrError *error)
+bool signals_adjust(const PrSource *source, Signal *signals, size_t count, PrError *error)
 {
-    return adjust(&(Adjustment){host, "signal", signals, count}, source, set_metrics, error) &&
-           adjust(&(Adjustment){host, "threshold", signals, count}, source, set_threshold, error);
+    return adjust(&(Adjustment){"signal", signals, count}, source, set_metrics, error) &&
+           adjust(&(Adjustment){"threshold", signals, count}, source, set_threshold, error);
 }

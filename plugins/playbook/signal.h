@@ -2,7 +2,7 @@
 #ifndef PLAYBOOK_SIGNAL_H
 #define PLAYBOOK_SIGNAL_H
 
-#include <perfreport/plugin.h>
+#include <perfreport/kit.h>
 
 /* What is taken from a series. */
 typedef enum Reading {
@@ -60,7 +60,6 @@ typedef struct Signal {
 /* NULL if there is none of that name. */
 Signal *signals_find(Signal *signals, size_t count, PrText name);
 /* Applies the source's `signal` and `threshold` options. */
-bool signals_adjust(const PrHost *host, const PrSource *source, Signal *signals, size_t count,
-                    PrError *error);
+bool signals_adjust(const PrSource *source, Signal *signals, size_t count, PrError *error);
 
 #endif

@@ -87,10 +87,10 @@ static int compare_values(const void *a, const void *b)
 }
 
 /* For each rank, the median of the others. Release it with free(). */
-static Track *find_peers(const PrHost *host, Tracks ranks)
+static Track *find_peers(Tracks ranks)
 {
-    Track *peers = host->memory->allocate(ranks.count + 1, sizeof *peers);
-    double *sorted = host->memory->allocate(ranks.count + 1, sizeof *sorted);
+    Track *peers = pr_allocate(ranks.count + 1, sizeof *peers);
+    double *sorted = pr_allocate(ranks.count + 1, sizeof *sorted);
     for (size_t slot = 0; slot < SLOT_COUNT; slot++) {
         size_t count = 0;
         for (size_t i = 0; i < ranks.count; i++) {
@@ -121,7 +121,7 @@ static double lagging_share(const Track *rank, const Track *peers, double lag)
 static Laggard find_laggard(const Inquiry *inquiry, const Signal *signal, Tracks ranks)
 {
     Laggard worst = {figure_of(signal, track_empty(), track_empty()), .lag = -INFINITY};
-    Track *peers = find_peers(inquiry->host, ranks);
+    Track *peers = find_peers(ranks);
     for (size_t i = 0; i < ranks.count; i++) {
         double share = lagging_share(&ranks.items[i], &peers[i], inquiry_threshold(inquiry, "lag"));
         double lag = ranks.items[i].values[OVERALL] / peers[i].values[OVERALL] - 1;
@@ -132,7 +132,7 @@ static Laggard find_laggard(const Inquiry *inquiry, const Signal *signal, Tracks
             (verdict != worst.figure.verdict ? verdict > worst.figure.verdict : lag > worst.lag)) {
             worst = (Laggard){figure_of(signal, ranks.items[i], peers[i]), lag, share, worst.count};
             worst.figure.verdict = verdict;
-            worst.figure.subject = inquiry_text(inquiry, "rank %s", ranks.items[i].rank);
+            worst.figure.subject = pr_intern_format("rank %s", ranks.items[i].rank);
         }
     }
     worst.figure.against = "peers";
@@ -183,17 +183,17 @@ static Track job_pace(const Inquiry *inquiry, Role role)
 static const char *describe_laggard(const Inquiry *inquiry, const Laggard *laggard)
 {
     const Suspect *suspect = &inquiry->suspect;
-    const char *node = suspect->node != NULL ? inquiry_text(inquiry, " on %s", suspect->node) : "";
-    const char *figures = figure_text(inquiry, &laggard->figure);
+    const char *node = suspect->node != NULL ? pr_intern_format(" on %s", suspect->node) : "";
+    const char *figures = figure_text(&laggard->figure);
     if (laggard->figure.verdict != SUPPORTED) {
-        return inquiry_text(inquiry, "The slowest is rank %s%s. %s.", suspect->rank, node, figures);
+        return pr_intern_format("The slowest is rank %s%s. %s.", suspect->rank, node, figures);
     }
-    const char *gpu = suspect->gpu != NULL ? inquiry_text(inquiry, " (%s)", suspect->gpu) : "";
-    const char *others =
-        laggard->count > 1 ? inquiry_text(inquiry, " In all, %zu ranks are behind.", laggard->count)
-                           : "";
-    return inquiry_text(inquiry, "Rank %s%s%s is behind in %.0f%% of the windows. %s.%s",
-                        suspect->rank, node, gpu, 100 * laggard->share, figures, others);
+    const char *gpu = suspect->gpu != NULL ? pr_intern_format(" (%s)", suspect->gpu) : "";
+    const char *others = laggard->count > 1
+                             ? pr_intern_format(" In all, %zu ranks are behind.", laggard->count)
+                             : "";
+    return pr_intern_format("Rank %s%s%s is behind in %.0f%% of the windows. %s.%s", suspect->rank,
+                            node, gpu, 100 * laggard->share, figures, others);
 }
 
 static void check_symptom(Inquiry *inquiry)
@@ -207,7 +207,7 @@ static void check_symptom(Inquiry *inquiry)
     inquiry->suspect = (Suspect){rank->rank, rank->node, rank->gpu};
     check_add(check, pace);
     check_add(check, laggard.figure);
-    check_conclude(inquiry, check);
+    check_conclude(check);
     check->evidence = rank->rank != NULL
                           ? describe_laggard(inquiry, &laggard)
                           : "The run has no compute_ms or collective_ms for two or more ranks.";
@@ -217,7 +217,7 @@ static void check_pairing(Inquiry *inquiry)
 {
     Check *check = check_start(inquiry, &PAIRING);
     check_add_signals(inquiry, check, true);
-    check_conclude(inquiry, check);
+    check_conclude(check);
     const char *now = inquiry->runs[RUN].gpu_nic_affinity;
     const char *before = inquiry->runs[BASELINE].gpu_nic_affinity;
     if (now == NULL || before == NULL || check->verdict == SUPPORTED) {
@@ -226,8 +226,8 @@ static void check_pairing(Inquiry *inquiry)
     check->verdict = now != before ? SUPPORTED : NOT_SUPPORTED;
     check->evidence =
         now != before
-            ? inquiry_text(inquiry, "The pairing is '%s'; the baseline's was '%s'.", now, before)
-            : inquiry_text(inquiry, "The pairing is '%s', as in the baseline.", now);
+            ? pr_intern_format("The pairing is '%s'; the baseline's was '%s'.", now, before)
+            : pr_intern_format("The pairing is '%s', as in the baseline.", now);
 }
 
 static void check_cordon(Inquiry *inquiry)
@@ -240,7 +240,7 @@ static void check_cordon(Inquiry *inquiry)
     }
     free(ranks.items);
     const char *remark =
-        node != NULL ? inquiry_text(inquiry, "It ran %s %s.", has_node ? "with" : "without", node)
+        node != NULL ? pr_intern_format("It ran %s %s.", has_node ? "with" : "without", node)
                      : NULL;
     check_experiment(inquiry, &CORDON, job_pace(inquiry, EXPERIMENT).values[OVERALL], remark);
     if (has_node) {

@@ -74,18 +74,18 @@ static bool has_timeline(const Figure *figure)
     return points >= LEAST_POINTS;
 }
 
-const char *results_chart_of(const Inquiry *inquiry, const Check *check)
+const char *results_chart_of(const Check *check)
 {
     const Figure *lead = check_lead(check);
     if (lead == NULL) {
         return "verdicts";
     }
-    return inquiry_text(inquiry, "%s_%s/%s/%s", check->verdict == SUPPORTED ? "supported" : "other",
-                        has_timeline(lead) ? "timeline" : "bars", check->question->title,
-                        lead->title);
+    return pr_intern_format("%s_%s/%s/%s", check->verdict == SUPPORTED ? "supported" : "other",
+                            has_timeline(lead) ? "timeline" : "bars", check->question->title,
+                            lead->title);
 }
 
-static const char *missing_signals(const Inquiry *inquiry, const Check *check)
+static const char *missing_signals(const Check *check)
 {
     const char *list = NULL;
     for (size_t i = 0; i < check->figure_count; i++) {
@@ -93,8 +93,8 @@ static const char *missing_signals(const Inquiry *inquiry, const Check *check)
         if (!figure->is_context && isnan(figure->value.values[OVERALL])) {
             PrText names = pr_text_of(figure->basis);
             PrText first = pr_text_cut(&names, ' ');
-            list = inquiry_text(inquiry, "%s%s%.*s", list != NULL ? list : "",
-                                list != NULL ? ", " : "", (int)first.size, first.data);
+            list = pr_intern_format("%s%s%.*s", list != NULL ? list : "", list != NULL ? ", " : "",
+                                    (int)first.size, first.data);
         }
     }
     return list;
@@ -102,9 +102,8 @@ static const char *missing_signals(const Inquiry *inquiry, const Check *check)
 
 static void write_checks(const Inquiry *inquiry)
 {
-    const PrTableApi *api = inquiry->host->table;
-    PrTable *checks = api->open(inquiry->source, "checks", NULL, 0);
-    PrTable *figures = api->open(inquiry->source, "figures", NULL, 0);
+    PrTable *checks = pr_table_open(inquiry->source, "checks", NULL, 0);
+    PrTable *figures = pr_table_open(inquiry->source, "figures", NULL, 0);
     for (size_t c = 0; c < inquiry->check_count; c++) {
         const Check *check = &inquiry->checks[c];
         const Question *question = check->question;
@@ -114,8 +113,8 @@ static void write_checks(const Inquiry *inquiry)
                          pr_text(check->evidence),
                          pr_text(question->category),
                          pr_text(question->advice),
-                         pr_text(missing_signals(inquiry, check))};
-        api->add_row(checks, row);
+                         pr_text(missing_signals(check))};
+        pr_add_row(checks, row);
         for (size_t f = 0; f < check->figure_count; f++) {
             const Figure *figure = &check->figures[f];
             PrValue cells[] = {row[0],
@@ -128,7 +127,7 @@ static void write_checks(const Inquiry *inquiry)
                                pr_text(figure->basis),
                                figure->verdict != NO_DATA ? pr_int(figure->verdict == SUPPORTED)
                                                           : pr_null(PR_BOOL)};
-            api->add_row(figures, cells);
+            pr_add_row(figures, cells);
         }
     }
 }
@@ -151,7 +150,7 @@ static void write_chart(const Inquiry *inquiry, const Check *check, const Figure
                              pr_text(figure->unit),
                              pr_int(check->verdict == SUPPORTED)};
             if (is_timeline != (slot == OVERALL) && !isnan(tracks[side]->values[slot])) {
-                inquiry->host->table->add_row(table, row);
+                pr_add_row(table, row);
             }
         }
     }
@@ -160,8 +159,8 @@ static void write_chart(const Inquiry *inquiry, const Check *check, const Figure
 void results_write_tables(const Inquiry *inquiry)
 {
     write_checks(inquiry);
-    PrTable *timelines = inquiry->host->table->open(inquiry->source, "timelines", NULL, 0);
-    PrTable *bars = inquiry->host->table->open(inquiry->source, "bars", NULL, 0);
+    PrTable *timelines = pr_table_open(inquiry->source, "timelines", NULL, 0);
+    PrTable *bars = pr_table_open(inquiry->source, "bars", NULL, 0);
     for (size_t c = 0; c < inquiry->check_count; c++) {
         const Figure *lead = check_lead(&inquiry->checks[c]);
         if (lead != NULL) {

@@ -135,7 +135,7 @@ static void check_symptom(Inquiry *inquiry, const PrValue *point, const PrValue 
     mean.verdict = mean_is_steady(inquiry, point, before);
     check_add(check, tail);
     check_add(check, mean);
-    check_conclude(inquiry, check);
+    check_conclude(check);
     if (point == NULL) {
         check->evidence = "The run and the baseline have no latencies at a common workload and "
                           "concurrency point.";
@@ -143,8 +143,8 @@ static void check_symptom(Inquiry *inquiry, const PrValue *point, const PrValue 
     }
     const char *workload = point[POINT_WORKLOAD].text;
     if (point[POINT_CONCURRENCY].text != NULL) {
-        check->evidence = inquiry_text(
-            inquiry, "%s At concurrency %s%s%s.", check->evidence, point[POINT_CONCURRENCY].text,
+        check->evidence = pr_intern_format(
+            "%s At concurrency %s%s%s.", check->evidence, point[POINT_CONCURRENCY].text,
             workload != NULL ? " of " : "", workload != NULL ? workload : "");
     }
     if (tail.verdict == SUPPORTED && mean.verdict == NOT_SUPPORTED) {
@@ -184,10 +184,10 @@ static void check_part(Inquiry *inquiry, const Question *question, const Rows *s
     for (size_t i = 1; i < check->figure_count; i++) {
         check->figures[i].is_context = figure.verdict != NO_DATA;
     }
-    check_conclude(inquiry, check);
+    check_conclude(check);
     if (figure.verdict != NO_DATA && inquiry->checks[0].verdict == SUPPORTED) {
-        check->evidence = inquiry_text(inquiry, "%s That is %.0f%% of the time they lost.",
-                                       check->evidence, 100 * fmin(fmax(share, 0), 1));
+        check->evidence = pr_intern_format("%s That is %.0f%% of the time they lost.",
+                                           check->evidence, 100 * fmin(fmax(share, 0), 1));
     }
 }
 
@@ -244,8 +244,7 @@ static bool check_disruptions(Inquiry *inquiry, const Rows *slowest, PrError *er
 {
     const Signal *signals[] = {inquiry_signal(inquiry, "disruptive_events"),
                                inquiry_signal(inquiry, "restarts")};
-    const char *metrics =
-        inquiry_text(inquiry, " %s %s ", signals[0]->metrics, signals[1]->metrics);
+    const char *metrics = pr_intern_format(" %s %s ", signals[0]->metrics, signals[1]->metrics);
     EngineParameter parameter = {"metrics", PR_TEXT, pr_text(metrics)};
     Rows disruptions = {0};
     bool ok = inquiry_fetch(inquiry,
@@ -275,7 +274,7 @@ static bool check_disruptions(Inquiry *inquiry, const Rows *slowest, PrError *er
         counts[i].is_context = figure.verdict != NO_DATA || counts[1 - i].value.values[OVERALL] > 0;
         check_add(check, counts[i]);
     }
-    check_conclude(inquiry, check);
+    check_conclude(check);
     return ok;
 }
 
@@ -300,9 +299,8 @@ static const char *compare_pools(const Inquiry *inquiry)
     if (pool == NULL || other == NULL) {
         return NULL;
     }
-    return pool == other
-               ? inquiry_text(inquiry, "Both ran on the pool %s.", pool)
-               : inquiry_text(inquiry, "It ran on the pool %s instead of %s.", other, pool);
+    return pool == other ? pr_intern_format("Both ran on the pool %s.", pool)
+                         : pr_intern_format("It ran on the pool %s instead of %s.", other, pool);
 }
 
 static bool examine(Inquiry *inquiry, PrError *error)

@@ -88,7 +88,6 @@ static bool holds_any(const char *labels, const char *texts)
 /* NULL if the slice does not name the rank or node that the signal goes by. */
 static Draft *draft_for(Drafts *drafts, const PrValue *slice)
 {
-    const PrHost *host = drafts->inquiry->host;
     Grain grain = drafts->signal->grain;
     const char *rank = slice[SLICE_RANK].text;
     const char *node = slice[SLICE_NODE].text;
@@ -104,9 +103,9 @@ static Draft *draft_for(Drafts *drafts, const PrValue *slice)
             return NULL;
         }
     }
-    size_t number = host->dict->add(drafts->keys, (PrText){(const char *)key, sizeof key});
+    size_t number = pr_dict_add(drafts->keys, (PrText){(const char *)key, sizeof key});
     if (number >= drafts->count) {
-        drafts->items = host->memory->append(drafts->items, drafts->count, sizeof(Draft));
+        drafts->items = pr_array_append(drafts->items, drafts->count, sizeof(Draft));
         drafts->items[drafts->count++].track =
             (Track){rank, node, .gpu = grain != BY_NODE ? gpu : NULL};
     }
@@ -225,8 +224,7 @@ static void count_quiet_bins(Drafts *drafts)
 
 Tracks tracks_read(const Inquiry *inquiry, const Signal *signal, Role role)
 {
-    const PrHost *host = inquiry->host;
-    Drafts drafts = {inquiry, signal, role, .keys = host->dict->create()};
+    Drafts drafts = {inquiry, signal, role, .keys = pr_dict_create()};
     gather(&drafts, signal->avoiding);
     if (drafts.count == 0 && signal->avoiding != NULL) {
         gather(&drafts, NULL);
@@ -234,20 +232,20 @@ Tracks tracks_read(const Inquiry *inquiry, const Signal *signal, Role role)
     if (signal->reading == READ_EVENTS) {
         count_quiet_bins(&drafts);
     }
-    Tracks tracks = {.items = host->memory->allocate(drafts.count + 1, sizeof(Track))};
+    Tracks tracks = {.items = pr_allocate(drafts.count + 1, sizeof(Track))};
     for (size_t i = 0; i < drafts.count; i++) {
         tracks.items[tracks.count] = finish(&drafts.items[i], signal);
         tracks.count += !isnan(tracks.items[tracks.count].values[OVERALL]);
     }
     free(drafts.items);
-    host->dict->destroy(drafts.keys);
+    pr_dict_destroy(drafts.keys);
     return tracks;
 }
 
-Track tracks_blend(const PrHost *host, Tracks tracks, Blend blend)
+Track tracks_blend(Tracks tracks, Blend blend)
 {
     Track result = track_empty();
-    double *values = host->memory->allocate(tracks.count + 1, sizeof *values);
+    double *values = pr_allocate(tracks.count + 1, sizeof *values);
     for (size_t slot = 0; slot < SLOT_COUNT; slot++) {
         size_t count = 0;
         double sum = 0;
@@ -258,8 +256,7 @@ Track tracks_blend(const PrHost *host, Tracks tracks, Blend blend)
             }
         }
         if (blend == BLEND_MEDIAN || blend == BLEND_MAX) {
-            result.values[slot] =
-                host->stats->quantile(values, count, blend == BLEND_MAX ? 1 : 0.5);
+            result.values[slot] = pr_quantile(values, count, blend == BLEND_MAX ? 1 : 0.5);
         } else if (count > 0) {
             result.values[slot] = blend == BLEND_SUM ? sum : sum / (double)count;
         }
@@ -271,7 +268,7 @@ Track tracks_blend(const PrHost *host, Tracks tracks, Blend blend)
 Track tracks_overall(const Inquiry *inquiry, const Signal *signal, Role role, Blend blend)
 {
     Tracks tracks = tracks_read(inquiry, signal, role);
-    Track result = tracks_blend(inquiry->host, tracks, blend);
+    Track result = tracks_blend(tracks, blend);
     free(tracks.items);
     return result;
 }

@@ -24,7 +24,7 @@ typedef enum Blend { BLEND_SUM, BLEND_MEAN, BLEND_MEDIAN, BLEND_MAX } Blend;
 
 Tracks tracks_read(const Inquiry *inquiry, const Signal *signal, Role role);
 /* Slot by slot. */
-Track tracks_blend(const PrHost *host, Tracks tracks, Blend blend);
+Track tracks_blend(Tracks tracks, Blend blend);
 /* Reads and blends. */
 Track tracks_overall(const Inquiry *inquiry, const Signal *signal, Role role, Blend blend);
 /* The one whose overall value is highest, or lowest; an empty one if there is none. */

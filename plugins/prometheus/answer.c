@@ -14,56 +14,50 @@ typedef struct Answer {
 
 static bool refuse_shape(const Answer *answer, PrError *error)
 {
-    return answer->collection->host->text->fail(
-        error, "%s: the reply is not a Prometheus range result; check 'url'", answer->reply->place);
+    return pr_fail(error, "%s: the reply is not a Prometheus range result; check 'url'",
+                   answer->reply->place);
 }
 
 static bool explain_failure(const Answer *answer, const PrJson *root, PrError *error)
 {
-    const PrHost *host = answer->collection->host;
     const PrHttpReply *reply = answer->reply;
-    const char *reason = host->json->text(root, "error");
+    const char *reason = pr_json_text(root, "error");
     if (reply->status == STATUS_UNAUTHORIZED || reply->status == STATUS_FORBIDDEN) {
-        return host->text->fail(error, "%s: HTTP %d; check 'token', or 'user' and 'password'",
-                                reply->place, reply->status);
+        return pr_fail(error, "%s: HTTP %d; check 'token', or 'user' and 'password'", reply->place,
+                       reply->status);
     }
     if (reason != NULL) {
-        return host->text->fail(error, "Prometheus refused the query %.200s: %s",
-                                answer->query->expression, reason);
+        return pr_fail(error, "Prometheus refused the query %.200s: %s", answer->query->expression,
+                       reason);
     }
     if (reply->status == STATUS_OK) {
         return refuse_shape(answer, error);
     }
-    return host->text->fail(error, "%s: HTTP %d; is 'url' the server's base address?", reply->place,
-                            reply->status);
+    return pr_fail(error, "%s: HTTP %d; is 'url' the server's base address?", reply->place,
+                   reply->status);
 }
 
 static void show_remarks(const Answer *answer, const PrJson *first, PrSeverity severity)
 {
-    const PrHost *host = answer->collection->host;
     PrDict *shown = answer->query->warnings;
     for (const PrJson *remark = first; remark != NULL; remark = remark->next) {
-        size_t count = host->dict->count(shown);
-        if (remark->text != NULL && host->dict->add(shown, pr_text_of(remark->text)) == count) {
-            host->source->note(answer->collection->source, severity, NULL, 0,
-                               "Prometheus says of %.200s: %s", answer->query->expression,
-                               remark->text);
+        size_t count = pr_dict_count(shown);
+        if (remark->text != NULL && pr_dict_add(shown, pr_text_of(remark->text)) == count) {
+            pr_note(answer->collection->source, severity, NULL, 0, "Prometheus says of %.200s: %s",
+                    answer->query->expression, remark->text);
         }
     }
 }
 
 static bool find_series(const Answer *answer, const PrJson *result, size_t *number, PrError *error)
 {
-    const PrHost *host = answer->collection->host;
     const Query *query = answer->query;
     SeriesName name = {.origin = query->expression, .meaning = {.kind = KIND_GAUGE}};
-    for (const PrJson *item = host->json->first(result, "metric"); item != NULL;
-         item = item->next) {
+    for (const PrJson *item = pr_json_first(result, "metric"); item != NULL; item = item->next) {
         if (item->key == NULL || item->text == NULL || name.label_count == MAX_LABELS) {
             return refuse_shape(answer, error);
         }
-        Label label = {host->text->intern(pr_text_of(item->key)),
-                       host->text->intern(pr_text_of(item->text))};
+        Label label = {pr_intern(pr_text_of(item->key)), pr_intern(pr_text_of(item->text))};
         if (strcmp(label.name, "__name__") == 0) {
             name.origin = label.value;
             name.meaning = names_meaning(label.value, KIND_UNKNOWN);
@@ -77,36 +71,34 @@ static bool find_series(const Answer *answer, const PrJson *result, size_t *numb
     }
     const char *earlier = answer->collection->series[*number].origin;
     return earlier == name.origin ||
-           host->text->fail(error, "both %.200s and %.200s would be called '%s'; name them apart",
-                            earlier, name.origin, name.metric);
+           pr_fail(error, "both %.200s and %.200s would be called '%s'; name them apart", earlier,
+                   name.origin, name.metric);
 }
 
 /* Seconds as a number, then the value as a string. */
-static bool read_pair(const PrHost *host, const PrJson *pair, Point *point)
+static bool read_pair(const PrJson *pair, Point *point)
 {
     return pair->count == 2 &&
-           host->parse->time(pr_text_of(pair->child->text), "epoch_s", NULL, &point->time) &&
-           host->parse->number(pr_text_of(pair->child->next->text), &point->value);
+           pr_parse_time(pr_text_of(pair->child->text), "epoch_s", NULL, &point->time) &&
+           pr_parse_number(pr_text_of(pair->child->next->text), &point->value);
 }
 
 static bool read_result(const Answer *answer, const PrJson *result, PrError *error)
 {
     Collection *collection = answer->collection;
-    const PrHost *host = collection->host;
     size_t number = 0;
     if (!find_series(answer, result, &number, error)) {
         return false;
     }
-    const PrJson *native = host->json->member(result, "histograms");
+    const PrJson *native = pr_json_member(result, "histograms");
     if (native != NULL) {
-        host->source->skip(collection->source, NULL, 0, (int64_t)native->count,
-                           "%s is a native histogram; ask for its histogram_quantile()",
-                           collection->series[number].metric);
+        pr_skip(collection->source, NULL, 0, (int64_t)native->count,
+                "%s is a native histogram; ask for its histogram_quantile()",
+                collection->series[number].metric);
     }
-    for (const PrJson *pair = host->json->first(result, "values"); pair != NULL;
-         pair = pair->next) {
+    for (const PrJson *pair = pr_json_first(result, "values"); pair != NULL; pair = pair->next) {
         Point point = {0};
-        if (!read_pair(host, pair, &point)) {
+        if (!read_pair(pair, &point)) {
             return refuse_shape(answer, error);
         }
         if (point.time >= answer->first && point.time <= answer->last) {
@@ -119,19 +111,19 @@ static bool read_result(const Answer *answer, const PrJson *result, PrError *err
 
 static bool read_root(const Answer *answer, const PrJson *root, PrError *error)
 {
-    const PrJsonApi *json = answer->collection->host->json;
     if (answer->reply->status != STATUS_OK ||
-        !pr_text_is(pr_text_of(json->text(root, "status")), "success")) {
+        !pr_text_is(pr_text_of(pr_json_text(root, "status")), "success")) {
         return explain_failure(answer, root, error);
     }
-    const PrJson *data = json->member(root, "data");
-    if (!pr_text_is(pr_text_of(json->text(data, "resultType")), "matrix")) {
+    const PrJson *data = pr_json_member(root, "data");
+    if (!pr_text_is(pr_text_of(pr_json_text(data, "resultType")), "matrix")) {
         return refuse_shape(answer, error);
     }
-    show_remarks(answer, json->first(root, "warnings"), PR_WARNING);
-    show_remarks(answer, json->first(root, "infos"), PR_INFO);
+    show_remarks(answer, pr_json_first(root, "warnings"), PR_WARNING);
+    show_remarks(answer, pr_json_first(root, "infos"), PR_INFO);
     bool ok = true;
-    for (const PrJson *each = json->first(data, "result"); ok && each != NULL; each = each->next) {
+    for (const PrJson *each = pr_json_first(data, "result"); ok && each != NULL;
+         each = each->next) {
         ok = read_result(answer, each, error);
     }
     return ok;
@@ -141,8 +133,8 @@ bool answer_read(Collection *collection, Query *query, const PrHttpReply *reply,
                  PrTime last, PrError *error)
 {
     Answer answer = {collection, query, reply, first, last};
-    PrJson *root = collection->host->json->parse(reply->body, NULL, error);
+    PrJson *root = pr_json_parse(reply->body, NULL, error);
     bool ok = read_root(&answer, root, error);
-    collection->host->json->release(root);
+    pr_json_release(root);
     return ok;
 }

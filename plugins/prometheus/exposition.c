@@ -51,7 +51,7 @@ static size_t braces_size(PrText text)
     return 0;
 }
 
-const char *exposition_split(const PrHost *host, PrText line, SampleLine *sample)
+const char *exposition_split(PrText line, SampleLine *sample)
 {
     size_t size = exposition_name_size(line);
     PrText rest = pr_text_trim(pr_text_after(line, size));
@@ -67,24 +67,24 @@ const char *exposition_split(const PrHost *host, PrText line, SampleLine *sample
     }
     *sample = (SampleLine){{line.data, size}, {.time = PR_NULL_INT}};
     rest = pr_text_cut(&rest, '#'); /* an exemplar may follow */
-    if (!host->parse->number(exposition_next_word(&rest), &sample->point.value)) {
+    if (!pr_parse_number(exposition_next_word(&rest), &sample->point.value)) {
         return "the value is not a number";
     }
     /* The text format counts milliseconds and OpenMetrics seconds; the size tells which. */
     PrText time = exposition_next_word(&rest);
-    if (time.size > 0 && !host->parse->time(time, "epoch", NULL, &sample->point.time)) {
+    if (time.size > 0 && !pr_parse_time(time, "epoch", NULL, &sample->point.time)) {
         return "the timestamp is not a time since 1970";
     }
     return pr_text_trim(rest).size > 0 ? "there is more than a value and a timestamp" : NULL;
 }
 
 /* NULL unless a quoted text comes next. */
-static const char *take_quoted(const PrHost *host, PrText *rest)
+static const char *take_quoted(PrText *rest)
 {
     if (!pr_text_starts(*rest, "\"")) {
         return NULL;
     }
-    char *plain = host->memory->allocate(rest->size, 1);
+    char *plain = pr_allocate(rest->size, 1);
     size_t size = 0;
     size_t i = 1;
     for (; i < rest->size && rest->data[i] != '"'; i++) {
@@ -95,29 +95,29 @@ static const char *take_quoted(const PrHost *host, PrText *rest)
         }
         plain[size++] = c;
     }
-    const char *text = i < rest->size ? host->text->intern((PrText){plain, size}) : NULL;
+    const char *text = i < rest->size ? pr_intern((PrText){plain, size}) : NULL;
     *rest = pr_text_after(*rest, i < rest->size ? i + 1 : i);
     free(plain);
     return text;
 }
 
 /* Since Prometheus 3 any name is allowed, in quotes. NULL if none comes next. */
-static const char *take_name(const PrHost *host, PrText *rest)
+static const char *take_name(PrText *rest)
 {
     PrText name = {rest->data, exposition_name_size(*rest)};
     *rest = pr_text_after(*rest, name.size);
-    return name.size > 0 ? host->text->intern(name) : take_quoted(host, rest);
+    return name.size > 0 ? pr_intern(name) : take_quoted(rest);
 }
 
-static const char *take_label(const PrHost *host, PrText *rest, SeriesName *name)
+static const char *take_label(PrText *rest, SeriesName *name)
 {
-    Label label = {.name = take_name(host, rest)};
+    Label label = {.name = take_name(rest)};
     bool has_value = take_mark(rest, "=");
     if (!has_value && label.name != NULL && name->metric == NULL) {
         name->metric = label.name;
         return NULL;
     }
-    label.value = has_value ? take_quoted(host, rest) : NULL;
+    label.value = has_value ? take_quoted(rest) : NULL;
     if (label.name == NULL || label.value == NULL) {
         return "a label is not written as name=\"value\"";
     }
@@ -133,13 +133,13 @@ static const char *take_label(const PrHost *host, PrText *rest, SeriesName *name
     return NULL;
 }
 
-const char *exposition_name(const PrHost *host, PrText series, SeriesName *name)
+const char *exposition_name(PrText series, SeriesName *name)
 {
-    name->metric = take_name(host, &series);
+    name->metric = take_name(&series);
     name->label_count = 0;
     bool is_open = take_mark(&series, "{");
     while (is_open && !take_mark(&series, "}")) {
-        const char *fault = take_label(host, &series, name);
+        const char *fault = take_label(&series, name);
         if (fault != NULL) {
             return fault;
         }

@@ -10,9 +10,9 @@ typedef struct SampleLine {
 } SampleLine;
 
 /* These return why the text is not valid, or NULL if it is. */
-const char *exposition_split(const PrHost *host, PrText line, SampleLine *sample);
+const char *exposition_split(PrText line, SampleLine *sample);
 /* Sets the metric and the labels of `name`. */
-const char *exposition_name(const PrHost *host, PrText series, SeriesName *name);
+const char *exposition_name(PrText series, SeriesName *name);
 
 /* How many bytes at the start of `text` can be a metric's name. */
 size_t exposition_name_size(PrText text);

@@ -28,31 +28,30 @@ typedef struct Histograms {
 /* What a counter gained: between its readings, or since it began if there is just one. */
 static double gain(const Collection *collection, const Series *series, bool *is_difference)
 {
-    Figures figures = series_figures(series, collection->host->source->period(collection->source));
+    Figures figures = series_figures(series, pr_period(collection->source));
     *is_difference = figures.readings > 1;
     return *is_difference ? figures.increase : figures.last;
 }
 
 static void add_bucket(const Collection *collection, const Series *series, Histograms *all)
 {
-    const PrHost *host = collection->host;
     PrText family = pr_text_of(series->metric);
     Bucket bucket = {0};
     if (!pr_text_ends(family, BUCKET_SUFFIX) || series->meaning.kind != KIND_COUNTER ||
-        !host->parse->number(pr_text_of(series_label(series, "le")), &bucket.bound)) {
+        !pr_parse_number(pr_text_of(series_label(series, "le")), &bucket.bound)) {
         return;
     }
     family.size -= strlen(BUCKET_SUFFIX);
-    const char *key[] = {host->text->intern(family), series_label_text(host, series, "le")};
-    size_t number = host->dict->add(all->keys, (PrText){(const char *)key, sizeof key});
+    const char *key[] = {pr_intern(family), series_label_text(series, "le")};
+    size_t number = pr_dict_add(all->keys, (PrText){(const char *)key, sizeof key});
     if (number >= all->count) {
-        all->items = host->memory->append(all->items, all->count, sizeof(Histogram));
+        all->items = pr_array_append(all->items, all->count, sizeof(Histogram));
         all->items[all->count++] = (Histogram){series, key[0], .label_text = key[1]};
     }
     Histogram *histogram = &all->items[number];
     bucket.count = gain(collection, series, &histogram->is_difference);
     histogram->buckets =
-        host->memory->append(histogram->buckets, histogram->bucket_count, sizeof bucket);
+        pr_array_append(histogram->buckets, histogram->bucket_count, sizeof bucket);
     histogram->buckets[histogram->bucket_count++] = bucket;
 }
 
@@ -85,10 +84,9 @@ static double estimate(const Histogram *histogram, double fraction)
 
 static double sum_of(const Collection *collection, const Histogram *histogram)
 {
-    const PrHost *host = collection->host;
-    char *name = host->memory->format("%s_sum", histogram->family);
+    char *name = pr_format("%s_sum", histogram->family);
     const Series *series =
-        collection_look_up(collection, host->text->intern(pr_text_of(name)), histogram->label_text);
+        collection_look_up(collection, pr_intern(pr_text_of(name)), histogram->label_text);
     free(name);
     bool is_difference = false;
     return series != NULL ? gain(collection, series, &is_difference) : NAN;
@@ -96,7 +94,6 @@ static double sum_of(const Collection *collection, const Histogram *histogram)
 
 static void write_histogram(const Collection *collection, Histogram *histogram, PrTable *table)
 {
-    const PrHost *host = collection->host;
     qsort(histogram->buckets, histogram->bucket_count, sizeof(Bucket), compare_buckets);
     Bucket top = histogram->buckets[histogram->bucket_count - 1];
     double count = isinf(top.bound) ? top.count : NAN;
@@ -105,7 +102,7 @@ static void write_histogram(const Collection *collection, Histogram *histogram, 
         pr_text(histogram->family),
         pr_text(histogram->label_text),
         pr_text(meaning.title != NULL ? meaning.title : histogram->family),
-        pr_text(series_short_name(host, histogram->sample, "le")),
+        pr_text(series_short_name(histogram->sample, "le")),
         pr_text(meaning.unit),
         pr_text(histogram->is_difference ? "first scrape" : "server start"),
         pr_real(count),
@@ -115,22 +112,21 @@ static void write_histogram(const Collection *collection, Histogram *histogram, 
         pr_real(estimate(histogram, 0.99)),
     };
     if (!isnan(top.count)) {
-        host->table->add_row(table, row);
+        pr_add_row(table, row);
     }
 }
 
 void tables_write_histograms(const Collection *collection)
 {
-    const PrHost *host = collection->host;
-    Histograms all = {.keys = host->dict->create()};
+    Histograms all = {.keys = pr_dict_create()};
     for (size_t i = 0; i < collection->count; i++) {
         add_bucket(collection, &collection->series[i], &all);
     }
-    PrTable *table = host->table->open(collection->source, "histograms", NULL, 0);
+    PrTable *table = pr_table_open(collection->source, "histograms", NULL, 0);
     for (size_t i = 0; i < all.count; i++) {
         write_histogram(collection, &all.items[i], table);
         free(all.items[i].buckets);
     }
     free(all.items);
-    host->dict->destroy(all.keys);
+    pr_dict_destroy(all.keys);
 }

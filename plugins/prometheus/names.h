@@ -2,7 +2,7 @@
 #ifndef PROMETHEUS_NAMES_H
 #define PROMETHEUS_NAMES_H
 
-#include <perfreport/plugin.h>
+#include <perfreport/kit.h>
 
 typedef enum Kind {
     KIND_UNKNOWN,

@@ -54,34 +54,32 @@ static const PrOption OPTIONS[] = {
 
 static bool collect(Collection *collection, PrError *error)
 {
-    const PrHost *host = collection->host;
     size_t path_count = 0;
     size_t query_count = 0;
-    host->source->paths(collection->source, &path_count);
-    host->source->option_list(collection->source, "query", &query_count);
-    bool has_url = host->source->option_text(collection->source, "url") != NULL;
+    pr_paths(collection->source, &path_count);
+    pr_option_list(collection->source, "query", &query_count);
+    bool has_url = pr_option_text(collection->source, "url") != NULL;
     if (path_count > 0 && !has_url && query_count == 0) {
         return scrapes_read(collection, error);
     }
     if (path_count == 0 && has_url && query_count > 0) {
         return server_read(collection, error);
     }
-    return host->text->fail(error, "give either the 'path' of saved scrapes, or a server's 'url' "
-                                   "and at least one 'query'");
+    return pr_fail(error, "give either the 'path' of saved scrapes, or a server's 'url' "
+                          "and at least one 'query'");
 }
 
 static bool write_tables(Collection *collection, PrError *error)
 {
-    const PrHost *host = collection->host;
     collection_sort(collection);
     if (!tables_write_samples(collection, error)) {
         return false;
     }
     tables_write_series(collection);
-    if (host->table->is_wanted(collection->source, "histograms")) {
+    if (pr_table_is_wanted(collection->source, "histograms")) {
         tables_write_histograms(collection);
     }
-    if (host->table->is_wanted(collection->source, "trends")) {
+    if (pr_table_is_wanted(collection->source, "trends")) {
         tables_write_trends(collection);
     }
     return true;
@@ -89,7 +87,8 @@ static bool write_tables(Collection *collection, PrError *error)
 
 static bool read_source(const PrHost *host, PrSource *source, PrError *error)
 {
-    Collection collection = {.host = host, .source = source};
+    pr_kit_start(host);
+    Collection collection = {.source = source};
     bool ok = collect(&collection, error) && write_tables(&collection, error);
     collection_release(&collection);
     return ok;

@@ -22,6 +22,7 @@ typedef struct Reader {
 
 PrClaim scrapes_probe(const PrHost *host, const PrSample *sample)
 {
+    pr_kit_start(host);
     PrText rest = sample->head;
     bool is_marked = pr_text_ends(pr_text_of(sample->path), ".prom");
     int good = 0;
@@ -31,7 +32,7 @@ PrClaim scrapes_probe(const PrHost *host, const PrSample *sample)
         SampleLine parsed;
         if (line.size == 0 || line.data[0] == '#') {
             is_marked = is_marked || pr_text_starts(line, "# TYPE ");
-        } else if (exposition_split(host, line, &parsed) == NULL) {
+        } else if (exposition_split(line, &parsed) == NULL) {
             is_marked = is_marked || pr_text_holds(parsed.series, "=\"");
             good++;
         } else {
@@ -43,12 +44,11 @@ PrClaim scrapes_probe(const PrHost *host, const PrSample *sample)
 
 static void read_comment(Reader *reader, PrText comment)
 {
-    const PrHost *host = reader->collection->host;
     PrText keyword = exposition_next_word(&comment);
     if (!pr_text_is(keyword, "TYPE") && !pr_text_is(keyword, "HELP")) {
         return;
     }
-    const char *family = host->text->intern(exposition_next_word(&comment));
+    const char *family = pr_intern(exposition_next_word(&comment));
     if (family != reader->family) {
         reader->family = family;
         reader->family_kind = KIND_UNKNOWN;
@@ -76,8 +76,7 @@ static Meaning meaning_of(const Reader *reader, const char *metric)
 static void skip_line(Reader *reader, const PrLine *line, const char *fault)
 {
     const Collection *collection = reader->collection;
-    collection->host->source->skip(collection->source, reader->file->name, line->number, 1, "%s",
-                                   fault);
+    pr_skip(collection->source, reader->file->name, line->number, 1, "%s", fault);
     if (reader->first_fault == NULL) {
         reader->first_fault = fault;
         reader->first_bad_line = line->number;
@@ -87,19 +86,18 @@ static void skip_line(Reader *reader, const PrLine *line, const char *fault)
 /* Sets `fault` for a series that is badly written. Fails only at the collection's limit. */
 static bool add_sample(Reader *reader, const SampleLine *sample, const char **fault, PrError *error)
 {
-    const PrHost *host = reader->collection->host;
-    size_t spelling = host->dict->find(reader->spellings, sample->series);
+    size_t spelling = pr_dict_find(reader->spellings, sample->series);
     if (spelling >= reader->spelling_count) {
         SeriesName name;
-        *fault = exposition_name(host, sample->series, &name);
+        *fault = exposition_name(sample->series, &name);
         if (*fault != NULL) {
             return true;
         }
         name.origin = name.metric;
         name.meaning = meaning_of(reader, name.metric);
-        spelling = host->dict->add(reader->spellings, sample->series);
+        spelling = pr_dict_add(reader->spellings, sample->series);
         reader->numbers =
-            host->memory->append(reader->numbers, reader->spelling_count++, sizeof(size_t));
+            pr_array_append(reader->numbers, reader->spelling_count++, sizeof(size_t));
         if (!collection_find(reader->collection, &name, &reader->numbers[spelling], error)) {
             return false;
         }
@@ -120,7 +118,7 @@ static bool read_line(Reader *reader, const PrLine *line, PrError *error)
         return true;
     }
     SampleLine sample = {0};
-    const char *fault = exposition_split(reader->collection->host, text, &sample);
+    const char *fault = exposition_split(text, &sample);
     if (fault == NULL && line->lacks_end) {
         fault = "the last line has no line end, so its number may be cut short";
     }
@@ -133,8 +131,7 @@ static bool read_line(Reader *reader, const PrLine *line, PrError *error)
 
 static bool read_file(Reader *reader, const PrFile *file, PrError *error)
 {
-    const PrHost *host = reader->collection->host;
-    PrStream *stream = host->input->open(file->path, PR_READ_TEXT, error);
+    PrStream *stream = pr_stream_open(file->path, PR_READ_TEXT, error);
     if (stream == NULL) {
         return false;
     }
@@ -144,32 +141,31 @@ static bool read_file(Reader *reader, const PrFile *file, PrError *error)
     reader->sample_count = 0;
     bool ok = true;
     PrLine line;
-    while (ok && host->input->next_line(stream, &line)) {
+    while (ok && pr_stream_next_line(stream, &line)) {
         ok = read_line(reader, &line, error);
     }
-    if (ok && host->input->is_cut(stream)) {
-        host->source->note(reader->collection->source, PR_WARNING, file->name, 0,
-                           "the file is cut short; what precedes the cut was read");
+    if (ok && pr_stream_is_cut(stream)) {
+        pr_note(reader->collection->source, PR_WARNING, file->name, 0,
+                "the file is cut short; what precedes the cut was read");
     }
-    ok = host->input->close(stream, ok ? error : NULL) && ok;
+    ok = pr_stream_close(stream, ok ? error : NULL) && ok;
     if (ok && reader->sample_count == 0 && reader->first_fault != NULL) {
-        return host->text->fail(error, "%s:%lld: %s; no line is a Prometheus sample", file->name,
-                                (long long)reader->first_bad_line, reader->first_fault);
+        return pr_fail(error, "%s:%lld: %s; no line is a Prometheus sample", file->name,
+                       (long long)reader->first_bad_line, reader->first_fault);
     }
     return ok;
 }
 
 bool scrapes_read(Collection *collection, PrError *error)
 {
-    const PrHost *host = collection->host;
     const PrFile *files = NULL;
     size_t count = 0;
-    Reader reader = {collection, .spellings = host->dict->create()};
-    bool ok = host->source->files(collection->source, PR_FILES_CLAIMED, &files, &count, error);
+    Reader reader = {collection, .spellings = pr_dict_create()};
+    bool ok = pr_files(collection->source, PR_FILES_CLAIMED, &files, &count, error);
     for (size_t i = 0; ok && i < count; i++) {
         ok = read_file(&reader, &files[i], error);
     }
-    host->dict->destroy(reader.spellings);
+    pr_dict_destroy(reader.spellings);
     free(reader.numbers);
     return ok;
 }

@@ -7,31 +7,31 @@ static int compare_labels(const void *a, const void *b)
     return strcmp(((const Label *)a)->name, ((const Label *)b)->name);
 }
 
-static void append_escaped(const PrHost *host, PrBuffer *text, const char *value)
+static void append_escaped(PrBuffer *text, const char *value)
 {
     while (*value != '\0') {
         size_t plain = strcspn(value, "\\\"\n");
-        host->text->append(text, (PrText){value, plain});
+        pr_append(text, (PrText){value, plain});
         value += plain;
         if (*value != '\0') {
-            host->text->append_format(text, "\\%c", *value == '\n' ? 'n' : *value);
+            pr_append_format(text, "\\%c", *value == '\n' ? 'n' : *value);
             value++;
         }
     }
 }
 
-const char *series_label_text(const PrHost *host, const Series *series, const char *left_out)
+const char *series_label_text(const Series *series, const char *left_out)
 {
     PrBuffer text = {0};
     for (size_t i = 0; i < series->label_count; i++) {
         const Label *label = &series->labels[i];
         if (left_out == NULL || strcmp(label->name, left_out) != 0) {
-            host->text->append_format(&text, "%s%s=\"", text.size > 0 ? "," : "", label->name);
-            append_escaped(host, &text, label->value);
-            host->text->append(&text, pr_text_of("\""));
+            pr_append_format(&text, "%s%s=\"", text.size > 0 ? "," : "", label->name);
+            append_escaped(&text, label->value);
+            pr_append(&text, pr_text_of("\""));
         }
     }
-    const char *lasting = host->text->intern(pr_text_of(text.size > 0 ? text.data : ""));
+    const char *lasting = pr_intern(pr_text_of(text.size > 0 ? text.data : ""));
     free(text.data);
     return lasting;
 }
@@ -61,25 +61,24 @@ static void tidy_labels(SeriesName *name)
 
 bool collection_find(Collection *collection, SeriesName *name, size_t *number, PrError *error)
 {
-    const PrHost *host = collection->host;
     if (collection->keys == NULL) {
-        collection->keys = host->dict->create();
+        collection->keys = pr_dict_create();
     }
     tidy_labels(name);
     Series series = {name->metric, name->origin, .labels = name->labels,
                      .label_count = name->label_count, .meaning = name->meaning};
-    series.label_text = series_label_text(host, &series, NULL);
+    series.label_text = series_label_text(&series, NULL);
     const char *key[] = {series.metric, series.label_text};
-    *number = host->dict->add(collection->keys, (PrText){(const char *)key, sizeof key});
+    *number = pr_dict_add(collection->keys, (PrText){(const char *)key, sizeof key});
     if (*number < collection->count) {
         return true;
     }
     if (*number >= MAX_SERIES) {
-        return host->text->fail(error, "there are over %d series; select fewer", MAX_SERIES);
+        return pr_fail(error, "there are over %d series; select fewer", MAX_SERIES);
     }
-    series.labels = host->memory->allocate(series.label_count + 1, sizeof(Label));
+    series.labels = pr_allocate(series.label_count + 1, sizeof(Label));
     memcpy(series.labels, name->labels, series.label_count * sizeof(Label));
-    collection->series = host->memory->append(collection->series, collection->count, sizeof series);
+    collection->series = pr_array_append(collection->series, collection->count, sizeof series);
     collection->series[collection->count++] = series;
     return true;
 }
@@ -88,8 +87,7 @@ const Series *collection_look_up(const Collection *collection, const char *metri
                                  const char *label_text)
 {
     const char *key[] = {metric, label_text};
-    size_t number =
-        collection->host->dict->find(collection->keys, (PrText){(const char *)key, sizeof key});
+    size_t number = pr_dict_find(collection->keys, (PrText){(const char *)key, sizeof key});
     return number != PR_NOT_FOUND ? &collection->series[number] : NULL;
 }
 
@@ -99,8 +97,7 @@ void collection_add(Collection *collection, size_t number, Point point)
     if (names_is_no_reading(series->origin, point.value)) {
         point.value = NAN;
     }
-    series->points =
-        collection->host->memory->append(series->points, series->point_count, sizeof point);
+    series->points = pr_array_append(series->points, series->point_count, sizeof point);
     series->points[series->point_count++] = point;
 }
 
@@ -143,7 +140,7 @@ void collection_release(Collection *collection)
         free(collection->series[i].points);
     }
     free(collection->series);
-    collection->host->dict->destroy(collection->keys);
+    pr_dict_destroy(collection->keys);
 }
 
 Figures series_figures(const Series *series, const PrPeriod *period)

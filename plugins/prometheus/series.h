@@ -29,7 +29,6 @@ typedef struct Series {
 
 /* Set `host` and `source`, and start the rest from zeros. */
 typedef struct Collection {
-    const PrHost *host;
     PrSource *source;
     PrDict *keys; /* numbered as `series` */
     Series *series;
@@ -57,7 +56,7 @@ void collection_release(Collection *collection);
 /* NULL if it has none of that name. */
 const char *series_label(const Series *series, const char *name);
 /* a="x",b="y", without the label `left_out`, which may be NULL. */
-const char *series_label_text(const PrHost *host, const Series *series, const char *left_out);
+const char *series_label_text(const Series *series, const char *left_out);
 
 /* Of the readings within the period. What cannot be known is NaN. */
 typedef struct Figures {

@@ -26,7 +26,7 @@ typedef struct Span {
 
 static PrTime option_time(const Collection *collection, const char *name)
 {
-    double seconds = collection->host->source->option_number(collection->source, name);
+    double seconds = pr_option_number(collection->source, name);
     return isnan(seconds) ? 0 : llround(seconds * 1000) * PR_MILLISECOND;
 }
 
@@ -37,16 +37,15 @@ static PrTime whole_milliseconds(PrTime time)
 
 static bool plan_span(const Collection *collection, Span *span, PrError *error)
 {
-    const PrHost *host = collection->host;
-    const PrPeriod *period = host->source->period(collection->source);
+    const PrPeriod *period = pr_period(collection->source);
     PrTime end = period->is_set && period->end <= period->now ? period->end - 1 : period->now;
     *span = (Span){.last = whole_milliseconds(end),
                    .step = option_time(collection, "step"),
-                   .is_raw = host->source->option_flag(collection->source, "raw")};
+                   .is_raw = pr_option_flag(collection->source, "raw")};
     PrTime start = period->is_set ? whole_milliseconds(period->start)
                                   : span->last - option_time(collection, "range");
     if (start < 0 || start > span->last) {
-        return host->text->fail(error, "the period must start between 1970 and now");
+        return pr_fail(error, "the period must start between 1970 and now");
     }
     if (span->is_raw) {
         span->step = PR_MILLISECOND;
@@ -60,29 +59,29 @@ static bool plan_span(const Collection *collection, Span *span, PrError *error)
     span->first = start - before / span->step * span->step;
     span->piece = span->is_raw ? RAW_PIECE : span->step * STEPS_PER_REQUEST;
     return (span->last - span->first) / span->piece < MAX_REQUESTS ||
-           host->text->fail(error, "that takes over %d requests; shorten the period%s",
-                            MAX_REQUESTS, span->is_raw ? "" : " or widen 'step'");
+           pr_fail(error, "that takes over %d requests; shorten the period%s", MAX_REQUESTS,
+                   span->is_raw ? "" : " or widen 'step'");
 }
 
-static void add_seconds(const PrHost *host, PrBuffer *form, const char *name, PrTime time)
+static void add_seconds(PrBuffer *form, const char *name, PrTime time)
 {
-    host->text->append_format(form, "&%s=%lld.%03lld", name, (long long)(time / PR_SECOND),
-                              (long long)(time % PR_SECOND / PR_MILLISECOND));
+    pr_append_format(form, "&%s=%lld.%03lld", name, (long long)(time / PR_SECOND),
+                     (long long)(time % PR_SECOND / PR_MILLISECOND));
 }
 
-static void write_form(const PrHost *host, const Query *query, Span piece, PrBuffer *form)
+static void write_form(const Query *query, Span piece, PrBuffer *form)
 {
-    host->text->append(form, pr_text_of("query="));
-    host->text->append_quoted(form, pr_text_of(query->expression), PR_QUOTE_URL);
+    pr_append(form, pr_text_of("query="));
+    pr_append_quoted(form, pr_text_of(query->expression), PR_QUOTE_URL);
     if (piece.is_raw) {
         /* Releases differ on whether a range holds its own start, so this one begins earlier. */
         long long milliseconds = (piece.last - piece.first) / PR_MILLISECOND + 1;
-        host->text->append_format(form, "%%5B%lldms%%5D", milliseconds);
-        add_seconds(host, form, "time", piece.last);
+        pr_append_format(form, "%%5B%lldms%%5D", milliseconds);
+        add_seconds(form, "time", piece.last);
     } else {
-        add_seconds(host, form, "start", piece.first);
-        add_seconds(host, form, "end", piece.last);
-        host->text->append_format(form, "&step=%lldms", (long long)(piece.step / PR_MILLISECOND));
+        add_seconds(form, "start", piece.first);
+        add_seconds(form, "end", piece.last);
+        pr_append_format(form, "&step=%lldms", (long long)(piece.step / PR_MILLISECOND));
     }
 }
 
@@ -91,40 +90,38 @@ static bool fetch_piece(Collection *collection, PrHttpClient *client, Query *que
 {
     static const char *const HEADERS[] = {"Content-Type", "application/x-www-form-urlencoded",
                                           NULL};
-    const PrHost *host = collection->host;
     PrBuffer form = {0};
-    write_form(host, query, piece, &form);
+    write_form(query, piece, &form);
     PrHttpRequest request = {.method = "POST",
                              .url = piece.is_raw ? "/api/v1/query" : "/api/v1/query_range",
                              .headers = HEADERS,
                              .body = {form.data, form.size}};
-    PrHttpReply *reply = host->http->send(client, &request, error);
+    PrHttpReply *reply = pr_http_send(client, &request, error);
     bool ok =
         reply != NULL && answer_read(collection, query, reply, piece.first, piece.last, error);
-    host->http->release(reply);
+    pr_http_release(reply);
     free(form.data);
     return ok;
 }
 
 /* "name: expression". A colon without a blank after it belongs to a metric's name. */
-static Query parse_query(const PrHost *host, const char *line)
+static Query parse_query(const char *line)
 {
     PrText text = pr_text_of(line);
     size_t size = exposition_name_size(text);
-    Query query = {.warnings = host->dict->create()};
+    Query query = {.warnings = pr_dict_create()};
     if (size > 1 && line[size - 1] == ':' && pr_is_blank(line[size])) {
-        query.name = host->text->intern((PrText){line, size - 1});
+        query.name = pr_intern((PrText){line, size - 1});
         text = pr_text_after(text, size);
     }
-    query.expression = host->text->intern(pr_text_trim(text));
+    query.expression = pr_intern(pr_text_trim(text));
     return query;
 }
 
 static bool run_query(Collection *collection, PrHttpClient *client, const char *line, Span span,
                       PrError *error)
 {
-    const PrHost *host = collection->host;
-    Query query = parse_query(host, line);
+    Query query = parse_query(line);
     bool ok = true;
     for (Span piece = span; ok; piece.first += span.piece) {
         bool is_final = span.last - piece.first < span.piece;
@@ -135,37 +132,35 @@ static bool run_query(Collection *collection, PrHttpClient *client, const char *
         }
     }
     if (ok && query.point_count == 0) {
-        host->source->note(collection->source, PR_WARNING, NULL, 0,
-                           "the query %.200s has no data in this period", query.expression);
+        pr_note(collection->source, PR_WARNING, NULL, 0,
+                "the query %.200s has no data in this period", query.expression);
     }
-    host->source->provenance(collection->source, "samples", "query", line);
-    host->dict->destroy(query.warnings);
+    pr_provenance(collection->source, "samples", "query", line);
+    pr_dict_destroy(query.warnings);
     return ok;
 }
 
 static PrHttpClient *connect_to_server(const Collection *collection, PrError *error)
 {
-    const PrHost *host = collection->host;
     const PrSource *source = collection->source;
-    const char *user = host->source->option_text(source, "user");
-    double seconds = host->source->option_number(source, "query_timeout");
+    const char *user = pr_option_text(source, "user");
+    double seconds = pr_option_number(source, "query_timeout");
     PrHttpService service = {
-        .url = host->source->option_text(source, "url"),
+        .url = pr_option_text(source, "url"),
         .auth = user != NULL ? PR_AUTH_BASIC : PR_AUTH_BEARER,
         .user = user,
-        .secret = host->source->option_text(source, user != NULL ? "password" : "token"),
+        .secret = pr_option_text(source, user != NULL ? "password" : "token"),
         .stall_seconds = seconds,
         .total_seconds = seconds,
         .attempts = ATTEMPTS,
     };
-    return host->http->open(host->source->settings(source), &service, error);
+    return pr_http_open(pr_settings(source), &service, error);
 }
 
 bool server_read(Collection *collection, PrError *error)
 {
-    const PrHost *host = collection->host;
     size_t count = 0;
-    const char *const *lines = host->source->option_list(collection->source, "query", &count);
+    const char *const *lines = pr_option_list(collection->source, "query", &count);
     Span span;
     PrHttpClient *client =
         plan_span(collection, &span, error) ? connect_to_server(collection, error) : NULL;
@@ -173,6 +168,6 @@ bool server_read(Collection *collection, PrError *error)
     for (size_t i = 0; ok && i < count; i++) {
         ok = run_query(collection, client, lines[i], span, error);
     }
-    host->http->close(client);
+    pr_http_close(client);
     return ok;
 }

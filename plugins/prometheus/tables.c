@@ -117,22 +117,20 @@ static void add_label_column(SampleLayout *layout, LabelColumn source)
 
 static bool lay_out_samples(const Collection *collection, SampleLayout *layout, PrError *error)
 {
-    const PrHost *host = collection->host;
     memcpy(layout->columns, SAMPLES, sizeof SAMPLES);
     layout->count = PR_COUNT(SAMPLES);
     for (size_t i = 0; i < PR_COUNT(RESOURCES); i++) {
         add_label_column(layout, RESOURCES[i]);
     }
     size_t count = 0;
-    const char *const *names = host->source->option_list(collection->source, "keep_labels", &count);
+    const char *const *names = pr_option_list(collection->source, "keep_labels", &count);
     if (count > MAX_LABEL_COLUMNS) {
-        return host->text->fail(error, "keep_labels takes at most %d names", MAX_LABEL_COLUMNS);
+        return pr_fail(error, "keep_labels takes at most %d names", MAX_LABEL_COLUMNS);
     }
     for (size_t i = 0; i < count; i++) {
         for (size_t c = 0; c < layout->count; c++) {
             if (strcmp(layout->columns[c].name, names[i]) == 0) {
-                return host->text->fail(error, "keep_labels: there is a column '%s' already",
-                                        names[i]);
+                return pr_fail(error, "keep_labels: there is a column '%s' already", names[i]);
             }
         }
         add_label_column(layout, (LabelColumn){names[i], {names[i]}});
@@ -143,10 +141,9 @@ static bool lay_out_samples(const Collection *collection, SampleLayout *layout, 
 enum { BATCH_ROWS = 1024 };
 
 /* `cells` has room for a batch of every column. */
-static void write_samples_of(const Collection *collection, const Series *series,
-                             const SampleLayout *layout, PrTable *table, PrValue *cells)
+static void write_samples_of(const Series *series, const SampleLayout *layout, PrTable *table,
+                             PrValue *cells)
 {
-    const PrHost *host = collection->host;
     const char *texts[PR_COUNT(layout->columns)] = {[SAMPLE_METRIC] = series->metric,
                                                     [SAMPLE_LABELS] = series->label_text,
                                                     [SAMPLE_UNIT] = series->meaning.unit,
@@ -157,7 +154,7 @@ static void write_samples_of(const Collection *collection, const Series *series,
         const char *text = c < PR_COUNT(SAMPLES)
                                ? texts[c]
                                : resource_of(series, &layout->sources[c - PR_COUNT(SAMPLES)]);
-        text = text != NULL ? host->text->intern(pr_text_of(text)) : NULL;
+        text = text != NULL ? pr_intern(pr_text_of(text)) : NULL;
         columns[c] = cells + c * BATCH_ROWS;
         for (size_t row = 0; row < BATCH_ROWS && row < series->point_count; row++) {
             cells[c * BATCH_ROWS + row] = pr_text(text);
@@ -169,21 +166,20 @@ static void write_samples_of(const Collection *collection, const Series *series,
             cells[SAMPLE_TIME * BATCH_ROWS + rows] = pr_int(series->points[done + rows].time);
             cells[SAMPLE_VALUE * BATCH_ROWS + rows] = pr_real(series->points[done + rows].value);
         }
-        host->table->add_batch(table, columns, rows);
+        pr_add_batch(table, columns, rows);
     }
 }
 
 bool tables_write_samples(const Collection *collection, PrError *error)
 {
-    const PrHost *host = collection->host;
     SampleLayout layout;
     if (!lay_out_samples(collection, &layout, error)) {
         return false;
     }
-    PrTable *table = host->table->open(collection->source, "samples", layout.columns, layout.count);
-    PrValue *cells = host->memory->allocate(layout.count * BATCH_ROWS, sizeof *cells);
+    PrTable *table = pr_table_open(collection->source, "samples", layout.columns, layout.count);
+    PrValue *cells = pr_allocate(layout.count * BATCH_ROWS, sizeof *cells);
     for (size_t i = 0; i < collection->count; i++) {
-        write_samples_of(collection, &collection->series[i], &layout, table, cells);
+        write_samples_of(&collection->series[i], &layout, table, cells);
     }
     free(cells);
     return true;
@@ -195,7 +191,7 @@ const char *series_title(const Series *series)
     return is_known ? series->meaning.title : series->metric;
 }
 
-const char *series_short_name(const PrHost *host, const Series *series, const char *left_out)
+const char *series_short_name(const Series *series, const char *left_out)
 {
     /* DCGM's other labels only repeat what a node and an index say. */
     const char *node = resource_of(series, &RESOURCES[0]);
@@ -204,53 +200,51 @@ const char *series_short_name(const PrHost *host, const Series *series, const ch
     PrBuffer text = {0};
     if (is_gpu) {
         const char *slice = series_label(series, "GPU_I_ID");
-        host->text->append_format(&text, "%s GPU %s%s%s", node, gpu, slice != NULL ? " MIG " : "",
-                                  slice != NULL ? slice : "");
+        pr_append_format(&text, "%s GPU %s%s%s", node, gpu, slice != NULL ? " MIG " : "",
+                         slice != NULL ? slice : "");
     }
     for (size_t i = 0; !is_gpu && i < series->label_count; i++) {
         const Label *label = &series->labels[i];
         if (left_out == NULL || strcmp(label->name, left_out) != 0) {
-            host->text->append_format(&text, "%s%s", text.size > 0 ? ", " : "", label->value);
+            pr_append_format(&text, "%s%s", text.size > 0 ? ", " : "", label->value);
         }
     }
-    const char *name = host->text->intern(pr_text_of(text.size > 0 ? text.data : "all"));
+    const char *name = pr_intern(pr_text_of(text.size > 0 ? text.data : "all"));
     free(text.data);
     return name;
 }
 
 static void report_fault(const Collection *collection, const Series *series, double value)
 {
-    const PrHost *host = collection->host;
-    const char *subject = series_short_name(host, series, NULL);
-    char *id = host->memory->format("%s{%s}", series->metric, series->label_text);
-    char *message = host->memory->format("%s on %s: %.0f", series->meaning.title, subject, value);
+    const char *subject = series_short_name(series, NULL);
+    char *id = pr_format("%s{%s}", series->metric, series->label_text);
+    char *message = pr_format("%s on %s: %.0f", series->meaning.title, subject, value);
     PrFinding finding = {PR_WARNING,       id, subject, message, series->meaning.fault,
                          .chart = "latest"};
-    host->source->finding(collection->source, &finding);
+    pr_finding(collection->source, &finding);
     free(id);
     free(message);
 }
 
 void tables_write_series(const Collection *collection)
 {
-    const PrHost *host = collection->host;
-    PrTable *table = host->table->open(collection->source, "series", NULL, 0);
+    PrTable *table = pr_table_open(collection->source, "series", NULL, 0);
     for (size_t i = 0; i < collection->count; i++) {
         const Series *series = &collection->series[i];
-        Figures figures = series_figures(series, host->source->period(collection->source));
+        Figures figures = series_figures(series, pr_period(collection->source));
         if (figures.readings + figures.missing == 0) {
             continue;
         }
         PrValue row[PR_COUNT(SERIES)] = {
             pr_text(series->metric),       pr_text(series->label_text),
-            pr_text(series_title(series)), pr_text(series_short_name(host, series, NULL)),
+            pr_text(series_title(series)), pr_text(series_short_name(series, NULL)),
             pr_text(series->meaning.unit), pr_text(kind_name(series->meaning.kind)),
             pr_int(figures.readings),      pr_int(figures.missing),
             pr_real(figures.min),          pr_real(figures.mean),
             pr_real(figures.max),          pr_real(figures.last),
             pr_real(figures.increase),
         };
-        host->table->add_row(table, row);
+        pr_add_row(table, row);
         if (series->meaning.fault != NULL && figures.max > 0) {
             report_fault(collection, series, figures.last > 0 ? figures.last : figures.max);
         }

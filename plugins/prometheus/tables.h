@@ -15,6 +15,6 @@ void tables_write_trends(const Collection *collection);
 /* The title that perfreport knows for the metric, or else its name. */
 const char *series_title(const Series *series);
 /* A few words that tell it from the other series of its metric. Interned. */
-const char *series_short_name(const PrHost *host, const Series *series, const char *left_out);
+const char *series_short_name(const Series *series, const char *left_out);
 
 #endif

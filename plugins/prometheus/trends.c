@@ -33,19 +33,16 @@ static const char *rate_unit(const char *unit)
 /* Two series whose short names agree must not be drawn as one line. */
 static const char *line_name(const Trends *trends, const Series *series)
 {
-    const PrHost *host = trends->collection->host;
-    const char *key[] = {series_title(series), series_short_name(host, series, NULL)};
-    size_t count = host->dict->count(trends->lines);
-    bool is_new = host->dict->add(trends->lines, (PrText){(const char *)key, sizeof key}) == count;
+    const char *key[] = {series_title(series), series_short_name(series, NULL)};
+    size_t count = pr_dict_count(trends->lines);
+    bool is_new = pr_dict_add(trends->lines, (PrText){(const char *)key, sizeof key}) == count;
     return is_new ? key[1] : series->label_text;
 }
 
 static void write_trend(const Trends *trends, const Series *series)
 {
-    const PrHost *host = trends->collection->host;
     bool is_counter = series->meaning.kind == KIND_COUNTER;
-    char *title =
-        host->memory->format("%s%s", series_title(series), is_counter ? " per second" : "");
+    char *title = pr_format("%s%s", series_title(series), is_counter ? " per second" : "");
     const char *name = line_name(trends, series);
     const char *unit = is_counter ? rate_unit(series->meaning.unit) : series->meaning.unit;
     for (size_t i = is_counter ? 1 : 0; i < series->point_count; i++) {
@@ -58,7 +55,7 @@ static void write_trend(const Trends *trends, const Series *series)
         }
         PrValue row[] = {pr_int(point.time), pr_text(title), pr_text(name), pr_real(point.value),
                          pr_text(unit)};
-        host->table->add_row(trends->table, row);
+        pr_add_row(trends->table, row);
     }
     free(title);
 }
@@ -69,8 +66,7 @@ static void write_some(const Trends *trends, bool known_ones)
     for (size_t i = 0; i < collection->count; i++) {
         const Series *series = &collection->series[i];
         if (is_chartable(series) && (series->meaning.title != NULL) == known_ones &&
-            collection->host->dict->add(trends->metrics, pr_text_of(series->metric)) <
-                trends->most) {
+            pr_dict_add(trends->metrics, pr_text_of(series->metric)) < trends->most) {
             write_trend(trends, series);
         }
     }
@@ -78,18 +74,17 @@ static void write_some(const Trends *trends, bool known_ones)
 
 void tables_write_trends(const Collection *collection)
 {
-    const PrHost *host = collection->host;
-    Trends trends = {collection, host->table->open(collection->source, "trends", NULL, 0),
-                     host->dict->create(), host->dict->create(),
-                     (size_t)host->source->option_number(collection->source, "max_charts")};
+    Trends trends = {collection, pr_table_open(collection->source, "trends", NULL, 0),
+                     pr_dict_create(), pr_dict_create(),
+                     (size_t)pr_option_number(collection->source, "max_charts")};
     write_some(&trends, true);
     write_some(&trends, false);
-    size_t count = host->dict->count(trends.metrics);
+    size_t count = pr_dict_count(trends.metrics);
     if (count > trends.most) {
-        host->source->note(collection->source, PR_INFO, NULL, 0,
-                           "metrics without a chart: %zu; max_charts allows %zu",
-                           count - trends.most, trends.most);
+        pr_note(collection->source, PR_INFO, NULL, 0,
+                "metrics without a chart: %zu; max_charts allows %zu", count - trends.most,
+                trends.most);
     }
-    host->dict->destroy(trends.metrics);
-    host->dict->destroy(trends.lines);
+    pr_dict_destroy(trends.metrics);
+    pr_dict_destroy(trends.lines);
 }

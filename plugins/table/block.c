@@ -8,7 +8,7 @@ enum { PAGE_SIZE = 64 << 10 };
 
 static void release_content(Block *block)
 {
-    block->settings->host->dict->destroy(block->names);
+    pr_dict_destroy(block->names);
     for (size_t i = 0; i < block->page_count; i++) {
         free(block->pages[i]);
     }
@@ -28,7 +28,7 @@ void block_start(Block *block, Input *input)
     *block = (Block){
         .settings = block->settings,
         .input = input,
-        .names = block->settings->host->dict->create(),
+        .names = pr_dict_create(),
         .columns = block->columns,
         .column_capacity = block->column_capacity,
         .lines = block->lines,
@@ -49,32 +49,31 @@ void block_release(Block *block)
 
 size_t block_width(const Block *block)
 {
-    return block->settings->host->dict->count(block->names);
+    return pr_dict_count(block->names);
 }
 
 const char *block_name(const Block *block, size_t column)
 {
-    return block->settings->host->dict->key(block->names, column).data;
+    return pr_dict_key(block->names, column).data;
 }
 
 size_t block_column(Block *block, PrText name)
 {
-    const PrHost *host = block->settings->host;
-    size_t column = host->dict->find(block->names, name);
+    size_t column = pr_dict_find(block->names, name);
     if (column != PR_NOT_FOUND) {
         return column;
     }
     if (block_width(block) == MOST_COLUMNS) {
-        char *message = host->memory->format("there are more columns than the limit of %d; for "
-                                             "JSON, set 'records' to an array of flat records",
-                                             MOST_COLUMNS);
+        char *message = pr_format("there are more columns than the limit of %d; for "
+                                  "JSON, set 'records' to an array of flat records",
+                                  MOST_COLUMNS);
         block_fail(block, block->row_count > 0 ? block->lines[block->row_count - 1] : 0, message);
         free(message);
         return MOST_COLUMNS - 1;
     }
-    column = host->dict->add(block->names, name);
-    block->columns = host->memory->reserve(block->columns, &block->column_capacity, column + 1,
-                                           sizeof(BlockColumn));
+    column = pr_dict_add(block->names, name);
+    block->columns =
+        pr_array_reserve(block->columns, &block->column_capacity, column + 1, sizeof(BlockColumn));
     return column;
 }
 
@@ -86,21 +85,20 @@ int64_t block_line(const Block *block, int64_t line)
 void block_add_row(Block *block, int64_t line)
 {
     if (block->row_count == block->line_capacity) {
-        block->lines = block->settings->host->memory->reserve(
-            block->lines, &block->line_capacity, block->row_count + 1, sizeof *block->lines);
+        block->lines = pr_array_reserve(block->lines, &block->line_capacity, block->row_count + 1,
+                                        sizeof *block->lines);
     }
     block->lines[block->row_count++] = line;
 }
 
-static void append_cell(const Block *block, BlockColumn *column, size_t row, PrText cell)
+static void append_cell(BlockColumn *column, size_t row, PrText cell)
 {
     if (column->count == column->capacity) {
-        const PrMemoryApi *memory = block->settings->host->memory;
         size_t row_capacity = column->capacity;
-        column->cells = memory->reserve(column->cells, &column->capacity, column->count + 1,
-                                        sizeof *column->cells);
+        column->cells = pr_array_reserve(column->cells, &column->capacity, column->count + 1,
+                                         sizeof *column->cells);
         column->rows =
-            memory->reserve(column->rows, &row_capacity, column->capacity, sizeof *column->rows);
+            pr_array_reserve(column->rows, &row_capacity, column->capacity, sizeof *column->rows);
     }
     column->cells[column->count] = cell;
     column->rows[column->count++] = (uint32_t)row;
@@ -111,16 +109,15 @@ void block_put(Block *block, size_t column, PrText cell)
     BlockColumn *cells = &block->columns[column];
     size_t row = block->row_count - 1;
     cells->count -= cells->count > 0 && cells->rows[cells->count - 1] == row;
-    append_cell(block, cells, row, cell);
+    append_cell(cells, row, cell);
 }
 
 static char *make_room(Block *block, size_t size)
 {
-    const PrMemoryApi *memory = block->settings->host->memory;
     if (block->page_count == 0 || block->page_used + size > PAGE_SIZE) {
-        block->pages = memory->append(block->pages, block->page_count, sizeof *block->pages);
+        block->pages = pr_array_append(block->pages, block->page_count, sizeof *block->pages);
         block->pages[block->page_count++] =
-            memory->allocate((size > PAGE_SIZE ? size : PAGE_SIZE) + PR_CHUNK_PADDING, 1);
+            pr_allocate((size > PAGE_SIZE ? size : PAGE_SIZE) + PR_CHUNK_PADDING, 1);
         block->page_used = 0;
     }
     block->page_used += size;
@@ -152,8 +149,7 @@ void block_skip(Block *block, int64_t line, const char *format, ...)
             vsnprintf(message, sizeof message, format, arguments);
             va_end(arguments);
         }
-        block->skips[block->skip_count++].message =
-            block->settings->host->memory->copy(pr_text_of(message));
+        block->skips[block->skip_count++].message = pr_copy(pr_text_of(message));
     }
     oddity_count(&block->skips[block->skip_count - 1], line);
 }
@@ -161,7 +157,7 @@ void block_skip(Block *block, int64_t line, const char *format, ...)
 void block_fail(Block *block, int64_t line, const char *message)
 {
     if (block->fault.count == 0) {
-        block->fault = (Oddity){line, 1, block->settings->host->memory->copy(pr_text_of(message))};
+        block->fault = (Oddity){line, 1, pr_copy(pr_text_of(message))};
     }
 }
 
@@ -174,7 +170,7 @@ void block_add_constant(Block *block, const char *name, const char *cell)
         return;
     }
     for (size_t row = 0; row < block->row_count; row++) {
-        append_cell(block, &block->columns[column], row, pr_text_of(cell));
+        append_cell(&block->columns[column], row, pr_text_of(cell));
     }
 }
 

@@ -44,7 +44,7 @@ CellRules cell_rules(const Settings *settings, const char *column)
 {
     CellRules rules = {
         .settings = settings,
-        .heading = heading_read(settings->host, column),
+        .heading = heading_read(column),
         .override = settings_override(settings, column),
     };
     rules.time_format =
@@ -151,18 +151,18 @@ static bool could_be_address(PrText numeral)
     return points == 3 && !has_byte(numeral, ',');
 }
 
-static Shape read_marked_numeral(const PrParseApi *parse, PrText numeral, Quantity *quantity)
+static Shape read_marked_numeral(PrText numeral, Quantity *quantity)
 {
     bool has_comma = has_byte(numeral, ',');
-    bool with_point = (!has_comma && parse->number(numeral, &quantity->with_point));
+    bool with_point = (!has_comma && pr_parse_number(numeral, &quantity->with_point));
     bool may_be_grouped =
         numeral.size > GROUP_DIGITS && numeral.data[numeral.size - GROUP_DIGITS - 1] == '.';
     if (with_point && !may_be_grouped && has_byte(numeral, '.')) {
         return SHAPE_POINT;
     }
-    with_point = with_point || parse->local_number(numeral, '.', &quantity->with_point);
+    with_point = with_point || pr_parse_local_number(numeral, '.', &quantity->with_point);
     bool with_comma =
-        !could_be_address(numeral) && parse->local_number(numeral, ',', &quantity->with_comma);
+        !could_be_address(numeral) && pr_parse_local_number(numeral, ',', &quantity->with_comma);
     if (!with_point || !with_comma) {
         return with_point ? SHAPE_POINT : with_comma ? SHAPE_COMMA : SHAPE_TEXT;
     }
@@ -174,20 +174,19 @@ static Shape read_marked_numeral(const PrParseApi *parse, PrText numeral, Quanti
 
 static Shape read_numeral(const CellRules *rules, PrText numeral, Quantity *quantity)
 {
-    const PrParseApi *parse = rules->settings->host->parse;
     bool is_declared = rules->override.kind != KIND_UNKNOWN;
     if (!is_all_digits(numeral)) {
-        Shape shape = read_marked_numeral(parse, numeral, quantity);
+        Shape shape = read_marked_numeral(numeral, quantity);
         return shape != SHAPE_TEXT && has_leading_zero(numeral) && !is_declared ? SHAPE_CODE
                                                                                 : shape;
     }
-    bool fits = parse->integer(numeral, &quantity->integer);
+    bool fits = pr_parse_integer(numeral, &quantity->integer);
     if (!is_declared && (!fits || has_leading_zero(numeral))) {
         return SHAPE_CODE;
     }
     quantity->with_point = (double)quantity->integer;
     if (!fits) {
-        parse->number(numeral, &quantity->with_point);
+        pr_parse_number(numeral, &quantity->with_point);
     }
     quantity->with_comma = quantity->with_point;
     return fits ? SHAPE_INTEGER : SHAPE_NUMBER;
@@ -259,8 +258,7 @@ static bool read_duration(const CellRules *rules, PrText cell, double *seconds)
     if (!pr_is_digit(cell.data[0]) || (!is_declared && !has_several_numbers(cell))) {
         return false;
     }
-    const PrParseApi *parse = rules->settings->host->parse;
-    if (parse->duration(cell, seconds)) {
+    if (pr_parse_duration(cell, seconds)) {
         return true;
     }
     if (!has_byte(cell, ':') || (!is_declared && !has_byte(cell, '.'))) {
@@ -269,7 +267,7 @@ static bool read_duration(const CellRules *rules, PrText cell, double *seconds)
     char with_hours[LONGEST_VALUE + sizeof "0:0"];
     const char *zero = cell.data[1] == ':' ? "0" : "";
     snprintf(with_hours, sizeof with_hours, "0:%s%.*s", zero, (int)cell.size, cell.data);
-    return parse->duration(pr_text_of(with_hours), seconds);
+    return pr_parse_duration(pr_text_of(with_hours), seconds);
 }
 
 Shape cell_quantity(CellRules *rules, PrText cell, Quantity *quantity)
@@ -286,8 +284,7 @@ Shape cell_quantity(CellRules *rules, PrText cell, Quantity *quantity)
     *quantity = none;
     if (read_duration(rules, cell, &quantity->with_point)) {
         quantity->unit = unit_spelled(pr_text_of("s"));
-    } else if (!rules->settings->host->parse->number(cell, &quantity->with_point) ||
-               !isinf(quantity->with_point)) {
+    } else if (!pr_parse_number(cell, &quantity->with_point) || !isinf(quantity->with_point)) {
         return SHAPE_TEXT;
     }
     quantity->with_comma = quantity->with_point;
@@ -297,18 +294,16 @@ Shape cell_quantity(CellRules *rules, PrText cell, Quantity *quantity)
 static bool fits_given_format(const CellRules *rules, PrText cell)
 {
     PrTime time;
-    return rules->time_format != NULL &&
-           rules->settings->host->parse->time(cell, rules->time_format, NULL, &time);
+    return rules->time_format != NULL && pr_parse_time(cell, rules->time_format, NULL, &time);
 }
 
 static Shape time_shape(const CellRules *rules, PrText cell)
 {
-    const PrParseApi *parse = rules->settings->host->parse;
     PrTime time;
     if (fits_given_format(rules, cell)) {
         return SHAPE_TIME;
     }
-    switch (parse->date_order(cell)) {
+    switch (pr_date_order(cell)) {
     case PR_ORDER_DAY_FIRST:
         return SHAPE_DAY_FIRST;
     case PR_ORDER_MONTH_FIRST:
@@ -316,7 +311,7 @@ static Shape time_shape(const CellRules *rules, PrText cell)
     case PR_ORDER_EITHER:
         return SHAPE_EITHER_FIRST;
     default:
-        return parse->time(cell, NULL, NULL, &time) ? SHAPE_TIME : SHAPE_TEXT;
+        return pr_parse_time(cell, NULL, NULL, &time) ? SHAPE_TIME : SHAPE_TEXT;
     }
 }
 
@@ -337,5 +332,5 @@ Shape cell_shape(CellRules *rules, PrText cell, Quantity *quantity)
         return SHAPE_NO_VALUE;
     }
     bool flag;
-    return rules->settings->host->parse->flag(cell, &flag) ? SHAPE_FLAG : time_shape(rules, cell);
+    return pr_parse_flag(cell, &flag) ? SHAPE_FLAG : time_shape(rules, cell);
 }

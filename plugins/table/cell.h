@@ -2,9 +2,9 @@
 #ifndef TABLE_CELL_H
 #define TABLE_CELL_H
 
-#include "table/heading.h"
+#include "lib/rows/heading.h"
+#include "lib/rows/units.h"
 #include "table/settings.h"
-#include "table/units.h"
 
 /* Every cell has exactly one shape, and the shapes in a column decide its type. */
 typedef enum Shape {

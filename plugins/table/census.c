@@ -10,14 +10,13 @@ typedef struct Gathered {
 } Gathered;
 
 typedef struct Taker {
-    const PrHost *host;
     Census *census;
     Gathered *workers;
 } Taker;
 
 size_t census_find(const Census *census, const char *name)
 {
-    size_t spelling = census->settings->host->dict->find(census->spellings, pr_text_of(name));
+    size_t spelling = pr_dict_find(census->spellings, pr_text_of(name));
     return spelling != PR_NOT_FOUND ? census->column_of[spelling] : PR_NOT_FOUND;
 }
 
@@ -25,8 +24,8 @@ static void gather(void *context, Block *block, size_t worker)
 {
     Taker *taker = context;
     Gathered *mine = &taker->workers[worker];
-    mine->columns = taker->host->memory->reserve(mine->columns, &mine->capacity, block_width(block),
-                                                 sizeof(Evidence));
+    mine->columns =
+        pr_array_reserve(mine->columns, &mine->capacity, block_width(block), sizeof(Evidence));
     for (size_t i = 0; i < block_width(block); i++) {
         evidence_gather(block, i, &mine->columns[i]);
     }
@@ -35,11 +34,10 @@ static void gather(void *context, Block *block, size_t worker)
 /* An earlier file's column that this file's header spells in another case. */
 static size_t find_namesake(const Census *census, const Block *block, const char *name)
 {
-    const PrDictApi *dict = census->settings->host->dict;
     for (size_t i = 0; block->input->format == FORMAT_CSV && i < census->count; i++) {
         const char *known = census->columns[i].name;
         if (strcasecmp(known, name) == 0 &&
-            dict->find(block->names, pr_text_of(known)) == PR_NOT_FOUND) {
+            pr_dict_find(block->names, pr_text_of(known)) == PR_NOT_FOUND) {
             return i;
         }
     }
@@ -48,41 +46,38 @@ static size_t find_namesake(const Census *census, const Block *block, const char
 
 static size_t enrol(Census *census, const Block *block, const char *name)
 {
-    const PrHost *host = census->settings->host;
     size_t column = find_namesake(census, block, name);
     if (column == PR_NOT_FOUND) {
         column = census->count;
-        census->columns =
-            host->memory->append(census->columns, census->count++, sizeof(CensusColumn));
-        census->columns[column].name = host->text->intern(pr_text_of(name));
+        census->columns = pr_array_append(census->columns, census->count++, sizeof(CensusColumn));
+        census->columns[column].name = pr_intern(pr_text_of(name));
     }
-    size_t spelling = host->dict->add(census->spellings, pr_text_of(name));
-    census->column_of = host->memory->append(census->column_of, spelling, sizeof(size_t));
+    size_t spelling = pr_dict_add(census->spellings, pr_text_of(name));
+    census->column_of = pr_array_append(census->column_of, spelling, sizeof(size_t));
     census->column_of[spelling] = column;
     return column;
 }
 
 static bool absorb_block(Census *census, const Block *block, Evidence *gathered, PrError *error)
 {
-    const PrHost *host = census->settings->host;
     bool is_filled[MOST_COLUMNS] = {false};
     for (size_t i = 0; i < block_width(block); i++) {
         const char *name = block_name(block, i);
         size_t column = census_find(census, name);
         column = column != PR_NOT_FOUND ? column : enrol(census, block, name);
         if (column >= MOST_COLUMNS) {
-            return host->text->fail(error, "%s: the input has more columns than the limit of %d",
-                                    block->input->file->name, MOST_COLUMNS);
+            return pr_fail(error, "%s: the input has more columns than the limit of %d",
+                           block->input->file->name, MOST_COLUMNS);
         }
         if (is_filled[column]) {
-            return host->text->fail(error,
-                                    "%s: two columns are called '%s' but for their case, and other "
-                                    "files have one; rename one of them",
-                                    block->input->file->name, name);
+            return pr_fail(error,
+                           "%s: two columns are called '%s' but for their case, and other "
+                           "files have one; rename one of them",
+                           block->input->file->name, name);
         }
         is_filled[column] = true;
         evidence_settle(block, &gathered[i]);
-        evidence_absorb(host, &census->columns[column].in_file, &gathered[i]);
+        evidence_absorb(&census->columns[column].in_file, &gathered[i]);
     }
     return true;
 }
@@ -103,8 +98,7 @@ static MarkVotes count_votes(const Census *census, char separator)
         const Sighting *shapes = evidence->shapes;
         int64_t numbers = evidence_of(evidence, SHAPE_INTEGER, SHAPE_COMMA_OR_GROUP).count;
         int64_t others = evidence_of(evidence, SHAPE_TIME, SHAPE_TEXT).count;
-        if (numbers <= others ||
-            heading_read(census->settings->host, census->columns[i].name).is_code) {
+        if (numbers <= others || heading_read(census->columns[i].name).is_code) {
             continue;
         }
         if (shapes[SHAPE_COMMA].count == 0) {
@@ -133,11 +127,10 @@ static bool settle_decimal_mark(const Census *census, Input *input, PrError *err
     if (votes.comma.count > 0 && (votes.point.count == 0 || input->separator == ';')) {
         input->decimal_mark = ',';
         if (input->separator == ',') {
-            settings->host->source->note(settings->source, PR_INFO, votes.comma.file,
-                                         votes.comma.line,
-                                         "'%s' and the like were read with a decimal comma; set "
-                                         "decimal = point if they are text",
-                                         votes.comma.example.data);
+            pr_note(settings->source, PR_INFO, votes.comma.file, votes.comma.line,
+                    "'%s' and the like were read with a decimal comma; set "
+                    "decimal = point if they are text",
+                    votes.comma.example.data);
         }
         return true;
     }
@@ -146,11 +139,11 @@ static bool settle_decimal_mark(const Census *census, Input *input, PrError *err
         unclear = &votes.point_or_group;
     }
     return votes.point.count > 0 || unclear->count == 0 || input->separator == ',' ||
-           settings->host->text->fail(
+           pr_fail(
                error,
                "%s: '%s' may have decimals or thousands, and no other number in the file tells; "
                "set decimal = point or decimal = comma",
-               sighting_place(settings->host, unclear), unclear->example.data);
+               sighting_place(unclear), unclear->example.data);
 }
 
 static void apply_decimal_mark(Evidence *evidence, char mark)
@@ -171,7 +164,7 @@ static bool end_file(Census *census, Input *input, PrError *error)
     for (CensusColumn *column = census->columns; column < census->columns + census->count;
          column++) {
         apply_decimal_mark(&column->in_file, input->decimal_mark);
-        evidence_absorb(census->settings->host, &column->evidence, &column->in_file);
+        evidence_absorb(&column->evidence, &column->in_file);
     }
     return true;
 }
@@ -184,9 +177,8 @@ static bool deliver(void *context, const Block *block, size_t worker, PrError *e
     census->unmatched += block->unmatched.count;
     if (census->skipped.count == 0 && block->skip_count > 0) {
         const Oddity *skip = &block->skips[0];
-        census->skipped =
-            (Sighting){1, block->input->file->name, block_line(block, skip->line),
-                       pr_text_of(taker->host->text->intern(pr_text_of(skip->message)))};
+        census->skipped = (Sighting){1, block->input->file->name, block_line(block, skip->line),
+                                     pr_text_of(pr_intern(pr_text_of(skip->message)))};
     }
     return absorb_block(census, block, taker->workers[worker].columns, error) &&
            (!block->ends_file || census->count == 0 || end_file(census, block->input, error));
@@ -194,33 +186,30 @@ static bool deliver(void *context, const Block *block, size_t worker, PrError *e
 
 static bool check_something_was_read(const Census *census, const Input *first, PrError *error)
 {
-    const PrHost *host = census->settings->host;
     if (census->rows == 0 && census->skipped.count > 0) {
-        return host->text->fail(error, "%s: no row could be read: %s",
-                                sighting_place(host, &census->skipped),
-                                census->skipped.example.data);
+        return pr_fail(error, "%s: no row could be read: %s", sighting_place(&census->skipped),
+                       census->skipped.example.data);
     }
     if (census->rows == 0 && census->unmatched > 0) {
-        return host->text->fail(error, "%s: no line matches the pattern", first->file->name);
+        return pr_fail(error, "%s: no line matches the pattern", first->file->name);
     }
     return census->count > 0 ||
-           host->text->fail(error, "%s holds no table: it has no rows and no column names",
-                            first->file->name);
+           pr_fail(error, "%s holds no table: it has no rows and no column names",
+                   first->file->name);
 }
 
 bool census_take(const Settings *settings, Input *inputs, size_t count, Census *census,
                  PrError *error)
 {
-    const PrHost *host = settings->host;
-    *census = (Census){.settings = settings, .spellings = host->dict->create()};
-    size_t worker_count = host->workers->count();
-    Taker taker = {host, census, host->memory->allocate(worker_count, sizeof(Gathered))};
+    *census = (Census){.settings = settings, .spellings = pr_dict_create()};
+    size_t worker_count = pr_worker_count();
+    Taker taker = {census, pr_allocate(worker_count, sizeof(Gathered))};
     Pass pass = {.context = &taker, .work = gather, .deliver = deliver};
     bool ok = pass_run(settings, inputs, count, &pass, error) &&
               check_something_was_read(census, inputs, error);
     for (Gathered *worker = taker.workers; worker < taker.workers + worker_count; worker++) {
         for (size_t i = 0; i < worker->capacity; i++) {
-            evidence_release(host, &worker->columns[i]);
+            evidence_release(&worker->columns[i]);
         }
         free(worker->columns);
     }
@@ -233,12 +222,11 @@ void census_release(Census *census)
     if (census->settings == NULL) {
         return;
     }
-    const PrHost *host = census->settings->host;
     for (size_t i = 0; i < census->count; i++) {
-        evidence_release(host, &census->columns[i].evidence);
-        evidence_release(host, &census->columns[i].in_file);
+        evidence_release(&census->columns[i].evidence);
+        evidence_release(&census->columns[i].in_file);
     }
-    host->dict->destroy(census->spellings);
+    pr_dict_destroy(census->spellings);
     free(census->columns);
     free(census->column_of);
 }

@@ -1,7 +1,7 @@
 #include "table/convert.h"
 
+#include "lib/rows/rows.h"
 #include "table/pass.h"
-#include "table/rows.h"
 
 #include <stdlib.h>
 
@@ -24,7 +24,6 @@ typedef struct Workspace {
 } Workspace;
 
 typedef struct Converter {
-    const PrHost *host;
     const Census *census;
     const Plan *plan;
     Workspace *workers;
@@ -65,14 +64,13 @@ static bool read_number(Reading *reading, PrText cell, char decimal_mark, PrValu
 static bool read_cell(Reading *reading, PrText cell, char decimal_mark, PrValue *value)
 {
     const Settings *settings = reading->rules.settings;
-    const PrParseApi *parse = settings->host->parse;
     bool flag = false;
     switch (reading->kind) {
     case KIND_TIME:
-        return parse->time(cell, reading->rules.time_format, settings->zone, &value->integer) ||
-               parse->time(cell, NULL, settings->zone, &value->integer);
+        return pr_parse_time(cell, reading->rules.time_format, settings->zone, &value->integer) ||
+               pr_parse_time(cell, NULL, settings->zone, &value->integer);
     case KIND_FLAG:
-        if (!parse->flag(cell, &flag)) {
+        if (!pr_parse_flag(cell, &flag)) {
             return false;
         }
         *value = pr_int(flag);
@@ -87,17 +85,16 @@ static void read_plain_cells(const Block *block, const Reading *reading, PrType 
                              const BlockColumn *column, PrValue *values)
 {
     const Settings *settings = block->settings;
-    const PrParseApi *parse = settings->host->parse;
     PrCells cells = {column->cells, 1, column->count};
     if (type == PR_TIME) {
-        parse->times(cells, reading->rules.time_format, settings->zone, values);
+        pr_parse_times(cells, reading->rules.time_format, settings->zone, values);
     } else if (type == PR_REAL && block->input->decimal_mark == '.') {
-        parse->numbers(cells, NULL, values);
+        pr_parse_numbers(cells, NULL, values);
     } else {
         for (size_t i = 0; i < cells.count; i++) {
             values[i] = pr_null(type);
             if (type == PR_INT) {
-                parse->integer(cells.first[i], &values[i].integer);
+                pr_parse_integer(cells.first[i], &values[i].integer);
             }
         }
     }
@@ -139,7 +136,7 @@ static void convert_texts(const Settings *settings, const BlockColumn *column, P
         PrText *known =
             &recent[(cell.size * 7 + bytes[0] * 3U + bytes[cell.size - 1]) % RECENT_TEXTS];
         if (known->size != cell.size || memcmp(known->data, cell.data, cell.size) != 0) {
-            *known = pr_text_of(settings->host->text->intern(cell));
+            *known = pr_text_of(pr_intern(cell));
         }
         values[i] = pr_text(known->data);
     }
@@ -160,11 +157,10 @@ static void join_date_and_clock(const Converter *converter, Block *block)
 static void convert_block(void *context, Block *block, size_t worker)
 {
     Converter *converter = context;
-    const PrMemoryApi *memory = converter->host->memory;
     const Plan *plan = converter->plan;
     Workspace *mine = &converter->workers[worker];
     mine->columns =
-        memory->reserve(mine->columns, &mine->capacity, block_width(block), sizeof(Converted));
+        pr_array_reserve(mine->columns, &mine->capacity, block_width(block), sizeof(Converted));
     if (plan->date_column != PR_NOT_FOUND) {
         join_date_and_clock(converter, block);
     }
@@ -174,8 +170,8 @@ static void convert_block(void *context, Block *block, size_t worker)
         converted->target = census_find(converter->census, block_name(block, i));
         converted->misfits = (Sighting){0};
         converted->delivered = 0;
-        converted->values = memory->reserve(converted->values, &converted->capacity, column->count,
-                                            sizeof(PrValue));
+        converted->values = pr_array_reserve(converted->values, &converted->capacity, column->count,
+                                             sizeof(PrValue));
         if (converted->target == PR_NOT_FOUND || column->count == 0) {
             continue;
         }
@@ -233,14 +229,13 @@ static void collect_misfits(Converter *converter, const Block *block, const Conv
     for (size_t i = 0; i < block_width(block); i++) {
         Sighting misfits = columns[i].misfits;
         if (columns[i].target == PR_NOT_FOUND) {
-            converter->host->source->note(
-                block->settings->source, PR_WARNING, file, 0,
-                "column '%s' appeared while the file was being read, and is left out",
-                block_name(block, i));
+            pr_note(block->settings->source, PR_WARNING, file, 0,
+                    "column '%s' appeared while the file was being read, and is left out",
+                    block_name(block, i));
         } else if (misfits.count > 0) {
             misfits.file = file;
             misfits.line = block_line(block, misfits.line);
-            misfits.example = example_of(converter->host, misfits.example);
+            misfits.example = example_of(misfits.example);
             sighting_add(&converter->misfits[columns[i].target], &misfits);
         }
     }
@@ -266,11 +261,10 @@ static void report_misfits(const Converter *converter)
     for (size_t i = 0; i < converter->plan->count; i++) {
         const Sighting *misfits = &converter->misfits[i];
         if (misfits->count > 0) {
-            converter->host->source->note(
-                converter->census->settings->source, PR_WARNING, misfits->file, misfits->line,
-                "'%s' is no %s, and counts as missing (%lld in column '%s')", misfits->example.data,
-                kind_name(converter->plan->readings[i].kind), (long long)misfits->count,
-                converter->plan->columns[i].name);
+            pr_note(converter->census->settings->source, PR_WARNING, misfits->file, misfits->line,
+                    "'%s' is no %s, and counts as missing (%lld in column '%s')",
+                    misfits->example.data, kind_name(converter->plan->readings[i].kind),
+                    (long long)misfits->count, converter->plan->columns[i].name);
         }
     }
 }
@@ -294,17 +288,15 @@ bool convert_inputs(const Census *census, const Plan *plan, Input *inputs, size_
                     PrError *error)
 {
     const Settings *settings = census->settings;
-    const PrHost *host = settings->host;
-    size_t worker_count = host->workers->count();
+    size_t worker_count = pr_worker_count();
     Converter converter = {
-        .host = host,
         .census = census,
         .plan = plan,
-        .workers = host->memory->allocate(worker_count, sizeof(Workspace)),
-        .rows = rows_open(host, settings->source, plan->columns, plan->traits, plan->count),
-        .slice = host->memory->allocate(plan->count * SLICE_ROWS, sizeof(PrValue)),
-        .slice_columns = host->memory->allocate(plan->count, sizeof(PrValue *)),
-        .misfits = host->memory->allocate(plan->count, sizeof(Sighting)),
+        .workers = pr_allocate(worker_count, sizeof(Workspace)),
+        .rows = rows_open(settings->source, plan->columns, plan->traits, plan->count),
+        .slice = pr_allocate(plan->count * SLICE_ROWS, sizeof(PrValue)),
+        .slice_columns = pr_allocate(plan->count, sizeof(PrValue *)),
+        .misfits = pr_allocate(plan->count, sizeof(Sighting)),
     };
     Pass pass = {
         .context = &converter, .work = convert_block, .deliver = deliver_block, .reports = true};

@@ -114,16 +114,15 @@ static void add_row(Block *block, PrText text, const PrCsvRow *row)
 
 void delimited_split(Block *block, PrText text)
 {
-    const PrCsvApi *api = block->settings->host->csv;
     const Input *input = block->input;
     for (size_t i = 0; i < input->name_count; i++) {
         block_column(block, pr_text_of(input->names[i]));
     }
     int64_t first_data_line = block->starts_file ? input->data_line - 1 : 0;
     PrCsv *csv = splitter_for(block->settings, input->separator);
-    api->start(csv, text, 0);
+    pr_csv_start(csv, text, 0);
     const PrCsvRow *rows;
-    for (size_t count; (count = api->next(csv, &rows)) > 0;) {
+    for (size_t count; (count = pr_csv_next(csv, &rows)) > 0;) {
         for (const PrCsvRow *row = rows; row < rows + count; row++) {
             if (row->open_quote) {
                 block_fail(block, row->line,
@@ -134,5 +133,5 @@ void delimited_split(Block *block, PrText text)
             }
         }
     }
-    api->destroy(csv);
+    pr_csv_destroy(csv);
 }

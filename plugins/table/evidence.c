@@ -1,6 +1,6 @@
 #include "table/evidence.h"
 
-#include "table/roles.h"
+#include "lib/rows/roles.h"
 
 #include <stdlib.h>
 
@@ -47,13 +47,13 @@ static void note_quantity(Evidence *evidence, const Quantity *quantity, int64_t 
     }
 }
 
-static bool note_distinct(const PrHost *host, Evidence *evidence, PrText cell)
+static bool note_distinct(Evidence *evidence, PrText cell)
 {
     if (evidence->distinct == NULL) {
-        evidence->distinct = host->dict->create();
+        evidence->distinct = pr_dict_create();
     }
-    return host->dict->count(evidence->distinct) <= MOST_SERIES &&
-           host->dict->add(evidence->distinct, cell) < MOST_SERIES;
+    return pr_dict_count(evidence->distinct) <= MOST_SERIES &&
+           pr_dict_add(evidence->distinct, cell) < MOST_SERIES;
 }
 
 static bool starts_with_year(PrText cell)
@@ -68,12 +68,12 @@ static bool starts_with_year(PrText cell)
 
 /* How many cells from `first` on are times that start with the year, and so say nothing about
  * the order of day and month. The host reads a column of these several times faster. */
-static size_t count_plain_times(const PrHost *host, const BlockColumn *column, size_t first)
+static size_t count_plain_times(const BlockColumn *column, size_t first)
 {
     PrValue times[TIMES_AT_ONCE];
     PrCells cells = {column->cells + first, 1, column->count - first};
     cells.count = cells.count < TIMES_AT_ONCE ? cells.count : TIMES_AT_ONCE;
-    host->parse->times(cells, NULL, NULL, times);
+    pr_parse_times(cells, NULL, NULL, times);
     size_t count = 0;
     while (count < cells.count && times[count].integer != PR_NULL_INT &&
            starts_with_year(cells.first[count])) {
@@ -103,7 +103,7 @@ void evidence_gather(const Block *block, size_t column, Evidence *evidence)
             continue;
         }
         if (counts_distinct && shape != SHAPE_NO_VALUE) {
-            counts_distinct = note_distinct(settings->host, evidence, cell);
+            counts_distinct = note_distinct(evidence, cell);
         }
         others += shape != SHAPE_TEXT;
         is_text = is_text || (others == 0 && evidence->shapes[SHAPE_TEXT].count == ENOUGH_TEXT &&
@@ -115,7 +115,7 @@ void evidence_gather(const Block *block, size_t column, Evidence *evidence)
             if (counts_distinct || !expects_times) {
                 continue;
             }
-            size_t plain = count_plain_times(settings->host, cells, i + 1);
+            size_t plain = count_plain_times(cells, i + 1);
             expects_times = plain == TIMES_AT_ONCE;
             evidence->shapes[shape].count += (int64_t)plain;
             i += plain;
@@ -123,10 +123,10 @@ void evidence_gather(const Block *block, size_t column, Evidence *evidence)
     }
 }
 
-PrText example_of(const PrHost *host, PrText cell)
+PrText example_of(PrText cell)
 {
     cell.size = cell.size < LONGEST_EXAMPLE ? cell.size : LONGEST_EXAMPLE;
-    return pr_text_of(host->text->intern(cell));
+    return pr_text_of(pr_intern(cell));
 }
 
 static void settle(const Block *block, Sighting *sighting)
@@ -134,7 +134,7 @@ static void settle(const Block *block, Sighting *sighting)
     if (sighting->count > 0) {
         sighting->file = block->input->file->name;
         sighting->line = block_line(block, sighting->line);
-        sighting->example = example_of(block->settings->host, sighting->example);
+        sighting->example = example_of(sighting->example);
     }
 }
 
@@ -172,7 +172,7 @@ static void absorb_units(Evidence *evidence, const Evidence *later)
     sighting_add(&evidence->foreign_unit, &later->foreign_unit);
 }
 
-void evidence_absorb(const PrHost *host, Evidence *evidence, Evidence *later)
+void evidence_absorb(Evidence *evidence, Evidence *later)
 {
     for (size_t shape = 0; shape < SHAPE_COUNT; shape++) {
         sighting_add(&evidence->shapes[shape], &later->shapes[shape]);
@@ -183,15 +183,15 @@ void evidence_absorb(const PrHost *host, Evidence *evidence, Evidence *later)
     if (later->has_range) {
         widen_range(evidence, later->min, later->max);
     }
-    for (size_t i = 0; later->distinct != NULL && i < host->dict->count(later->distinct); i++) {
-        note_distinct(host, evidence, host->dict->key(later->distinct, i));
+    for (size_t i = 0; later->distinct != NULL && i < pr_dict_count(later->distinct); i++) {
+        note_distinct(evidence, pr_dict_key(later->distinct, i));
     }
-    evidence_release(host, later);
+    evidence_release(later);
 }
 
-void evidence_release(const PrHost *host, Evidence *evidence)
+void evidence_release(Evidence *evidence)
 {
-    host->dict->destroy(evidence->distinct);
+    pr_dict_destroy(evidence->distinct);
     *evidence = (Evidence){0};
 }
 
@@ -204,12 +204,12 @@ Sighting evidence_of(const Evidence *evidence, Shape first, Shape last)
     return all;
 }
 
-const char *sighting_place(const PrHost *host, const Sighting *sighting)
+const char *sighting_place(const Sighting *sighting)
 {
     char *place = sighting->line > 0
-                      ? host->memory->format("%s:%lld", sighting->file, (long long)sighting->line)
-                      : host->memory->copy(pr_text_of(sighting->file));
-    const char *kept = host->text->intern(pr_text_of(place));
+                      ? pr_format("%s:%lld", sighting->file, (long long)sighting->line)
+                      : pr_copy(pr_text_of(sighting->file));
+    const char *kept = pr_intern(pr_text_of(place));
     free(place);
     return kept;
 }

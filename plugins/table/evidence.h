@@ -34,16 +34,16 @@ void evidence_gather(const Block *block, size_t column, Evidence *evidence);
 /* Gives the sightings their file and line, and lasting examples. */
 void evidence_settle(const Block *block, Evidence *evidence);
 /* Adds settled evidence from later in the input, and empties it. */
-void evidence_absorb(const PrHost *host, Evidence *evidence, Evidence *later);
-void evidence_release(const PrHost *host, Evidence *evidence);
+void evidence_absorb(Evidence *evidence, Evidence *later);
+void evidence_release(Evidence *evidence);
 
 /* The cells of the shapes from `first` to `last`. */
 Sighting evidence_of(const Evidence *evidence, Shape first, Shape last);
 void sighting_add(Sighting *sighting, const Sighting *later);
 
 /* "FILE:LINE", or less if that is unknown. Interned. */
-const char *sighting_place(const PrHost *host, const Sighting *sighting);
+const char *sighting_place(const Sighting *sighting);
 /* The start of `cell`, short enough for a message. Interned. */
-PrText example_of(const PrHost *host, PrText cell);
+PrText example_of(PrText cell);
 
 #endif

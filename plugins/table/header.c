@@ -30,8 +30,8 @@ typedef struct Sample {
 
 PrCsv *splitter_for(const Settings *settings, char separator)
 {
-    return settings->host->csv->create(
-        separator, settings->ignores_quotes ? PR_CSV_NO_QUOTES : PR_CSV_QUOTES_SPAN_LINES);
+    return pr_csv_create(separator,
+                         settings->ignores_quotes ? PR_CSV_NO_QUOTES : PR_CSV_QUOTES_SPAN_LINES);
 }
 
 static bool is_made_of(PrText text, const char *characters)
@@ -125,14 +125,13 @@ static void measure_width(Sample *sample)
 
 static void take_sample(const Settings *settings, PrText head, char separator, Sample *sample)
 {
-    const PrCsvApi *api = settings->host->csv;
     CellRules rules = cell_rules(settings, "");
     PrCsv *csv = splitter_for(settings, separator);
-    api->start(csv, head, 1);
+    pr_csv_start(csv, head, 1);
     sample->count = sample->usual_count = sample->width = 0;
     int64_t next_line = 0;
     const PrCsvRow *rows;
-    for (size_t count; sample->count < SAMPLE_ROWS && (count = api->next(csv, &rows)) > 0;) {
+    for (size_t count; sample->count < SAMPLE_ROWS && (count = pr_csv_next(csv, &rows)) > 0;) {
         for (size_t i = 0; i < count && sample->count < SAMPLE_ROWS; i++) {
             Sketch *above = sample->count > 0 ? &sample->rows[sample->count - 1] : NULL;
             Sketch sketch = sketch_row(&rules, &rows[i], above != NULL && above->values == 0);
@@ -146,7 +145,7 @@ static void take_sample(const Settings *settings, PrText head, char separator, S
             }
         }
     }
-    api->destroy(csv);
+    pr_csv_destroy(csv);
     measure_width(sample);
 }
 
@@ -167,7 +166,7 @@ static char choose_separator(const Settings *settings, PrText head, Sample *samp
         separator = head.data[strlen("sep=")];
     }
     if (separator == '\0') {
-        separator = settings->host->csv->guess_separator(head);
+        separator = pr_csv_guess_separator(head);
     }
     if (separator == '\0') {
         take_sample(settings, head, PR_CSV_BLANKS, sample);
@@ -246,33 +245,32 @@ static bool is_header(const Sample *sample, size_t top)
 }
 
 /* Empty and repeated names become column3 and name_2. */
-static void add_name(const PrHost *host, Input *input, PrDict *taken, PrText name)
+static void add_name(Input *input, PrDict *taken, PrText name)
 {
     PrBuffer unique = {0};
     for (size_t i = 0; i < name.size; i++) {
         bool follows_blank = i > 0 && pr_is_blank(name.data[i - 1]);
         if (!pr_is_blank(name.data[i]) || !follows_blank) {
-            host->text->append(&unique,
-                               (PrText){pr_is_blank(name.data[i]) ? " " : name.data + i, 1});
+            pr_append(&unique, (PrText){pr_is_blank(name.data[i]) ? " " : name.data + i, 1});
         }
     }
     if (unique.size == 0) {
-        host->text->append_format(&unique, "column%zu", input->name_count + 1);
+        pr_append_format(&unique, "column%zu", input->name_count + 1);
     }
     size_t stem = unique.size;
     for (size_t copy = 2;
-         host->dict->add(taken, (PrText){unique.data, unique.size}) < input->name_count; copy++) {
+         pr_dict_add(taken, (PrText){unique.data, unique.size}) < input->name_count; copy++) {
         unique.size = stem;
-        host->text->append_format(&unique, "_%zu", copy);
+        pr_append_format(&unique, "_%zu", copy);
     }
-    input->names = host->memory->append(input->names, input->name_count, sizeof *input->names);
-    input->names[input->name_count++] = host->text->intern((PrText){unique.data, unique.size});
+    input->names = pr_array_append(input->names, input->name_count, sizeof *input->names);
+    input->names[input->name_count++] = pr_intern((PrText){unique.data, unique.size});
     free(unique.data);
 }
 
-static void take_names(const PrHost *host, const PrCsvRow *row, size_t count, Input *input)
+static void take_names(const PrCsvRow *row, size_t count, Input *input)
 {
-    PrDict *taken = host->dict->create();
+    PrDict *taken = pr_dict_create();
     size_t first = 0;
     if (row != NULL && input->separator == PR_CSV_BLANKS && pr_text_is(row->cells[0], "#")) {
         first = 1;
@@ -282,19 +280,18 @@ static void take_names(const PrHost *host, const PrCsvRow *row, size_t count, In
         if (i == 0 && name.size > 1 && name.data[0] == '#') {
             name = pr_text_after(name, 1);
         }
-        add_name(host, input, taken, pr_text_trim(name));
+        add_name(input, taken, pr_text_trim(name));
     }
-    host->dict->destroy(taken);
+    pr_dict_destroy(taken);
 }
 
-static void add_units_to_names(const PrHost *host, const PrCsvRow *row, Input *input)
+static void add_units_to_names(const PrCsvRow *row, Input *input)
 {
     for (size_t i = 0; i < row->count && i < input->name_count; i++) {
         PrText unit = without_brackets(row->cells[i]);
         if (unit.size > 0) {
-            char *name =
-                host->memory->format("%s [%.*s]", input->names[i], (int)unit.size, unit.data);
-            input->names[i] = host->text->intern(pr_text_of(name));
+            char *name = pr_format("%s [%.*s]", input->names[i], (int)unit.size, unit.data);
+            input->names[i] = pr_intern(pr_text_of(name));
             free(name);
         }
     }
@@ -303,21 +300,19 @@ static void add_units_to_names(const PrHost *host, const PrCsvRow *row, Input *i
 static void read_names(const Settings *settings, PrText head, size_t count, int64_t units_line,
                        Input *input)
 {
-    const PrHost *host = settings->host;
     PrCsv *csv = splitter_for(settings, input->separator);
-    host->csv->start(csv, head, 1);
+    pr_csv_start(csv, head, 1);
     const PrCsvRow *rows;
-    for (size_t found;
-         (found = host->csv->next(csv, &rows)) > 0 && rows[0].line < input->data_line;) {
+    for (size_t found; (found = pr_csv_next(csv, &rows)) > 0 && rows[0].line < input->data_line;) {
         for (size_t i = 0; i < found; i++) {
             if (rows[i].line == input->header_line) {
-                take_names(host, &rows[i], count, input);
+                take_names(&rows[i], count, input);
             } else if (rows[i].line == units_line) {
-                add_units_to_names(host, &rows[i], input);
+                add_units_to_names(&rows[i], input);
             }
         }
     }
-    host->csv->destroy(csv);
+    pr_csv_destroy(csv);
 }
 
 static void use_header(const Settings *settings, PrText head, const Sample *sample, size_t top,
@@ -342,15 +337,13 @@ static void use_header(const Settings *settings, PrText head, const Sample *samp
 
 bool header_find(const Settings *settings, PrText head, Input *input, PrError *error)
 {
-    const PrHost *host = settings->host;
     const char *name = input->file->name;
     Sample sample;
     input->separator = choose_separator(settings, head, &sample);
     bool is_given = settings->header_line > 0;
     if (is_given && (sample.count == 0 || sample.rows[0].line != settings->header_line)) {
-        return host->text->fail(error,
-                                "%s:%lld: no column names are here; correct the option 'header'",
-                                name, (long long)settings->header_line);
+        return pr_fail(error, "%s:%lld: no column names are here; correct the option 'header'",
+                       name, (long long)settings->header_line);
     }
     if (sample.count == 0) {
         return true;
@@ -358,8 +351,8 @@ bool header_find(const Settings *settings, PrText head, Input *input, PrError *e
     size_t top = is_given ? 0 : find_top_row(&sample);
     const Sketch *row = &sample.rows[top];
     if (row->count > MOST_COLUMNS) {
-        return host->text->fail(error, "%s:%lld: %zu columns are more than the limit of %d", name,
-                                (long long)row->line, row->count, MOST_COLUMNS);
+        return pr_fail(error, "%s:%lld: %zu columns are more than the limit of %d", name,
+                       (long long)row->line, row->count, MOST_COLUMNS);
     }
     for (size_t above = top; above > 0; above--) {
         const Sketch *title = &sample.rows[above - 1];
@@ -371,19 +364,19 @@ bool header_find(const Settings *settings, PrText head, Input *input, PrError *e
     }
     if (settings->header_line != HEADER_NONE && top > 0 && row[-1].values == 0 &&
         !row[-1].is_comment && !row[-1].is_before_gap) {
-        return host->text->fail(error,
-                                "%s:%lld: this row has %zu cells, but the line above names %zu; "
-                                "mend the header, set 'separator', or set header = none",
-                                name, (long long)row->line, row->count, row[-1].count);
+        return pr_fail(error,
+                       "%s:%lld: this row has %zu cells, but the line above names %zu; "
+                       "mend the header, set 'separator', or set header = none",
+                       name, (long long)row->line, row->count, row[-1].count);
     }
     input->data_line = row->line;
-    take_names(host, NULL, sample.width, input);
+    take_names(NULL, sample.width, input);
     return true;
 }
 
-bool header_heads_a_table(const PrHost *host, PrText head)
+bool header_heads_a_table(PrText head)
 {
-    const Settings defaults = {.host = host};
+    const Settings defaults = {0};
     Sample sample;
     choose_separator(&defaults, head, &sample);
     size_t top = find_top_row(&sample);

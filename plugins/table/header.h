@@ -8,7 +8,7 @@
 bool header_find(const Settings *settings, PrText head, Input *input, PrError *error);
 
 /* Whether the text is a table by its content alone: regular rows with numbers or times. */
-bool header_heads_a_table(const PrHost *host, PrText head);
+bool header_heads_a_table(PrText head);
 
 /* Whether the row is only a line drawn with dashes or the like. */
 bool row_is_ruler(const PrCsvRow *row);

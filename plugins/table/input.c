@@ -81,6 +81,7 @@ static bool holds_array_of_objects(PrText head)
 
 PrClaim input_probe(const PrHost *host, const PrSample *sample)
 {
+    pr_kit_start(host);
     PrText head = whole_lines(sample->head, sample->is_whole);
     Format format = detect_format(sample->path, head);
     bool is_table = false;
@@ -89,8 +90,7 @@ PrClaim input_probe(const PrHost *host, const PrSample *sample)
     } else if (pr_text_trim(head).size == 0 || memchr(head.data, '\0', head.size) != NULL) {
         is_table = false;
     } else if (format == FORMAT_CSV) {
-        is_table =
-            has_extension(sample->path, ".csv .tsv .psv") || header_heads_a_table(host, head);
+        is_table = has_extension(sample->path, ".csv .tsv .psv") || header_heads_a_table(head);
     } else {
         PrText inside = pr_text_trim(pr_text_after(pr_text_trim(head), 1));
         is_table = opens_array_of(head, "{") ||
@@ -112,29 +112,28 @@ static size_t count_lines(PrText text)
 static bool read_head(const Settings *settings, const char *path, char *storage, PrText *head,
                       PrError *error)
 {
-    const PrInputApi *api = settings->host->input;
-    PrStream *stream = api->open(path, PR_READ_TEXT, error);
+    PrStream *stream = pr_stream_open(path, PR_READ_TEXT, error);
     if (stream == NULL) {
         return false;
     }
     size_t wanted = USUAL_HEAD_SIZE;
-    *head = (PrText){storage, api->read(stream, storage, wanted)};
+    *head = (PrText){storage, pr_stream_read(stream, storage, wanted)};
     if (head->size == wanted &&
         (int64_t)count_lines(*head) < ENOUGH_LINES + settings->header_line) {
         wanted = HEAD_SIZE;
-        head->size += api->read(stream, storage + head->size, wanted - head->size);
+        head->size += pr_stream_read(stream, storage + head->size, wanted - head->size);
     }
     *head = whole_lines(*head, head->size < wanted);
-    return api->close(stream, error);
+    return pr_stream_close(stream, error);
 }
 
-static bool is_parquet(const PrHost *host, const char *path)
+static bool is_parquet(const char *path)
 {
     PrError ignored; /* reading it as text reports the same fault */
     char mark[sizeof "PAR1\x15" - 1];
-    PrStream *stream = host->input->open(path, PR_READ_BINARY, &ignored);
-    size_t size = stream != NULL ? host->input->read(stream, mark, sizeof mark) : 0;
-    host->input->close(stream, NULL);
+    PrStream *stream = pr_stream_open(path, PR_READ_BINARY, &ignored);
+    size_t size = stream != NULL ? pr_stream_read(stream, mark, sizeof mark) : 0;
+    pr_stream_close(stream, NULL);
     return detect_format("", (PrText){mark, size}) == FORMAT_PARQUET;
 }
 
@@ -148,29 +147,28 @@ static bool survey_file(void *context, size_t item, size_t worker, PrError *erro
 {
     Survey *survey = context;
     const Settings *settings = survey->settings;
-    const PrHost *host = settings->host;
     Input *input = &survey->inputs[item];
-    input->format = is_parquet(host, input->file->path) ? FORMAT_PARQUET : settings->format;
+    input->format = is_parquet(input->file->path) ? FORMAT_PARQUET : settings->format;
     if (input->format != FORMAT_UNKNOWN && input->format != FORMAT_CSV) {
         return true;
     }
     if (survey->storage[worker] == NULL) {
-        survey->storage[worker] = host->memory->allocate(HEAD_SIZE + PR_CHUNK_PADDING, 1);
+        survey->storage[worker] = pr_allocate(HEAD_SIZE + PR_CHUNK_PADDING, 1);
     }
     PrText head;
     if (!read_head(settings, input->file->path, survey->storage[worker], &head, error)) {
         return false;
     }
     if (head.size > 0 && memchr(head.data, '\0', head.size) != NULL) {
-        return host->text->fail(error, "%s holds NUL bytes, so it is damaged or is not text",
-                                input->file->name);
+        return pr_fail(error, "%s holds NUL bytes, so it is damaged or is not text",
+                       input->file->name);
     }
     if (input->format == FORMAT_UNKNOWN) {
         input->format = detect_format(input->file->name, head);
     }
     PrBuffer decoded = {0};
     bool ok = input->format != FORMAT_CSV ||
-              header_find(settings, legacy_text_decode(host, head, &decoded), input, error);
+              header_find(settings, legacy_text_decode(head, &decoded), input, error);
     free(decoded.data);
     return ok;
 }
@@ -192,16 +190,15 @@ static size_t shared_folder_size(const PrFile *files, size_t count)
 bool inputs_survey(const Settings *settings, const PrFile *files, size_t count, Input **inputs,
                    PrError *error)
 {
-    const PrHost *host = settings->host;
-    *inputs = host->memory->allocate(count, sizeof **inputs);
+    *inputs = pr_allocate(count, sizeof **inputs);
     size_t shared = count > 0 ? shared_folder_size(files, count) : 0;
     for (size_t i = 0; i < count; i++) {
         (*inputs)[i].file = &files[i];
-        (*inputs)[i].short_name = host->text->intern(pr_text_of(files[i].name + shared));
+        (*inputs)[i].short_name = pr_intern(pr_text_of(files[i].name + shared));
     }
-    size_t workers = host->workers->count();
-    Survey survey = {settings, *inputs, host->memory->allocate(workers, sizeof(char *))};
-    bool ok = host->workers->run(count, survey_file, NULL, &survey, error);
+    size_t workers = pr_worker_count();
+    Survey survey = {settings, *inputs, pr_allocate(workers, sizeof(char *))};
+    bool ok = pr_workers_run(count, survey_file, NULL, &survey, error);
     for (size_t i = 0; i < workers; i++) {
         free(survey.storage[i]);
     }

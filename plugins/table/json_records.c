@@ -6,47 +6,45 @@
 enum { DEEPEST_SEARCH = 4 };
 
 typedef struct Flattener {
-    const PrHost *host;
     Block *block;
     PrBuffer name;
     PrBuffer cell;
     int64_t line;
 } Flattener;
 
-static void append_json(const PrHost *host, PrBuffer *out, const PrJson *value)
+static void append_json(PrBuffer *out, const PrJson *value)
 {
     if (value->kind == PR_JSON_STRING) {
-        host->text->append_quoted(out, pr_text_of(value->text), PR_QUOTE_JSON);
+        pr_append_quoted(out, pr_text_of(value->text), PR_QUOTE_JSON);
         return;
     }
     if (value->kind != PR_JSON_ARRAY && value->kind != PR_JSON_OBJECT) {
-        host->text->append(out, pr_text_of(value->text != NULL ? value->text : "null"));
+        pr_append(out, pr_text_of(value->text != NULL ? value->text : "null"));
         return;
     }
     const char *brackets = value->kind == PR_JSON_ARRAY ? "[]" : "{}";
-    host->text->append(out, (PrText){brackets, 1});
+    pr_append(out, (PrText){brackets, 1});
     for (const PrJson *item = value->child; item != NULL; item = item->next) {
         if (item->key != NULL) {
-            host->text->append_quoted(out, pr_text_of(item->key), PR_QUOTE_JSON);
-            host->text->append(out, pr_text_of(":"));
+            pr_append_quoted(out, pr_text_of(item->key), PR_QUOTE_JSON);
+            pr_append(out, pr_text_of(":"));
         }
-        append_json(host, out, item);
-        host->text->append(out, pr_text_of(item->next != NULL ? "," : ""));
+        append_json(out, item);
+        pr_append(out, pr_text_of(item->next != NULL ? "," : ""));
     }
-    host->text->append(out, (PrText){brackets + 1, 1});
+    pr_append(out, (PrText){brackets + 1, 1});
 }
 
 /* Puts `value` under the name built so far. An array stays whole, as JSON text. */
 static void flatten(Flattener *flattener, const PrJson *value)
 {
-    const PrHost *host = flattener->host;
     Block *block = flattener->block;
     PrBuffer *name = &flattener->name;
     if (value->kind == PR_JSON_OBJECT) {
         size_t stem = name->size;
         for (const PrJson *member = value->child; member != NULL; member = member->next) {
-            host->text->append(name, pr_text_of(stem > 0 ? "." : ""));
-            host->text->append(name, pr_text_of(member->key));
+            pr_append(name, pr_text_of(stem > 0 ? "." : ""));
+            pr_append(name, pr_text_of(member->key));
             flatten(flattener, member);
             name->size = stem;
         }
@@ -55,7 +53,7 @@ static void flatten(Flattener *flattener, const PrJson *value)
     PrText cell = pr_text_of(value->text);
     if (value->kind == PR_JSON_ARRAY) {
         flattener->cell.size = 0;
-        append_json(host, &flattener->cell, value);
+        append_json(&flattener->cell, value);
         cell = (PrText){flattener->cell.data, flattener->cell.size};
     }
     PrText column = name->size > 0 ? (PrText){name->data, name->size} : pr_text_of("value");
@@ -73,19 +71,19 @@ static void add_record(Flattener *flattener, const PrJson *record)
     size_t position = 0;
     for (const PrJson *item = record->child; item != NULL; item = item->next) {
         flattener->name.size = 0;
-        flattener->host->text->append_format(&flattener->name, "column%zu", ++position);
+        pr_append_format(&flattener->name, "column%zu", ++position);
         flatten(flattener, item);
     }
 }
 
 /* An array of plain values or, as pandas writes a column, an object of them by row number. */
-static bool is_column(const PrHost *host, const PrJson *value)
+static bool is_column(const PrJson *value)
 {
     int64_t row = 0;
     for (const PrJson *item = value->child; item != NULL; item = item->next, row++) {
         int64_t number = row;
         if (item->count > 0 ||
-            (item->key != NULL && !host->parse->integer(pr_text_of(item->key), &number)) ||
+            (item->key != NULL && !pr_parse_integer(pr_text_of(item->key), &number)) ||
             number != row) {
             return false;
         }
@@ -94,10 +92,10 @@ static bool is_column(const PrHost *host, const PrJson *value)
 }
 
 /* {"step": [1, 2], "loss": [0.9, 0.7]} */
-static bool is_object_of_columns(const PrHost *host, const PrJson *value)
+static bool is_object_of_columns(const PrJson *value)
 {
     for (const PrJson *member = value->child; member != NULL; member = member->next) {
-        if (member->count != value->child->count || !is_column(host, member)) {
+        if (member->count != value->child->count || !is_column(member)) {
             return false;
         }
     }
@@ -106,14 +104,14 @@ static bool is_object_of_columns(const PrHost *host, const PrJson *value)
 
 static void add_columns(Flattener *flattener, const PrJson *object)
 {
-    const PrJson **items = flattener->host->memory->allocate(object->count, sizeof(PrJson *));
+    const PrJson **items = pr_allocate(object->count, sizeof(PrJson *));
     for (size_t row = 0; row < object->child->count; row++) {
         block_add_row(flattener->block, flattener->line);
         const PrJson **item = items;
         for (const PrJson *member = object->child; member != NULL; member = member->next, item++) {
             *item = row == 0 ? member->child : (*item)->next;
             flattener->name.size = 0;
-            flattener->host->text->append(&flattener->name, pr_text_of(member->key));
+            pr_append(&flattener->name, pr_text_of(member->key));
             flatten(flattener, *item);
         }
     }
@@ -126,7 +124,7 @@ static void add_records(Flattener *flattener, const PrJson *value)
         for (const PrJson *item = value->child; item != NULL; item = item->next) {
             add_record(flattener, item);
         }
-    } else if (is_object_of_columns(flattener->host, value)) {
+    } else if (is_object_of_columns(value)) {
         add_columns(flattener, value);
     } else {
         add_record(flattener, value);
@@ -134,18 +132,18 @@ static void add_records(Flattener *flattener, const PrJson *value)
 }
 
 /* A number in the path picks an item of an array, from 0. NULL if the path leads nowhere. */
-static const PrJson *follow_path(const PrHost *host, const PrJson *value, const char *path)
+static const PrJson *follow_path(const PrJson *value, const char *path)
 {
     for (PrText rest = pr_text_of(path); value != NULL && rest.size > 0;) {
         PrText step = pr_text_cut(&rest, '.');
         int64_t index = -1;
-        if (value->kind == PR_JSON_ARRAY && host->parse->integer(step, &index) && index >= 0) {
+        if (value->kind == PR_JSON_ARRAY && pr_parse_integer(step, &index) && index >= 0) {
             for (value = value->child; value != NULL && index > 0; index--) {
                 value = value->next;
             }
         } else if (step.size > 0) {
-            char *key = host->memory->copy(step);
-            value = host->json->member(value, key);
+            char *key = pr_copy(step);
+            value = pr_json_member(value, key);
             free(key);
         }
     }
@@ -158,17 +156,16 @@ typedef struct Candidates {
     PrBuffer paths; /* between commas */
 } Candidates;
 
-static void find_arrays(const PrHost *host, const PrJson *object, const char *path, int depth,
-                        Candidates *found)
+static void find_arrays(const PrJson *object, const char *path, int depth, Candidates *found)
 {
     for (const PrJson *member = object->child; member != NULL; member = member->next) {
-        char *inner = host->memory->format("%s%s%s", path, depth > 0 ? "." : "", member->key);
+        char *inner = pr_format("%s%s%s", path, depth > 0 ? "." : "", member->key);
         if (member->kind == PR_JSON_ARRAY && member->count > 0 &&
             member->child->kind == PR_JSON_OBJECT) {
-            host->text->append_format(&found->paths, "%s%s", found->count > 0 ? ", " : "", inner);
+            pr_append_format(&found->paths, "%s%s", found->count > 0 ? ", " : "", inner);
             found->first = found->count++ == 0 ? member : found->first;
         } else if (member->kind == PR_JSON_OBJECT && depth < DEEPEST_SEARCH) {
-            find_arrays(host, member, inner, depth + 1, found);
+            find_arrays(member, inner, depth + 1, found);
         }
         free(inner);
     }
@@ -177,20 +174,19 @@ static void find_arrays(const PrHost *host, const PrJson *object, const char *pa
 /* The one array of objects within `root`, else `root` itself. NULL after a fault. */
 static const PrJson *locate_records(Flattener *flattener, const PrJson *root)
 {
-    const PrHost *host = flattener->host;
     const char *path = flattener->block->settings->records;
-    const PrJson *records = path != NULL ? follow_path(host, root, path) : root;
+    const PrJson *records = path != NULL ? follow_path(root, path) : root;
     Candidates found = {0};
     if (root->kind == PR_JSON_OBJECT && (path == NULL || records == NULL)) {
-        find_arrays(host, root, "", 0, &found);
+        find_arrays(root, "", 0, &found);
     }
     PrError fault;
     if (records == NULL) {
-        host->text->fail(&fault, "there is no '%s' to take records from%s%s", path,
-                         found.count > 0 ? "; try " : "", found.count > 0 ? found.paths.data : "");
+        pr_fail(&fault, "there is no '%s' to take records from%s%s", path,
+                found.count > 0 ? "; try " : "", found.count > 0 ? found.paths.data : "");
     } else if (found.count > 1) {
-        host->text->fail(&fault, "several arrays hold records; set 'records' to one of: %s",
-                         found.paths.data);
+        pr_fail(&fault, "several arrays hold records; set 'records' to one of: %s",
+                found.paths.data);
         records = NULL;
     } else if (found.count == 1) {
         records = found.first;
@@ -217,13 +213,12 @@ static const char *cause_of(const PrError *error)
 
 void json_document_split(Block *block, PrText text)
 {
-    const PrHost *host = block->settings->host;
-    Flattener flattener = {.host = host, .block = block};
+    Flattener flattener = {.block = block};
     PrJsonCursor cursor = {.rest = text, .file = "", .line = 1};
-    while (block->fault.count == 0 && host->json->has_next(&cursor)) {
+    while (block->fault.count == 0 && pr_json_has_next(&cursor)) {
         flattener.line = cursor.line - 1;
         PrError error;
-        PrJson *root = host->json->next(&cursor, &error);
+        PrJson *root = pr_json_next(&cursor, &error);
         if (root == NULL) {
             /* The message is ":LINE: cause". */
             block_fail(block, strtoll(error.message + 1, NULL, 10) - 1, cause_of(&error));
@@ -233,7 +228,7 @@ void json_document_split(Block *block, PrText text)
         if (records != NULL) {
             add_records(&flattener, records);
         }
-        host->json->release(root);
+        pr_json_release(root);
     }
     flattener_release(&flattener);
 }
@@ -241,7 +236,7 @@ void json_document_split(Block *block, PrText text)
 static void add_line(Flattener *flattener, const PrJson *root)
 {
     const char *path = flattener->block->settings->records;
-    const PrJson *records = follow_path(flattener->host, root, path);
+    const PrJson *records = follow_path(root, path);
     if (records == NULL) {
         block_skip(flattener->block, flattener->line, "this line has no '%s'", path);
     } else if (records->kind != PR_JSON_OBJECT && records->kind != PR_JSON_ARRAY) {
@@ -256,8 +251,7 @@ static void add_line(Flattener *flattener, const PrJson *root)
 
 void json_lines_split(Block *block, PrText text)
 {
-    const PrHost *host = block->settings->host;
-    Flattener flattener = {.host = host, .block = block};
+    Flattener flattener = {.block = block};
     for (; text.size > 0 && block->fault.count == 0; flattener.line++) {
         PrText line = pr_text_trim(pr_text_cut(&text, '\n'));
         line.size -= pr_text_ends(line, ",");
@@ -265,13 +259,13 @@ void json_lines_split(Block *block, PrText text)
             continue;
         }
         PrError error;
-        PrJson *root = host->json->parse(line, "", &error);
+        PrJson *root = pr_json_parse(line, "", &error);
         if (root != NULL) {
             add_line(&flattener, root);
         } else {
             block_skip(block, flattener.line, "%s", cause_of(&error));
         }
-        host->json->release(root);
+        pr_json_release(root);
     }
     flattener_release(&flattener);
 }

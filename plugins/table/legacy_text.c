@@ -48,14 +48,14 @@ static size_t valid_size(PrText text)
     return at;
 }
 
-static void append_windows_byte(const PrHost *host, PrBuffer *storage, unsigned char byte)
+static void append_windows_byte(PrBuffer *storage, unsigned char byte)
 {
     const char latin[] = {(char)(0xC0 | byte >> 6), (char)(0x80 | (byte & 0x3F)), '\0'};
-    host->text->append(
-        storage, pr_text_of(byte < LATIN_START ? WINDOWS_CHARACTERS[byte - ASCII_END] : latin));
+    pr_append(storage,
+              pr_text_of(byte < LATIN_START ? WINDOWS_CHARACTERS[byte - ASCII_END] : latin));
 }
 
-PrText legacy_text_decode(const PrHost *host, PrText text, PrBuffer *storage)
+PrText legacy_text_decode(PrText text, PrBuffer *storage)
 {
     static const char padding[PR_CHUNK_PADDING];
     size_t valid = valid_size(text);
@@ -64,12 +64,12 @@ PrText legacy_text_decode(const PrHost *host, PrText text, PrBuffer *storage)
     }
     storage->size = 0;
     while (valid < text.size) {
-        host->text->append(storage, (PrText){text.data, valid});
-        append_windows_byte(host, storage, (unsigned char)text.data[valid]);
+        pr_append(storage, (PrText){text.data, valid});
+        append_windows_byte(storage, (unsigned char)text.data[valid]);
         text = pr_text_after(text, valid + 1);
         valid = valid_size(text);
     }
-    host->text->append(storage, text);
-    host->text->append(storage, (PrText){padding, sizeof padding});
+    pr_append(storage, text);
+    pr_append(storage, (PrText){padding, sizeof padding});
     return (PrText){storage->data, storage->size - sizeof padding};
 }

@@ -7,7 +7,7 @@ static void add_match(Block *block, const PrMatcher *matcher, const size_t *colu
                       size_t group_count)
 {
     for (size_t group = 1; group <= group_count; group++) {
-        PrText cell = block->settings->host->pattern->group(matcher, group);
+        PrText cell = pr_matcher_group(matcher, group);
         if (columns[group] != PR_NOT_FOUND && cell.data != NULL) {
             block_put(block, columns[group], cell);
         }
@@ -16,20 +16,19 @@ static void add_match(Block *block, const PrMatcher *matcher, const size_t *colu
 
 void log_split(Block *block, PrText text)
 {
-    const PrHost *host = block->settings->host;
     const PrPattern *pattern = block->settings->pattern;
-    size_t group_count = host->pattern->group_count(pattern);
-    size_t *columns = host->memory->allocate(group_count + 1, sizeof *columns);
+    size_t group_count = pr_pattern_group_count(pattern);
+    size_t *columns = pr_allocate(group_count + 1, sizeof *columns);
     for (size_t group = 1; group <= group_count; group++) {
-        const char *name = host->pattern->group_name(pattern, group);
+        const char *name = pr_pattern_group_name(pattern, group);
         columns[group] = name != NULL ? block_column(block, pr_text_of(name)) : PR_NOT_FOUND;
     }
-    PrMatcher *matcher = host->pattern->matcher_create(pattern);
+    PrMatcher *matcher = pr_matcher_create(pattern);
     for (int64_t number = 0; text.size > 0 && block->fault.count == 0; number++) {
         PrText line = pr_text_cut(&text, '\n');
         line.size -= pr_text_ends(line, "\r");
         PrError error;
-        PrMatch match = host->pattern->find(matcher, line, NULL, &error);
+        PrMatch match = pr_matcher_find(matcher, line, NULL, &error);
         if (match == PR_MATCH_FOUND) {
             block_add_row(block, number);
             add_match(block, matcher, columns, group_count);
@@ -39,6 +38,6 @@ void log_split(Block *block, PrText text)
             oddity_count(&block->unmatched, number);
         }
     }
-    host->pattern->matcher_destroy(matcher);
+    pr_matcher_destroy(matcher);
     free(columns);
 }

@@ -23,7 +23,6 @@ typedef struct FileOddities {
 
 typedef struct Runner {
     const Settings *settings;
-    const PrHost *host;
     const Pass *pass;
     Worker *workers;
     Input *inputs; /* of the present run of files in one format */
@@ -40,9 +39,8 @@ static void work_on(Runner *runner, size_t worker)
         block_add_constant(block, settings->file_column, block->input->short_name);
     }
     if (settings->clock_column != NULL) {
-        const PrDictApi *dict = runner->host->dict;
-        block_join(block, dict->find(block->names, pr_text_of(settings->time_column)),
-                   dict->find(block->names, pr_text_of(settings->clock_column)));
+        block_join(block, pr_dict_find(block->names, pr_text_of(settings->time_column)),
+                   pr_dict_find(block->names, pr_text_of(settings->clock_column)));
     }
     if (block->fault.count == 0) {
         runner->pass->work(runner->pass->context, block, worker);
@@ -59,36 +57,34 @@ static void add_oddity(Oddity *total, const Block *block, const Oddity *part)
 
 static void report_file(Runner *runner, const Input *input)
 {
-    const PrSourceApi *api = runner->host->source;
     PrSource *source = runner->settings->source;
     const FileOddities *seen = &runner->oddities;
     const char *name = input->file->name;
     if (input->name_count > 0 && input->header_line == 0 &&
         runner->settings->header_line == HEADER_DETECTED) {
-        api->note(source, PR_WARNING, name, input->data_line,
-                  "this looks like data, not column names, so the columns are column1 and so on; "
-                  "set header = none to agree, or header = %lld",
-                  (long long)input->data_line);
+        pr_note(source, PR_WARNING, name, input->data_line,
+                "this looks like data, not column names, so the columns are column1 and so on; "
+                "set header = none to agree, or header = %lld",
+                (long long)input->data_line);
     }
     if (input->title_line > 0) {
-        api->note(
-            source, PR_INFO, name, input->title_line,
-            "what stands above line %lld was taken for a title; 'header' can name another line",
-            (long long)(input->header_line > 0 ? input->header_line : input->data_line));
+        pr_note(source, PR_INFO, name, input->title_line,
+                "what stands above line %lld was taken for a title; 'header' can name another line",
+                (long long)(input->header_line > 0 ? input->header_line : input->data_line));
     }
     if (seen->padded.count > 0) {
-        api->note(source, PR_WARNING, name, seen->padded.line,
-                  "a row has fewer cells than there are columns, and the rest count as missing "
-                  "(%lld in this file)",
-                  (long long)seen->padded.count);
+        pr_note(source, PR_WARNING, name, seen->padded.line,
+                "a row has fewer cells than there are columns, and the rest count as missing "
+                "(%lld in this file)",
+                (long long)seen->padded.count);
     }
     if (seen->unmatched.count > 0) {
-        api->note(source, PR_INFO, name, seen->unmatched.line,
-                  "a line does not match the pattern (%lld in this file)",
-                  (long long)seen->unmatched.count);
+        pr_note(source, PR_INFO, name, seen->unmatched.line,
+                "a line does not match the pattern (%lld in this file)",
+                (long long)seen->unmatched.count);
     }
     if (seen->is_legacy_text) {
-        api->note(source, PR_INFO, name, 0, "not UTF-8, so read as Windows-1252");
+        pr_note(source, PR_INFO, name, 0, "not UTF-8, so read as Windows-1252");
     }
     runner->oddities = (FileOddities){0};
 }
@@ -96,8 +92,8 @@ static void report_file(Runner *runner, const Input *input)
 static void report_block(Runner *runner, const Block *block)
 {
     for (const Oddity *skip = block->skips; skip < block->skips + block->skip_count; skip++) {
-        runner->host->source->skip(runner->settings->source, block->input->file->name,
-                                   block_line(block, skip->line), skip->count, "%s", skip->message);
+        pr_skip(runner->settings->source, block->input->file->name, block_line(block, skip->line),
+                skip->count, "%s", skip->message);
     }
     add_oddity(&runner->oddities.padded, block, &block->padded);
     add_oddity(&runner->oddities.unmatched, block, &block->unmatched);
@@ -114,9 +110,8 @@ static bool deliver_block(Runner *runner, size_t worker, int64_t first_line, PrE
     if (block->fault.count > 0) {
         const char *name = block->input->file->name;
         int64_t line = block_line(block, block->fault.line);
-        return line > 0 ? runner->host->text->fail(error, "%s:%lld: %s", name, (long long)line,
-                                                   block->fault.message)
-                        : runner->host->text->fail(error, "%s: %s", name, block->fault.message);
+        return line > 0 ? pr_fail(error, "%s:%lld: %s", name, (long long)line, block->fault.message)
+                        : pr_fail(error, "%s: %s", name, block->fault.message);
     }
     if (runner->pass->reports) {
         report_block(runner, block);
@@ -142,7 +137,7 @@ static void split_text(Runner *runner, const PrChunk *chunk, size_t worker)
         const char *end = text.size > 0 ? memrchr(text.data, '\n', text.size) : NULL;
         text.size = end != NULL ? (size_t)(end - text.data) + 1 : 0;
     }
-    PrText decoded = legacy_text_decode(runner->host, text, &mine->decoded);
+    PrText decoded = legacy_text_decode(text, &mine->decoded);
     block->is_legacy_text = decoded.data != text.data;
     splitters[block->input->format](block, decoded);
     work_on(runner, worker);
@@ -159,9 +154,8 @@ static bool deliver_chunk(void *context, const PrChunk *chunk, size_t worker, Pr
 {
     Runner *runner = context;
     if (chunk->is_cut && runner->pass->reports) {
-        runner->host->source->note(runner->settings->source, PR_WARNING,
-                                   runner->inputs[chunk->file].file->name, 0,
-                                   "the file is cut short, and was read up to its last whole line");
+        pr_note(runner->settings->source, PR_WARNING, runner->inputs[chunk->file].file->name, 0,
+                "the file is cut short, and was read up to its last whole line");
     }
     return deliver_block(runner, worker, chunk->first_line, error);
 }
@@ -177,7 +171,7 @@ static bool read_lines(Runner *runner, size_t count, PrError *error)
         .parse = parse_chunk,
         .deliver = deliver_chunk,
     };
-    return runner->host->input->read_chunks(&job, error);
+    return pr_read_chunks(&job, error);
 }
 
 static bool parse_document(void *context, size_t item, size_t worker, PrError *error)
@@ -185,8 +179,8 @@ static bool parse_document(void *context, size_t item, size_t worker, PrError *e
     Runner *runner = context;
     PrBuffer *content = &runner->workers[worker].content;
     content->size = 0;
-    if (!runner->host->input->read_file(runner->inputs[item].file->path, PR_READ_TEXT,
-                                        LARGEST_DOCUMENT, content, error)) {
+    if (!pr_read_file(runner->inputs[item].file->path, PR_READ_TEXT, LARGEST_DOCUMENT, content,
+                      error)) {
         return false;
     }
     PrChunk whole = {.text = {content->data, content->size},
@@ -209,12 +203,11 @@ static bool open_parquet(void *context, const char *table, const PrColumn *colum
     (void)error;
     Runner *runner = context;
     if (strcmp(table, "rows") == 0) {
-        runner->parquet_columns = runner->host->memory->allocate(count, sizeof *columns);
+        runner->parquet_columns = pr_allocate(count, sizeof *columns);
         runner->parquet_column_count = count;
         for (size_t i = 0; i < count; i++) {
             runner->parquet_columns[i] =
-                (PrColumn){.name = runner->host->text->intern(pr_text_of(columns[i].name)),
-                           .type = columns[i].type};
+                (PrColumn){.name = pr_intern(pr_text_of(columns[i].name)), .type = columns[i].type};
         }
     }
     return true;
@@ -223,7 +216,6 @@ static bool open_parquet(void *context, const char *table, const PrColumn *colum
 /* As text, so that the same inference and options apply as to any other file. */
 static PrText parquet_cell(Runner *runner, PrType type, PrValue value)
 {
-    const PrHost *host = runner->host;
     PrBuffer *text = &runner->workers[0].content;
     text->size = 0;
     if (pr_is_null(type, value)) {
@@ -235,13 +227,13 @@ static PrText parquet_cell(Runner *runner, PrType type, PrValue value)
     case PR_BOOL:
         return pr_text_of(value.integer != 0 ? "true" : "false");
     case PR_INT:
-        host->text->append_format(text, "%lld", (long long)value.integer);
+        pr_append_format(text, "%lld", (long long)value.integer);
         break;
     case PR_REAL:
-        host->parse->append_number(text, value.real);
+        pr_append_number(text, value.real);
         break;
     case PR_TIME:
-        host->parse->append_time(text, value.integer, NULL, NULL);
+        pr_append_time(text, value.integer, NULL, NULL);
         break;
     }
     return block_keep(&runner->workers[0].block, (PrText){text->data, text->size});
@@ -278,8 +270,8 @@ static bool take_parquet_rows(void *context, const char *table, const PrValue *c
 static bool read_parquet(Runner *runner, PrError *error)
 {
     PrReceiver receiver = {runner, open_parquet, take_parquet_rows};
-    bool ok = runner->host->source->read_with(runner->settings->source, "parquet",
-                                              runner->inputs->file->path, NULL, &receiver, error) &&
+    bool ok = pr_read_with(runner->settings->source, "parquet", runner->inputs->file->path, NULL,
+                           &receiver, error) &&
               deliver_parquet(runner, NULL, 0, error);
     free(runner->parquet_columns);
     runner->parquet_columns = NULL;
@@ -293,7 +285,7 @@ static bool read_alike(Runner *runner, size_t count, PrError *error)
     case FORMAT_PARQUET:
         return read_parquet(runner, error);
     case FORMAT_JSON:
-        return runner->host->workers->run(count, parse_document, deliver_document, runner, error);
+        return pr_workers_run(count, parse_document, deliver_document, runner, error);
     default:
         return read_lines(runner, count, error);
     }
@@ -302,10 +294,9 @@ static bool read_alike(Runner *runner, size_t count, PrError *error)
 bool pass_run(const Settings *settings, Input *inputs, size_t count, const Pass *pass,
               PrError *error)
 {
-    const PrHost *host = settings->host;
-    size_t worker_count = host->workers->count();
-    Runner runner = {.settings = settings, .host = host, .pass = pass, .inputs = inputs};
-    runner.workers = host->memory->allocate(worker_count, sizeof(Worker));
+    size_t worker_count = pr_worker_count();
+    Runner runner = {.settings = settings, .pass = pass, .inputs = inputs};
+    runner.workers = pr_allocate(worker_count, sizeof(Worker));
     for (size_t i = 0; i < worker_count; i++) {
         runner.workers[i].block.settings = settings;
     }

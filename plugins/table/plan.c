@@ -30,7 +30,6 @@ static const EpochUnit EPOCH_UNITS[] = {
 
 /* One column while it is being decided. */
 typedef struct Candidate {
-    const PrHost *host;
     const Census *census;
     const Evidence *evidence;
     PrColumn *column;
@@ -51,11 +50,10 @@ static Kind text_because(const Candidate *candidate, const Sighting *misfit, con
                          Kind otherwise)
 {
     const char *name = candidate->column->name;
-    candidate->host->source->note(
-        candidate->census->settings->source, PR_WARNING, misfit->file, misfit->line,
-        "column '%s' is kept as text, because '%s' %s; to read such cells "
-        "as missing, set types = %s: %s",
-        name, misfit->example.data, problem, name, kind_name(otherwise));
+    pr_note(candidate->census->settings->source, PR_WARNING, misfit->file, misfit->line,
+            "column '%s' is kept as text, because '%s' %s; to read such cells "
+            "as missing, set types = %s: %s",
+            name, misfit->example.data, problem, name, kind_name(otherwise));
     return KIND_TEXT;
 }
 
@@ -168,7 +166,6 @@ static Sighting order_sightings(const Candidate *candidate, Shape order, bool in
 
 static bool settle_date_order(const Candidate *candidate, PrError *error)
 {
-    const PrHost *host = candidate->host;
     const Sighting *unclear = &candidate->evidence->shapes[SHAPE_EITHER_FIRST];
     bool tells = evidence_of(candidate->evidence, SHAPE_DAY_FIRST, SHAPE_MONTH_FIRST).count > 0;
     Sighting day = order_sightings(candidate, SHAPE_DAY_FIRST, !tells);
@@ -181,19 +178,19 @@ static bool settle_date_order(const Candidate *candidate, PrError *error)
         return true;
     }
     if (day.count > 0) {
-        return host->text->fail(
+        return pr_fail(
             error,
             "%s: '%s' has two readings, since '%s' at %s has the day first and '%s' at %s the "
             "month; "
             "write the dates one way, or set time_format = day-first or month-first",
-            sighting_place(host, unclear), unclear->example.data, day.example.data,
-            sighting_place(host, &day), month.example.data, sighting_place(host, &month));
+            sighting_place(unclear), unclear->example.data, day.example.data, sighting_place(&day),
+            month.example.data, sighting_place(&month));
     }
-    return host->text->fail(
+    return pr_fail(
         error,
         "%s: '%s' in column '%s' may have the day or the month first, and no other date tells; "
         "set time_format = day-first or time_format = month-first",
-        sighting_place(host, unclear), unclear->example.data, candidate->column->name);
+        sighting_place(unclear), unclear->example.data, candidate->column->name);
 }
 
 static bool plan_times(const Candidate *candidate, PrError *error)
@@ -206,12 +203,10 @@ static bool plan_times(const Candidate *candidate, PrError *error)
     rules->time_format = numeric_time_format(candidate);
     Sighting misfit = evidence_of(evidence, SHAPE_INTEGER, SHAPE_TEXT);
     return misfit.count == 0 || rules->time_format != NULL ||
-           candidate->host->text->fail(
-               error,
-               "%s: '%s' in column '%s' is no time that can be read; give its layout in "
-               "'time_format', such as %%d.%%m.%%y %%H:%%M or epoch_s",
-               sighting_place(candidate->host, &misfit), misfit.example.data,
-               candidate->column->name);
+           pr_fail(error,
+                   "%s: '%s' in column '%s' is no time that can be read; give its layout in "
+                   "'time_format', such as %%d.%%m.%%y %%H:%%M or epoch_s",
+                   sighting_place(&misfit), misfit.example.data, candidate->column->name);
 }
 
 static void plan_unit(const Candidate *candidate)
@@ -246,14 +241,12 @@ static bool plan_column(const Candidate *candidate, PrError *error)
 
 static bool refuse_unknown_column(const Census *census, const Override *override, PrError *error)
 {
-    const PrHost *host = census->settings->host;
     PrBuffer names = {0};
     for (size_t i = 0; i < census->count && i < MOST_NAMES_LISTED; i++) {
-        host->text->append_format(&names, "%s%s", i > 0 ? ", " : "", census->columns[i].name);
+        pr_append_format(&names, "%s%s", i > 0 ? ", " : "", census->columns[i].name);
     }
-    host->text->fail(error, "%s: there is no column '%s'; the input has %s%s", override->option,
-                     override->column, names.data,
-                     census->count > MOST_NAMES_LISTED ? " and more" : "");
+    pr_fail(error, "%s: there is no column '%s'; the input has %s%s", override->option,
+            override->column, names.data, census->count > MOST_NAMES_LISTED ? " and more" : "");
     free(names.data);
     return false;
 }
@@ -274,7 +267,7 @@ static bool check_overrides(const Census *census, PrError *error)
             override->column == settings->clock_column) {
             return false;
         }
-        settings->host->source->note(settings->source, PR_WARNING, NULL, 0, "%s", error->message);
+        pr_note(settings->source, PR_WARNING, NULL, 0, "%s", error->message);
         error->message[0] = '\0';
     }
     return true;
@@ -282,7 +275,6 @@ static bool check_overrides(const Census *census, PrError *error)
 
 static bool holds_time_of_day(const Census *census, const Plan *plan, size_t column)
 {
-    const PrHost *host = census->settings->host;
     const CellRules *rules = &plan->readings[column].rules;
     Sighting cells = evidence_of(&census->columns[column].evidence, SHAPE_INTEGER, SHAPE_TEXT);
     if (!rules->heading.is_clock || rules->override.column != NULL || cells.count == 0 ||
@@ -290,8 +282,8 @@ static bool holds_time_of_day(const Census *census, const Plan *plan, size_t col
         return false;
     }
     PrTime time;
-    char *joined = host->memory->format("2000-01-01 %s", cells.example.data);
-    bool fits = host->parse->time(pr_text_of(joined), NULL, NULL, &time);
+    char *joined = pr_format("2000-01-01 %s", cells.example.data);
+    bool fits = pr_parse_time(pr_text_of(joined), NULL, NULL, &time);
     free(joined);
     return fits;
 }
@@ -318,11 +310,10 @@ static void pair_date_with_clock(const Census *census, Plan *plan)
             plan->traits[date].distinct *= plan->traits[clock].distinct;
             plan->traits[clock].distinct = MOST_SERIES + 1;
             plan->columns[clock] = (PrColumn){.name = plan->columns[clock].name, .type = PR_TEXT};
-            settings->host->source->note(settings->source, PR_INFO, NULL, 0,
-                                         "column '%s' was added to '%s' as its time of day; set "
-                                         "time = %s to keep them apart",
-                                         plan->columns[clock].name, plan->columns[date].name,
-                                         plan->columns[date].name);
+            pr_note(settings->source, PR_INFO, NULL, 0,
+                    "column '%s' was added to '%s' as its time of day; set "
+                    "time = %s to keep them apart",
+                    plan->columns[clock].name, plan->columns[date].name, plan->columns[date].name);
             return;
         }
     }
@@ -331,18 +322,16 @@ static void pair_date_with_clock(const Census *census, Plan *plan)
 static void plan_roles(const Census *census, Plan *plan)
 {
     const Settings *settings = census->settings;
-    const PrHost *host = settings->host;
     for (size_t i = 0; i < plan->count; i++) {
         const Evidence *evidence = &census->columns[i].evidence;
         plan->traits[i] = (Traits){
-            .distinct =
-                evidence->distinct != NULL ? (int64_t)host->dict->count(evidence->distinct) : 0,
+            .distinct = evidence->distinct != NULL ? (int64_t)pr_dict_count(evidence->distinct) : 0,
             .is_ascending = evidence->has_range && !evidence->ever_falls,
         };
     }
-    roles_choose_time(host, plan->columns, plan->count, settings->time_column);
+    roles_choose_time(plan->columns, plan->count, settings->time_column);
     if (!settings->has_keys) {
-        roles_choose_keys(host, plan->columns, plan->traits, plan->count, census->rows);
+        roles_choose_keys(plan->columns, plan->traits, plan->count, census->rows);
     }
     for (size_t i = 0; i < plan->count; i++) {
         if (plan->readings[i].rules.override.is_key && plan->columns[i].role != PR_ROLE_TIME) {
@@ -353,11 +342,10 @@ static void plan_roles(const Census *census, Plan *plan)
 
 bool plan_make(const Census *census, Plan *plan, PrError *error)
 {
-    const PrHost *host = census->settings->host;
     *plan = (Plan){
-        .columns = host->memory->allocate(census->count, sizeof(PrColumn)),
-        .readings = host->memory->allocate(census->count, sizeof(Reading)),
-        .traits = host->memory->allocate(census->count, sizeof(Traits)),
+        .columns = pr_allocate(census->count, sizeof(PrColumn)),
+        .readings = pr_allocate(census->count, sizeof(Reading)),
+        .traits = pr_allocate(census->count, sizeof(Traits)),
         .count = census->count,
         .date_column = PR_NOT_FOUND,
         .clock_column = PR_NOT_FOUND,
@@ -367,7 +355,7 @@ bool plan_make(const Census *census, Plan *plan, PrError *error)
     }
     for (size_t i = 0; i < plan->count; i++) {
         plan->columns[i].name = census->columns[i].name;
-        Candidate candidate = {host, census, &census->columns[i].evidence, &plan->columns[i],
+        Candidate candidate = {census, &census->columns[i].evidence, &plan->columns[i],
                                &plan->readings[i]};
         if (!plan_column(&candidate, error)) {
             return false;

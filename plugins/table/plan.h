@@ -2,8 +2,8 @@
 #ifndef TABLE_PLAN_H
 #define TABLE_PLAN_H
 
+#include "lib/rows/roles.h"
 #include "table/census.h"
-#include "table/roles.h"
 
 /* How the second pass reads one column. */
 typedef struct Reading {

@@ -1,19 +1,19 @@
 /* Any table: CSV and its kin, JSON, JSON Lines, text logs and Parquet. A first pass over all the
  * input decides the columns' types, so that no late value can be lost to an early guess. */
+#include "lib/rows/rows.h"
 #include "table/convert.h"
-#include "table/rows.h"
 
 #include <sys/stat.h>
 
 static const unsigned char REPORT[] = {
-#include "plugins/table/report.conf.inc"
+#include "plugins/lib/rows/report.conf.inc"
 };
 
 /* A folder holds all sorts of files, but a glob or a pattern says which are meant. */
 static PrFileChoice choose_files(const Settings *settings)
 {
     size_t count = 0;
-    const char *const *paths = settings->host->source->paths(settings->source, &count);
+    const char *const *paths = pr_paths(settings->source, &count);
     bool is_described = settings->format != FORMAT_UNKNOWN || settings->records != NULL;
     for (size_t i = 0; !is_described && i < count; i++) {
         struct stat status;
@@ -26,14 +26,15 @@ static PrFileChoice choose_files(const Settings *settings)
 
 static bool read_tables(const PrHost *host, PrSource *source, PrError *error)
 {
+    pr_kit_start(host);
     Settings settings;
     const PrFile *files = NULL;
     size_t count = 0;
     Input *inputs = NULL;
     Census census = {0};
     Plan plan = {0};
-    bool ok = settings_read(host, source, &settings, error) &&
-              host->source->files(source, choose_files(&settings), &files, &count, error) &&
+    bool ok = settings_read(source, &settings, error) &&
+              pr_files(source, choose_files(&settings), &files, &count, error) &&
               inputs_survey(&settings, files, count, &inputs, error) &&
               census_take(&settings, inputs, count, &census, error) &&
               plan_make(&census, &plan, error) &&

@@ -67,7 +67,7 @@ const char *kind_name(Kind kind)
 
 static const char *option_text(const Settings *settings, const char *name)
 {
-    return settings->host->source->option_text(settings->source, name);
+    return pr_option_text(settings->source, name);
 }
 
 static bool option_is(const Settings *settings, const char *name, const char *word)
@@ -78,7 +78,7 @@ static bool option_is(const Settings *settings, const char *name, const char *wo
 
 static const char *const *option_list(const Settings *settings, const char *name, size_t *count)
 {
-    return settings->host->source->option_list(settings->source, name, count);
+    return pr_option_list(settings->source, name, count);
 }
 
 static PrText unquoted(PrText text)
@@ -91,14 +91,14 @@ static PrText unquoted(PrText text)
 
 static Override *override_for(Settings *settings, PrText name, const char *option)
 {
-    const char *column = settings->host->text->intern(unquoted(name));
+    const char *column = pr_intern(unquoted(name));
     for (size_t i = 0; i < settings->override_count; i++) {
         if (settings->overrides[i].column == column) {
             return &settings->overrides[i];
         }
     }
-    settings->overrides = settings->host->memory->append(
-        settings->overrides, settings->override_count, sizeof(Override));
+    settings->overrides =
+        pr_array_append(settings->overrides, settings->override_count, sizeof(Override));
     Override *added = &settings->overrides[settings->override_count++];
     *added = (Override){.column = column, .option = option};
     return added;
@@ -121,7 +121,7 @@ static Override *split_pair(Settings *settings, const char *option, const char *
     const char *colon = strstr(item, ": ");
     colon = colon != NULL ? colon : strchr(item, ':');
     if (colon == NULL) {
-        settings->host->text->fail(error, "%s: expected COLUMN: VALUE, not '%s'", option, item);
+        pr_fail(error, "%s: expected COLUMN: VALUE, not '%s'", option, item);
         return NULL;
     }
     *value = unquoted(pr_text_of(colon + 1));
@@ -130,7 +130,6 @@ static Override *split_pair(Settings *settings, const char *option, const char *
 
 static bool read_type(Settings *settings, const char *item, PrError *error)
 {
-    const PrHost *host = settings->host;
     PrText rest;
     Override *override = split_pair(settings, "types", item, &rest, error);
     if (override == NULL) {
@@ -143,14 +142,14 @@ static bool read_type(Settings *settings, const char *item, PrError *error)
         }
     }
     if (override->kind == KIND_TIME && rest.size > 0) {
-        override->time_format = host->text->intern(unquoted(rest));
-        return host->parse->check_time_format(override->time_format, error);
+        override->time_format = pr_intern(unquoted(rest));
+        return pr_check_time_format(override->time_format, error);
     }
     return (override->kind != KIND_UNKNOWN && rest.size == 0) ||
-           host->text->fail(error,
-                            "types: '%s' names no type; expected text, integer, number, flag, "
-                            "duration, size or time",
-                            item);
+           pr_fail(error,
+                   "types: '%s' names no type; expected text, integer, number, flag, "
+                   "duration, size or time",
+                   item);
 }
 
 static bool read_overrides(Settings *settings, PrError *error)
@@ -169,7 +168,7 @@ static bool read_overrides(Settings *settings, PrError *error)
         if (override == NULL) {
             return false;
         }
-        override->unit = settings->host->text->intern(unit);
+        override->unit = pr_intern(unit);
     }
     items = option_list(settings, "keys", &count);
     settings->has_keys = count > 0;
@@ -187,8 +186,7 @@ static bool read_time(Settings *settings, PrError *error)
     size_t count = 0;
     const char *const *names = option_list(settings, "time", &count);
     if (count > 2) {
-        return settings->host->text->fail(
-            error, "time: give one column, or a date column and a time-of-day column");
+        return pr_fail(error, "time: give one column, or a date column and a time-of-day column");
     }
     if (count > 0) {
         Override *time = override_for(settings, pr_text_of(names[0]), "time");
@@ -200,8 +198,7 @@ static bool read_time(Settings *settings, PrError *error)
         clock->kind = KIND_TEXT;
         settings->clock_column = clock->column;
     }
-    return settings->time_format == NULL ||
-           settings->host->parse->check_time_format(settings->time_format, error);
+    return settings->time_format == NULL || pr_check_time_format(settings->time_format, error);
 }
 
 static bool read_separator(Settings *settings, PrError *error)
@@ -220,7 +217,7 @@ static bool read_separator(Settings *settings, PrError *error)
     }
     PrText character = strlen(given) == 1 ? pr_text_of(given) : unquoted(pr_text_of(given));
     if (character.size != 1 || strchr("\"\r\n", character.data[0]) != NULL) {
-        return settings->host->text->fail(
+        return pr_fail(
             error,
             "separator: expected comma, semicolon, tab, bar, blanks or one character, not '%s'",
             given);
@@ -237,31 +234,28 @@ static bool read_header(Settings *settings, PrError *error)
         return true;
     }
     return given == NULL ||
-           (settings->host->parse->integer(pr_text_of(given), &settings->header_line) &&
+           (pr_parse_integer(pr_text_of(given), &settings->header_line) &&
             settings->header_line > 0) ||
-           settings->host->text->fail(error, "header: expected a line number or none, not '%s'",
-                                      given);
+           pr_fail(error, "header: expected a line number or none, not '%s'", given);
 }
 
 static bool read_pattern(Settings *settings, PrError *error)
 {
-    const PrPatternApi *api = settings->host->pattern;
     const char *expression = option_text(settings, "pattern");
     if (expression == NULL) {
         return true;
     }
     settings->format = FORMAT_LOG;
-    settings->pattern = api->compile(expression, 0, error);
+    settings->pattern = pr_pattern_compile(expression, 0, error);
     if (settings->pattern == NULL) {
         return false;
     }
-    for (size_t group = 1; group <= api->group_count(settings->pattern); group++) {
-        if (api->group_name(settings->pattern, group) != NULL) {
+    for (size_t group = 1; group <= pr_pattern_group_count(settings->pattern); group++) {
+        if (pr_pattern_group_name(settings->pattern, group) != NULL) {
             return true;
         }
     }
-    return settings->host->text->fail(error,
-                                      "pattern: name the parts to keep, as in loss=(?<loss>\\S+)");
+    return pr_fail(error, "pattern: name the parts to keep, as in loss=(?<loss>\\S+)");
 }
 
 static Format chosen_format(const Settings *settings)
@@ -275,11 +269,11 @@ static Format chosen_format(const Settings *settings)
     return option_is(settings, "input_format", "csv") ? FORMAT_CSV : FORMAT_UNKNOWN;
 }
 
-bool settings_read(const PrHost *host, PrSource *source, Settings *settings, PrError *error)
+bool settings_read(PrSource *source, Settings *settings, PrError *error)
 {
-    *settings = (Settings){.host = host, .source = source, .zone = host->source->zone(source)};
+    *settings = (Settings){.source = source, .zone = pr_zone(source)};
     settings->format = chosen_format(settings);
-    settings->ignores_quotes = !host->source->option_flag(source, "quotes");
+    settings->ignores_quotes = !pr_option_flag(source, "quotes");
     settings->records = option_text(settings, "records");
     settings->time_format = option_text(settings, "time_format");
     settings->file_column = option_text(settings, "file_column");
@@ -294,6 +288,6 @@ bool settings_read(const PrHost *host, PrSource *source, Settings *settings, PrE
 
 void settings_release(Settings *settings)
 {
-    settings->host->pattern->destroy(settings->pattern);
+    pr_pattern_destroy(settings->pattern);
     free(settings->overrides);
 }

@@ -2,7 +2,7 @@
 #ifndef TABLE_SETTINGS_H
 #define TABLE_SETTINGS_H
 
-#include <perfreport/plugin.h>
+#include <perfreport/kit.h>
 
 extern const PrOption TABLE_OPTIONS[];
 
@@ -41,7 +41,6 @@ enum { HEADER_DETECTED = 0, HEADER_NONE = -1 };
 
 /* Zero or NULL means that the input decides. */
 typedef struct Settings {
-    const PrHost *host;
     PrSource *source;
     const PrZone *zone;
     Format format;
@@ -63,7 +62,7 @@ typedef struct Settings {
 } Settings;
 
 /* Release the settings even if this fails. */
-bool settings_read(const PrHost *host, PrSource *source, Settings *settings, PrError *error);
+bool settings_read(PrSource *source, Settings *settings, PrError *error);
 void settings_release(Settings *settings);
 
 /* All zeros if no option names the column. */

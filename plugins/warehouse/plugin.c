@@ -1,6 +1,6 @@
 /* The performance warehouse: write-once runs, curated tables, and SQL with lineage. */
+#include "lib/warehouse/options.h"
 #include "warehouse/commands/commands.h"
-#include "warehouse/options.h"
 
 enum { STATUS_OK, STATUS_FAILED, STATUS_USAGE };
 
@@ -52,11 +52,11 @@ typedef struct Usage {
     const char *expected;
 } Usage;
 
-static int dispatch(const PrHost *host, PrSource *source, PrError *error, Usage usage)
+static int dispatch(PrSource *source, PrError *error, Usage usage)
 {
-    Context context = context_open(host, source, error);
+    Context context = context_open(source, error);
     Names arguments = {0};
-    arguments.items = (const char **)host->source->paths(source, &arguments.count);
+    arguments.items = (const char **)pr_paths(source, &arguments.count);
     int status = STATUS_USAGE;
     if (arguments.count < usage.least || arguments.count > usage.most) {
         fail(&context, "expected %s, but got %s; see --help", usage.expected,
@@ -71,10 +71,11 @@ static int dispatch(const PrHost *host, PrSource *source, PrError *error, Usage 
     return status;
 }
 
-#define SUBCOMMAND(name, least, most, expected)                                               \
-    static int run_##name(const PrHost *host, PrSource *source, PrError *error)               \
-    {                                                                                         \
-        return dispatch(host, source, error, (Usage){command_##name, least, most, expected}); \
+#define SUBCOMMAND(name, least, most, expected)                                         \
+    static int run_##name(const PrHost *host, PrSource *source, PrError *error)         \
+    {                                                                                   \
+        pr_kit_start(host);                                                             \
+        return dispatch(source, error, (Usage){command_##name, least, most, expected}); \
     }
 
 SUBCOMMAND(check, 1, SIZE_MAX, "a file to check")
@@ -106,7 +107,8 @@ static const PrTableSpec TABLES[] = {{.name = "rows", .summary = "The query's re
 
 static bool read_source(const PrHost *host, PrSource *source, PrError *error)
 {
-    Context context = context_open(host, source, error);
+    pr_kit_start(host);
+    Context context = context_open(source, error);
     bool ok = source_fill(&context);
     context_close(&context);
     return ok;

@@ -1,6 +1,6 @@
 #include "render/chart/categories.h"
 
-#include "render/chart/lettering.h"
+#include "render/chart/typefaces.h"
 
 enum {
     MOST_LINES = 2,

@@ -1,9 +1,9 @@
 #include "render/chart/grid.h"
 
-#include "base/text.h"
 #include "render/chart/categories.h"
-#include "render/chart/lettering.h"
 #include "render/chart/marks/marks.h"
+#include "render/chart/typefaces.h"
+#include "text/text.h"
 
 enum {
     NARROWEST_CELL = 170,

@@ -1,12 +1,12 @@
 #include "render/chart/layout.h"
 
 #include "base/buffer.h"
-#include "base/calendar.h"
 #include "base/intern.h"
-#include "base/text.h"
 #include "render/chart/legend.h"
-#include "render/chart/lettering.h"
 #include "render/chart/panel.h"
+#include "render/chart/typefaces.h"
+#include "text/text.h"
+#include "time/calendar.h"
 
 enum { PART_GAP = 6, FOOT_HEIGHT = 19, MOST_TITLE_LINES = 2, MOST_NOTE_LINES = 4 };
 

@@ -2,9 +2,9 @@
 
 #include "base/dict.h"
 #include "base/intern.h"
-#include "base/text.h"
-#include "render/chart/lettering.h"
 #include "render/chart/plot.h"
+#include "render/chart/typefaces.h"
+#include "text/text.h"
 
 enum {
     MOST_ROWS = 5,

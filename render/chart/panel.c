@@ -1,9 +1,10 @@
 #include "render/chart/panel.h"
 
 #include "base/intern.h"
-#include "base/text.h"
-#include "render/chart/lettering.h"
 #include "render/chart/marks/marks.h"
+#include "render/chart/typefaces.h"
+#include "text/text.h"
+#include <perfreport/kit.h>
 
 enum {
     CAPTION_GAP = 10,
@@ -84,8 +85,7 @@ static const char *caption_detail(const PanelLayout *layout)
         return layout->caption.detail;
     }
     const char *before = layout->caption.detail != NULL ? layout->caption.detail : "log scale";
-    return intern_format("%s; %zu value%s ≤ 0 not shown", before, count,
-                         text_plural((int64_t)count));
+    return intern_format("%s; %zu value%s ≤ 0 not shown", before, count, pr_plural((int64_t)count));
 }
 
 static void add_caption(const PanelLayout *layout)

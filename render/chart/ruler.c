@@ -2,7 +2,7 @@
 
 #include "base/intern.h"
 #include "render/chart/categories.h"
-#include "render/chart/lettering.h"
+#include "render/chart/typefaces.h"
 
 enum {
     SPACING_ACROSS = 72, /* the least between ticks, as a rule */

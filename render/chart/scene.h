@@ -47,7 +47,7 @@ typedef struct Label {
 
 /* Start from all zeros. */
 typedef struct Scene {
-    Arena arena;
+    PrArena arena;
     Rect clip; /* given to shapes as they are added; with no width, there is none */
     Shape *shapes;
     size_t shape_count;

@@ -1,7 +1,7 @@
 #include "render/chart/ticks.h"
 
 #include "base/buffer.h"
-#include "base/calendar.h"
+#include "time/calendar.h"
 
 /* How much of a moment its label gives. */
 typedef enum Detail { MILLISECONDS, SECONDS, MINUTES, DAYS, MONTHS } Detail;

@@ -1,11 +1,11 @@
 #include "render/html/chart_data.h"
 
 #include "base/buffer.h"
-#include "base/calendar.h"
-#include "base/quote.h"
 #include "render/html/numbers.h"
 #include "render/paint/theme.h"
 #include "table/unit.h"
+#include "text/quote.h"
+#include "time/calendar.h"
 
 /* Seconds that a PrTime can hold, with room to spare. */
 static const double FARTHEST_TIME = 9e9;

@@ -1,7 +1,7 @@
 #include "render/html/markup.h"
 
-#include "base/quote.h"
 #include "render/paint/sparkline.h"
+#include "text/quote.h"
 
 #include <glib.h>
 

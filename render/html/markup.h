@@ -3,8 +3,8 @@
 #define RENDER_HTML_MARKUP_H
 
 #include "base/buffer.h"
-#include "render/chart/album.h"
-#include "render/matter/captions.h"
+#include "render/chart/chart_images.h"
+#include "render/wording/captions.h"
 
 /* Appends `markup` with each {} replaced by the next argument: a C string, escaped, or NULL. */
 void html_add(PrBuffer *page, const char *markup, ...);

@@ -2,7 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
-#include "base/scan.h"
+#include "number/scan.h"
 
 /* Twice the step between two such levels is still exact in a double, as the reader needs. */
 static const double LARGEST_LEVEL = 0x1p51 - 2;

@@ -2,7 +2,7 @@
 #include "base/utf8.h"
 #include "document/view.h"
 #include "render/html/markup.h"
-#include "render/matter/appendix.h"
+#include "render/wording/appendix.h"
 #include "table/value.h"
 
 /* Text of more characters may wrap. */

@@ -1,6 +1,6 @@
 /* NAME/TABLE.csv for each table, safe to open in a spreadsheet. */
 #include "base/buffer.h"
-#include "base/scan.h"
+#include "number/scan.h"
 #include "render/output/output.h"
 #include "table/value.h"
 

@@ -1,8 +1,8 @@
 #include "render/output/formats.h"
 
-#include "base/text.h"
 #include "base/workers.h"
 #include "render/paint/font.h"
+#include "text/text.h"
 
 #include <pthread.h>
 

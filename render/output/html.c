@@ -1,9 +1,9 @@
 /* The HTML page: one file that asks for nothing else. Its parts are written in render/html. */
 #include "render/html/chart_data.h"
 #include "render/html/markup.h"
-#include "render/matter/appendix.h"
-#include "render/matter/logo.h"
 #include "render/output/output.h"
+#include "render/wording/appendix.h"
+#include "render/wording/logo.h"
 
 #include <glib.h>
 

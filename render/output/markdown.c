@@ -1,11 +1,11 @@
 /* NAME.md, and the same text for the summary of a GitHub Actions step. */
 #include "base/buffer.h"
-#include "base/calendar.h"
 #include "base/error.h"
-#include "base/log.h"
 #include "render/output/markdown_blocks.h"
 #include "render/output/output.h"
 #include "table/unit.h"
+#include "text/log.h"
+#include "time/calendar.h"
 
 #include <stdio.h>
 #include <sys/stat.h>

@@ -1,11 +1,11 @@
 #include "render/output/markdown_blocks.h"
 
 #include "base/buffer.h"
-#include "base/quote.h"
 #include "base/utf8.h"
 #include "document/prose.h"
 #include "document/view.h"
 #include "table/unit.h"
+#include "text/quote.h"
 
 enum { SPARK_LOWEST = 0x2581, SPARK_LEVELS = 8, SPARK_WIDTH = 16, MOST_CHART_ROWS = 24 };
 

@@ -3,7 +3,7 @@
 #include "base/atomic_file.h"
 #include "base/dict.h"
 #include "base/error.h"
-#include "base/text.h"
+#include "text/text.h"
 
 #include <pthread.h>
 #include <sys/stat.h>

@@ -3,7 +3,7 @@
 #ifndef RENDER_OUTPUT_OUTPUT_H
 #define RENDER_OUTPUT_OUTPUT_H
 
-#include "render/chart/album.h"
+#include "render/chart/chart_images.h"
 
 /* The files of one report. */
 typedef struct Output Output;

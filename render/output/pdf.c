@@ -1,12 +1,12 @@
 /* The PDF: laid-out pages with their links, bookmarks and metadata. */
 #include "base/buffer.h"
-#include "base/calendar.h"
 #include "base/error.h"
 #include "base/intern.h"
-#include "render/matter/captions.h"
 #include "render/output/output.h"
 #include "render/page/layout.h"
 #include "render/page/paint.h"
+#include "render/wording/captions.h"
+#include "time/calendar.h"
 
 #include <cairo-pdf.h>
 

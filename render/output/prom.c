@@ -4,11 +4,11 @@
 #include "base/dict.h"
 #include "base/error.h"
 #include "base/intern.h"
-#include "base/log.h"
-#include "base/text.h"
 #include "render/output/output.h"
 #include "table/unit.h"
 #include "table/value.h"
+#include "text/log.h"
+#include "text/text.h"
 
 typedef struct Writer {
     const Publishing *terms;

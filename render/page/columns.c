@@ -165,14 +165,14 @@ static void place_part(const TableView *view, const Need *needs, TablePart *part
     }
 }
 
-static void add_column(Arena *arena, TablePart *part, size_t column)
+static void add_column(PrArena *arena, TablePart *part, size_t column)
 {
     part->columns = arena_append(arena, part->columns, part->column_count, sizeof(PlacedColumn));
     part->columns[part->column_count++].column = column;
 }
 
 /* Fills each part with at most `most` further columns, while they fit in `room`. */
-static TablePlan divide(Arena *arena, const Need *needs, size_t count, double room, size_t most)
+static TablePlan divide(PrArena *arena, const Need *needs, size_t count, double room, size_t most)
 {
     TablePlan plan = {0};
     for (size_t next = 1; next < count || plan.part_count == 0;) {
@@ -192,7 +192,7 @@ static TablePlan divide(Arena *arena, const Need *needs, size_t count, double ro
     return plan;
 }
 
-static TablePlan choose_parts(Arena *arena, const Need *needs, size_t count, double width)
+static TablePlan choose_parts(PrArena *arena, const Need *needs, size_t count, double width)
 {
     TablePlan whole = divide(arena, needs, count, INFINITY, count);
     for (size_t i = 0; i < PR_COUNT(FONT_SIZES); i++) {
@@ -211,7 +211,7 @@ static TablePlan choose_parts(Arena *arena, const Need *needs, size_t count, dou
     return plan;
 }
 
-TablePlan columns_plan(Arena *arena, const TableView *view, double width)
+TablePlan columns_plan(PrArena *arena, const TableView *view, double width)
 {
     if (view->column_count == 0) {
         return (TablePlan){0};

@@ -26,7 +26,7 @@ typedef struct TablePlan {
     size_t part_count;
 } TablePlan;
 
-TablePlan columns_plan(Arena *arena, const TableView *view, double width);
+TablePlan columns_plan(PrArena *arena, const TableView *view, double width);
 
 Font columns_heading_font(double size);
 Font columns_cell_font(double size, const TableView *view, size_t column, size_t row);

@@ -2,8 +2,8 @@
 #ifndef RENDER_PAGE_FLOW_H
 #define RENDER_PAGE_FLOW_H
 
-#include "render/matter/captions.h"
 #include "render/page/item.h"
+#include "render/wording/captions.h"
 
 /* What it costs to end a page after a strip, on the scale of breaks.c. */
 enum {
@@ -32,7 +32,7 @@ typedef struct Strip {
 } Strip;
 
 typedef struct Flow {
-    Arena *arena; /* holds the strips and all they point to */
+    PrArena *arena; /* holds the strips and all they point to */
     const Document *document;
     const Theme *theme;
     double width;

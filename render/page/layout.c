@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "render/page/blocks.h"
 #include "render/page/breaks.h"
-#include "render/page/furniture.h"
+#include "render/page/header_footer.h"
 
 /* In points. */
 static const Spot A4 = {595.276, 841.89};

@@ -17,7 +17,7 @@ typedef struct Page {
 } Page;
 
 typedef struct Layout {
-    Arena arena;
+    PrArena arena;
     Theme theme;
     double width;
     Rect body; /* within the margins of a full page */

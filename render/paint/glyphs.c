@@ -26,7 +26,7 @@ static struct {
     pthread_mutex_t lock;
     PrDict *keys;
     GlyphImage *images; /* by key */
-    Arena arena;
+    PrArena arena;
 } cache = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static cairo_scaled_font_t *stretched_font(GlyphKey key)

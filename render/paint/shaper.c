@@ -2,9 +2,9 @@
 
 #include "base/buffer.h"
 #include "base/dict.h"
-#include "base/log.h"
 #include "base/memory.h"
 #include "base/utf8.h"
+#include "text/log.h"
 
 #include <fontconfig/fontconfig.h>
 #include <pango/pangocairo.h>
@@ -23,7 +23,7 @@ static struct {
     PrDict *keys;
     const ShapedLine **lines; /* by key */
     PrBuffer key;
-    Arena arena;
+    PrArena arena;
 } shaper = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static PangoFontDescription *describe(const char *families, PangoWeight weight)

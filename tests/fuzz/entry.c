@@ -1,8 +1,8 @@
 #include "base/intern.h"
-#include "base/log.h"
-#include "base/text.h"
 #include "base/workers.h"
 #include "targets.h"
+#include "text/log.h"
+#include "text/text.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

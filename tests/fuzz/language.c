@@ -1,10 +1,11 @@
 /* The config: its syntax, its stage lines and expressions, and whole blocks down to the PDF. */
 #include "base/buffer.h"
 #include "base/intern.h"
+#include "cli/run/run.h"
 #include "config/period.h"
 #include "config/reader.h"
 #include "document/prose.h"
-#include "run/run.h"
+#include "report/runner.h"
 #include "stages/pipeline.h"
 #include "targets.h"
 
@@ -12,7 +13,7 @@
 
 #define NOW (INT64_C(1773619200) * PR_SECOND)
 
-/* The columns of tests/stage_harness.py, so that its configs are seeds. */
+/* The columns of tests/support/stage_harness.py, so that its configs are seeds. */
 static const PrColumn COLUMNS[] = {
     {"id", .type = PR_INT},    {"time", PR_TIME, .role = PR_ROLE_TIME},
     {"host", .type = PR_TEXT}, {"gpu", .type = PR_INT},
@@ -156,7 +157,7 @@ void fuzz_blocks(PrText input)
     Request request = {.config_path = fuzz_file(1, buffer_text(&text)), .now = "2026-03-16"};
     Plan plan = {0};
     PrError error;
-    if (plan_build(&plan, &request, &error)) {
+    if (plan_build(&plan, &request, &REPORT_RUNNER, &error)) {
         run_report(&plan);
     }
     plan_release(&plan);

@@ -1,11 +1,11 @@
 /* A plugin's probe and reader, with every table wanted. */
-#include "base/text.h"
 #include "config/period.h"
 #include "host/probe.h"
 #include "host/source.h"
 #include "targets.h"
+#include "text/text.h"
 
-#include "../unit/support/unit.h"
+#include "tests/support/unit.h"
 
 static bool wants(void *context, const char *table)
 {

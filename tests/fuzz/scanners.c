@@ -1,14 +1,15 @@
 /* The fast scanners, against libcsv, cJSON, the C library and their own plain paths. */
 #include "base/buffer.h"
-#include "base/calendar.h"
 #include "base/memory.h"
-#include "base/scan.h"
 #include "host/services.h"
+#include "number/scan.h"
 #include "targets.h"
+#include "time/calendar.h"
 
-#include "../unit/support/splitting.h"
-#include "../unit/support/trace_lines.h"
-#include "../unit/support/unit.h"
+#include "tests/support/splitting.h"
+#include "tests/support/trace_lines.h"
+#include "tests/support/unit.h"
+#include "time/scan.h"
 
 enum { MOST_CELLS = 8 };
 
@@ -36,7 +37,7 @@ void fuzz_csv(PrText input)
 
 void fuzz_trace_lines(PrText input)
 {
-    Shapes *shapes = shapes_create(&HOST_SERVICES);
+    Shapes *shapes = shapes_create();
     while (input.size > 0) {
         PrBuffer line = {0};
         buffer_append(&line, pr_text_cut(&input, '\n'));
@@ -70,7 +71,7 @@ static void check_time(PrText text, const char *format, const PrZone *zone, PrVa
     if (scan_time_as(text, format, zone, &time)) {
         PrBuffer written = {0};
         PrTime again = 0;
-        parse_api.append_time(&written, time, NULL, NULL);
+        time_append_iso(&written, time, NULL);
         /* In UTC, a time at either end of the range may lie in a year outside it. */
         assert_true(!scan_time(buffer_text(&written), NULL, &again) || again == time);
         buffer_release(&written);

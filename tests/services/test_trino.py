@@ -11,7 +11,7 @@ import pytest
 from harness import PROGRAM, ROOT, Perfreport, environment
 from incidents import FAULTS, Run
 
-BUNDLED = sorted(path.stem for path in (ROOT / "plugins/warehouse/queries").glob("*.sql"))
+BUNDLED = sorted(path.stem for path in (ROOT / "plugins/lib/warehouse/queries").glob("*.sql"))
 INCIDENTS = dict(zip(FAULTS, ["restarts", "storage", "heat", "fragmentation"]))
 ENDLESS = """SELECT count(*) AS {name} FROM telemetry_slice_fact a, telemetry_slice_fact b,
     telemetry_slice_fact c WHERE a.mean + b.mean < c.mean"""

@@ -3,8 +3,8 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/intern.h"
-#include "base/log.h"
 #include "table/unit.h"
+#include "text/log.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "host/isolation/messages.h"
 
-#include "base/calendar.h"
+#include "time/calendar.h"
 
 void carry_errand(Wire *wire, Errand *errand)
 {

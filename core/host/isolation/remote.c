@@ -1,13 +1,13 @@
 #include "host/isolation/remote.h"
 
 #include "base/intern.h"
-#include "base/log.h"
-#include "base/text.h"
 #include "base/workers.h"
 #include "host/descriptor.h"
 #include "host/isolation/child.h"
 #include "host/isolation/messages.h"
 #include "host/isolation/rows.h"
+#include "text/log.h"
+#include "text/text.h"
 
 /* For loading a plugin, and for each call of its probe. */
 static const double QUESTION_TIMEOUT_S = 5;
@@ -34,7 +34,7 @@ static bool take_outcome(const Child *child, Wire *message, PrError *error)
     return failure == NULL || error_set(error, "%s", failure);
 }
 
-const PrPlugin *remote_describe(const Catalog *catalog, const char *name, Arena *arena,
+const PrPlugin *remote_describe(const Catalog *catalog, const char *name, PrArena *arena,
                                 PrError *error)
 {
     Wire request = start_request(catalog, name, 0);
@@ -62,7 +62,7 @@ bool remote_probe(const Plugin *plugin, const PrFile *files, size_t count, PrCla
         wire_text(&request, &(const char *){files[i].path});
     }
     Child *child = child_start(plugin->name, &request, MESSAGE_PROBE, QUESTION_TIMEOUT_S, error);
-    Arena unused = {0};
+    PrArena unused = {0};
     bool ok = child != NULL;
     for (size_t i = 0; ok && i < count; i++) {
         Wire message = {.arena = &unused};
@@ -92,7 +92,7 @@ typedef struct Conversation {
     const SourceSetup *setup;
     SourceRecord *record;
     Child *child;
-    Arena arena;
+    PrArena arena;
     RowCodec codec;
     RemoteTable **tables;
     size_t table_count;

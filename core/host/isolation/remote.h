@@ -6,7 +6,7 @@
 #include "host/source.h"
 
 /* A copy of the descriptor without its functions, from `arena`. NULL on failure. */
-const PrPlugin *remote_describe(const Catalog *catalog, const char *name, Arena *arena,
+const PrPlugin *remote_describe(const Catalog *catalog, const char *name, PrArena *arena,
                                 PrError *error);
 
 /* Sets a claim for each file, until the plugin fails. */

@@ -1,15 +1,15 @@
 #include "host/isolation/serve.h"
 
 #include "base/buffer.h"
-#include "base/log.h"
-#include "base/scan.h"
-#include "base/text.h"
 #include "base/workers.h"
 #include "host/descriptor.h"
 #include "host/isolation/child.h"
 #include "host/isolation/messages.h"
 #include "host/isolation/rows.h"
 #include "host/probe.h"
+#include "number/scan.h"
+#include "text/log.h"
+#include "text/text.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -20,7 +20,7 @@
 /* Nothing here is released: the process ends with its errand. */
 typedef struct Server {
     int socket;
-    Arena arena;
+    PrArena arena;
     Wire request;
     Wire reply;
     Errand errand;

@@ -31,7 +31,7 @@ typedef struct MessageHead {
 typedef struct Wire {
     PrBuffer out;
     PrText in;
-    Arena *arena;
+    PrArena *arena;
     bool is_broken; /* from then on, zeros are read */
 } Wire;
 

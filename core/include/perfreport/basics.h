@@ -7,7 +7,14 @@
 
 #include "types.h"
 
-/* Whatever these return is released with free(). */
+#include <stdarg.h>
+
+/* Many allocations released together. Start from all zeros. For one thread at a time. */
+typedef struct PrArena {
+    struct PrArenaBlock *newest;
+} PrArena;
+
+/* Whatever these return is released with free(), unless it lies in an arena. */
 typedef struct PrMemoryApi {
     /* `count` zeroed items. */
     void *(*allocate)(size_t count, size_t size);
@@ -19,6 +26,12 @@ typedef struct PrMemoryApi {
     /* A NUL-terminated copy. */
     char *(*copy)(PrText text);
     char *(*format)(const char *format, ...)PR_PRINTF(1, 2);
+
+    /* `allocate`, `append` and `copy` in an arena. Since revision 2. */
+    void *(*arena_allocate)(PrArena *arena, size_t count, size_t size);
+    void *(*arena_append)(PrArena *arena, void *items, size_t count, size_t size);
+    char *(*arena_copy)(PrArena *arena, PrText text);
+    void (*arena_release)(PrArena *arena);
 } PrMemoryApi;
 
 /* Numbers distinct byte strings 0, 1, 2... in order of first sight; index arrays with those. */
@@ -65,6 +78,10 @@ typedef struct PrTextApi {
     const char *(*intern_format)(const char *format, ...)PR_PRINTF(1, 2);
     /* How many LFs the text has. */
     int64_t (*count_lines)(PrText text);
+    /* Since revision 2. */
+    void (*append_vformat)(PrBuffer *buffer, const char *format, va_list arguments) PR_PRINTF(2, 0);
+    /* `intern` for a file's path, whose bytes are kept as they are. */
+    const char *(*intern_path)(PrText path);
 } PrTextApi;
 
 /* One step for item number `item`. `worker` is below the worker count and belongs to the calling

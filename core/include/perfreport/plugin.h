@@ -1,4 +1,5 @@
-/* The interface between perfreport and an input plugin: the only header a plugin includes.
+/* The interface between perfreport and an input plugin: all that a plugin must include.
+ * <perfreport/kit.h> offers the same as plain functions.
  *
  * A plugin is a shared object NAME.so that exports one PrPlugin called perfreport_plugin. It links
  * nothing of perfreport's: every service comes through the PrHost it is handed. It keeps no state
@@ -23,7 +24,7 @@
 
 #define PR_ABI 1
 /* Raised when calls are added. A host refuses a plugin built for a later revision than its own. */
-#define PR_ABI_REVISION 1
+#define PR_ABI_REVISION 2
 
 /* Valid for the life of the process. */
 typedef struct PrHost {

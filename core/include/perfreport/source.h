@@ -6,7 +6,7 @@
 #ifndef PERFREPORT_SOURCE_H
 #define PERFREPORT_SOURCE_H
 
-#include "types.h"
+#include "basics.h"
 
 /* One [source] of the config, or one run of a subcommand. */
 typedef struct PrSource PrSource;
@@ -103,6 +103,9 @@ typedef struct PrSourceApi {
     const char *(*claimant)(PrSource *source, const char *path);
     /* Records where `table` came from, for the report's appendix and JSON. */
     void (*provenance)(PrSource *source, const char *table, const char *key, const char *value);
+
+    /* Memory that the host releases when `read` returns. Since revision 2. */
+    PrArena *(*arena)(PrSource *source);
 } PrSourceApi;
 
 /* A table's faults, and those of the stages behind it, are the host's to report: once one has

@@ -31,11 +31,15 @@ typedef struct PrBuffer {
     size_t capacity;
 } PrBuffer;
 
-#define PR_ERROR_SIZE 1024
+#define PR_ERROR_SIZE 1023
+
+/* Failures that a caller may handle apart. Any other is PR_ERROR_GENERAL. */
+typedef enum PrErrorKind { PR_ERROR_GENERAL, PR_ERROR_UNKNOWN_COLUMN } PrErrorKind;
 
 /* Why a call failed, as "FILE:LINE: cause; cure". The caller owns it; a failing call fills it. */
 typedef struct PrError {
     char message[PR_ERROR_SIZE];
+    uint8_t kind; /* a PrErrorKind */
 } PrError;
 
 /* Nanoseconds since 1970 in UTC, or a span in nanoseconds. */

@@ -1,7 +1,7 @@
 #include "stages/aggregates/aggregate.h"
 
-#include "base/suggest.h"
 #include "stages/expr/function.h"
+#include "text/suggest.h"
 
 static const AggregateType *const FAMILIES[] = {SUM_AGGREGATES, PICK_AGGREGATES, SAMPLE_AGGREGATES,
                                                 AREA_AGGREGATES};

@@ -1,11 +1,12 @@
 /* The aggregates that hold values: percentiles, sparkline, distinct and list. */
 #include "base/buffer.h"
 #include "base/intern.h"
-#include "base/scan.h"
-#include "base/stats.h"
+#include "number/scan.h"
 #include "stages/aggregates/aggregate.h"
 #include "stages/expr/coerce.h"
+#include "stats/stats.h"
 #include "table/value.h"
+#include <perfreport/kit.h>
 
 enum { PERCENT = 100, SPARKLINE_POINTS = 60, MOST_LISTED = 10 };
 
@@ -126,18 +127,10 @@ static PrValue sparkline(const Aggregate *aggregate, void *state)
 {
     (void)aggregate;
     const Sample *sample = state;
-    size_t points = sample->count < SPARKLINE_POINTS ? sample->count : SPARKLINE_POINTS;
-    PrBuffer text = {0};
-    for (size_t point = 0; point < points; point++) {
-        size_t start = point * sample->count / points;
-        size_t end = (point + 1) * sample->count / points;
-        double sum = 0;
-        for (size_t i = start; i < end; i++) {
-            sum += sample->numbers[i];
-        }
-        buffer_format(&text, "%s%g", point > 0 ? " " : "", sum / (double)(end - start));
-    }
-    return pr_text(points > 0 ? buffer_intern(&text) : NULL);
+    double points[SPARKLINE_POINTS];
+    size_t count = pr_sparkline_points(sample->numbers, sample->count, PR_SPARK_MEAN, points,
+                                       PR_COUNT(points));
+    return pr_text(pr_sparkline_cell(points, count));
 }
 
 /* The variant is the result's type. */

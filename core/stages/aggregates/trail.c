@@ -3,7 +3,7 @@
  * rounding error behind, and a row costs constant time on average. Percentiles use a tree. */
 #include "stages/aggregates/trail.h"
 
-#include "base/stats.h"
+#include "stats/stats.h"
 
 typedef struct Entry {
     int64_t position;

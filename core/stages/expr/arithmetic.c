@@ -1,11 +1,11 @@
 /* + - * / % and the sign, with the units of their results. */
 #include "base/error.h"
 #include "base/intern.h"
-#include "base/text.h"
 #include "stages/expr/coerce.h"
 #include "stages/expr/function.h"
 #include "table/unit.h"
 #include "table/value.h"
+#include "text/text.h"
 
 typedef enum Operation { ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER } Operation;
 

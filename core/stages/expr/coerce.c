@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/intern.h"
-#include "base/scan.h"
 #include "table/unit.h"
 #include "table/value.h"
+#include "time/scan.h"
 
 /* Dividing by 1000 is exact where multiplying by 0.001 is not. */
 typedef struct Scale {

@@ -1,9 +1,10 @@
 /* From one type to another. What does not convert gives null. */
 #include "base/buffer.h"
 #include "base/intern.h"
-#include "base/scan.h"
+#include "number/scan.h"
 #include "stages/expr/function.h"
 #include "table/value.h"
+#include "time/scan.h"
 
 static PrType type_given(const Expr *call)
 {

@@ -16,7 +16,7 @@ typedef struct Search {
 typedef struct Scope {
     const PrZone *zone;
     PrTime now;
-    Arena arena;
+    PrArena arena;
     PrBuffer scratch;
     Search *searches;
     size_t search_count;

@@ -2,10 +2,11 @@
 
 #include "base/error.h"
 #include "base/intern.h"
-#include "base/suggest.h"
-#include "base/text.h"
 #include "input/pattern.h"
 #include "stages/expr/coerce.h"
+#include "text/suggest.h"
+#include "text/text.h"
+#include <perfreport/kit.h>
 
 #include <ctype.h>
 
@@ -52,7 +53,7 @@ bool function_check_count(const Syntax *call, size_t least, size_t most, PrError
         range = most == FUNCTION_ANY_COUNT ? " or more" : intern_format(" or %zu", most);
     }
     return error_set(error, "%s() takes %zu%s argument%s, not %zu", call->name, least, range,
-                     text_plural((int64_t)most), call->count);
+                     pr_plural((int64_t)most), call->count);
 }
 
 static bool check_pattern(const Syntax *syntax, PrError *error)

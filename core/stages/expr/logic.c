@@ -109,7 +109,7 @@ static bool bind_membership(Expr *call, PrError *error)
     if (!bind_comparison(call, error)) {
         return false;
     }
-    Arena *arena = &call->scope->arena;
+    PrArena *arena = &call->scope->arena;
     Members *members = arena_allocate(arena, 1, sizeof *members);
     members->ascending = arena_allocate(arena, call->count, sizeof(PrValue));
     for (size_t i = 1; i < call->count; i++) {

@@ -3,9 +3,9 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/intern.h"
-#include "base/scan.h"
-#include "base/text.h"
+#include "number/scan.h"
 #include "table/schema.h"
+#include "text/text.h"
 
 enum { FIRST_NON_ASCII = 0x80, LONGEST_QUOTED = 40 };
 
@@ -96,7 +96,7 @@ static PrText take(Reader *reader, size_t size)
     return taken;
 }
 
-Reader reader_start(const char *line, Arena *arena, PrError *error)
+Reader reader_start(const char *line, PrArena *arena, PrError *error)
 {
     return (Reader){.token = token_at(line), .consumed = line, .arena = arena, .error = error};
 }
@@ -241,7 +241,7 @@ bool names_have(Names names, const char *name)
     return false;
 }
 
-void names_add(Names *names, Arena *arena, const char *name)
+void names_add(Names *names, PrArena *arena, const char *name)
 {
     names->items = arena_append(arena, names->items, names->count, sizeof *names->items);
     names->items[names->count++] = name;

@@ -24,7 +24,7 @@ typedef struct Reader {
     const char *consumed; /* where the one before it ended */
     size_t depth;
     size_t terms;
-    Arena *arena;
+    PrArena *arena;
     PrError *error;
 } Reader;
 
@@ -34,7 +34,7 @@ typedef struct Names {
     size_t count;
 } Names;
 
-Reader reader_start(const char *line, Arena *arena, PrError *error);
+Reader reader_start(const char *line, PrArena *arena, PrError *error);
 void reader_advance(Reader *reader);
 
 /* Whether the next token is this symbol, or this word in any case. */
@@ -61,6 +61,6 @@ bool reader_count(Reader *reader, int64_t least, size_t *count);
 PrText reader_rest(Reader *reader);
 
 bool names_have(Names names, const char *name);
-void names_add(Names *names, Arena *arena, const char *name);
+void names_add(Names *names, PrArena *arena, const char *name);
 
 #endif

@@ -3,8 +3,9 @@
 
 #include "base/error.h"
 #include "base/intern.h"
-#include "base/scan.h"
+#include "number/scan.h"
 #include "table/unit.h"
+#include "time/scan.h"
 
 enum { MAX_NESTING = 200, MAX_TERMS = 10000 };
 
@@ -29,7 +30,7 @@ static const Operator OPERATORS[] = {
 
 static Syntax *parse_from(Reader *reader, Binding loosest);
 
-static Syntax *create(Arena *arena, SyntaxKind kind, const char *name)
+static Syntax *create(PrArena *arena, SyntaxKind kind, const char *name)
 {
     Syntax *syntax = arena_allocate(arena, 1, sizeof *syntax);
     syntax->kind = kind;
@@ -38,7 +39,7 @@ static Syntax *create(Arena *arena, SyntaxKind kind, const char *name)
     return syntax;
 }
 
-static void add_argument(Arena *arena, Syntax *call, Syntax *argument)
+static void add_argument(PrArena *arena, Syntax *call, Syntax *argument)
 {
     call->arguments = arena_append(arena, call->arguments, call->count, sizeof(Syntax *));
     call->arguments[call->count++] = argument;
@@ -47,12 +48,12 @@ static void add_argument(Arena *arena, Syntax *call, Syntax *argument)
     }
 }
 
-Syntax *syntax_column(Arena *arena, const char *name)
+Syntax *syntax_column(PrArena *arena, const char *name)
 {
     return create(arena, SYNTAX_COLUMN, name);
 }
 
-Syntax *syntax_call(Arena *arena, const char *name, Syntax *argument)
+Syntax *syntax_call(PrArena *arena, const char *name, Syntax *argument)
 {
     Syntax *call = create(arena, SYNTAX_CALL, name);
     add_argument(arena, call, argument);

@@ -20,9 +20,9 @@ typedef struct Syntax {
 
 /* Reads as much as makes an expression, into the reader's arena. NULL on failure. */
 Syntax *syntax_parse(Reader *reader);
-Syntax *syntax_column(Arena *arena, const char *name);
+Syntax *syntax_column(PrArena *arena, const char *name);
 /* A call that was not written, and goes by the source "name(argument)". */
-Syntax *syntax_call(Arena *arena, const char *name, Syntax *argument);
+Syntax *syntax_call(PrArena *arena, const char *name, Syntax *argument);
 
 bool syntax_mentions(const Syntax *syntax, const char *column);
 

@@ -1,8 +1,8 @@
 /* Functions of times, on the report's clock. */
 #include "base/buffer.h"
-#include "base/calendar.h"
 #include "base/intern.h"
 #include "stages/expr/function.h"
+#include "time/calendar.h"
 
 typedef enum Field { YEAR, MONTH, DAY, HOUR, MINUTE, WEEKDAY } Field;
 

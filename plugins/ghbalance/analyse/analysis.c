@@ -4,7 +4,7 @@
 
 static void date_jobs(History *history)
 {
-    const PrPeriod *period = history->host->source->period(history->source);
+    const PrPeriod *period = pr_period(history->source);
     for (size_t i = 0; i < history->job_count; i++) {
         Job *job = &history->jobs[i];
         const PrTime times[] = {job->run.created, job->created, job->started, job->completed};
@@ -38,7 +38,7 @@ static void total_jobs(History *history)
 
 Analysis analyse(History *history)
 {
-    Analysis analysis = {.host = history->host, .history = history};
+    Analysis analysis = {.history = history};
     date_jobs(history);
     series_gather(&analysis);
     total_jobs(history);

@@ -105,7 +105,6 @@ typedef struct Suite {
 } Suite;
 
 typedef struct Analysis {
-    const PrHost *host;
     History *history;
     Attempt **order; /* all attempts, series by series */
     Test *tests;

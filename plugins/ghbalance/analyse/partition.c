@@ -66,9 +66,9 @@ static int64_t heaviest_load(const Split *split)
 }
 
 /* Keeps the first `placed` items where they are, and gives each other to the lightest shard. */
-static void finish_greedily(const PrMemoryApi *memory, Split *split, size_t placed)
+static void finish_greedily(Split *split, size_t placed)
 {
-    size_t *heap = memory->allocate(split->shard_count, sizeof *heap);
+    size_t *heap = pr_allocate(split->shard_count, sizeof *heap);
     memset(split->loads, 0, split->shard_count * sizeof *split->loads);
     for (size_t i = 0; i < placed; i++) {
         split->loads[split->shards[i]] += split->weights[i];
@@ -185,22 +185,22 @@ static bool pack(Packing *packing)
 
 /* Bisects on the capacity, with up to `steps` for each try, and takes them from *budget. Returns
  * whether the result is known to be close enough to the best. */
-static bool repack(const PrMemoryApi *memory, Split *split, int64_t steps, int64_t *budget)
+static bool repack(Split *split, int64_t steps, int64_t *budget)
 {
     int64_t unit = common_divisor(split);
     int64_t low = lower_bound(split, unit);
     int64_t high = heaviest_load(split);
     size_t searched = split->count < SEARCHED_ITEMS ? split->count : SEARCHED_ITEMS;
     Split trial = *split;
-    trial.shards = memory->allocate(split->count + 1, sizeof *trial.shards);
-    trial.loads = memory->allocate(split->shard_count, sizeof *trial.loads);
+    trial.shards = pr_allocate(split->count + 1, sizeof *trial.shards);
+    trial.loads = pr_allocate(split->shard_count, sizeof *trial.loads);
     bool is_proven = true;
     while (high - low > low / TOLERANCE) {
         Packing packing = {trial, low + (high - low) / unit / 2 * unit, steps};
         packing.split.count = searched;
         bool fits = pack(&packing);
         if (fits) {
-            finish_greedily(memory, &trial, searched);
+            finish_greedily(&trial, searched);
         }
         if (fits && heaviest_load(&trial) <= packing.capacity) {
             high = heaviest_load(&trial);
@@ -226,13 +226,12 @@ static size_t place_in(const size_t *list, size_t count, size_t wanted)
     return place;
 }
 
-static void repack_group(const PrMemoryApi *memory, Split *split, const size_t *members,
-                         size_t size, int64_t *budget)
+static void repack_group(Split *split, const size_t *members, size_t size, int64_t *budget)
 {
-    int64_t *weights = memory->allocate(split->count, sizeof *weights);
-    size_t *items = memory->allocate(split->count, sizeof *items);
+    int64_t *weights = pr_allocate(split->count, sizeof *weights);
+    size_t *items = pr_allocate(split->count, sizeof *items);
     int64_t loads[LARGEST_GROUP] = {0};
-    Split group = {weights, 0, size, memory->allocate(split->count, sizeof(size_t)), loads};
+    Split group = {weights, 0, size, pr_allocate(split->count, sizeof(size_t)), loads};
     for (size_t i = 0; i < split->count; i++) {
         size_t place = place_in(members, size, split->shards[i]);
         if (place < size) {
@@ -242,7 +241,7 @@ static void repack_group(const PrMemoryApi *memory, Split *split, const size_t *
             items[group.count++] = i;
         }
     }
-    repack(memory, &group, STEPS_FOR_GROUP, budget);
+    repack(&group, STEPS_FOR_GROUP, budget);
     for (size_t i = 0; i < group.count; i++) {
         split->shards[items[i]] = members[group.shards[i]];
     }
@@ -263,7 +262,7 @@ static size_t random_shard(uint64_t *state, size_t shard_count)
 }
 
 /* Every other group holds the heaviest shard. The rest stir things up for it. */
-static void repack_groups(const PrMemoryApi *memory, Split *split, int64_t budget)
+static void repack_groups(Split *split, int64_t budget)
 {
     int64_t bound = lower_bound(split, common_divisor(split));
     uint64_t state = 0;
@@ -275,19 +274,17 @@ static void repack_groups(const PrMemoryApi *memory, Split *split, int64_t budge
             members[size] = random_shard(&state, split->shard_count);
             size += place_in(members, size, members[size]) == size;
         }
-        repack_group(memory, split, members, size, &budget);
+        repack_group(split, members, size, &budget);
     }
 }
 
-int64_t partition(const PrMemoryApi *memory, const int64_t *weights, size_t count,
-                  size_t shard_count, size_t *shards)
+int64_t partition(const int64_t *weights, size_t count, size_t shard_count, size_t *shards)
 {
-    Split split = {weights, count, shard_count, shards,
-                   memory->allocate(shard_count, sizeof(int64_t))};
+    Split split = {weights, count, shard_count, shards, pr_allocate(shard_count, sizeof(int64_t))};
     int64_t budget = STEPS_IN_TOTAL;
-    finish_greedily(memory, &split, 0);
-    if (!repack(memory, &split, STEPS_FOR_ALL, &budget)) {
-        repack_groups(memory, &split, budget);
+    finish_greedily(&split, 0);
+    if (!repack(&split, STEPS_FOR_ALL, &budget)) {
+        repack_groups(&split, budget);
     }
     int64_t heaviest = heaviest_load(&split);
     free(split.loads);

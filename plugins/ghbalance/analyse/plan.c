@@ -30,7 +30,7 @@ static int compare_placements(const void *left, const void *right)
 static void choose_tests(const Analysis *analysis, Suite *suite)
 {
     Plan *plan = &suite->plan;
-    plan->placements = analysis->host->memory->allocate(suite->series_count, sizeof(Placement));
+    plan->placements = pr_allocate(suite->series_count, sizeof(Placement));
     for (size_t i = 0; i < suite->series_count; i++) {
         const Series *series = &suite->series[i];
         int64_t shard = shard_in(analysis, series, suite->model);
@@ -49,50 +49,50 @@ static int compare_loads(const void *left, const void *right)
 
 /* Lists the shards that run tests now, in order, then numbers further ones for the plan. Tests
  * that have no shard count as the first's. Returns how many there are now. */
-static size_t list_shards(const PrHost *host, Plan *plan)
+static size_t list_shards(Plan *plan)
 {
-    PrDict *numbers = host->dict->create();
-    plan->loads = host->memory->allocate(plan->count + plan->shard_count, sizeof(ShardLoad));
+    PrDict *numbers = pr_dict_create();
+    plan->loads = pr_allocate(plan->count + plan->shard_count, sizeof(ShardLoad));
     for (size_t i = 0; i < plan->count; i++) {
         const Placement *placement = &plan->placements[i];
         int64_t number = placement->current != PR_NULL_INT ? placement->current : 0;
         ShardLoad *load =
-            &plan->loads[host->dict->add(numbers, (PrText){(const char *)&number, sizeof number})];
+            &plan->loads[pr_dict_add(numbers, (PrText){(const char *)&number, sizeof number})];
         load->number = number;
         load->current = tidy_seconds(load->current + placement->seconds);
         plan->current = fmax(plan->current, load->current);
     }
-    size_t current_count = host->dict->count(numbers);
+    size_t current_count = pr_dict_count(numbers);
     qsort(plan->loads, current_count, sizeof(ShardLoad), compare_loads);
     for (size_t i = current_count; i < plan->shard_count; i++) {
         plan->loads[i] = (ShardLoad){.number = plan->loads[i - 1].number + 1, .current = NAN};
     }
     plan->load_count = current_count > plan->shard_count ? current_count : plan->shard_count;
-    host->dict->destroy(numbers);
+    pr_dict_destroy(numbers);
     return current_count;
 }
 
 /* Also leaves each placement's shard, from 0, in `shards`. */
-static double slowest_with(const PrHost *host, const Plan *plan, size_t shard_count, size_t *shards)
+static double slowest_with(const Plan *plan, size_t shard_count, size_t *shards)
 {
     if (shard_count == 0) {
         return NAN;
     }
-    int64_t *weights = host->memory->allocate(plan->count, sizeof *weights);
+    int64_t *weights = pr_allocate(plan->count, sizeof *weights);
     for (size_t i = 0; i < plan->count; i++) {
         weights[i] = llround(plan->placements[i].seconds * MICROSECONDS);
     }
-    int64_t slowest = partition(host->memory, weights, plan->count, shard_count, shards);
+    int64_t slowest = partition(weights, plan->count, shard_count, shards);
     free(weights);
     return (double)slowest / MICROSECONDS;
 }
 
-static void place_tests(const PrHost *host, Plan *plan, size_t current_count)
+static void place_tests(Plan *plan, size_t current_count)
 {
-    size_t *shards = host->memory->allocate(plan->count, sizeof *shards);
-    plan->one_fewer = slowest_with(host, plan, plan->shard_count - 1, shards);
-    plan->one_more = slowest_with(host, plan, plan->shard_count + 1, shards);
-    plan->planned = slowest_with(host, plan, plan->shard_count, shards);
+    size_t *shards = pr_allocate(plan->count, sizeof *shards);
+    plan->one_fewer = slowest_with(plan, plan->shard_count - 1, shards);
+    plan->one_more = slowest_with(plan, plan->shard_count + 1, shards);
+    plan->planned = slowest_with(plan, plan->shard_count, shards);
     /* Nothing moves unless that helps. */
     bool stays =
         plan->shard_count == current_count && current_count > 1 && plan->planned >= plan->current;
@@ -116,8 +116,7 @@ static void place_tests(const PrHost *host, Plan *plan, size_t current_count)
 
 void plan_make(const Analysis *analysis, Suite *suite)
 {
-    const PrHost *host = analysis->host;
-    double wanted = host->source->option_number(analysis->history->source, "shards");
+    double wanted = pr_option_number(analysis->history->source, "shards");
     Plan *plan = &suite->plan;
     *plan = (Plan){.current = NAN, .planned = NAN, .one_fewer = NAN, .one_more = NAN};
     if (suite->model == NULL || (isnan(wanted) && suite->model->shard_count < 2)) {
@@ -126,6 +125,6 @@ void plan_make(const Analysis *analysis, Suite *suite)
     choose_tests(analysis, suite);
     if (plan->count > 0) {
         plan->shard_count = isnan(wanted) ? suite->model->shard_count : (size_t)wanted;
-        place_tests(host, plan, list_shards(host, plan));
+        place_tests(plan, list_shards(plan));
     }
 }

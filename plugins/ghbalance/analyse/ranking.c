@@ -46,20 +46,19 @@ static const char *with_one_more_folder(const Test *test)
 /* Labels that several tests share get a folder more or, with `in_full`, the whole name. */
 static void lengthen_shared_labels(Analysis *analysis, bool in_full)
 {
-    const PrHost *host = analysis->host;
-    PrDict *labels = host->dict->create();
-    size_t *uses = host->memory->allocate(analysis->test_count + 1, sizeof *uses);
+    PrDict *labels = pr_dict_create();
+    size_t *uses = pr_allocate(analysis->test_count + 1, sizeof *uses);
     for (size_t i = 0; i < analysis->test_count; i++) {
-        uses[host->dict->add(labels, pr_text_of(analysis->tests[i].label))]++;
+        uses[pr_dict_add(labels, pr_text_of(analysis->tests[i].label))]++;
     }
     for (size_t i = 0; i < analysis->test_count; i++) {
         Test *test = &analysis->tests[i];
-        if (uses[host->dict->find(labels, pr_text_of(test->label))] > 1) {
+        if (uses[pr_dict_find(labels, pr_text_of(test->label))] > 1) {
             test->label = in_full ? test->name : with_one_more_folder(test);
         }
     }
     free(uses);
-    host->dict->destroy(labels);
+    pr_dict_destroy(labels);
 }
 
 void ranking_make(Analysis *analysis)
@@ -71,7 +70,7 @@ void ranking_make(Analysis *analysis)
             find_worst(analysis, attempt);
         }
     }
-    analysis->ranking = analysis->host->memory->allocate(analysis->test_count + 1, sizeof(Test *));
+    analysis->ranking = pr_allocate(analysis->test_count + 1, sizeof(Test *));
     for (size_t i = 0; i < analysis->test_count; i++) {
         Test *test = &analysis->tests[i];
         test->label = base_name(test->name);

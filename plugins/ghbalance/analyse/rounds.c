@@ -14,31 +14,30 @@ typedef struct JobKey {
     size_t occurrence;
 } JobKey;
 
-static size_t number_of(const PrHost *host, PrDict *dict, JobKey key)
+static size_t number_of(PrDict *dict, JobKey key)
 {
-    return host->dict->add(dict, (PrText){(const char *)&key, sizeof key});
+    return pr_dict_add(dict, (PrText){(const char *)&key, sizeof key});
 }
 
 /* A shard number that comes again within a run starts another round, as does a job without one.
  * Returns how many there are. */
 static size_t number_rounds(const Analysis *analysis)
 {
-    const PrHost *host = analysis->host;
     const History *history = analysis->history;
-    PrDict *shards = host->dict->create();
-    PrDict *rounds = host->dict->create();
-    size_t *occurrences = host->memory->allocate(history->job_count + 1, sizeof *occurrences);
+    PrDict *shards = pr_dict_create();
+    PrDict *rounds = pr_dict_create();
+    size_t *occurrences = pr_allocate(history->job_count + 1, sizeof *occurrences);
     for (size_t i = 0; i < history->job_count; i++) {
         Job *job = &history->jobs[i];
         JobKey key = {job->run.key, job->suite_number, job->shard, 0};
-        key.occurrence = occurrences[number_of(host, shards, key)]++;
+        key.occurrence = occurrences[number_of(shards, key)]++;
         key.shard = job->shard == PR_NULL_INT;
-        job->round = number_of(host, rounds, key);
+        job->round = number_of(rounds, key);
     }
-    size_t count = host->dict->count(rounds);
+    size_t count = pr_dict_count(rounds);
     free(occurrences);
-    host->dict->destroy(shards);
-    host->dict->destroy(rounds);
+    pr_dict_destroy(shards);
+    pr_dict_destroy(rounds);
     return count;
 }
 
@@ -63,9 +62,8 @@ static bool shards_overlap(const Analysis *analysis, const Suite *suite, const A
 
 static void unmask_false_shards(const Analysis *analysis)
 {
-    const PrMemoryApi *memory = analysis->host->memory;
-    const Attempt **seen = memory->allocate(number_rounds(analysis) + 1, sizeof(Attempt *));
-    bool *overlaps = memory->allocate(analysis->suite_count + 1, sizeof *overlaps);
+    const Attempt **seen = pr_allocate(number_rounds(analysis) + 1, sizeof(Attempt *));
+    bool *overlaps = pr_allocate(analysis->suite_count + 1, sizeof *overlaps);
     for (size_t i = 0; i < analysis->suite_count; i++) {
         overlaps[i] = shards_overlap(analysis, &analysis->suites[i], seen);
     }
@@ -86,7 +84,7 @@ void rounds_gather(Analysis *analysis)
 {
     unmask_false_shards(analysis);
     size_t count = number_rounds(analysis);
-    Round *rounds = analysis->host->memory->allocate(count + 1, sizeof *rounds);
+    Round *rounds = pr_allocate(count + 1, sizeof *rounds);
     for (size_t i = 0; i < analysis->history->job_count; i++) {
         const Job *job = &analysis->history->jobs[i];
         Round *round = &rounds[job->round];

@@ -2,23 +2,23 @@
 
 enum { FEWEST_FOR_SPREAD = 2, FEWEST_FOR_TREND = 4 };
 
-void samples_add(const PrHost *host, Samples *samples, double value)
+void samples_add(Samples *samples, double value)
 {
     if (!isnan(value)) {
-        samples->values = host->memory->reserve(samples->values, &samples->capacity,
-                                                samples->count + 1, sizeof value);
+        samples->values =
+            pr_array_reserve(samples->values, &samples->capacity, samples->count + 1, sizeof value);
         samples->values[samples->count++] = value;
     }
 }
 
-double samples_quantile(const PrHost *host, Samples samples, double fraction)
+double samples_quantile(Samples samples, double fraction)
 {
-    return tidy_seconds(host->stats->quantile(samples.values, samples.count, fraction));
+    return tidy_seconds(pr_quantile(samples.values, samples.count, fraction));
 }
 
-double samples_median(const PrHost *host, Samples samples)
+double samples_median(Samples samples)
 {
-    return samples_quantile(host, samples, 0.5);
+    return samples_quantile(samples, 0.5);
 }
 
 Samples samples_newest(Samples samples, size_t count)
@@ -34,24 +34,24 @@ double ratio_of(double part, double whole)
     return whole > 0 ? part / whole : NAN;
 }
 
-Figures samples_figures(const PrHost *host, Samples samples)
+Figures samples_figures(Samples samples)
 {
     Figures figures = {
         .count = samples.count,
-        .median = samples_median(host, samples),
-        .p90 = samples_quantile(host, samples, 0.9),
-        .max = samples_quantile(host, samples, 1),
+        .median = samples_median(samples),
+        .p90 = samples_quantile(samples, 0.9),
+        .max = samples_quantile(samples, 1),
         .spread = NAN,
         .trend = NAN,
     };
     if (samples.count >= FEWEST_FOR_SPREAD) {
-        double p10 = samples_quantile(host, samples, 0.1);
+        double p10 = samples_quantile(samples, 0.1);
         figures.spread = ratio_of(figures.p90 - p10, figures.median);
     }
     if (samples.count >= FEWEST_FOR_TREND) {
         Samples older = {.values = samples.values, .count = samples.count / 2};
-        double before = samples_median(host, older);
-        double after = samples_median(host, samples_newest(samples, older.count));
+        double before = samples_median(older);
+        double after = samples_median(samples_newest(samples, older.count));
         figures.trend = ratio_of(after - before, before);
     }
     return figures;

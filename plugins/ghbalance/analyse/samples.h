@@ -21,12 +21,12 @@ typedef struct Figures {
 } Figures;
 
 /* NaN is left out. */
-void samples_add(const PrHost *host, Samples *samples, double value);
-double samples_quantile(const PrHost *host, Samples samples, double fraction);
-double samples_median(const PrHost *host, Samples samples);
+void samples_add(Samples *samples, double value);
+double samples_quantile(Samples samples, double fraction);
+double samples_median(Samples samples);
 /* A view of the last `count`, or of all if there are fewer. */
 Samples samples_newest(Samples samples, size_t count);
-Figures samples_figures(const PrHost *host, Samples samples);
+Figures samples_figures(Samples samples);
 
 /* NaN unless `whole` is above zero. */
 double ratio_of(double part, double whole);

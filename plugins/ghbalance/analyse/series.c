@@ -5,34 +5,31 @@
 
 static void number_suites(Analysis *analysis)
 {
-    const PrHost *host = analysis->host;
-    PrDict *names = host->dict->create();
+    PrDict *names = pr_dict_create();
     for (size_t i = 0; i < analysis->history->job_count; i++) {
         Job *job = &analysis->history->jobs[i];
-        job->suite_number = host->dict->add(names, pr_text_of(job->suite));
+        job->suite_number = pr_dict_add(names, pr_text_of(job->suite));
         if (job->suite_number == analysis->suite_count) {
             analysis->suites =
-                host->memory->append(analysis->suites, analysis->suite_count, sizeof(Suite));
+                pr_array_append(analysis->suites, analysis->suite_count, sizeof(Suite));
             analysis->suites[analysis->suite_count++].name = job->suite;
         }
     }
-    host->dict->destroy(names);
+    pr_dict_destroy(names);
 }
 
 static void number_tests(Analysis *analysis)
 {
-    const PrHost *host = analysis->host;
-    PrDict *names = host->dict->create();
+    PrDict *names = pr_dict_create();
     for (size_t i = 0; i < analysis->history->attempt_count; i++) {
         Attempt *attempt = &analysis->history->attempts[i];
-        attempt->test_number = host->dict->add(names, pr_text_of(attempt->test));
+        attempt->test_number = pr_dict_add(names, pr_text_of(attempt->test));
         if (attempt->test_number == analysis->test_count) {
-            analysis->tests =
-                host->memory->append(analysis->tests, analysis->test_count, sizeof(Test));
+            analysis->tests = pr_array_append(analysis->tests, analysis->test_count, sizeof(Test));
             analysis->tests[analysis->test_count++].name = attempt->test;
         }
     }
-    host->dict->destroy(names);
+    pr_dict_destroy(names);
 }
 
 static int compare_attempts(const void *left, const void *right, void *context)
@@ -57,8 +54,8 @@ static void cut_series(Analysis *analysis)
         size_t suite = job_of_attempt(analysis, analysis->order[i])->suite_number;
         size_t test = analysis->order[i]->test_number;
         if (series == NULL || series->suite != suite || series->test != test) {
-            analysis->series = analysis->host->memory->append(
-                analysis->series, analysis->series_count, sizeof *series);
+            analysis->series =
+                pr_array_append(analysis->series, analysis->series_count, sizeof *series);
             series = &analysis->series[analysis->series_count++];
             *series = (Series){.suite = suite, .test = test, .attempts = &analysis->order[i]};
         }
@@ -88,17 +85,16 @@ static void mark_retries(const Series *series, bool guesses)
 
 void series_gather(Analysis *analysis)
 {
-    const PrHost *host = analysis->host;
     History *history = analysis->history;
     number_suites(analysis);
     number_tests(analysis);
-    analysis->order = host->memory->allocate(history->attempt_count + 1, sizeof(Attempt *));
+    analysis->order = pr_allocate(history->attempt_count + 1, sizeof(Attempt *));
     for (size_t i = 0; i < history->attempt_count; i++) {
         analysis->order[i] = &history->attempts[i];
     }
     qsort_r(analysis->order, history->attempt_count, sizeof(Attempt *), compare_attempts, analysis);
     cut_series(analysis);
-    bool guesses = host->source->option_flag(history->source, "guess_retries");
+    bool guesses = pr_option_flag(history->source, "guess_retries");
     for (size_t i = 0; i < analysis->series_count; i++) {
         mark_retries(&analysis->series[i], guesses);
     }

@@ -78,7 +78,7 @@ static void collect_passes(const Analysis *analysis, const Series *series, bool 
         if (by_job && samples->count > 0 && attempt->job == last_job) {
             samples->values[samples->count - 1] += attempt->elapsed;
         } else {
-            samples_add(analysis->host, samples, attempt->elapsed);
+            samples_add(samples, attempt->elapsed);
         }
         last_job = attempt->job;
     }
@@ -86,17 +86,16 @@ static void collect_passes(const Analysis *analysis, const Series *series, bool 
 
 static void measure(const Analysis *analysis, Series *series, Samples *samples)
 {
-    const PrHost *host = analysis->host;
     series->estimate = NAN;
     count_runs(analysis, series);
 
     collect_passes(analysis, series, false, samples);
-    series->passes = samples_figures(host, *samples);
-    double p90 = samples_quantile(host, samples_newest(*samples, ESTIMATE_SAMPLES), 0.9);
+    series->passes = samples_figures(*samples);
+    double p90 = samples_quantile(samples_newest(*samples, ESTIMATE_SAMPLES), 0.9);
     series->suggested = p90 >= WHOLE_SECONDS_FROM ? round(p90) : p90;
 
     collect_passes(analysis, series, true, samples);
-    series->weight = samples_median(host, samples_newest(*samples, WEIGHT_SAMPLES));
+    series->weight = samples_median(samples_newest(*samples, WEIGHT_SAMPLES));
     if (samples->count == 0 && series->last != NULL) {
         series->weight = series->last->elapsed;
     }
@@ -104,21 +103,20 @@ static void measure(const Analysis *analysis, Series *series, Samples *samples)
 
 static void find_steps(Analysis *analysis, const Series *series, Samples *samples)
 {
-    const PrHost *host = analysis->host;
-    const Attempt **passes = host->memory->allocate(series->count, sizeof(Attempt *));
-    const PrPeriod *period = host->source->period(analysis->history->source);
+    const Attempt **passes = pr_allocate(series->count, sizeof(Attempt *));
+    const PrPeriod *period = pr_period(analysis->history->source);
     samples->count = 0;
     for (size_t i = 0; i < series->count; i++) {
         const Attempt *attempt = series->attempts[i];
         if (attempt_is_sample(attempt) && job_of_attempt(analysis, attempt)->time < period->end) {
             passes[samples->count] = attempt;
-            samples_add(host, samples, attempt->elapsed);
+            samples_add(samples, attempt->elapsed);
         }
     }
     size_t count = 0;
-    PrChange *changes = host->stats->changes(samples->values, samples->count, &count);
+    PrChange *changes = pr_changes(samples->values, samples->count, &count);
     for (size_t i = 0; i < count; i++) {
-        analysis->steps = host->memory->append(analysis->steps, analysis->step_count, sizeof(Step));
+        analysis->steps = pr_array_append(analysis->steps, analysis->step_count, sizeof(Step));
         analysis->steps[analysis->step_count++] = (Step){
             .series = series,
             .previous = passes[changes[i].index - 1],

@@ -24,13 +24,13 @@ static void add_tallies(Suite *suite)
     }
 }
 
-static void add_job(const PrHost *host, SuiteSamples *samples, const Job *job)
+static void add_job(SuiteSamples *samples, const Job *job)
 {
     double duration = seconds_between(job->started, job->completed);
-    samples_add(host, &samples->queue, seconds_between(job->created, job->started));
-    samples_add(host, &samples->duration, duration);
+    samples_add(&samples->queue, seconds_between(job->created, job->started));
+    samples_add(&samples->duration, duration);
     if (job->attempt_count > 0 && duration >= job->test_seconds) {
-        samples_add(host, &samples->overhead, duration - job->test_seconds);
+        samples_add(&samples->overhead, duration - job->test_seconds);
     }
 }
 
@@ -57,50 +57,49 @@ static void choose_models(Analysis *analysis, SuiteSamples *all)
 }
 
 /* A run that was cut short says nothing of balance, so it counts only if no other does. */
-static void add_round(const PrHost *host, Suite *suite, SuiteSamples *samples, const Round *round)
+static void add_round(Suite *suite, SuiteSamples *samples, const Round *round)
 {
     suite->round_count++;
     if (!round->has_trouble || suite->model->has_trouble) {
-        samples_add(host, &samples->slowest, round->slowest->test_seconds);
-        samples_add(host, &samples->wait, round->shard_count > 1 ? round_wait(round) : NAN);
+        samples_add(&samples->slowest, round->slowest->test_seconds);
+        samples_add(&samples->wait, round->shard_count > 1 ? round_wait(round) : NAN);
         suite->idle = tidy_seconds(suite->idle + round_idle(round));
     }
 }
 
-static double take_median(const PrHost *host, Samples samples)
+static double take_median(Samples samples)
 {
-    double median = samples_median(host, samples);
+    double median = samples_median(samples);
     free(samples.values);
     return median;
 }
 
 void suites_measure(Analysis *analysis)
 {
-    const PrHost *host = analysis->host;
-    SuiteSamples *all = host->memory->allocate(analysis->suite_count + 1, sizeof *all);
+    SuiteSamples *all = pr_allocate(analysis->suite_count + 1, sizeof *all);
     choose_models(analysis, all);
     for (size_t i = 0; i < analysis->history->job_count; i++) {
         const Job *job = &analysis->history->jobs[i];
         if (job->is_reported) {
-            add_job(host, &all[job->suite_number], job);
+            add_job(&all[job->suite_number], job);
         }
     }
     for (size_t i = 0; i < analysis->round_count; i++) {
         const Round *round = &analysis->rounds[i];
         if (round->slowest->is_reported) {
-            add_round(host, &analysis->suites[round->suite], &all[round->suite], round);
+            add_round(&analysis->suites[round->suite], &all[round->suite], round);
         }
     }
     for (size_t i = 0; i < analysis->suite_count; i++) {
         Suite *suite = &analysis->suites[i];
         add_tallies(suite);
-        suite->slowest = samples_figures(host, all[i].slowest);
+        suite->slowest = samples_figures(all[i].slowest);
         free(all[i].slowest.values);
-        suite->wait = take_median(host, all[i].wait);
+        suite->wait = take_median(all[i].wait);
         suite->idle = isnan(suite->wait) ? NAN : suite->idle;
-        suite->queue = take_median(host, all[i].queue);
-        suite->duration = take_median(host, all[i].duration);
-        suite->overhead = take_median(host, all[i].overhead);
+        suite->queue = take_median(all[i].queue);
+        suite->duration = take_median(all[i].duration);
+        suite->overhead = take_median(all[i].overhead);
     }
     free(all);
 }

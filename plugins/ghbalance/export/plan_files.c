@@ -15,7 +15,7 @@ static int compare_placements(const void *left, const void *right)
 
 static void write_shards(JsonText *json, const Analysis *analysis, const Plan *plan)
 {
-    const Placement **order = analysis->host->memory->allocate(plan->count, sizeof(Placement *));
+    const Placement **order = pr_allocate(plan->count, sizeof(Placement *));
     for (size_t i = 0; i < plan->count; i++) {
         order[i] = &plan->placements[i];
     }
@@ -63,8 +63,7 @@ static void write_plan(JsonText *json, const Analysis *analysis)
 /* The layout has no place for a suite, so a test that runs in several gets its longest time. */
 static void write_durations(JsonText *json, const Analysis *analysis)
 {
-    const Series **longest =
-        analysis->host->memory->allocate(analysis->test_count + 1, sizeof(Series *));
+    const Series **longest = pr_allocate(analysis->test_count + 1, sizeof(Series *));
     for (size_t i = 0; i < analysis->series_count; i++) {
         const Series *series = &analysis->series[i];
         const Series **known = &longest[series->test];
@@ -83,17 +82,16 @@ static void write_durations(JsonText *json, const Analysis *analysis)
 static bool write_file(const Analysis *analysis, const char *option,
                        void (*write_members)(JsonText *, const Analysis *), PrError *error)
 {
-    const PrHost *host = analysis->host;
-    const char *path = host->source->option_text(analysis->history->source, option);
+    const char *path = pr_option_text(analysis->history->source, option);
     if (path == NULL) {
         return true;
     }
-    JsonText json = {.host = host};
+    JsonText json = {0};
     json_open(&json, NULL, '{');
     write_members(&json, analysis);
     json_close(&json, '}');
-    host->text->append(&json.buffer, pr_text_of("\n"));
-    bool ok = host->store->write(path, pr_text_of(json.buffer.data), PR_WRITE_FAST, error);
+    pr_append(&json.buffer, pr_text_of("\n"));
+    bool ok = pr_write_file(path, pr_text_of(json.buffer.data), PR_WRITE_FAST, error);
     free(json.buffer.data);
     return ok;
 }

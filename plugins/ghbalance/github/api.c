@@ -27,47 +27,46 @@ static bool is_name(PrText name)
 static bool check_repository(const Api *api, PrError *error)
 {
     if (api->repository == NULL) {
-        return api->host->text->fail(error, "nothing to read: give a path to logs or reports, or "
-                                            "repo (or GITHUB_REPOSITORY) as OWNER/NAME");
+        return pr_fail(error, "nothing to read: give a path to logs or reports, or "
+                              "repo (or GITHUB_REPOSITORY) as OWNER/NAME");
     }
     PrText name = pr_text_of(api->repository);
     PrText owner = pr_text_cut(&name, '/');
     return (is_name(owner) && is_name(name)) ||
-           api->host->text->fail(error, "repo is '%s'; expected OWNER/NAME", api->repository);
+           pr_fail(error, "repo is '%s'; expected OWNER/NAME", api->repository);
 }
 
-bool api_open(Api *api, const PrHost *host, PrSource *source, PrError *error)
+bool api_open(Api *api, PrSource *source, PrError *error)
 {
     static const char *const HEADERS[] = {"Accept", "application/vnd.github+json",
                                           "X-GitHub-Api-Version", "2022-11-28", NULL};
-    const PrSettings *settings = host->source->settings(source);
+    const PrSettings *settings = pr_settings(source);
     PrHttpService service = {
-        .url = host->source->option_text(source, "api_url"),
+        .url = pr_option_text(source, "api_url"),
         .auth = PR_AUTH_BEARER,
-        .secret = host->source->option_text(source, "token"),
+        .secret = pr_option_text(source, "token"),
         .headers = HEADERS,
         /* Zero would mean the host's default. */
-        .wait_seconds = fmax(host->source->option_number(source, "max_wait"), 1e-3),
+        .wait_seconds = fmax(pr_option_number(source, "max_wait"), 1e-3),
     };
-    *api = (Api){.host = host, .source = source, .has_token = service.secret != NULL};
-    api->cache = (Cache){.host = host, .source = source};
-    api->repository = host->source->option_text(source, "repo");
+    *api = (Api){.source = source, .has_token = service.secret != NULL};
+    api->cache = (Cache){.source = source};
+    api->repository = pr_option_text(source, "repo");
     if (!check_repository(api, error)) {
         return false;
     }
     if (settings->offline) {
         api->halt = "--offline was given, and the cache does not have it";
-    } else if ((api->client = host->http->open(settings, &service, error)) == NULL) {
+    } else if ((api->client = pr_http_open(settings, &service, error)) == NULL) {
         return false;
     }
-    cache_open(&api->cache, host, source,
-               host->text->intern_format("%s %s", service.url, api->repository));
+    cache_open(&api->cache, source, pr_intern_format("%s %s", service.url, api->repository));
     return true;
 }
 
 void api_close(Api *api)
 {
-    api->host->http->close(api->client);
+    pr_http_close(api->client);
     cache_close(&api->cache);
 }
 
@@ -79,7 +78,7 @@ static void keep_first(_Atomic(const char *) *place, const char *text)
 
 Answer api_miss(Api *api, const PrError *cause)
 {
-    const char *reason = api->host->text->intern_string(cause->message);
+    const char *reason = pr_intern_string(cause->message);
     keep_first(&api->first_miss, reason);
     if (++api->misses_in_a_row >= MISSES_BEFORE_HALT) {
         keep_first(&api->halt, reason);
@@ -94,33 +93,31 @@ static bool is_storage_refusal(const PrHttpReply *reply)
            reply->status >= STATUS_BAD_REQUEST && reply->status <= STATUS_FORBIDDEN;
 }
 
-static void describe(const Api *api, const PrHttpReply *reply, PrError *error)
+static void describe(const PrHttpReply *reply, PrError *error)
 {
-    const PrHost *host = api->host;
-    PrJson *body = host->json->parse(reply->body, NULL, error);
-    const char *message = host->json->text(body, "message");
-    host->text->fail(error, "%s: HTTP %d%s%.200s", reply->place, reply->status, message ? ", " : "",
-                     message ? message : "");
-    host->json->release(body);
+    PrJson *body = pr_json_parse(reply->body, NULL, error);
+    const char *message = pr_json_text(body, "message");
+    pr_fail(error, "%s: HTTP %d%s%.200s", reply->place, reply->status, message ? ", " : "",
+            message ? message : "");
+    pr_json_release(body);
 }
 
 static Answer judge_failure(Api *api, const PrHttpReply *reply, PrError *error)
 {
-    const PrTextApi *text = api->host->text;
     PrError cause;
-    describe(api, reply, &cause);
+    describe(reply, &cause);
     *error = cause;
     if (reply->is_rate_limited) {
-        text->fail(error, "GitHub's rate limit was reached%s%s",
-                   reply->retry_seconds > 0 ? ", and lasts another " : "",
-                   reply->retry_seconds > 0 ? text->figure(reply->retry_seconds, "s") : "");
-        keep_first(&api->halt, api->host->text->intern_string(error->message));
+        pr_fail(error, "GitHub's rate limit was reached%s%s",
+                reply->retry_seconds > 0 ? ", and lasts another " : "",
+                reply->retry_seconds > 0 ? pr_figure(reply->retry_seconds, "s") : "");
+        keep_first(&api->halt, pr_intern_string(error->message));
     } else if (reply->status == STATUS_NOT_FOUND || reply->status == STATUS_GONE) {
         return ANSWER_GONE;
     } else if ((reply->status == STATUS_UNAUTHORIZED || reply->status == STATUS_FORBIDDEN) &&
                !is_storage_refusal(reply)) {
-        text->fail(error, "GitHub refused %s (%s); set GITHUB_TOKEN to one that may read Actions",
-                   api->has_token ? "the token" : "a request without a token", cause.message);
+        pr_fail(error, "GitHub refused %s (%s); set GITHUB_TOKEN to one that may read Actions",
+                api->has_token ? "the token" : "a request without a token", cause.message);
         return ANSWER_REFUSED;
     }
     return api_miss(api, error);
@@ -128,17 +125,16 @@ static Answer judge_failure(Api *api, const PrHttpReply *reply, PrError *error)
 
 Answer api_send(Api *api, const PrHttpRequest *request, PrHttpReply **reply, PrError *error)
 {
-    const PrHttpApi *http = api->host->http;
     const char *halt = api->halt;
     *reply = NULL;
     if (halt != NULL) {
-        api->host->text->fail(error, "%s", halt);
+        pr_fail(error, "%s", halt);
         return api_miss(api, error);
     }
     /* A log's signed address lasts a minute; asking again gives a new one. */
     for (int i = 0; i == 0 || (i < SIGNED_ADDRESS_TRIES && is_storage_refusal(*reply)); i++) {
-        http->release(*reply);
-        *reply = http->send(api->client, request, error);
+        pr_http_release(*reply);
+        *reply = pr_http_send(api->client, request, error);
     }
     if (*reply == NULL) {
         return api_miss(api, error);

@@ -12,7 +12,6 @@ typedef enum Answer {
 } Answer;
 
 typedef struct Api {
-    const PrHost *host;
     PrSource *source;
     const char *repository;
     bool has_token;
@@ -24,7 +23,7 @@ typedef struct Api {
 } Api;
 
 /* Close it even if this fails. */
-bool api_open(Api *api, const PrHost *host, PrSource *source, PrError *error);
+bool api_open(Api *api, PrSource *source, PrError *error);
 void api_close(Api *api);
 
 /* Asks for `request`, and says why in `error` unless all is well. The caller releases *reply. */

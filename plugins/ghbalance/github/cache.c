@@ -26,26 +26,25 @@ static void note_fault(Cache *cache, const PrError *error)
 }
 
 /* Empty without libcrypto. */
-static PrDigestText digest_of(const PrHost *host, const char *text, PrError *error)
+static PrDigestText digest_of(const char *text, PrError *error)
 {
-    PrDigest *digest = host->store->digest_open(PR_SHA1, error);
+    PrDigest *digest = pr_digest_open(PR_SHA1, error);
     if (digest != NULL) {
-        host->store->digest_add(digest, pr_text_of(text));
+        pr_digest_add(digest, pr_text_of(text));
     }
-    return host->store->digest_close(digest);
+    return pr_digest_close(digest);
 }
 
-void cache_open(Cache *cache, const PrHost *host, PrSource *source, const char *identity)
+void cache_open(Cache *cache, PrSource *source, const char *identity)
 {
-    *cache = (Cache){.host = host, .source = source};
-    if (!host->source->option_flag(source, "cache")) {
+    *cache = (Cache){.source = source};
+    if (!pr_option_flag(source, "cache")) {
         return;
     }
     PrError error;
-    PrDigestText name = digest_of(host, identity, &error);
+    PrDigestText name = digest_of(identity, &error);
     if (name.hex[0] != '\0') {
-        cache->folder =
-            host->store->cache_folder(host->text->intern_format("ghbalance/%s", name.hex), &error);
+        cache->folder = pr_cache_folder(pr_intern_format("ghbalance/%s", name.hex), &error);
     }
     if (cache->folder == NULL) {
         note_fault(cache, &error);
@@ -54,13 +53,11 @@ void cache_open(Cache *cache, const PrHost *host, PrSource *source, const char *
 
 static PrEntry *list_shelf(const Cache *cache, Shelf shelf, size_t *count)
 {
-    const PrHost *host = cache->host;
     PrEntry *entries = NULL;
     PrError ignored;
     if (cache->folder == NULL ||
-        !host->input->list_folder(
-            host->text->intern_format("%s/%s", cache->folder, SHELVES[shelf].folder), &entries,
-            count, &ignored)) {
+        !pr_list_folder(pr_intern_format("%s/%s", cache->folder, SHELVES[shelf].folder), &entries,
+                        count, &ignored)) {
         *count = 0;
     }
     return entries;
@@ -75,7 +72,7 @@ static void prune(const Cache *cache, Shelf shelf)
         struct stat status;
         PrError ignored;
         if (stat(entries[i].path, &status) == 0 && status.st_mtime < oldest) {
-            cache->host->store->remove_tree(entries[i].path, &ignored);
+            pr_remove_tree(entries[i].path, &ignored);
         }
     }
     free(entries);
@@ -83,14 +80,12 @@ static void prune(const Cache *cache, Shelf shelf)
 
 void cache_close(Cache *cache)
 {
-    const PrSourceApi *source = cache->host->source;
-    for (Shelf shelf = 0; shelf < SHELF_COUNT && !source->settings(cache->source)->offline;
-         shelf++) {
+    for (Shelf shelf = 0; shelf < SHELF_COUNT && !pr_settings(cache->source)->offline; shelf++) {
         prune(cache, shelf);
     }
     if (cache->has_fault) {
-        source->note(cache->source, PR_WARNING, NULL, 0,
-                     "the next run will have to fetch this again: %s", cache->fault.message);
+        pr_note(cache->source, PR_WARNING, NULL, 0,
+                "the next run will have to fetch this again: %s", cache->fault.message);
     }
     free(cache->folder);
 }
@@ -98,21 +93,21 @@ void cache_close(Cache *cache)
 static char *path_of(const Cache *cache, Shelf shelf, const char *key)
 {
     PrError ignored;
-    return cache->host->memory->format("%s/%s/%s.json", cache->folder, SHELVES[shelf].folder,
-                                       digest_of(cache->host, key, &ignored).hex);
+    return pr_format("%s/%s/%s.json", cache->folder, SHELVES[shelf].folder,
+                     digest_of(key, &ignored).hex);
 }
 
-static PrJson *load_file(const PrHost *host, const char *path)
+static PrJson *load_file(const char *path)
 {
     PrBuffer content = {0};
     PrError ignored;
     PrJson *entry = NULL;
-    if (host->input->read_file(path, PR_READ_BINARY, LARGEST_FILE, &content, &ignored)) {
-        entry = host->json->parse((PrText){content.data, content.size}, NULL, &ignored);
+    if (pr_read_file(path, PR_READ_BINARY, LARGEST_FILE, &content, &ignored)) {
+        entry = pr_json_parse((PrText){content.data, content.size}, NULL, &ignored);
     }
     free(content.data);
-    if (host->json->integer(entry, "version") != CACHE_VERSION) {
-        host->json->release(entry);
+    if (pr_json_integer(entry, "version") != CACHE_VERSION) {
+        pr_json_release(entry);
         return NULL;
     }
     return entry;
@@ -124,7 +119,7 @@ PrJson *cache_load(const Cache *cache, Shelf shelf, const char *key)
         return NULL;
     }
     char *path = path_of(cache, shelf, key);
-    PrJson *entry = load_file(cache->host, path);
+    PrJson *entry = load_file(path);
     free(path);
     return entry;
 }
@@ -135,9 +130,9 @@ void cache_store(Cache *cache, Shelf shelf, const char *key, const char *members
         return;
     }
     char *path = path_of(cache, shelf, key);
-    char *content = cache->host->memory->format("{\"version\":%d,%s}\n", CACHE_VERSION, members);
+    char *content = pr_format("{\"version\":%d,%s}\n", CACHE_VERSION, members);
     PrError error;
-    if (!cache->host->store->write(path, pr_text_of(content), PR_WRITE_FAST, &error)) {
+    if (!pr_write_file(path, pr_text_of(content), PR_WRITE_FAST, &error)) {
         note_fault(cache, &error);
     }
     free(content);
@@ -150,11 +145,11 @@ void cache_visit(const Cache *cache, Shelf shelf, void (*take)(void *context, co
     size_t count = 0;
     PrEntry *entries = list_shelf(cache, shelf, &count);
     for (size_t i = 0; i < count; i++) {
-        PrJson *entry = load_file(cache->host, entries[i].path);
+        PrJson *entry = load_file(entries[i].path);
         if (entry != NULL) {
             take(context, entry);
         }
-        cache->host->json->release(entry);
+        pr_json_release(entry);
     }
     free(entries);
 }

@@ -17,14 +17,13 @@ typedef enum Shelf {
 } Shelf;
 
 typedef struct Cache {
-    const PrHost *host;
     PrSource *source;
     char *folder; /* NULL if there is no cache */
     atomic_bool has_fault;
     PrError fault; /* the first; it costs only speed, so cache_close makes a note of it */
 } Cache;
 
-void cache_open(Cache *cache, const PrHost *host, PrSource *source, const char *identity);
+void cache_open(Cache *cache, PrSource *source, const char *identity);
 /* Also removes what is too old to be asked for again. */
 void cache_close(Cache *cache);
 

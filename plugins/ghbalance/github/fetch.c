@@ -8,7 +8,6 @@
 #include <stdlib.h>
 
 typedef struct Fetch {
-    const PrHost *host;
     History *history;
     Names *names;
     const LogRules *rules;
@@ -25,7 +24,7 @@ typedef struct Fetch {
 static bool take_job(void *context, const PrJson *object)
 {
     Fetch *fetch = context;
-    Job job = objects_job(fetch->host, object, fetch->run);
+    Job job = objects_job(object, fetch->run);
     if (job.name != NULL && !pr_text_is(pr_text_of(job.conclusion), "skipped") &&
         names_want_job(fetch->names, job.name)) {
         history_add_job(fetch->history, &job);
@@ -35,21 +34,20 @@ static bool take_job(void *context, const PrJson *object)
 
 static bool list_jobs(Fetch *fetch, const ListedRun *listed, PrError *error)
 {
-    const PrHost *host = fetch->host;
     Listing listing = {
-        .url = host->text->intern_format("/repos/%s/actions/runs/%lld/jobs?per_page=100",
-                                         fetch->api.repository, (long long)listed->id),
+        .url = pr_intern_format("/repos/%s/actions/runs/%lld/jobs?per_page=100",
+                                fetch->api.repository, (long long)listed->id),
         .member = "jobs",
         .shelf = SHELF_JOB_PAGES,
         .state = listed->state,
-        .seen = host->dict->create(),
+        .seen = pr_dict_create(),
         .take = take_job,
         .context = fetch,
     };
     fetch->run = &listed->run;
     fetch->first_job = fetch->history->job_count;
     Answer answer = pages_walk(&fetch->api, &listing, error);
-    host->dict->destroy(listing.seen);
+    pr_dict_destroy(listing.seen);
     if (answer == ANSWER_GONE) {
         answer = api_miss(&fetch->api, error);
     }
@@ -83,7 +81,7 @@ static bool deliver_log(void *context, size_t item, size_t worker, PrError *erro
     (void)error;
     if (job->log != LOG_NONE && log->answer == ANSWER_OK) {
         job->log = LOG_READ;
-        fetch->host->source->count_file(history->source, log->place, log->size);
+        pr_count_file(history->source, log->place, log->size);
         results_deliver(&log->results, history, fetch->first_job + item, log->place);
     } else if (job->log != LOG_NONE && log->answer == ANSWER_GONE) {
         job->log = pr_text_is(pr_text_of(job->conclusion), "cancelled") ? LOG_NONE : LOG_GONE;
@@ -94,15 +92,14 @@ static bool deliver_log(void *context, size_t item, size_t worker, PrError *erro
 
 static bool fetch_runs(Fetch *fetch, PrError *error)
 {
-    const PrHost *host = fetch->host;
     for (size_t i = 0; i < fetch->list.count; i++) {
         const ListedRun *listed = &fetch->list.runs[i];
-        host->source->progress(fetch->history->source, "Fetching runs", (int64_t)i,
-                               (int64_t)fetch->list.count);
+        pr_progress(fetch->history->source, "Fetching runs", (int64_t)i,
+                    (int64_t)fetch->list.count);
         if (names_want_workflow(fetch->names, listed->run.workflow) &&
             (!list_jobs(fetch, listed, error) ||
-             !host->http->overlap(fetch->connections, fetch->history->job_count - fetch->first_job,
-                                  get_log, deliver_log, fetch, error))) {
+             !pr_http_overlap(fetch->connections, fetch->history->job_count - fetch->first_job,
+                              get_log, deliver_log, fetch, error))) {
             return false;
         }
     }
@@ -111,52 +108,50 @@ static bool fetch_runs(Fetch *fetch, PrError *error)
 
 static const char *describe_misses(const Fetch *fetch)
 {
-    const PrHost *host = fetch->host;
     const char *halt = fetch->api.halt;
     size_t logs = fetch->logs_in_state[LOG_NOT_FETCHED];
     const char *parts[] = {
-        logs > 0 ? count_of(host, logs, "job log") : NULL,
+        logs > 0 ? count_of(logs, "job log") : NULL,
         fetch->runs_missed > 0
-            ? host->text->intern_format("the jobs of %s", count_of(host, fetch->runs_missed, "run"))
+            ? pr_intern_format("the jobs of %s", count_of(fetch->runs_missed, "run"))
             : NULL,
         fetch->list.is_cut ? "the list of older runs" : NULL,
     };
     const char *list = NULL;
     for (size_t i = 0; i < PR_COUNT(parts); i++) {
         if (parts[i] != NULL) {
-            list = list != NULL ? host->text->intern_format("%s and %s", list, parts[i]) : parts[i];
+            list = list != NULL ? pr_intern_format("%s and %s", list, parts[i]) : parts[i];
         }
     }
     return list == NULL ? NULL
-                        : host->text->intern_format("Could not fetch %s: %s.", list,
-                                                    halt != NULL ? halt : fetch->api.first_miss);
+                        : pr_intern_format("Could not fetch %s: %s.", list,
+                                           halt != NULL ? halt : fetch->api.first_miss);
 }
 
 static void add_shortfall(Fetch *fetch, Shortfall kind, const char *sentence)
 {
     fetch->history->shortfalls[kind] = sentence;
-    fetch->host->source->note(fetch->history->source, PR_WARNING, NULL, 0, "%s", sentence);
+    pr_note(fetch->history->source, PR_WARNING, NULL, 0, "%s", sentence);
 }
 
 static bool state_shortfalls(Fetch *fetch, PrError *error)
 {
-    const PrHost *host = fetch->host;
     const char *misses = describe_misses(fetch);
     size_t read = fetch->logs_in_state[LOG_READ];
     size_t gone = fetch->logs_in_state[LOG_GONE];
     if (misses != NULL && read == 0) {
-        return host->text->fail(error, "%s", misses);
+        return pr_fail(error, "%s", misses);
     }
     if (gone > 0 && read == 0 && !fetch->api.has_token) {
-        return host->text->fail(error, "GitHub gives no logs without a token; set GITHUB_TOKEN");
+        return pr_fail(error, "GitHub gives no logs without a token; set GITHUB_TOKEN");
     }
     if (misses != NULL) {
         add_shortfall(fetch, SHORTFALL_MISSED, misses);
     }
     if (gone > 0) {
         add_shortfall(fetch, SHORTFALL_GONE,
-                      host->text->intern_format("%zu of %s had expired or been deleted.", gone,
-                                                count_of(host, read + gone, "job log")));
+                      pr_intern_format("%zu of %s had expired or been deleted.", gone,
+                                       count_of(read + gone, "job log")));
     }
     if (fetch->list.is_limited) {
         add_shortfall(fetch, SHORTFALL_LIMITED,
@@ -167,14 +162,13 @@ static bool state_shortfalls(Fetch *fetch, PrError *error)
 
 bool github_fetch(History *history, Names *names, const LogRules *rules, PrError *error)
 {
-    const PrHost *host = history->host;
-    Fetch fetch = {.host = host, .history = history, .names = names, .rules = rules};
-    fetch.connections = (size_t)host->source->option_number(history->source, "connections");
-    fetch.logs = host->memory->allocate(fetch.connections, sizeof(JobLog));
+    Fetch fetch = {.history = history, .names = names, .rules = rules};
+    fetch.connections = (size_t)pr_option_number(history->source, "connections");
+    fetch.logs = pr_allocate(fetch.connections, sizeof(JobLog));
     for (size_t i = 0; i < fetch.connections; i++) {
-        fetch.logs[i].results = results_empty(host);
+        fetch.logs[i].results = results_empty();
     }
-    bool ok = api_open(&fetch.api, host, history->source, error) &&
+    bool ok = api_open(&fetch.api, history->source, error) &&
               runs_list(&fetch.api, &fetch.list, error) && fetch_runs(&fetch, error) &&
               state_shortfalls(&fetch, error);
     for (size_t i = 0; i < fetch.connections; i++) {

@@ -18,7 +18,7 @@ typedef struct Download {
 static void store(Api *api, const char *key, const JobLog *log)
 {
     const Results *results = &log->results;
-    JsonText json = {.host = api->host, .is_compact = true};
+    JsonText json = {.is_compact = true};
     json_string(&json, "log", log->answer == ANSWER_GONE ? "gone" : "read");
     json_integer(&json, "skipped", results->skipped);
     json_integer(&json, "skipped_line", results->skipped_line);
@@ -42,38 +42,36 @@ static void store(Api *api, const char *key, const JobLog *log)
 
 static bool restore_attempt(Results *results, const PrJson *object)
 {
-    const PrJsonApi *json = results->host->json;
-    const char *test = json->text(object, "test");
-    int64_t level = json->integer(object, "level");
+    const char *test = pr_json_text(object, "test");
+    int64_t level = pr_json_integer(object, "level");
     if (test == NULL || level < 0 || level >= LEVEL_COUNT) {
         return false;
     }
     Attempt *attempt = results_add(results, pr_text_of(test));
-    attempt->group = results->host->text->intern_string(json->text(object, "group"));
-    attempt->elapsed = json->number(object, "elapsed");
-    attempt->estimate = json->number(object, "estimate");
+    attempt->group = pr_intern_string(pr_json_text(object, "group"));
+    attempt->elapsed = pr_json_number(object, "elapsed");
+    attempt->estimate = pr_json_number(object, "estimate");
     attempt->level = (Level)level;
     return (isnan(attempt->elapsed) || is_duration(attempt->elapsed)) &&
-           outcome_parse(pr_text_of(json->text(object, "outcome")), &attempt->outcome);
+           outcome_parse(pr_text_of(pr_json_text(object, "outcome")), &attempt->outcome);
 }
 
 static bool restore(const Api *api, const char *key, JobLog *log)
 {
-    const PrJsonApi *json = api->host->json;
     PrJson *entry = cache_load(&api->cache, SHELF_LOGS, key);
     Results *results = &log->results;
-    bool ok = json->text(entry, "log") != NULL;
+    bool ok = pr_json_text(entry, "log") != NULL;
     log->answer =
-        pr_text_is(pr_text_of(json->text(entry, "log")), "gone") ? ANSWER_GONE : ANSWER_OK;
-    results->skipped_cause = api->host->text->intern_string(json->text(entry, "skipped_cause"));
+        pr_text_is(pr_text_of(pr_json_text(entry, "log")), "gone") ? ANSWER_GONE : ANSWER_OK;
+    results->skipped_cause = pr_intern_string(pr_json_text(entry, "skipped_cause"));
     if (results->skipped_cause != NULL) {
-        results->skipped = json->integer(entry, "skipped");
-        results->skipped_line = json->integer(entry, "skipped_line");
+        results->skipped = pr_json_integer(entry, "skipped");
+        results->skipped_line = pr_json_integer(entry, "skipped_line");
     }
-    for (const PrJson *item = json->first(entry, "attempts"); ok && item; item = item->next) {
+    for (const PrJson *item = pr_json_first(entry, "attempts"); ok && item; item = item->next) {
         ok = restore_attempt(results, item);
     }
-    json->release(entry);
+    pr_json_release(entry);
     if (!ok) {
         results_release(results);
     }
@@ -100,7 +98,7 @@ static bool take_bytes(void *context, PrText bytes, PrError *error)
 /* A 404 may also mean that the log is not there yet, or not for those without a token. */
 static bool is_gone_for_good(const Api *api, const PrHttpReply *reply, const Job *job)
 {
-    PrTime now = api->host->source->period(api->source)->now;
+    PrTime now = pr_period(api->source)->now;
     return reply->status == STATUS_GONE ||
            (api->has_token && job->completed != PR_NULL_INT && job->completed < now - UPLOAD_TIME);
 }
@@ -111,8 +109,7 @@ static bool download_log(Api *api, const LogRules *rules, const Job *job, JobLog
 {
     Download download = {rules, log, NULL};
     PrHttpSink sink = {&download, start_download, take_bytes};
-    char *url = api->host->memory->format("/repos/%s/actions/jobs/%lld/logs", api->repository,
-                                          (long long)job->id);
+    char *url = pr_format("/repos/%s/actions/jobs/%lld/logs", api->repository, (long long)job->id);
     PrHttpReply *reply = NULL;
     log->answer = api_send(api, &(PrHttpRequest){.url = url, .sink = &sink}, &reply, error);
     if (log->answer == ANSWER_OK && download.reader != NULL &&
@@ -121,7 +118,7 @@ static bool download_log(Api *api, const LogRules *rules, const Job *job, JobLog
     }
     bool is_final = log->answer == ANSWER_OK ||
                     (log->answer == ANSWER_GONE && is_gone_for_good(api, reply, job));
-    api->host->http->release(reply);
+    pr_http_release(reply);
     log_close(download.reader);
     free(url);
     return is_final;
@@ -129,10 +126,9 @@ static bool download_log(Api *api, const LogRules *rules, const Job *job, JobLog
 
 JobLog job_log_get(Api *api, const LogRules *rules, const Job *job, PrError *error)
 {
-    const PrHost *host = api->host;
-    JobLog log = {.results = results_empty(host)};
-    log.place = job->url ? job->url : host->text->intern_format("job %lld", (long long)job->id);
-    char *key = host->memory->format("%lld\n%s", (long long)job->id, rules->signature);
+    JobLog log = {.results = results_empty()};
+    log.place = job->url ? job->url : pr_intern_format("job %lld", (long long)job->id);
+    char *key = pr_format("%lld\n%s", (long long)job->id, rules->signature);
     if (!restore(api, key, &log) && download_log(api, rules, job, &log, error)) {
         store(api, key, &log);
     }

@@ -35,63 +35,61 @@ void objects_copy(JsonText *json, const char *key, const PrJson *value)
     }
 }
 
-static const char *text_of(const PrHost *host, const PrJson *object, const char *key)
+static const char *text_of(const PrJson *object, const char *key)
 {
-    return host->text->intern_string(host->json->text(object, key));
+    return pr_intern_string(pr_json_text(object, key));
 }
 
-static PrTime time_of(const PrHost *host, const PrJson *object, const char *key)
+static PrTime time_of(const PrJson *object, const char *key)
 {
-    return time_or_null(host, pr_text_of(host->json->text(object, key)), NULL);
+    return time_or_null(pr_text_of(pr_json_text(object, key)), NULL);
 }
 
-static bool is_completed(const PrHost *host, const PrJson *object)
+static bool is_completed(const PrJson *object)
 {
-    return pr_text_is(pr_text_of(host->json->text(object, "status")), "completed");
+    return pr_text_is(pr_text_of(pr_json_text(object, "status")), "completed");
 }
 
-ListedRun objects_run(const PrHost *host, const PrJson *object)
+ListedRun objects_run(const PrJson *object)
 {
-    const PrJsonApi *json = host->json;
-    ListedRun listed = {.id = json->integer(object, "id")};
+    ListedRun listed = {.id = pr_json_integer(object, "id")};
     listed.run = (Run){
-        .key = host->text->intern_format("%lld", (long long)listed.id),
-        .workflow = text_of(host, object, "name"),
-        .branch = text_of(host, object, "head_branch"),
-        .event = text_of(host, object, "event"),
-        .commit = text_of(host, object, "head_sha"),
-        .author =
-            text_of(host, json->member(json->member(object, "head_commit"), "author"), "name"),
-        .url = text_of(host, object, "html_url"),
-        .number = json->integer(object, "run_number"),
-        .pull_request = json->integer(json->first(object, "pull_requests"), "number"),
-        .created = time_of(host, object, "created_at"),
+        .key = pr_intern_format("%lld", (long long)listed.id),
+        .workflow = text_of(object, "name"),
+        .branch = text_of(object, "head_branch"),
+        .event = text_of(object, "event"),
+        .commit = text_of(object, "head_sha"),
+        .author = text_of(pr_json_member(pr_json_member(object, "head_commit"), "author"), "name"),
+        .url = text_of(object, "html_url"),
+        .number = pr_json_integer(object, "run_number"),
+        .pull_request = pr_json_integer(pr_json_first(object, "pull_requests"), "number"),
+        .created = time_of(object, "created_at"),
     };
-    if (is_completed(host, object)) {
+    if (is_completed(object)) {
         listed.state =
-            host->text->intern_format("%lld %lld", (long long)json->integer(object, "run_attempt"),
-                                      (long long)time_of(host, object, "updated_at"));
+            pr_intern_format("%lld %lld", (long long)pr_json_integer(object, "run_attempt"),
+                             (long long)time_of(object, "updated_at"));
     }
     return listed;
 }
 
-Job objects_job(const PrHost *host, const PrJson *object, const Run *run)
+Job objects_job(const PrJson *object, const Run *run)
 {
     Job job = job_unknown();
     job.run = *run;
-    job.id = host->json->integer(object, "id");
-    job.name = text_of(host, object, "name");
-    job.conclusion = text_of(host, object, "conclusion");
-    job.url = text_of(host, object, "html_url");
-    job.created = time_of(host, object, "created_at");
-    job.started = time_of(host, object, "started_at");
-    job.completed = time_of(host, object, "completed_at");
-    job.log = is_completed(host, object) ? LOG_NOT_FETCHED : LOG_NONE;
+    job.id = pr_json_integer(object, "id");
+    job.name = text_of(object, "name");
+    job.conclusion = text_of(object, "conclusion");
+    job.url = text_of(object, "html_url");
+    job.created = time_of(object, "created_at");
+    job.started = time_of(object, "started_at");
+    job.completed = time_of(object, "completed_at");
+    job.log = is_completed(object) ? LOG_NOT_FETCHED : LOG_NONE;
     if (job.url == NULL && run->url != NULL) {
-        job.url = host->text->intern_format("%s/job/%lld", run->url, (long long)job.id);
+        job.url = pr_intern_format("%s/job/%lld", run->url, (long long)job.id);
     }
     /* A job that waits for a runner has a start time already, which means nothing. */
-    if (pr_text_is(pr_text_of(host->json->text(object, "status")), "queued")) {
+    if (pr_text_is(pr_text_of(pr_json_text(object, "status")), "queued")) {
         job.started = PR_NULL_INT;
     }
     return job;

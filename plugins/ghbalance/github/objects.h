@@ -15,7 +15,7 @@ typedef struct ListedRun {
 /* Copies the few members that this plugin reads, at any depth. */
 void objects_copy(JsonText *json, const char *key, const PrJson *value);
 
-ListedRun objects_run(const PrHost *host, const PrJson *object);
-Job objects_job(const PrHost *host, const PrJson *object, const Run *run);
+ListedRun objects_run(const PrJson *object);
+Job objects_job(const PrJson *object, const Run *run);
 
 #endif

@@ -31,7 +31,7 @@ typedef struct Search {
 
 static const char *option(const Search *search, const char *name)
 {
-    return search->api->host->source->option_text(search->api->source, name);
+    return pr_option_text(search->api->source, name);
 }
 
 /* GitHub finds a workflow by its file or id. One given by name is picked from the list here. */
@@ -40,7 +40,7 @@ static bool server_knows_workflow(const Search *search)
     PrText workflow = pr_text_of(search->workflow);
     int64_t id = 0;
     return pr_text_ends(workflow, ".yml") || pr_text_ends(workflow, ".yaml") ||
-           search->api->host->parse->integer(workflow, &id);
+           pr_parse_integer(workflow, &id);
 }
 
 static bool is_in_range(const Search *search, PrTime created)
@@ -54,7 +54,7 @@ static void add_run(Search *search, const ListedRun *listed)
     RunList *list = search->list;
     if (search->workflow == NULL || server_knows_workflow(search) ||
         pr_text_is(pr_text_of(listed->run.workflow), search->workflow)) {
-        list->runs = search->api->host->memory->append(list->runs, list->count, sizeof *listed);
+        list->runs = pr_array_append(list->runs, list->count, sizeof *listed);
         list->runs[list->count++] = *listed;
     }
 }
@@ -62,59 +62,56 @@ static void add_run(Search *search, const ListedRun *listed)
 static bool take_run(void *context, const PrJson *object)
 {
     Search *search = context;
-    const PrHost *host = search->api->host;
-    ListedRun listed = objects_run(host, object);
+    ListedRun listed = objects_run(object);
     if (listed.run.created != PR_NULL_INT && listed.run.created < search->oldest) {
         search->oldest = listed.run.created;
     }
     if (!is_in_range(search, listed.run.created)) {
         return true;
     }
-    JsonText json = {.host = host, .is_compact = true};
+    JsonText json = {.is_compact = true};
     objects_copy(&json, "run", object);
     cache_store(&search->api->cache, SHELF_RUNS, listed.run.key, json.buffer.data);
     free(json.buffer.data);
     add_run(search, &listed);
-    host->source->progress(search->api->source, "Listing runs", (int64_t)++search->counted, 0);
+    pr_progress(search->api->source, "Listing runs", (int64_t)++search->counted, 0);
     return search->counted < search->limit;
 }
 
 static void append_range(const Search *search, PrBuffer *url, PrTime newest)
 {
-    const PrHost *host = search->api->host;
     PrTime start = search->period->previous_start;
     /* Whole days keep the address, and so its ETag, the same through a day. */
     start = start > 0 ? start / PR_DAY * PR_DAY : 0;
-    host->text->append(url, pr_text_of("&created="));
-    host->parse->append_time(url, start, NULL, TIME_IN_QUERY);
-    host->text->append(url, pr_text_of(".."));
-    host->parse->append_time(url, newest, NULL, TIME_IN_QUERY);
+    pr_append(url, pr_text_of("&created="));
+    pr_append_time(url, start, NULL, TIME_IN_QUERY);
+    pr_append(url, pr_text_of(".."));
+    pr_append_time(url, newest, NULL, TIME_IN_QUERY);
 }
 
 /* `newest` is null if no range of times is needed. */
 static const char *runs_url(const Search *search, PrTime newest)
 {
-    const PrTextApi *text = search->api->host->text;
     PrBuffer url = {0};
-    text->append_format(&url, "/repos/%s/actions/", search->api->repository);
+    pr_append_format(&url, "/repos/%s/actions/", search->api->repository);
     if (server_knows_workflow(search)) {
-        text->append(&url, pr_text_of("workflows/"));
-        text->append_quoted(&url, pr_text_of(base_name(search->workflow)), PR_QUOTE_URL);
-        text->append(&url, pr_text_of("/"));
+        pr_append(&url, pr_text_of("workflows/"));
+        pr_append_quoted(&url, pr_text_of(base_name(search->workflow)), PR_QUOTE_URL);
+        pr_append(&url, pr_text_of("/"));
     }
-    text->append_format(&url, "runs?per_page=%zu",
-                        search->limit < LARGEST_PAGE ? search->limit : LARGEST_PAGE);
+    pr_append_format(&url, "runs?per_page=%zu",
+                     search->limit < LARGEST_PAGE ? search->limit : LARGEST_PAGE);
     for (size_t i = 0; i < PR_COUNT(FILTERS); i++) {
         const char *value = option(search, FILTERS[i].option);
         if (value != NULL) {
-            text->append_format(&url, "&%s=", FILTERS[i].option);
-            text->append_quoted(&url, pr_text_of(value), PR_QUOTE_URL);
+            pr_append_format(&url, "&%s=", FILTERS[i].option);
+            pr_append_quoted(&url, pr_text_of(value), PR_QUOTE_URL);
         }
     }
     if (newest != PR_NULL_INT) {
         append_range(search, &url, newest);
     }
-    const char *interned = text->intern((PrText){url.data, url.size});
+    const char *interned = pr_intern((PrText){url.data, url.size});
     free(url.data);
     return interned;
 }
@@ -128,18 +125,17 @@ static PrTime end_of_last_day(const PrPeriod *period)
 /* A filtered list ends after 1000 runs. The rest come from asking again, up to the oldest seen. */
 static Answer walk_ranges(Search *search, Listing *listing, PrError *error)
 {
-    const PrHost *host = search->api->host;
     PrTime newest = search->period->is_set ? end_of_last_day(search->period) : PR_NULL_INT;
     for (;;) {
-        size_t known = host->dict->count(listing->seen);
+        size_t known = pr_dict_count(listing->seen);
         listing->url = runs_url(search, newest);
         Answer answer = pages_walk(search->api, listing, error);
         if (answer != ANSWER_OK || search->counted == search->limit ||
             listing->received >= listing->total || listing->received < SEARCH_CAP) {
             return answer;
         }
-        if (host->dict->count(listing->seen) == known || search->oldest >= FAR_FUTURE) {
-            host->text->fail(error, "GitHub lists no more than %d runs of one second", SEARCH_CAP);
+        if (pr_dict_count(listing->seen) == known || search->oldest >= FAR_FUTURE) {
+            pr_fail(error, "GitHub lists no more than %d runs of one second", SEARCH_CAP);
             return api_miss(search->api, error);
         }
         newest = search->oldest;
@@ -148,19 +144,17 @@ static Answer walk_ranges(Search *search, Listing *listing, PrError *error)
 
 static bool list_online(Search *search, PrError *error)
 {
-    const PrHost *host = search->api->host;
     Listing listing = {.member = "workflow_runs",
                        .shelf = SHELF_RUN_PAGES,
-                       .seen = host->dict->create(),
+                       .seen = pr_dict_create(),
                        .take = take_run,
                        .context = search};
     PrError cause;
     Answer answer = walk_ranges(search, &listing, &cause);
-    host->dict->destroy(listing.seen);
+    pr_dict_destroy(listing.seen);
     if (answer == ANSWER_GONE) {
-        return host->text->fail(
-            error, "%s; check repo%s, and that the token may see it if it is private",
-            cause.message, server_knows_workflow(search) ? " and workflow" : "");
+        return pr_fail(error, "%s; check repo%s, and that the token may see it if it is private",
+                       cause.message, server_knows_workflow(search) ? " and workflow" : "");
     }
     if (answer == ANSWER_REFUSED || (answer == ANSWER_MISSED && search->list->count == 0)) {
         *error = cause;
@@ -176,17 +170,16 @@ static bool list_online(Search *search, PrError *error)
 /* What the server would do. */
 static bool passes_filters(const Search *search, const PrJson *run)
 {
-    const PrHost *host = search->api->host;
     for (size_t i = 0; i < PR_COUNT(FILTERS); i++) {
         const char *value = option(search, FILTERS[i].option);
         if (value != NULL &&
-            !pr_text_is(pr_text_of(host->json->text(run, FILTERS[i].members[0])), value) &&
-            !pr_text_is(pr_text_of(host->json->text(run, FILTERS[i].members[1])), value)) {
+            !pr_text_is(pr_text_of(pr_json_text(run, FILTERS[i].members[0])), value) &&
+            !pr_text_is(pr_text_of(pr_json_text(run, FILTERS[i].members[1])), value)) {
             return false;
         }
     }
-    const PrJson *id = host->json->member(run, "workflow_id");
-    const char *path = host->json->text(run, "path");
+    const PrJson *id = pr_json_member(run, "workflow_id");
+    const char *path = pr_json_text(run, "path");
     return !server_knows_workflow(search) ||
            (id != NULL && pr_text_is(pr_text_of(id->text), search->workflow)) ||
            (path != NULL && strcmp(base_name(path), base_name(search->workflow)) == 0);
@@ -195,8 +188,8 @@ static bool passes_filters(const Search *search, const PrJson *run)
 static void take_cached_run(void *context, const PrJson *entry)
 {
     Search *search = context;
-    const PrJson *object = search->api->host->json->member(entry, "run");
-    ListedRun listed = objects_run(search->api->host, object);
+    const PrJson *object = pr_json_member(entry, "run");
+    ListedRun listed = objects_run(object);
     if (listed.id != PR_NULL_INT && is_in_range(search, listed.run.created) &&
         passes_filters(search, object)) {
         add_run(search, &listed);
@@ -216,9 +209,8 @@ static bool list_offline(Search *search, PrError *error)
     RunList *list = search->list;
     cache_visit(&search->api->cache, SHELF_RUNS, take_cached_run, search);
     if (list->count == 0) {
-        return search->api->host->text->fail(
-            error, "the cache holds no such runs of %s; run once without --offline",
-            search->api->repository);
+        return pr_fail(error, "the cache holds no such runs of %s; run once without --offline",
+                       search->api->repository);
     }
     qsort(list->runs, list->count, sizeof *list->runs, compare_newest_first);
     list->count = list->count < search->limit ? list->count : search->limit;
@@ -227,13 +219,12 @@ static bool list_offline(Search *search, PrError *error)
 
 bool runs_list(Api *api, RunList *list, PrError *error)
 {
-    const PrSourceApi *source = api->host->source;
     Search search = {
         .api = api,
         .list = list,
-        .period = source->period(api->source),
-        .workflow = source->option_text(api->source, "workflow"),
-        .limit = (size_t)source->option_number(api->source, "limit"),
+        .period = pr_period(api->source),
+        .workflow = pr_option_text(api->source, "workflow"),
+        .limit = (size_t)pr_option_number(api->source, "limit"),
         .oldest = FAR_FUTURE,
     };
     return api->client != NULL ? list_online(&search, error) : list_offline(&search, error);

@@ -39,19 +39,18 @@ static PrText numbered_name(PrText name)
     return without_extensions(pr_text_after(rest, 1));
 }
 
-void file_names_note(const PrHost *host, PrDict *whole_logs, const char *path)
+void file_names_note(PrDict *whole_logs, const char *path)
 {
     PrText name = name_of(pr_text_of(path));
     PrText job = numbered_name(name);
     if (job.size > 0) {
-        const char *steps_folder = host->text->intern_format("%.*s%.*s", (int)(name.data - path),
-                                                             path, (int)job.size, job.data);
-        host->dict->add(whole_logs, pr_text_of(steps_folder));
+        const char *steps_folder =
+            pr_intern_format("%.*s%.*s", (int)(name.data - path), path, (int)job.size, job.data);
+        pr_dict_add(whole_logs, pr_text_of(steps_folder));
     }
 }
 
-FileRole file_names_role(const PrHost *host, const PrDict *whole_logs, const char *path,
-                         const char *archive)
+FileRole file_names_role(const PrDict *whole_logs, const char *path, const char *archive)
 {
     PrText name = name_of(pr_text_of(path));
     PrText folder = folder_of(pr_text_of(path));
@@ -61,14 +60,14 @@ FileRole file_names_role(const PrHost *host, const PrDict *whole_logs, const cha
     bool is_class_report = pr_text_starts(name, "TEST-") && pr_text_ends(name, ".xml");
     FileRole role = {
         .is_part = is_class_report || (numbered.size > 0 && is_nested),
-        .is_copy = numbered.size > 0 && host->dict->find(whole_logs, folder) != PR_NOT_FOUND,
+        .is_copy = numbered.size > 0 && pr_dict_find(whole_logs, folder) != PR_NOT_FOUND,
     };
     PrText job = numbered.size > 0 ? numbered : without_extensions(name);
     if (role.is_part) {
         job = folder.size > 0 ? name_of(folder) : pr_text_of("tests");
         folder = folder_of(folder);
     }
-    role.job = host->text->intern(job);
-    role.run = host->text->intern(folder.size > 0 ? folder : pr_text_of("."));
+    role.job = pr_intern(job);
+    role.run = pr_intern(folder.size > 0 ? folder : pr_text_of("."));
     return role;
 }

@@ -37,7 +37,6 @@ typedef struct Found {
 } Found;
 
 typedef struct Reading {
-    const PrHost *host;
     History *history;
     Names *names;
     const LogRules *rules;
@@ -52,6 +51,7 @@ typedef struct Reading {
 
 PrClaim files_probe(const PrHost *host, const PrSample *sample)
 {
+    pr_kit_start(host);
     PrText head = sample->head;
     PrText first_line = head;
     PrText stamp = log_take_stamp(&first_line);
@@ -65,16 +65,15 @@ PrClaim files_probe(const PrHost *host, const PrSample *sample)
         (zip_recognises(head) && (pr_text_holds(head, ".txt") || pr_text_holds(head, "TEST-")))) {
         return PR_CLAIM_LIKELY;
     }
-    return timings_csv_claim(host, head) == PR_CLAIM_LIKELY ? PR_CLAIM_LIKELY : PR_CLAIM_NO;
+    return timings_csv_claim(head) == PR_CLAIM_LIKELY ? PR_CLAIM_LIKELY : PR_CLAIM_NO;
 }
 
 static Document *add_document(const Reading *reading, Found *found, const char *place,
                               FileRole role)
 {
-    const PrHost *host = reading->host;
-    found->documents = host->memory->append(found->documents, found->count, sizeof(Document));
+    found->documents = pr_array_append(found->documents, found->count, sizeof(Document));
     Document *document = &found->documents[found->count++];
-    *document = (Document){reading->rules, place, role, .results = results_empty(host)};
+    *document = (Document){reading->rules, place, role, .results = results_empty()};
     return document;
 }
 
@@ -84,7 +83,7 @@ static bool feed_document(void *context, PrText bytes, PrError *error)
     const LogRules *rules = document->rules;
     if (document->log == NULL && document->junit == NULL) {
         if (junit_recognises(bytes)) {
-            document->junit = junit_open(rules->host, rules->zone, document->place, bytes);
+            document->junit = junit_open(rules->zone, document->place, bytes);
         } else {
             document->log = log_open(rules, document->place);
         }
@@ -107,17 +106,15 @@ static bool finish_document(Document *document, bool ok, PrError *error)
 
 static bool read_archive(const Reading *reading, const PrFile *file, Found *found, PrError *error)
 {
-    const PrHost *host = reading->host;
-    PrDict *whole_logs = host->dict->create();
+    PrDict *whole_logs = pr_dict_create();
     Zip zip;
-    bool ok = zip_open(&zip, host, file, error);
+    bool ok = zip_open(&zip, file, error);
     for (size_t i = 0; ok && i < zip.count; i++) {
-        file_names_note(host, whole_logs,
-                        host->text->intern_format("%s/%s", file->name, zip.members[i].name));
+        file_names_note(whole_logs, pr_intern_format("%s/%s", file->name, zip.members[i].name));
     }
     for (size_t i = 0; ok && i < zip.count; i++) {
-        const char *place = host->text->intern_format("%s/%s", file->name, zip.members[i].name);
-        FileRole role = file_names_role(host, whole_logs, place, file->name);
+        const char *place = pr_intern_format("%s/%s", file->name, zip.members[i].name);
+        FileRole role = file_names_role(whole_logs, place, file->name);
         if (!role.is_copy) {
             Document *document = add_document(reading, found, place, role);
             ok = zip_read(&zip, &zip.members[i], feed_document, document, error);
@@ -125,27 +122,26 @@ static bool read_archive(const Reading *reading, const PrFile *file, Found *foun
         }
     }
     zip_close(&zip);
-    host->dict->destroy(whole_logs);
+    pr_dict_destroy(whole_logs);
     return ok;
 }
 
 static bool read_stream(const Reading *reading, const PrFile *file, PrStream *stream, char *room,
                         Found *found, PrError *error)
 {
-    const PrHost *host = reading->host;
-    FileRole role = file_names_role(host, reading->whole_logs, file->name, NULL);
-    PrText piece = {room, host->input->read(stream, room, PIECE_SIZE)};
-    found->is_table = timings_csv_claim(host, piece) != PR_CLAIM_NO;
+    FileRole role = file_names_role(reading->whole_logs, file->name, NULL);
+    PrText piece = {room, pr_stream_read(stream, room, PIECE_SIZE)};
+    found->is_table = timings_csv_claim(piece) != PR_CLAIM_NO;
     if (found->is_table || role.is_copy) {
         return true;
     }
     Document *document = add_document(reading, found, file->name, role);
     bool ok = feed_document(document, piece, error);
     while (ok && piece.size == PIECE_SIZE) {
-        piece.size = host->input->read(stream, room, PIECE_SIZE);
+        piece.size = pr_stream_read(stream, room, PIECE_SIZE);
         ok = feed_document(document, piece, error);
     }
-    found->is_cut = host->input->is_cut(stream);
+    found->is_cut = pr_stream_is_cut(stream);
     return finish_document(document, ok, error);
 }
 
@@ -161,13 +157,12 @@ static void clear_found(Found *found)
 static bool read_text(const Reading *reading, const PrFile *file, char *room, Found *found,
                       PrError *error)
 {
-    const PrHost *host = reading->host;
-    PrStream *stream = host->input->open(file->path, PR_READ_TEXT, error);
+    PrStream *stream = pr_stream_open(file->path, PR_READ_TEXT, error);
     if (stream == NULL) {
         return false;
     }
     bool ok = read_stream(reading, file, stream, room, found, error);
-    return host->input->close(stream, ok ? error : NULL) && ok;
+    return pr_stream_close(stream, ok ? error : NULL) && ok;
 }
 
 /* A bad file in a folder, such as the report of a job that was killed, costs only itself. */
@@ -179,7 +174,7 @@ static bool read_file(void *context, size_t item, size_t worker, PrError *error)
     char *room = reading->pieces + worker * PIECE_SIZE;
     bool ok = zip_is_archive(file) ? read_archive(reading, file, found, error)
                                    : read_text(reading, file, room, found, error);
-    found->fault = ok ? NULL : reading->host->text->intern_string(error->message);
+    found->fault = ok ? NULL : pr_intern_string(error->message);
     return ok || !file->named;
 }
 
@@ -206,16 +201,15 @@ static bool deliver_file(Reading *reading, size_t item, PrError *error)
     const Found *found = &reading->found[item];
     if (found->fault != NULL) {
         reading->first_fault = reading->first_fault ? reading->first_fault : found->fault;
-        reading->host->source->note(history->source, PR_WARNING, NULL, 0, "left out: %s",
-                                    found->fault);
+        pr_note(history->source, PR_WARNING, NULL, 0, "left out: %s", found->fault);
         return true;
     }
     if (found->is_table) {
         return timings_csv_read(history, reading->names, &reading->files[item], error);
     }
     if (found->is_cut) {
-        reading->host->source->note(history->source, PR_WARNING, reading->files[item].name, 0,
-                                    "the file is cut short, so its last tests are missing");
+        pr_note(history->source, PR_WARNING, reading->files[item].name, 0,
+                "the file is cut short, so its last tests are missing");
     }
     for (size_t i = 0; i < found->count; i++) {
         const Document *document = &found->documents[i];
@@ -234,7 +228,7 @@ static bool deliver_file(Reading *reading, size_t item, PrError *error)
 
 static bool read_round(Reading *reading, size_t count, PrError *error)
 {
-    bool ok = reading->host->workers->run(count, read_file, NULL, reading, error);
+    bool ok = pr_workers_run(count, read_file, NULL, reading, error);
     for (size_t i = 0; i < count; i++) {
         ok = ok && deliver_file(reading, i, error);
         clear_found(&reading->found[i]);
@@ -245,18 +239,17 @@ static bool read_round(Reading *reading, size_t count, PrError *error)
 
 bool files_read(History *history, Names *names, const LogRules *rules, PrError *error)
 {
-    const PrHost *host = history->host;
-    Reading reading = {.host = host, .history = history, .names = names, .rules = rules};
+    Reading reading = {.history = history, .names = names, .rules = rules};
     size_t count = 0;
     /* A log may start with anything, so none is passed over for its looks. */
-    if (!host->source->files(history->source, PR_FILES_ALL, &reading.files, &count, error)) {
+    if (!pr_files(history->source, PR_FILES_ALL, &reading.files, &count, error)) {
         return false;
     }
-    reading.whole_logs = host->dict->create();
-    reading.found = host->memory->allocate(FILES_PER_ROUND, sizeof(Found));
-    reading.pieces = host->memory->allocate(host->workers->count(), PIECE_SIZE);
+    reading.whole_logs = pr_dict_create();
+    reading.found = pr_allocate(FILES_PER_ROUND, sizeof(Found));
+    reading.pieces = pr_allocate(pr_worker_count(), PIECE_SIZE);
     for (size_t i = 0; i < count; i++) {
-        file_names_note(host, reading.whole_logs, reading.files[i].name);
+        file_names_note(reading.whole_logs, reading.files[i].name);
     }
     bool ok = true;
     for (size_t done = 0; ok && done < count; done += FILES_PER_ROUND) {
@@ -264,14 +257,14 @@ bool files_read(History *history, Names *names, const LogRules *rules, PrError *
         ok = read_round(&reading, left < FILES_PER_ROUND ? left : FILES_PER_ROUND, error);
     }
     if (ok && history->job_count == 0 && reading.first_fault != NULL) {
-        ok = host->text->fail(error, "%s", reading.first_fault);
+        ok = pr_fail(error, "%s", reading.first_fault);
     }
     if (ok && reading.without_tests > 0) {
-        host->source->note(history->source, PR_INFO, reading.first_without_tests, 0,
-                           "no test timings here; files without any: %zu", reading.without_tests);
+        pr_note(history->source, PR_INFO, reading.first_without_tests, 0,
+                "no test timings here; files without any: %zu", reading.without_tests);
     }
     free(reading.pieces);
     free(reading.found);
-    host->dict->destroy(reading.whole_logs);
+    pr_dict_destroy(reading.whole_logs);
     return ok;
 }

@@ -7,7 +7,6 @@
 enum { DEEPEST_NESTING = 200, DECLARATION_SIZE = 80 };
 
 struct JunitReader {
-    const PrHost *host;
     const PrZone *zone;
     const char *place;
     XML_Parser parser;
@@ -41,51 +40,49 @@ static const char *attribute(const char **attributes, const char *name)
 /* Turns "tests.test_io.TestRead" back into "tests/test_io.py::TestRead", as pytest names it. */
 static void append_pytest_class(JunitReader *reader, const char *class_name)
 {
-    const PrTextApi *text = reader->host->text;
     bool in_module = true;
     for (PrText rest = pr_text_of(class_name); rest.size > 0;) {
         bool is_first = rest.data == class_name;
         PrText part = pr_text_cut(&rest, '.');
         if (in_module && !is_first && part.size > 0 && part.data[0] >= 'A' && part.data[0] <= 'Z') {
             in_module = false;
-            text->append(&reader->id, pr_text_of(".py"));
+            pr_append(&reader->id, pr_text_of(".py"));
         }
         if (!is_first) {
-            text->append(&reader->id, pr_text_of(in_module ? "/" : "::"));
+            pr_append(&reader->id, pr_text_of(in_module ? "/" : "::"));
         }
-        text->append(&reader->id, part);
+        pr_append(&reader->id, part);
     }
-    text->append(&reader->id, pr_text_of(in_module ? ".py" : ""));
+    pr_append(&reader->id, pr_text_of(in_module ? ".py" : ""));
 }
 
 /* Reporters write 1,234.5 and, in some locales, 0,25. */
-static bool parse_time(const PrHost *host, PrText text, double *seconds)
+static bool parse_time(PrText text, double *seconds)
 {
     double value = NAN;
     if (!pr_text_holds(text, ",")) {
-        return parse_seconds(host, text, seconds);
+        return parse_seconds(text, seconds);
     }
-    host->parse->local_number(text, pr_text_holds(text, ".") ? '.' : ',', &value);
+    pr_parse_local_number(text, pr_text_holds(text, ".") ? '.' : ',', &value);
     *seconds = is_duration(value) ? value : NAN;
     return is_duration(value);
 }
 
 static void start_case(JunitReader *reader, const char **attributes)
 {
-    const PrHost *host = reader->host;
     const char *class_name = attribute(attributes, "classname");
     PrText time = pr_text_of(attribute(attributes, "time"));
     reader->id.size = 0;
     if (reader->is_pytest && class_name[0] != '\0') {
         append_pytest_class(reader, class_name);
     } else {
-        host->text->append(&reader->id, pr_text_of(class_name));
+        pr_append(&reader->id, pr_text_of(class_name));
     }
-    host->text->append_format(&reader->id, "%s%s", class_name[0] != '\0' ? "::" : "",
-                              attribute(attributes, "name"));
+    pr_append_format(&reader->id, "%s%s", class_name[0] != '\0' ? "::" : "",
+                     attribute(attributes, "name"));
     Attempt *attempt = results_add(&reader->results, (PrText){reader->id.data, reader->id.size});
-    attempt->group = class_name[0] != '\0' ? host->text->intern_string(class_name) : NULL;
-    if (time.size > 0 && !parse_time(host, time, &attempt->elapsed)) {
+    attempt->group = class_name[0] != '\0' ? pr_intern_string(class_name) : NULL;
+    if (time.size > 0 && !parse_time(time, &attempt->elapsed)) {
         results_skip(&reader->results, (int64_t)XML_GetCurrentLineNumber(reader->parser),
                      "expected the time taken", time);
     }
@@ -128,7 +125,7 @@ static void start_element(void *context, const char *element, const char **attri
     } else if (strcmp(element, "testsuite") == 0) {
         PrText stamp = pr_text_of(attribute(attributes, "timestamp"));
         reader->is_pytest = strcmp(attribute(attributes, "name"), "pytest") == 0;
-        results_saw_time(&reader->results, time_or_null(reader->host, stamp, reader->zone));
+        results_saw_time(&reader->results, time_or_null(stamp, reader->zone));
     }
 }
 
@@ -141,11 +138,11 @@ static void end_element(void *context, const char *element)
     }
 }
 
-JunitReader *junit_open(const PrHost *host, const PrZone *zone, const char *place, PrText head)
+JunitReader *junit_open(const PrZone *zone, const char *place, PrText head)
 {
-    JunitReader *reader = host->memory->allocate(1, sizeof *reader);
-    *reader = (JunitReader){.host = host, .zone = zone, .place = place};
-    reader->results = results_empty(host);
+    JunitReader *reader = pr_allocate(1, sizeof *reader);
+    *reader = (JunitReader){.zone = zone, .place = place};
+    reader->results = results_empty();
     /* UTF-16 has been converted by now, whatever the declaration says. */
     head.size = head.size < DECLARATION_SIZE ? head.size : DECLARATION_SIZE;
     reader->parser = XML_ParserCreate(pr_text_holds(head, "8859-1") ? NULL : "UTF-8");
@@ -158,21 +155,20 @@ JunitReader *junit_open(const PrHost *host, const PrZone *zone, const char *plac
 
 static bool parse(JunitReader *reader, PrText bytes, bool is_last, PrError *error)
 {
-    const PrTextApi *text = reader->host->text;
     if (reader->parser == NULL) {
-        return text->fail(error, "%s: out of memory", reader->place);
+        return pr_fail(error, "%s: out of memory", reader->place);
     }
     if (XML_Parse(reader->parser, bytes.data, (int)bytes.size, is_last) == XML_STATUS_OK) {
         return true;
     }
     unsigned long line = XML_GetCurrentLineNumber(reader->parser);
     if (reader->depth >= DEEPEST_NESTING) {
-        return text->fail(error, "%s:%lu: the XML is nested deeper than the limit of %d levels",
-                          reader->place, line, DEEPEST_NESTING);
+        return pr_fail(error, "%s:%lu: the XML is nested deeper than the limit of %d levels",
+                       reader->place, line, DEEPEST_NESTING);
     }
-    return text->fail(error, "%s:%lu: broken XML (%s)%s", reader->place, line,
-                      XML_ErrorString(XML_GetErrorCode(reader->parser)),
-                      is_last ? "; the file may have been cut short" : "");
+    return pr_fail(error, "%s:%lu: broken XML (%s)%s", reader->place, line,
+                   XML_ErrorString(XML_GetErrorCode(reader->parser)),
+                   is_last ? "; the file may have been cut short" : "");
 }
 
 bool junit_feed(JunitReader *reader, PrText bytes, PrError *error)
@@ -192,7 +188,7 @@ bool junit_finish(JunitReader *reader, Results *results, PrError *error)
     }
     *results = reader->results;
     results->ended = PR_NULL_INT;
-    reader->results = results_empty(reader->host);
+    reader->results = results_empty();
     return true;
 }
 

@@ -14,7 +14,6 @@ typedef struct Search {
 } Search;
 
 struct LogReader {
-    const PrHost *host;
     const LogRules *rules;
     const char *place;
     Search searches[LINE_KIND_COUNT];
@@ -35,26 +34,25 @@ static void start_search(LogReader *reader, LineKind kind)
 {
     const PrPattern *pattern = reader->rules->lines[kind].pattern;
     if (pattern != NULL && reader->searches[kind].matcher == NULL) {
-        reader->searches[kind].matcher = reader->host->pattern->matcher_create(pattern);
+        reader->searches[kind].matcher = pr_matcher_create(pattern);
     }
 }
 
 static void stop_searches(LogReader *reader, LineKind first)
 {
     for (LineKind kind = first; kind < LINE_KIND_COUNT; kind++) {
-        reader->host->pattern->matcher_destroy(reader->searches[kind].matcher);
+        pr_matcher_destroy(reader->searches[kind].matcher);
         reader->searches[kind] = (Search){0};
     }
 }
 
 LogReader *log_open(const LogRules *rules, const char *place)
 {
-    const PrHost *host = rules->host;
-    LogReader *reader = host->memory->allocate(1, sizeof *reader);
-    *reader = (LogReader){.host = host, .rules = rules, .place = place, .line = 1};
-    reader->trouble = rules->trouble != NULL ? host->pattern->matcher_create(rules->trouble) : NULL;
-    reader->timed = results_empty(host);
-    reader->stand_in = results_empty(host);
+    LogReader *reader = pr_allocate(1, sizeof *reader);
+    *reader = (LogReader){.rules = rules, .place = place, .line = 1};
+    reader->trouble = rules->trouble != NULL ? pr_matcher_create(rules->trouble) : NULL;
+    reader->timed = results_empty();
+    reader->stand_in = results_empty();
     for (LineKind kind = 0; kind <= LINE_PYTEST_HEADING; kind++) {
         start_search(reader, kind);
     }
@@ -67,7 +65,7 @@ void log_close(LogReader *reader)
         return;
     }
     stop_searches(reader, 0);
-    reader->host->pattern->matcher_destroy(reader->trouble);
+    pr_matcher_destroy(reader->trouble);
     results_release(&reader->timed);
     results_release(&reader->stand_in);
     free(reader->unfinished.data);
@@ -77,8 +75,8 @@ void log_close(LogReader *reader)
 
 static PrText field(const LogReader *reader, LineKind kind, Field which)
 {
-    return pr_text_trim(reader->host->pattern->group(reader->searches[kind].matcher,
-                                                     reader->rules->lines[kind].groups[which]));
+    return pr_text_trim(
+        pr_matcher_group(reader->searches[kind].matcher, reader->rules->lines[kind].groups[which]));
 }
 
 /* Adds the attempt that the match describes. */
@@ -94,9 +92,9 @@ static void take_attempt(LogReader *reader, LineKind kind, Outcome outcome, Resu
         results_skip(results, reader->line, "no test is named", reader->line_text);
     } else if (word.size > 0 && !outcome_parse(word, &outcome)) {
         results_skip(results, reader->line, "expected passed, failed, skipped or timeout", word);
-    } else if (elapsed_text.size > 0 && !parse_seconds(reader->host, elapsed_text, &elapsed)) {
+    } else if (elapsed_text.size > 0 && !parse_seconds(elapsed_text, &elapsed)) {
         results_skip(results, reader->line, "expected the time taken", elapsed_text);
-    } else if (estimate_text.size > 0 && !parse_seconds(reader->host, estimate_text, &estimate)) {
+    } else if (estimate_text.size > 0 && !parse_seconds(estimate_text, &estimate)) {
         results_skip(results, reader->line, "expected an estimated time", estimate_text);
     } else {
         Attempt *attempt = results_add(results, test);
@@ -124,7 +122,7 @@ static void take_pytest_duration(LogReader *reader)
     Attempt *latest = results_latest(results, field(reader, LINE_PYTEST_DURATION, FIELD_TEST));
     double seconds = 0;
     if (latest != NULL && latest >= results->attempts + reader->section_start &&
-        parse_seconds(reader->host, field(reader, LINE_PYTEST_DURATION, FIELD_ELAPSED), &seconds)) {
+        parse_seconds(field(reader, LINE_PYTEST_DURATION, FIELD_ELAPSED), &seconds)) {
         latest->elapsed = tidy_seconds(latest->elapsed + seconds);
     } else {
         take_attempt(reader, LINE_PYTEST_DURATION, OUTCOME_PASSED, results);
@@ -150,17 +148,17 @@ static void take_pytest_failure(LogReader *reader)
 
 static bool advance(LogReader *reader, LineKind kind, PrError *error)
 {
-    const PrPatternApi *pattern = reader->host->pattern;
     Search *search = &reader->searches[kind];
     PrError cause;
     search->found = NULL;
     if (search->matcher == NULL) {
         return true;
     }
-    if (pattern->find(search->matcher, reader->text, &search->offset, &cause) == PR_MATCH_FAILED) {
-        return reader->host->text->fail(error, "%s: %s", reader->place, cause.message);
+    if (pr_matcher_find(search->matcher, reader->text, &search->offset, &cause) ==
+        PR_MATCH_FAILED) {
+        return pr_fail(error, "%s: %s", reader->place, cause.message);
     }
-    search->found = pattern->group(search->matcher, 0).data;
+    search->found = pr_matcher_group(search->matcher, 0).data;
     return true;
 }
 
@@ -226,8 +224,7 @@ static LineKind earliest_match(const LogReader *reader)
 /* Returns how many lines were passed. */
 static int64_t count_lines_to(LogReader *reader, const char *at)
 {
-    int64_t passed =
-        reader->host->text->count_lines((PrText){reader->counted, (size_t)(at - reader->counted)});
+    int64_t passed = pr_count_lines((PrText){reader->counted, (size_t)(at - reader->counted)});
     reader->line += passed;
     reader->counted = at;
     return passed;
@@ -236,8 +233,7 @@ static int64_t count_lines_to(LogReader *reader, const char *at)
 static void note_stamp(LogReader *reader, const char *at)
 {
     PrText line = log_line_around(reader->text, at);
-    results_saw_time(&reader->timed,
-                     time_or_null(reader->host, log_take_stamp(&line), reader->rules->zone));
+    results_saw_time(&reader->timed, time_or_null(log_take_stamp(&line), reader->rules->zone));
 }
 
 /* Looks for the first and last time stamps, past a few lines that have none. */
@@ -254,13 +250,13 @@ static void note_stamps(LogReader *reader)
 static bool has_no_trouble(const LogReader *reader)
 {
     PrError ignored; /* the searches that follow meet it too */
-    return reader->trouble != NULL && reader->host->pattern->find(reader->trouble, reader->text,
-                                                                  NULL, &ignored) == PR_MATCH_NONE;
+    return reader->trouble != NULL &&
+           pr_matcher_find(reader->trouble, reader->text, NULL, &ignored) == PR_MATCH_NONE;
 }
 
 static bool read_lines(LogReader *reader, PrText lines, PrError *error)
 {
-    reader->text = log_plain_text(reader->host, lines, &reader->scratch);
+    reader->text = log_plain_text(lines, &reader->scratch);
     reader->counted = reader->text.data;
     reader->line_text = (PrText){0};
     note_stamps(reader);
@@ -301,18 +297,17 @@ bool log_feed(LogReader *reader, PrText bytes, PrError *error)
         bytes = pr_text_after(bytes, lines.size);
         if (reader->unfinished.size > 0) {
             PrText ending = pr_text_cut(&lines, '\n');
-            reader->host->text->append(&reader->unfinished, (PrText){ending.data, ending.size + 1});
+            pr_append(&reader->unfinished, (PrText){ending.data, ending.size + 1});
         }
         if (!read_unfinished(reader, error) || !read_lines(reader, lines, error)) {
             return false;
         }
     }
     if (reader->unfinished.size + bytes.size > PR_LINE_LIMIT) {
-        return reader->host->text->fail(error, "%s:%lld: a line is longer than the limit of %d MiB",
-                                        reader->place, (long long)reader->line,
-                                        PR_LINE_LIMIT >> 20);
+        return pr_fail(error, "%s:%lld: a line is longer than the limit of %d MiB", reader->place,
+                       (long long)reader->line, PR_LINE_LIMIT >> 20);
     }
-    reader->host->text->append(&reader->unfinished, bytes);
+    pr_append(&reader->unfinished, bytes);
     return true;
 }
 
@@ -329,6 +324,6 @@ bool log_finish(LogReader *reader, Results *results, PrError *error)
         results_saw_time(chosen, reader->timed.ended);
     }
     *results = *chosen;
-    *chosen = results_empty(reader->host);
+    *chosen = results_empty();
     return true;
 }

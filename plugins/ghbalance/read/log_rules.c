@@ -31,13 +31,13 @@ static const struct {
 };
 
 /* Returns the name of a group that means nothing, or NULL. */
-static const char *find_groups(const PrHost *host, LineRule *rule)
+static const char *find_groups(LineRule *rule)
 {
     for (size_t field = 0; field < FIELD_COUNT; field++) {
         rule->groups[field] = PR_NOT_FOUND;
     }
-    for (size_t group = 1; group <= host->pattern->group_count(rule->pattern); group++) {
-        const char *unknown = host->pattern->group_name(rule->pattern, group);
+    for (size_t group = 1; group <= pr_pattern_group_count(rule->pattern); group++) {
+        const char *unknown = pr_pattern_group_name(rule->pattern, group);
         for (size_t i = 0; i < PR_COUNT(GROUP_NAMES) && unknown != NULL; i++) {
             if (strcmp(unknown, GROUP_NAMES[i].name) == 0) {
                 rule->groups[GROUP_NAMES[i].field] = group;
@@ -53,24 +53,23 @@ static const char *find_groups(const PrHost *host, LineRule *rule)
 
 static bool compile_option(LogRules *rules, PrSource *source, LineKind kind, PrError *error)
 {
-    const PrHost *host = rules->host;
     LineRule *rule = &rules->lines[kind];
-    if (!pattern_option(host, source, OPTIONS[kind], &rule->pattern, error)) {
+    if (!pattern_option(source, OPTIONS[kind], &rule->pattern, error)) {
         return false;
     }
-    const char *unknown = find_groups(host, rule);
+    const char *unknown = find_groups(rule);
     if (unknown != NULL) {
-        return host->text->fail(
-            error, "%s has a group called '%s'; expected test, elapsed, estimate or outcome",
-            OPTIONS[kind], unknown);
+        return pr_fail(error,
+                       "%s has a group called '%s'; expected test, elapsed, estimate or outcome",
+                       OPTIONS[kind], unknown);
     }
     if (rule->groups[FIELD_TEST] == PR_NOT_FOUND) {
-        return host->text->fail(error, "%s needs a group for the test's name, as in (?<test>\\S+)",
-                                OPTIONS[kind]);
+        return pr_fail(error, "%s needs a group for the test's name, as in (?<test>\\S+)",
+                       OPTIONS[kind]);
     }
     if (kind == LINE_TIMING && rule->groups[FIELD_ELAPSED] == PR_NOT_FOUND) {
-        return host->text->fail(
-            error, "%s needs a group for the time taken, as in (?<elapsed>[\\d.]+)", OPTIONS[kind]);
+        return pr_fail(error, "%s needs a group for the time taken, as in (?<elapsed>[\\d.]+)",
+                       OPTIONS[kind]);
     }
     return true;
 }
@@ -78,35 +77,34 @@ static bool compile_option(LogRules *rules, PrSource *source, LineKind kind, PrE
 static bool compile_built_in(LogRules *rules, LineKind kind, PrError *error)
 {
     LineRule *rule = &rules->lines[kind];
-    rule->pattern = rules->host->pattern->compile(BUILT_IN[kind], PR_PATTERN_LINES, error);
-    return rule->pattern != NULL && find_groups(rules->host, rule) == NULL;
+    rule->pattern = pr_pattern_compile(BUILT_IN[kind], PR_PATTERN_LINES, error);
+    return rule->pattern != NULL && find_groups(rule) == NULL;
 }
 
-static bool is_default(const PrHost *host, PrSource *source, LineKind kind, const char *pattern)
+static bool is_default(PrSource *source, LineKind kind, const char *pattern)
 {
-    return strcmp(host->source->option_text(source, OPTIONS[kind]), pattern) == 0;
+    return strcmp(pr_option_text(source, OPTIONS[kind]), pattern) == 0;
 }
 
-bool log_rules_compile(LogRules *rules, const PrHost *host, PrSource *source, PrError *error)
+bool log_rules_compile(LogRules *rules, PrSource *source, PrError *error)
 {
-    *rules = (LogRules){.host = host, .zone = host->source->zone(source)};
-    bool uses_built_in = is_default(host, source, LINE_TIMING, DEFAULT_TIMING_PATTERN);
+    *rules = (LogRules){.zone = pr_zone(source)};
+    bool uses_built_in = is_default(source, LINE_TIMING, DEFAULT_TIMING_PATTERN);
     PrBuffer signature = {0};
     bool ok = true;
     for (LineKind kind = 0; ok && kind < LINE_KIND_COUNT; kind++) {
         if (OPTIONS[kind] != NULL) {
-            host->text->append_format(&signature, "%s\n",
-                                      host->source->option_text(source, OPTIONS[kind]));
+            pr_append_format(&signature, "%s\n", pr_option_text(source, OPTIONS[kind]));
             ok = compile_option(rules, source, kind, error);
         } else if (uses_built_in) {
             ok = compile_built_in(rules, kind, error);
         }
     }
-    if (ok && is_default(host, source, LINE_FAILURE, DEFAULT_FAILURE_PATTERN) &&
-        is_default(host, source, LINE_TIMEOUT, DEFAULT_TIMEOUT_PATTERN)) {
-        rules->trouble = host->pattern->compile(DEFAULT_TROUBLE_PATTERN, 0, error);
+    if (ok && is_default(source, LINE_FAILURE, DEFAULT_FAILURE_PATTERN) &&
+        is_default(source, LINE_TIMEOUT, DEFAULT_TIMEOUT_PATTERN)) {
+        rules->trouble = pr_pattern_compile(DEFAULT_TROUBLE_PATTERN, 0, error);
     }
-    rules->signature = host->text->intern_string(signature.data);
+    rules->signature = pr_intern_string(signature.data);
     free(signature.data);
     return ok;
 }
@@ -114,7 +112,7 @@ bool log_rules_compile(LogRules *rules, const PrHost *host, PrSource *source, Pr
 void log_rules_release(LogRules *rules)
 {
     for (size_t kind = 0; kind < LINE_KIND_COUNT; kind++) {
-        rules->host->pattern->destroy(rules->lines[kind].pattern);
+        pr_pattern_destroy(rules->lines[kind].pattern);
     }
-    rules->host->pattern->destroy(rules->trouble);
+    pr_pattern_destroy(rules->trouble);
 }

@@ -33,7 +33,6 @@ typedef struct LineRule {
 } LineRule;
 
 typedef struct LogRules {
-    const PrHost *host;
     const PrZone *zone;
     LineRule lines[LINE_KIND_COUNT];
     /* If not NULL, text without a match has no failure and no time-out: one pass in place of two.
@@ -43,7 +42,7 @@ typedef struct LogRules {
 } LogRules;
 
 /* Release them even if this fails. */
-bool log_rules_compile(LogRules *rules, const PrHost *host, PrSource *source, PrError *error);
+bool log_rules_compile(LogRules *rules, PrSource *source, PrError *error);
 void log_rules_release(LogRules *rules);
 
 #endif

@@ -67,7 +67,7 @@ static bool starts_echo(PrText text, const char *at)
     return log_take_stamp(&before).size > 0 && before.size == 0;
 }
 
-PrText log_plain_text(const PrHost *host, PrText text, PrBuffer *scratch)
+PrText log_plain_text(PrText text, PrBuffer *scratch)
 {
     const char *escape = memchr(text.data, ESCAPE, text.size);
     if (escape == NULL) {
@@ -77,15 +77,15 @@ PrText log_plain_text(const PrHost *host, PrText text, PrBuffer *scratch)
     scratch->size = 0;
     for (; escape != NULL; escape = memchr(rest.data, ESCAPE, rest.size)) {
         PrText plain = {rest.data, (size_t)(escape - rest.data)};
-        host->text->append(scratch, plain);
+        pr_append(scratch, plain);
         rest = pr_text_after(rest, plain.size);
         if (starts_echo(text, escape)) {
             pr_text_cut(&rest, '\n');
-            host->text->append(scratch, pr_text_of("\n"));
+            pr_append(scratch, pr_text_of("\n"));
         } else {
             rest = pr_text_after(rest, escape_size(rest));
         }
     }
-    host->text->append(scratch, rest);
+    pr_append(scratch, rest);
     return (PrText){scratch->data != NULL ? scratch->data : "", scratch->size};
 }

@@ -13,6 +13,6 @@ PrText log_take_stamp(PrText *line);
 bool log_line_is_echo(PrText line);
 
 /* `text` without colour codes, and with echoed scripts blanked. It may lie in `scratch`. */
-PrText log_plain_text(const PrHost *host, PrText text, PrBuffer *scratch);
+PrText log_plain_text(PrText text, PrBuffer *scratch);
 
 #endif

@@ -7,40 +7,39 @@
 #define LONGEST_SECONDS (35 * 86400.0)
 enum { SHOWN_BYTES = 60 };
 
-Results results_empty(const PrHost *host)
+Results results_empty(void)
 {
-    return (Results){.host = host, .started = PR_NULL_INT, .ended = PR_NULL_INT};
+    return (Results){.started = PR_NULL_INT, .ended = PR_NULL_INT};
 }
 
 void results_release(Results *results)
 {
     free(results->attempts);
     free(results->latest);
-    results->host->dict->destroy(results->names);
-    *results = results_empty(results->host);
+    pr_dict_destroy(results->names);
+    *results = results_empty();
 }
 
 Attempt *results_add(Results *results, PrText name)
 {
-    const PrHost *host = results->host;
     if (results->names == NULL) {
-        results->names = host->dict->create();
+        results->names = pr_dict_create();
     }
-    size_t known = host->dict->count(results->names);
-    size_t number = host->dict->add(results->names, name);
+    size_t known = pr_dict_count(results->names);
+    size_t number = pr_dict_add(results->names, name);
     if (number == known) {
-        results->latest = host->memory->append(results->latest, known, sizeof *results->latest);
+        results->latest = pr_array_append(results->latest, known, sizeof *results->latest);
     }
     results->latest[number] = results->count;
-    results->attempts = host->memory->append(results->attempts, results->count, sizeof(Attempt));
+    results->attempts = pr_array_append(results->attempts, results->count, sizeof(Attempt));
     Attempt *attempt = &results->attempts[results->count++];
-    *attempt = (Attempt){.written = host->text->intern(name), .elapsed = NAN, .estimate = NAN};
+    *attempt = (Attempt){.written = pr_intern(name), .elapsed = NAN, .estimate = NAN};
     return attempt;
 }
 
 Attempt *results_latest(const Results *results, PrText name)
 {
-    size_t number = results->names ? results->host->dict->find(results->names, name) : PR_NOT_FOUND;
+    size_t number = results->names ? pr_dict_find(results->names, name) : PR_NOT_FOUND;
     return number != PR_NOT_FOUND ? &results->attempts[results->latest[number]] : NULL;
 }
 
@@ -49,8 +48,8 @@ void results_skip(Results *results, int64_t line, const char *cause, PrText foun
     if (results->skipped++ == 0) {
         int shown = found.size < SHOWN_BYTES ? (int)found.size : SHOWN_BYTES;
         results->skipped_line = line;
-        results->skipped_cause = results->host->text->intern_format("%s: '%.*s'", cause, shown,
-                                                                    shown > 0 ? found.data : "");
+        results->skipped_cause =
+            pr_intern_format("%s: '%.*s'", cause, shown, shown > 0 ? found.data : "");
     }
 }
 
@@ -73,8 +72,8 @@ void results_deliver(const Results *results, History *history, size_t job, const
         history_add_attempt(history, job, results->attempts[i]);
     }
     if (results->skipped > 0) {
-        history->host->source->skip(history->source, place, results->skipped_line, results->skipped,
-                                    "%s", results->skipped_cause);
+        pr_skip(history->source, place, results->skipped_line, results->skipped, "%s",
+                results->skipped_cause);
     }
 }
 
@@ -83,11 +82,11 @@ bool is_duration(double seconds)
     return seconds >= 0 && seconds <= LONGEST_SECONDS;
 }
 
-bool parse_seconds(const PrHost *host, PrText text, double *seconds)
+bool parse_seconds(PrText text, double *seconds)
 {
     double value = NAN;
     text = pr_text_trim(text);
-    if (!host->parse->number(text, &value) && !host->parse->duration(text, &value)) {
+    if (!pr_parse_number(text, &value) && !pr_parse_duration(text, &value)) {
         return false;
     }
     if (is_duration(value)) {

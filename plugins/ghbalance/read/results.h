@@ -5,7 +5,6 @@
 #include "ghbalance/history.h"
 
 typedef struct Results {
-    const PrHost *host;
     Attempt *attempts;
     size_t count;
     PrDict *names;
@@ -17,7 +16,7 @@ typedef struct Results {
     const char *skipped_cause;
 } Results;
 
-Results results_empty(const PrHost *host);
+Results results_empty(void);
 void results_release(Results *results);
 
 /* Adds an attempt that passed in an unknown time. It may be changed until the next is added. */
@@ -32,7 +31,7 @@ void results_saw_time(Results *results, PrTime time);
 void results_deliver(const Results *results, History *history, size_t job, const char *place);
 
 /* A length of time: seconds, or a number with a unit. False if negative, absurd or neither. */
-bool parse_seconds(const PrHost *host, PrText text, double *seconds);
+bool parse_seconds(PrText text, double *seconds);
 bool is_duration(double seconds);
 
 #endif

@@ -102,7 +102,7 @@ static bool take_header(const PrCsvRow *row, Header *header)
     return header->columns[HEADING_TEST] != PR_NOT_FOUND;
 }
 
-static bool find_header(const PrHost *host, PrText head, Header *header)
+static bool find_header(PrText head, Header *header)
 {
     bool found = false;
     head.size = head.size < HEADER_REACH ? head.size : HEADER_REACH;
@@ -110,23 +110,23 @@ static bool find_header(const PrHost *host, PrText head, Header *header)
         return false;
     }
     for (const char *separator = ",;\t|"; *separator != '\0' && !found; separator++) {
-        PrCsv *csv = host->csv->create(*separator, PR_CSV_QUOTES_IN_LINE);
+        PrCsv *csv = pr_csv_create(*separator, PR_CSV_QUOTES_IN_LINE);
         const PrCsvRow *rows = NULL;
-        host->csv->start(csv, head, 1);
-        size_t count = host->csv->next(csv, &rows);
+        pr_csv_start(csv, head, 1);
+        size_t count = pr_csv_next(csv, &rows);
         for (size_t i = 0; i < count && !found; i++) {
             found = take_header(&rows[i], header);
         }
         header->separator = *separator;
-        host->csv->destroy(csv);
+        pr_csv_destroy(csv);
     }
     return found;
 }
 
-PrClaim timings_csv_claim(const PrHost *host, PrText head)
+PrClaim timings_csv_claim(PrText head)
 {
     Header header;
-    if (!find_header(host, head, &header)) {
+    if (!find_header(head, &header)) {
         return PR_CLAIM_NO;
     }
     bool has_jobs = header.columns[HEADING_JOB] != PR_NOT_FOUND ||
@@ -143,19 +143,18 @@ static PrText cell(const Table *table, const PrCsvRow *row, Heading heading)
 static const char *text_cell(const Table *table, const PrCsvRow *row, Heading heading)
 {
     PrText text = cell(table, row, heading);
-    return text.size > 0 ? table->history->host->text->intern(text) : NULL;
+    return text.size > 0 ? pr_intern(text) : NULL;
 }
 
 static bool read_times(const Table *table, const PrCsvRow *row, Job *job, PrError *error)
 {
-    const PrHost *host = table->history->host;
     const Heading headings[] = {HEADING_TIME, HEADING_CREATED, HEADING_STARTED, HEADING_COMPLETED};
     PrTime *times[] = {&job->run.created, &job->created, &job->started, &job->completed};
     for (size_t i = 0; i < PR_COUNT(headings); i++) {
         PrText text = cell(table, row, headings[i]);
-        *times[i] = time_or_null(host, text, host->source->zone(table->history->source));
+        *times[i] = time_or_null(text, pr_zone(table->history->source));
         if (text.size > 0 && *times[i] == PR_NULL_INT) {
-            return host->text->fail(
+            return pr_fail(
                 error, "%s:%lld: '%.*s' is no time, or has two readings; write 2026-03-02 08:15",
                 table->file->name, (long long)row->line, (int)text.size, text.data);
         }
@@ -165,20 +164,19 @@ static bool read_times(const Table *table, const PrCsvRow *row, Job *job, PrErro
 
 static bool add_job(Table *table, const PrCsvRow *row, size_t *index, PrError *error)
 {
-    const PrHost *host = table->history->host;
     Job job = job_unknown();
     job.run.key = text_cell(table, row, HEADING_RUN);
-    job.run.key = job.run.key != NULL ? job.run.key : host->text->intern_string(table->file->name);
+    job.run.key = job.run.key != NULL ? job.run.key : pr_intern_string(table->file->name);
     job.run.workflow = text_cell(table, row, HEADING_WORKFLOW);
     job.run.commit = text_cell(table, row, HEADING_COMMIT);
     job.suite = text_cell(table, row, HEADING_SUITE);
     job.url = text_cell(table, row, HEADING_URL);
     job.name = text_cell(table, row, HEADING_JOB);
     if (job.name == NULL) {
-        job.name = job.suite != NULL ? job.suite : host->text->intern_string("tests");
+        job.name = job.suite != NULL ? job.suite : pr_intern_string("tests");
     }
-    host->parse->integer(cell(table, row, HEADING_JOB_ID), &job.id);
-    host->parse->integer(cell(table, row, HEADING_SHARD), &job.shard);
+    pr_parse_integer(cell(table, row, HEADING_JOB_ID), &job.id);
+    pr_parse_integer(cell(table, row, HEADING_SHARD), &job.shard);
     if (!read_times(table, row, &job, error)) {
         return false;
     }
@@ -190,18 +188,17 @@ static bool add_job(Table *table, const PrCsvRow *row, size_t *index, PrError *e
 
 static bool find_job(Table *table, const PrCsvRow *row, size_t *index, PrError *error)
 {
-    const PrHost *host = table->history->host;
     /* Where runs are named, each row may have a time of its own. */
     Heading last = cell(table, row, HEADING_RUN).size > 0 ? HEADING_SHARD : HEADING_TIME;
     table->key.size = 0;
     for (Heading heading = HEADING_RUN; heading <= last; heading++) {
-        host->text->append(&table->key, cell(table, row, heading));
-        host->text->append(&table->key, pr_text_of("\n"));
+        pr_append(&table->key, cell(table, row, heading));
+        pr_append(&table->key, pr_text_of("\n"));
     }
-    size_t known = host->dict->count(table->job_keys);
-    size_t number = host->dict->add(table->job_keys, (PrText){table->key.data, table->key.size});
+    size_t known = pr_dict_count(table->job_keys);
+    size_t number = pr_dict_add(table->job_keys, (PrText){table->key.data, table->key.size});
     if (number == known) {
-        table->jobs = host->memory->append(table->jobs, known, sizeof *table->jobs);
+        table->jobs = pr_array_append(table->jobs, known, sizeof *table->jobs);
         if (!add_job(table, row, &table->jobs[number], error)) {
             return false;
         }
@@ -213,12 +210,11 @@ static bool find_job(Table *table, const PrCsvRow *row, size_t *index, PrError *
 /* An empty cell leaves *seconds alone. */
 static bool read_seconds(const Table *table, PrText text, double *seconds)
 {
-    const PrHost *host = table->history->host;
     if (pr_text_holds(text, ",")) {
         char mark = table->header.separator == ';' ? ',' : '.';
-        return host->parse->local_number(text, mark, seconds) && is_duration(*seconds);
+        return pr_parse_local_number(text, mark, seconds) && is_duration(*seconds);
     }
-    return text.size == 0 || parse_seconds(host, text, seconds);
+    return text.size == 0 || parse_seconds(text, seconds);
 }
 
 /* Returns what is wrong with the row, or NULL. */
@@ -263,7 +259,7 @@ static bool take_row(Table *table, const PrCsvRow *row, PrError *error)
     }
     const char *fault = read_attempt(table, row, &attempt);
     if (fault != NULL) {
-        history->host->source->skip(history->source, table->file->name, row->line, 1, "%s", fault);
+        pr_skip(history->source, table->file->name, row->line, 1, "%s", fault);
         return true;
     }
     if (!find_job(table, row, &job, error)) {
@@ -277,42 +273,40 @@ static bool take_row(Table *table, const PrCsvRow *row, PrError *error)
 
 static bool take_chunk(Table *table, const PrChunk *chunk, PrError *error)
 {
-    const PrHost *host = table->history->host;
-    if (chunk->starts_file && !find_header(host, chunk->text, &table->header)) {
-        return host->text->fail(error, "%s changed while it was read", table->file->name);
+    if (chunk->starts_file && !find_header(chunk->text, &table->header)) {
+        return pr_fail(error, "%s changed while it was read", table->file->name);
     }
-    PrCsv *csv = host->csv->create(table->header.separator, PR_CSV_QUOTES_SPAN_LINES);
+    PrCsv *csv = pr_csv_create(table->header.separator, PR_CSV_QUOTES_SPAN_LINES);
     const PrCsvRow *rows = NULL;
     bool ok = true;
-    host->csv->start(csv, chunk->text, chunk->first_line);
-    for (size_t count; ok && (count = host->csv->next(csv, &rows)) > 0;) {
+    pr_csv_start(csv, chunk->text, chunk->first_line);
+    for (size_t count; ok && (count = pr_csv_next(csv, &rows)) > 0;) {
         for (size_t i = 0; ok && i < count; i++) {
             ok = take_row(table, &rows[i], error);
         }
     }
-    host->csv->destroy(csv);
+    pr_csv_destroy(csv);
     if (chunk->is_cut) {
-        host->source->note(table->history->source, PR_WARNING, table->file->name, 0,
-                           "the file is cut short, so its last tests are missing");
+        pr_note(table->history->source, PR_WARNING, table->file->name, 0,
+                "the file is cut short, so its last tests are missing");
     }
     return ok;
 }
 
 bool timings_csv_read(History *history, Names *names, const PrFile *file, PrError *error)
 {
-    const PrHost *host = history->host;
-    PrStream *stream = host->input->open(file->path, PR_READ_CSV, error);
+    PrStream *stream = pr_stream_open(file->path, PR_READ_CSV, error);
     if (stream == NULL) {
         return false;
     }
-    Table table = {history, names, file, .job_keys = host->dict->create()};
+    Table table = {history, names, file, .job_keys = pr_dict_create()};
     PrChunk chunk;
     bool ok = true;
-    while (ok && host->input->next_chunk(stream, &chunk)) {
+    while (ok && pr_stream_next_chunk(stream, &chunk)) {
         ok = take_chunk(&table, &chunk, error);
     }
-    host->dict->destroy(table.job_keys);
+    pr_dict_destroy(table.job_keys);
     free(table.jobs);
     free(table.key.data);
-    return host->input->close(stream, ok ? error : NULL) && ok;
+    return pr_stream_close(stream, ok ? error : NULL) && ok;
 }

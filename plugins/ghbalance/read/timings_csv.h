@@ -5,7 +5,7 @@
 #include "ghbalance/names.h"
 
 /* PR_CLAIM_GENERIC with just tests and times; PR_CLAIM_LIKELY if it names jobs or shards too. */
-PrClaim timings_csv_claim(const PrHost *host, PrText head);
+PrClaim timings_csv_claim(PrText head);
 bool timings_csv_read(History *history, Names *names, const PrFile *file, PrError *error);
 
 #endif

@@ -56,8 +56,8 @@ static uint64_t little_endian(const char *bytes, size_t size)
 
 static bool damaged(const Zip *zip, PrError *error)
 {
-    return zip->host->text->fail(
-        error, "%s: the zip archive is damaged or cut short; download it again", zip->file->name);
+    return pr_fail(error, "%s: the zip archive is damaged or cut short; download it again",
+                   zip->file->name);
 }
 
 static bool read_at(const Zip *zip, uint64_t offset, void *bytes, size_t size, PrError *error)
@@ -84,7 +84,7 @@ static void widen_fields(ZipMember *member, PrText extra)
     }
 }
 
-static bool take_entry(Zip *zip, PrText *directory, ZipMember *member)
+static bool take_entry(PrText *directory, ZipMember *member)
 {
     const char *entry = directory->data;
     if (directory->size < ENTRY_SIZE || !pr_text_starts(*directory, ENTRY_MARK)) {
@@ -98,7 +98,7 @@ static bool take_entry(Zip *zip, PrText *directory, ZipMember *member)
         return false;
     }
     *member = (ZipMember){
-        .name = zip->host->text->intern((PrText){entry + ENTRY_SIZE, name_size}),
+        .name = pr_intern((PrText){entry + ENTRY_SIZE, name_size}),
         .offset = little_endian(entry + ENTRY_OFFSET, 4),
         .stored_size = little_endian(entry + ENTRY_STORED_SIZE, 4),
         .size = little_endian(entry + ENTRY_FULL_SIZE, 4),
@@ -117,12 +117,12 @@ static bool list_members(Zip *zip, PrText directory, PrError *error)
     uint64_t unclaimed = (uint64_t)zip->file->size;
     while (directory.size > 0) {
         ZipMember member;
-        if (!take_entry(zip, &directory, &member) || member.stored_size > unclaimed) {
+        if (!take_entry(&directory, &member) || member.stored_size > unclaimed) {
             return damaged(zip, error);
         }
         unclaimed -= member.stored_size;
         if (!pr_text_ends(pr_text_of(member.name), "/")) {
-            zip->members = zip->host->memory->append(zip->members, zip->count, sizeof member);
+            zip->members = pr_array_append(zip->members, zip->count, sizeof member);
             zip->members[zip->count++] = member;
         }
     }
@@ -143,9 +143,8 @@ static bool find_directory(const Zip *zip, uint64_t *offset, size_t *size, PrErr
             *offset = little_endian(record + END_DIRECTORY_OFFSET, 4);
             *size = little_endian(record + END_DIRECTORY_SIZE, 4);
             if (*offset == UINT32_MAX) {
-                return zip->host->text->fail(
-                    error, "%s: the archive is over the limit of 4 GiB; unpack it first",
-                    zip->file->name);
+                return pr_fail(error, "%s: the archive is over the limit of 4 GiB; unpack it first",
+                               zip->file->name);
             }
             return *offset + *size <= file_size || damaged(zip, error);
         }
@@ -153,18 +152,18 @@ static bool find_directory(const Zip *zip, uint64_t *offset, size_t *size, PrErr
     return damaged(zip, error);
 }
 
-bool zip_open(Zip *zip, const PrHost *host, const PrFile *file, PrError *error)
+bool zip_open(Zip *zip, const PrFile *file, PrError *error)
 {
-    *zip = (Zip){.host = host, .file = file, .descriptor = open(file->path, O_RDONLY | O_CLOEXEC)};
+    *zip = (Zip){.file = file, .descriptor = open(file->path, O_RDONLY | O_CLOEXEC)};
     uint64_t offset = 0;
     size_t size = 0;
     if (zip->descriptor < 0) {
-        return host->text->fail(error, "cannot open %s: %s", file->name, strerror(errno));
+        return pr_fail(error, "cannot open %s: %s", file->name, strerror(errno));
     }
     if (!find_directory(zip, &offset, &size, error)) {
         return false;
     }
-    char *directory = host->memory->allocate(size + 1, 1);
+    char *directory = pr_allocate(size + 1, 1);
     bool ok = read_at(zip, offset, directory, size, error) &&
               list_members(zip, (PrText){directory, size}, error);
     free(directory);
@@ -244,21 +243,20 @@ static bool extract(Extraction *extraction, const ZipMember *member, PrError *er
 
 bool zip_read(const Zip *zip, const ZipMember *member, ZipSink sink, void *context, PrError *error)
 {
-    const PrHost *host = zip->host;
     if (member->is_encrypted ||
         (member->method != METHOD_STORED && member->method != METHOD_DEFLATED)) {
-        return host->text->fail(
+        return pr_fail(
             error, "%s: %s is encrypted, or packed by a method other than deflate; unpack it first",
             zip->file->name, member->name);
     }
-    Extraction *extraction = host->memory->allocate(1, sizeof *extraction);
+    Extraction *extraction = pr_allocate(1, sizeof *extraction);
     extraction->zip = zip;
     extraction->sink = sink;
     extraction->context = context;
     extraction->left = member->size;
     bool ok = inflateInit2(&extraction->inflater, -MAX_WBITS) == Z_OK
                   ? extract(extraction, member, error)
-                  : host->text->fail(error, "%s: out of memory", zip->file->name);
+                  : pr_fail(error, "%s: out of memory", zip->file->name);
     inflateEnd(&extraction->inflater);
     free(extraction);
     return ok;

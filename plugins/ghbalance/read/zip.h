@@ -15,7 +15,6 @@ typedef struct ZipMember {
 } ZipMember;
 
 typedef struct Zip {
-    const PrHost *host;
     const PrFile *file;
     int descriptor;
     ZipMember *members; /* without the folders */
@@ -28,7 +27,7 @@ bool zip_recognises(PrText head);
 bool zip_is_archive(const PrFile *file);
 
 /* Close it even if this fails. */
-bool zip_open(Zip *zip, const PrHost *host, const PrFile *file, PrError *error);
+bool zip_open(Zip *zip, const PrFile *file, PrError *error);
 /* Passes the member's content to `sink`, in pieces. */
 bool zip_read(const Zip *zip, const ZipMember *member, ZipSink sink, void *context, PrError *error);
 void zip_close(Zip *zip);

@@ -32,28 +32,27 @@ static void add_value(Reader *reader, Measure measure)
 
 static void read_bench(Reader *reader, Run run, const PrJson *bench, PrBetter better)
 {
-    const PrHost *host = reader->host;
-    double value = reader_number(reader, host->json->member(bench, "value"));
-    run.model = reader_text(reader, bench, "name");
+    double value = reader_number(pr_json_member(bench, "value"));
+    run.model = reader_text(bench, "name");
     if (run.model == NULL || !isfinite(value)) {
-        reader_skip(reader, host->memory->format("%s has no name, or no number for its value",
-                                                 run.model != NULL ? run.model : "a benchmark"));
+        reader_skip(reader, pr_format("%s has no name, or no number for its value",
+                                      run.model != NULL ? run.model : "a benchmark"));
         return;
     }
-    history_add_run(host, &reader->history, &run);
+    history_add_run(&reader->history, &run);
     add_value(reader, (Measure){.metric = "value",
                                 .value = value,
-                                .unit = host->json->text(bench, "unit"),
+                                .unit = pr_json_text(bench, "unit"),
                                 .better = better});
 }
 
 /* One direction holds for a whole custom file. It is not written there, but units can tell. */
-static PrBetter custom_direction(const PrJsonApi *json, const PrJson *benches)
+static PrBetter custom_direction(const PrJson *benches)
 {
     bool has_higher = false;
     bool has_lower = false;
     for (const PrJson *bench = benches->child; bench != NULL; bench = bench->next) {
-        PrBetter better = unit_better(json->text(bench, "unit"));
+        PrBetter better = unit_better(pr_json_text(bench, "unit"));
         has_higher |= better == PR_BETTER_HIGHER;
         has_lower |= better == PR_BETTER_LOWER;
     }
@@ -65,10 +64,9 @@ static PrBetter custom_direction(const PrJsonApi *json, const PrJson *benches)
 
 static void read_custom(Reader *reader, const PrJson *benches)
 {
-    const PrJsonApi *json = reader->host->json;
-    PrBetter shared = custom_direction(json, benches);
+    PrBetter shared = custom_direction(benches);
     for (const PrJson *bench = benches->child; bench != NULL; bench = bench->next) {
-        PrBetter own = unit_better(json->text(bench, "unit"));
+        PrBetter own = unit_better(pr_json_text(bench, "unit"));
         read_bench(reader, reader_blank_run(reader, TOOL_ACTION), bench,
                    own != PR_BETTER_NEITHER ? own : shared);
     }
@@ -87,22 +85,22 @@ static PrBetter tool_direction(PrText tool, const char *unit)
 
 static void read_entry(Reader *reader, Run run, const PrJson *entry)
 {
-    const PrJsonApi *json = reader->host->json;
-    PrText tool = pr_text_of(json->text(entry, "tool"));
+    PrText tool = pr_text_of(pr_json_text(entry, "tool"));
     run.time = reader_time(reader, entry, "date");
-    run.commit = reader_text(reader, json->member(entry, "commit"), "id");
-    for (const PrJson *bench = json->first(entry, "benches"); bench != NULL; bench = bench->next) {
-        read_bench(reader, run, bench, tool_direction(tool, json->text(bench, "unit")));
+    run.commit = reader_text(pr_json_member(entry, "commit"), "id");
+    for (const PrJson *bench = pr_json_first(entry, "benches"); bench != NULL;
+         bench = bench->next) {
+        read_bench(reader, run, bench, tool_direction(tool, pr_json_text(bench, "unit")));
     }
 }
 
 static void read_history(Reader *reader, const PrJson *root)
 {
-    const PrJson *suites = reader->host->json->member(root, "entries");
+    const PrJson *suites = pr_json_member(root, "entries");
     Run run = reader_blank_run(reader, TOOL_ACTION);
-    run.repository_url = reader_text(reader, root, "repoUrl");
+    run.repository_url = reader_text(root, "repoUrl");
     for (const PrJson *suite = suites->child; suite != NULL; suite = suite->next) {
-        run.variant = suites->count > 1 ? keep_text(reader->host, suite->key) : NULL;
+        run.variant = suites->count > 1 ? keep_text(suite->key) : NULL;
         for (const PrJson *entry = suite->child; entry != NULL; entry = entry->next) {
             read_entry(reader, run, entry);
         }
@@ -111,13 +109,12 @@ static void read_history(Reader *reader, const PrJson *root)
 
 static bool read_results(Reader *reader, const PrJson *root)
 {
-    const PrJsonApi *json = reader->host->json;
-    if (json->member(root, "lastUpdate") != NULL && json->member(root, "entries") != NULL) {
+    if (pr_json_member(root, "lastUpdate") != NULL && pr_json_member(root, "entries") != NULL) {
         read_history(reader, root);
         return true;
     }
-    if (root->kind == PR_JSON_ARRAY && json->member(root->child, "name") != NULL &&
-        json->member(root->child, "value") != NULL) {
+    if (root->kind == PR_JSON_ARRAY && pr_json_member(root->child, "name") != NULL &&
+        pr_json_member(root->child, "value") != NULL) {
         read_custom(reader, root);
         return true;
     }

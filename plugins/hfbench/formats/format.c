@@ -31,7 +31,7 @@ bool head_has_key(PrText head, const char *key)
 
 PrClaim format_probe(const PrHost *host, const PrSample *sample)
 {
-    (void)host;
+    pr_kit_start(host);
     PrText head = pr_text_trim(sample->head);
     if (pr_text_starts(head, SCRIPT_START)) {
         return PR_CLAIM_SURE;
@@ -98,34 +98,33 @@ static void skip_remains(PrJsonCursor *cursor)
 
 bool format_read(Reader *reader, PrText content)
 {
-    const PrHost *host = reader->host;
     PrJsonCursor cursor = {.rest = without_script(content), .file = NULL, .line = 1};
     Tally tally = {0};
-    while (host->json->has_next(&cursor)) {
+    while (pr_json_has_next(&cursor)) {
         reader->line = cursor.line;
         PrError error;
-        PrJson *value = host->json->next(&cursor, &error);
+        PrJson *value = pr_json_next(&cursor, &error);
         if (value == NULL) {
-            reader_skip(reader, host->memory->format("not valid JSON: %s", error.message));
+            reader_skip(reader, pr_format("not valid JSON: %s", error.message));
             tally.broken++;
             skip_remains(&cursor);
             continue;
         }
         read_value(reader, value, &tally);
-        host->json->release(value);
+        pr_json_release(value);
     }
     bool is_ours = tally.known + tally.broken > 0;
     reader->line = tally.first_unknown_line;
     for (size_t i = 0; is_ours && i < tally.unknown; i++) {
-        reader_skip(reader, host->memory->format("a value here or below is no benchmark result"));
+        reader_skip(reader, pr_format("a value here or below is no benchmark result"));
     }
     return is_ours;
 }
 
 static void add_remark(Reader *reader, bool is_skip, char *message)
 {
-    reader->remarks = reader->host->memory->append(reader->remarks, reader->remark_count,
-                                                   sizeof *reader->remarks);
+    reader->remarks =
+        pr_array_append(reader->remarks, reader->remark_count, sizeof *reader->remarks);
     reader->remarks[reader->remark_count++] =
         (Remark){reader->file, reader->line, is_skip, message};
 }
@@ -145,8 +144,8 @@ bool reader_allows_size(Reader *reader, const PrJson *object)
     if (object == NULL || object->count <= MAX_RESULT_FIELDS) {
         return true;
     }
-    reader_skip(reader, reader->host->memory->format("a result has %zu fields; the limit is %d",
-                                                     object->count, MAX_RESULT_FIELDS));
+    reader_skip(reader, pr_format("a result has %zu fields; the limit is %d", object->count,
+                                  MAX_RESULT_FIELDS));
     return false;
 }
 
@@ -157,50 +156,48 @@ Run reader_blank_run(const Reader *reader, Tool tool)
 
 Measure *reader_add_measure(Reader *reader, Measure measure)
 {
-    return history_add_measure(reader->host, &reader->history, measure);
+    return history_add_measure(&reader->history, measure);
 }
 
-const char *reader_text(const Reader *reader, const PrJson *object, const char *key)
+const char *reader_text(const PrJson *object, const char *key)
 {
-    const PrJson *value = reader->host->json->member(object, key);
+    const PrJson *value = pr_json_member(object, key);
     if (value == NULL || (value->kind != PR_JSON_STRING && value->kind != PR_JSON_NUMBER)) {
         return NULL;
     }
-    return keep_text(reader->host, value->text);
+    return keep_text(value->text);
 }
 
-const char *reader_first_text(const Reader *reader, const PrJson *object, const char *const *keys)
+const char *reader_first_text(const PrJson *object, const char *const *keys)
 {
     const char *text = NULL;
     for (; text == NULL && *keys != NULL; keys++) {
-        text = reader_text(reader, object, *keys);
+        text = reader_text(object, *keys);
     }
     return text;
 }
 
-double reader_number(const Reader *reader, const PrJson *value)
+double reader_number(const PrJson *value)
 {
     double number = NAN;
     if (value != NULL && value->kind == PR_JSON_NUMBER) {
         number = value->number;
     } else if (value != NULL && value->kind == PR_JSON_STRING) {
-        reader->host->parse->number(pr_text_trim(pr_text_of(value->text)), &number);
+        pr_parse_number(pr_text_trim(pr_text_of(value->text)), &number);
     }
     return number;
 }
 
 PrTime reader_time(Reader *reader, const PrJson *object, const char *key)
 {
-    const PrHost *host = reader->host;
-    const PrJson *value = host->json->member(object, key);
+    const PrJson *value = pr_json_member(object, key);
     PrText text = pr_text_trim(pr_text_of(value != NULL ? value->text : NULL));
     PrTime time = PR_NULL_INT;
-    if (text.size > 0 && !host->parse->time(text, NULL, reader->zone, &time) &&
-        !host->parse->time(text, "epoch", reader->zone, &time)) {
-        reader_note(reader,
-                    host->memory->format("%s \"%.60s\" is not a time with one reading, so the run "
-                                         "has no place on a time axis; write it as ISO 8601",
-                                         key, value->text));
+    if (text.size > 0 && !pr_parse_time(text, NULL, reader->zone, &time) &&
+        !pr_parse_time(text, "epoch", reader->zone, &time)) {
+        reader_note(reader, pr_format("%s \"%.60s\" is not a time with one reading, so the run "
+                                      "has no place on a time axis; write it as ISO 8601",
+                                      key, value->text));
     }
     return time;
 }

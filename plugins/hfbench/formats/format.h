@@ -14,7 +14,6 @@ typedef struct Remark {
 
 /* Where one worker puts what it reads. */
 typedef struct Reader {
-    const PrHost *host;
     const PrZone *zone;
     History history;
     Remark *remarks;
@@ -56,11 +55,11 @@ bool reader_allows_size(Reader *reader, const PrJson *object);
 Run reader_blank_run(const Reader *reader, Tool tool);
 Measure *reader_add_measure(Reader *reader, Measure measure);
 /* A string or number member as interned text; NULL if it is neither, or empty. */
-const char *reader_text(const Reader *reader, const PrJson *object, const char *key);
+const char *reader_text(const PrJson *object, const char *key);
 /* The same for the first of `keys`, a list ended by NULL, that has any. */
-const char *reader_first_text(const Reader *reader, const PrJson *object, const char *const *keys);
+const char *reader_first_text(const PrJson *object, const char *const *keys);
 /* A number, or a string that holds one; else NaN. Accepts NULL. */
-double reader_number(const Reader *reader, const PrJson *value);
+double reader_number(const PrJson *value);
 /* A time as text or since the epoch; else PR_NULL_INT, with a note if there is a value. */
 PrTime reader_time(Reader *reader, const PrJson *object, const char *key);
 

@@ -23,32 +23,31 @@ static PrClaim probe(PrText head)
 }
 
 /* The aggregate that a row holds, or NULL. Before 2018 only the ending of the name told. */
-static const char *aggregate_of(const PrJsonApi *json, const PrJson *row)
+static const char *aggregate_of(const PrJson *row)
 {
     static const char *const ENDINGS[] = {"_mean", "_median", "_stddev", "_BigO", "_RMS"};
-    if (json->member(row, "run_type") != NULL) {
-        return json->text(row, "aggregate_name");
+    if (pr_json_member(row, "run_type") != NULL) {
+        return pr_json_text(row, "aggregate_name");
     }
     for (size_t i = 0; i < PR_COUNT(ENDINGS); i++) {
-        if (pr_text_ends(pr_text_of(json->text(row, "name")), ENDINGS[i])) {
+        if (pr_text_ends(pr_text_of(pr_json_text(row, "name")), ENDINGS[i])) {
             return ENDINGS[i] + 1;
         }
     }
     return NULL;
 }
 
-static const char *benchmark_of(const Reader *reader, const PrJson *row)
+static const char *benchmark_of(const PrJson *row)
 {
-    const PrJsonApi *json = reader->host->json;
-    const char *aggregate = aggregate_of(json, row);
-    PrText name = pr_text_of(json->text(row, "run_name"));
+    const char *aggregate = aggregate_of(row);
+    PrText name = pr_text_of(pr_json_text(row, "run_name"));
     if (name.size == 0) {
-        name = pr_text_of(json->text(row, "name"));
+        name = pr_text_of(pr_json_text(row, "name"));
         if (aggregate != NULL && name.size > strlen(aggregate)) {
             name.size -= strlen(aggregate) + 1;
         }
     }
-    return reader->host->text->intern(name);
+    return pr_intern(name);
 }
 
 static bool is_time(const char *key)
@@ -56,9 +55,9 @@ static bool is_time(const char *key)
     return strcmp(key, "real_time") == 0 || strcmp(key, "cpu_time") == 0;
 }
 
-static double seconds_per_unit(const PrJsonApi *json, const PrJson *row)
+static double seconds_per_unit(const PrJson *row)
 {
-    const char *unit = json->text(row, "time_unit");
+    const char *unit = pr_json_text(row, "time_unit");
     return unit_seconds(unit != NULL ? unit : "ns");
 }
 
@@ -75,7 +74,6 @@ static bool is_measurement(const PrJson *member)
 /* Lists the metric's value in each repetition, and compares their median. */
 static void add_metric(Reader *reader, Samples samples, const char *key)
 {
-    const PrHost *host = reader->host;
     Measure measure = {
         .metric = key,
         .unit = is_time(key) ? "s" : metric_unit(key),
@@ -83,14 +81,14 @@ static void add_metric(Reader *reader, Samples samples, const char *key)
         .is_minor = strcmp(key, "real_time") != 0,
         .use = USE_LISTED,
     };
-    double *values = host->memory->allocate(samples.count, sizeof *values);
+    double *values = pr_allocate(samples.count, sizeof *values);
     for (size_t i = 0; i < samples.count; i++) {
-        double scale = is_time(key) ? seconds_per_unit(host->json, samples.rows[i]) : 1;
-        values[i] = host->json->number(samples.rows[i], key) * scale;
+        double scale = is_time(key) ? seconds_per_unit(samples.rows[i]) : 1;
+        values[i] = pr_json_number(samples.rows[i], key) * scale;
         measure.value = values[i];
         reader_add_measure(reader, measure);
     }
-    measure.value = host->stats->quantile(values, samples.count, 0.5);
+    measure.value = pr_quantile(values, samples.count, 0.5);
     measure.use = USE_COMPARED;
     reader_add_measure(reader, measure);
     free(values);
@@ -99,37 +97,35 @@ static void add_metric(Reader *reader, Samples samples, const char *key)
 /* Counts a row that gave no result as skipped. */
 static bool is_usable(Reader *reader, const PrJson *row, const char *name)
 {
-    const PrHost *host = reader->host;
     const char *cause = NULL;
-    if (host->json->flag(row, "error_occurred", false)) {
+    if (pr_json_flag(row, "error_occurred", false)) {
         cause = "failed";
-    } else if (host->json->flag(row, "skipped", false)) {
+    } else if (pr_json_flag(row, "skipped", false)) {
         cause = "was skipped";
-    } else if (isnan(seconds_per_unit(host->json, row) * host->json->number(row, "real_time"))) {
+    } else if (isnan(seconds_per_unit(row) * pr_json_number(row, "real_time"))) {
         cause = "has no real_time in a known time_unit";
     } else {
         return reader_allows_size(reader, row);
     }
     static const char *const DETAILS[] = {"error_message", "skip_message", NULL};
-    const char *detail = reader_first_text(reader, row, DETAILS);
-    reader_skip(reader, host->memory->format("%s %s%s%s", name, cause, detail != NULL ? ": " : "",
-                                             detail != NULL ? detail : ""));
+    const char *detail = reader_first_text(row, DETAILS);
+    reader_skip(reader, pr_format("%s %s%s%s", name, cause, detail != NULL ? ": " : "",
+                                  detail != NULL ? detail : ""));
     return false;
 }
 
 /* Reads the benchmark whose rows start at `row`, and returns the row after them. */
 static const PrJson *read_benchmark(Reader *reader, Run run, const PrJson *row)
 {
-    const PrHost *host = reader->host;
     Samples samples = {0};
     const PrJson *middle = NULL;
-    run.model = benchmark_of(reader, row);
-    for (; row != NULL && benchmark_of(reader, row) == run.model; row = row->next) {
-        PrText aggregate = pr_text_of(aggregate_of(host->json, row));
+    run.model = benchmark_of(row);
+    for (; row != NULL && benchmark_of(row) == run.model; row = row->next) {
+        PrText aggregate = pr_text_of(aggregate_of(row));
         if (pr_text_is(aggregate, "median") || (pr_text_is(aggregate, "mean") && middle == NULL)) {
             middle = row;
         } else if (aggregate.size == 0 && is_usable(reader, row, run.model)) {
-            samples.rows = host->memory->append(samples.rows, samples.count, sizeof(PrJson *));
+            samples.rows = pr_array_append(samples.rows, samples.count, sizeof(PrJson *));
             samples.rows[samples.count++] = row;
         }
     }
@@ -140,7 +136,7 @@ static const PrJson *read_benchmark(Reader *reader, Run run, const PrJson *row)
     }
     if (used.count > 0) {
         run.samples = (int64_t)samples.count;
-        history_add_run(host, &reader->history, &run);
+        history_add_run(&reader->history, &run);
         for (const PrJson *member = used.rows[0]->child; member != NULL; member = member->next) {
             if (is_measurement(member)) {
                 add_metric(reader, used, member->key);
@@ -155,15 +151,14 @@ static bool read_results(Reader *reader, const PrJson *root)
 {
     static const char *const COMMIT_KEYS[] = {"commit_sha", "commit", "git_commit", "git_sha",
                                               NULL};
-    const PrJsonApi *json = reader->host->json;
-    const PrJson *context = json->member(root, "context");
-    if (context == NULL || json->member(root, "benchmarks") == NULL) {
+    const PrJson *context = pr_json_member(root, "context");
+    if (context == NULL || pr_json_member(root, "benchmarks") == NULL) {
         return false;
     }
     Run run = reader_blank_run(reader, TOOL_GOOGLE);
     run.time = reader_time(reader, context, "date");
-    run.commit = reader_first_text(reader, context, COMMIT_KEYS);
-    for (const PrJson *row = json->first(root, "benchmarks"); row != NULL;) {
+    run.commit = reader_first_text(context, COMMIT_KEYS);
+    for (const PrJson *row = pr_json_first(root, "benchmarks"); row != NULL;) {
         row = read_benchmark(reader, run, row);
     }
     return true;

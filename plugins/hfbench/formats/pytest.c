@@ -34,36 +34,35 @@ static PrClaim probe(PrText head)
 static void read_benchmark(Reader *reader, Run run, const PrJson *benchmark)
 {
     static const char *const NAME_KEYS[] = {"fullname", "name", NULL};
-    const PrHost *host = reader->host;
-    const PrJson *stats = host->json->member(benchmark, "stats");
-    run.model = reader_first_text(reader, benchmark, NAME_KEYS);
+    const PrJson *stats = pr_json_member(benchmark, "stats");
+    run.model = reader_first_text(benchmark, NAME_KEYS);
     if (run.model == NULL || stats == NULL) {
-        reader_skip(reader, host->memory->format("a benchmark has no name or no stats"));
+        reader_skip(reader, pr_format("a benchmark has no name or no stats"));
         return;
     }
-    run.samples = host->json->integer(stats, "rounds");
-    history_add_run(host, &reader->history, &run);
+    run.samples = pr_json_integer(stats, "rounds");
+    history_add_run(&reader->history, &run);
     for (size_t i = 0; i < PR_COUNT(STATISTICS); i++) {
         Measure measure = STATISTICS[i];
-        measure.value = reader_number(reader, host->json->member(stats, measure.metric));
+        measure.value = reader_number(pr_json_member(stats, measure.metric));
         reader_add_measure(reader, measure);
     }
 }
 
 static bool read_results(Reader *reader, const PrJson *root)
 {
-    const PrJsonApi *json = reader->host->json;
-    if (json->member(root, "machine_info") == NULL || json->member(root, "benchmarks") == NULL) {
+    if (pr_json_member(root, "machine_info") == NULL ||
+        pr_json_member(root, "benchmarks") == NULL) {
         return false;
     }
     Run run = reader_blank_run(reader, TOOL_PYTEST);
     run.time = reader_time(reader, root, "datetime");
-    run.commit = reader_text(reader, json->member(root, "commit_info"), "id");
+    run.commit = reader_text(pr_json_member(root, "commit_info"), "id");
     PrText commit = pr_text_of(run.commit);
     if (pr_text_is(commit, "unversioned") || pr_text_is(commit, "unknown")) {
         run.commit = NULL;
     }
-    for (const PrJson *item = json->first(root, "benchmarks"); item != NULL; item = item->next) {
+    for (const PrJson *item = pr_json_first(root, "benchmarks"); item != NULL; item = item->next) {
         read_benchmark(reader, run, item);
     }
     return true;

@@ -43,27 +43,27 @@ static PrClaim probe(PrText head)
     return has_model && has_place ? PR_CLAIM_LIKELY : PR_CLAIM_NO;
 }
 
-static bool is_record(const PrJsonApi *json, const PrJson *object)
+static bool is_record(const PrJson *object)
 {
     bool has_metric = false;
     for (size_t i = 0; i < PR_COUNT(KNOWN_METRICS); i++) {
-        has_metric |= json->member(object, KNOWN_METRICS[i].name) != NULL;
+        has_metric |= pr_json_member(object, KNOWN_METRICS[i].name) != NULL;
     }
-    bool has_model =
-        json->member(object, "model_id") != NULL || json->member(object, "benchmark_id") != NULL;
-    bool has_place = json->member(object, "timestamp") != NULL ||
-                     json->member(object, "gpu_type") != NULL ||
-                     json->member(object, "commit_sha") != NULL ||
-                     json->member(object, "avg_generation_time_s") != NULL;
+    bool has_model = pr_json_member(object, "model_id") != NULL ||
+                     pr_json_member(object, "benchmark_id") != NULL;
+    bool has_place = pr_json_member(object, "timestamp") != NULL ||
+                     pr_json_member(object, "gpu_type") != NULL ||
+                     pr_json_member(object, "commit_sha") != NULL ||
+                     pr_json_member(object, "avg_generation_time_s") != NULL;
     return has_model + has_place + has_metric >= 2;
 }
 
 /* As Python has it, except that a word for "no" is taken at its word. */
-static bool is_truthy(const Reader *reader, const PrJson *value)
+static bool is_truthy(const PrJson *value)
 {
     if (value->kind == PR_JSON_STRING) {
         bool flag = value->text[0] != '\0';
-        reader->host->parse->flag(pr_text_of(value->text), &flag);
+        pr_parse_flag(pr_text_of(value->text), &flag);
         return flag;
     }
     if (value->kind == PR_JSON_BOOL || value->kind == PR_JSON_NUMBER) {
@@ -72,7 +72,7 @@ static bool is_truthy(const Reader *reader, const PrJson *value)
     return value->count > 0;
 }
 
-static Lane lane_of(const Reader *reader, const PrJson *object, PrText source)
+static Lane lane_of(const PrJson *object, PrText source)
 {
     if (pr_text_is(source, "local")) {
         return LANE_LOCAL;
@@ -80,22 +80,21 @@ static Lane lane_of(const Reader *reader, const PrJson *object, PrText source)
     if (pr_text_is(source, "scheduled_main")) {
         return LANE_MAIN;
     }
-    double request = reader_number(reader, reader->host->json->member(object, "pr_number"));
+    double request = reader_number(pr_json_member(object, "pr_number"));
     return pr_text_is(source, "pr") || request > 0 ? LANE_PULL_REQUEST : LANE_MAIN;
 }
 
-static void read_standing(const Reader *reader, const PrJson *object, Run *run)
+static void read_standing(const PrJson *object, Run *run)
 {
-    const PrJsonApi *json = reader->host->json;
-    const PrJson *success = json->member(object, "success");
-    const PrJson *mark = json->member(object, "baseline_eligible");
+    const PrJson *success = pr_json_member(object, "success");
+    const PrJson *mark = pr_json_member(object, "baseline_eligible");
     bool is_marked = mark != NULL && mark->kind == PR_JSON_BOOL && mark->number != 0;
-    run->run_source = reader_text(reader, object, "run_source");
-    run->lane = lane_of(reader, object, pr_text_of(run->run_source));
-    run->has_failed = success != NULL && !is_truthy(reader, success);
-    run->is_eligible = is_marked || (mark == NULL && json->member(object, "run_source") == NULL);
+    run->run_source = reader_text(object, "run_source");
+    run->lane = lane_of(object, pr_text_of(run->run_source));
+    run->has_failed = success != NULL && !is_truthy(success);
+    run->is_eligible = is_marked || (mark == NULL && pr_json_member(object, "run_source") == NULL);
     run->is_approved = is_marked || pr_text_is(pr_text_of(run->run_source), "scheduled_main");
-    run->recorded_status = reader_text(reader, object, "comparison_status");
+    run->recorded_status = reader_text(object, "comparison_status");
     run->is_broken = pr_text_is(pr_text_of(run->recorded_status), "INFRA_ERROR");
 }
 
@@ -103,57 +102,55 @@ static Run read_run(Reader *reader, const PrJson *object)
 {
     Run run = reader_blank_run(reader, TOOL_RECORD);
     run.time = reader_time(reader, object, "timestamp");
-    run.model = reader_first_text(reader, object, MODEL_KEYS);
-    run.gpu = reader_first_text(reader, object, GPU_KEYS);
-    run.commit = reader_first_text(reader, object, COMMIT_KEYS);
-    run.build_url = reader_text(reader, object, "build_url");
-    const PrJson *version = reader->host->json->member(object, "result_schema_version");
-    run.is_schema_2 = reader_number(reader, version) >= 2;
+    run.model = reader_first_text(object, MODEL_KEYS);
+    run.gpu = reader_first_text(object, GPU_KEYS);
+    run.commit = reader_first_text(object, COMMIT_KEYS);
+    run.build_url = reader_text(object, "build_url");
+    const PrJson *version = pr_json_member(object, "result_schema_version");
+    run.is_schema_2 = reader_number(version) >= 2;
     for (size_t key = 0; key < COHORT_KEY_COUNT; key++) {
-        run.cohort.keys[key] = reader_text(reader, object, COHORT_NAMES[key]);
+        run.cohort.keys[key] = reader_text(object, COHORT_NAMES[key]);
     }
-    read_standing(reader, object, &run);
+    read_standing(object, &run);
     return run;
 }
 
-static void read_tolerance(const Reader *reader, const PrJson *object, Measure *measure)
+static void read_tolerance(const PrJson *object, Measure *measure)
 {
-    const PrJsonApi *json = reader->host->json;
     const PrJson *own =
-        json->member(json->member(object, "regression_thresholds"), measure->metric);
-    const PrJson *gated = json->member(own, "gated");
+        pr_json_member(pr_json_member(object, "regression_thresholds"), measure->metric);
+    const PrJson *gated = pr_json_member(own, "gated");
     measure->tolerance = (Tolerance){
-        .share = reader_number(reader, json->member(own, "threshold_percent")),
-        .amount = reader_number(reader, json->member(own, "threshold_absolute")),
-        .is_gated = gated != NULL && gated->kind != PR_JSON_NULL ? is_truthy(reader, gated) : NAN,
+        .share = reader_number(pr_json_member(own, "threshold_percent")),
+        .amount = reader_number(pr_json_member(own, "threshold_absolute")),
+        .is_gated = gated != NULL && gated->kind != PR_JSON_NULL ? is_truthy(gated) : NAN,
     };
 }
 
 static void read_known_metric(Reader *reader, const PrJson *object, const KnownMetric *known)
 {
-    const PrHost *host = reader->host;
-    const PrJson *value = host->json->member(object, known->name);
+    const PrJson *value = pr_json_member(object, known->name);
     if (value == NULL && known->raw_name != NULL) {
-        value = host->json->member(object, known->raw_name);
+        value = pr_json_member(object, known->raw_name);
     }
     Measure *measure =
         reader_add_measure(reader, (Measure){.metric = known->name,
-                                             .value = reader_number(reader, value),
+                                             .value = reader_number(value),
                                              .unit = known->unit,
                                              .better = known->better,
                                              .position = (int)(known - KNOWN_METRICS)});
     if (measure == NULL) {
         if (value != NULL && value->kind == PR_JSON_STRING && value->text[0] != '\0') {
-            reader_note(reader, host->memory->format("%s \"%.60s\" is not a number, and counts as "
-                                                     "missing",
-                                                     value->key, value->text));
+            reader_note(reader, pr_format("%s \"%.60s\" is not a number, and counts as "
+                                          "missing",
+                                          value->key, value->text));
         }
         return;
     }
-    read_tolerance(reader, object, measure);
+    read_tolerance(object, measure);
     if (known->limit_name != NULL) {
-        const PrJson *limits = host->json->member(object, "thresholds");
-        measure->limit = reader_number(reader, host->json->member(limits, known->limit_name));
+        const PrJson *limits = pr_json_member(object, "thresholds");
+        measure->limit = reader_number(pr_json_member(limits, known->limit_name));
     }
 }
 
@@ -179,30 +176,29 @@ static bool is_further_metric(const PrJson *member)
 static void read_further_metrics(Reader *reader, const PrJson *object)
 {
     for (const PrJson *member = object->child; member != NULL; member = member->next) {
-        double value = reader_number(reader, member);
+        double value = reader_number(member);
         if (isfinite(value) && is_further_metric(member)) {
             Measure measure = {.metric = member->key,
                                .value = value,
                                .unit = metric_unit(member->key),
                                .better = metric_better(member->key),
                                .position = PR_COUNT(KNOWN_METRICS)};
-            read_tolerance(reader, object, reader_add_measure(reader, measure));
+            read_tolerance(object, reader_add_measure(reader, measure));
         }
     }
 }
 
 static bool read_record(Reader *reader, const PrJson *object)
 {
-    const PrHost *host = reader->host;
-    if (!is_record(host->json, object)) {
+    if (!is_record(object)) {
         return false;
     }
     if (!reader_allows_size(reader, object) ||
-        !reader_allows_size(reader, host->json->member(object, "regression_thresholds"))) {
+        !reader_allows_size(reader, pr_json_member(object, "regression_thresholds"))) {
         return true;
     }
     Run run = read_run(reader, object);
-    history_add_run(host, &reader->history, &run);
+    history_add_run(&reader->history, &run);
     for (size_t i = 0; i < PR_COUNT(KNOWN_METRICS); i++) {
         read_known_metric(reader, object, &KNOWN_METRICS[i]);
     }

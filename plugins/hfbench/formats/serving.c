@@ -25,20 +25,18 @@ static PrClaim probe(PrText head)
     return has_results && head_has_key(head, "request_rate") ? PR_CLAIM_SURE : PR_CLAIM_NO;
 }
 
-static void add_setting(const Reader *reader, PrBuffer *variant, const char *name,
-                        const PrJson *value)
+static void add_setting(PrBuffer *variant, const char *name, const PrJson *value)
 {
-    const PrHost *host = reader->host;
     if (value == NULL || value->text == NULL || value->text[0] == '\0') {
         return;
     }
-    host->text->append_format(variant, "%s%s%s", variant->size > 0 ? ", " : "", name,
-                              name[0] != '\0' ? " " : "");
-    double number = reader_number(reader, value);
+    pr_append_format(variant, "%s%s%s", variant->size > 0 ? ", " : "", name,
+                     name[0] != '\0' ? " " : "");
+    double number = reader_number(value);
     if (isnan(number)) {
-        host->text->append(variant, pr_text_of(value->text));
+        pr_append(variant, pr_text_of(value->text));
     } else {
-        host->text->append_format(variant, "%g", number);
+        pr_append_format(variant, "%g", number);
     }
 }
 
@@ -49,45 +47,42 @@ static double round_to_digits(double value, int digits)
 }
 
 /* vLLM gives only totals, which vary a little between runs, the output more so. */
-static void add_lengths(const Reader *reader, PrBuffer *variant, const PrJson *result)
+static void add_lengths(PrBuffer *variant, const PrJson *result)
 {
-    const PrJsonApi *json = reader->host->json;
-    const char *dataset = json->text(result, "dataset_name");
-    double input = json->number(result, "random_input_len");
-    double output = json->number(result, "random_output_len");
+    const char *dataset = pr_json_text(result, "dataset_name");
+    double input = pr_json_number(result, "random_input_len");
+    double output = pr_json_number(result, "random_output_len");
     const char *about = "";
     if (isnan(input) && dataset == NULL) {
-        double requests = json->number(result, "completed");
-        input = round_to_digits(json->number(result, "total_input_tokens") / requests, 2);
-        output = round_to_digits(json->number(result, "total_output_tokens") / requests, 1);
+        double requests = pr_json_number(result, "completed");
+        input = round_to_digits(pr_json_number(result, "total_input_tokens") / requests, 2);
+        output = round_to_digits(pr_json_number(result, "total_output_tokens") / requests, 1);
         about = "~";
     } else if (dataset != NULL && strstr(dataset, "random") == NULL) {
         return;
     }
     if (isfinite(input) && isfinite(output)) {
-        reader->host->text->append_format(variant, ", %s%.0f in, %s%.0f out", about, input, about,
-                                          output);
+        pr_append_format(variant, ", %s%.0f in, %s%.0f out", about, input, about, output);
     }
 }
 
-static const char *variant_of(const Reader *reader, const PrJson *result)
+static const char *variant_of(const PrJson *result)
 {
-    const PrJsonApi *json = reader->host->json;
     PrBuffer variant = {0};
-    add_setting(reader, &variant, "", json->member(result, "backend"));
+    add_setting(&variant, "", pr_json_member(result, "backend"));
     for (const PrJson *member = result->child; member != NULL; member = member->next) {
         if (member->kind == PR_JSON_STRING && !name_has_word(member->key, INCIDENTAL_WORDS)) {
             bool is_dataset = strcmp(member->key, "dataset_name") == 0;
-            add_setting(reader, &variant, is_dataset ? "" : member->key, member);
+            add_setting(&variant, is_dataset ? "" : member->key, member);
         }
     }
-    add_setting(reader, &variant, "rate", json->member(result, "request_rate"));
-    add_setting(reader, &variant, "concurrency", json->member(result, "max_concurrency"));
-    if (json->number(result, "burstiness") != 1) {
-        add_setting(reader, &variant, "burstiness", json->member(result, "burstiness"));
+    add_setting(&variant, "rate", pr_json_member(result, "request_rate"));
+    add_setting(&variant, "concurrency", pr_json_member(result, "max_concurrency"));
+    if (pr_json_number(result, "burstiness") != 1) {
+        add_setting(&variant, "burstiness", pr_json_member(result, "burstiness"));
     }
-    add_lengths(reader, &variant, result);
-    return keep_buffer(reader->host, &variant);
+    add_lengths(&variant, result);
+    return keep_buffer(&variant);
 }
 
 static void read_metric(Reader *reader, const PrJson *member)
@@ -95,8 +90,8 @@ static void read_metric(Reader *reader, const PrJson *member)
     PrText key = pr_text_of(member->key);
     key.size -= pr_text_ends(key, ":"); /* some versions write "request_goodput:" */
     Measure measure = {
-        .metric = reader->host->text->intern(key),
-        .value = reader_number(reader, member),
+        .metric = pr_intern(key),
+        .value = reader_number(member),
         .is_minor = true,
     };
     if (pr_text_ends(key, "_ms")) {
@@ -114,21 +109,20 @@ static void read_metric(Reader *reader, const PrJson *member)
     reader_add_measure(reader, measure);
 }
 
-static const char *model_of(const Reader *reader, const PrJson *result)
+static const char *model_of(const PrJson *result)
 {
-    const PrJson *server = reader->host->json->member(result, "server_info");
-    const char *model = reader_first_text(reader, result, MODEL_KEYS);
+    const PrJson *server = pr_json_member(result, "server_info");
+    const char *model = reader_first_text(result, MODEL_KEYS);
     if (model == NULL) {
-        model = reader_first_text(reader, server, MODEL_KEYS);
+        model = reader_first_text(server, MODEL_KEYS);
     }
-    return model != NULL ? model : keep_text(reader->host, "serving");
+    return model != NULL ? model : keep_text("serving");
 }
 
 static bool read_result(Reader *reader, const PrJson *result)
 {
-    const PrJsonApi *json = reader->host->json;
-    if (json->member(result, "request_throughput") == NULL ||
-        json->member(result, "completed") == NULL) {
+    if (pr_json_member(result, "request_throughput") == NULL ||
+        pr_json_member(result, "completed") == NULL) {
         return false;
     }
     if (!reader_allows_size(reader, result)) {
@@ -136,15 +130,16 @@ static bool read_result(Reader *reader, const PrJson *result)
     }
     Run run = reader_blank_run(reader, TOOL_SERVING);
     run.time = reader_time(reader, result, "date");
-    run.model = model_of(reader, result);
-    run.gpu = reader_first_text(reader, result, GPU_KEYS);
-    run.commit = reader_first_text(reader, result, COMMIT_KEYS);
-    run.variant = variant_of(reader, result);
-    run.samples = json->integer(result, "completed");
+    run.model = model_of(result);
+    run.gpu = reader_first_text(result, GPU_KEYS);
+    run.commit = reader_first_text(result, COMMIT_KEYS);
+    run.variant = variant_of(result);
+    run.samples = pr_json_integer(result, "completed");
     run.is_broken = run.samples == 0;
-    run.failures = fmax(json->number(result, "num_prompts") - json->number(result, "completed"), 0);
+    run.failures =
+        fmax(pr_json_number(result, "num_prompts") - pr_json_number(result, "completed"), 0);
     run.has_failed = run.is_broken || run.failures > 0;
-    history_add_run(reader->host, &reader->history, &run);
+    history_add_run(&reader->history, &run);
     for (const PrJson *member = result->child; member != NULL; member = member->next) {
         read_metric(reader, member);
     }

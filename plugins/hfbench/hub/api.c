@@ -44,168 +44,159 @@ static const char *cure_for(const PrHttpReply *reply, PrText code, PrText messag
     return "the request failed";
 }
 
-static void explain_refusal(const PrHost *host, const PrHttpReply *reply, PrError *error)
+static void explain_refusal(const PrHttpReply *reply, PrError *error)
 {
     PrError unused;
-    PrJson *body = host->json->parse(reply->body, NULL, &unused);
-    const char *message = host->http->header(reply, "X-Error-Message");
-    message = message != NULL ? message : host->json->text(body, "error");
-    PrText code = pr_text_of(host->http->header(reply, "X-Error-Code"));
-    host->text->fail(error, "%s: %s (HTTP %d%s%.200s)", reply->place,
-                     cure_for(reply, code, pr_text_of(message)), reply->status,
-                     message != NULL ? ": " : "", message != NULL ? message : "");
-    host->json->release(body);
+    PrJson *body = pr_json_parse(reply->body, NULL, &unused);
+    const char *message = pr_http_header(reply, "X-Error-Message");
+    message = message != NULL ? message : pr_json_text(body, "error");
+    PrText code = pr_text_of(pr_http_header(reply, "X-Error-Code"));
+    pr_fail(error, "%s: %s (HTTP %d%s%.200s)", reply->place,
+            cure_for(reply, code, pr_text_of(message)), reply->status, message != NULL ? ": " : "",
+            message != NULL ? message : "");
+    pr_json_release(body);
 }
 
 /* A reply with status 200, or NULL. */
 static PrHttpReply *get(const Hub *hub, const char *url, int64_t max_bytes, PrError *error)
 {
     PrHttpRequest request = {.url = url, .max_bytes = max_bytes};
-    PrHttpReply *reply = hub->host->http->send(hub->client, &request, error);
+    PrHttpReply *reply = pr_http_send(hub->client, &request, error);
     if (reply != NULL && reply->status != STATUS_OK) {
-        explain_refusal(hub->host, reply, error);
-        hub->host->http->release(reply);
+        explain_refusal(reply, error);
+        pr_http_release(reply);
         return NULL;
     }
     return reply;
 }
 
-static bool fail_as_foreign(const Hub *hub, const PrHttpReply *reply, PrError *error)
+static bool fail_as_foreign(const PrHttpReply *reply, PrError *error)
 {
-    return hub->host->text->fail(
-        error, "%s: the reply is not what the Hub sends; check the endpoint and any proxy",
-        reply->place);
+    return pr_fail(error,
+                   "%s: the reply is not what the Hub sends; check the endpoint and any proxy",
+                   reply->place);
 }
 
 const char *hub_resolve(const Hub *hub, const char *revision, PrError *error)
 {
-    const PrHost *host = hub->host;
     PrBuffer url = {0};
-    host->text->append_format(&url, "/api/datasets/%s/revision/", hub->repo);
-    host->text->append_quoted(&url, pr_text_of(revision), PR_QUOTE_URL);
-    host->text->append(&url, pr_text_of("?expand=sha"));
+    pr_append_format(&url, "/api/datasets/%s/revision/", hub->repo);
+    pr_append_quoted(&url, pr_text_of(revision), PR_QUOTE_URL);
+    pr_append(&url, pr_text_of("?expand=sha"));
     PrHttpReply *reply = get(hub, url.data, MAX_REPLY_BYTES, error);
     free(url.data);
     if (reply == NULL) {
         return NULL;
     }
-    PrJson *root = host->json->parse(reply->body, NULL, error);
+    PrJson *root = pr_json_parse(reply->body, NULL, error);
     const char *commit = NULL;
-    if (is_commit(host->json->text(root, "sha"))) {
-        commit = host->text->intern(pr_text_of(host->json->text(root, "sha")));
+    if (is_commit(pr_json_text(root, "sha"))) {
+        commit = pr_intern(pr_text_of(pr_json_text(root, "sha")));
     } else {
-        fail_as_foreign(hub, reply, error);
+        fail_as_foreign(reply, error);
     }
-    host->json->release(root);
-    host->http->release(reply);
+    pr_json_release(root);
+    pr_http_release(reply);
     return commit;
 }
 
 /* False if the item is malformed. */
 static bool take_file(const Hub *hub, const PrJson *item, const char *path, Listing *listing)
 {
-    const PrHost *host = hub->host;
-    const PrJson *large = host->json->member(item, "lfs");
+    const PrJson *large = pr_json_member(item, "lfs");
     const PrJson *content = large != NULL && large->kind == PR_JSON_OBJECT ? large : item;
-    int64_t size = host->json->integer(content, "size");
-    if (!host->store->stays_inside(pr_text_of(path))) {
-        host->source->skip(hub->source, hub->repo, 0, 1,
-                           "\"%.200s\" is not a path inside the dataset", path);
+    int64_t size = pr_json_integer(content, "size");
+    if (!pr_stays_inside(pr_text_of(path))) {
+        pr_skip(hub->source, hub->repo, 0, 1, "\"%.200s\" is not a path inside the dataset", path);
         return true;
     }
     if (path[0] == '.' || strstr(path, "/.") != NULL) {
         return true;
     }
-    return listing_add(host, listing, path, host->json->text(content, "oid"), size);
+    return listing_add(listing, path, pr_json_text(content, "oid"), size);
 }
 
 /* `seen` holds every path so far, as a page may repeat some. */
 static bool take_page(const Hub *hub, const PrHttpReply *reply, PrDict *seen, Listing *listing,
                       PrError *error)
 {
-    const PrHost *host = hub->host;
-    PrJson *root = host->json->parse(reply->body, NULL, error);
+    PrJson *root = pr_json_parse(reply->body, NULL, error);
     bool ok = root != NULL && root->kind == PR_JSON_ARRAY;
     for (const PrJson *item = ok ? root->child : NULL; ok && item != NULL; item = item->next) {
-        const char *path = host->json->text(item, "path");
-        const char *type = host->json->text(item, "type");
-        size_t known = host->dict->count(seen);
+        const char *path = pr_json_text(item, "path");
+        const char *type = pr_json_text(item, "type");
+        size_t known = pr_dict_count(seen);
         ok = path != NULL && type != NULL;
-        if (ok && host->dict->add(seen, pr_text_of(path)) == known && strcmp(type, "file") == 0 &&
+        if (ok && pr_dict_add(seen, pr_text_of(path)) == known && strcmp(type, "file") == 0 &&
             has_result_name(path)) {
             ok = take_file(hub, item, path, listing);
         }
     }
-    host->json->release(root);
-    return ok || fail_as_foreign(hub, reply, error);
+    pr_json_release(root);
+    return ok || fail_as_foreign(reply, error);
 }
 
-static bool may_go_on(const Hub *hub, size_t pages, size_t pages_without_news, size_t paths,
-                      PrError *error)
+static bool may_go_on(size_t pages, size_t pages_without_news, size_t paths, PrError *error)
 {
     if (pages_without_news >= MAX_PAGES_WITHOUT_NEWS) {
-        return hub->host->text->fail(error, "the list of files does not end: its pages repeat");
+        return pr_fail(error, "the list of files does not end: its pages repeat");
     }
     return (pages < MAX_PAGES && paths < MAX_PATHS) ||
-           hub->host->text->fail(error,
-                                 "the list of files passes the limit of %d pages or %d paths",
-                                 MAX_PAGES, MAX_PATHS);
+           pr_fail(error, "the list of files passes the limit of %d pages or %d paths", MAX_PAGES,
+                   MAX_PATHS);
 }
 
 bool hub_list(const Hub *hub, Listing *listing, PrError *error)
 {
-    const PrHost *host = hub->host;
-    PrDict *seen = host->dict->create();
-    char *url = host->memory->format("/api/datasets/%s/tree/%s?recursive=true&expand=false",
-                                     hub->repo, listing->commit);
+    PrDict *seen = pr_dict_create();
+    char *url = pr_format("/api/datasets/%s/tree/%s?recursive=true&expand=false", hub->repo,
+                          listing->commit);
     size_t pages_without_news = 0;
     bool ok = true;
     for (size_t pages = 1; ok && url != NULL; pages++) {
-        size_t known = host->dict->count(seen);
+        size_t known = pr_dict_count(seen);
         PrHttpReply *reply = get(hub, url, MAX_REPLY_BYTES, error);
         ok = reply != NULL && take_page(hub, reply, seen, listing, error);
-        pages_without_news = host->dict->count(seen) > known ? 0 : pages_without_news + 1;
-        const char *next = ok ? host->http->next_link(reply) : NULL;
+        pages_without_news = pr_dict_count(seen) > known ? 0 : pages_without_news + 1;
+        const char *next = ok ? pr_http_next_link(reply) : NULL;
         free(url);
-        url = next != NULL ? host->memory->copy(pr_text_of(next)) : NULL;
-        ok = ok && (url == NULL ||
-                    may_go_on(hub, pages, pages_without_news, host->dict->count(seen), error));
-        host->http->release(reply);
+        url = next != NULL ? pr_copy(pr_text_of(next)) : NULL;
+        ok =
+            ok && (url == NULL || may_go_on(pages, pages_without_news, pr_dict_count(seen), error));
+        pr_http_release(reply);
     }
     free(url);
-    host->dict->destroy(seen);
+    pr_dict_destroy(seen);
     return ok;
 }
 
-static bool check_content(const PrHost *host, const Entry *entry, PrText content, PrError *error)
+static bool check_content(const Entry *entry, PrText content, PrError *error)
 {
-    PrDigest *digest = entry_start_digest(host, entry, error);
+    PrDigest *digest = entry_start_digest(entry, error);
     if (digest == NULL) {
         return false;
     }
-    host->store->digest_add(digest, content);
-    PrDigestText found = host->store->digest_close(digest);
+    pr_digest_add(digest, content);
+    PrDigestText found = pr_digest_close(digest);
     return (strcmp(found.hex, entry->checksum) == 0 && (int64_t)content.size == entry->size) ||
-           host->text->fail(error, "%s arrived damaged: its checksum is not the one listed",
-                            entry->path);
+           pr_fail(error, "%s arrived damaged: its checksum is not the one listed", entry->path);
 }
 
 PrHttpReply *hub_download(const Hub *hub, const char *commit, const Entry *entry, PrError *error)
 {
-    const PrHost *host = hub->host;
     PrBuffer url = {0};
-    host->text->append_format(&url, "/datasets/%s/resolve/%s", hub->repo, commit);
+    pr_append_format(&url, "/datasets/%s/resolve/%s", hub->repo, commit);
     for (PrText rest = pr_text_of(entry->path); rest.size > 0;) {
-        host->text->append(&url, pr_text_of("/"));
-        host->text->append_quoted(&url, pr_text_cut(&rest, '/'), PR_QUOTE_URL);
+        pr_append(&url, pr_text_of("/"));
+        pr_append_quoted(&url, pr_text_cut(&rest, '/'), PR_QUOTE_URL);
     }
     PrHttpReply *reply = NULL;
     for (int attempt = 0; attempt < DOWNLOAD_ATTEMPTS; attempt++) {
         reply = get(hub, url.data, entry->size + SIZE_MARGIN_BYTES, error);
-        if (reply == NULL || check_content(host, entry, reply->body, error)) {
+        if (reply == NULL || check_content(entry, reply->body, error)) {
             break;
         }
-        host->http->release(reply);
+        pr_http_release(reply);
         reply = NULL;
     }
     free(url.data);

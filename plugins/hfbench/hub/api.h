@@ -5,7 +5,6 @@
 #include "hfbench/hub/listing.h"
 
 typedef struct Hub {
-    const PrHost *host;
     PrSource *source;
     PrHttpClient *client;
     const char *repo;

@@ -13,15 +13,14 @@ typedef struct Manifest {
 } Manifest;
 
 /* A manifest that is missing, damaged or of another version gives no copy. */
-Manifest copy_read_manifest(const PrHost *host, const char *folder);
-bool copy_write_manifest(const PrHost *host, const char *folder, const Manifest *manifest,
-                         PrError *error);
+Manifest copy_read_manifest(const char *folder);
+bool copy_write_manifest(const char *folder, const Manifest *manifest, PrError *error);
 
 /* Release the result with free(). */
-char *copy_file_path(const PrHost *host, const char *folder, const Entry *entry);
+char *copy_file_path(const char *folder, const Entry *entry);
 /* Sets is_held where the copy has the entry's content. */
-bool copy_verify(const PrHost *host, const char *folder, Listing *listing, PrError *error);
+bool copy_verify(const char *folder, Listing *listing, PrError *error);
 /* Removes the files that `listing` does not need. */
-bool copy_prune(const PrHost *host, const char *folder, const Listing *listing, PrError *error);
+bool copy_prune(const char *folder, const Listing *listing, PrError *error);
 
 #endif

@@ -14,17 +14,16 @@ bool is_commit(const char *text)
     return is_digest(text, SHA1_DIGITS);
 }
 
-bool listing_add(const PrHost *host, Listing *listing, const char *path, const char *checksum,
-                 int64_t size)
+bool listing_add(Listing *listing, const char *path, const char *checksum, int64_t size)
 {
     if (path == NULL || size < 0 ||
         !(is_digest(checksum, SHA1_DIGITS) || is_digest(checksum, SHA256_DIGITS))) {
         return false;
     }
-    listing->entries = host->memory->append(listing->entries, listing->count, sizeof(Entry));
+    listing->entries = pr_array_append(listing->entries, listing->count, sizeof(Entry));
     listing->entries[listing->count++] = (Entry){
-        .path = host->text->intern(pr_text_of(path)),
-        .checksum = host->text->intern(pr_text_of(checksum)),
+        .path = pr_intern(pr_text_of(path)),
+        .checksum = pr_intern(pr_text_of(checksum)),
         .size = size,
     };
     return true;
@@ -36,13 +35,13 @@ void listing_release(Listing *listing)
     *listing = (Listing){0};
 }
 
-PrDigest *entry_start_digest(const PrHost *host, const Entry *entry, PrError *error)
+PrDigest *entry_start_digest(const Entry *entry, PrError *error)
 {
     bool is_blob = strlen(entry->checksum) == SHA1_DIGITS;
-    PrDigest *digest = host->store->digest_open(is_blob ? PR_SHA1 : PR_SHA256, error);
+    PrDigest *digest = pr_digest_open(is_blob ? PR_SHA1 : PR_SHA256, error);
     if (digest != NULL && is_blob) {
-        char *header = host->memory->format("blob %lld", (long long)entry->size);
-        host->store->digest_add(digest, (PrText){header, strlen(header) + 1});
+        char *header = pr_format("blob %lld", (long long)entry->size);
+        pr_digest_add(digest, (PrText){header, strlen(header) + 1});
         free(header);
     }
     return digest;

@@ -2,7 +2,7 @@
 #ifndef HFBENCH_HUB_LISTING_H
 #define HFBENCH_HUB_LISTING_H
 
-#include <perfreport/plugin.h>
+#include <perfreport/kit.h>
 
 /* The text is interned. */
 typedef struct Entry {
@@ -19,14 +19,13 @@ typedef struct Listing {
 } Listing;
 
 /* Fails, adding nothing, unless the values can be those of a file. Text may be NULL. */
-bool listing_add(const PrHost *host, Listing *listing, const char *path, const char *checksum,
-                 int64_t size);
+bool listing_add(Listing *listing, const char *path, const char *checksum, int64_t size);
 void listing_release(Listing *listing);
 
 /* Whether `text`, which may be NULL, is forty hexadecimal digits. */
 bool is_commit(const char *text);
 
 /* A digest that gives the entry's checksum once the content is added. NULL on failure. */
-PrDigest *entry_start_digest(const PrHost *host, const Entry *entry, PrError *error);
+PrDigest *entry_start_digest(const Entry *entry, PrError *error);
 
 #endif

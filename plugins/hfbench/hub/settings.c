@@ -13,7 +13,7 @@ static bool is_name(PrText part)
            part.data[0] != '.';
 }
 
-bool hub_check_name(const PrHost *host, const char *repo, PrError *error)
+bool hub_check_name(const char *repo, PrError *error)
 {
     PrText name = pr_text_of(repo);
     PrText owner = pr_text_cut(&name, '/');
@@ -21,8 +21,7 @@ bool hub_check_name(const PrHost *host, const char *repo, PrError *error)
         strstr(repo, "..") == NULL) {
         return true;
     }
-    return host->text->fail(
-        error, "repo: \"%.200s\" is not a dataset's name; write it as owner/name", repo);
+    return pr_fail(error, "repo: \"%.200s\" is not a dataset's name; write it as owner/name", repo);
 }
 
 /* NULL if it is unset or blank. */
@@ -32,26 +31,26 @@ static const char *variable(const char *name)
     return pr_text_trim(pr_text_of(value)).size > 0 ? value : NULL;
 }
 
-static bool is_switched_on(const PrHost *host, const char *name)
+static bool is_switched_on(const char *name)
 {
     bool flag = false;
-    return host->parse->flag(pr_text_of(variable(name)), &flag) && flag;
+    return pr_parse_flag(pr_text_of(variable(name)), &flag) && flag;
 }
 
-bool hub_is_offline(const PrHost *host, const PrSource *source)
+bool hub_is_offline(const PrSource *source)
 {
-    return host->source->settings(source)->offline || is_switched_on(host, "HF_HUB_OFFLINE");
+    return pr_settings(source)->offline || is_switched_on("HF_HUB_OFFLINE");
 }
 
-static double timeout_from(const PrHost *host, const char *name)
+static double timeout_from(const char *name)
 {
     double seconds = DEFAULT_TIMEOUT_SECONDS;
-    host->parse->number(pr_text_trim(pr_text_of(variable(name))), &seconds);
+    pr_parse_number(pr_text_trim(pr_text_of(variable(name))), &seconds);
     return seconds;
 }
 
 /* NULL if no variable tells where it is. */
-static char *token_path(const PrHost *host)
+static char *token_path(void)
 {
     static const struct {
         const char *variable;
@@ -66,37 +65,37 @@ static char *token_path(const PrHost *host)
         const char *start = variable(PLACES[i].variable);
         if (start != NULL) {
             bool is_in_home = pr_text_starts(pr_text_of(start), "~/") && variable("HOME") != NULL;
-            return host->memory->format("%s%s%s", is_in_home ? variable("HOME") : "",
-                                        start + is_in_home, PLACES[i].rest);
+            return pr_format("%s%s%s", is_in_home ? variable("HOME") : "", start + is_in_home,
+                             PLACES[i].rest);
         }
     }
     return NULL;
 }
 
 /* Leaves `token` empty if there is none. */
-static bool find_token(const PrHost *host, const PrSource *source, PrBuffer *token, PrError *error)
+static bool find_token(const PrSource *source, PrBuffer *token, PrError *error)
 {
-    const char *given = host->source->option_text(source, "token");
-    if (given == NULL && !is_switched_on(host, "HF_HUB_DISABLE_IMPLICIT_TOKEN")) {
+    const char *given = pr_option_text(source, "token");
+    if (given == NULL && !is_switched_on("HF_HUB_DISABLE_IMPLICIT_TOKEN")) {
         given = variable("HF_TOKEN") != NULL ? variable("HF_TOKEN")
                                              : variable("HUGGING_FACE_HUB_TOKEN");
     } else if (given == NULL) {
         return true;
     }
     if (given != NULL) {
-        host->text->append(token, pr_text_of(given));
+        pr_append(token, pr_text_of(given));
         return true;
     }
-    char *path = token_path(host);
+    char *path = token_path();
     bool ok = path == NULL || access(path, F_OK) != 0 ||
-              host->input->read_file(path, PR_READ_TEXT, MAX_TOKEN_BYTES, token, error);
+              pr_read_file(path, PR_READ_TEXT, MAX_TOKEN_BYTES, token, error);
     free(path);
     return ok;
 }
 
-static char *without_line_breaks(const PrHost *host, PrText text)
+static char *without_line_breaks(PrText text)
 {
-    char *clean = host->memory->copy(pr_text_trim(text));
+    char *clean = pr_copy(pr_text_trim(text));
     char *end = clean;
     for (const char *c = clean; *c != '\0'; c++) {
         if (*c != '\r' && *c != '\n') {
@@ -107,20 +106,20 @@ static char *without_line_breaks(const PrHost *host, PrText text)
     return clean;
 }
 
-PrHttpClient *hub_connect(const PrHost *host, const PrSource *source, PrError *error)
+PrHttpClient *hub_connect(const PrSource *source, PrError *error)
 {
     PrBuffer found = {0};
     PrHttpClient *client = NULL;
-    if (find_token(host, source, &found, error)) {
-        char *token = without_line_breaks(host, pr_text_of(found.size > 0 ? found.data : ""));
+    if (find_token(source, &found, error)) {
+        char *token = without_line_breaks(pr_text_of(found.size > 0 ? found.data : ""));
         PrHttpService service = {
-            .url = host->source->option_text(source, "endpoint"),
+            .url = pr_option_text(source, "endpoint"),
             .auth = PR_AUTH_BEARER,
             .secret = token,
-            .connect_seconds = timeout_from(host, "HF_HUB_ETAG_TIMEOUT"),
-            .stall_seconds = timeout_from(host, "HF_HUB_DOWNLOAD_TIMEOUT"),
+            .connect_seconds = timeout_from("HF_HUB_ETAG_TIMEOUT"),
+            .stall_seconds = timeout_from("HF_HUB_DOWNLOAD_TIMEOUT"),
         };
-        client = host->http->open(host->source->settings(source), &service, error);
+        client = pr_http_open(pr_settings(source), &service, error);
         free(token);
     }
     free(found.data);

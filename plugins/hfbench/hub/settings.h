@@ -2,12 +2,12 @@
 #ifndef HFBENCH_HUB_SETTINGS_H
 #define HFBENCH_HUB_SETTINGS_H
 
-#include <perfreport/plugin.h>
+#include <perfreport/kit.h>
 
 /* Fails unless `repo` is a name that the Hub allows. */
-bool hub_check_name(const PrHost *host, const char *repo, PrError *error);
-bool hub_is_offline(const PrHost *host, const PrSource *source);
+bool hub_check_name(const char *repo, PrError *error);
+bool hub_is_offline(const PrSource *source);
 /* A client with the endpoint, token and time-outs; NULL on failure. */
-PrHttpClient *hub_connect(const PrHost *host, const PrSource *source, PrError *error);
+PrHttpClient *hub_connect(const PrSource *source, PrError *error);
 
 #endif

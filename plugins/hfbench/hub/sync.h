@@ -2,7 +2,7 @@
 #ifndef HFBENCH_HUB_SYNC_H
 #define HFBENCH_HUB_SYNC_H
 
-#include <perfreport/plugin.h>
+#include <perfreport/kit.h>
 
 /* While it is open, other runs leave its files alone. */
 typedef struct Dataset {
@@ -18,8 +18,7 @@ typedef enum DatasetState {
 } DatasetState;
 
 /* Unless it is ready, `error` says why not. Close it whatever the result. */
-DatasetState dataset_open(const PrHost *host, PrSource *source, const char *repo, Dataset *dataset,
-                          PrError *error);
-void dataset_close(const PrHost *host, Dataset *dataset);
+DatasetState dataset_open(PrSource *source, const char *repo, Dataset *dataset, PrError *error);
+void dataset_close(Dataset *dataset);
 
 #endif

@@ -79,7 +79,7 @@ static void summarise(Analysis *analysis)
 
 Analysis *analysis_create(Run *run)
 {
-    Analysis *analysis = run->context->host->memory->allocate(1, sizeof *analysis);
+    Analysis *analysis = pr_allocate(1, sizeof *analysis);
     analysis->context = run->context;
     analysis->run = run;
     for (Dimension dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
@@ -136,10 +136,9 @@ static void mark_differences(const char *path, const char *other, bool *varies)
 
 const char *analysis_pattern_label(Analysis *analysis, uint32_t pattern)
 {
-    const PrHost *host = analysis->context->host;
     Selection cells = groups_get(&analysis->patterns, pattern);
     PrText first = run_file_name(analysis->run, selection_cell(cells, 0)->key.id[BY_FILE]);
-    bool *varies = host->memory->allocate(first.size, sizeof *varies);
+    bool *varies = pr_allocate(first.size, sizeof *varies);
     census_begin(&analysis->census);
     for (size_t i = 1; i < cells.count; i++) {
         uint32_t file = selection_cell(cells, i)->key.id[BY_FILE];
@@ -152,11 +151,11 @@ const char *analysis_pattern_label(Analysis *analysis, uint32_t pattern)
     for (size_t i = 0; *path != '\0'; i++) {
         PrText before;
         PrText number = cut_number(&path, &before);
-        host->text->append(&label, before);
-        host->text->append(&label, varies[i] ? pr_text_of("*") : number);
+        pr_append(&label, before);
+        pr_append(&label, varies[i] ? pr_text_of("*") : number);
     }
     free(varies);
-    const char *kept = analysis->context->host->text->intern((PrText){label.data, label.size});
+    const char *kept = pr_intern((PrText){label.data, label.size});
     free(label.data);
     return kept;
 }

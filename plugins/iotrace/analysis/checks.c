@@ -114,17 +114,17 @@ static const Check CHECKS[] = {
                "files more widely."},
 };
 
-const char *files_phrase(const Context *context, const char *label, double count)
+const char *files_phrase(const char *label, double count)
 {
     const char *slash = strrchr(label, '/');
     const char *name = slash != NULL && slash[1] != '\0' ? slash + 1 : label;
     /* Anonymised logs name files by numbers. */
     bool is_number = name[strspn(name, DIGITS "*")] == '\0';
     if (count == 1) {
-        return PHRASE(context, "%s%s", is_number ? "file " : "", name);
+        return pr_intern_format("%s%s", is_number ? "file " : "", name);
     }
-    return PHRASE(context, "the %s %s", counted(context, count, "file"),
-                  is_number ? "that are named by numbers" : name);
+    return pr_intern_format("the %s %s", pr_counted(count, "file"),
+                            is_number ? "that are named by numbers" : name);
 }
 
 /* A fault outranks necessary work unless that takes this many times as long. */
@@ -149,8 +149,7 @@ static int compare_outcomes(const void *first, const void *second)
 
 Outcomes checks_run(Analysis *analysis)
 {
-    const PrMemoryApi *memory = analysis->context->host->memory;
-    Outcomes outcomes = {.items = memory->allocate(PR_COUNT(CHECKS), sizeof(Outcome))};
+    Outcomes outcomes = {.items = pr_allocate(PR_COUNT(CHECKS), sizeof(Outcome))};
     for (const Check *check = CHECKS; check < CHECKS + PR_COUNT(CHECKS); check++) {
         Outcome outcome = check->run(analysis, check->direction);
         if (outcome.detail == NULL) {

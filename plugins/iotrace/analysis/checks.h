@@ -57,7 +57,7 @@ Outcome check_targets(Analysis *analysis, Direction direction);
 enum { MANY_REQUESTS = 1000 };
 
 /* For a sentence: the last part of a path or pattern, and how many files it stands for. */
-const char *files_phrase(const Context *context, const char *label, double count);
+const char *files_phrase(const char *label, double count);
 
 static inline const char *direction_noun(Direction direction)
 {

@@ -23,15 +23,13 @@ PrSeverity severity_of_outcome(const Outcome *outcome, double runtime)
 
 static const char *cost_sentence(const Analysis *analysis, const Outcome *outcome)
 {
-    const Context *context = analysis->context;
     if (isnan(outcome->time_lost)) {
         return "";
     }
-    return PHRASE(
-        context, " That %s %s, %s of the runtime.",
-        outcome->check->is_necessary ? "takes" : "costs up to",
-        figure(context, outcome->time_lost, "s"),
-        figure(context, share_of(outcome->time_lost, analysis->summary.runtime), "ratio"));
+    return pr_intern_format(
+        " That %s %s, %s of the runtime.", outcome->check->is_necessary ? "takes" : "costs up to",
+        pr_figure(outcome->time_lost, "s"),
+        pr_figure(share_of(outcome->time_lost, analysis->summary.runtime), "ratio"));
 }
 
 /* The weights keep the order of the outcomes, and leave room for the overview above them. */
@@ -42,11 +40,11 @@ static void report_outcome(const Analysis *analysis, const Outcome *outcome, siz
         .severity = severity_of_outcome(outcome, analysis->summary.runtime),
         .id = outcome->check->name,
         .subject = outcome->check->title,
-        .message = PHRASE(context, "%s%s", outcome->detail, cost_sentence(analysis, outcome)),
+        .message = pr_intern_format("%s%s", outcome->detail, cost_sentence(analysis, outcome)),
         .advice = outcome->advice,
         .chart = outcome->check->chart,
         .weight = 1 / (double)(place + 2)};
-    context->host->source->finding(context->source, &finding);
+    pr_finding(context->source, &finding);
 }
 
 static void report_all_clear(const Analysis *analysis)
@@ -58,12 +56,12 @@ static void report_all_clear(const Analysis *analysis)
                          .message = "The trace holds no POSIX or STDIO calls.",
                          .weight = 1};
     if (measures_calls(&analysis->sum) > 0) {
-        finding.message = PHRASE(
-            context, "I/O takes %s, %s of the runtime, and no check finds much time to save.",
-            figure(context, summary->io_time, "s"),
-            figure(context, share_of(summary->io_time, summary->runtime), "ratio"));
+        finding.message = pr_intern_format(
+            "I/O takes %s, %s of the runtime, and no check finds much time to save.",
+            pr_figure(summary->io_time, "s"),
+            pr_figure(share_of(summary->io_time, summary->runtime), "ratio"));
     }
-    context->host->source->finding(context->source, &finding);
+    pr_finding(context->source, &finding);
 }
 
 static void report_partial(const Context *context)
@@ -75,7 +73,7 @@ static void report_partial(const Context *context)
         .message =
             "Darshan ran out of room and left some files out, so the totals are lower bounds.",
         .advice = "Raise DARSHAN_MODMEM, or MAX_RECORDS in Darshan's config file, and run again."};
-    context->host->source->finding(context->source, &finding);
+    pr_finding(context->source, &finding);
 }
 
 static bool is_worth_reporting(const Analysis *analysis, const Outcome *outcome)

@@ -3,11 +3,10 @@
 /* A counting sort. */
 Groups groups_make(Selection selection, const Keys *keys)
 {
-    const PrMemoryApi *memory = selection.run->context->host->memory;
     Groups groups = {.keys = keys,
-                     .cells = memory->allocate(selection.count, sizeof *groups.cells),
-                     .ends = memory->allocate(keys->count + 1, sizeof *groups.ends)};
-    uint32_t *cell_keys = memory->allocate(selection.count, sizeof *cell_keys);
+                     .cells = pr_allocate(selection.count, sizeof *groups.cells),
+                     .ends = pr_allocate(keys->count + 1, sizeof *groups.ends)};
+    uint32_t *cell_keys = pr_allocate(selection.count, sizeof *cell_keys);
     for (size_t i = 0; i < selection.count; i++) {
         cell_keys[i] = keys_of_cell(keys, selection_cell(selection, i));
         groups.ends[cell_keys[i]]++;
@@ -28,7 +27,7 @@ Groups groups_make(Selection selection, const Keys *keys)
 Groups groups_of_processes(const Keys *processes)
 {
     const Run *run = processes->run;
-    uint32_t *cells = run->context->host->memory->allocate(run->cells.count, sizeof *cells);
+    uint32_t *cells = pr_allocate(run->cells.count, sizeof *cells);
     for (uint32_t i = 0; i < run->cells.count; i++) {
         cells[i] = i;
     }
@@ -111,8 +110,7 @@ Census census_create(const Run *run)
 {
     Census census = {0};
     for (Dimension dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
-        census.seen_in[dimension] =
-            run->context->host->memory->allocate(run_id_count(run, dimension), sizeof(uint32_t));
+        census.seen_in[dimension] = pr_allocate(run_id_count(run, dimension), sizeof(uint32_t));
     }
     return census;
 }

@@ -20,14 +20,14 @@ static PrText folder_of(PrText path)
 }
 
 /* `path` must end in NUL. */
-static PrText pattern_of(const PrHost *host, PrText path, PrBuffer *scratch)
+static PrText pattern_of(PrText path, PrBuffer *scratch)
 {
     scratch->size = 0;
     for (const char *at = path.data; *at != '\0';) {
         size_t others = strcspn(at, DIGITS);
         size_t digits = strspn(at + others, DIGITS);
-        host->text->append(scratch, (PrText){at, others});
-        host->text->append(scratch, pr_text_of(digits > 0 ? "[0-9]" : ""));
+        pr_append(scratch, (PrText){at, others});
+        pr_append(scratch, pr_text_of(digits > 0 ? "[0-9]" : ""));
         at += others + digits;
     }
     return (PrText){scratch->data, scratch->size};
@@ -47,14 +47,13 @@ static PrText top_folders_of(PrText path)
 
 static PrText mount_of(const Run *run, PrText path)
 {
-    const PrDictApi *dict = run->context->host->dict;
     if (!pr_text_starts(path, "/")) {
         return pr_text_of(UNKNOWN_MOUNT);
     }
-    if (dict->count(run->mount_points) == 0) {
+    if (pr_dict_count(run->mount_points) == 0) {
         return top_folders_of(path);
     }
-    while (dict->find(run->mount_points, path) == PR_NOT_FOUND) {
+    while (pr_dict_find(run->mount_points, path) == PR_NOT_FOUND) {
         if (path.size == 1) {
             return pr_text_of(UNKNOWN_MOUNT);
         }
@@ -75,7 +74,7 @@ static PrText shared_part(const Run *run, KeyKind kind, uint32_t id, PrBuffer *s
     case KEY_FOLDER:
         return folder_of(run_file_name(run, id));
     case KEY_PATTERN:
-        return pattern_of(run->context->host, run_file_name(run, id), scratch);
+        return pattern_of(run_file_name(run, id), scratch);
     default:
         return mount_of(run, run_file_name(run, id));
     }
@@ -88,39 +87,36 @@ Keys keys_make(const Run *run, KeyKind kind)
         keys.count = run_id_count(run, keys.dimension);
         return keys;
     }
-    const PrHost *host = run->context->host;
     keys.dimension = kind <= KEY_RANK ? BY_PROCESS : BY_FILE;
     size_t id_count = run_id_count(run, keys.dimension);
-    keys.of_id = host->memory->allocate(id_count, sizeof *keys.of_id);
-    keys.names = host->dict->create();
+    keys.of_id = pr_allocate(id_count, sizeof *keys.of_id);
+    keys.names = pr_dict_create();
     PrBuffer scratch = {0};
     for (uint32_t id = 0; id < id_count; id++) {
-        keys.of_id[id] =
-            (uint32_t)host->dict->add(keys.names, shared_part(run, kind, id, &scratch));
+        keys.of_id[id] = (uint32_t)pr_dict_add(keys.names, shared_part(run, kind, id, &scratch));
     }
     free(scratch.data);
-    keys.count = host->dict->count(keys.names);
+    keys.count = pr_dict_count(keys.names);
     return keys;
 }
 
 void keys_release(Keys *keys)
 {
-    keys->run->context->host->dict->destroy(keys->names);
+    pr_dict_destroy(keys->names);
     free(keys->of_id);
 }
 
 const char *keys_name(const Keys *keys, uint32_t key)
 {
     const Run *run = keys->run;
-    const PrHost *host = run->context->host;
     switch (keys->kind) {
     case KEY_FILE:
-        return host->text->intern(run_file_name(run, key));
+        return pr_intern(run_file_name(run, key));
     case KEY_PROCESS:
         return run_process_name(run, key);
     case KEY_PERIOD:
-        return PHRASE(run->context, "%" PRId64, run->periods[key]);
+        return pr_intern_format("%" PRId64, run->periods[key]);
     default:
-        return host->text->intern(host->dict->key(keys->names, key));
+        return pr_intern(pr_dict_key(keys->names, key));
     }
 }

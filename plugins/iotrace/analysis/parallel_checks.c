@@ -27,22 +27,20 @@ static double io_time_of(const Run *run, uint32_t process)
 }
 
 /* Of `total` values, of which those that are not listed are zero. */
-static double median_of(const Context *context, const double *values, size_t count, double total)
+static double median_of(const double *values, size_t count, double total)
 {
     double place = (total - 1) / 2 - (total - (double)count);
     if (place < 0 || count == 0) {
         return 0;
     }
-    return context->host->stats->quantile(values, count,
-                                          count > 1 ? place / (double)(count - 1) : 0);
+    return pr_quantile(values, count, count > 1 ? place / (double)(count - 1) : 0);
 }
 
 Outcome check_stragglers(Analysis *analysis, Direction direction)
 {
     (void)direction;
-    const Context *context = analysis->context;
     const Run *run = analysis->run;
-    double *times = context->host->memory->allocate(run->process_count, sizeof *times);
+    double *times = pr_allocate(run->process_count, sizeof *times);
     size_t count = 0;
     uint32_t slowest = 0;
     for (uint32_t process = 0; process < run->process_count; process++) {
@@ -52,7 +50,7 @@ Outcome check_stragglers(Analysis *analysis, Direction direction)
         }
     }
     double processes = fmax(analysis->summary.processes, (double)count);
-    double median = median_of(context, times, count, processes);
+    double median = median_of(times, count, processes);
     free(times);
     if (count == 0 || processes < 2) {
         return (Outcome){0};
@@ -64,23 +62,21 @@ Outcome check_stragglers(Analysis *analysis, Direction direction)
         measures_calls(&own) * processes > OUTSTANDING_RATIO * measures_calls(&analysis->sum) ||
         median == 0;
     const char *label = run_process_label(run, slowest);
-    return (Outcome){
-        .is_flagged = time >= OUTSTANDING_RATIO * median &&
-                      time - median > UNEVEN_SHARE * analysis->summary.io_time,
-        .time_lost = time - median,
-        .detail =
-            PHRASE(context, "The slowest of %s, %s, spends %s in I/O%s and the median one %s.",
-                   counted(context, processes, "process"), label, figure(context, time, "s"),
-                   run->layers[LAYER_POSIX].shared_records > 0 ? " of its own" : "",
-                   median > 0 ? figure(context, median, "s") : "none"),
-        .subject = label,
-        .advice = does_more ? NULL : SLOW_STORAGE_ADVICE};
+    return (Outcome){.is_flagged = time >= OUTSTANDING_RATIO * median &&
+                                   time - median > UNEVEN_SHARE * analysis->summary.io_time,
+                     .time_lost = time - median,
+                     .detail = pr_intern_format(
+                         "The slowest of %s, %s, spends %s in I/O%s and the median one %s.",
+                         pr_counted(processes, "process"), label, pr_figure(time, "s"),
+                         run->layers[LAYER_POSIX].shared_records > 0 ? " of its own" : "",
+                         median > 0 ? pr_figure(median, "s") : "none"),
+                     .subject = label,
+                     .advice = does_more ? NULL : SLOW_STORAGE_ADVICE};
 }
 
 Outcome check_shared_files(Analysis *analysis, Direction direction)
 {
     (void)direction;
-    const Context *context = analysis->context;
     const Unevenness *uneven = &analysis->run->unevenness;
     if (uneven->file_count == 0) {
         return (Outcome){0};
@@ -88,21 +84,19 @@ Outcome check_shared_files(Analysis *analysis, Direction direction)
     const char *file = keys_name(&analysis->keys[BY_FILE], uneven->file);
     const char *bytes = isnan(uneven->rank_byte_share)
                             ? ""
-                            : PHRASE(context, ", and moves %s of the bytes",
-                                     figure(context, uneven->rank_byte_share, "ratio"));
+                            : pr_intern_format(", and moves %s of the bytes",
+                                               pr_figure(uneven->rank_byte_share, "ratio"));
     return (Outcome){.is_flagged = uneven->excess > UNEVEN_SHARE * analysis->summary.io_time,
                      .time_lost = uneven->excess,
-                     .detail =
-                         PHRASE(context, "On %s, rank %" PRId64 " takes %s against a mean of %s%s.",
-                                files_phrase(context, file, 1), uneven->rank,
-                                figure(context, uneven->rank_time, "s"),
-                                figure(context, uneven->mean_time, "s"), bytes),
+                     .detail = pr_intern_format(
+                         "On %s, rank %" PRId64 " takes %s against a mean of %s%s.",
+                         files_phrase(file, 1), uneven->rank, pr_figure(uneven->rank_time, "s"),
+                         pr_figure(uneven->mean_time, "s"), bytes),
                      .subject = file};
 }
 
 Outcome check_collectives(Analysis *analysis, Direction direction)
 {
-    const Context *context = analysis->context;
     const Layer *mpiio = &analysis->run->layers[LAYER_MPIIO];
     const Traffic *traffic = &mpiio->traffic[direction];
     if (traffic->requests == 0 || analysis->run->ranks < 2) {
@@ -112,12 +106,12 @@ Outcome check_collectives(Analysis *analysis, Direction direction)
     double independent = 1 - traffic->collective / traffic->requests;
     const char *noun = direction == READ ? "MPI-IO read" : "MPI-IO write";
     const char *part = traffic->collective > 0
-                           ? figure(context, traffic->collective / traffic->requests, "ratio")
+                           ? pr_figure(traffic->collective / traffic->requests, "ratio")
                            : "None";
     return (Outcome){.is_flagged = traffic->collective == 0 && traffic->requests > MANY_REQUESTS,
                      .time_lost = time * independent * traffic->small / traffic->requests,
-                     .detail = PHRASE(context, "%s of %s were collective.", part,
-                                      counted(context, traffic->requests, noun))};
+                     .detail = pr_intern_format("%s of %s were collective.", part,
+                                                pr_counted(traffic->requests, noun))};
 }
 
 /* Files that several processes write to, among those that `is_chosen` accepts. */
@@ -171,19 +165,17 @@ static SharedWrites find_shared_writes(const Analysis *analysis, double least_by
 
 static Outcome shared_writes_outcome(const Analysis *analysis, SharedWrites shared, const char *how)
 {
-    const Context *context = analysis->context;
     if (shared.files == 0) {
         return (Outcome){0};
     }
     const char *file = keys_name(&analysis->keys[BY_FILE], shared.largest);
     const char *others =
-        shared.files > 1 ? PHRASE(context, " and %s", counted(context, shared.files - 1, "other"))
-                         : "";
+        shared.files > 1 ? pr_intern_format(" and %s", pr_counted(shared.files - 1, "other")) : "";
     return (Outcome){.is_flagged = true,
                      .time_lost = shared.time,
-                     .detail = PHRASE(context, "Several ranks write %s to %s%s, %s.",
-                                      figure(context, shared.bytes, "B"),
-                                      files_phrase(context, file, 1), others, how),
+                     .detail = pr_intern_format("Several ranks write %s to %s%s, %s.",
+                                                pr_figure(shared.bytes, "B"), files_phrase(file, 1),
+                                                others, how),
                      .subject = file};
 }
 
@@ -217,7 +209,6 @@ Outcome check_striping(Analysis *analysis, Direction direction)
 Outcome check_mpiio_overhead(Analysis *analysis, Direction direction)
 {
     (void)direction;
-    const Context *context = analysis->context;
     const Layer *mpiio = &analysis->run->layers[LAYER_MPIIO];
     const Layer *posix = &analysis->run->layers[LAYER_POSIX];
     if (mpiio->slowest_time <= 0 || !posix->is_present) {
@@ -226,16 +217,15 @@ Outcome check_mpiio_overhead(Analysis *analysis, Direction direction)
     double below = fmax(posix->slowest_time, 0);
     const char *swelling = "";
     if (layer_bytes(mpiio) > 0 && layer_bytes(posix) >= OUTSTANDING_RATIO * layer_bytes(mpiio)) {
-        swelling = PHRASE(context, "; MPI-IO is handed %s, and POSIX moves %s",
-                          figure(context, layer_bytes(mpiio), "B"),
-                          figure(context, layer_bytes(posix), "B"));
+        swelling = pr_intern_format("; MPI-IO is handed %s, and POSIX moves %s",
+                                    pr_figure(layer_bytes(mpiio), "B"),
+                                    pr_figure(layer_bytes(posix), "B"));
     }
-    return (Outcome){
-        .is_flagged = mpiio->slowest_time >= OUTSTANDING_RATIO * below,
-        .time_lost = fmax(0, mpiio->slowest_time - below),
-        .detail = PHRASE(context, "MPI-IO calls take %s, and the POSIX calls beneath them %s%s.",
-                         figure(context, mpiio->slowest_time, "s"), figure(context, below, "s"),
-                         swelling)};
+    return (Outcome){.is_flagged = mpiio->slowest_time >= OUTSTANDING_RATIO * below,
+                     .time_lost = fmax(0, mpiio->slowest_time - below),
+                     .detail = pr_intern_format(
+                         "MPI-IO calls take %s, and the POSIX calls beneath them %s%s.",
+                         pr_figure(mpiio->slowest_time, "s"), pr_figure(below, "s"), swelling)};
 }
 
 /* The files that lie wholly on one Lustre OST. */
@@ -250,8 +240,7 @@ typedef struct Target {
 /* Small files would tell of latency, not of speed. Release the result with free(). */
 static Target *gather_targets(const Analysis *analysis, size_t *count)
 {
-    const PrHost *host = analysis->context->host;
-    PrDict *numbers = host->dict->create();
+    PrDict *numbers = pr_dict_create();
     Target *targets = NULL;
     for (uint32_t file = 0; file < analysis->run->file_count; file++) {
         const TracedFile *traced = &analysis->run->files[file];
@@ -264,16 +253,16 @@ static Target *gather_targets(const Analysis *analysis, size_t *count)
             continue;
         }
         PrText key = {(const char *)&traced->first_target, sizeof traced->first_target};
-        size_t index = host->dict->add(numbers, key);
+        size_t index = pr_dict_add(numbers, key);
         if (index >= *count) {
-            targets = host->memory->append(targets, (*count)++, sizeof *targets);
+            targets = pr_array_append(targets, (*count)++, sizeof *targets);
         }
         Target *target = &targets[index];
         *target = (Target){traced->first_target, target->files + 1,
                            target->bytes + measures_bytes(&measures), target->time + time,
                            fmax(target->longest, time)};
     }
-    host->dict->destroy(numbers);
+    pr_dict_destroy(numbers);
     return targets;
 }
 
@@ -288,7 +277,6 @@ static int compare_speeds(const void *first, const void *second)
 Outcome check_targets(Analysis *analysis, Direction direction)
 {
     (void)direction;
-    const Context *context = analysis->context;
     size_t count = 0;
     Target *targets = gather_targets(analysis, &count);
     Outcome outcome = {0};
@@ -299,11 +287,11 @@ Outcome check_targets(Analysis *analysis, Direction direction)
         outcome.time_lost = targets[0].longest * (1 - speed / usual);
         outcome.is_flagged = usual >= OUTSTANDING_RATIO * speed &&
                              outcome.time_lost > UNEVEN_SHARE * analysis->summary.io_time;
-        outcome.subject = PHRASE(context, "OST %" PRId64, targets[0].number);
-        outcome.detail = PHRASE(
-            context, "%s serves its %s at %s each, and the median of %s at %s.", outcome.subject,
-            counted(context, targets[0].files, "file"), figure(context, speed, "B/s"),
-            counted(context, (double)count, "target"), figure(context, usual, "B/s"));
+        outcome.subject = pr_intern_format("OST %" PRId64, targets[0].number);
+        outcome.detail = pr_intern_format(
+            "%s serves its %s at %s each, and the median of %s at %s.", outcome.subject,
+            pr_counted(targets[0].files, "file"), pr_figure(speed, "B/s"),
+            pr_counted((double)count, "target"), pr_figure(usual, "B/s"));
     }
     free(targets);
     return outcome;

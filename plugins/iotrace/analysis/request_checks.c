@@ -51,7 +51,6 @@ static bool is_costly(const Analysis *analysis, double time)
 /* Completes `opening` into a sentence that says which files bear most of the cost. */
 static Outcome locate(Analysis *analysis, Cost cost, Direction direction, const char *opening)
 {
-    const Context *context = analysis->context;
     uint32_t leader = 0;
     double most = 0;
     for (uint32_t pattern = 0; pattern < analysis->pattern_keys.count; pattern++) {
@@ -64,15 +63,15 @@ static Outcome locate(Analysis *analysis, Cost cost, Direction direction, const 
     Outcome outcome = {.time_lost = time_lost_to(analysis, cost, direction)};
     double share = share_of(most, cost(&analysis->sum, direction));
     if (!(share >= LEADING_SHARE)) {
-        outcome.detail = PHRASE(context, "%s.", opening);
+        outcome.detail = pr_intern_format("%s.", opening);
         return outcome;
     }
     double files =
         census_count(&analysis->census, groups_get(&analysis->patterns, leader), BY_FILE);
     outcome.subject = analysis_pattern_label(analysis, leader);
-    outcome.detail = PHRASE(context, "%s; %s of the cost is on %s.", opening,
-                            figure(context, fmin(share, 1), "ratio"),
-                            files_phrase(context, outcome.subject, files));
+    outcome.detail =
+        pr_intern_format("%s; %s of the cost is on %s.", opening,
+                         pr_figure(fmin(share, 1), "ratio"), files_phrase(outcome.subject, files));
     return outcome;
 }
 
@@ -88,15 +87,14 @@ static double longest_metadata_time(const Analysis *analysis)
 
 Outcome check_metadata(Analysis *analysis, Direction direction)
 {
-    const Context *context = analysis->context;
     const Measures *sum = &analysis->sum;
     if (sum->of[METADATA_CALLS] == 0 || sum->of[TOTAL_TIME] <= 0) {
         return (Outcome){0};
     }
     const char *opening =
-        PHRASE(context, "Metadata takes %s of all time in I/O, over %s",
-               figure(context, sum->of[METADATA_TIME] / sum->of[TOTAL_TIME], "ratio"),
-               counted(context, sum->of[METADATA_CALLS], "call"));
+        pr_intern_format("Metadata takes %s of all time in I/O, over %s",
+                         pr_figure(sum->of[METADATA_TIME] / sum->of[TOTAL_TIME], "ratio"),
+                         pr_counted(sum->of[METADATA_CALLS], "call"));
     Outcome outcome = locate(analysis, metadata_cost, direction, opening);
     outcome.is_flagged = is_costly(analysis, outcome.time_lost) ||
                          longest_metadata_time(analysis) > LONG_METADATA_SECONDS;
@@ -104,22 +102,20 @@ Outcome check_metadata(Analysis *analysis, Direction direction)
 }
 
 /* "12% of 3,400 reads" */
-static const char *part_of(const Context *context, double part, double whole, const char *noun)
+static const char *part_of(double part, double whole, const char *noun)
 {
-    return PHRASE(context, "%s of %s", figure(context, part / whole, "ratio"),
-                  counted(context, whole, noun));
+    return pr_intern_format("%s of %s", pr_figure(part / whole, "ratio"), pr_counted(whole, noun));
 }
 
 Outcome check_small(Analysis *analysis, Direction direction)
 {
-    const Context *context = analysis->context;
     Traffic traffic = summary_io(&analysis->summary).traffic[direction];
     if (traffic.requests == 0) {
         return (Outcome){0};
     }
     const char *opening =
-        PHRASE(context, "%s moved 1 MiB or less",
-               part_of(context, traffic.small, traffic.requests, direction_noun(direction)));
+        pr_intern_format("%s moved 1 MiB or less",
+                         part_of(traffic.small, traffic.requests, direction_noun(direction)));
     Outcome outcome = locate(analysis, small_cost, direction, opening);
     outcome.is_flagged =
         is_costly(analysis, outcome.time_lost) ||
@@ -129,7 +125,6 @@ Outcome check_small(Analysis *analysis, Direction direction)
 
 Outcome check_bulk(Analysis *analysis, Direction direction)
 {
-    const Context *context = analysis->context;
     const Summary *summary = &analysis->summary;
     double bytes = analysis->sum.of[BYTES_READ + direction];
     double time = fmax(summary->slowest.of[READ_TIME + direction],
@@ -138,8 +133,8 @@ Outcome check_bulk(Analysis *analysis, Direction direction)
         return (Outcome){0};
     }
     const char *opening =
-        PHRASE(context, "The run %s %s at %s", direction == READ ? "read" : "wrote",
-               figure(context, bytes, "B"), figure(context, bytes / time, "B/s"));
+        pr_intern_format("The run %s %s at %s", direction == READ ? "read" : "wrote",
+                         pr_figure(bytes, "B"), pr_figure(bytes / time, "B/s"));
     Outcome outcome = locate(analysis, bulk_cost, direction, opening);
     outcome.is_flagged = outcome.time_lost > NOTABLE_SHARE * summary->runtime;
     return outcome;
@@ -147,15 +142,14 @@ Outcome check_bulk(Analysis *analysis, Direction direction)
 
 Outcome check_random(Analysis *analysis, Direction direction)
 {
-    const Context *context = analysis->context;
     Layer io = summary_io(&analysis->summary);
     double placed = io.traffic[READ].placed + io.traffic[WRITE].placed;
     double random = traffic_random(&io.traffic[READ]) + traffic_random(&io.traffic[WRITE]);
     if (placed == 0) {
         return (Outcome){0};
     }
-    const char *opening = PHRASE(context, "%s jumped out of order in their file",
-                                 part_of(context, random, placed, "request"));
+    const char *opening = pr_intern_format("%s jumped out of order in their file",
+                                           part_of(random, placed, "request"));
     Outcome outcome = locate(analysis, random_cost, direction, opening);
     for (Direction each = READ; each < DIRECTION_COUNT; each++) {
         random = traffic_random(&io.traffic[each]);
@@ -167,15 +161,14 @@ Outcome check_random(Analysis *analysis, Direction direction)
 
 static Outcome check_alignment(const Analysis *analysis, double misaligned, const char *boundary)
 {
-    const Context *context = analysis->context;
     double requests = layer_requests(&analysis->run->layers[LAYER_POSIX]);
     if (analysis->run->tracer != TRACER_DARSHAN || requests == 0) {
         return (Outcome){0};
     }
-    const char *part = part_of(context, fmin(misaligned, requests), requests, "POSIX request");
+    const char *part = part_of(fmin(misaligned, requests), requests, "POSIX request");
     return (Outcome){.is_flagged = misaligned > NOTABLE_SHARE * requests,
                      .time_lost = NAN,
-                     .detail = PHRASE(context, "%s were misaligned %s.", part, boundary)};
+                     .detail = pr_intern_format("%s were misaligned %s.", part, boundary)};
 }
 
 Outcome check_file_alignment(Analysis *analysis, Direction direction)
@@ -196,7 +189,6 @@ Outcome check_memory_alignment(Analysis *analysis, Direction direction)
 Outcome check_rereading(Analysis *analysis, Direction direction)
 {
     (void)direction;
-    const Context *context = analysis->context;
     double read = 0;
     double repeated = 0;
     for (uint32_t file = 0; file < analysis->run->file_count; file++) {
@@ -213,14 +205,13 @@ Outcome check_rereading(Analysis *analysis, Direction direction)
     return (Outcome){
         .is_flagged = read >= REREADING_RATIO * (read - repeated) && repeated > SMALL_REQUEST_SIZE,
         .time_lost = analysis->summary.slowest.of[READ_TIME] * repeated / read,
-        .detail = PHRASE(context, "At least %s of the %s read had been read before.",
-                         figure(context, repeated / read, "ratio"), figure(context, read, "B"))};
+        .detail = pr_intern_format("At least %s of the %s read had been read before.",
+                                   pr_figure(repeated / read, "ratio"), pr_figure(read, "B"))};
 }
 
 Outcome check_stdio(Analysis *analysis, Direction direction)
 {
     (void)direction;
-    const Context *context = analysis->context;
     const Layer *stdio = &analysis->run->layers[LAYER_STDIO];
     double bytes = measures_bytes(&analysis->sum);
     if (!stdio->is_present || bytes == 0) {
@@ -230,7 +221,6 @@ Outcome check_stdio(Analysis *analysis, Direction direction)
     double moving = share_of(layer_time(stdio) - stdio->metadata_time, layer_time(stdio));
     return (Outcome){.is_flagged = share > NOTABLE_SHARE,
                      .time_lost = stdio->slowest_time * fmax(0, fmin(moving, 1)),
-                     .detail =
-                         PHRASE(context, "STDIO carries %s of the %s moved.",
-                                figure(context, share, "ratio"), figure(context, bytes, "B"))};
+                     .detail = pr_intern_format("STDIO carries %s of the %s moved.",
+                                                pr_figure(share, "ratio"), pr_figure(bytes, "B"))};
 }

@@ -11,7 +11,7 @@ typedef struct Explanation {
 } Explanation;
 
 /* Replaces both texts. */
-void rules_explain(const Context *context, const Measures *measures, Explanation *explanation);
+void rules_explain(const Measures *measures, Explanation *explanation);
 void explanation_release(Explanation *explanation);
 
 #endif

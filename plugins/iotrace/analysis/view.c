@@ -24,10 +24,9 @@ static double steepest_slope(double threshold)
 View view_make(Selection selection, const Keys *keys)
 {
     const Context *context = selection.run->context;
-    const PrMemoryApi *memory = context->host->memory;
     View view = {.groups = groups_make(selection, keys),
-                 .is_flagged = memory->allocate(keys->count + 1, sizeof(bool))};
-    Load *loads = memory->allocate(keys->count, sizeof *loads);
+                 .is_flagged = pr_allocate(keys->count + 1, sizeof(bool))};
+    Load *loads = pr_allocate(keys->count, sizeof *loads);
     Load total = {0};
     for (uint32_t key = 0; key < keys->count; key++) {
         Measures measures = view_measure(groups_get(&view.groups, key));
@@ -43,7 +42,7 @@ View view_make(Selection selection, const Keys *keys)
         if (slope <= steepest) {
             view.is_flagged[key] = true;
             view.bottlenecks =
-                memory->append(view.bottlenecks, view.bottleneck_count, sizeof(Bottleneck));
+                pr_array_append(view.bottlenecks, view.bottleneck_count, sizeof(Bottleneck));
             view.bottlenecks[view.bottleneck_count++] =
                 (Bottleneck){key, slope, time * fmax(0, 1 - slope)};
         }

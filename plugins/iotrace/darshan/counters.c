@@ -88,7 +88,7 @@ static void remark_on_negative_time(LogReader *reader, LayerId layer, const Laye
 {
     if (totals->traffic[READ].time < 0 || totals->traffic[WRITE].time < 0 ||
         totals->metadata_time < 0) {
-        char *text = reader->run->context->host->memory->format(
+        char *text = pr_format(
             "some %s times are negative, a fault of old Darshan releases; the layer's totals keep "
             "them as stored, and the analysis takes them as zero",
             layer_name(layer));

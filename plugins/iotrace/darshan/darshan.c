@@ -39,14 +39,13 @@ static bool read_module(LogReader *reader, ModuleId module, uint32_t version)
 
 static Module *list_module(Run *run, const Slot *slot)
 {
-    const char *name = intern_text(run->context, slot->module);
+    const char *name = pr_intern_string(slot->module);
     size_t index = 0;
     while (index < run->module_count && run->modules[index].name != name) {
         index++;
     }
     if (index == run->module_count) {
-        const PrMemoryApi *memory = run->context->host->memory;
-        run->modules = memory->append(run->modules, run->module_count++, sizeof *run->modules);
+        run->modules = pr_array_append(run->modules, run->module_count++, sizeof *run->modules);
         run->modules[index] = (Module){.name = name, .version = slot->version};
     }
     run->modules[index].is_partial |= slot->is_partial;
@@ -55,26 +54,25 @@ static Module *list_module(Run *run, const Slot *slot)
 
 static void remark_on_header(Run *run, const Log *log)
 {
-    const PrMemoryApi *memory = run->context->host->memory;
     const char *file = log->file->name;
     if (log->format == FORMAT_3_20) {
         run_remark(run, PR_WARNING, file,
-                   memory->format("Darshan 3.2.0 wrote this log, and could corrupt counters"));
+                   pr_format("Darshan 3.2.0 wrote this log, and could corrupt counters"));
     }
     for (size_t i = 0; i < log->slot_count; i++) {
         const Slot *slot = &log->slots[i];
         if (slot->module == NULL) {
             run_remark(run, PR_WARNING, file,
-                       memory->format("the module in slot %zu is unknown to us, and was left out",
-                                      slot->number));
+                       pr_format("the module in slot %zu is unknown to us, and was left out",
+                                 slot->number));
             continue;
         }
         list_module(run, slot);
         if (slot->is_partial) {
             run_remark(run, PR_WARNING, file,
-                       memory->format("the %s data is partial: Darshan ran out of room, so its "
-                                      "totals are lower bounds",
-                                      slot->module));
+                       pr_format("the %s data is partial: Darshan ran out of room, so its "
+                                 "totals are lower bounds",
+                                 slot->module));
         }
     }
 }
@@ -88,9 +86,8 @@ static void read_slot(LogReader *reader, ModuleId module, const Slot *slot)
         return;
     }
     run_remark(run, PR_WARNING, reader->log->file->name,
-               run->context->host->memory->format(
-                   "the %s module was left out: its version, %" PRIu32 ", is unknown to us",
-                   slot->module, slot->version));
+               pr_format("the %s module was left out: its version, %" PRIu32 ", is unknown to us",
+                         slot->module, slot->version));
 }
 
 static void read_modules(LogReader *reader)
@@ -117,16 +114,15 @@ static void read_modules(LogReader *reader)
 /* The lines after the command are "type<TAB>mount point". */
 static void take_mounts(Run *run, const Log *log)
 {
-    const PrHost *host = run->context->host;
     PrText lines = pr_text_of(log->text);
     pr_text_cut(&lines, '\n');
     while (lines.size > 0) {
         PrText point = pr_text_cut(&lines, '\n');
         PrText type = pr_text_cut(&point, '\t');
-        size_t count = host->dict->count(run->mount_points);
-        if (point.size > 0 && host->dict->add(run->mount_points, point) == count) {
-            run->mount_types = host->memory->append(run->mount_types, count, sizeof(char *));
-            run->mount_types[count] = host->text->intern(type);
+        size_t count = pr_dict_count(run->mount_points);
+        if (point.size > 0 && pr_dict_add(run->mount_points, point) == count) {
+            run->mount_types = pr_array_append(run->mount_types, count, sizeof(char *));
+            run->mount_types[count] = pr_intern(type);
         }
     }
 }
@@ -171,16 +167,15 @@ static void add_slowest_times(const LogReader *reader, size_t first_process, Pha
 
 static bool read_log(Run *run, const Log *log, Phases *phases, PrError *error)
 {
-    const PrHost *host = run->context->host;
     size_t first_process = run->process_count;
     LogReader reader = {.run = run,
                         .log = log,
-                        .region = region_open(host, log->file, error),
+                        .region = region_open(log->file, error),
                         .first_rank = (int64_t)run->ranks,
                         .delay = (double)(log->start - run->start) / (double)PR_SECOND,
-                        .name_ids = host->dict->create(),
-                        .counted = {.host = host},
-                        .traced = {.host = host}};
+                        .name_ids = pr_dict_create(),
+                        .counted = {0},
+                        .traced = {0}};
     remark_on_header(run, log);
     take_mounts(run, log);
     reader_take_names(&reader);
@@ -193,7 +188,7 @@ static bool read_log(Run *run, const Log *log, Phases *phases, PrError *error)
 
     bool ok = !region_has_failed(reader.region);
     region_close(reader.region);
-    host->dict->destroy(reader.name_ids);
+    pr_dict_destroy(reader.name_ids);
     free(reader.named_files);
     cells_release(&reader.counted);
     cells_release(&reader.traced);
@@ -221,7 +216,6 @@ static PrText application_of(PrText command)
 
 static void describe_job(Run *run, Job job)
 {
-    const PrHost *host = run->context->host;
     const Log *largest = job.logs;
     size_t ranks = 0;
     for (const Log *log = job.logs; log < job.logs + job.log_count; log++) {
@@ -231,10 +225,10 @@ static void describe_job(Run *run, Job job)
     PrText text = pr_text_of(largest->text);
     PrText command = pr_text_trim(pr_text_cut(&text, '\n'));
     run->start = job.logs[0].start;
-    run->job = PHRASE(run->context, "%" PRId64, largest->job);
-    run->user = PHRASE(run->context, "%" PRId64, largest->user);
-    run->command = host->text->intern(command);
-    run->application = host->text->intern(application_of(command));
+    run->job = pr_intern_format("%" PRId64, largest->job);
+    run->user = pr_intern_format("%" PRId64, largest->user);
+    run->command = pr_intern(command);
+    run->application = pr_intern(application_of(command));
     run->ranks_per_row = (ranks + HEAT_MAP_ROWS - 1) / HEAT_MAP_ROWS;
 }
 

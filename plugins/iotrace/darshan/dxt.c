@@ -92,7 +92,7 @@ static bool read_record(LogReader *reader, Trace *trace)
     }
     PrText host = {head + HOST_OFFSET, strnlen(head + HOST_OFFSET, HOST_SIZE)};
     if (host.size > 0) {
-        run->processes[process].host = run->context->host->text->intern(host);
+        run->processes[process].host = pr_intern(host);
     }
     trace->key = (CellKey){{reader_file(reader, head), process, NO_ID}};
     trace->row = reader_row(reader, head);
@@ -135,10 +135,9 @@ static void sum_requests(const Cells *cells, double sign, double *by_file)
 void dxt_merge(LogReader *reader)
 {
     Run *run = reader->run;
-    const PrMemoryApi *memory = run->context->host->memory;
     double *untraced = NULL;
     if (reader->traced.count > 0) {
-        untraced = memory->allocate(run->file_count, sizeof *untraced);
+        untraced = pr_allocate(run->file_count, sizeof *untraced);
         sum_requests(&reader->counted, 1, untraced);
         sum_requests(&reader->traced, -1, untraced);
     }
@@ -159,8 +158,8 @@ void dxt_merge(LogReader *reader)
     }
     if (lacks_some) {
         run_remark(run, PR_INFO, reader->log->file->name,
-                   memory->format("DXT and the counters differ on some files, which the timeline "
-                                  "view therefore leaves out"));
+                   pr_format("DXT and the counters differ on some files, which the timeline "
+                             "view therefore leaves out"));
     }
     free(untraced);
 }

@@ -21,8 +21,7 @@ static bool load_log(void *context, size_t item, size_t worker, PrError *error)
     (void)error;
     Search *search = context;
     Attempt *attempt = &search->attempts[worker];
-    attempt->ok =
-        log_load(search->context->host, &search->files[item], &attempt->log, &attempt->error);
+    attempt->ok = log_load(&search->files[item], &attempt->log, &attempt->error);
     return true;
 }
 
@@ -30,7 +29,7 @@ static bool is_chosen(const Context *context, const Log *log)
 {
     int64_t id = 0;
     return context->job == NULL || jobs_are_merged(context) ||
-           (context->host->parse->integer(pr_text_of(context->job), &id) && id == log->job);
+           (pr_parse_integer(pr_text_of(context->job), &id) && id == log->job);
 }
 
 static bool keep_log(void *context, size_t item, size_t worker, PrError *error)
@@ -45,14 +44,12 @@ static bool keep_log(void *context, size_t item, size_t worker, PrError *error)
     }
     log_release(&attempt->log);
     if (attempt->ok) {
-        search->context->host->text->fail(&search->last_error, "no Darshan log is of job %s",
-                                          search->context->job);
+        pr_fail(&search->last_error, "no Darshan log is of job %s", search->context->job);
         return true;
     }
     search->last_error = attempt->error;
     if (search->file_count > 1) {
-        search->context->host->source->skip(search->context->source, NULL, 0, 1, "%s",
-                                            attempt->error.message);
+        pr_skip(search->context->source, NULL, 0, 1, "%s", attempt->error.message);
     }
     return true;
 }
@@ -91,10 +88,10 @@ static bool continues_job(const Log *log, const Log *previous, double job_end)
            (double)log->start < job_end + (double)PR_DAY;
 }
 
-static void group_logs(const PrHost *host, JobList *list, bool as_one)
+static void group_logs(JobList *list, bool as_one)
 {
     qsort(list->logs, list->log_count, sizeof *list->logs, as_one ? compare_starts : compare_jobs);
-    list->jobs = host->memory->allocate(list->log_count, sizeof *list->jobs);
+    list->jobs = pr_allocate(list->log_count, sizeof *list->jobs);
     double job_end = 0;
     for (size_t i = 0; i < list->log_count; i++) {
         const Log *log = &list->logs[i];
@@ -111,17 +108,16 @@ static void group_logs(const PrHost *host, JobList *list, bool as_one)
 bool jobs_find(const Context *context, const PrFile *files, size_t count, JobList *list,
                PrError *error)
 {
-    const PrHost *host = context->host;
-    *list = (JobList){.logs = host->memory->allocate(count, sizeof *list->logs)};
+    *list = (JobList){.logs = pr_allocate(count, sizeof *list->logs)};
     Search search = {.context = context, .files = files, .file_count = count, .list = list};
-    search.attempts = host->memory->allocate(host->workers->count(), sizeof *search.attempts);
-    host->workers->run(count, load_log, keep_log, &search, error);
+    search.attempts = pr_allocate(pr_worker_count(), sizeof *search.attempts);
+    pr_workers_run(count, load_log, keep_log, &search, error);
     free(search.attempts);
     if (list->log_count == 0) {
         *error = search.last_error;
         return false;
     }
-    group_logs(host, list, jobs_are_merged(context));
+    group_logs(list, jobs_are_merged(context));
     return true;
 }
 

@@ -62,7 +62,7 @@ bool log_has_magic(PrText head)
            (has_magic_in_order(head.data, false) || has_magic_in_order(head.data, true));
 }
 
-static bool take_format(const PrHost *host, const char *preamble, Log *log, PrError *error)
+static bool take_format(const char *preamble, Log *log, PrError *error)
 {
     log->is_big_endian = has_magic_in_order(preamble, true);
     PrText version = {preamble, strnlen(preamble, WORD_SIZE)};
@@ -72,10 +72,10 @@ static bool take_format(const PrHost *host, const char *preamble, Log *log, PrEr
             return true;
         }
     }
-    return host->text->fail(error, "%s: Darshan log format %s is not one of 3.00 to 3.41; %s",
-                            log->file->name, host->text->intern(version),
-                            pr_text_starts(version, "2.") ? "read it with Darshan 2's own tools"
-                                                          : "it may need a newer perfreport");
+    return pr_fail(error, "%s: Darshan log format %s is not one of 3.00 to 3.41; %s",
+                   log->file->name, pr_intern(version),
+                   pr_text_starts(version, "2.") ? "read it with Darshan 2's own tools"
+                                                 : "it may need a newer perfreport");
 }
 
 static Extent extent_at(const Log *log, const char *bytes, size_t index)
@@ -84,7 +84,7 @@ static Extent extent_at(const Log *log, const char *bytes, size_t index)
                     (uint64_t)log_integer(log, bytes, 2 * index + 1)};
 }
 
-static void take_slots(const PrHost *host, const char *header, const HeaderLayout *layout, Log *log)
+static void take_slots(const char *header, const HeaderLayout *layout, Log *log)
 {
     const char *flag_bytes = header + layout->partial_flags;
     uint64_t flags = layout == &LARGE_HEADER ? (uint64_t)log_integer(log, flag_bytes, 0)
@@ -98,34 +98,34 @@ static void take_slots(const PrHost *host, const char *header, const HeaderLayou
                          log_half_word(log, header + layout->versions + i * sizeof(uint32_t)),
                      .is_partial = (flags >> i & 1) != 0};
         if (slot.extent.size > 0 || (slot.is_partial && slot.module != NULL)) {
-            log->slots = host->memory->append(log->slots, log->slot_count, sizeof *log->slots);
+            log->slots = pr_array_append(log->slots, log->slot_count, sizeof *log->slots);
             log->slots[log->slot_count++] = slot;
         }
     }
 }
 
-static uint64_t unpacked_size(const PrHost *host, const PrFile *file)
+static uint64_t unpacked_size(const PrFile *file)
 {
     PrError ignored;
-    PrStream *stream = host->input->open(file->path, PR_READ_BINARY, &ignored);
+    PrStream *stream = pr_stream_open(file->path, PR_READ_BINARY, &ignored);
     char block[LARGEST_HEADER];
     uint64_t size = 0;
     size_t got = 0;
-    while (stream != NULL && (got = host->input->read(stream, block, sizeof block)) > 0) {
+    while (stream != NULL && (got = pr_stream_read(stream, block, sizeof block)) > 0) {
         size += got;
     }
-    host->input->close(stream, NULL);
+    pr_stream_close(stream, NULL);
     return size;
 }
 
 /* The job's data has no entry in the header: it runs up to whatever comes next. */
-static uint64_t job_end(const PrHost *host, const Log *log)
+static uint64_t job_end(const Log *log)
 {
     uint64_t end = log->names.offset;
     for (size_t i = 0; end == 0 && i < log->slot_count; i++) {
         end = log->slots[i].extent.offset;
     }
-    return end != 0 ? end : unpacked_size(host, log->file);
+    return end != 0 ? end : unpacked_size(log->file);
 }
 
 static bool is_date(int64_t seconds, int64_t nanoseconds)
@@ -163,7 +163,7 @@ static bool take_job_numbers(Region *region, Log *log)
     return true;
 }
 
-static bool take_job(const PrHost *host, Region *region, Log *log)
+static bool take_job(Region *region, Log *log)
 {
     char block[JOB_METADATA_SIZE];
     if (!take_job_numbers(region, log) || !region_read(region, block, sizeof block)) {
@@ -173,18 +173,18 @@ static bool take_job(const PrHost *host, Region *region, Log *log)
     size_t got = 0;
     while (text.size < JOB_TEXT_LIMIT &&
            (got = region_read_some(region, block, sizeof block)) > 0) {
-        host->text->append(&text, (PrText){block, got});
+        pr_append(&text, (PrText){block, got});
     }
-    log->text = host->memory->copy(pr_text_of(text.data != NULL ? text.data : ""));
+    log->text = pr_copy(pr_text_of(text.data != NULL ? text.data : ""));
     free(text.data);
     return !region_has_failed(region);
 }
 
-static bool read_header(const PrHost *host, Region *region, Log *log, PrError *error)
+static bool read_header(Region *region, Log *log, PrError *error)
 {
     char header[LARGEST_HEADER];
     region_enter(region, "header", (Extent){0, PREAMBLE_SIZE}, COMPRESSION_NONE);
-    if (!region_read(region, header, PREAMBLE_SIZE) || !take_format(host, header, log, error)) {
+    if (!region_read(region, header, PREAMBLE_SIZE) || !take_format(header, log, error)) {
         return false;
     }
     const HeaderLayout *layout = log->format == FORMAT_3_41 ? &LARGE_HEADER : &SMALL_HEADER;
@@ -198,8 +198,8 @@ static bool read_header(const PrHost *host, Region *region, Log *log, PrError *e
         return region_fail(region, "the kind of compression is unknown");
     }
     log->compression = (Compression)compression;
-    take_slots(host, header, layout, log);
-    uint64_t end = job_end(host, log);
+    take_slots(header, layout, log);
+    uint64_t end = job_end(log);
     if (end <= layout->size) {
         return region_fail(region, "there is no room for the job's description");
     }
@@ -207,11 +207,11 @@ static bool read_header(const PrHost *host, Region *region, Log *log, PrError *e
     return true;
 }
 
-bool log_load(const PrHost *host, const PrFile *file, Log *log, PrError *error)
+bool log_load(const PrFile *file, Log *log, PrError *error)
 {
     *log = (Log){.file = file};
-    Region *region = region_open(host, file, error);
-    bool ok = read_header(host, region, log, error) && take_job(host, region, log);
+    Region *region = region_open(file, error);
+    bool ok = read_header(region, log, error) && take_job(region, log);
     region_close(region);
     return ok;
 }

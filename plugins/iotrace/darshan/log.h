@@ -39,7 +39,7 @@ typedef struct Log {
 bool log_has_magic(PrText head);
 
 /* Call log_release whether or not this succeeds. `file` must outlive the log. */
-bool log_load(const PrHost *host, const PrFile *file, Log *log, PrError *error);
+bool log_load(const PrFile *file, Log *log, PrError *error);
 void log_release(Log *log);
 
 /* Word number `index` of a record, in the log's byte order. */

@@ -24,18 +24,17 @@ static bool read_name(LogReader *reader, PrBuffer *name)
         return false;
     }
     name->size = 0;
-    reader->run->context->host->text->append(name, (PrText){bytes, strnlen(bytes, size)});
+    pr_append(name, (PrText){bytes, strnlen(bytes, size)});
     return true;
 }
 
 /* Keeps the first name that an id is given. */
 static uint32_t bind_name(LogReader *reader, const void *id, PrText name)
 {
-    const PrHost *host = reader->run->context->host;
-    size_t count = host->dict->count(reader->name_ids);
-    size_t number = host->dict->add(reader->name_ids, (PrText){id, WORD_SIZE});
+    size_t count = pr_dict_count(reader->name_ids);
+    size_t number = pr_dict_add(reader->name_ids, (PrText){id, WORD_SIZE});
     if (number == count) {
-        reader->named_files = host->memory->append(reader->named_files, count, sizeof(uint32_t));
+        reader->named_files = pr_array_append(reader->named_files, count, sizeof(uint32_t));
         reader->named_files[number] = run_file(reader->run, name);
     }
     return reader->named_files[number];
@@ -61,8 +60,7 @@ void reader_take_names(LogReader *reader)
 
 uint32_t reader_file(LogReader *reader, const void *record)
 {
-    const PrDictApi *dict = reader->run->context->host->dict;
-    size_t number = dict->find(reader->name_ids, (PrText){record, WORD_SIZE});
+    size_t number = pr_dict_find(reader->name_ids, (PrText){record, WORD_SIZE});
     if (number != PR_NOT_FOUND) {
         return reader->named_files[number];
     }
@@ -97,9 +95,9 @@ uint32_t reader_process(LogReader *reader, const void *record)
         char digits[NUMBER_SIZE];
         snprintf(digits, sizeof digits, "%" PRId64, rank);
         run->processes[number] = (Process){.app = run->application,
-                                           .host = intern_text(run->context, UNKNOWN_HOST),
-                                           .rank = intern_text(run->context, digits),
-                                           .thread = intern_text(run->context, "0")};
+                                           .host = pr_intern_string(UNKNOWN_HOST),
+                                           .rank = pr_intern_string(digits),
+                                           .thread = pr_intern_string("0")};
     }
     return number;
 }

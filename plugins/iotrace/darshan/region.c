@@ -12,7 +12,6 @@ enum {
 };
 
 struct Region {
-    const PrHost *host;
     const PrFile *file;
     PrError *error;
     bool has_failed;
@@ -35,10 +34,9 @@ struct Region {
     char decoded[BLOCK_SIZE];
 };
 
-Region *region_open(const PrHost *host, const PrFile *file, PrError *error)
+Region *region_open(const PrFile *file, PrError *error)
 {
-    Region *region = host->memory->allocate(1, sizeof *region);
-    region->host = host;
+    Region *region = pr_allocate(1, sizeof *region);
     region->file = file;
     region->error = error;
     return region;
@@ -58,16 +56,15 @@ void region_close(Region *region)
         inflateEnd(&region->zlib);
     }
     end_bzip2(region);
-    region->host->input->close(region->stream, NULL);
+    pr_stream_close(region->stream, NULL);
     free(region);
 }
 
 bool region_fail(Region *region, const char *cause)
 {
     if (!region->has_failed) {
-        region->host->text->fail(region->error,
-                                 "%s: this Darshan log is damaged: in the %s data, %s",
-                                 region->file->name, region->name, cause);
+        pr_fail(region->error, "%s: this Darshan log is damaged: in the %s data, %s",
+                region->file->name, region->name, cause);
     }
     region->has_failed = true;
     return false;
@@ -82,15 +79,14 @@ bool region_has_failed(const Region *region)
 static size_t read_stored(Region *region, uint64_t end)
 {
     size_t wanted = end - region->offset < BLOCK_SIZE ? (size_t)(end - region->offset) : BLOCK_SIZE;
-    size_t got = region->host->input->read(region->stream, region->stored, wanted);
+    size_t got = pr_stream_read(region->stream, region->stored, wanted);
     region->offset += got;
     if (got < wanted) {
-        if (region->host->input->close(region->stream, region->error)) {
-            region->host->text->fail(region->error,
-                                     "%s: this Darshan log is cut short at byte %llu, before the "
-                                     "end of its %s data; copy it again",
-                                     region->file->name, (unsigned long long)region->offset,
-                                     region->name);
+        if (pr_stream_close(region->stream, region->error)) {
+            pr_fail(region->error,
+                    "%s: this Darshan log is cut short at byte %llu, before the "
+                    "end of its %s data; copy it again",
+                    region->file->name, (unsigned long long)region->offset, region->name);
         }
         region->stream = NULL;
         region->has_failed = true;
@@ -100,7 +96,6 @@ static size_t read_stored(Region *region, uint64_t end)
 
 void region_enter(Region *region, const char *name, Extent extent, Compression compression)
 {
-    const PrInputApi *input = region->host->input;
     region->name = name;
     region->extent = extent;
     region->compression = compression;
@@ -111,8 +106,8 @@ void region_enter(Region *region, const char *name, Extent extent, Compression c
         region_fail(region, "the length is impossible");
     }
     if (!region->has_failed && (region->stream == NULL || extent.offset < region->offset)) {
-        input->close(region->stream, NULL);
-        region->stream = input->open(region->file->path, PR_READ_BINARY, region->error);
+        pr_stream_close(region->stream, NULL);
+        region->stream = pr_stream_open(region->file->path, PR_READ_BINARY, region->error);
         region->offset = 0;
         region->has_failed = region->stream == NULL;
     }
@@ -226,7 +221,7 @@ bool region_read_string(Region *region, PrBuffer *text, size_t limit)
     while (text->size <= limit && region_has_more(region)) {
         size_t available = region->ready.size;
         PrText part = pr_text_cut(&region->ready, '\0');
-        region->host->text->append(text, part);
+        pr_append(text, part);
         if (part.size < available) {
             return true;
         }

@@ -2,7 +2,7 @@
 #ifndef IOTRACE_DARSHAN_REGION_H
 #define IOTRACE_DARSHAN_REGION_H
 
-#include <perfreport/plugin.h>
+#include <perfreport/kit.h>
 
 typedef enum Compression { COMPRESSION_ZLIB, COMPRESSION_BZIP2, COMPRESSION_NONE } Compression;
 
@@ -17,7 +17,7 @@ typedef struct Extent {
 typedef struct Region Region;
 
 /* Never NULL. `file` and `error` must outlive it. */
-Region *region_open(const PrHost *host, const PrFile *file, PrError *error);
+Region *region_open(const PrFile *file, PrError *error);
 void region_close(Region *region);
 
 /* Moves to another region; moving backwards costs more. `name` is for messages, and is kept. */

@@ -1,24 +1,23 @@
 #include "iotrace/dftracer/bindings.h"
 
-Bindings bindings_create(const PrHost *host)
+Bindings bindings_create(void)
 {
-    return (Bindings){.host = host, .hashes = host->dict->create()};
+    return (Bindings){.hashes = pr_dict_create()};
 }
 
 void bindings_release(Bindings *bindings)
 {
-    bindings->host->dict->destroy(bindings->hashes);
+    pr_dict_destroy(bindings->hashes);
     free(bindings->targets);
 }
 
 /* The hash's target, which starts as `initial`. */
 static uint32_t *target_of(Bindings *bindings, PrText hash, uint32_t initial)
 {
-    const PrHost *host = bindings->host;
-    size_t count = host->dict->count(bindings->hashes);
-    size_t number = host->dict->add(bindings->hashes, hash);
+    size_t count = pr_dict_count(bindings->hashes);
+    size_t number = pr_dict_add(bindings->hashes, hash);
     if (number == count) {
-        bindings->targets = host->memory->append(bindings->targets, count, sizeof(uint32_t));
+        bindings->targets = pr_array_append(bindings->targets, count, sizeof(uint32_t));
         bindings->targets[number] = initial;
     }
     return &bindings->targets[number];

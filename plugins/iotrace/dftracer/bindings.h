@@ -5,13 +5,12 @@
 #include "iotrace/model/cells.h"
 
 typedef struct Bindings {
-    const PrHost *host;
     PrDict *hashes;    /* numbers `targets` */
     uint32_t *targets; /* NO_ID for a hash that was used, but not yet bound */
     bool was_bound_late;
 } Bindings;
 
-Bindings bindings_create(const PrHost *host);
+Bindings bindings_create(void);
 void bindings_release(Bindings *bindings);
 
 void bindings_set(Bindings *bindings, PrText hash, uint32_t target);

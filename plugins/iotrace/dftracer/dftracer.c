@@ -64,15 +64,14 @@ static double earliest_start(const Events *events)
 static bool guess_file_start(void *context, size_t item, size_t worker, PrError *error)
 {
     Reader *reader = context;
-    const PrInputApi *input = reader->context->host->input;
     Events *events = &reader->events[worker];
-    PrStream *stream = input->open(reader->files[item].path, PR_READ_TEXT, error);
+    PrStream *stream = pr_stream_open(reader->files[item].path, PR_READ_TEXT, error);
     if (stream == NULL) {
         return false;
     }
     double earliest = INFINITY;
     PrChunk chunk;
-    while (earliest == INFINITY && input->next_chunk(stream, &chunk)) {
+    while (earliest == INFINITY && pr_stream_next_chunk(stream, &chunk)) {
         events_parse(events, chunk.text, EVENTS_TO_GUESS_FROM);
         if (earliest_start(events) == INFINITY) {
             events_parse(events, chunk.text, SIZE_MAX);
@@ -80,14 +79,13 @@ static bool guess_file_start(void *context, size_t item, size_t worker, PrError 
         earliest = earliest_start(events);
     }
     reader->earliest[item] = earliest;
-    return input->close(stream, error);
+    return pr_stream_close(stream, error);
 }
 
 static bool guess_origin(Reader *reader, size_t file_count, double *origin, PrError *error)
 {
-    const PrHost *host = reader->context->host;
-    reader->earliest = host->memory->allocate(file_count, sizeof *reader->earliest);
-    bool ok = host->workers->run(file_count, guess_file_start, NULL, reader, error);
+    reader->earliest = pr_allocate(file_count, sizeof *reader->earliest);
+    bool ok = pr_workers_run(file_count, guess_file_start, NULL, reader, error);
     *origin = INFINITY;
     for (size_t i = 0; i < file_count; i++) {
         *origin = fmin(*origin, reader->earliest[i]);
@@ -107,7 +105,6 @@ static bool parse_chunk(void *context, const PrChunk *chunk, size_t worker, PrEr
 static void report_faults(Reader *reader, const PrChunk *chunk, const Events *events)
 {
     PrSource *source = reader->context->source;
-    const PrSourceApi *api = reader->context->host->source;
     const char *file = reader->files[chunk->file].name;
     for (size_t i = 0; i < events->count; i++) {
         const Event *event = &events->items[i];
@@ -120,12 +117,11 @@ static void report_faults(Reader *reader, const PrChunk *chunk, const Events *ev
         } else if (chunk->lacks_line_end && i + 1 == events->count) {
             cause = "the last line is cut short, as when a job is killed";
         }
-        api->skip(source, file, chunk->first_line + event->line, 1, "%s", cause);
+        pr_skip(source, file, chunk->first_line + event->line, 1, "%s", cause);
         reader->skipped_lines++;
     }
     if (chunk->is_cut) {
-        api->note(source, PR_WARNING, file, 0,
-                  "the file is cut short; its later calls are missing");
+        pr_note(source, PR_WARNING, file, 0, "the file is cut short; its later calls are missing");
     }
 }
 
@@ -142,25 +138,23 @@ static bool deliver_chunk(void *context, const PrChunk *chunk, size_t worker, Pr
 
 static Run *replay_files(Reader *reader, size_t count, double origin, PrError *error)
 {
-    const PrHost *host = reader->context->host;
     PrChunkJob job = {.files = reader->files,
                       .file_count = count,
                       .context = reader,
                       .parse = parse_chunk,
                       .deliver = deliver_chunk};
     replay_init(&reader->replay, reader->context, origin);
-    bool ok = host->input->read_chunks(&job, error);
+    bool ok = pr_read_chunks(&job, error);
     if (ok && replay_needs_restart(&reader->replay)) {
         reader->is_rereading = true;
         replay_restart(&reader->replay);
-        ok = host->input->read_chunks(&job, error);
+        ok = pr_read_chunks(&job, error);
     }
     Run *run = replay_finish(&reader->replay);
     if (ok && run->traced_calls == 0) {
-        ok =
-            host->text->fail(error, "%s%s: no calls in this trace%s", reader->files[0].name,
-                             count > 1 ? " and the other files" : "",
-                             reader->skipped_lines > 0 ? "; each line must be one JSON event" : "");
+        ok = pr_fail(error, "%s%s: no calls in this trace%s", reader->files[0].name,
+                     count > 1 ? " and the other files" : "",
+                     reader->skipped_lines > 0 ? "; each line must be one JSON event" : "");
     }
     if (!ok) {
         run_destroy(run);
@@ -171,12 +165,10 @@ static Run *replay_files(Reader *reader, size_t count, double origin, PrError *e
 
 Run *dftracer_read(const Context *context, const PrFile *files, size_t count, PrError *error)
 {
-    const PrHost *host = context->host;
-    size_t worker_count = host->workers->count();
+    size_t worker_count = pr_worker_count();
     Reader reader = {.context = context, .files = files};
-    reader.events = host->memory->allocate(worker_count, sizeof *reader.events);
+    reader.events = pr_allocate(worker_count, sizeof *reader.events);
     for (size_t i = 0; i < worker_count; i++) {
-        reader.events[i].host = host;
     }
     double origin = 0;
     Run *run = guess_origin(&reader, count, &origin, error)

@@ -14,7 +14,7 @@ typedef struct Function {
     bool counts_items;   /* fread and fwrite */
 } Function;
 
-static bool read_number(const Events *events, PrText text, double *number)
+static bool read_number(PrText text, double *number)
 {
     uint64_t whole = 0;
     bool is_plain = text.size <= EXACT_DIGITS;
@@ -33,12 +33,11 @@ static bool read_number(const Events *events, PrText text, double *number)
         *number = (double)(int64_t)whole;
         return true;
     }
-    return events->host->parse->number(text, number) && fabs(*number) < LARGEST_NUMBER;
+    return pr_parse_number(text, number) && fabs(*number) < LARGEST_NUMBER;
 }
 
 /* False if the field is absent or no sensible number. */
-static inline bool number_of(const Events *events, const Fields *fields, Field field,
-                             double *number)
+static inline bool number_of(const Fields *fields, Field field, double *number)
 {
     PrText text = fields_get(fields, field);
     if (text.size == 0) {
@@ -52,14 +51,13 @@ static inline bool number_of(const Events *events, const Fields *fields, Field f
             return true;
         }
     }
-    return read_number(events, text, number);
+    return read_number(text, number);
 }
 
-static inline double number_or(const Events *events, const Fields *fields, Field field,
-                               double fallback)
+static inline double number_or(const Fields *fields, Field field, double fallback)
 {
     double number = 0;
-    return number_of(events, fields, field, &number) ? number : fallback;
+    return number_of(fields, field, &number) ? number : fallback;
 }
 
 static const Function *function_called(Events *events, PrText name)
@@ -69,13 +67,11 @@ static const Function *function_called(Events *events, PrText name)
     if (events->functions != NULL && same_token(events->functions[*recent].name, name)) {
         return &events->functions[*recent];
     }
-    const PrDictApi *dict = events->host->dict;
-    size_t number = dict->find(events->function_names, name);
+    size_t number = pr_dict_find(events->function_names, name);
     if (number == PR_NOT_FOUND) {
-        number = dict->add(events->function_names, name);
-        events->functions =
-            events->host->memory->append(events->functions, number, sizeof(Function));
-        events->functions[number] = (Function){.name = dict->key(events->function_names, number),
+        number = pr_dict_add(events->function_names, name);
+        events->functions = pr_array_append(events->functions, number, sizeof(Function));
+        events->functions[number] = (Function){.name = pr_dict_key(events->function_names, number),
                                                .kind = call_kind_of(name),
                                                .has_own_offset = pr_text_starts(name, "p"),
                                                .counts_items = pr_text_starts(name, "f")};
@@ -90,18 +86,17 @@ static inline Reference reference_to(const Fields *fields, Field name, Field has
     return text.size > 0 ? (Reference){text, false} : (Reference){fields_get(fields, hash), true};
 }
 
-static void describe_request(const Events *events, const Fields *fields, const Function *function,
-                             Event *event)
+static void describe_request(const Fields *fields, const Function *function, Event *event)
 {
-    double result = number_or(events, fields, FIELD_RESULT, 0) * event->count;
-    result = number_or(events, fields, FIELD_RESULT_SUM, result);
+    double result = number_or(fields, FIELD_RESULT, 0) * event->count;
+    result = number_or(fields, FIELD_RESULT_SUM, result);
     if (function->counts_items) {
-        result *= number_or(events, fields, FIELD_ITEM_SIZE, 1);
+        result *= number_or(fields, FIELD_ITEM_SIZE, 1);
     }
     event->bytes = result > 0 ? result : 0;
     event->offset = OFFSET_CURRENT;
     if (function->has_own_offset || event->count > 1) {
-        double offset = number_or(events, fields, FIELD_OFFSET, OFFSET_UNKNOWN);
+        double offset = number_or(fields, FIELD_OFFSET, OFFSET_UNKNOWN);
         event->offset = offset >= 0 && event->count == 1 ? offset : OFFSET_UNKNOWN;
     }
 }
@@ -115,39 +110,39 @@ static void describe_io(Events *events, const Fields *fields, Event *event)
     event->bytes = 0;
     event->offset = OFFSET_UNKNOWN;
     if (function->kind <= CALL_WRITE) {
-        describe_request(events, fields, function, event);
+        describe_request(fields, function, event);
     } else if (function->kind == CALL_SEEK && event->layer == LAYER_POSIX) {
         /* lseek returns the new offset, but fseek does not. */
-        double offset = number_or(events, fields, FIELD_RESULT, OFFSET_UNKNOWN);
+        double offset = number_or(fields, FIELD_RESULT, OFFSET_UNKNOWN);
         event->offset = offset >= 0 ? offset : OFFSET_UNKNOWN;
     }
 }
 
 /* An aggregate stands for several calls, and gives either a sum or the value they share. */
-static bool take_aggregate(const Events *events, const Fields *fields, Event *event)
+static bool take_aggregate(const Fields *fields, Event *event)
 {
-    if (!number_of(events, fields, FIELD_CALL_COUNT, &event->count) || event->count < 1) {
+    if (!number_of(fields, FIELD_CALL_COUNT, &event->count) || event->count < 1) {
         return false;
     }
     double each = 0;
-    if (number_of(events, fields, FIELD_DURATION_SUM, &event->duration)) {
+    if (number_of(fields, FIELD_DURATION_SUM, &event->duration)) {
         return true;
     }
-    if (number_of(events, fields, FIELD_EACH_DURATION, &each)) {
+    if (number_of(fields, FIELD_EACH_DURATION, &each)) {
         event->duration = each * event->count;
         return true;
     }
-    return number_of(events, fields, FIELD_DURATION, &event->duration);
+    return number_of(fields, FIELD_DURATION, &event->duration);
 }
 
 static void describe_call(Events *events, const Fields *fields, bool is_aggregate, Event *event)
 {
     event->count = 1;
     event->name = fields_get(fields, FIELD_NAME);
-    bool has_duration = is_aggregate ? take_aggregate(events, fields, event)
-                                     : number_of(events, fields, FIELD_DURATION, &event->duration);
+    bool has_duration = is_aggregate ? take_aggregate(fields, event)
+                                     : number_of(fields, FIELD_DURATION, &event->duration);
     if (!has_duration || event->duration < 0 || event->name.data == NULL ||
-        !number_of(events, fields, FIELD_START, &event->start)) {
+        !number_of(fields, FIELD_START, &event->start)) {
         event->kind = EVENT_BROKEN;
         return;
     }
@@ -203,7 +198,6 @@ static bool describe(Events *events, const Fields *fields, Event *event)
 /* Takes a line that the scanner would not. False if it holds nothing of interest. */
 static bool describe_odd_line(Events *events, PrText line, Event *event)
 {
-    const PrHost *host = events->host;
     line = pr_text_trim(line);
     line = pr_text_trim(pr_text_after(line, pr_text_starts(line, "[")));
     line.size -= pr_text_ends(line, "]");
@@ -212,13 +206,13 @@ static bool describe_odd_line(Events *events, PrText line, Event *event)
         return false;
     }
     Fields fields = {0};
-    PrJson *tree = fields_parse(host, line, &fields);
+    PrJson *tree = fields_parse(line, &fields);
     if (tree == NULL) {
         event->kind = EVENT_BROKEN;
         return true;
     }
-    events->trees = host->memory->reserve(events->trees, &events->tree_capacity,
-                                          events->tree_count + 1, sizeof(PrJson *));
+    events->trees = pr_array_reserve(events->trees, &events->tree_capacity, events->tree_count + 1,
+                                     sizeof(PrJson *));
     events->trees[events->tree_count++] = tree;
     return describe(events, &fields, event);
 }
@@ -226,7 +220,7 @@ static bool describe_odd_line(Events *events, PrText line, Event *event)
 static void release_trees(Events *events)
 {
     while (events->tree_count > 0) {
-        events->host->json->release(events->trees[--events->tree_count]);
+        pr_json_release(events->trees[--events->tree_count]);
     }
 }
 
@@ -235,14 +229,14 @@ void events_parse(Events *events, PrText text, size_t most)
     release_trees(events);
     events->count = 0;
     if (events->function_names == NULL) {
-        events->function_names = events->host->dict->create();
-        events->shapes = shapes_create(events->host);
+        events->function_names = pr_dict_create();
+        events->shapes = shapes_create();
     }
     Fields fields = {.is_padded = true};
     for (uint32_t line = 0; text.size > 0 && events->count < most; line++) {
         if (events->count == events->capacity) {
-            events->items = events->host->memory->reserve(events->items, &events->capacity,
-                                                          events->count + 1, sizeof(Event));
+            events->items = pr_array_reserve(events->items, &events->capacity, events->count + 1,
+                                             sizeof(Event));
         }
         Event *event = &events->items[events->count];
         event->line = line;
@@ -259,7 +253,7 @@ void events_parse(Events *events, PrText text, size_t most)
 void events_release(Events *events)
 {
     release_trees(events);
-    events->host->dict->destroy(events->function_names);
+    pr_dict_destroy(events->function_names);
     free(events->shapes);
     free(events->functions);
     free(events->trees);

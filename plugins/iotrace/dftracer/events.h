@@ -44,10 +44,9 @@ enum { RECENT_FUNCTIONS = 32 };
 #define OFFSET_UNKNOWN (-1.0)
 #define OFFSET_CURRENT (-2.0)
 
-/* Start from {.host = host}. The events' texts last until the next parse, and while the chunk does.
+/* Start from all zeros. The events' texts last until the next parse, and while the chunk does.
  */
 typedef struct Events {
-    const PrHost *host;
     Event *items;
     size_t count;
     size_t capacity;

@@ -152,9 +152,9 @@ static void take_members(const PrJson *object, bool is_argument, Fields *fields)
 }
 
 /* Parses `line` without any comma that stands right before a closing brace. */
-static PrJson *parse_mended(const PrHost *host, PrText line)
+static PrJson *parse_mended(PrText line)
 {
-    char *mended = host->memory->allocate(line.size + 1, 1);
+    char *mended = pr_allocate(line.size + 1, 1);
     size_t size = 0;
     bool is_quoted = false;
     bool is_escaped = false;
@@ -168,15 +168,15 @@ static PrJson *parse_mended(const PrHost *host, PrText line)
         mended[size++] = c;
     }
     PrError ignored;
-    PrJson *tree = host->json->parse((PrText){mended, size}, NULL, &ignored);
+    PrJson *tree = pr_json_parse((PrText){mended, size}, NULL, &ignored);
     free(mended);
     return tree;
 }
 
-PrJson *fields_parse(const PrHost *host, PrText line, Fields *fields)
+PrJson *fields_parse(PrText line, Fields *fields)
 {
     line.size -= pr_text_ends(line, ",");
-    PrJson *tree = pr_text_starts(line, "{") ? parse_mended(host, line) : NULL;
+    PrJson *tree = pr_text_starts(line, "{") ? parse_mended(line) : NULL;
     if (tree != NULL) {
         fields->present = 0;
         take_members(tree, false, fields);

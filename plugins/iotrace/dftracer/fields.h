@@ -2,7 +2,7 @@
 #ifndef IOTRACE_DFTRACER_FIELDS_H
 #define IOTRACE_DFTRACER_FIELDS_H
 
-#include <perfreport/plugin.h>
+#include <perfreport/kit.h>
 
 typedef enum Field {
     FIELD_NAME,
@@ -58,6 +58,6 @@ const char *fields_scan(const char *line, Fields *fields, Values *values);
 
 /* The plain path, for a trimmed line. The fields point into the tree that it returns, which the
  * caller releases. NULL if the line is broken. */
-PrJson *fields_parse(const PrHost *host, PrText line, Fields *fields);
+PrJson *fields_parse(PrText line, Fields *fields);
 
 #endif

@@ -22,24 +22,21 @@ static void start_run(Replay *replay, const Context *context, double origin)
     replay->origin = origin;
     replay->first_start = INFINITY;
     replay->last_end = -INFINITY;
-    replay->position_keys = context->host->dict->create();
+    replay->position_keys = pr_dict_create();
 }
 
 static void release_run_state(Replay *replay)
 {
-    const PrHost *host = replay->run->context->host;
-    spans_release(&replay->spans, host);
-    host->dict->destroy(replay->position_keys);
+    spans_release(&replay->spans);
+    pr_dict_destroy(replay->position_keys);
     free(replay->positions);
     replay->positions = NULL;
 }
 
 void replay_init(Replay *replay, const Context *context, double origin)
 {
-    const PrHost *host = context->host;
-    *replay = (Replay){.files = bindings_create(host),
-                       .hosts = bindings_create(host),
-                       .host_names = host->dict->create()};
+    *replay = (Replay){
+        .files = bindings_create(), .hosts = bindings_create(), .host_names = pr_dict_create()};
     start_run(replay, context, origin);
 }
 
@@ -74,7 +71,7 @@ Run *replay_finish(Replay *replay)
     release_run_state(replay);
     bindings_release(&replay->files);
     bindings_release(&replay->hosts);
-    run->context->host->dict->destroy(replay->host_names);
+    pr_dict_destroy(replay->host_names);
     free(replay->process_key.data);
     return run;
 }
@@ -90,29 +87,27 @@ static PrText host_name_of(Replay *replay, Reference reference)
         return pr_text_of(UNKNOWN_HOST);
     }
     uint32_t number = reference.is_hash ? bindings_get(&replay->hosts, reference.text) : NO_ID;
-    const PrDictApi *dict = replay->run->context->host->dict;
-    return number != NO_ID ? dict->key(replay->host_names, number) : reference.text;
+    return number != NO_ID ? pr_dict_key(replay->host_names, number) : reference.text;
 }
 
 static uint32_t look_up_process(Replay *replay, const Event *event)
 {
     Run *run = replay->run;
-    const PrTextApi *text = run->context->host->text;
     PrText parts[] = {host_name_of(replay, event->host),
                       event->pid.size > 0 ? event->pid : pr_text_of("0"),
                       event->tid.size > 0 ? event->tid : pr_text_of("0")};
     replay->process_key.size = 0;
     for (size_t i = 0; i < PR_COUNT(parts); i++) {
-        text->append(&replay->process_key, parts[i]);
-        text->append(&replay->process_key, pr_text_of("#"));
+        pr_append(&replay->process_key, parts[i]);
+        pr_append(&replay->process_key, pr_text_of("#"));
     }
     uint32_t number =
         run_process(run, (PrText){replay->process_key.data, replay->process_key.size});
     if (run->processes[number].app == NULL) {
-        run->processes[number] = (Process){.app = intern_text(run->context, "app"),
-                                           .host = text->intern(parts[0]),
-                                           .rank = text->intern(parts[1]),
-                                           .thread = text->intern(parts[2])};
+        run->processes[number] = (Process){.app = pr_intern_string("app"),
+                                           .host = pr_intern(parts[0]),
+                                           .rank = pr_intern(parts[1]),
+                                           .thread = pr_intern(parts[2])};
     }
     return number;
 }
@@ -151,13 +146,12 @@ static uint32_t file_of(Replay *replay, const Event *event, Latest *latest)
 static Position *position_of(Replay *replay, Latest *latest)
 {
     if (latest->position == PR_NOT_FOUND) {
-        const PrHost *host = replay->run->context->host;
         uint32_t key[] = {latest->process, latest->file};
-        size_t count = host->dict->count(replay->position_keys);
+        size_t count = pr_dict_count(replay->position_keys);
         latest->position =
-            host->dict->add(replay->position_keys, (PrText){(const char *)key, sizeof key});
+            pr_dict_add(replay->position_keys, (PrText){(const char *)key, sizeof key});
         if (latest->position == count) {
-            replay->positions = host->memory->append(replay->positions, count, sizeof(Position));
+            replay->positions = pr_array_append(replay->positions, count, sizeof(Position));
         }
     }
     return &replay->positions[latest->position];
@@ -228,7 +222,6 @@ static void advance_clock(Replay *replay, const Event *event)
 
 void replay_events(Replay *replay, const Events *events)
 {
-    const PrDictApi *dict = replay->run->context->host->dict;
     Latest latest = {.position = PR_NOT_FOUND};
     for (size_t i = 0; i < events->count; i++) {
         const Event *event = &events->items[i];
@@ -243,7 +236,7 @@ void replay_events(Replay *replay, const Events *events)
             bindings_set(&replay->files, event->category, run_file(replay->run, event->name));
             latest.file_event = NULL;
         } else if (event->kind == EVENT_HOST_BINDING) {
-            uint32_t number = (uint32_t)dict->add(replay->host_names, event->name);
+            uint32_t number = (uint32_t)pr_dict_add(replay->host_names, event->name);
             bindings_set(&replay->hosts, event->category, number);
             latest.process_event = NULL;
         }

@@ -163,10 +163,10 @@ static bool has_vectors(void)
 }
 #endif
 
-Shapes *shapes_create(const PrHost *host)
+Shapes *shapes_create(void)
 {
     bool is_portable = pr_text_is(pr_text_of(getenv("PERFREPORT_PORTABLE")), "1");
-    return has_vectors() && !is_portable ? host->memory->allocate(1, sizeof(Shapes)) : NULL;
+    return has_vectors() && !is_portable ? pr_allocate(1, sizeof(Shapes)) : NULL;
 }
 
 const char *shapes_scan(Shapes *shapes, const char *line, Fields *fields)

@@ -10,7 +10,7 @@ typedef struct Shapes Shapes;
 
 /* The caller frees it. NULL, which shapes_scan accepts, if the processor lacks the vectors that
  * make it pay. */
-Shapes *shapes_create(const PrHost *host);
+Shapes *shapes_create(void);
 
 /* Gives what fields_scan gives, several times sooner for a shape seen before. */
 const char *shapes_scan(Shapes *shapes, const char *line, Fields *fields);

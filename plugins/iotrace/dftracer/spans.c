@@ -41,11 +41,10 @@ static double take_uncounted(Recent *recent, Interval when)
 
 static void add_compute(Spans *spans, Run *run, uint32_t process, Interval when)
 {
-    const PrMemoryApi *memory = run->context->host->memory;
-    spans->recent = memory->reserve(spans->recent, &spans->recent_capacity, (size_t)process + 1,
-                                    sizeof(struct Recent *));
+    spans->recent = pr_array_reserve(spans->recent, &spans->recent_capacity, (size_t)process + 1,
+                                     sizeof(struct Recent *));
     if (spans->recent[process] == NULL) {
-        spans->recent[process] = memory->allocate(1, sizeof(Recent));
+        spans->recent[process] = pr_allocate(1, sizeof(Recent));
     }
     double time = take_uncounted(spans->recent[process], when);
     run->processes[process].compute_time += time;
@@ -54,13 +53,12 @@ static void add_compute(Spans *spans, Run *run, uint32_t process, Interval when)
 
 static size_t span_number(Spans *spans, Run *run, PrText category, PrText name)
 {
-    const PrHost *host = run->context->host;
     spans->key.size = 0;
-    host->text->append(&spans->key, category);
-    host->text->append(&spans->key, pr_text_of("\n"));
-    host->text->append(&spans->key, name);
+    pr_append(&spans->key, category);
+    pr_append(&spans->key, pr_text_of("\n"));
+    pr_append(&spans->key, name);
     PrText key = {spans->key.data, spans->key.size};
-    size_t number = host->dict->find(spans->keys, key);
+    size_t number = pr_dict_find(spans->keys, key);
     if (number != PR_NOT_FOUND) {
         return number;
     }
@@ -68,16 +66,16 @@ static size_t span_number(Spans *spans, Run *run, PrText category, PrText name)
     if (run->span_count >= MOST_SPAN_NAMES && !pr_text_is(key, "other\nother")) {
         return span_number(spans, run, pr_text_of("other"), pr_text_of("other"));
     }
-    run->spans = host->memory->append(run->spans, run->span_count, sizeof *run->spans);
+    run->spans = pr_array_append(run->spans, run->span_count, sizeof *run->spans);
     run->spans[run->span_count++] =
-        (Span){.category = host->text->intern(category), .name = host->text->intern(name)};
-    return host->dict->add(spans->keys, key);
+        (Span){.category = pr_intern(category), .name = pr_intern(name)};
+    return pr_dict_add(spans->keys, key);
 }
 
 void spans_add(Spans *spans, Run *run, const Event *event, uint32_t process, Interval when)
 {
     if (spans->keys == NULL) {
-        spans->keys = run->context->host->dict->create();
+        spans->keys = pr_dict_create();
     }
     PrText category = event->category.size > 0 ? event->category : pr_text_of("none");
     size_t number = span_number(spans, run, category, event->name);
@@ -88,13 +86,13 @@ void spans_add(Spans *spans, Run *run, const Event *event, uint32_t process, Int
     }
 }
 
-void spans_release(Spans *spans, const PrHost *host)
+void spans_release(Spans *spans)
 {
     for (size_t i = 0; i < spans->recent_capacity; i++) {
         free(spans->recent[i]);
     }
     free(spans->recent);
     free(spans->key.data);
-    host->dict->destroy(spans->keys);
+    pr_dict_destroy(spans->keys);
     *spans = (Spans){0};
 }

@@ -14,6 +14,6 @@ typedef struct Spans {
 
 /* `when` is in seconds since the run began. */
 void spans_add(Spans *spans, Run *run, const Event *event, uint32_t process, Interval when);
-void spans_release(Spans *spans, const PrHost *host);
+void spans_release(Spans *spans);
 
 #endif

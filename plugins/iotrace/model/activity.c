@@ -48,13 +48,12 @@ void activity_cover(Activity *activity, double width, double end)
 
 static double *row_bins(Activity *activity, uint32_t row)
 {
-    const PrMemoryApi *memory = activity->host->memory;
     if (row >= activity->row_capacity) {
-        activity->rows = memory->reserve(activity->rows, &activity->row_capacity, (size_t)row + 1,
-                                         sizeof *activity->rows);
+        activity->rows = pr_array_reserve(activity->rows, &activity->row_capacity, (size_t)row + 1,
+                                          sizeof *activity->rows);
     }
     if (activity->rows[row] == NULL) {
-        activity->rows[row] = memory->allocate(ACTIVITY_BINS, sizeof(double));
+        activity->rows[row] = pr_allocate(ACTIVITY_BINS, sizeof(double));
     }
     return activity->rows[row];
 }

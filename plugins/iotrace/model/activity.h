@@ -12,9 +12,8 @@ typedef struct Interval {
     double end;
 } Interval;
 
-/* Start from {.host = host}. */
+/* Start from all zeros. */
 typedef struct Activity {
-    const PrHost *host;
     double width; /* in seconds; 0 while there is nothing */
     double bins_per_second;
     size_t bin_count;

@@ -6,11 +6,11 @@ Cell *cells_find(Cells *cells, CellKey key)
         return &cells->items[cells->latest];
     }
     if (cells->keys == NULL) {
-        cells->keys = cells->host->dict->create();
+        cells->keys = pr_dict_create();
     }
-    cells->latest = cells->host->dict->add(cells->keys, (PrText){(const char *)&key, sizeof key});
+    cells->latest = pr_dict_add(cells->keys, (PrText){(const char *)&key, sizeof key});
     if (cells->latest == cells->count) {
-        cells->items = cells->host->memory->append(cells->items, cells->count, sizeof(Cell));
+        cells->items = pr_array_append(cells->items, cells->count, sizeof(Cell));
         cells->items[cells->count++].key = key;
     }
     return &cells->items[cells->latest];
@@ -25,7 +25,7 @@ void cells_merge(Cells *cells, const Cell *cell)
 
 void cells_seal(Cells *cells)
 {
-    cells->host->dict->destroy(cells->keys);
+    pr_dict_destroy(cells->keys);
     cells->keys = NULL;
 }
 
@@ -33,5 +33,5 @@ void cells_release(Cells *cells)
 {
     cells_seal(cells);
     free(cells->items);
-    *cells = (Cells){.host = cells->host};
+    *cells = (Cells){0};
 }

@@ -47,9 +47,8 @@ typedef struct Cell {
     double slowest_time; /* without a process: the slowest rank's part of TOTAL_TIME */
 } Cell;
 
-/* Start from {.host = host}. */
+/* Start from all zeros. */
 typedef struct Cells {
-    const PrHost *host;
     PrDict *keys;
     Cell *items;
     size_t count;

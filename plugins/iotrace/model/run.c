@@ -4,20 +4,16 @@
 
 Run *run_create(const Context *context, Tracer tracer)
 {
-    const PrHost *host = context->host;
-    Run *run = host->memory->allocate(1, sizeof *run);
+    Run *run = pr_allocate(1, sizeof *run);
     run->context = context;
     run->tracer = tracer;
     run->start = PR_NULL_INT;
     run->traced_calls = tracer == TRACER_DARSHAN ? NAN : 0;
-    run->file_names = host->dict->create();
-    run->process_keys = host->dict->create();
-    run->period_keys = host->dict->create();
-    run->mount_points = host->dict->create();
-    run->cells.host = host;
-    run->busy.host = host;
+    run->file_names = pr_dict_create();
+    run->process_keys = pr_dict_create();
+    run->period_keys = pr_dict_create();
+    run->mount_points = pr_dict_create();
     for (size_t layer = 0; layer < INTERFACE_COUNT; layer++) {
-        run->transfers[layer].host = host;
     }
     return run;
 }
@@ -27,11 +23,10 @@ void run_destroy(Run *run)
     if (run == NULL) {
         return;
     }
-    const PrDictApi *dict = run->context->host->dict;
-    dict->destroy(run->file_names);
-    dict->destroy(run->process_keys);
-    dict->destroy(run->period_keys);
-    dict->destroy(run->mount_points);
+    pr_dict_destroy(run->file_names);
+    pr_dict_destroy(run->process_keys);
+    pr_dict_destroy(run->period_keys);
+    pr_dict_destroy(run->mount_points);
     cells_release(&run->cells);
     activity_release(&run->busy);
     for (size_t layer = 0; layer < INTERFACE_COUNT; layer++) {
@@ -58,10 +53,9 @@ const char *tracer_name(Tracer tracer)
 
 uint32_t run_file(Run *run, PrText name)
 {
-    const PrHost *host = run->context->host;
-    size_t number = host->dict->add(run->file_names, name);
+    size_t number = pr_dict_add(run->file_names, name);
     if (number == run->file_count) {
-        run->files = host->memory->append(run->files, run->file_count++, sizeof *run->files);
+        run->files = pr_array_append(run->files, run->file_count++, sizeof *run->files);
     }
     return (uint32_t)number;
 }
@@ -72,10 +66,9 @@ uint32_t run_period(Run *run, double period)
     if (run->period_count > 0 && run->periods[run->latest_period] == whole) {
         return run->latest_period;
     }
-    const PrHost *host = run->context->host;
-    size_t number = host->dict->add(run->period_keys, (PrText){(const char *)&whole, sizeof whole});
+    size_t number = pr_dict_add(run->period_keys, (PrText){(const char *)&whole, sizeof whole});
     if (number == run->period_count) {
-        run->periods = host->memory->append(run->periods, number, sizeof *run->periods);
+        run->periods = pr_array_append(run->periods, number, sizeof *run->periods);
         run->periods[run->period_count++] = whole;
     }
     run->latest_period = (uint32_t)number;
@@ -84,11 +77,10 @@ uint32_t run_period(Run *run, double period)
 
 uint32_t run_process(Run *run, PrText key)
 {
-    const PrHost *host = run->context->host;
-    size_t number = host->dict->add(run->process_keys, key);
+    size_t number = pr_dict_add(run->process_keys, key);
     if (number == run->process_count) {
         run->processes =
-            host->memory->append(run->processes, run->process_count++, sizeof *run->processes);
+            pr_array_append(run->processes, run->process_count++, sizeof *run->processes);
     }
     return (uint32_t)number;
 }
@@ -113,8 +105,7 @@ void run_remark(Run *run, PrSeverity severity, const char *file, char *owned_tex
         free(owned_text);
         return;
     }
-    const PrMemoryApi *memory = run->context->host->memory;
-    run->remarks = memory->append(run->remarks, run->remark_count, sizeof *run->remarks);
+    run->remarks = pr_array_append(run->remarks, run->remark_count, sizeof *run->remarks);
     run->remarks[run->remark_count++] = (Remark){severity, file, owned_text};
 }
 
@@ -123,8 +114,7 @@ void run_report_remarks(const Run *run)
     const Context *context = run->context;
     for (size_t i = 0; i < run->remark_count; i++) {
         const Remark *remark = &run->remarks[i];
-        context->host->source->note(context->source, remark->severity, remark->file, 0, "%s",
-                                    remark->text);
+        pr_note(context->source, remark->severity, remark->file, 0, "%s", remark->text);
     }
 }
 
@@ -136,25 +126,25 @@ size_t run_id_count(const Run *run, Dimension dimension)
 
 PrText run_file_name(const Run *run, uint32_t file)
 {
-    return run->context->host->dict->key(run->file_names, file);
+    return pr_dict_key(run->file_names, file);
 }
 
 const char *run_process_name(const Run *run, uint32_t process)
 {
     const Process *named = &run->processes[process];
-    return PHRASE(run->context, "%s#%s#%s#%s", named->app, named->host, named->rank, named->thread);
+    return pr_intern_format("%s#%s#%s#%s", named->app, named->host, named->rank, named->thread);
 }
 
 const char *run_process_label(const Run *run, uint32_t process)
 {
     const Process *named = &run->processes[process];
     if (run->tracer != TRACER_DFTRACER) {
-        return PHRASE(run->context, "rank %s", named->rank);
+        return pr_intern_format("rank %s", named->rank);
     }
     if (named->thread == named->rank) {
-        return PHRASE(run->context, "process %s", named->rank);
+        return pr_intern_format("process %s", named->rank);
     }
-    return PHRASE(run->context, "process %s/%s", named->rank, named->thread);
+    return pr_intern_format("process %s/%s", named->rank, named->thread);
 }
 
 double run_period_start(const Run *run, uint32_t period)

@@ -19,10 +19,10 @@ static const char *label_of(const Keys *keys, uint32_t key)
     const Context *context = keys->run->context;
     if (keys->kind == KEY_PERIOD) {
         double start = run_period_start(keys->run, key);
-        return PHRASE(context, "%.10g–%.10g s", start, start + context->granularity);
+        return pr_intern_format("%.10g–%.10g s", start, start + context->granularity);
     }
     if (keys->kind == KEY_RANK) {
-        return PHRASE(context, "rank %s", keys_name(keys, key));
+        return pr_intern_format("rank %s", keys_name(keys, key));
     }
     return keys->kind == KEY_PROCESS ? run_process_label(keys->run, key) : keys_name(keys, key);
 }
@@ -44,7 +44,7 @@ static void write_bottleneck(Walk *walk, Writer *writer, const char *name, const
     Selection cells = groups_get(&view->groups, bottleneck->key);
     Measures measures = view_measure(cells);
     double periods = census_count(census, cells, BY_PERIOD);
-    rules_explain(walk->analysis->context, &measures, &walk->explanation);
+    rules_explain(&measures, &walk->explanation);
     writer_put_text(writer, "view", name);
     writer_put_text(writer, "subject", keys_name(view->groups.keys, bottleneck->key));
     writer_put(writer, "count", measures_calls(&measures));
@@ -119,7 +119,7 @@ static void write_view(Walk *walk, const char *name, View *view, bool is_simple)
  * free(). */
 static Selection flagged_cells(const View *view, Selection cells)
 {
-    uint32_t *kept = cells.run->context->host->memory->allocate(cells.count, sizeof *kept);
+    uint32_t *kept = pr_allocate(cells.count, sizeof *kept);
     size_t count = 0;
     for (size_t i = 0; i < cells.count; i++) {
         if (view->is_flagged[keys_of_cell(view->groups.keys, selection_cell(cells, i))]) {
@@ -132,13 +132,12 @@ static Selection flagged_cells(const View *view, Selection cells)
 static void write_logical_views(Walk *walk, const char *parent, Dimension dimension,
                                 Selection cells)
 {
-    const Context *context = walk->analysis->context;
     KeyKind first = dimension == BY_PROCESS ? KEY_APP : KEY_FOLDER;
     KeyKind last = dimension == BY_PROCESS ? KEY_RANK : KEY_PATTERN;
     for (KeyKind kind = first; dimension != BY_PERIOD && kind <= last; kind++) {
         Keys keys = keys_make(cells.run, kind);
         View view = view_make(cells, &keys);
-        write_view(walk, PHRASE(context, "%s.%s", parent, key_kind_name(kind)), &view, true);
+        write_view(walk, pr_intern_format("%s.%s", parent, key_kind_name(kind)), &view, true);
         view_release(&view);
         keys_release(&keys);
     }
@@ -158,7 +157,7 @@ static void descend(Walk *walk, const char *name, const View *view, Selection ce
         if (!context->views[next] || (path & 1U << next) != 0) {
             continue;
         }
-        const char *child_name = PHRASE(context, "%s.%s", name, key_kind_name((KeyKind)next));
+        const char *child_name = pr_intern_format("%s.%s", name, key_kind_name((KeyKind)next));
         View child = view_make(flagged, &walk->analysis->keys[next]);
         write_view(walk, child_name, &child, false);
         descend(walk, child_name, &child, flagged, path | 1U << next);

@@ -71,8 +71,7 @@ static void describe_hotspot(Writer *writer, const Group *group)
 static void describe_mount(Writer *writer, const Group *group)
 {
     const Run *run = group->analysis->run;
-    const PrDictApi *dict = run->context->host->dict;
-    size_t mount = dict->find(run->mount_points, dict->key(group->keys->names, group->key));
+    size_t mount = pr_dict_find(run->mount_points, pr_dict_key(group->keys->names, group->key));
     writer_put(writer, "files", distinct(group, BY_FILE));
     writer_put_text(writer, "type", mount != PR_NOT_FOUND ? run->mount_types[mount] : NULL);
     writer_put_text(writer, "mount", keys_name(group->keys, group->key));

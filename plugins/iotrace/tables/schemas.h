@@ -2,7 +2,7 @@
 #ifndef IOTRACE_TABLES_SCHEMAS_H
 #define IOTRACE_TABLES_SCHEMAS_H
 
-#include <perfreport/plugin.h>
+#include <perfreport/kit.h>
 
 extern const PrTableSpec IOTRACE_TABLES[];
 

@@ -16,16 +16,15 @@ typedef struct Lanes {
 
 static Lanes lanes_of_ranks(const Run *run)
 {
-    const Context *context = run->context;
     size_t ranks = (size_t)run->ranks;
     size_t each = run->ranks_per_row;
     Lanes lanes = {.count = (ranks + each - 1) / each};
-    lanes.items = context->host->memory->allocate(lanes.count, sizeof(Lane));
+    lanes.items = pr_allocate(lanes.count, sizeof(Lane));
     for (size_t row = 0; row < lanes.count; row++) {
         size_t end = (row + 1) * each < ranks ? (row + 1) * each : ranks;
         lanes.items[row] = (Lane){.row = row,
-                                  .first = PHRASE(context, "%zu", row * each),
-                                  .last = PHRASE(context, "%zu", end - 1)};
+                                  .first = pr_intern_format("%zu", row * each),
+                                  .last = pr_intern_format("%zu", end - 1)};
     }
     return lanes;
 }
@@ -41,7 +40,7 @@ static int compare_lanes(const void *first, const void *second)
 
 static Lanes lanes_of_processes(const Run *run)
 {
-    Lanes lanes = {.items = run->context->host->memory->allocate(run->process_count, sizeof(Lane))};
+    Lanes lanes = {.items = pr_allocate(run->process_count, sizeof(Lane))};
     for (size_t row = 0; row < run->process_count; row++) {
         const Process *process = &run->processes[row];
         if (process->layer_time[LAYER_POSIX] + process->layer_time[LAYER_STDIO] > 0) {
@@ -55,7 +54,7 @@ static Lanes lanes_of_processes(const Run *run)
     }
     for (size_t i = 0; repeats_ranks && i < lanes.count; i++) {
         Lane *lane = &lanes.items[i];
-        lane->first = lane->last = PHRASE(run->context, "%s/%s", lane->first, lane->thread);
+        lane->first = lane->last = pr_intern_format("%s/%s", lane->first, lane->thread);
     }
     return lanes;
 }
@@ -66,7 +65,7 @@ static void write_band(Writer *writer, const Run *run, LayerId layer, Lanes band
     const Activity *activity = &run->transfers[layer];
     const char *first = band.items[0].first;
     const char *last = band.items[band.count - 1].last;
-    const char *label = first == last ? first : PHRASE(run->context, "%s–%s", first, last);
+    const char *label = first == last ? first : pr_intern_format("%s–%s", first, last);
     for (size_t bin = 0; bin < activity->bin_count; bin++) {
         double bytes = 0;
         for (size_t i = 0; i < band.count; i++) {

@@ -22,12 +22,12 @@ bool writer_open(Writer *writer, const Context *context, const char *table)
     }
     assert(spec->column_count <= MOST_COLUMNS);
     /* The first table also tells the host what was read. */
-    if (spec != IOTRACE_TABLES && !context->host->table->is_wanted(context->source, table)) {
+    if (spec != IOTRACE_TABLES && !pr_table_is_wanted(context->source, table)) {
         return false;
     }
     writer->context = context;
     writer->spec = spec;
-    writer->table = context->host->table->open(context->source, table, NULL, 0);
+    writer->table = pr_table_open(context->source, table, NULL, 0);
     clear_row(writer);
     return true;
 }
@@ -81,6 +81,6 @@ void writer_put_measures(Writer *writer, const Measures *measures)
 
 void writer_end_row(Writer *writer)
 {
-    writer->context->host->table->add_row(writer->table, writer->row);
+    pr_add_row(writer->table, writer->row);
     clear_row(writer);
 }

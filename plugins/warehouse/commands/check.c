@@ -1,6 +1,6 @@
 /* warehouse check, and warehouse contract. */
+#include "lib/warehouse/contract/contract.h"
 #include "warehouse/commands/commands.h"
-#include "warehouse/contract/contract.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef WAREHOUSE_COMMANDS_COMMANDS_H
 #define WAREHOUSE_COMMANDS_COMMANDS_H
 
-#include "warehouse/context.h"
+#include "lib/warehouse/context.h"
 
 /* `arguments` has as many items as the subcommand takes. */
 bool command_check(Context *context, Names arguments);

@@ -1,5 +1,5 @@
 /* warehouse ingest. */
-#include "warehouse/ingest.h"
+#include "lib/warehouse/ingest.h"
 #include "warehouse/commands/commands.h"
 
 bool command_ingest(Context *context, Names arguments)

@@ -1,7 +1,7 @@
 /* warehouse prune. Every age counts from the run's end. */
+#include "lib/warehouse/curate/publish.h"
+#include "lib/warehouse/raw/raw.h"
 #include "warehouse/commands/commands.h"
-#include "warehouse/curate/publish.h"
-#include "warehouse/raw/raw.h"
 
 #include <stdlib.h>
 
@@ -86,7 +86,7 @@ static bool prune_stored(Prune *prune, const Manifest *manifest, Receipt *receip
     if (receipt->tier == TIER_EXPIRED) {
         list_item(prune, "cold",
                   keep_format(context, "the raw files of %s (%s)", receipt->run.id,
-                              context->host->text->figure((double)manifest_bytes(manifest), "B")),
+                              pr_figure((double)manifest_bytes(manifest), "B")),
                   receipt->finished_at);
     }
     return !prune->deletes || demote(&prune->warehouse, manifest, receipt);
@@ -112,9 +112,8 @@ static bool prune_run(Prune *prune, const char *id)
 bool command_prune(Context *context, Names arguments)
 {
     (void)arguments;
-    const PrSourceApi *source = context->host->source;
-    Prune prune = {.now = source->period(context->source)->now,
-                   .deletes = source->option_flag(context->source, "delete")};
+    Prune prune = {.now = pr_period(context->source)->now,
+                   .deletes = pr_option_flag(context->source, "delete")};
     Names ids = {0};
     bool ok = warehouse_open(context, NULL, OPEN_EXISTING, &prune.warehouse) && prune_hot(&prune) &&
               raw_list_runs(&prune.warehouse, &ids);

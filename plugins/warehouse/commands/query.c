@@ -1,7 +1,7 @@
 /* warehouse query, which prints CSV, and the source, which fills a table. */
+#include "lib/warehouse/query/session.h"
+#include "lib/warehouse/query/spec.h"
 #include "warehouse/commands/commands.h"
-#include "warehouse/query/session.h"
-#include "warehouse/query/spec.h"
 
 #include <stdlib.h>
 
@@ -19,8 +19,7 @@ typedef struct Output {
 
 static void copy_columns(Output *output, const PrColumn *columns, size_t count)
 {
-    output->columns =
-        (Columns){output->context->host->memory->allocate(count, sizeof *columns), count};
+    output->columns = (Columns){pr_allocate(count, sizeof *columns), count};
     memcpy(output->columns.items, columns, count * sizeof *columns);
 }
 
@@ -30,28 +29,27 @@ static bool print_header(void *argument, const char *table, const PrColumn *colu
     (void)table;
     (void)error;
     Output *output = argument;
-    const PrTextApi *text = output->context->host->text;
     copy_columns(output, columns, count);
     for (size_t i = 0; i < count; i++) {
-        text->append_quoted(&output->text, pr_text_of(columns[i].name), PR_QUOTE_CSV);
-        text->append(&output->text, pr_text_of(i + 1 < count ? "," : "\n"));
+        pr_append_quoted(&output->text, pr_text_of(columns[i].name), PR_QUOTE_CSV);
+        pr_append(&output->text, pr_text_of(i + 1 < count ? "," : "\n"));
     }
     return true;
 }
 
-static void add_cell(const PrHost *host, PrBuffer *text, PrType type, PrValue value)
+static void add_cell(PrBuffer *text, PrType type, PrValue value)
 {
     if (pr_is_null(type, value)) {
         return;
     }
     if (type == PR_TEXT) {
-        host->text->append_quoted(text, pr_text_of(value.text), PR_QUOTE_CSV);
+        pr_append_quoted(text, pr_text_of(value.text), PR_QUOTE_CSV);
     } else if (type == PR_REAL) {
-        host->parse->append_number(text, value.real);
+        pr_append_number(text, value.real);
     } else if (type == PR_TIME) {
-        host->parse->append_time(text, value.integer, NULL, NULL);
+        pr_append_time(text, value.integer, NULL, NULL);
     } else {
-        host->text->append_format(text, "%lld", (long long)value.integer);
+        pr_append_format(text, "%lld", (long long)value.integer);
     }
 }
 
@@ -59,8 +57,7 @@ static void flush(Output *output)
 {
     const Context *context = output->context;
     if (output->text.size > 0) {
-        context->host->source->print(context->source,
-                                     (PrText){output->text.data, output->text.size});
+        pr_print(context->source, (PrText){output->text.data, output->text.size});
     }
     output->text.size = 0;
 }
@@ -71,15 +68,14 @@ static bool print_rows(void *argument, const char *table, const PrValue *const *
     (void)table;
     (void)error;
     Output *output = argument;
-    const PrHost *host = output->context->host;
     for (size_t row = 0; row < count; row++) {
         size_t start = output->text.size;
         for (size_t i = 0; i < output->columns.count; i++) {
-            host->text->append(&output->text, pr_text_of(i > 0 ? "," : ""));
-            add_cell(host, &output->text, output->columns.items[i].type, values[i][row]);
+            pr_append(&output->text, pr_text_of(i > 0 ? "," : ""));
+            add_cell(&output->text, output->columns.items[i].type, values[i][row]);
         }
         /* Readers pass over an empty line. */
-        host->text->append(&output->text, pr_text_of(output->text.size == start ? "\"\"\n" : "\n"));
+        pr_append(&output->text, pr_text_of(output->text.size == start ? "\"\"\n" : "\n"));
     }
     if (output->text.size > HELD_BYTES) {
         flush(output);
@@ -102,8 +98,7 @@ static bool open_table(void *argument, const char *table, const PrColumn *column
             has_time = true;
         }
     }
-    output->table = output->context->host->table->open(output->context->source, table,
-                                                       output->columns.items, count);
+    output->table = pr_table_open(output->context->source, table, output->columns.items, count);
     return true;
 }
 
@@ -112,9 +107,7 @@ static bool add_rows(void *argument, const char *table, const PrValue *const *va
 {
     (void)table;
     const Output *output = argument;
-    const PrHost *host = output->context->host;
-    return host->table->add_batch(output->table, values, count) ||
-           host->text->fail(error, "the rows were not taken");
+    return pr_add_batch(output->table, values, count) || pr_fail(error, "the rows were not taken");
 }
 
 static bool run(Context *context, const char *sql, bool is_source, const PrReceiver *receiver)
@@ -122,8 +115,7 @@ static bool run(Context *context, const char *sql, bool is_source, const PrRecei
     QuerySpec spec;
     Session *session = NULL;
     if (spec_from_options(context, sql, &spec)) {
-        session = (is_source ? session_open_paths : session_open)(context->host, context->source,
-                                                                  context->error);
+        session = (is_source ? session_open_paths : session_open)(context->source, context->error);
     }
     SessionQuery query = {ROWS,
                           spec.sql,

@@ -1,7 +1,7 @@
 /* warehouse rebuild: replaces each run's table files one by one, then removes those left over. */
+#include "lib/warehouse/curate/publish.h"
+#include "lib/warehouse/raw/raw.h"
 #include "warehouse/commands/commands.h"
-#include "warehouse/curate/publish.h"
-#include "warehouse/raw/raw.h"
 
 #include <stdlib.h>
 
@@ -48,7 +48,6 @@ static bool check_manifest(const Warehouse *warehouse, const Manifest *manifest)
 static void rebuild_run(Rebuild *rebuild, const char *id)
 {
     Context *context = rebuild->warehouse.context;
-    const PrDictApi *dict = context->host->dict;
     Manifest manifest;
     Receipt receipt = {0};
     bool ok = manifest_load(&rebuild->warehouse, id, &manifest);
@@ -56,9 +55,9 @@ static void rebuild_run(Rebuild *rebuild, const char *id)
         warn(context, "the run %s has no manifest and is left out; repeat its ingest", id);
     } else if (ok && check_manifest(&rebuild->warehouse, &manifest) &&
                curate(rebuild, &manifest, &receipt)) {
-        dict->add(rebuild->rebuilt, pr_text_of(id));
+        pr_dict_add(rebuild->rebuilt, pr_text_of(id));
         for (size_t i = 0; i < receipt.files.count; i++) {
-            dict->add(rebuild->written, pr_text_of(receipt.files.items[i]));
+            pr_dict_add(rebuild->written, pr_text_of(receipt.files.items[i]));
         }
     } else {
         warn(context, "the run %s was not rebuilt: %s", id, context->error->message);
@@ -75,20 +74,19 @@ static bool remove_leftovers(const Rebuild *rebuild)
 {
     Store *store = rebuild->warehouse.store;
     Context *context = store->context;
-    const PrDictApi *dict = context->host->dict;
     bool has_other_runs = rebuild->failures > 0;
     for (size_t i = 0; i < rebuild->earlier.count; i++) {
         RunName run;
         has_other_runs |= run_file_parse(context, rebuild->earlier.items[i].key, &run) &&
-                          dict->find(rebuild->rebuilt, pr_text_of(run.id)) == PR_NOT_FOUND;
+                          pr_dict_find(rebuild->rebuilt, pr_text_of(run.id)) == PR_NOT_FOUND;
     }
     for (size_t i = 0; i < rebuild->earlier.count; i++) {
         PrText key = pr_text_of(rebuild->earlier.items[i].key);
         RunName run;
         bool is_leftover = run_file_parse(context, key.data, &run)
-                               ? dict->find(rebuild->rebuilt, pr_text_of(run.id)) != PR_NOT_FOUND
+                               ? pr_dict_find(rebuild->rebuilt, pr_text_of(run.id)) != PR_NOT_FOUND
                                : !has_other_runs && pr_text_ends(key, ".parquet");
-        if (is_leftover && dict->find(rebuild->written, key) == PR_NOT_FOUND &&
+        if (is_leftover && pr_dict_find(rebuild->written, key) == PR_NOT_FOUND &&
             !store->remove(store, key.data)) {
             return false;
         }
@@ -131,16 +129,14 @@ static bool rebuild_all(Rebuild *rebuild)
     }
     ok = ok && raw_list_runs(warehouse, &ids);
     for (size_t i = 0; ok && i < ids.count; i++) {
-        context->host->source->progress(context->source, "Rebuilding", (int64_t)i,
-                                        (int64_t)ids.count);
+        pr_progress(context->source, "Rebuilding", (int64_t)i, (int64_t)ids.count);
         rebuild_run(rebuild, ids.items[i]);
     }
     free(ids.items);
     if (!ok || !remove_leftovers(rebuild)) {
         return false;
     }
-    say(context, "Rebuilt %s",
-        counted(context, context->host->dict->count(rebuild->rebuilt), "run"));
+    say(context, "Rebuilt %s", counted(context, pr_dict_count(rebuild->rebuilt), "run"));
     return rebuild->failures == 0 ||
            fail(context, "%s could not be rebuilt, the first being %s",
                 counted(context, rebuild->failures, "run"), rebuild->first_failure);
@@ -149,13 +145,12 @@ static bool rebuild_all(Rebuild *rebuild)
 bool command_rebuild(Context *context, Names arguments)
 {
     (void)arguments;
-    const PrDictApi *dict = context->host->dict;
-    Rebuild rebuild = {.written = dict->create(), .rebuilt = dict->create()};
+    Rebuild rebuild = {.written = pr_dict_create(), .rebuilt = pr_dict_create()};
     bool ok =
         warehouse_open(context, NULL, OPEN_TO_ADOPT, &rebuild.warehouse) && rebuild_all(&rebuild);
     free(rebuild.earlier.items);
-    dict->destroy(rebuild.written);
-    dict->destroy(rebuild.rebuilt);
+    pr_dict_destroy(rebuild.written);
+    pr_dict_destroy(rebuild.rebuilt);
     warehouse_close(&rebuild.warehouse);
     return ok;
 }

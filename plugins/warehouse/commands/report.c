@@ -1,6 +1,6 @@
 #include "warehouse/commands/report.h"
 
-#include "warehouse/query/spec.h"
+#include "lib/warehouse/query/spec.h"
 
 #include <stdlib.h>
 
@@ -9,16 +9,15 @@ enum { REPORT_LIMIT = 1 << 30, REPORT_VERSION = 1 };
 /* A query's input runs follow its digest. */
 static bool add_fact(Context *context, const PrJson *source, const PrJson *fact, Report *report)
 {
-    const PrHost *host = context->host;
-    const char *key = host->json->text(fact, "key");
-    PrText value = pr_text_of(host->json->text(fact, "value"));
+    const char *key = pr_json_text(fact, "key");
+    PrText value = pr_text_of(pr_json_text(fact, "value"));
     if (same(key, PROVENANCE_QUERY)) {
-        const char *name = keep(context, pr_text_of(host->json->text(source, "name")));
-        Drawn drawn = {name, host->json->text(source, "plugin"),
+        const char *name = keep(context, pr_text_of(pr_json_text(source, "name")));
+        Drawn drawn = {name, pr_json_text(source, "plugin"),
                        keep_format(context, "%s.%s", name,
-                                   keep(context, pr_text_of(host->json->text(fact, "table")))),
+                                   keep(context, pr_text_of(pr_json_text(fact, "table")))),
                        .digest = keep(context, value)};
-        report->queries = host->memory->append(report->queries, report->count, sizeof drawn);
+        report->queries = pr_array_append(report->queries, report->count, sizeof drawn);
         report->queries[report->count++] = drawn;
     } else if (same(key, PROVENANCE_RUN) && report->count > 0) {
         Drawn *drawn = &report->queries[report->count - 1];
@@ -27,7 +26,7 @@ static bool add_fact(Context *context, const PrJson *source, const PrJson *fact,
         if (!is_run_id(run.id) || !is_digest(run.digest)) {
             return fail(context, "%s: '%.140s' is not a run and its digest", report->path, run.id);
         }
-        drawn->runs = host->memory->append(drawn->runs, drawn->run_count, sizeof run);
+        drawn->runs = pr_array_append(drawn->runs, drawn->run_count, sizeof run);
         drawn->runs[drawn->run_count++] = run;
     }
     return true;
@@ -35,23 +34,22 @@ static bool add_fact(Context *context, const PrJson *source, const PrJson *fact,
 
 bool report_read(Context *context, const char *path, Report *report)
 {
-    const PrJsonApi *json = context->host->json;
     *report = (Report){.path = path};
     PrBuffer text = {0};
-    if (context->host->input->read_file(path, PR_READ_TEXT, REPORT_LIMIT, &text, context->error)) {
-        report->root = json->parse((PrText){text.data, text.size}, path, context->error);
-        if (json->member(report->root, "sources") == NULL ||
-            json->integer(report->root, "format_version") != REPORT_VERSION) {
+    if (pr_read_file(path, PR_READ_TEXT, REPORT_LIMIT, &text, context->error)) {
+        report->root = pr_json_parse((PrText){text.data, text.size}, path, context->error);
+        if (pr_json_member(report->root, "sources") == NULL ||
+            pr_json_integer(report->root, "format_version") != REPORT_VERSION) {
             fail(context, "%s is not a JSON report of version %d; `formats = json` writes one",
                  path, REPORT_VERSION);
-            json->release(report->root);
+            pr_json_release(report->root);
             report->root = NULL;
         }
     }
     free(text.data);
-    for (const PrJson *source = json->first(report->root, "sources"); source != NULL;
+    for (const PrJson *source = pr_json_first(report->root, "sources"); source != NULL;
          source = source->next) {
-        for (const PrJson *fact = json->first(source, "provenance"); fact != NULL;
+        for (const PrJson *fact = pr_json_first(source, "provenance"); fact != NULL;
              fact = fact->next) {
             if (!add_fact(context, source, fact, report)) {
                 return false;
@@ -62,11 +60,11 @@ bool report_read(Context *context, const char *path, Report *report)
            (report->count > 0 || fail(context, "%s draws nothing from a warehouse", path));
 }
 
-void report_release(const Context *context, Report *report)
+void report_release(Report *report)
 {
     for (size_t i = 0; i < report->count; i++) {
         free(report->queries[i].runs);
     }
     free(report->queries);
-    context->host->json->release(report->root);
+    pr_json_release(report->root);
 }

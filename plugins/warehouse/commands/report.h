@@ -2,7 +2,7 @@
 #ifndef WAREHOUSE_COMMANDS_REPORT_H
 #define WAREHOUSE_COMMANDS_REPORT_H
 
-#include "warehouse/warehouse.h"
+#include "lib/warehouse/warehouse.h"
 
 /* One query of one source. Its strings last as long as the report. */
 typedef struct Drawn {
@@ -23,7 +23,7 @@ typedef struct Report {
 
 /* Fails if it has no query. Release it either way. */
 bool report_read(Context *context, const char *path, Report *report);
-void report_release(const Context *context, Report *report);
+void report_release(Report *report);
 
 /* Runs the query again over the report's input runs, and fails unless that gives each row that the
  * report has in the query's table. */

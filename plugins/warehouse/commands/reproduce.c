@@ -1,7 +1,7 @@
 /* Comparing a report's rows with what its query gives today. */
+#include "lib/warehouse/query/session.h"
+#include "lib/warehouse/query/spec.h"
 #include "warehouse/commands/report.h"
-#include "warehouse/query/session.h"
-#include "warehouse/query/spec.h"
 
 #include <stdlib.h>
 
@@ -9,14 +9,13 @@
 static const double TOLERANCE = 1e-9;
 
 typedef struct Comparison {
-    const PrHost *host;
     PrType *types;
     size_t column_count;
     const PrJson **waiting; /* the report's rows that have no match yet, the first last */
     size_t waiting_count;
 } Comparison;
 
-static bool is_equal(const PrHost *host, PrType type, PrValue value, const PrJson *cell)
+static bool is_equal(PrType type, PrValue value, const PrJson *cell)
 {
     PrTime time = 0;
     if (pr_is_null(type, value)) {
@@ -31,8 +30,7 @@ static bool is_equal(const PrHost *host, PrType type, PrValue value, const PrJso
     case PR_TEXT:
         return same(value.text, cell->text);
     case PR_TIME:
-        return host->parse->time(pr_text_of(cell->text), NULL, NULL, &time) &&
-               time == value.integer;
+        return pr_parse_time(pr_text_of(cell->text), NULL, NULL, &time) && time == value.integer;
     default:
         return value.integer == cell->integer;
     }
@@ -43,8 +41,7 @@ static bool matches(const Comparison *comparison, const PrJson *reported,
 {
     const PrJson *cell = reported->count == comparison->column_count ? reported->child : NULL;
     size_t column = 0;
-    while (cell != NULL &&
-           is_equal(comparison->host, comparison->types[column], values[column][row], cell)) {
+    while (cell != NULL && is_equal(comparison->types[column], values[column][row], cell)) {
         cell = cell->next;
         column++;
     }
@@ -57,7 +54,7 @@ static bool take_columns(void *argument, const char *table, const PrColumn *colu
     (void)table;
     (void)error;
     Comparison *comparison = argument;
-    comparison->types = comparison->host->memory->allocate(count, sizeof(PrType));
+    comparison->types = pr_allocate(count, sizeof(PrType));
     comparison->column_count = count;
     for (size_t i = 0; i < count; i++) {
         comparison->types[i] = columns[i].type;
@@ -92,11 +89,11 @@ static bool compare(const Warehouse *warehouse, const Drawn *drawn, Comparison *
     Context *context = warehouse->context;
     QuerySpec spec;
     Session *session = spec_load(warehouse, drawn->digest, &spec)
-                           ? session_open(context->host, context->source, context->error)
+                           ? session_open(context->source, context->error)
                            : NULL;
     Names runs = {0};
     for (size_t i = 0; i < drawn->run_count; i++) {
-        names_add(context, &runs, drawn->runs[i].id);
+        names_add(&runs, drawn->runs[i].id);
     }
     SessionQuery query = {drawn->table,         spec.sql,   spec.parameters,
                           spec.parameter_count, runs.items, .run_count = runs.count};
@@ -112,19 +109,18 @@ static bool compare(const Warehouse *warehouse, const Drawn *drawn, Comparison *
 bool report_reproduce(const Warehouse *warehouse, const Report *report, const Drawn *drawn)
 {
     Context *context = warehouse->context;
-    const PrJsonApi *json = context->host->json;
-    const PrJson *table = json->first(report->root, "tables");
-    while (table != NULL && !same(json->text(table, "name"), drawn->table)) {
+    const PrJson *table = pr_json_first(report->root, "tables");
+    while (table != NULL && !same(pr_json_text(table, "name"), drawn->table)) {
         table = table->next;
     }
-    const PrJson *rows = json->member(table, "rows");
+    const PrJson *rows = pr_json_member(table, "rows");
     if (rows == NULL) {
         warn(context, "%s does not hold the rows of %s, so they were not compared", report->path,
              drawn->table);
         return true;
     }
-    Comparison comparison = {context->host, .waiting_count = rows->count};
-    comparison.waiting = context->host->memory->allocate(rows->count, sizeof(PrJson *));
+    Comparison comparison = {.waiting_count = rows->count};
+    comparison.waiting = pr_allocate(rows->count, sizeof(PrJson *));
     size_t place = rows->count;
     for (const PrJson *row = rows->child; row != NULL; row = row->next) {
         comparison.waiting[--place] = row;

@@ -1,9 +1,9 @@
 /* warehouse trace: from a figure to its queries, their runs and the runs' raw files. */
+#include "lib/warehouse/curate/receipt.h"
+#include "lib/warehouse/query/spec.h"
+#include "lib/warehouse/raw/raw.h"
 #include "warehouse/commands/commands.h"
 #include "warehouse/commands/report.h"
-#include "warehouse/curate/receipt.h"
-#include "warehouse/query/spec.h"
-#include "warehouse/raw/raw.h"
 
 #include <stdlib.h>
 
@@ -76,27 +76,26 @@ static bool is_called(Context *context, const char *id, const char *name)
 /* Adds the sources' tables behind every figure or table of that name. */
 static bool find_figure(Context *context, const Report *report, const char *name, Names *tables)
 {
-    const PrJsonApi *json = context->host->json;
     Names known = {0};
-    for (const PrJson *figure = json->first(report->root, "figures"); figure != NULL;
+    for (const PrJson *figure = pr_json_first(report->root, "figures"); figure != NULL;
          figure = figure->next) {
-        const char *id = keep(context, pr_text_of(json->text(figure, "id")));
-        names_add(context, &known, id);
+        const char *id = keep(context, pr_text_of(pr_json_text(figure, "id")));
+        names_add(&known, id);
         if (!is_called(context, id, name)) {
             continue;
         }
-        say(context, "%s %s", keep(context, pr_text_of(json->text(figure, "kind"))), id);
-        for (const PrJson *table = json->first(figure, "reads"); table != NULL;
+        say(context, "%s %s", keep(context, pr_text_of(pr_json_text(figure, "kind"))), id);
+        for (const PrJson *table = pr_json_first(figure, "reads"); table != NULL;
              table = table->next) {
-            names_add(context, tables, table->text);
+            names_add(tables, table->text);
         }
     }
     for (size_t i = 0; i < report->count; i++) {
         const Drawn *drawn = &report->queries[i];
-        names_add(context, &known, drawn->table);
+        names_add(&known, drawn->table);
         if (is_called(context, drawn->table, name) || same(drawn->source, name) ||
             same(drawn->digest, name)) {
-            names_add(context, tables, drawn->table);
+            names_add(tables, drawn->table);
         }
     }
     const char *choices = names_join(context, known);
@@ -130,7 +129,7 @@ bool command_trace(Context *context, Names arguments)
     bool ok = report_read(context, arguments.items[0], &report) &&
               warehouse_open(context, NULL, OPEN_EXISTING, &warehouse) &&
               trace_report(&warehouse, &report, arguments.count > 1 ? arguments.items[1] : NULL);
-    report_release(context, &report);
+    report_release(&report);
     warehouse_close(&warehouse);
     return ok;
 }

@@ -1,10 +1,10 @@
 /* warehouse verify: report, query, table files, manifest, raw files. It stops at the first break.
  */
+#include "lib/warehouse/curate/receipt.h"
+#include "lib/warehouse/query/spec.h"
+#include "lib/warehouse/raw/raw.h"
 #include "warehouse/commands/commands.h"
 #include "warehouse/commands/report.h"
-#include "warehouse/curate/receipt.h"
-#include "warehouse/query/spec.h"
-#include "warehouse/raw/raw.h"
 
 #include <stdlib.h>
 
@@ -21,14 +21,14 @@ typedef struct Verifier {
     size_t query_count;
 } Verifier;
 
-static bool has(const Verifier *verifier, const PrDict *dict, const char *text)
+static bool has(const PrDict *dict, const char *text)
 {
-    return verifier->context->host->dict->find(dict, pr_text_of(text)) != PR_NOT_FOUND;
+    return pr_dict_find(dict, pr_text_of(text)) != PR_NOT_FOUND;
 }
 
-static void add(const Verifier *verifier, PrDict *dict, const char *text)
+static void add(PrDict *dict, const char *text)
 {
-    verifier->context->host->dict->add(dict, pr_text_of(text));
+    pr_dict_add(dict, pr_text_of(text));
 }
 
 static bool verify_table_file(Verifier *verifier, const char *key, const char *expected)
@@ -37,14 +37,14 @@ static bool verify_table_file(Verifier *verifier, const char *key, const char *e
     Store *store = verifier->warehouse.store;
     const char *pair = keep_format(context, "%s %s", expected, key);
     const char *hex = NULL;
-    if (has(verifier, verifier->table_files, pair)) {
+    if (has(verifier->table_files, pair)) {
         return true;
     }
     if (!store_hash(store, key, &hex)) {
         return false;
     }
-    add(verifier, verifier->table_files, pair);
-    add(verifier, verifier->table_files, key);
+    add(verifier->table_files, pair);
+    add(verifier->table_files, key);
     verifier->table_count++;
     return same(hex, expected) ||
            fail(context, "the table file %s %s; `warehouse rebuild` recreates it",
@@ -55,24 +55,23 @@ static bool verify_table_file(Verifier *verifier, const char *key, const char *e
 static bool verify_raw_files(Verifier *verifier, const Manifest *manifest)
 {
     const Warehouse *warehouse = &verifier->warehouse;
-    const PrDictApi *dict = verifier->context->host->dict;
-    PrDict *listed = dict->create();
+    PrDict *listed = pr_dict_create();
     bool ok = true;
     for (size_t i = 0; ok && i < manifest->count; i++) {
         ok = raw_check_file(warehouse, manifest, i);
-        add(verifier, listed, artifact_key(warehouse, manifest, i));
+        add(listed, artifact_key(warehouse, manifest, i));
         verifier->raw_count++;
     }
     Listing present = {0};
     ok = ok && store_list(warehouse->store, manifest_folder(warehouse, manifest), &present);
     for (size_t i = 0; ok && i < present.count; i++) {
         const char *key = present.items[i].key;
-        ok = has(verifier, listed, key) || store_is_draft(key) ||
+        ok = has(listed, key) || store_is_draft(key) ||
              fail(verifier->context, "the raw file %s is not in its run's manifest",
                   store_place(warehouse->store, key));
     }
     free(present.items);
-    dict->destroy(listed);
+    pr_dict_destroy(listed);
     return ok;
 }
 
@@ -96,16 +95,16 @@ static bool verify_loaded(Verifier *verifier, const Manifest *manifest, const Re
     const Warehouse *warehouse = &verifier->warehouse;
     const char *id = manifest->run.id;
     if (receipt->files.count == 0) {
-        add(verifier, verifier->unfinished, id);
+        add(verifier->unfinished, id);
         warn(verifier->context, "the run %s is unfinished; repeat %s", id,
              receipt->tier != TIER_WARM ? "`warehouse prune --delete`"
                                         : "its ingest, or `warehouse rebuild`");
     }
     if (!receipt->exists) {
-        add(verifier, verifier->without_receipt, id);
+        add(verifier->without_receipt, id);
     }
     if (receipt->tier != TIER_WARM) {
-        add(verifier, verifier->without_rows, id);
+        add(verifier->without_rows, id);
     }
     for (size_t i = 0; i < receipt->files.count; i++) {
         if (!verify_table_file(verifier, receipt->files.items[i], receipt->hexes.items[i])) {
@@ -122,7 +121,7 @@ static bool verify_loaded(Verifier *verifier, const Manifest *manifest, const Re
 static bool check_receipt(const Verifier *verifier, const char *id, const char *witness)
 {
     const Warehouse *warehouse = &verifier->warehouse;
-    return !has(verifier, verifier->without_receipt, id) ||
+    return !has(verifier->without_receipt, id) ||
            fail(verifier->context,
                 "run %s: it is in %s, but its receipt %s is missing; `warehouse rebuild` recreates "
                 "it",
@@ -135,7 +134,7 @@ static bool verify_run(Verifier *verifier, RunName run, const char *witness)
     const Warehouse *warehouse = &verifier->warehouse;
     Context *context = verifier->context;
     if (run.digest != NULL &&
-        has(verifier, verifier->runs, keep_format(context, "%s %s", run.id, run.digest))) {
+        has(verifier->runs, keep_format(context, "%s %s", run.id, run.digest))) {
         return true;
     }
     Manifest manifest = {0};
@@ -148,7 +147,7 @@ static bool verify_run(Verifier *verifier, RunName run, const char *witness)
         check_digest(verifier, &manifest, receipt.run.digest, store_place(warehouse->store, key)) &&
         verify_loaded(verifier, &manifest, &receipt);
     if (manifest.run.digest != NULL) {
-        add(verifier, verifier->runs, keep_format(context, "%s %s", run.id, manifest.run.digest));
+        add(verifier->runs, keep_format(context, "%s %s", run.id, manifest.run.digest));
     }
     receipt_release(&receipt);
     free(manifest.files);
@@ -172,12 +171,11 @@ static bool verify_drawn(Verifier *verifier, const Report *report, const Drawn *
     for (size_t i = 0; ok && i < drawn->run_count; i++) {
         ok = verify_run(verifier, drawn->runs[i], report->path) &&
              check_receipt(verifier, drawn->runs[i].id, report->path);
-        absent =
-            has(verifier, verifier->without_rows, drawn->runs[i].id) ? drawn->runs[i].id : absent;
+        absent = has(verifier->without_rows, drawn->runs[i].id) ? drawn->runs[i].id : absent;
     }
     /* Other plugins' tables are computed from a query's rows, not those rows. */
     if (!ok || !same(drawn->plugin, "warehouse") || drawn->run_count == 0 ||
-        !context->host->source->option_flag(context->source, "rerun")) {
+        !pr_option_flag(context->source, "rerun")) {
         return ok;
     }
     if (absent != NULL) {
@@ -220,7 +218,7 @@ static bool may_lack_receipt(const Verifier *verifier, const char *key, const ch
                    (is_hex(pr_text_cut(&name, '.')) && pr_text_is(name, "parquet"));
         }
     }
-    return name.data[0] == '.' || (run_id != NULL && has(verifier, verifier->unfinished, run_id));
+    return name.data[0] == '.' || (run_id != NULL && has(verifier->unfinished, run_id));
 }
 
 /* A file that no receipt lists would add rows that trace to nothing. */
@@ -239,7 +237,7 @@ static bool verify_listed(Verifier *verifier, Listing files)
              (makes_visible && !check_receipt(verifier, run.id, table_name(TABLE_RUN))))) {
             return false;
         }
-        if (!has(verifier, verifier->table_files, key) &&
+        if (!has(verifier->table_files, key) &&
             !may_lack_receipt(verifier, key, is_run_file ? run.id : NULL)) {
             return fail(context, "the table file %s is in no run's receipt", place);
         }
@@ -262,13 +260,12 @@ static bool verify_all(Verifier *verifier)
     for (size_t i = 0; i < receipts.count; i++) {
         const char *id = json_stem(context, receipts.items[i].key, RECEIPTS_FOLDER);
         if (id != NULL && is_run_id(id)) {
-            names_add(context, &ids, id);
+            names_add(&ids, id);
         }
     }
     names_sort(ids);
     for (size_t i = 0; ok && i < ids.count; i++) {
-        context->host->source->progress(context->source, "Verifying", (int64_t)i,
-                                        (int64_t)ids.count);
+        pr_progress(context->source, "Verifying", (int64_t)i, (int64_t)ids.count);
         ok = (i > 0 && same(ids.items[i], ids.items[i - 1])) ||
              verify_run(verifier, (RunName){.id = ids.items[i]}, NULL);
     }
@@ -290,7 +287,7 @@ static bool verify_chain(Verifier *verifier, const Report *report)
         return fail(context, "broken link: %s", context->error->message);
     }
     say(context, "Verified %s: %s, %s and %s",
-        counted(context, context->host->dict->count(verifier->runs), "run"),
+        counted(context, pr_dict_count(verifier->runs), "run"),
         counted(context, verifier->raw_count, "raw file"),
         counted(context, verifier->table_count, "table file"),
         counted(context, verifier->query_count, "query record"));
@@ -299,23 +296,22 @@ static bool verify_chain(Verifier *verifier, const Report *report)
 
 bool command_verify(Context *context, Names arguments)
 {
-    const PrDictApi *dict = context->host->dict;
     Verifier verifier = {.context = context,
-                         .runs = dict->create(),
-                         .without_rows = dict->create(),
-                         .without_receipt = dict->create(),
-                         .unfinished = dict->create(),
-                         .table_files = dict->create()};
+                         .runs = pr_dict_create(),
+                         .without_rows = pr_dict_create(),
+                         .without_receipt = pr_dict_create(),
+                         .unfinished = pr_dict_create(),
+                         .table_files = pr_dict_create()};
     Report report = {0};
     bool ok = (arguments.count == 0 || report_read(context, arguments.items[0], &report)) &&
               warehouse_open(context, NULL, OPEN_EXISTING, &verifier.warehouse) &&
               verify_chain(&verifier, &report);
-    report_release(context, &report);
+    report_release(&report);
     warehouse_close(&verifier.warehouse);
-    dict->destroy(verifier.runs);
-    dict->destroy(verifier.without_rows);
-    dict->destroy(verifier.without_receipt);
-    dict->destroy(verifier.unfinished);
-    dict->destroy(verifier.table_files);
+    pr_dict_destroy(verifier.runs);
+    pr_dict_destroy(verifier.without_rows);
+    pr_dict_destroy(verifier.without_receipt);
+    pr_dict_destroy(verifier.unfinished);
+    pr_dict_destroy(verifier.table_files);
     return ok;
 }

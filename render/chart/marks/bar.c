@@ -1,8 +1,8 @@
 #include "render/chart/marks/marks.h"
 
 #include "base/dict.h"
-#include "render/chart/lettering.h"
 #include "render/chart/stack.h"
+#include "render/chart/typefaces.h"
 #include "table/unit.h"
 
 enum { THICKEST_BAR = 72, MOST_FIGURES = 120, MOST_FIGURES_IN_A_RUN = 16, FIGURE_GAP = 5 };

@@ -1,6 +1,6 @@
-#include "render/chart/lettering.h"
 #include "render/chart/marks/lanes.h"
 #include "render/chart/marks/marks.h"
+#include "render/chart/typefaces.h"
 #include "table/unit.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* Thresholds and annotations: lines across the plot, each with its label where there is room. */
-#include "render/chart/lettering.h"
 #include "render/chart/marks/marks.h"
+#include "render/chart/typefaces.h"
 
 enum { LABEL_GAP = 5, MOST_LABEL_ROWS = 3, LONGEST_LABEL = 220 };
 

@@ -1,6 +1,6 @@
-#include "render/chart/lettering.h"
 #include "render/chart/marks/lanes.h"
 #include "render/chart/marks/marks.h"
+#include "render/chart/typefaces.h"
 
 /* A flag that was on for part of a cell is paler, in so many grades. */
 enum { GRADES = 4 };

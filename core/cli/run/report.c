@@ -1,0 +1,177 @@
+/* The main job: read, compose, write. */
+#include "cli/run/run.h"
+#include "cli/run/summary.h"
+#include "findings/previous.h"
+#include "plan/reading.h"
+#include "render/output/formats.h"
+#include "report/job.h"
+#include "text/log.h"
+
+typedef enum Outcome { OUTCOME_REPORT, OUTCOME_NOTHING, OUTCOME_FAILED, OUTCOME_MISTAKE } Outcome;
+
+/* A script that waits for an announcement looks for this in the same place. */
+static void tell_nothing_found(const Settings *settings, const char *message)
+{
+    if (options_text(&settings->options, "announce") != NULL) {
+        summary_announce(message, "");
+    } else {
+        log_line(LOG_INFO, "%s", message);
+    }
+}
+
+static Outcome read_sources(Job *job)
+{
+    const Plan *plan = job->wiring.plan;
+    size_t failed = 0;
+    size_t empty = 0;
+    for (size_t i = 0; i < plan->source_count; i++) {
+        SourceRecord *record = &job->records[i];
+        reading_run(&job->wiring, plan->sources[i], record);
+        if (job->wiring.graph.is_halted) {
+            log_line(LOG_ERROR, "%s", job->wiring.graph.halt.message);
+            return OUTCOME_MISTAKE;
+        }
+        summary_of_source(&record->health, plan->settings.zone);
+        if (record->health.failure != NULL && plan->request->strict) {
+            return OUTCOME_FAILED;
+        }
+        failed += record->health.failure != NULL;
+        if (record->health.failure == NULL && record->nothing_found != NULL) {
+            tell_nothing_found(&plan->settings, record->nothing_found);
+            empty++;
+        }
+    }
+    if (failed == plan->source_count) {
+        return OUTCOME_FAILED;
+    }
+    return empty == plan->source_count ? OUTCOME_NOTHING : OUTCOME_REPORT;
+}
+
+static void add_path(const char ***paths, size_t *count, const char *path)
+{
+    *paths = mem_append(*paths, *count, sizeof **paths);
+    (*paths)[(*count)++] = path;
+}
+
+/* Every file that was read. Release the array with free(). */
+static const char **list_inputs(const Job *job, size_t *count)
+{
+    const Plan *plan = job->wiring.plan;
+    const char **paths = NULL;
+    for (size_t i = 0; i < plan->config.file_count; i++) {
+        add_path(&paths, count, plan->config.files[i]);
+    }
+    if (plan->settings.style.logo != NULL) {
+        add_path(&paths, count, plan->settings.style.logo);
+    }
+    for (size_t i = 0; i < plan->definition_count; i++) {
+        const char *file = options_text(&plan->definitions[i]->options, "file");
+        if (file != NULL) {
+            add_path(&paths, count, file);
+        }
+    }
+    for (size_t s = 0; s < plan->source_count; s++) {
+        /* A source that failed may not have listed its files. */
+        for (size_t i = 0; i < plan->sources[s]->path_count; i++) {
+            add_path(&paths, count, plan->sources[s]->paths[i]);
+        }
+        for (size_t i = 0; i < job->records[s].health.file_count; i++) {
+            add_path(&paths, count, job->records[s].paths[i]);
+        }
+    }
+    return paths;
+}
+
+static bool write_document(const Job *job, const Document *document, PrError *error)
+{
+    const Settings *settings = &job->wiring.plan->settings;
+    size_t input_count = 0;
+    const char **inputs = list_inputs(job, &input_count);
+    size_t format_count = 0;
+    const char *const *formats = options_list(&settings->options, "formats", &format_count);
+    Output *output = output_create(settings->out_dir, settings->name, inputs, input_count);
+    progress_begin("Drawing", 0);
+    bool ok = formats_write(formats, format_count, document, output, error) &&
+              output_publish(output, error);
+    progress_end();
+    if (ok) {
+        size_t path_count = 0;
+        const char *const *paths = output_paths(output, &path_count);
+        summary_of_findings(document);
+        summary_of_files(paths, path_count);
+        for (size_t i = 0; i < path_count; i++) {
+            summary_announce(options_text(&settings->options, "announce"), paths[i]);
+        }
+    }
+    output_destroy(output);
+    free(inputs);
+    return ok;
+}
+
+/* A damaged earlier report must not cost tonight's. */
+static void follow_findings(const Settings *settings, Document *document)
+{
+    const char *path = options_text(&settings->options, "previous");
+    PrError error;
+    if (path != NULL && !previous_mark_findings(document, path, &error)) {
+        log_line(LOG_WARNING, "findings are not marked new or ongoing: %s", error.message);
+    }
+}
+
+static bool fails_gate(const Request *request, const Document *document)
+{
+    for (size_t i = 0; request->has_fail_on && i < document->finding_count; i++) {
+        const Finding *finding = &document->findings[i];
+        if (finding->status != FINDING_RECOVERED && finding->what.severity >= request->fail_on) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static Status publish(Job *job)
+{
+    const Plan *plan = job->wiring.plan;
+    Document document = {0};
+    Composer composer;
+    composer_init(&composer, plan, &document);
+    job_compose(job, &composer);
+    follow_findings(&plan->settings, &document);
+
+    PrError error;
+    Status status = composer.has_failure ? STATUS_PARTIAL : STATUS_OK;
+    if (composer.has_failure && plan->request->strict) {
+        status = STATUS_NO_REPORT;
+    } else if (!write_document(job, &document, &error)) {
+        log_line(LOG_ERROR, "%s", error.message);
+        status = STATUS_NO_REPORT;
+    } else if (fails_gate(plan->request, &document)) {
+        status = STATUS_FINDING;
+    }
+    composer_release(&composer);
+    arena_release(&document.arena);
+    return status;
+}
+
+Status run_report(const Plan *plan)
+{
+    static const Status statuses[] = {[OUTCOME_NOTHING] = STATUS_OK,
+                                      [OUTCOME_FAILED] = STATUS_NO_REPORT,
+                                      [OUTCOME_MISTAKE] = STATUS_USAGE};
+    Job job;
+    PrError error;
+    Status status = STATUS_USAGE;
+    if (job_start(&job, plan, &error)) {
+        size_t format_count = 0;
+        const char *const *formats =
+            options_list(&plan->settings.options, "formats", &format_count);
+        Preparation *preparation = formats_prepare(formats, format_count);
+        Outcome outcome = read_sources(&job);
+        status = outcome == OUTCOME_REPORT ? publish(&job) : statuses[outcome];
+        formats_end_preparation(preparation);
+    } else {
+        log_line(LOG_ERROR, "%s", error.message);
+    }
+    job_release(&job);
+    return status;
+}

@@ -1,0 +1,231 @@
+#include "plan/detect.h"
+
+#include "base/buffer.h"
+#include "base/intern.h"
+#include "base/memory.h"
+#include "host/probe.h"
+#include "input/paths.h"
+#include "text/log.h"
+#include "text/quote.h"
+#include "text/text.h"
+#include <perfreport/kit.h>
+
+/* Unrelated tables in a folder become sources of their own, up to this many. */
+enum { MOST_GENERIC_SOURCES = 12, MOST_WARNINGS = 5 };
+
+typedef struct Survey {
+    PathList list;
+    Claim *claims;
+} Survey;
+
+/* The files that one source will read. */
+typedef struct Party {
+    const Plugin *plugin;
+    uint64_t heading;
+    size_t section;
+} Party;
+
+typedef struct Detection {
+    Config *config;
+    Party *parties;
+    size_t count;
+    size_t unclaimed;
+} Detection;
+
+static bool survey_path(Catalog *catalog, const char *path, Survey *survey, PrError *error)
+{
+    if (!paths_expand(path, &survey->list, error)) {
+        return false;
+    }
+    size_t plugin_count = 0;
+    const Plugin *plugins = catalog_load_all(catalog, &plugin_count);
+    survey->claims = probe_files(plugins, plugin_count, survey->list.files, survey->list.count);
+    for (size_t i = 0; i < survey->list.count; i++) {
+        if (survey->claims[i].plugin != NULL) {
+            return true;
+        }
+    }
+    if (survey->list.count != 1) {
+        return error_set(error, "%s holds no file that a plugin recognises", path);
+    }
+    if (survey->claims[0].fault != NULL) {
+        return error_set(error, "%s", survey->claims[0].fault);
+    }
+    return error_set(error, "%s: %s", survey->list.files[0].name,
+                     survey->claims[0].is_empty
+                         ? "the file is empty"
+                         : "no plugin recognises this file; name one with -p or 'plugin =' "
+                           "(perfreport plugins lists them)");
+}
+
+static void survey_release(Survey *survey)
+{
+    paths_release(&survey->list);
+    free(survey->claims);
+}
+
+/* Tables found in a folder belong together only if they start alike. */
+static uint64_t heading_of(const Survey *survey, size_t file)
+{
+    const Claim *claim = &survey->claims[file];
+    bool is_loose = claim->strength == PR_CLAIM_GENERIC && !survey->list.files[file].named;
+    return is_loose ? claim->heading : 0;
+}
+
+/* The first claimed file of these, if all the claimed ones belong to one source; else PR_NOT_FOUND.
+ */
+static size_t sole_party(const Survey *survey, size_t start, size_t end)
+{
+    size_t first = PR_NOT_FOUND;
+    for (size_t i = start; i < end; i++) {
+        if (survey->claims[i].plugin == NULL) {
+            continue;
+        }
+        first = first == PR_NOT_FOUND ? i : first;
+        if (survey->claims[i].plugin != survey->claims[first].plugin ||
+            heading_of(survey, i) != heading_of(survey, first)) {
+            return PR_NOT_FOUND;
+        }
+    }
+    return first;
+}
+
+static bool has_source(const Config *config, const char *name)
+{
+    for (size_t i = 0; i < config->count; i++) {
+        if (text_equal(config->sections[i].name, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static ConfigSection *add_source(Config *config, const char *wish)
+{
+    PrBuffer plain = {0};
+    quote_add(&plain, strcmp(wish, "-") == 0 ? "input" : wish, PR_QUOTE_FILE_NAME);
+    for (char *dot = plain.data; (dot = strchr(dot, '.')) != NULL;) {
+        *dot = '_';
+    }
+    const char *stem = buffer_intern(&plain);
+    const char *name = stem;
+    for (int number = 2; has_source(config, name); number++) {
+        name = intern_format("%s_%d", stem, number);
+    }
+    return config_add_section(config, "source", name, (Place){0});
+}
+
+static void add_path(ConfigSection *section, const char *path)
+{
+    config_add_entry(section, &(ConfigEntry){.key = "path", .value = path, .verbatim = true});
+}
+
+static ConfigSection *section_for(Detection *detection, const Survey *survey, size_t file)
+{
+    Party party = {survey->claims[file].plugin, heading_of(survey, file), detection->config->count};
+    size_t siblings = 0;
+    for (size_t i = 0; i < detection->count; i++) {
+        const Party *known = &detection->parties[i];
+        if (known->plugin == party.plugin &&
+            (known->heading == party.heading || ++siblings == MOST_GENERIC_SOURCES)) {
+            return &detection->config->sections[known->section];
+        }
+    }
+    detection->parties = mem_append(detection->parties, detection->count, sizeof party);
+    detection->parties[detection->count++] = party;
+    const char *name =
+        party.heading != 0 ? pr_path_stem(survey->list.files[file].name) : party.plugin->name;
+    ConfigSection *section = add_source(detection->config, name);
+    config_add_entry(section, &(ConfigEntry){.key = "plugin", .value = party.plugin->name});
+    return section;
+}
+
+static void share_file(Detection *detection, const Survey *survey, size_t index)
+{
+    const PrFile *file = &survey->list.files[index];
+    if (survey->claims[index].plugin != NULL) {
+        add_path(section_for(detection, survey, index), file->path);
+    } else if (++detection->unclaimed <= MOST_WARNINGS) {
+        log_line(LOG_WARNING, "%s: no plugin recognises this file; not read", file->name);
+    }
+}
+
+/* For the files from `start` to `end`, which lie under `path`. A source that has all of a folder
+ * gets the folder, so that a config from `init` also reads tomorrow's files. */
+static void share_out(Detection *detection, const Survey *survey, const char *path, size_t start,
+                      size_t end)
+{
+    size_t sole = sole_party(survey, start, end);
+    if (sole != PR_NOT_FOUND) {
+        add_path(section_for(detection, survey, sole), path);
+        return;
+    }
+    const PrFile *files = survey->list.files;
+    for (size_t next; start < end; start = next) {
+        const char *name = files[start].path;
+        bool is_inside = pr_text_starts(pr_text_of(name), path) && name[strlen(path)] != '\0';
+        const char *slash = is_inside ? strchr(name + strlen(path) + 1, '/') : NULL;
+        next = start + 1;
+        if (slash == NULL) {
+            share_file(detection, survey, start);
+            continue;
+        }
+        const char *folder = intern_path((PrText){name, (size_t)(slash + 1 - name)});
+        while (next < end && pr_text_starts(pr_text_of(files[next].path), folder)) {
+            next++;
+        }
+        share_out(detection, survey, folder, start, next);
+    }
+}
+
+void detect_sources(Catalog *catalog, const char *const *paths, size_t count, Config *config)
+{
+    Detection detection = {.config = config};
+    for (size_t i = 0; i < count; i++) {
+        Survey survey = {0};
+        PrError error;
+        if (!survey_path(catalog, paths[i], &survey, &error)) {
+            add_path(add_source(config, pr_path_stem(paths[i])), paths[i]);
+        } else {
+            share_out(&detection, &survey, paths[i], 0, survey.list.count);
+        }
+        survey_release(&survey);
+    }
+    if (detection.unclaimed > MOST_WARNINGS) {
+        log_line(LOG_WARNING, "%zu more files were not recognised",
+                 detection.unclaimed - MOST_WARNINGS);
+    }
+    free(detection.parties);
+}
+
+/* A plugin that knows the content outranks a generic one. Two that know theirs are a conflict. */
+static bool weigh_claim(Claim *best, const Claim *claim, PrError *error)
+{
+    if (claim->plugin == NULL || claim->plugin == best->plugin) {
+        return true;
+    }
+    if (best->strength > PR_CLAIM_GENERIC && claim->strength > PR_CLAIM_GENERIC) {
+        return error_set(error, "there are files for both %s and %s; choose with 'plugin ='",
+                         best->plugin->name, claim->plugin->name);
+    }
+    if (claim->strength > best->strength) {
+        *best = *claim;
+    }
+    return true;
+}
+
+const Plugin *detect_plugin(Catalog *catalog, const char *const *paths, size_t count,
+                            PrError *error)
+{
+    Claim best = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        Survey survey = {0};
+        ok = survey_path(catalog, paths[i], &survey, error);
+        for (size_t file = 0; ok && file < survey.list.count; file++) {
+            ok = weigh_claim(&best, &survey.claims[file], error);
+        }
+        survey_release(&survey);
+    }
+    return ok ? best.plugin : NULL;
+}

@@ -1,0 +1,179 @@
+#include "plan/reading.h"
+
+#include "base/intern.h"
+#include "config/period.h"
+#include "host/descriptor.h"
+#include "host/source.h"
+#include "table/unit.h"
+#include "text/log.h"
+
+typedef struct Reading {
+    Wiring *wiring;
+    const SourcePlan *source;
+    SourceRecord *record;
+    PrArena feeds;
+} Reading;
+
+typedef struct Feed {
+    const Reading *reading;
+    Node *root;
+    const Schema *counted; /* for the source's first table; else NULL */
+} Feed;
+
+static const PrTableSpec *table_at(const SourcePlan *source, size_t index)
+{
+    return source->plugin != NULL ? descriptor_table(source->plugin->descriptor, index) : NULL;
+}
+
+static bool is_main_table(const SourcePlan *source, const char *table)
+{
+    return strcmp(table, table_at(source, 0)->name) == 0;
+}
+
+bool reading_is_needed(Wiring *wiring, const SourcePlan *source)
+{
+    bool is_needed = source->plugin == NULL && node_is_used(wiring_root(wiring, source, NULL));
+    for (size_t i = 0; !is_needed && table_at(source, i) != NULL; i++) {
+        is_needed = node_is_used(wiring_root(wiring, source, table_at(source, i)->name));
+    }
+    return is_needed;
+}
+
+static bool wants(void *context, const char *table)
+{
+    const Reading *reading = context;
+    bool is_counted =
+        is_main_table(reading->source, table) && reading->wiring->plan->request->dump == NULL;
+    return is_counted || node_is_used(wiring_root(reading->wiring, reading->source, table));
+}
+
+static bool can_go_on(const Reading *reading, PrError *error)
+{
+    const Graph *graph = &reading->wiring->graph;
+    return !graph->is_halted || error_set(error, "%s", graph->halt.message);
+}
+
+static bool push(void *context, const Batch *batch, PrError *error)
+{
+    const Feed *feed = context;
+    if (feed->counted != NULL) {
+        record_count_rows(feed->reading->record, feed->counted, batch,
+                          &feed->reading->wiring->plan->settings.period);
+    }
+    node_push(feed->root, batch);
+    return can_go_on(feed->reading, error);
+}
+
+static bool open_table(void *context, const char *table, const Schema *schema, Sink *sink,
+                       PrError *error)
+{
+    Reading *reading = context;
+    Feed *feed = arena_allocate(&reading->feeds, 1, sizeof *feed);
+    *feed = (Feed){reading, wiring_root(reading->wiring, reading->source, table),
+                   is_main_table(reading->source, table) ? schema : NULL};
+    *sink = (Sink){feed, push};
+    node_open(feed->root, schema);
+    return can_go_on(reading, error);
+}
+
+/* A table that was never opened is empty, or absent if only the input could tell its columns. */
+static void end_table(Node *root, const PrTableSpec *spec, bool is_absent)
+{
+    if (node_state(root) == NODE_WAITING && spec->columns != NULL && !is_absent) {
+        Schema schema = {0};
+        for (size_t i = 0; i < spec->column_count; i++) {
+            schema_add(&schema, &spec->columns[i]);
+        }
+        node_open(root, &schema);
+        schema_release(&schema);
+    }
+    if (node_state(root) == NODE_WAITING || is_absent) {
+        node_omit(root);
+    } else {
+        node_finish(root);
+    }
+}
+
+static void end_tables(Wiring *wiring, const SourcePlan *source, const char *failure,
+                       bool is_absent)
+{
+    if (source->plugin == NULL) {
+        node_fail(wiring_root(wiring, source, NULL), failure);
+    }
+    for (size_t i = 0; table_at(source, i) != NULL; i++) {
+        Node *root = wiring_root(wiring, source, table_at(source, i)->name);
+        if (failure != NULL) {
+            node_fail(root, failure);
+        } else {
+            end_table(root, table_at(source, i), is_absent);
+        }
+    }
+}
+
+void reading_pretend(Wiring *wiring, const SourcePlan *source)
+{
+    end_tables(wiring, source, source->failure, false);
+}
+
+static void warn(SourceRecord *record, const char *message)
+{
+    record_add_remark(record, (Remark){PR_WARNING, .message = message});
+}
+
+static void review_times(const Settings *settings, const SourcePlan *source, SourceRecord *record)
+{
+    const SourceHealth *health = &record->health;
+    if (health->last == PR_NULL_INT) {
+        return;
+    }
+    double age = ((double)settings->period.now - (double)health->last) / (double)PR_SECOND;
+    double allowed = options_number(&source->options, "stale_after");
+    if (age > allowed) {
+        warn(record, intern_format("stale: the newest row is %s old, and stale_after is %s",
+                                   unit_figure(round(age), "s"), unit_figure(allowed, "s")));
+    }
+    if (record->rows_in_period == 0) {
+        warn(record, intern_format("no row lies in the period, %s; the data covers %s",
+                                   period_describe(&settings->period, settings->zone),
+                                   time_range_text(health->first, health->last, settings->zone)));
+    }
+}
+
+static const char *call_plugin(Reading *reading)
+{
+    const Plan *plan = reading->wiring->plan;
+    const SourcePlan *source = reading->source;
+    SourceSetup setup = {.catalog = plan->catalog,
+                         .plugin = source->plugin,
+                         .options = &source->options,
+                         .paths = source->paths,
+                         .path_count = source->path_count,
+                         .settings = {.source_name = source->name,
+                                      .out_dir = plan->settings.out_dir,
+                                      .offline = plan->request->offline,
+                                      .verbose = plan->request->verbose,
+                                      .no_files = plan->request->dump != NULL},
+                         .period = plan->settings.period,
+                         .zone = source->zone,
+                         .listener = {reading, wants, .open = open_table},
+                         .is_isolated = source->is_isolated,
+                         .timeout_s = source->timeout_s};
+    PrError error;
+    progress_begin(intern_format("Reading %s", source->name), 0);
+    bool ok = source_read(&setup, reading->record, &error);
+    progress_end();
+    return ok ? NULL : intern_string(error.message);
+}
+
+void reading_run(Wiring *wiring, const SourcePlan *source, SourceRecord *record)
+{
+    Reading reading = {wiring, source, .record = record};
+    const char *failure = source->failure != NULL ? source->failure : call_plugin(&reading);
+    arena_release(&reading.feeds);
+    record->health.failure = log_redact(failure);
+    if (failure == NULL) {
+        review_times(&wiring->plan->settings, source, record);
+    }
+    end_tables(wiring, source, record->health.failure,
+               record->nothing_found != NULL && wiring->plan->request->dump == NULL);
+}

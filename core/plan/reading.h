@@ -1,0 +1,17 @@
+/* Feeding a source's tables into the graph. */
+#ifndef PLAN_READING_H
+#define PLAN_READING_H
+
+#include "host/record.h"
+#include "plan/wiring.h"
+
+/* Whether anything in the graph takes one of the source's tables. */
+bool reading_is_needed(Wiring *wiring, const SourcePlan *source);
+
+/* Runs the plugin and ends every one of the source's tables. `record` says how it went. */
+void reading_run(Wiring *wiring, const SourcePlan *source, SourceRecord *record);
+
+/* Gives the graph the columns that the plugin declares, and no rows. */
+void reading_pretend(Wiring *wiring, const SourcePlan *source);
+
+#endif

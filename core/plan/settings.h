@@ -1,0 +1,30 @@
+/* The [report] section. */
+#ifndef PLAN_SETTINGS_H
+#define PLAN_SETTINGS_H
+
+#include "config/options.h"
+#include "document/document.h"
+
+extern const PrOption REPORT_OPTIONS[];
+
+typedef struct Settings {
+    Options options;
+    const PrZone *zone;
+    PrPeriod period;
+    const char *name;
+    const char *out_dir;
+    Style style;        /* without png_figure */
+    const char *figure; /* the name of the chart that is NAME.png, or NULL */
+    Publishing publishing;
+} Settings;
+
+/* Fills in the rest from `options`, which hold what the user gave. `now` is --now or NULL. */
+bool settings_resolve(Settings *settings, const char *now, const char *default_name,
+                      PrError *error);
+
+bool settings_has_format(const Settings *settings, const char *format);
+
+/* --now, else SOURCE_DATE_EPOCH, else the clock. */
+bool settings_find_now(const char *now, const PrZone *zone, PrTime *time, PrError *error);
+
+#endif

@@ -1,0 +1,389 @@
+#include "reduce/collect.h"
+
+#include "base/buffer.h"
+#include "base/dict.h"
+#include "base/memory.h"
+#include "reduce/tracks.h"
+#include "table/value.h"
+
+enum {
+    MOST_CATEGORIES = 2000,
+    MOST_STATES = 100,
+    MOST_ANNOTATIONS = 200,
+    MOST_NOTES = 250000,
+};
+
+/* Beyond this, the distance between two values could overflow. */
+static const double LARGEST_X = 1e300;
+
+static void add_columns(ColumnList *list, const size_t *columns, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        list->items = mem_append(list->items, list->count, sizeof(size_t));
+        list->items[list->count++] = columns[i];
+    }
+}
+
+static Holding holding_of(const ChartSpec *spec)
+{
+    if (spec->mark == MARK_HISTOGRAM || spec->mark == MARK_BOX) {
+        return HOLD_VALUES;
+    }
+    bool has_states = false;
+    for (size_t i = 0; spec->mark == MARK_STATE && i < spec->measure_count; i++) {
+        has_states = has_states || spec_measure_column(spec, i)->type != PR_BOOL;
+    }
+    return has_states || spec->mark == MARK_SCATTER ? HOLD_CLOUD : HOLD_REDUCED;
+}
+
+Collection *collection_create(const ChartSpec *spec)
+{
+    Collection *collection = mem_allocate(1, sizeof *collection);
+    *collection = (Collection){.spec = spec,
+                               .holding = holding_of(spec),
+                               .split_numbers = dict_create(),
+                               .track_numbers = dict_create()};
+    add_columns(&collection->keys, spec->split.items, spec->split.count);
+    add_columns(&collection->keys, spec->facet.items, spec->facet.count);
+    add_columns(&collection->keys, spec->color.items, spec->color.count);
+    for (size_t i = 0; i < spec->measure_count; i++) {
+        add_columns(&collection->inputs, &spec->measures[i].column, 1);
+    }
+    add_columns(&collection->inputs, spec->band.items, spec->band.count);
+    add_columns(&collection->inputs, &spec->guide, spec->guide != PR_NOT_FOUND);
+
+    Schema hover = {0};
+    for (size_t i = 0; i < spec->hover.count; i++) {
+        schema_add(&hover, &spec->schema.columns[spec->hover.items[i]]);
+    }
+    collection->notes = table_create(&hover);
+    schema_release(&hover);
+    collection->key = mem_allocate(collection->keys.count + spec->hover.count, sizeof(PrValue));
+    collection->numbers = mem_allocate(collection->inputs.count, sizeof(PrValue *));
+    return collection;
+}
+
+void collection_destroy(Collection *collection)
+{
+    if (collection == NULL) {
+        return;
+    }
+    for (size_t i = 0; i < collection->split_count; i++) {
+        split_destroy(collection->splits[i], collection->spec->measure_count);
+    }
+    dict_destroy(collection->split_numbers);
+    dict_destroy(collection->track_numbers);
+    table_destroy(collection->notes);
+    free(collection->keys.items);
+    free(collection->inputs.items);
+    free(collection->splits);
+    free(collection->tracks);
+    free(collection->key);
+    free(collection->numbers);
+    free(collection->converted);
+    free(collection);
+}
+
+/* Logs repeat their series in the same order, so the guess nearly always saves the lookup. */
+static Track *find_track(Collection *collection, const Batch *batch, size_t row, PrError *error)
+{
+    Track *track = collection->latest != NULL ? collection->latest->successor : NULL;
+    for (size_t i = 0; track != NULL && i < collection->keys.count; i++) {
+        if (track->keys[i].integer != batch->columns[collection->keys.items[i]][row].integer) {
+            track = NULL;
+        }
+    }
+    if (track == NULL) {
+        track = tracks_look_up(collection, batch, row, error);
+        if (collection->latest != NULL) {
+            collection->latest->successor = track;
+        }
+    }
+    collection->latest = track;
+    return track;
+}
+
+static void choose_x(const ChartSpec *spec, Split *split, const Batch *batch, size_t row)
+{
+    for (size_t i = 0; split->x_column == PR_NOT_FOUND && i < spec->xs.count; i++) {
+        size_t column = spec->xs.items[i];
+        if (!pr_is_null(spec->schema.columns[column].type, batch->columns[column][row])) {
+            split->x_column = column;
+            split->x_kind = spec_axis_kind(spec, column);
+        }
+    }
+}
+
+/* NaN if the row has none. */
+static double find_x(const ChartSpec *spec, Split *split, const Batch *batch, size_t row)
+{
+    if (split->x_column == PR_NOT_FOUND) {
+        choose_x(spec, split, batch, row);
+    }
+    if (split->x_column == PR_NOT_FOUND) {
+        return spec->xs.count == 0 ? 0 : (double)NAN;
+    }
+    PrType type = spec->schema.columns[split->x_column].type;
+    PrValue value = batch->columns[split->x_column][row];
+    if (split->x_kind != AXIS_CATEGORY) {
+        return value_number(type, value);
+    }
+    value = as_key(type, value);
+    return (double)dict_add(split->categories, value_bytes(&value, 1));
+}
+
+static size_t keep_note(Collection *collection, const Batch *batch, size_t row)
+{
+    const ColumnList *hover = &collection->spec->hover;
+    if (hover->count == 0 || collection->notes->rows >= MOST_NOTES) {
+        return PR_NOT_FOUND;
+    }
+    PrValue *values = collection->key + collection->keys.count;
+    for (size_t i = 0; i < hover->count; i++) {
+        values[i] = batch->columns[hover->items[i]][row];
+    }
+    table_append_row(collection->notes, values);
+    return collection->notes->rows - 1;
+}
+
+static const char *cell_label(const ChartSpec *spec, size_t column, const Batch *batch, size_t row)
+{
+    const PrValue *value = &batch->columns[column][row];
+    if (pr_is_null(spec->schema.columns[column].type, *value)) {
+        return NULL;
+    }
+    return key_label(spec, &(ColumnList){&column, 1}, value);
+}
+
+static void keep_remarks(const ChartSpec *spec, Track *track, double x, const Batch *batch,
+                         size_t row)
+{
+    if (spec->unit_column != PR_NOT_FOUND && track->unit == NULL) {
+        track->unit = cell_label(spec, spec->unit_column, batch, row);
+    }
+    if (spec->annotate == PR_NOT_FOUND || track->annotation_count >= MOST_ANNOTATIONS) {
+        return;
+    }
+    const char *label = cell_label(spec, spec->annotate, batch, row);
+    if (label != NULL) {
+        track->annotations = mem_append(track->annotations, track->annotation_count, sizeof(Rule));
+        track->annotations[track->annotation_count++] = (Rule){x, label};
+    }
+}
+
+static inline void add_inputs(const Collection *collection, Tally *tallies, size_t row)
+{
+    for (size_t i = 0; i < collection->inputs.count; i++) {
+        tally_add(&tallies[i], collection->numbers[i][row].real);
+    }
+}
+
+static void hold_reduced(const Collection *collection, Track *track, Speck at, size_t row)
+{
+    Tally *tallies = track->split->x_kind == AXIS_CATEGORY
+                         ? reducer_slot(&track->reducer, (size_t)at.x, at.note)
+                         : reducer_tallies(&track->reducer, at.x, at.note);
+    add_inputs(collection, tallies, row);
+}
+
+static void hold_values(const Collection *collection, Track *track, size_t category, size_t row)
+{
+    size_t measure_count = collection->spec->measure_count;
+    track->values = mem_reserve(track->values, &track->value_list_count,
+                                (category + 1) * measure_count, sizeof(Values));
+    for (size_t i = 0; i < measure_count; i++) {
+        double value = collection->numbers[i][row].real;
+        Values *list = &track->values[category * measure_count + i];
+        if (fabs(value) < LARGEST_X) {
+            list->items = mem_reserve(list->items, &list->capacity, list->count + 1, sizeof value);
+            list->items[list->count++] = value;
+            tally_add(&track->totals[i], value);
+        }
+    }
+}
+
+static void hold_specks(const Collection *collection, Track *track, Speck speck, size_t row)
+{
+    const ChartSpec *spec = collection->spec;
+    for (size_t i = 0; i < spec->measure_count; i++) {
+        Cloud *cloud = &track->clouds[i];
+        speck.y = collection->numbers[i][row].real;
+        if (!isfinite(speck.y)) {
+            continue;
+        }
+        if (cloud->count == CLOUD_MOST_SPECKS) {
+            cloud_thin(cloud, options_flag(spec->options, "log_x"),
+                       options_flag(spec->options, "log_y"));
+        }
+        cloud_add(cloud, speck);
+        tally_add(&track->totals[i], speck.y);
+    }
+}
+
+static bool hold_states(const Collection *collection, Track *track, double x, const Batch *batch,
+                        size_t row, PrError *error)
+{
+    const ChartSpec *spec = collection->spec;
+    for (size_t i = 0; i < spec->measure_count; i++) {
+        const char *name = cell_label(spec, spec->measures[i].column, batch, row);
+        double state =
+            name != NULL ? (double)dict_add(track->split->states, pr_text_of(name)) : (double)NAN;
+        cloud_add(&track->clouds[i], (Speck){x, state, track->clouds[i].count});
+        tally_add(&track->totals[i], state);
+    }
+    return dict_count(track->split->states) <= MOST_STATES ||
+           collection_refuse(collection, "y", "states", MOST_STATES, error);
+}
+
+static bool add_row(Collection *collection, const Batch *batch, size_t row, PrError *error)
+{
+    const ChartSpec *spec = collection->spec;
+    Track *track = find_track(collection, batch, row, error);
+    if (track == NULL) {
+        return false;
+    }
+    double x = find_x(spec, track->split, batch, row);
+    if (!(fabs(x) < LARGEST_X)) {
+        track->split->rows_without_x++;
+        return true;
+    }
+    if (track->split->x_kind == AXIS_CATEGORY && x >= MOST_CATEGORIES) {
+        return collection_refuse(collection, "x", "categories", MOST_CATEGORIES, error);
+    }
+    keep_remarks(spec, track, x, batch, row);
+    Speck at = {.x = x, .note = keep_note(collection, batch, row)};
+    if (collection->holding == HOLD_REDUCED) {
+        hold_reduced(collection, track, at, row);
+    } else if (collection->holding == HOLD_VALUES) {
+        hold_values(collection, track, (size_t)x, row);
+    } else if (spec->mark == MARK_SCATTER) {
+        hold_specks(collection, track, at, row);
+    } else {
+        return hold_states(collection, track, x, batch, row, error);
+    }
+    return true;
+}
+
+/* Whether the rows of a split differ in one key, and leave nothing behind but their tallies. */
+static bool is_only_tallied(const Collection *collection, const Split *split)
+{
+    const ChartSpec *spec = collection->spec;
+    bool has_remarks = spec->annotate != PR_NOT_FOUND || spec->unit_column != PR_NOT_FOUND;
+    return collection->holding == HOLD_REDUCED && collection->keys.count == 1 &&
+           spec->hover.count == 0 && !has_remarks && split->x_column != PR_NOT_FOUND &&
+           split->x_kind != AXIS_CATEGORY;
+}
+
+/* Most rows of a long log belong to the expected series, and to the bin which that is filling. Adds
+ * such rows from `row` on, and returns the first that needs add_row. */
+static size_t add_usual_rows(Collection *collection, const Batch *batch, size_t row)
+{
+    Track *track = collection->latest;
+    if (track == NULL || !is_only_tallied(collection, track->split)) {
+        return row;
+    }
+    const Split *split = track->split;
+    const PrValue *keys = batch->columns[collection->keys.items[0]];
+    const PrValue *xs = batch->columns[split->x_column];
+    PrType x_type = collection->spec->schema.columns[split->x_column].type;
+    for (; row < batch->rows; row++) {
+        Track *next = track->successor;
+        if (next == NULL || next->split != split || next->keys[0].integer != keys[row].integer ||
+            !reducer_is_at(&next->reducer, value_number(x_type, xs[row]))) {
+            break;
+        }
+        track = next;
+        add_inputs(collection, track->reducer.current, row);
+    }
+    collection->latest = track;
+    return row;
+}
+
+static void convert_inputs(Collection *collection, const Batch *batch)
+{
+    for (size_t i = 0; i < collection->inputs.count; i++) {
+        size_t column = collection->inputs.items[i];
+        PrType type = collection->spec->schema.columns[column].type;
+        collection->numbers[i] = batch->columns[column];
+        if (type == PR_REAL) {
+            continue;
+        }
+        if (collection->converted == NULL) {
+            collection->converted =
+                mem_resize(NULL, collection->inputs.count * BATCH_ROWS, sizeof(PrValue));
+        }
+        PrValue *reals = collection->converted + i * BATCH_ROWS;
+        for (size_t row = 0; row < batch->rows; row++) {
+            reals[row].real = value_number(type, batch->columns[column][row]);
+        }
+        collection->numbers[i] = reals;
+    }
+}
+
+bool collection_push(Collection *collection, const Batch *batch, PrError *error)
+{
+    convert_inputs(collection, batch);
+    for (size_t row = 0; collection->inputs.count > 0 && row < batch->rows; row++) {
+        row = add_usual_rows(collection, batch, row);
+        if (row < batch->rows && !add_row(collection, batch, row, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Lines may each keep their own detail; cells and stacks must line up. */
+static double common_width(const ChartSpec *spec, const Split *split)
+{
+    double width = 0;
+    for (size_t i = 0; spec->mark != MARK_LINE && i < split->track_count; i++) {
+        width = fmax(width, split->tracks[i]->reducer.width);
+    }
+    return width;
+}
+
+static void finish_reducer(Track *track, size_t measure_count, double width)
+{
+    Reducer *reducer = &track->reducer;
+    reducer_finish(reducer, width);
+    for (size_t entry = 0; entry < reducer->count; entry++) {
+        for (size_t i = 0; i < measure_count; i++) {
+            tally_merge(&track->totals[i], &reducer->tallies[entry * reducer->value_count + i]);
+        }
+    }
+}
+
+void collection_finish(Collection *collection)
+{
+    for (size_t s = 0; collection->holding == HOLD_REDUCED && s < collection->split_count; s++) {
+        Split *split = collection->splits[s];
+        double width = common_width(collection->spec, split);
+        for (size_t i = 0; i < split->track_count; i++) {
+            finish_reducer(split->tracks[i], collection->spec->measure_count, width);
+        }
+    }
+}
+
+const char *key_label(const ChartSpec *spec, const ColumnList *columns, const PrValue *values)
+{
+    PrBuffer label = {0};
+    for (size_t i = 0; i < columns->count; i++) {
+        const PrColumn *column = &spec->schema.columns[columns->items[i]];
+        if (!pr_is_null(column->type, values[i])) {
+            buffer_add(&label, label.size > 0 ? " · " : "");
+            value_append_figure(&label, column, values[i], spec->zone);
+        }
+    }
+    if (label.size == 0) {
+        buffer_add(&label, "(none)");
+    }
+    return buffer_intern(&label);
+}
+
+const char *category_label(const ChartSpec *spec, const Split *split, size_t category)
+{
+    PrValue value;
+    memcpy(&value, dict_key(split->categories, category).data, sizeof value);
+    size_t column = split->x_column;
+    return key_label(spec, &(ColumnList){&column, 1}, &value);
+}

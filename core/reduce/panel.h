@@ -1,0 +1,28 @@
+/* One panel of a chart. */
+#ifndef REDUCE_PANEL_H
+#define REDUCE_PANEL_H
+
+#include "reduce/distribution.h"
+
+/* Some measures of some tracks. */
+typedef struct PanelPlan {
+    const Collection *collection;
+    const Axis *x;
+    const char *y_label;  /* the config's, or NULL */
+    Track *const *tracks; /* of one facet; at least one */
+    size_t track_count;
+    size_t first_measure;
+    size_t measure_count;
+    double cell_width;
+    Bins bins; /* of a histogram */
+} PanelPlan;
+
+/* A panel without series if none of them has a value. */
+Panel panel_make(const PanelPlan *plan, PrArena *arena);
+
+/* The measure's title, with {mean}, {min} and {max} filled in; else its column's label. */
+const char *measure_title(const ChartSpec *spec, size_t measure, Tally totals, const char *unit);
+/* The unit that the config gives, else the track's, else the column's. `track` may be NULL. */
+const char *measure_unit(const ChartSpec *spec, size_t measure, const Track *track);
+
+#endif

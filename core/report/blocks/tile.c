@@ -1,0 +1,184 @@
+/* [tile]. */
+#include "base/buffer.h"
+#include "base/intern.h"
+#include "report/blocks/block.h"
+#include "report/blocks/trend.h"
+#include "table/unit.h"
+#include "table/value.h"
+#include "text/text.h"
+
+enum { VALUE_COLUMN, ROWS_COLUMN };
+
+/* A change smaller than this share is not coloured. */
+static const double LEAST_CHANGE = 0.01;
+
+static const char COLUMN_HOLE[] = "{column}";
+
+static const PrOption OPTIONS[] = {
+    {.name = "value", .required = true, .help = "It takes an aggregate such as mean(COLUMN)."},
+    {.name = "label"},
+    {.name = "note"},
+    {.name = "unit"},
+    {.name = "better", .choices = "higher, lower, neither"},
+    {.name = "trend"},
+    {.name = "headline", .type = PR_OPTION_FLAG, .fallback = "yes"},
+    {0},
+};
+
+typedef struct TileState {
+    Node *previous; /* NULL without a period */
+    Trend trend;
+    bool has_trend;
+} TileState;
+
+static Node *wire_value(Wiring *wiring, const Definition *definition, Span span, PrError *error)
+{
+    const char *value = options_text(&definition->options, "value");
+    bool is_aggregate = strchr(value, '(') != NULL;
+    bool is_name = strpbrk(value, "+-*/`") == NULL;
+    const char *plain = intern_format(is_name ? "last(`%s`)" : "last(%s)", value);
+    ConfigEntry line = {
+        .key = "aggregate",
+        .value = intern_format("tile_value: %s, tile_rows: count()", is_aggregate ? value : plain),
+        .place = options_place(&definition->options, "value")};
+    Node *node = wiring_add_line(wiring, definition,
+                                 wiring_definition(wiring, definition, span, error), &line, error);
+    if (node != NULL) {
+        node_keep(node, 1);
+    }
+    return node;
+}
+
+static bool start(Part *part, Wiring *wiring, PrError *error)
+{
+    TileState *state = part->state;
+    const Definition *definition = part->definition;
+    const Options *options = &definition->options;
+    part->end = wire_value(wiring, definition, SPAN_CURRENT, error);
+    if (part->end == NULL) {
+        return false;
+    }
+    state->has_trend =
+        trend_choose(&state->trend, options_text(options, "trend"), options_text(options, "value"),
+                     options_place(options, "trend"));
+    if (state->has_trend) {
+        wiring_add_tap(wiring, definition,
+                       wiring_definition(wiring, definition, SPAN_CURRENT, error),
+                       trend_tap(&state->trend));
+    }
+    if (wiring->plan->settings.period.is_set) {
+        state->previous = wire_value(wiring, definition, SPAN_PREVIOUS, error);
+        return state->previous != NULL;
+    }
+    return true;
+}
+
+static bool has_rows(const Table *table)
+{
+    return table != NULL && table->rows > 0 && table->columns[ROWS_COLUMN][0].integer > 0;
+}
+
+/* Shares change by points, and anything else by a percentage if it was not zero. */
+static const char *change_text(double value, double previous, const char *unit)
+{
+    UnitMeaning meaning = unit_meaning(unit);
+    double difference = value - previous;
+    PrBuffer text = {0};
+    if (difference == 0) {
+        return "no change";
+    }
+    buffer_add(&text, difference > 0 ? "+" : "−");
+    double ratio = fabs(difference / previous);
+    if (meaning.family == UNIT_SHARE) {
+        unit_append_number(&text, fabs(difference) * meaning.in_base * 100, 1);
+        buffer_add(&text, " pts");
+    } else if (isfinite(ratio)) {
+        unit_append_number(&text, ratio * 100, ratio < 1 ? 1 : 0);
+        buffer_add(&text, "%");
+    } else {
+        unit_append_figure(&text, fabs(difference), unit);
+    }
+    return buffer_intern(&text);
+}
+
+static void compare(Tile *tile, const Table *before, PrBetter better)
+{
+    PrType type = before->schema.columns[VALUE_COLUMN].type;
+    tile->previous =
+        type_is_number(type) ? value_number(type, before->columns[VALUE_COLUMN][0]) : (double)NAN;
+    double difference = tile->value - tile->previous;
+    if (!isfinite(difference)) {
+        return;
+    }
+    tile->change = change_text(tile->value, tile->previous, tile->unit);
+    if (better != PR_BETTER_NEITHER && fabs(difference) > LEAST_CHANGE * fabs(tile->previous)) {
+        tile->verdict =
+            (difference > 0) == (better == PR_BETTER_HIGHER) ? VERDICT_BETTER : VERDICT_WORSE;
+    }
+}
+
+/* The value's column, with what the config says about it. */
+static PrColumn describe(const Options *options, const Table *table)
+{
+    PrColumn column = table->schema.columns[VALUE_COLUMN];
+    const char *unit = options_text(options, "unit");
+    const char *better = options_text(options, "better");
+    column.unit = unit != NULL ? intern_string(unit) : column.unit;
+    if (better != NULL) {
+        column.better = text_equal(better, "higher") ? PR_BETTER_HIGHER : PR_BETTER_LOWER;
+        column.better = text_equal(better, "neither") ? PR_BETTER_NEITHER : column.better;
+    }
+    return column;
+}
+
+static const char *label_of(const Part *part)
+{
+    const char *label = options_text(&part->definition->options, "label");
+    const char *column = ((const TileState *)part->state)->trend.label;
+    const char *hole = label != NULL && column != NULL ? strstr(label, COLUMN_HOLE) : NULL;
+    if (hole == NULL) {
+        return intern_string(label != NULL ? label : part->definition->local_name);
+    }
+    return intern_format("%.*s%s%s", (int)(hole - label), label, column,
+                         hole + strlen(COLUMN_HOLE));
+}
+
+static void compose(Part *part, Composer *composer)
+{
+    TileState *state = part->state;
+    const Options *options = &part->definition->options;
+    const Table *table = node_table(part->end);
+    PrColumn column = describe(options, table);
+    PrValue value = table->columns[VALUE_COLUMN][0];
+    if (options_flag(options, "optional") && (!has_rows(table) || pr_is_null(column.type, value))) {
+        return;
+    }
+    PrBuffer text = {0};
+    value_append_figure(&text, &column, value, composer->document->zone);
+    Tile tile = {.source = definition_source(part->definition)->name,
+                 .label = label_of(part),
+                 .text = buffer_intern(&text),
+                 .value =
+                     type_is_number(column.type) ? value_number(column.type, value) : (double)NAN,
+                 .unit = column.unit,
+                 .previous = (double)NAN,
+                 .note = intern_string(options_text(options, "note"))};
+    if (state->previous != NULL && has_rows(node_table(state->previous))) {
+        compare(&tile, node_table(state->previous), column.better);
+    }
+    if (state->has_trend) {
+        trend_fill(&state->trend, &tile, &composer->document->arena);
+    }
+    composer_add_tile(composer, part->definition, tile, options_flag(options, "headline"));
+}
+
+static void release(Part *part)
+{
+    trend_release(&((TileState *)part->state)->trend);
+}
+
+const BlockType TILE_BLOCK = {.section = {.kind = "tile", .options = OPTIONS, .reads_rows = true},
+                              .state_size = sizeof(TileState),
+                              .start = start,
+                              .compose = compose,
+                              .release = release};

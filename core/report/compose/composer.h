@@ -1,0 +1,50 @@
+/* Building the document, a block at a time in reading order. */
+#ifndef REPORT_COMPOSE_COMPOSER_H
+#define REPORT_COMPOSE_COMPOSER_H
+
+#include "document/document.h"
+#include "plan/plan.h"
+#include "report/compose/names.h"
+#include "report/compose/palette.h"
+
+typedef struct Composer {
+    const Plan *plan;
+    Document *document;
+    bool has_failure; /* a source or a block is missing from the report */
+
+    const char *pending_title; /* of a section that has no block yet */
+    bool is_users_section;
+    Names names;
+    Palette palette;
+    PrDict *tile_ids;
+    PrDict *minor_tiles; /* the ids of those that stay off page one */
+    PrDict *table_names;
+} Composer;
+
+/* Fills in what the settings say. Both are borrowed. */
+void composer_init(Composer *composer, const Plan *plan, Document *document);
+/* Chooses the headline tiles, and links and ranks the findings. */
+void composer_finish(Composer *composer);
+void composer_release(Composer *composer);
+
+/* The section appears once it has a block. */
+void composer_start_section(Composer *composer, const char *title, bool is_users);
+
+/* Each of these adds a block on the definition's behalf. */
+void composer_add_text(Composer *composer, const Definition *definition, const char *text);
+void composer_add_notice(Composer *composer, const Definition *definition, PrSeverity severity,
+                         const char *title, const char *text);
+void composer_add_tile(Composer *composer, const Definition *definition, Tile tile,
+                       bool is_headline);
+/* `part` tells the charts of a split apart, as "value/value"; else it is NULL. */
+void composer_add_chart(Composer *composer, const Definition *definition, Chart *chart,
+                        const char *part);
+void composer_add_view(Composer *composer, const Definition *definition, TableView *view);
+
+/* `what.chart` is a name as the source's default report, or else the user's config, would use. */
+void composer_add_finding(Composer *composer, const char *source, PrFinding what);
+/* For the data formats. The table is borrowed. */
+DataTable *composer_add_data(Composer *composer, const char *name, const Table *table,
+                             bool is_bulk);
+
+#endif

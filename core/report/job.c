@@ -1,0 +1,126 @@
+#include "report/job.h"
+
+#include "base/intern.h"
+#include "text/log.h"
+
+static const SourceRecord *record_of(const Job *job, const SourcePlan *source)
+{
+    const Plan *plan = job->wiring.plan;
+    for (size_t i = 0; i < plan->source_count; i++) {
+        if (plan->sources[i] == source) {
+            return &job->records[i];
+        }
+    }
+    return NULL;
+}
+
+/* A run that writes one picture need not compute the rest of a default report. */
+static bool is_needed(const Plan *plan, const Definition *definition)
+{
+    size_t format_count = 0;
+    options_list(&plan->settings.options, "formats", &format_count);
+    bool is_one_picture = format_count == 1 && settings_has_format(&plan->settings, "png") &&
+                          plan->settings.figure != NULL && !plan->settings.style.png_charts;
+    bool is_shown = definition_is(definition, "chart") || definition_is(definition, "tile") ||
+                    definition_is(definition, "table");
+    return !is_one_picture || !is_shown || definition->scope == NULL ||
+           plan_is_figure(plan, definition);
+}
+
+bool job_start(Job *job, const Plan *plan, PrError *error)
+{
+    *job = (Job){.wiring = {.plan = plan},
+                 .records = mem_allocate(plan->source_count, sizeof(SourceRecord)),
+                 .parts = mem_allocate(plan->definition_count, sizeof(Part))};
+    for (size_t i = 0; i < plan->source_count; i++) {
+        const SourcePlan *source = plan->sources[i];
+        record_init(&job->records[i], source->name,
+                    source->plugin != NULL ? source->plugin->name : NULL);
+    }
+    for (size_t i = 0; i < plan->definition_count; i++) {
+        const Definition *definition = plan->definitions[i];
+        if (!is_needed(plan, definition)) {
+            continue;
+        }
+        Part *part = &job->parts[job->part_count++];
+        *part = (Part){definition, record_of(job, definition->scope),
+                       .state = mem_allocate(1, block_type(definition)->state_size)};
+        if (block_type(definition)->start != NULL &&
+            !block_type(definition)->start(part, &job->wiring, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void job_release(Job *job)
+{
+    for (size_t i = 0; i < job->part_count; i++) {
+        Part *part = &job->parts[i];
+        if (block_type(part->definition)->release != NULL) {
+            block_type(part->definition)->release(part);
+        }
+        free(part->state);
+    }
+    for (size_t i = 0; i < job->wiring.plan->source_count; i++) {
+        record_release(&job->records[i]);
+    }
+    wiring_release(&job->wiring);
+    free(job->parts);
+    free(job->records);
+}
+
+const char *job_own_failure(const Job *job)
+{
+    if (job->wiring.graph.is_halted) {
+        return intern_string(job->wiring.graph.halt.message);
+    }
+    for (size_t i = 0; i < job->part_count; i++) {
+        bool is_own = false;
+        const Node *end = job->parts[i].end;
+        const char *failure = end != NULL ? node_failure(end, &is_own) : NULL;
+        if (failure != NULL && is_own) {
+            return failure;
+        }
+    }
+    return NULL;
+}
+
+/* A failed source has its own notice, which stands for the whole of its default report. */
+static void report_failure(const Part *part, Composer *composer)
+{
+    const Definition *definition = part->definition;
+    bool is_own = false;
+    const char *reason = node_failure(part->end, &is_own);
+    const char *title = intern_format("The %s %s could not be made", definition->type->kind,
+                                      definition->local_name);
+    if (is_own) {
+        composer->has_failure = true;
+        log_line(LOG_ERROR, "[%s %s]: %s", definition->type->kind, definition->name, reason);
+        composer_add_notice(composer, definition, PR_CRITICAL, title, reason);
+    } else if (definition->scope == NULL) {
+        composer_add_notice(composer, definition, PR_WARNING, title,
+                            intern_format("Its source failed: %s", reason));
+    }
+}
+
+void job_compose(Job *job, Composer *composer)
+{
+    Document *document = composer->document;
+    document->source_count = job->wiring.plan->source_count;
+    document->sources =
+        arena_allocate(&document->arena, document->source_count, sizeof(SourceHealth));
+    for (size_t i = 0; i < document->source_count; i++) {
+        document->sources[i] = job->records[i].health;
+    }
+    for (size_t i = 0; i < job->part_count; i++) {
+        Part *part = &job->parts[i];
+        NodeState state = part->end != NULL ? node_state(part->end) : NODE_DONE;
+        if (state == NODE_DONE) {
+            block_type(part->definition)->compose(part, composer);
+        } else if (state == NODE_FAILED) {
+            report_failure(part, composer);
+        }
+    }
+    composer_finish(composer);
+}

@@ -1,0 +1,155 @@
+#include "text/text.h"
+#include "text/take.h"
+
+#include <glib.h>
+
+static const char DIGITS[] = "0123456789";
+
+bool text_equal(const char *a, const char *b)
+{
+    return a == b || (a != NULL && b != NULL && strcmp(a, b) == 0);
+}
+
+bool text_is_word(PrText text, const char *word)
+{
+    return pr_text_equal_any_case(text, pr_text_of(word));
+}
+
+/* Compares the runs of digits at *a and *b by value, and steps past them. */
+static int compare_digits(const char **a, const char **b)
+{
+    *a += strspn(*a, "0");
+    *b += strspn(*b, "0");
+    size_t a_size = strspn(*a, DIGITS);
+    size_t b_size = strspn(*b, DIGITS);
+    if (a_size != b_size) {
+        return a_size < b_size ? -1 : 1;
+    }
+    int order = memcmp(*a, *b, a_size);
+    *a += a_size;
+    *b += b_size;
+    return order;
+}
+
+int text_compare_natural(const char *a, const char *b)
+{
+    const char *left = a;
+    const char *right = b;
+    while (*left != '\0' || *right != '\0') {
+        int order = 0;
+        if (g_ascii_isdigit(*left) && g_ascii_isdigit(*right)) {
+            order = compare_digits(&left, &right);
+        } else {
+            order = (unsigned char)*left++ - (unsigned char)*right++;
+        }
+        if (order != 0) {
+            return order;
+        }
+    }
+    return strcmp(a, b);
+}
+
+static bool is_quote(char c)
+{
+    return c == '"' || c == '\'' || c == '`';
+}
+
+/* A quote opens only at the start of a word and only if it closes, so "GPU's" is plain text. */
+static const char *closing_quote(PrText list, size_t at)
+{
+    if (!is_quote(list.data[at]) || (at > 0 && g_ascii_isalnum(list.data[at - 1]))) {
+        return NULL;
+    }
+    return memchr(list.data + at + 1, list.data[at], list.size - at - 1);
+}
+
+static size_t item_size(PrText list)
+{
+    size_t depth = 0;
+    for (size_t at = 0; at < list.size; at++) {
+        char c = list.data[at];
+        const char *closing = closing_quote(list, at);
+        if (closing != NULL) {
+            at = (size_t)(closing - list.data);
+        } else if (c == '(' || c == '[' || c == '{') {
+            depth++;
+        } else if ((c == ')' || c == ']' || c == '}') && depth > 0) {
+            depth--;
+        } else if (c == ',' && depth == 0) {
+            return at;
+        }
+    }
+    return list.size;
+}
+
+bool text_next_item(PrText *list, PrText *item)
+{
+    while (list->size > 0) {
+        size_t size = item_size(*list);
+        *item = pr_text_trim((PrText){list->data, size});
+        *list = pr_text_after(*list, size < list->size ? size + 1 : size);
+        if (item->size > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+PrText text_unquote(PrText text)
+{
+    if (text.size >= 2 && closing_quote(text, 0) == text.data + text.size - 1) {
+        return (PrText){text.data + 1, text.size - 2};
+    }
+    return text;
+}
+
+bool text_list_has(const char *list, const char *word)
+{
+    PrText rest = pr_text_of(list);
+    PrText item;
+    while (text_next_item(&rest, &item)) {
+        if (text_is_word(item, word)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The compiler maps this to the vectors that every CPU of the target has. */
+typedef signed char ByteLanes __attribute__((vector_size(16)));
+
+enum { LANE_COUNT_LIMIT = 127 };
+
+bool scan_flag(PrText text, bool *flag)
+{
+    bool is_on = is_listed(text, "yes, true, on, 1");
+    if (!is_on && !is_listed(text, "no, false, off, 0")) {
+        return false;
+    }
+    *flag = is_on;
+    return true;
+}
+
+int64_t text_count_lines(PrText text)
+{
+    int64_t count = 0;
+    size_t at = 0;
+    while (text.size - at >= sizeof(ByteLanes)) {
+        size_t vectors = (text.size - at) / sizeof(ByteLanes);
+        size_t batch = vectors < LANE_COUNT_LIMIT ? vectors : LANE_COUNT_LIMIT;
+        ByteLanes counts = {0};
+#pragma GCC unroll 8
+        for (size_t i = 0; i < batch; i++, at += sizeof counts) {
+            ByteLanes bytes;
+            memcpy(&bytes, text.data + at, sizeof bytes);
+            counts -= bytes == '\n'; /* true is -1 */
+        }
+        for (size_t lane = 0; lane < sizeof counts; lane++) {
+            count += counts[lane];
+        }
+    }
+    for (; at < text.size; at++) {
+        count += text.data[at] == '\n';
+    }
+    return count;
+}

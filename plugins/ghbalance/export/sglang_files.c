@@ -1,0 +1,151 @@
+/* The script's JSON and CSV, byte for byte where its figures were right. */
+#include "ghbalance/export/export.h"
+#include "ghbalance/export/sglang.h"
+#include "ghbalance/json_text.h"
+
+#include <stdlib.h>
+
+enum { MOST_ROWS = 50, SIGNIFICANT_GAP = 100, LARGE_GAP = 300 };
+
+static const char *time_text(PrTime time, const PrZone *zone, const char *pattern)
+{
+    if (time == PR_NULL_INT) {
+        return NULL;
+    }
+    PrBuffer text = {0};
+    pr_append_time(&text, time, zone, pattern);
+    const char *interned = pr_intern_string(text.data);
+    free(text.data);
+    return interned;
+}
+
+static Legacy legacy_of(const Analysis *analysis)
+{
+    Legacy legacy = {.analysis = analysis};
+    legacy.row_count = analysis->ranked_count < MOST_ROWS ? analysis->ranked_count : MOST_ROWS;
+    for (size_t i = 0; i < analysis->ranked_count; i++) {
+        legacy.over_100 += attempt_gap(analysis->ranking[i]->worst) > SIGNIFICANT_GAP;
+        legacy.over_300 += attempt_gap(analysis->ranking[i]->worst) > LARGE_GAP;
+    }
+    const PrZone *local = NULL;
+    PrError ignored;
+    PrTime now = pr_period(analysis->history->source)->now;
+    pr_find_zone("local", &local, &ignored);
+    legacy.timestamp = pr_intern_format("%s.%06d", time_text(now, local, "%Y-%m-%dT%H:%M:%S"),
+                                        abs((int)(now % PR_SECOND / 1000)));
+    return legacy;
+}
+
+const char *legacy_number(double number)
+{
+    return isnan(number) ? "" : pr_intern_format("%.15g", number);
+}
+
+static void write_run_info(JsonText *json, const Job *job)
+{
+    const Run *run = &job->run;
+    json_open(json, "max_gap_run_info", '{');
+    json_integer(json, "run_number", run->number);
+    json_string(json, "created_at", time_text(job->time, NULL, "%Y-%m-%dT%H:%M:%SZ"));
+    json_string(json, "head_sha", short_commit(run->commit));
+    json_string(json, "author", run->author != NULL ? run->author : "Unknown");
+    json_string(json, "url", run->url);
+    if (run->pull_request != PR_NULL_INT) {
+        json_integer(json, "pr_number", run->pull_request);
+    }
+    json_string(json, "job_name", job->name);
+    json_string(json, "job_url", job->url);
+    json_close(json, '}');
+}
+
+static void write_json(const Legacy *legacy, PrBuffer *text)
+{
+    const Analysis *analysis = legacy->analysis;
+    JsonText json = {0};
+    json_open(&json, NULL, '{');
+    json_open(&json, "summary", '{');
+    json_integer(&json, "total_tests", (int64_t)analysis->ranked_count);
+    json_integer(&json, "tests_with_gaps_over_100s", (int64_t)legacy->over_100);
+    json_integer(&json, "tests_with_gaps_over_300s", (int64_t)legacy->over_300);
+    json_string(&json, "analysis_timestamp", legacy->timestamp);
+    json_close(&json, '}');
+    json_open(&json, "test_balance_table", '[');
+    for (size_t i = 0; i < legacy->row_count; i++) {
+        const Test *test = analysis->ranking[i];
+        json_open(&json, NULL, '{');
+        json_integer(&json, "rank", (int64_t)i + 1);
+        json_string(&json, "filename", test->worst->written);
+        json_string(&json, "test_name", base_name(test->name));
+        json_number(&json, "max_gap", attempt_gap(test->worst));
+        json_number(&json, "max_elapsed", test->worst->elapsed);
+        json_number(&json, "max_estimated", test->worst->estimate);
+        write_run_info(&json, job_of_attempt(analysis, test->worst));
+        json_integer(&json, "total_runs", (int64_t)test->passes);
+        json_close(&json, '}');
+    }
+    json_close(&json, ']');
+    json_close(&json, '}');
+    *text = json.buffer;
+}
+
+static void add_cell(PrBuffer *text, const char *cell)
+{
+    pr_append(text, pr_text_of(","));
+    pr_append_quoted(text, pr_text_of(cell), PR_QUOTE_CSV);
+}
+
+static void write_csv(const Legacy *legacy, PrBuffer *text)
+{
+    pr_append(text, pr_text_of("Rank,Test File,Test Name,Max Gap (s),Max Elapsed (s),"
+                               "Max Estimated (s),Job Name,Max Gap Job URL,Total Runs\r\n"));
+    for (size_t i = 0; i < legacy->row_count; i++) {
+        const Test *test = legacy->analysis->ranking[i];
+        const Job *job = job_of_attempt(legacy->analysis, test->worst);
+        pr_append_format(text, "%zu", i + 1);
+        add_cell(text, test->worst->written);
+        add_cell(text, base_name(test->name));
+        pr_append_format(text, ",%s,%s,%s", legacy_number(attempt_gap(test->worst)),
+                         legacy_number(test->worst->elapsed), legacy_number(test->worst->estimate));
+        add_cell(text, job->name);
+        add_cell(text, job->url);
+        pr_append_format(text, ",%zu\r\n", test->passes);
+    }
+}
+
+static const char *csv_path(const char *json_path)
+{
+    PrText stem = pr_text_of(json_path);
+    stem.size -= pr_text_ends(stem, ".json") ? strlen(".json") : 0;
+    return pr_intern_format("%.*s.csv", (int)stem.size, stem.data);
+}
+
+bool export_legacy(const Analysis *analysis, PrError *error)
+{
+    PrSource *source = analysis->history->source;
+    const char *path = pr_option_text(source, "output");
+    const char *summary_path = pr_option_text(source, "step_summary");
+    if (path == NULL) {
+        return true;
+    }
+    Legacy legacy = legacy_of(analysis);
+    PrBuffer json = {0};
+    PrBuffer csv = {0};
+    PrBuffer console = {0};
+    PrBuffer summary = {0};
+    write_json(&legacy, &json);
+    write_csv(&legacy, &csv);
+    legacy_console(&legacy, &console);
+    legacy_summary(&legacy, &summary);
+    pr_append_format(&console, "\nWrote %s and %s\n", path, csv_path(path));
+    bool ok = pr_write_file(path, pr_text_of(json.data), PR_WRITE_FAST, error) &&
+              pr_write_file(csv_path(path), pr_text_of(csv.data), PR_WRITE_FAST, error) &&
+              (!summary_path || pr_append_file(summary_path, pr_text_of(summary.data), error));
+    if (ok) {
+        pr_print(source, pr_text_of(console.data));
+    }
+    free(json.data);
+    free(csv.data);
+    free(console.data);
+    free(summary.data);
+    return ok;
+}

@@ -1,0 +1,24 @@
+/* What a column's name says about it. */
+#ifndef LIB_ROWS_HEADING_H
+#define LIB_ROWS_HEADING_H
+
+#include <perfreport/kit.h>
+
+/* Text is interned. */
+typedef struct Heading {
+    const char *label; /* the name without its unit; NULL if it has none */
+    const char *unit;  /* from "power [W]", "size (MiB)" or "latency_ms"; or NULL */
+    bool is_time;      /* "timestamp", "created_at": a number in it may count from 1970 */
+    bool is_main_time; /* "time", "date" and the like, with no other word */
+    bool is_clock;     /* may hold the time of day that belongs to a date beside it */
+    bool is_code;      /* "job_id", "version": 3.10 is not 3.1 */
+    bool is_member;    /* "gpu", "rank": a whole number in it names one of several things */
+    bool is_memory;    /* "MaxRSS": 4G is a size in bytes */
+    bool is_step;      /* "step", "epoch": it counts the rows off */
+    bool is_setting;   /* "threads", "batch_size": a benchmark may have varied it */
+    bool is_unnamed;   /* a first column without a name, as pandas writes its index */
+} Heading;
+
+Heading heading_read(const char *name);
+
+#endif

@@ -1,0 +1,18 @@
+/* The tables made from a file's rows: `rows` itself, and its summaries. */
+#ifndef LIB_ROWS_ROWS_H
+#define LIB_ROWS_ROWS_H
+
+#include "lib/rows/roles.h"
+
+extern const PrTableSpec ROWS_TABLES[];
+
+typedef struct Rows Rows;
+
+/* Both arrays are borrowed until rows_close. */
+Rows *rows_open(PrSource *source, const PrColumn *columns, const Traits *traits, size_t count);
+/* values[column][row], with interned text. False if the host wants no more. */
+bool rows_add(Rows *rows, const PrValue *const *values, size_t row_count);
+/* Finishes the summaries. Accepts NULL. */
+void rows_close(Rows *rows);
+
+#endif

@@ -1,0 +1,10 @@
+/* The files of a run that other plugins read. */
+#ifndef LIB_WAREHOUSE_CURATE_DELEGATED_H
+#define LIB_WAREHOUSE_CURATE_DELEGATED_H
+
+#include "lib/warehouse/curate/staging.h"
+
+/* Fills the table `results` and adds slices. A file that its plugin refuses gets a warning. */
+bool delegated_read(Staging *staging, const Manifest *manifest);
+
+#endif

@@ -1,0 +1,13 @@
+/* The per-request, per-step and scheduler-event files. */
+#ifndef LIB_WAREHOUSE_CURATE_EVENTS_H
+#define LIB_WAREHOUSE_CURATE_EVENTS_H
+
+#include "lib/warehouse/curate/staging.h"
+
+bool events_claim(Context *context, const char *path);
+/* Fills the tables `requests`, `steps` and `scheduler_events`, and adds the first slices. */
+bool events_read(Staging *staging, const Manifest *manifest);
+/* Needs the table `run`. */
+bool events_add_waits(Staging *staging);
+
+#endif

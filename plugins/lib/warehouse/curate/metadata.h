@@ -1,0 +1,30 @@
+/* What a run's own documents say about it. */
+#ifndef LIB_WAREHOUSE_CURATE_METADATA_H
+#define LIB_WAREHOUSE_CURATE_METADATA_H
+
+#include "lib/warehouse/raw/manifest.h"
+
+enum { METADATA_DOCUMENTS = 3 };
+
+typedef struct Metadata {
+    Context *context;
+    Forest forest;
+    const Node *documents[METADATA_DOCUMENTS]; /* in order of precedence; any may be NULL */
+    const char *files[METADATA_DOCUMENTS];
+    const Node *workload; /* or NULL */
+} Metadata;
+
+/* Release `forest` either way. */
+bool metadata_read(Context *context, const Manifest *manifest, Metadata *metadata);
+
+/* NULL if it is not given. A list is joined with commas, and a mapping is given as JSON. */
+const char *metadata_text(const Metadata *metadata, const char *name);
+/* The same, from the workload alone. */
+const char *metadata_workload_text(const Metadata *metadata, const char *name);
+/* Null if it is not given. Fails unless it has the type; numbers must not be negative. */
+bool metadata_value(const Metadata *metadata, const char *name, PrType type, PrValue *value);
+
+/* ISO 8601 or another spelling with one reading, or a number since 1970. */
+bool parse_moment(PrText text, PrTime *time);
+
+#endif

@@ -1,0 +1,82 @@
+#include "lib/warehouse/curate/series.h"
+
+#include <stdlib.h>
+
+/* Samples without a time come first. Nothing tells their order but that a counter rises. */
+static int compare_samples(const void *first, const void *second)
+{
+    const Sample *a = first;
+    const Sample *b = second;
+    if (a->time != b->time) {
+        return a->time < b->time ? -1 : 1;
+    }
+    return (a->value > b->value) - (a->value < b->value);
+}
+
+static void sort_samples(Series *series)
+{
+    for (size_t i = 1; i < series->count; i++) {
+        if (compare_samples(&series->samples[i - 1], &series->samples[i]) > 0) {
+            qsort(series->samples, series->count, sizeof(Sample), compare_samples);
+            return;
+        }
+    }
+}
+
+static PrTime window_start(PrTime time, PrTime width)
+{
+    bool has_no_room = time < INT64_MIN + 2 * width || time > INT64_MAX - 2 * width;
+    return has_no_room ? PR_NULL_INT : time - (time % width + width) % width;
+}
+
+/* A counter that falls was reset, and has counted from zero since. */
+static double increase(const Series *series, size_t first, size_t end)
+{
+    const Sample *samples = series->samples;
+    bool has_earlier = first > 0 && samples[first - 1].time != PR_NULL_INT;
+    size_t from = has_earlier ? first : first + 1;
+    double total = from < end ? 0 : NAN;
+    for (size_t i = from; i < end; i++) {
+        double step = samples[i].value - samples[i - 1].value;
+        total += step >= 0 ? step : samples[i].value;
+    }
+    return total;
+}
+
+static Slice summarise(const Series *series, size_t first, size_t end)
+{
+    Slice slice = series->like;
+    double sum = 0;
+    slice.min = slice.max = series->samples[first].value;
+    for (size_t i = first; i < end; i++) {
+        double value = series->samples[i].value;
+        sum += value;
+        slice.min = fmin(slice.min, value);
+        slice.max = fmax(slice.max, value);
+    }
+    slice.sample_count = (int64_t)(end - first);
+    slice.mean = series->kind == SERIES_CODE ? NAN : sum / (double)(end - first);
+    bool has_order = series->samples[first].time != PR_NULL_INT || series->kind == SERIES_COUNTER;
+    slice.last = has_order || slice.min == slice.max ? series->samples[end - 1].value : NAN;
+    slice.increase = series->kind == SERIES_COUNTER ? increase(series, first, end) : NAN;
+    return slice;
+}
+
+bool series_summarise(Staging *staging, Series *series)
+{
+    sort_samples(series);
+    for (size_t first = 0, end = 0; first < series->count; first = end) {
+        PrTime start = window_start(series->samples[first].time, staging->window);
+        while (end < series->count &&
+               window_start(series->samples[end].time, staging->window) == start) {
+            end++;
+        }
+        Slice slice = summarise(series, first, end);
+        slice.start = start;
+        slice.end = start != PR_NULL_INT ? start + staging->window : PR_NULL_INT;
+        if (!staging_add_slice(staging, &slice, staging->context->error)) {
+            return false;
+        }
+    }
+    return true;
+}

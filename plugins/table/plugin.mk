@@ -1,0 +1,1 @@
+table_SOURCES = $(ROWS_SOURCES)

@@ -1,0 +1,192 @@
+#include "render/wording/captions.h"
+
+#include "base/buffer.h"
+#include "base/intern.h"
+#include "document/view.h"
+#include "table/unit.h"
+#include "text/text.h"
+#include "time/calendar.h"
+#include <perfreport/kit.h>
+
+const char *anchor_of_section(const Section *section)
+{
+    return intern_format("section-%s", section->id);
+}
+
+const char *anchor_of_block(const char *id)
+{
+    return intern_format("block-%s", id);
+}
+
+const char *caption_title(const Document *document)
+{
+    return document->title != NULL ? document->title : intern_string("Report");
+}
+
+static void add_part(PrBuffer *line, const char *part)
+{
+    if (part != NULL) {
+        buffer_format(line, "%s%s", line->size > 0 ? " · " : "", part);
+    }
+}
+
+const char *caption_byline(const Document *document)
+{
+    PrBuffer line = {0};
+    add_part(&line, document->period_text);
+    const char *zone = zone_name(document->zone);
+    if (document->period_text != NULL && strstr(document->period_text, zone) == NULL) {
+        add_part(&line, zone);
+    }
+    add_part(&line, document->author);
+    return buffer_intern(&line);
+}
+
+const char *caption_colophon(const Document *document)
+{
+    PrBuffer line = {0};
+    buffer_add(&line, "perfreport ");
+    buffer_append(&line, pr_text_of(document->version));
+    time_append(&line, document->period.now, document->zone, " · %Y-%m-%d %H:%M ");
+    buffer_add(&line, zone_name(document->zone));
+    return buffer_intern(&line);
+}
+
+Tone tone_of_severity(PrSeverity severity)
+{
+    static const Tone TONES[] = {
+        [PR_INFO] = TONE_INFO, [PR_WARNING] = TONE_WARNING, [PR_CRITICAL] = TONE_CRITICAL};
+    return TONES[severity];
+}
+
+Tone tone_of_finding(const Finding *finding)
+{
+    return finding->status == FINDING_RECOVERED ? TONE_GOOD
+                                                : tone_of_severity(finding->what.severity);
+}
+
+static Tone tone_of_concern(PrSeverity severity)
+{
+    return severity == PR_INFO ? TONE_GOOD : tone_of_severity(severity);
+}
+
+Tone tone_of_verdict(const Document *document)
+{
+    PrSeverity worst = PR_INFO;
+    for (size_t i = 0; i < document->finding_count; i++) {
+        const Finding *finding = &document->findings[i];
+        if (finding->status != FINDING_RECOVERED && finding->what.severity > worst) {
+            worst = finding->what.severity;
+        }
+    }
+    return tone_of_concern(worst);
+}
+
+Tone tone_of_completeness(const Document *document)
+{
+    PrSeverity severity = PR_INFO;
+    document_completeness(document, &severity);
+    return tone_of_concern(severity);
+}
+
+Tone tone_of_report(const Document *document)
+{
+    Tone verdict = tone_of_verdict(document);
+    return verdict == TONE_GOOD ? tone_of_completeness(document) : verdict;
+}
+
+const char *caption_finding_tone(const Finding *finding)
+{
+    static const char *const NAMES[] = {[TONE_INFO] = "Note",
+                                        [TONE_WARNING] = "Warning",
+                                        [TONE_CRITICAL] = "Critical",
+                                        [TONE_GOOD] = "Recovered"};
+    return intern_string(NAMES[tone_of_finding(finding)]);
+}
+
+const char *caption_finding_origin(const Document *document, const Finding *finding)
+{
+    PrBuffer line = {0};
+    add_part(&line, finding->status == FINDING_NEW ? "New" : NULL);
+    add_part(&line, finding->status == FINDING_ONGOING ? "Ongoing" : NULL);
+    add_part(&line, document->source_count > 1 ? finding->source : NULL);
+    return buffer_intern(&line);
+}
+
+const char *caption_finding(const Finding *finding)
+{
+    const PrFinding *what = &finding->what;
+    if (what->subject == NULL || what->message == NULL) {
+        return what->message != NULL ? what->message : what->subject;
+    }
+    if (strcasestr(what->message, what->subject) != NULL) {
+        return what->message;
+    }
+    return intern_format("%s: %s", what->subject, what->message);
+}
+
+const char *caption_advice(const Finding *finding, const Finding *above)
+{
+    bool is_repeat = above != NULL && text_equal(above->what.advice, finding->what.advice);
+    return finding->status == FINDING_RECOVERED || is_repeat ? NULL : finding->what.advice;
+}
+
+const char *caption_more_findings(const Document *document, size_t first)
+{
+    static const struct {
+        Tone tone;
+        const char *one;
+        const char *many;
+    } KINDS[] = {{TONE_CRITICAL, "critical", "critical"},
+                 {TONE_WARNING, "warning", "warnings"},
+                 {TONE_INFO, "note", "notes"},
+                 {TONE_GOOD, "recovered", "recovered"}};
+    size_t rest = document->finding_count - first;
+    const char *text = intern_format("%s more finding%s", unit_figure((double)rest, NULL),
+                                     pr_plural((int64_t)rest));
+    const char *separator = ":";
+    for (size_t kind = 0; kind < PR_COUNT(KINDS); kind++) {
+        size_t count = 0;
+        for (size_t i = first; i < document->finding_count; i++) {
+            count += tone_of_finding(&document->findings[i]) == KINDS[kind].tone;
+        }
+        if (count > 0) {
+            text = intern_format("%s%s %s %s", text, separator, unit_figure((double)count, NULL),
+                                 count == 1 ? KINDS[kind].one : KINDS[kind].many);
+            separator = ",";
+        }
+    }
+    return text;
+}
+
+const char *caption_table_foot(const TableView *view)
+{
+    return view->total_rows == 0 ? intern_string("No rows") : view_cut_text(view);
+}
+
+static bool is_half_chart(const Block *block)
+{
+    return block->kind == BLOCK_CHART && block->chart->half_width;
+}
+
+bool section_has_pair_at(const Section *section, size_t block)
+{
+    return block + 1 < section->block_count && is_half_chart(&section->blocks[block]) &&
+           is_half_chart(&section->blocks[block + 1]);
+}
+
+int tile_direction(const Tile *tile)
+{
+    if (tile->change == NULL || strpbrk(tile->change, "123456789") == NULL) {
+        return 0;
+    }
+    return (tile->value > tile->previous) - (tile->value < tile->previous);
+}
+
+const char *caption_tile_previous(const Tile *tile)
+{
+    if (tile->change == NULL || isnan(tile->previous)) {
+        return NULL;
+    }
+    return intern_format("from %s", unit_figure(tile->previous, tile->unit));
+}

@@ -1,0 +1,60 @@
+/* Wording that the PDF, the sheet and the HTML page share. Results are interned. */
+#ifndef RENDER_WORDING_CAPTIONS_H
+#define RENDER_WORDING_CAPTIONS_H
+
+#include "document/document.h"
+
+/* Names of places to link to. They cannot equal a section's or a block's. */
+#define ANCHOR_SUMMARY "summary"
+#define ANCHOR_MORE_FINDINGS "more-findings"
+#define ANCHOR_HEALTH "data-health"
+#define ANCHOR_PROVENANCE "provenance"
+
+#define TITLE_SUMMARY "Summary"
+#define TITLE_FINDINGS "Findings"
+#define TITLE_MORE_FINDINGS "More findings"
+#define TITLE_HEALTH "Data health"
+#define TITLE_PROVENANCE "Provenance"
+
+const char *anchor_of_section(const Section *section);
+const char *anchor_of_block(const char *id);
+
+/* Never NULL. */
+const char *caption_title(const Document *document);
+/* The period, its zone and the author; "" if there is none of them. */
+const char *caption_byline(const Document *document);
+/* "perfreport 1.2.0 · 2026-03-16 08:00 UTC". */
+const char *caption_colophon(const Document *document);
+
+/* How a line or a finding is marked: by a severity, or as good news. */
+typedef enum Tone { TONE_INFO, TONE_WARNING, TONE_CRITICAL, TONE_GOOD } Tone;
+
+Tone tone_of_severity(PrSeverity severity);
+Tone tone_of_finding(const Finding *finding);
+/* That of document_verdict and of document_completeness. */
+Tone tone_of_verdict(const Document *document);
+Tone tone_of_completeness(const Document *document);
+/* The verdict's, unless all is well but for the data. */
+Tone tone_of_report(const Document *document);
+/* "Note", "Warning", "Critical", "Recovered". */
+const char *caption_finding_tone(const Finding *finding);
+/* "New · train": its status if it is tracked, and its source if there are several. */
+const char *caption_finding_origin(const Document *document, const Finding *finding);
+/* The message, led by the subject unless it names that already. */
+const char *caption_finding(const Finding *finding);
+/* NULL if it has recovered, or if the finding listed `above` it, if any, gives the same. */
+const char *caption_advice(const Finding *finding, const Finding *above);
+/* Of the findings from `first` on: "12 more findings: 3 warnings, 9 notes". */
+const char *caption_more_findings(const Document *document, size_t first);
+
+/* What stands under a table that is empty or cut; NULL under a whole one. */
+const char *caption_table_foot(const TableView *view);
+/* Whether this block and the next are small charts, to be set side by side. */
+bool section_has_pair_at(const Section *section, size_t block);
+
+/* 1 if the tile's figure rose, -1 if it fell, else 0. */
+int tile_direction(const Tile *tile);
+/* "from 81.2%", or NULL if the tile shows no change. */
+const char *caption_tile_previous(const Tile *tile);
+
+#endif

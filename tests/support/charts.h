@@ -1,0 +1,11 @@
+/* Made-up charts, from the ordinary to the absurd. */
+#ifndef TESTS_SUPPORT_CHARTS_H
+#define TESTS_SUPPORT_CHARTS_H
+
+#include "base/memory.h"
+#include "document/chart.h"
+
+/* Its arrays live in `arena`. */
+Chart random_chart(PrArena *arena, uint64_t *seed);
+
+#endif
