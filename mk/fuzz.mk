@@ -2,12 +2,19 @@
 # make fuzz-csv SECONDS=60       one of them
 # A failing input lands in build/fuzz/found/TARGET. Once mended, keep it in tests/fuzz/cases/TARGET.
 
-FUZZ_TARGETS := config stages blocks csv trace_lines scalars table gpustats hfbench ghbalance \
-	iotrace-darshan iotrace-dftracer prometheus contract
+FUZZ_TARGETS += config stages blocks
+FUZZ_TARGETS += csv scalars
+FUZZ_TARGETS += table
+FUZZ_TARGETS += gpustats
+FUZZ_TARGETS += hfbench
+FUZZ_TARGETS += ghbalance
+FUZZ_TARGETS += trace_lines iotrace-darshan iotrace-dftracer
+FUZZ_TARGETS += prometheus
+FUZZ_TARGETS += contract
 SECONDS ?= 300
 FUZZ := $(abspath $(BUILD))/fuzz
 FUZZ_OBJECTS = $(call objects_of,$(filter-out %/replay.c,$(wildcard tests/fuzz/*.c)) \
-	$(test_trace_fields_SOURCES))
+	$(test_trace_fields_SOURCES) $(call sources_in,core/cli/run))
 FUZZ_LINK = $(LINK) -o $@ $^ $(LIBRARY_LIBS) -lcmocka
 
 .PHONY: fuzz fuzz-program

@@ -6,6 +6,7 @@
 #include "base/intern.h"
 #include "base/memory.h"
 #include "base/workers.h"
+#include "host/finding_calls.h"
 #include "host/source_calls.h"
 #include "host/table_calls.h"
 #include "http/http.h"
@@ -108,6 +109,7 @@ const PrHost HOST_SERVICES = {
     .http = &http_api,
     .store = &store_api,
     .stats = &stats_api,
+    .findings = &findings_api,
 };
 
 /* For the parts of the kit that the core uses too. */

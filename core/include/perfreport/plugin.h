@@ -12,6 +12,7 @@
 
 #include "basics.h"
 #include "csv.h"
+#include "findings.h"
 #include "http.h"
 #include "input.h"
 #include "json.h"
@@ -45,6 +46,7 @@ typedef struct PrHost {
     const struct PrHttpApi *http;
     const struct PrStoreApi *store;
     const struct PrStatsApi *stats;
+    const struct PrFindingsApi *findings; /* since revision 2 */
 } PrHost;
 
 typedef enum PrOptionType {

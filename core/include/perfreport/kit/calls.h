@@ -267,6 +267,33 @@ static inline bool pr_add_batch(PrTable *table, const PrValue *const *values, si
     return pr_host->table->add_batch(table, values, row_count);
 }
 
+/* Findings as facts: "findings.h". */
+
+/* A list of entities: PR_ABOUT({"node", node}, {"gpu", index}). */
+#define PR_ABOUT(...) ((const PrEntity[]){__VA_ARGS__, {NULL, NULL}})
+
+static inline void pr_report(PrSource *source, const PrFact *fact)
+{
+    pr_host->findings->report(source, fact);
+}
+
+static inline void pr_examined(PrSource *source, const char *rule, const PrEntity *about)
+{
+    pr_host->findings->examined(source, rule, about);
+}
+
+static inline void pr_could_not_examine(PrSource *source, const char *rule, const PrEntity *about,
+                                        const char *reason)
+{
+    pr_host->findings->could_not_examine(source, rule, about, reason);
+}
+
+static inline void pr_relate(PrSource *source, PrEntity entity, const PrEntity *others,
+                             PrTime start, PrTime end)
+{
+    pr_host->findings->relate(source, entity, others, start, end);
+}
+
 /* Reading files: "input.h". */
 
 static inline PrStream *pr_stream_open(const char *path, PrReadMode mode, PrError *error)
