@@ -68,12 +68,13 @@ def test_the_commands_options_are_those_documented(perfreport):
 
 
 @pytest.mark.parametrize("heading, path", [
-    ("[report]", "settings.c"), ("[source NAME]", "plan_sources.c"),
-    ("Keys of every block that reads rows", "plan_blocks.c"), ("[table NAME]", "blocks/table.c"),
-    ("[chart NAME]", "chart/spec.c"), ("[tile NAME]", "blocks/tile.c"),
-    ("[check NAME]", "blocks/check.c")])
+    ("[report]", "plan/settings.c"), ("[source NAME]", "plan/sources.c"),
+    ("Keys of every block that reads rows", "plan/definitions.c"),
+    ("[table NAME]", "report/blocks/table.c"),
+    ("[chart NAME]", "reduce/spec.c"), ("[tile NAME]", "report/blocks/tile.c"),
+    ("[check NAME]", "report/blocks/check.c")])
 def test_the_configs_keys_are_those_documented(heading, path):
-    assert first_column(section("config.md", heading)) == declared_in(f"core/run/{path}")
+    assert first_column(section("config.md", heading)) == declared_in(f"core/{path}")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

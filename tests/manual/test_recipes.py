@@ -75,7 +75,7 @@ COMPLETIONS = [("-p gpu", "gpustats"), ("--fail-o", "--fail-on"), ("plugin c", "
 
 @pytest.mark.parametrize("typed, offered", COMPLETIONS)
 def test_bash_completes(shell, typed, offered):
-    assert shell(f"""source {ROOT}/packaging/perfreport.bash
+    assert shell(f"""source {ROOT}/mk/packaging/perfreport.bash
         COMP_WORDS=(perfreport {typed}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
         _perfreport perfreport "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"
         echo "${{COMPREPLY[@]}}" """).split() == [offered]

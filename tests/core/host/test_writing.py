@@ -58,9 +58,12 @@ def test_an_existing_folder_is_left_alone(perfreport):
 @pytest.mark.parametrize("name, old, new, advice", [
     ("mine.c", '.fallback = "1"', '.fallback = "one"', "its default is refused"),
     ("mine.c", '.name = "scale"', '.name = "path"', "rename it"),
-    ("mine.c", "(void)host;", "if (sample->head.size == 1) { __builtin_abort(); }",
+    ("mine.c", "return pr_text_starts(sample",
+     "if (sample->head.size == 1) { __builtin_abort(); } return pr_text_starts(sample",
      "on the first 1 bytes of mine/sample.txt"),
-    ("mine.c", "PrTime time = 0;", "PrTime time = 0; if (line.size < 28) { __builtin_abort(); }",
+    ("mine.c", "return pr_each_line(",
+     "const PrFile *files; size_t count; pr_files(source, PR_FILES_ALL, &files, &count, error);"
+     "if (files[0].size < 28) { __builtin_abort(); } return pr_each_line(",
      "crashed with signal 6"),
     ("report.conf", "color = host", "color = hots", "default report of mine:"),
 ])
@@ -78,7 +81,8 @@ def test_bundled_plugins_pass_the_check(perfreport, plugin):
 @pytest.mark.parametrize("name, old, new, reason", [
     ("mine.c", "PR_PLUGIN_HEAD", ".abi = 7", "built for ABI 7"),
     ("mine.c", "PrPlugin perfreport_plugin", "PrPlugin other", "perfreport_plugin"),
-    ("mine.c", "(void)host;", "extern int absent(void); absent();", "undefined symbol: absent"),
+    ("mine.c", "pr_kit_start(host);", "(void)host; extern int absent(void); absent();",
+     "undefined symbol: absent"),
     ("mine.c", '.name = "mine"', '.name = "yours"', "they must agree"),
     ("report.conf", "[tile latency]", "[tyle latency]", "did you mean 'tile'"),
     ("report.conf", "from  = samples", "from = sample", "did you mean"),
