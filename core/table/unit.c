@@ -1,6 +1,7 @@
 #include "table/unit.h"
 
 #include "base/buffer.h"
+#include "base/intern.h"
 #include "text/text.h"
 
 #include <stdio.h>
@@ -16,110 +17,60 @@ static const double LARGEST_PLAIN = 1e15;
 /* Clocks are quoted as "1,980 MHz", so they keep their unit for one digit more. */
 static const double LARGEST_CLOCK = 1e4;
 
-typedef struct Rung {
+typedef struct TimePart {
     const char *name;
     double in_base;
-} Rung;
+} TimePart;
 
-enum { LADDER_RUNGS = 8 };
-
-/* Units that a figure may move between, ascending. */
-typedef struct Ladder {
-    UnitFamily family;
-    bool binary;
-    Rung rungs[LADDER_RUNGS];
-} Ladder;
-
-/* A unit belongs to the first ladder that has it. */
-// clang-format off
-static const Ladder LADDERS[] = {
-    {UNIT_DURATION, false, {{"ns", 1e-9}, {"µs", 1e-6}, {"ms", 1e-3}, {"s", 1}, {"min", 60},
-                            {"h", 3600}, {"d", 86400}}},
-    {UNIT_BYTES, true, {{"B", 1}, {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30},
-                        {"TiB", 0x1p40}, {"PiB", 0x1p50}, {"EiB", 0x1p60}}},
-    {UNIT_BYTES, false, {{"B", 1}, {"kB", 1e3}, {"MB", 1e6}, {"GB", 1e9}, {"TB", 1e12},
-                         {"PB", 1e15}, {"EB", 1e18}}},
-    {UNIT_BYTE_RATE, true, {{"B/s", 1}, {"KiB/s", 0x1p10}, {"MiB/s", 0x1p20}, {"GiB/s", 0x1p30},
-                            {"TiB/s", 0x1p40}, {"PiB/s", 0x1p50}}},
-    {UNIT_BYTE_RATE, false, {{"B/s", 1}, {"kB/s", 1e3}, {"MB/s", 1e6}, {"GB/s", 1e9},
-                             {"TB/s", 1e12}, {"PB/s", 1e15}}},
-    {UNIT_POWER, false, {{"µW", 1e-6}, {"mW", 1e-3}, {"W", 1}, {"kW", 1e3}, {"MW", 1e6},
-                         {"GW", 1e9}}},
-    {UNIT_ENERGY, false, {{"µJ", 1e-6}, {"mJ", 1e-3}, {"J", 1}, {"kJ", 1e3}, {"MJ", 1e6},
-                          {"GJ", 1e9}}},
-    {UNIT_ENERGY, false, {{"Wh", 3.6e3}, {"kWh", 3.6e6}, {"MWh", 3.6e9}, {"GWh", 3.6e12}}},
-    {UNIT_FREQUENCY, false, {{"Hz", 1}, {"kHz", 1e3}, {"MHz", 1e6}, {"GHz", 1e9}}},
-    {UNIT_SHARE, false, {{"%", 0.01}}},
-};
-
-static const char *const SPELLINGS[][2] = {
-    {"us", "µs"}, {"μs", "µs"}, {"usec", "µs"}, {"msec", "ms"}, {"sec", "s"}, {"seconds", "s"},
-    {"minutes", "min"}, {"hours", "h"}, {"days", "d"}, {"bytes", "B"}, {"KB", "kB"},
-    {"bytes/s", "B/s"}, {"KB/s", "kB/s"}, {"uW", "µW"}, {"uJ", "µJ"}, {"percent", "%"},
-};
-// clang-format on
-
-typedef struct KnownUnit {
-    const Ladder *ladder; /* NULL if the unit is only a suffix */
-    size_t rung;
-    double in_base;
-} KnownUnit;
-
-static const char *usual_spelling(const char *unit)
+static const PrUnit *known_unit(const char *unit)
 {
-    for (size_t i = 0; i < PR_COUNT(SPELLINGS); i++) {
-        if (unit[0] == SPELLINGS[i][0][0] && strcmp(unit, SPELLINGS[i][0]) == 0) {
-            return SPELLINGS[i][1];
-        }
-    }
-    return unit;
+    return pr_unit(pr_text_of(unit));
 }
 
-static KnownUnit find_unit(const char *unit)
+static bool has_kin(const PrUnit *unit)
 {
-    bool ratio = text_equal(unit, "ratio");
-    const char *name = ratio ? "%" : usual_spelling(unit != NULL ? unit : "");
-    for (const Ladder *ladder = LADDERS; ladder < LADDERS + PR_COUNT(LADDERS); ladder++) {
-        for (size_t i = 0; ladder->rungs[i].name != NULL; i++) {
-            if (name[0] == ladder->rungs[i].name[0] && strcmp(name, ladder->rungs[i].name) == 0) {
-                return (KnownUnit){ladder, i, ratio ? 1 : ladder->rungs[i].in_base};
-            }
-        }
-    }
-    return (KnownUnit){.in_base = 1};
+    return unit != NULL && unit->dimension != PR_DIMENSION_OTHER &&
+           unit->dimension != PR_DIMENSION_MONEY;
+}
+
+static const char *symbol_of(const PrUnit *unit)
+{
+    return unit->symbol != NULL ? unit->symbol : unit->name;
 }
 
 UnitMeaning unit_meaning(const char *unit)
 {
-    KnownUnit known = find_unit(unit);
-    return (UnitMeaning){known.ladder != NULL ? known.ladder->family : UNIT_PLAIN, known.in_base};
-}
-
-static size_t handiest_rung(KnownUnit known, double magnitude)
-{
-    bool clock = known.ladder->family == UNIT_FREQUENCY;
-    if (magnitude == 0 || (clock && magnitude >= 1 && magnitude < LARGEST_CLOCK)) {
-        return known.rung;
+    const PrUnit *known = known_unit(unit);
+    if (!has_kin(known)) {
+        return (UnitMeaning){UNIT_PLAIN, 1};
     }
-    /* What would round up to the next rung belongs to it: "1 s", not "1,000 ms". */
-    const double rounds_up = 0.9995;
-    const Rung *rungs = known.ladder->rungs;
-    size_t rung = 0;
-    while (rungs[rung + 1].name != NULL &&
-           magnitude * known.in_base >= rungs[rung + 1].in_base * rounds_up) {
-        rung++;
-    }
-    return rung;
+    return (UnitMeaning){(UnitFamily)known->dimension, known->size / pr_unit_base(known)->size};
 }
 
 UnitScale unit_scale(double magnitude, const char *unit)
 {
-    KnownUnit known = find_unit(unit);
-    if (known.ladder == NULL) {
+    const PrUnit *known = known_unit(unit);
+    const char *sign = unit != NULL && !has_kin(known) ? unit_currency_sign(unit) : NULL;
+    if (sign != NULL) {
+        return (UnitScale){intern_format("%s%s", sign, unit + strcspn(unit, "/")), .size = 1};
+    }
+    if (!has_kin(known)) {
         return (UnitScale){.name = unit != NULL && unit[0] != '\0' ? unit : NULL, .size = 1};
     }
-    Rung rung = known.ladder->rungs[handiest_rung(known, fabs(magnitude))];
-    return (UnitScale){rung.name, rung.in_base / known.in_base, known.ladder->binary};
+    magnitude = fabs(magnitude);
+    bool is_clock =
+        known->dimension == PR_DIMENSION_FREQUENCY && magnitude >= 1 && magnitude < LARGEST_CLOCK;
+    bool stays = is_clock || (magnitude == 0 && known->dimension != PR_DIMENSION_SHARE);
+    const PrUnit *handiest = stays ? known : pr_unit_handiest(known, magnitude);
+    return (UnitScale){symbol_of(handiest), handiest->size / known->size,
+                       known->series == PR_SERIES_BINARY};
+}
+
+const char *unit_currency_sign(const char *unit)
+{
+    PrText rest = pr_text_of(unit);
+    const PrUnit *known = pr_unit(pr_text_cut(&rest, '/'));
+    return known != NULL && known->dimension == PR_DIMENSION_MONEY ? symbol_of(known) : NULL;
 }
 
 void unit_append_number(PrBuffer *buffer, double value, int decimals)
@@ -169,9 +120,26 @@ void unit_append_scientific(PrBuffer *buffer, double value, int digits)
                   text + sign, exponent < 0 ? MINUS : "", labs(exponent));
 }
 
+/* The sign goes before the digits that end the buffer, and what follows a slash after them. */
+static void add_currency(PrBuffer *buffer, const char *sign, const char *unit)
+{
+    size_t start = buffer->size;
+    while (start > 0 && strchr("0123456789,.kMGTB", buffer->data[start - 1]) != NULL) {
+        start--;
+    }
+    size_t digits = buffer->size - start;
+    buffer_add(buffer, sign);
+    memmove(buffer->data + start + strlen(sign), buffer->data + start, digits);
+    memcpy(buffer->data + start, sign, buffer->size - start - digits);
+    buffer_add(buffer, unit + strcspn(unit, "/"));
+}
+
 void unit_append_name(PrBuffer *buffer, const char *name)
 {
-    if (name != NULL) {
+    const char *sign = name != NULL ? unit_currency_sign(name) : NULL;
+    if (sign != NULL) {
+        add_currency(buffer, sign, name);
+    } else if (name != NULL) {
         bool attached = text_equal(name, "%") || text_equal(name, "×") || text_equal(name, "x") ||
                         text_equal(name, "°") || name[0] == '/';
         buffer_add(buffer, attached ? "" : " ");
@@ -200,6 +168,9 @@ static void append_scaled(PrBuffer *buffer, double value, const char *name)
         buffer_add(buffer, value < 0 ? MINUS "∞" : "∞");
     } else if (magnitude >= LARGEST_PLAIN || (magnitude > 0 && magnitude < SMALLEST_PLAIN)) {
         unit_append_scientific(buffer, value, FIGURE_DIGITS);
+    } else if (magnitude >= 0.1 && unit_currency_sign(name) != NULL) {
+        bool is_whole = magnitude >= 99.995 || fabs(magnitude - round(magnitude)) < 0.005;
+        unit_append_number(buffer, value, is_whole ? 0 : 2);
     } else {
         append_trimmed(buffer, value, figure_decimals(magnitude, text_equal(name, "%")));
     }
@@ -209,7 +180,7 @@ static void append_scaled(PrBuffer *buffer, double value, const char *name)
 /* "2 min 5 s", "3 h", "2 d 4 h". False if the time is too short or too long for that. */
 static bool append_long_duration(PrBuffer *buffer, double seconds)
 {
-    static const Rung PARTS[] = {{"s", 1}, {"min", 60}, {"h", 3600}, {"d", 86400}};
+    static const TimePart PARTS[] = {{"s", 1}, {"min", 60}, {"h", 3600}, {"d", 86400}};
     const double shortest = 59.95;
     const double longest = 100 * 86400.0;
     double magnitude = fabs(seconds);

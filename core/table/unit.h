@@ -2,17 +2,18 @@
 #ifndef TABLE_UNIT_H
 #define TABLE_UNIT_H
 
-#include <perfreport/types.h>
+#include <perfreport/kit.h>
 
+/* The kit's dimensions whose units convert into one another. */
 typedef enum UnitFamily {
-    UNIT_PLAIN,     /* none, or one that is only a suffix */
-    UNIT_SHARE,     /* "%", and "ratio", which prints as a percentage; the base is ratio */
-    UNIT_DURATION,  /* "ns" to "d"; the base is the second */
-    UNIT_BYTES,     /* "B", "kB", "MiB"... */
-    UNIT_BYTE_RATE, /* "B/s", "MiB/s"... */
-    UNIT_POWER,     /* the base is the watt */
-    UNIT_ENERGY,    /* "J", "Wh", "kWh"; the base is the joule */
-    UNIT_FREQUENCY  /* the base is the hertz */
+    UNIT_PLAIN = PR_DIMENSION_OTHER, /* no unit, a currency, or one that is only a suffix */
+    UNIT_SHARE = PR_DIMENSION_SHARE,
+    UNIT_DURATION = PR_DIMENSION_DURATION,
+    UNIT_BYTES = PR_DIMENSION_BYTES,
+    UNIT_BYTE_RATE = PR_DIMENSION_BYTE_RATE,
+    UNIT_POWER = PR_DIMENSION_POWER,
+    UNIT_ENERGY = PR_DIMENSION_ENERGY,
+    UNIT_FREQUENCY = PR_DIMENSION_FREQUENCY
 } UnitFamily;
 
 typedef struct UnitMeaning {
@@ -36,7 +37,9 @@ UnitScale unit_scale(double magnitude, const char *unit);
 void unit_append_number(PrBuffer *buffer, double value, int decimals);
 /* "1.5e−9", with at most `digits` significant digits. */
 void unit_append_scientific(PrBuffer *buffer, double value, int digits);
-/* What follows a number: " ms", "%", or nothing for NULL. */
+/* "$" for "USD" and "USD/h"; NULL unless the unit is money. */
+const char *unit_currency_sign(const char *unit);
+/* Gives the number that ends the buffer its unit: " ms", "%", a "$" before it, or for NULL none. */
 void unit_append_name(PrBuffer *buffer, const char *name);
 
 /* About three digits, in the handiest unit: "1.4 GiB", "2 min 5 s", "87.5%", "12,500".

@@ -104,19 +104,11 @@ static bool cut_suffix(PrText *name, const char *suffix)
 
 static const char *conventional_unit(PrText name)
 {
-    static const char *const UNITS[][2] = {
-        {"_seconds", "s"},  {"_bytes", "B"}, {"_ratio", "ratio"}, {"_percent", "%"},
-        {"_celsius", "°C"}, {"_watts", "W"}, {"_joules", "J"},    {"_hertz", "Hz"},
-    };
     if (pr_text_ends(name, "_start_time_seconds") || pr_text_ends(name, "_timestamp_seconds")) {
         return NULL; /* a moment, which would print as a span of decades */
     }
-    for (size_t i = 0; i < PR_COUNT(UNITS); i++) {
-        if (pr_text_ends(name, UNITS[i][0])) {
-            return UNITS[i][1];
-        }
-    }
-    return NULL;
+    /* Elsewhere a ratio may be any quotient, but Prometheus keeps the word for shares. */
+    return pr_text_ends(name, "_ratio") ? "ratio" : pr_unit_of_name(pr_intern(name), NULL);
 }
 
 Meaning names_meaning(const char *metric, Kind declared)

@@ -1,7 +1,7 @@
 /* Any table: CSV and its kin, JSON, JSON Lines, text logs and Parquet. A first pass over all the
  * input decides the columns' types, so that no late value can be lost to an early guess. */
 #include "lib/rows/rows.h"
-#include "table/convert.h"
+#include "table/tables/convert.h"
 
 #include <sys/stat.h>
 
@@ -31,16 +31,16 @@ static bool read_tables(const PrHost *host, PrSource *source, PrError *error)
     const PrFile *files = NULL;
     size_t count = 0;
     Input *inputs = NULL;
-    Census census = {0};
+    FirstPass found = {0};
     Plan plan = {0};
     bool ok = settings_read(source, &settings, error) &&
               pr_files(source, choose_files(&settings), &files, &count, error) &&
               inputs_survey(&settings, files, count, &inputs, error) &&
-              census_take(&settings, inputs, count, &census, error) &&
-              plan_make(&census, &plan, error) &&
-              convert_inputs(&census, &plan, inputs, count, error);
+              first_pass_run(&settings, inputs, count, &found, error) &&
+              plan_make(&found, &plan, error) &&
+              convert_inputs(&found, &plan, inputs, count, error);
     plan_release(&plan);
-    census_release(&census);
+    first_pass_release(&found);
     inputs_release(inputs, count);
     settings_release(&settings);
     return ok;

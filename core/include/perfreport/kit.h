@@ -22,6 +22,7 @@ extern "C" {
 #include "kit/rows.h"
 #include "kit/sparkline.h"
 #include "kit/text.h"
+#include "kit/units.h"
 #include "kit/wording.h"
 
 #ifdef __cplusplus

@@ -18,6 +18,10 @@ function formatFigure(value, digits, unit) {
   const number = plain
     ? (value || 0).toLocaleString("en-US", { maximumSignificantDigits: digits })
     : Number(value.toPrecision(digits)).toExponential();
+  const money = /^([A-Z]*\p{Sc})(\/.*)?$/u.exec(unit);
+  if (money) {
+    return (value < 0 ? "−" : "") + money[1] + number.replace(/^-/, "") + (money[2] ?? "");
+  }
   const attached = ["", "%", "×", "x", "°"].includes(unit) || unit.startsWith("/");
   return number.replace(/-/g, "−") + (attached ? "" : " ") + unit;
 }

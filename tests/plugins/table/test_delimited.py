@@ -104,7 +104,7 @@ def test_every_saved_form_gives_the_same_rows(read, form):
     ("version", ["3.10", "3.9"], "text", "", ["3.10", "3.9"]),
     ("power [W]", ["70.5 W", "[N/A]"], "number", "W", ["70.5", ""]),
     ("read_mb_per_s", ["1", "2"], "integer", "MB/s", ["1", "2"]),
-    ("tokens_per_s", ["1", "2"], "integer", "", ["1", "2"]),
+    ("tokens_per_s", ["1", "2"], "integer", "tokens/s", ["1", "2"]),
     ("time", ["12.5", "13"], "number", "", ["12.5", "13"]),
     ("ts", ["1772439300"], "time", "", ["2026-03-02T08:15:00Z"]),
     ("created_at", ["1772439300000"], "time", "", ["2026-03-02T08:15:00Z"]),

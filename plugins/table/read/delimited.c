@@ -1,6 +1,6 @@
 /* Rows of CSV, TSV and the like. */
-#include "table/formats.h"
-#include "table/header.h"
+#include "table/read/formats.h"
+#include "table/read/header.h"
 
 static const char *const TOTAL_WORDS[] = {"total", "totals", "grand total", "sum"};
 

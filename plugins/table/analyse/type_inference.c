@@ -1,4 +1,4 @@
-#include "table/plan.h"
+#include "table/analyse/type_inference.h"
 
 #include <stdlib.h>
 
@@ -30,27 +30,27 @@ static const EpochUnit EPOCH_UNITS[] = {
 
 /* One column while it is being decided. */
 typedef struct Candidate {
-    const Census *census;
-    const Evidence *evidence;
+    const FirstPass *found;
+    const CellCounts *counts;
     PrColumn *column;
     Reading *reading;
 } Candidate;
 
-static Sighting numbers_of(const Evidence *evidence)
+static Sighting numbers_of(const CellCounts *counts)
 {
-    return evidence_of(evidence, SHAPE_INTEGER, SHAPE_NUMBER);
+    return cell_counts_of(counts, SHAPE_INTEGER, SHAPE_NUMBER);
 }
 
-static Sighting times_of(const Evidence *evidence)
+static Sighting times_of(const CellCounts *counts)
 {
-    return evidence_of(evidence, SHAPE_TIME, SHAPE_EITHER_FIRST);
+    return cell_counts_of(counts, SHAPE_TIME, SHAPE_EITHER_FIRST);
 }
 
 static Kind text_because(const Candidate *candidate, const Sighting *misfit, const char *problem,
                          Kind otherwise)
 {
     const char *name = candidate->column->name;
-    pr_note(candidate->census->settings->source, PR_WARNING, misfit->file, misfit->line,
+    pr_note(candidate->found->settings->source, PR_WARNING, misfit->file, misfit->line,
             "column '%s' is kept as text, because '%s' %s; to read such cells "
             "as missing, set types = %s: %s",
             name, misfit->example.data, problem, name, kind_name(otherwise));
@@ -60,16 +60,16 @@ static Kind text_because(const Candidate *candidate, const Sighting *misfit, con
 /* The format that makes times of this column's numbers, or NULL if they do not look like any. */
 static const char *numeric_time_format(const Candidate *candidate)
 {
-    const Evidence *evidence = candidate->evidence;
+    const CellCounts *counts = candidate->counts;
     const char *unit = candidate->reading->rules.heading.unit;
     bool is_declared = candidate->reading->rules.override.kind == KIND_TIME;
-    if (!evidence->has_range || evidence->unit != NULL) {
+    if (!counts->has_range || counts->unit != NULL) {
         return NULL;
     }
     for (const EpochUnit *epoch = EPOCH_UNITS; epoch < EPOCH_UNITS + PR_COUNT(EPOCH_UNITS);
          epoch++) {
-        bool is_recent = evidence->min >= EARLIEST_EPOCH_S * epoch->per_second &&
-                         evidence->max <= LATEST_EPOCH_S * epoch->per_second;
+        bool is_recent = counts->min >= EARLIEST_EPOCH_S * epoch->per_second &&
+                         counts->max <= LATEST_EPOCH_S * epoch->per_second;
         if (unit != NULL ? strcmp(unit, epoch->unit) == 0 && (is_recent || is_declared)
                          : is_recent) {
             return epoch->format;
@@ -77,11 +77,10 @@ static const char *numeric_time_format(const Candidate *candidate)
     }
     bool is_dated = is_declared || strcasestr(candidate->column->name, "date") != NULL ||
                     strcasecmp(candidate->column->name, "day") == 0;
-    if (is_dated && evidence->min >= EARLIEST_COMPACT_DATE &&
-        evidence->max <= LATEST_COMPACT_DATE) {
+    if (is_dated && counts->min >= EARLIEST_COMPACT_DATE && counts->max <= LATEST_COMPACT_DATE) {
         return "%Y%m%d";
     }
-    return is_declared && evidence->max >= EARLIEST_EPOCH_S ? "epoch" : NULL;
+    return is_declared && counts->max >= EARLIEST_EPOCH_S ? "epoch" : NULL;
 }
 
 /* The unit that the option or the heading gives, or NULL. */
@@ -93,58 +92,58 @@ static const char *stated_unit(const Reading *reading)
 
 static Kind infer_numbers(const Candidate *candidate)
 {
-    const Evidence *evidence = candidate->evidence;
+    const CellCounts *counts = candidate->counts;
     const Heading *heading = &candidate->reading->rules.heading;
-    bool is_whole = evidence->shapes[SHAPE_NUMBER].count == 0;
+    bool is_whole = counts->shapes[SHAPE_NUMBER].count == 0;
     if (heading->is_time && numeric_time_format(candidate) != NULL) {
         return KIND_TIME;
     }
-    if (heading->is_code && (!is_whole || evidence->unit != NULL)) {
+    if (heading->is_code && (!is_whole || counts->unit != NULL)) {
         return KIND_TEXT;
     }
     const char *stated = stated_unit(candidate->reading);
-    const Unit *known = stated != NULL ? unit_spelled(pr_text_of(stated)) : NULL;
-    if (evidence->unit != NULL && stated != NULL &&
-        (known == NULL || !units_convert(evidence->unit, known))) {
-        return text_because(candidate, &evidence->with_unit, "is not in the column's unit",
+    const PrUnit *known = stated != NULL ? pr_unit(pr_text_of(stated)) : NULL;
+    if (counts->unit != NULL && stated != NULL &&
+        (known == NULL || !pr_units_convert(counts->unit, known))) {
+        return text_because(candidate, &counts->with_unit, "is not in the column's unit",
                             KIND_NUMBER);
     }
-    if (evidence->foreign_unit.count > 0) {
-        return text_because(candidate, &evidence->foreign_unit, "is in another kind of unit",
+    if (counts->foreign_unit.count > 0) {
+        return text_because(candidate, &counts->foreign_unit, "is in another kind of unit",
                             KIND_NUMBER);
     }
     bool lacks_some_units =
-        evidence->unit != NULL && stated == NULL && evidence->without_unit.count > 0;
-    if (lacks_some_units && strcmp(evidence->unit->name, "B") != 0) {
-        return text_because(candidate, &evidence->without_unit,
+        counts->unit != NULL && stated == NULL && counts->without_unit.count > 0;
+    if (lacks_some_units && strcmp(counts->unit->name, "B") != 0) {
+        return text_because(candidate, &counts->without_unit,
                             "has no unit, unlike others; give it one with 'units', or",
                             KIND_NUMBER);
     }
-    bool needs_converting = evidence->has_several_units ||
-                            (known != NULL && evidence->unit != NULL && known != evidence->unit);
+    bool needs_converting = counts->has_several_units ||
+                            (known != NULL && counts->unit != NULL && known != counts->unit);
     return is_whole && !needs_converting ? KIND_INTEGER : KIND_NUMBER;
 }
 
 static Kind infer_kind(const Candidate *candidate)
 {
-    const Evidence *evidence = candidate->evidence;
+    const CellCounts *counts = candidate->counts;
     const Reading *reading = candidate->reading;
-    double present = (double)evidence_of(evidence, SHAPE_INTEGER, SHAPE_TEXT).count;
-    double numbers = (double)numbers_of(evidence).count;
-    double times = (double)times_of(evidence).count;
+    double present = (double)cell_counts_of(counts, SHAPE_INTEGER, SHAPE_TEXT).count;
+    double numbers = (double)numbers_of(counts).count;
+    double times = (double)times_of(counts).count;
     if (present == 0) {
         bool is_measured = stated_unit(reading) != NULL || reading->rules.heading.is_memory;
-        return is_measured || evidence->shapes[SHAPE_NO_VALUE].count > 0 ? KIND_NUMBER : KIND_TEXT;
+        return is_measured || counts->shapes[SHAPE_NO_VALUE].count > 0 ? KIND_NUMBER : KIND_TEXT;
     }
     if (numbers == present) {
         return infer_numbers(candidate);
     }
-    if (times == present || (double)evidence->shapes[SHAPE_FLAG].count == present) {
+    if (times == present || (double)counts->shapes[SHAPE_FLAG].count == present) {
         return times == present ? KIND_TIME : KIND_FLAG;
     }
-    Sighting misfit = evidence->shapes[SHAPE_TEXT];
-    sighting_add(&misfit, &evidence->shapes[SHAPE_FLAG]);
-    Sighting other = times > numbers ? numbers_of(evidence) : times_of(evidence);
+    Sighting misfit = counts->shapes[SHAPE_TEXT];
+    sighting_add(&misfit, &counts->shapes[SHAPE_FLAG]);
+    Sighting other = times > numbers ? numbers_of(counts) : times_of(counts);
     sighting_add(&misfit, &other);
     if (misfit.count == 0 || reading->rules.heading.is_code ||
         fmax(numbers, times) < EXPECTED_SHARE * present) {
@@ -157,17 +156,17 @@ static Kind infer_kind(const Candidate *candidate)
 /* A column that cannot tell follows the others. */
 static Sighting order_sightings(const Candidate *candidate, Shape order, bool in_all_columns)
 {
-    Sighting all = candidate->evidence->shapes[order];
-    for (size_t i = 0; in_all_columns && i < candidate->census->count; i++) {
-        sighting_add(&all, &candidate->census->columns[i].evidence.shapes[order]);
+    Sighting all = candidate->counts->shapes[order];
+    for (size_t i = 0; in_all_columns && i < candidate->found->count; i++) {
+        sighting_add(&all, &candidate->found->columns[i].counts.shapes[order]);
     }
     return all;
 }
 
 static bool settle_date_order(const Candidate *candidate, PrError *error)
 {
-    const Sighting *unclear = &candidate->evidence->shapes[SHAPE_EITHER_FIRST];
-    bool tells = evidence_of(candidate->evidence, SHAPE_DAY_FIRST, SHAPE_MONTH_FIRST).count > 0;
+    const Sighting *unclear = &candidate->counts->shapes[SHAPE_EITHER_FIRST];
+    bool tells = cell_counts_of(candidate->counts, SHAPE_DAY_FIRST, SHAPE_MONTH_FIRST).count > 0;
     Sighting day = order_sightings(candidate, SHAPE_DAY_FIRST, !tells);
     Sighting month = order_sightings(candidate, SHAPE_MONTH_FIRST, !tells);
     if (unclear->count == 0) {
@@ -196,12 +195,12 @@ static bool settle_date_order(const Candidate *candidate, PrError *error)
 static bool plan_times(const Candidate *candidate, PrError *error)
 {
     CellRules *rules = &candidate->reading->rules;
-    const Evidence *evidence = candidate->evidence;
-    if (times_of(evidence).count > 0) {
+    const CellCounts *counts = candidate->counts;
+    if (times_of(counts).count > 0) {
         return settle_date_order(candidate, error);
     }
     rules->time_format = numeric_time_format(candidate);
-    Sighting misfit = evidence_of(evidence, SHAPE_INTEGER, SHAPE_TEXT);
+    Sighting misfit = cell_counts_of(counts, SHAPE_INTEGER, SHAPE_TEXT);
     return misfit.count == 0 || rules->time_format != NULL ||
            pr_fail(error,
                    "%s: '%s' in column '%s' is no time that can be read; give its layout in "
@@ -212,14 +211,14 @@ static bool plan_times(const Candidate *candidate, PrError *error)
 static void plan_unit(const Candidate *candidate)
 {
     Reading *reading = candidate->reading;
-    const Evidence *evidence = candidate->evidence;
+    const CellCounts *counts = candidate->counts;
     const char *name = stated_unit(reading);
     if (name == NULL && (reading->kind == KIND_DURATION || reading->kind == KIND_SIZE)) {
         name = reading->kind == KIND_DURATION ? "s" : "B";
-    } else if (name == NULL && evidence->unit != NULL) {
-        name = (evidence->has_several_units ? unit_base(evidence->unit) : evidence->unit)->name;
+    } else if (name == NULL && counts->unit != NULL) {
+        name = (counts->has_several_units ? pr_unit_base(counts->unit) : counts->unit)->name;
     }
-    reading->unit = name != NULL ? unit_spelled(pr_text_of(name)) : NULL;
+    reading->unit = name != NULL ? pr_unit(pr_text_of(name)) : NULL;
     candidate->column->unit = reading->unit != NULL ? reading->unit->name : name;
     candidate->column->label = reading->rules.heading.label;
 }
@@ -227,7 +226,7 @@ static void plan_unit(const Candidate *candidate)
 static bool plan_column(const Candidate *candidate, PrError *error)
 {
     Reading *reading = candidate->reading;
-    reading->rules = cell_rules(candidate->census->settings, candidate->column->name);
+    reading->rules = cell_rules(candidate->found->settings, candidate->column->name);
     reading->kind = reading->rules.override.kind;
     if (reading->kind == KIND_UNKNOWN) {
         reading->kind = infer_kind(candidate);
@@ -239,30 +238,30 @@ static bool plan_column(const Candidate *candidate, PrError *error)
     return type != PR_TIME || plan_times(candidate, error);
 }
 
-static bool refuse_unknown_column(const Census *census, const Override *override, PrError *error)
+static bool refuse_unknown_column(const FirstPass *found, const Override *override, PrError *error)
 {
     PrBuffer names = {0};
-    for (size_t i = 0; i < census->count && i < MOST_NAMES_LISTED; i++) {
-        pr_append_format(&names, "%s%s", i > 0 ? ", " : "", census->columns[i].name);
+    for (size_t i = 0; i < found->count && i < MOST_NAMES_LISTED; i++) {
+        pr_append_format(&names, "%s%s", i > 0 ? ", " : "", found->columns[i].name);
     }
     pr_fail(error, "%s: there is no column '%s'; the input has %s%s", override->option,
-            override->column, names.data, census->count > MOST_NAMES_LISTED ? " and more" : "");
+            override->column, names.data, found->count > MOST_NAMES_LISTED ? " and more" : "");
     free(names.data);
     return false;
 }
 
 /* A stray name in `types` or `units` is only a warning: a config may serve files with fewer
  * columns. */
-static bool check_overrides(const Census *census, PrError *error)
+static bool check_overrides(const FirstPass *found, PrError *error)
 {
-    const Settings *settings = census->settings;
+    const Settings *settings = found->settings;
     for (size_t i = 0; i < settings->override_count; i++) {
         const Override *override = &settings->overrides[i];
-        size_t column = census_find(census, override->column);
-        if (column != PR_NOT_FOUND && census->columns[column].name == override->column) {
+        size_t column = first_pass_find(found, override->column);
+        if (column != PR_NOT_FOUND && found->columns[column].name == override->column) {
             continue;
         }
-        refuse_unknown_column(census, override, error);
+        refuse_unknown_column(found, override, error);
         if (override->column == settings->time_column ||
             override->column == settings->clock_column) {
             return false;
@@ -273,10 +272,10 @@ static bool check_overrides(const Census *census, PrError *error)
     return true;
 }
 
-static bool holds_time_of_day(const Census *census, const Plan *plan, size_t column)
+static bool holds_time_of_day(const FirstPass *found, const Plan *plan, size_t column)
 {
     const CellRules *rules = &plan->readings[column].rules;
-    Sighting cells = evidence_of(&census->columns[column].evidence, SHAPE_INTEGER, SHAPE_TEXT);
+    Sighting cells = cell_counts_of(&found->columns[column].counts, SHAPE_INTEGER, SHAPE_TEXT);
     if (!rules->heading.is_clock || rules->override.column != NULL || cells.count == 0 ||
         strchr(cells.example.data, ':') == NULL) {
         return false;
@@ -289,21 +288,20 @@ static bool holds_time_of_day(const Census *census, const Plan *plan, size_t col
 }
 
 /* Columns "date" and "time" make one time, unless the options say how to read either. */
-static void pair_date_with_clock(const Census *census, Plan *plan)
+static void pair_date_with_clock(const FirstPass *found, Plan *plan)
 {
-    const Settings *settings = census->settings;
+    const Settings *settings = found->settings;
     size_t date = 0;
     while (date < plan->count && plan->columns[date].role != PR_ROLE_TIME) {
         date++;
     }
     if (date == plan->count || settings->time_column != NULL ||
-        census->columns[date].evidence.has_time_of_day ||
-        census->columns[date].evidence.has_range ||
+        found->columns[date].counts.has_time_of_day || found->columns[date].counts.has_range ||
         (settings->time_format != NULL && strchr(settings->time_format, '%') != NULL)) {
         return;
     }
     for (size_t clock = 0; clock < plan->count; clock++) {
-        if (holds_time_of_day(census, plan, clock)) {
+        if (holds_time_of_day(found, plan, clock)) {
             plan->date_column = date;
             plan->clock_column = clock;
             plan->readings[clock].kind = KIND_TEXT;
@@ -319,19 +317,19 @@ static void pair_date_with_clock(const Census *census, Plan *plan)
     }
 }
 
-static void plan_roles(const Census *census, Plan *plan)
+static void plan_roles(const FirstPass *found, Plan *plan)
 {
-    const Settings *settings = census->settings;
+    const Settings *settings = found->settings;
     for (size_t i = 0; i < plan->count; i++) {
-        const Evidence *evidence = &census->columns[i].evidence;
+        const CellCounts *counts = &found->columns[i].counts;
         plan->traits[i] = (Traits){
-            .distinct = evidence->distinct != NULL ? (int64_t)pr_dict_count(evidence->distinct) : 0,
-            .is_ascending = evidence->has_range && !evidence->ever_falls,
+            .distinct = counts->distinct != NULL ? (int64_t)pr_dict_count(counts->distinct) : 0,
+            .is_ascending = counts->has_range && !counts->ever_falls,
         };
     }
     roles_choose_time(plan->columns, plan->count, settings->time_column);
     if (!settings->has_keys) {
-        roles_choose_keys(plan->columns, plan->traits, plan->count, census->rows);
+        roles_choose_keys(plan->columns, plan->traits, plan->count, found->rows);
     }
     for (size_t i = 0; i < plan->count; i++) {
         if (plan->readings[i].rules.override.is_key && plan->columns[i].role != PR_ROLE_TIME) {
@@ -340,29 +338,29 @@ static void plan_roles(const Census *census, Plan *plan)
     }
 }
 
-bool plan_make(const Census *census, Plan *plan, PrError *error)
+bool plan_make(const FirstPass *found, Plan *plan, PrError *error)
 {
     *plan = (Plan){
-        .columns = pr_allocate(census->count, sizeof(PrColumn)),
-        .readings = pr_allocate(census->count, sizeof(Reading)),
-        .traits = pr_allocate(census->count, sizeof(Traits)),
-        .count = census->count,
+        .columns = pr_allocate(found->count, sizeof(PrColumn)),
+        .readings = pr_allocate(found->count, sizeof(Reading)),
+        .traits = pr_allocate(found->count, sizeof(Traits)),
+        .count = found->count,
         .date_column = PR_NOT_FOUND,
         .clock_column = PR_NOT_FOUND,
     };
-    if (!check_overrides(census, error)) {
+    if (!check_overrides(found, error)) {
         return false;
     }
     for (size_t i = 0; i < plan->count; i++) {
-        plan->columns[i].name = census->columns[i].name;
-        Candidate candidate = {census, &census->columns[i].evidence, &plan->columns[i],
+        plan->columns[i].name = found->columns[i].name;
+        Candidate candidate = {found, &found->columns[i].counts, &plan->columns[i],
                                &plan->readings[i]};
         if (!plan_column(&candidate, error)) {
             return false;
         }
     }
-    plan_roles(census, plan);
-    pair_date_with_clock(census, plan);
+    plan_roles(found, plan);
+    pair_date_with_clock(found, plan);
     return true;
 }
 

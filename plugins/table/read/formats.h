@@ -1,8 +1,8 @@
 /* Filling a started block from each kind of input. A fault is left in the block. */
-#ifndef TABLE_FORMATS_H
-#define TABLE_FORMATS_H
+#ifndef TABLE_READ_FORMATS_H
+#define TABLE_READ_FORMATS_H
 
-#include "table/block.h"
+#include "table/read/block.h"
 
 /* `text` is whole lines, and must last as long as the block's content. */
 void delimited_split(Block *block, PrText text);

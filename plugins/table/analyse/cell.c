@@ -1,4 +1,4 @@
-#include "table/cell.h"
+#include "table/analyse/cell.h"
 
 #include <stdio.h>
 
@@ -96,12 +96,12 @@ static bool skip_minus(PrText *text)
     return skip_prefix(text, "-") || skip_prefix(text, MINUS_SIGN);
 }
 
-static const Unit *skip_currency(PrText *text)
+static const PrUnit *skip_currency(PrText *text)
 {
     for (size_t i = 0; i < PR_COUNT(CURRENCY_SIGNS); i++) {
         if (skip_prefix(text, CURRENCY_SIGNS[i])) {
             skip_blank(text);
-            return unit_spelled(pr_text_of(CURRENCY_SIGNS[i]));
+            return pr_unit(pr_text_of(CURRENCY_SIGNS[i]));
         }
     }
     return NULL;
@@ -213,7 +213,7 @@ static bool read_suffix(CellRules *rules, PrText suffix, Quantity *quantity)
         return false;
     }
     if (rules->last_unit == NULL || !pr_text_is(suffix, rules->last_unit->name)) {
-        rules->last_unit = unit_spelled(suffix);
+        rules->last_unit = pr_unit(suffix);
     }
     quantity->unit = rules->last_unit;
     return quantity->unit != NULL;
@@ -283,7 +283,7 @@ Shape cell_quantity(CellRules *rules, PrText cell, Quantity *quantity)
     }
     *quantity = none;
     if (read_duration(rules, cell, &quantity->with_point)) {
-        quantity->unit = unit_spelled(pr_text_of("s"));
+        quantity->unit = pr_unit(pr_text_of("s"));
     } else if (!pr_parse_number(cell, &quantity->with_point) || !isinf(quantity->with_point)) {
         return SHAPE_TEXT;
     }

@@ -1,7 +1,7 @@
-#include "table/convert.h"
+#include "table/tables/convert.h"
 
 #include "lib/rows/rows.h"
-#include "table/pass.h"
+#include "table/read/pass.h"
 
 #include <stdlib.h>
 
@@ -24,7 +24,7 @@ typedef struct Workspace {
 } Workspace;
 
 typedef struct Converter {
-    const Census *census;
+    const FirstPass *found;
     const Plan *plan;
     Workspace *workers;
     Rows *rows;
@@ -42,10 +42,10 @@ static bool read_number(Reading *reading, PrText cell, char decimal_mark, PrValu
     }
     double number = decimal_mark == ',' ? quantity.with_comma : quantity.with_point;
     if (quantity.unit != NULL && quantity.unit != reading->unit) {
-        if (reading->unit == NULL || !units_convert(quantity.unit, reading->unit)) {
+        if (reading->unit == NULL || !pr_units_convert(quantity.unit, reading->unit)) {
             return false;
         }
-        number = unit_convert(number, quantity.unit, reading->unit);
+        number = pr_unit_convert(number, quantity.unit, reading->unit);
         quantity.integer = PR_NULL_INT;
     }
     if (reading->kind != KIND_INTEGER) {
@@ -147,7 +147,7 @@ static void join_date_and_clock(const Converter *converter, Block *block)
     size_t date = PR_NOT_FOUND;
     size_t clock = PR_NOT_FOUND;
     for (size_t i = 0; i < block_width(block); i++) {
-        size_t target = census_find(converter->census, block_name(block, i));
+        size_t target = first_pass_find(converter->found, block_name(block, i));
         date = target == converter->plan->date_column ? i : date;
         clock = target == converter->plan->clock_column ? i : clock;
     }
@@ -167,7 +167,7 @@ static void convert_block(void *context, Block *block, size_t worker)
     for (size_t i = 0; i < block_width(block); i++) {
         const BlockColumn *column = &block->columns[i];
         Converted *converted = &mine->columns[i];
-        converted->target = census_find(converter->census, block_name(block, i));
+        converted->target = first_pass_find(converter->found, block_name(block, i));
         converted->misfits = (Sighting){0};
         converted->delivered = 0;
         converted->values = pr_array_reserve(converted->values, &converted->capacity, column->count,
@@ -261,7 +261,7 @@ static void report_misfits(const Converter *converter)
     for (size_t i = 0; i < converter->plan->count; i++) {
         const Sighting *misfits = &converter->misfits[i];
         if (misfits->count > 0) {
-            pr_note(converter->census->settings->source, PR_WARNING, misfits->file, misfits->line,
+            pr_note(converter->found->settings->source, PR_WARNING, misfits->file, misfits->line,
                     "'%s' is no %s, and counts as missing (%lld in column '%s')",
                     misfits->example.data, kind_name(converter->plan->readings[i].kind),
                     (long long)misfits->count, converter->plan->columns[i].name);
@@ -284,13 +284,13 @@ static void converter_release(Converter *converter, size_t worker_count)
     free(converter->misfits);
 }
 
-bool convert_inputs(const Census *census, const Plan *plan, Input *inputs, size_t count,
+bool convert_inputs(const FirstPass *found, const Plan *plan, Input *inputs, size_t count,
                     PrError *error)
 {
-    const Settings *settings = census->settings;
+    const Settings *settings = found->settings;
     size_t worker_count = pr_worker_count();
     Converter converter = {
-        .census = census,
+        .found = found,
         .plan = plan,
         .workers = pr_allocate(worker_count, sizeof(Workspace)),
         .rows = rows_open(settings->source, plan->columns, plan->traits, plan->count),

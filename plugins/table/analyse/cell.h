@@ -1,9 +1,8 @@
 /* What one cell's text can be read as. */
-#ifndef TABLE_CELL_H
-#define TABLE_CELL_H
+#ifndef TABLE_ANALYSE_CELL_H
+#define TABLE_ANALYSE_CELL_H
 
 #include "lib/rows/heading.h"
-#include "lib/rows/units.h"
 #include "table/settings.h"
 
 /* Every cell has exactly one shape, and the shapes in a column decide its type. */
@@ -29,8 +28,8 @@ typedef enum Shape {
 typedef struct Quantity {
     double with_point; /* NaN if it is no number with that decimal mark */
     double with_comma;
-    int64_t integer;  /* for SHAPE_INTEGER; otherwise PR_NULL_INT */
-    const Unit *unit; /* NULL if the cell names none */
+    int64_t integer;    /* for SHAPE_INTEGER; otherwise PR_NULL_INT */
+    const PrUnit *unit; /* NULL if the cell names none */
 } Quantity;
 
 /* How to read the cells of one column. For one thread at a time. */
@@ -40,7 +39,7 @@ typedef struct CellRules {
     Override override;
     const char *time_format; /* tried before the usual spellings; may be NULL */
     bool numbers_may_be_times;
-    const Unit *last_unit; /* a column's cells tend to share one */
+    const PrUnit *last_unit; /* a column's cells tend to share one */
 } CellRules;
 
 CellRules cell_rules(const Settings *settings, const char *column);

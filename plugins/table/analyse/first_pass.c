@@ -1,23 +1,23 @@
-#include "table/census.h"
+#include "table/analyse/first_pass.h"
 
-#include "table/pass.h"
+#include "table/read/pass.h"
 
 #include <stdlib.h>
 
 typedef struct Gathered {
-    Evidence *columns; /* of one block */
+    CellCounts *columns; /* of one block */
     size_t capacity;
 } Gathered;
 
 typedef struct Taker {
-    Census *census;
+    FirstPass *found;
     Gathered *workers;
 } Taker;
 
-size_t census_find(const Census *census, const char *name)
+size_t first_pass_find(const FirstPass *found, const char *name)
 {
-    size_t spelling = pr_dict_find(census->spellings, pr_text_of(name));
-    return spelling != PR_NOT_FOUND ? census->column_of[spelling] : PR_NOT_FOUND;
+    size_t spelling = pr_dict_find(found->spellings, pr_text_of(name));
+    return spelling != PR_NOT_FOUND ? found->column_of[spelling] : PR_NOT_FOUND;
 }
 
 static void gather(void *context, Block *block, size_t worker)
@@ -25,17 +25,17 @@ static void gather(void *context, Block *block, size_t worker)
     Taker *taker = context;
     Gathered *mine = &taker->workers[worker];
     mine->columns =
-        pr_array_reserve(mine->columns, &mine->capacity, block_width(block), sizeof(Evidence));
+        pr_array_reserve(mine->columns, &mine->capacity, block_width(block), sizeof(CellCounts));
     for (size_t i = 0; i < block_width(block); i++) {
-        evidence_gather(block, i, &mine->columns[i]);
+        cell_counts_gather(block, i, &mine->columns[i]);
     }
 }
 
 /* An earlier file's column that this file's header spells in another case. */
-static size_t find_namesake(const Census *census, const Block *block, const char *name)
+static size_t find_namesake(const FirstPass *found, const Block *block, const char *name)
 {
-    for (size_t i = 0; block->input->format == FORMAT_CSV && i < census->count; i++) {
-        const char *known = census->columns[i].name;
+    for (size_t i = 0; block->input->format == FORMAT_CSV && i < found->count; i++) {
+        const char *known = found->columns[i].name;
         if (strcasecmp(known, name) == 0 &&
             pr_dict_find(block->names, pr_text_of(known)) == PR_NOT_FOUND) {
             return i;
@@ -44,27 +44,27 @@ static size_t find_namesake(const Census *census, const Block *block, const char
     return PR_NOT_FOUND;
 }
 
-static size_t enrol(Census *census, const Block *block, const char *name)
+static size_t enrol(FirstPass *found, const Block *block, const char *name)
 {
-    size_t column = find_namesake(census, block, name);
+    size_t column = find_namesake(found, block, name);
     if (column == PR_NOT_FOUND) {
-        column = census->count;
-        census->columns = pr_array_append(census->columns, census->count++, sizeof(CensusColumn));
-        census->columns[column].name = pr_intern(pr_text_of(name));
+        column = found->count;
+        found->columns = pr_array_append(found->columns, found->count++, sizeof(FoundColumn));
+        found->columns[column].name = pr_intern(pr_text_of(name));
     }
-    size_t spelling = pr_dict_add(census->spellings, pr_text_of(name));
-    census->column_of = pr_array_append(census->column_of, spelling, sizeof(size_t));
-    census->column_of[spelling] = column;
+    size_t spelling = pr_dict_add(found->spellings, pr_text_of(name));
+    found->column_of = pr_array_append(found->column_of, spelling, sizeof(size_t));
+    found->column_of[spelling] = column;
     return column;
 }
 
-static bool absorb_block(Census *census, const Block *block, Evidence *gathered, PrError *error)
+static bool absorb_block(FirstPass *found, const Block *block, CellCounts *gathered, PrError *error)
 {
     bool is_filled[MOST_COLUMNS] = {false};
     for (size_t i = 0; i < block_width(block); i++) {
         const char *name = block_name(block, i);
-        size_t column = census_find(census, name);
-        column = column != PR_NOT_FOUND ? column : enrol(census, block, name);
+        size_t column = first_pass_find(found, name);
+        column = column != PR_NOT_FOUND ? column : enrol(found, block, name);
         if (column >= MOST_COLUMNS) {
             return pr_fail(error, "%s: the input has more columns than the limit of %d",
                            block->input->file->name, MOST_COLUMNS);
@@ -76,8 +76,8 @@ static bool absorb_block(Census *census, const Block *block, Evidence *gathered,
                            block->input->file->name, name);
         }
         is_filled[column] = true;
-        evidence_settle(block, &gathered[i]);
-        evidence_absorb(&census->columns[column].in_file, &gathered[i]);
+        cell_counts_settle(block, &gathered[i]);
+        cell_counts_absorb(&found->columns[column].in_file, &gathered[i]);
     }
     return true;
 }
@@ -90,15 +90,15 @@ typedef struct MarkVotes {
     Sighting comma_or_group;
 } MarkVotes;
 
-static MarkVotes count_votes(const Census *census, char separator)
+static MarkVotes count_votes(const FirstPass *found, char separator)
 {
     MarkVotes votes = {0};
-    for (size_t i = 0; i < census->count; i++) {
-        const Evidence *evidence = &census->columns[i].in_file;
-        const Sighting *shapes = evidence->shapes;
-        int64_t numbers = evidence_of(evidence, SHAPE_INTEGER, SHAPE_COMMA_OR_GROUP).count;
-        int64_t others = evidence_of(evidence, SHAPE_TIME, SHAPE_TEXT).count;
-        if (numbers <= others || heading_read(census->columns[i].name).is_code) {
+    for (size_t i = 0; i < found->count; i++) {
+        const CellCounts *counts = &found->columns[i].in_file;
+        const Sighting *shapes = counts->shapes;
+        int64_t numbers = cell_counts_of(counts, SHAPE_INTEGER, SHAPE_COMMA_OR_GROUP).count;
+        int64_t others = cell_counts_of(counts, SHAPE_TIME, SHAPE_TEXT).count;
+        if (numbers <= others || heading_read(found->columns[i].name).is_code) {
             continue;
         }
         if (shapes[SHAPE_COMMA].count == 0) {
@@ -115,15 +115,15 @@ static MarkVotes count_votes(const Census *census, char separator)
 
 /* A file whose numbers all have two readings is refused, unless its separator leaves little
  * doubt: only those who write decimal commas avoid commas, and semicolons are their choice. */
-static bool settle_decimal_mark(const Census *census, Input *input, PrError *error)
+static bool settle_decimal_mark(const FirstPass *found, Input *input, PrError *error)
 {
-    const Settings *settings = census->settings;
+    const Settings *settings = found->settings;
     bool is_typed = input->format != FORMAT_CSV && input->format != FORMAT_LOG;
     input->decimal_mark = is_typed || settings->decimal_mark == '\0' ? '.' : settings->decimal_mark;
     if (is_typed || settings->decimal_mark != '\0') {
         return true;
     }
-    MarkVotes votes = count_votes(census, input->separator);
+    MarkVotes votes = count_votes(found, input->separator);
     if (votes.comma.count > 0 && (votes.point.count == 0 || input->separator == ';')) {
         input->decimal_mark = ',';
         if (input->separator == ',') {
@@ -146,25 +146,24 @@ static bool settle_decimal_mark(const Census *census, Input *input, PrError *err
                sighting_place(unclear), unclear->example.data);
 }
 
-static void apply_decimal_mark(Evidence *evidence, char mark)
+static void apply_decimal_mark(CellCounts *counts, char mark)
 {
     Shape misfit = mark == '.' ? SHAPE_COMMA : SHAPE_POINT;
     for (Shape shape = SHAPE_POINT; shape <= SHAPE_COMMA_OR_GROUP; shape++) {
-        sighting_add(&evidence->shapes[shape == misfit ? SHAPE_TEXT : SHAPE_NUMBER],
-                     &evidence->shapes[shape]);
-        evidence->shapes[shape] = (Sighting){0};
+        sighting_add(&counts->shapes[shape == misfit ? SHAPE_TEXT : SHAPE_NUMBER],
+                     &counts->shapes[shape]);
+        counts->shapes[shape] = (Sighting){0};
     }
 }
 
-static bool end_file(Census *census, Input *input, PrError *error)
+static bool end_file(FirstPass *found, Input *input, PrError *error)
 {
-    if (!settle_decimal_mark(census, input, error)) {
+    if (!settle_decimal_mark(found, input, error)) {
         return false;
     }
-    for (CensusColumn *column = census->columns; column < census->columns + census->count;
-         column++) {
+    for (FoundColumn *column = found->columns; column < found->columns + found->count; column++) {
         apply_decimal_mark(&column->in_file, input->decimal_mark);
-        evidence_absorb(&column->evidence, &column->in_file);
+        cell_counts_absorb(&column->counts, &column->in_file);
     }
     return true;
 }
@@ -172,44 +171,44 @@ static bool end_file(Census *census, Input *input, PrError *error)
 static bool deliver(void *context, const Block *block, size_t worker, PrError *error)
 {
     Taker *taker = context;
-    Census *census = taker->census;
-    census->rows += (int64_t)block->row_count;
-    census->unmatched += block->unmatched.count;
-    if (census->skipped.count == 0 && block->skip_count > 0) {
+    FirstPass *found = taker->found;
+    found->rows += (int64_t)block->row_count;
+    found->unmatched += block->unmatched.count;
+    if (found->skipped.count == 0 && block->skip_count > 0) {
         const Oddity *skip = &block->skips[0];
-        census->skipped = (Sighting){1, block->input->file->name, block_line(block, skip->line),
-                                     pr_text_of(pr_intern(pr_text_of(skip->message)))};
+        found->skipped = (Sighting){1, block->input->file->name, block_line(block, skip->line),
+                                    pr_text_of(pr_intern(pr_text_of(skip->message)))};
     }
-    return absorb_block(census, block, taker->workers[worker].columns, error) &&
-           (!block->ends_file || census->count == 0 || end_file(census, block->input, error));
+    return absorb_block(found, block, taker->workers[worker].columns, error) &&
+           (!block->ends_file || found->count == 0 || end_file(found, block->input, error));
 }
 
-static bool check_something_was_read(const Census *census, const Input *first, PrError *error)
+static bool check_something_was_read(const FirstPass *found, const Input *first, PrError *error)
 {
-    if (census->rows == 0 && census->skipped.count > 0) {
-        return pr_fail(error, "%s: no row could be read: %s", sighting_place(&census->skipped),
-                       census->skipped.example.data);
+    if (found->rows == 0 && found->skipped.count > 0) {
+        return pr_fail(error, "%s: no row could be read: %s", sighting_place(&found->skipped),
+                       found->skipped.example.data);
     }
-    if (census->rows == 0 && census->unmatched > 0) {
+    if (found->rows == 0 && found->unmatched > 0) {
         return pr_fail(error, "%s: no line matches the pattern", first->file->name);
     }
-    return census->count > 0 ||
+    return found->count > 0 ||
            pr_fail(error, "%s holds no table: it has no rows and no column names",
                    first->file->name);
 }
 
-bool census_take(const Settings *settings, Input *inputs, size_t count, Census *census,
-                 PrError *error)
+bool first_pass_run(const Settings *settings, Input *inputs, size_t count, FirstPass *found,
+                    PrError *error)
 {
-    *census = (Census){.settings = settings, .spellings = pr_dict_create()};
+    *found = (FirstPass){.settings = settings, .spellings = pr_dict_create()};
     size_t worker_count = pr_worker_count();
-    Taker taker = {census, pr_allocate(worker_count, sizeof(Gathered))};
+    Taker taker = {found, pr_allocate(worker_count, sizeof(Gathered))};
     Pass pass = {.context = &taker, .work = gather, .deliver = deliver};
     bool ok = pass_run(settings, inputs, count, &pass, error) &&
-              check_something_was_read(census, inputs, error);
+              check_something_was_read(found, inputs, error);
     for (Gathered *worker = taker.workers; worker < taker.workers + worker_count; worker++) {
         for (size_t i = 0; i < worker->capacity; i++) {
-            evidence_release(&worker->columns[i]);
+            cell_counts_release(&worker->columns[i]);
         }
         free(worker->columns);
     }
@@ -217,16 +216,16 @@ bool census_take(const Settings *settings, Input *inputs, size_t count, Census *
     return ok;
 }
 
-void census_release(Census *census)
+void first_pass_release(FirstPass *found)
 {
-    if (census->settings == NULL) {
+    if (found->settings == NULL) {
         return;
     }
-    for (size_t i = 0; i < census->count; i++) {
-        evidence_release(&census->columns[i].evidence);
-        evidence_release(&census->columns[i].in_file);
+    for (size_t i = 0; i < found->count; i++) {
+        cell_counts_release(&found->columns[i].counts);
+        cell_counts_release(&found->columns[i].in_file);
     }
-    pr_dict_destroy(census->spellings);
-    free(census->columns);
-    free(census->column_of);
+    pr_dict_destroy(found->spellings);
+    free(found->columns);
+    free(found->column_of);
 }

@@ -1,9 +1,9 @@
 /* What the cells of a column look like, gathered so that its type can be decided. */
-#ifndef TABLE_EVIDENCE_H
-#define TABLE_EVIDENCE_H
+#ifndef TABLE_ANALYSE_CELL_COUNTS_H
+#define TABLE_ANALYSE_CELL_COUNTS_H
 
-#include "table/block.h"
-#include "table/cell.h"
+#include "table/analyse/cell.h"
+#include "table/read/block.h"
 
 /* Some cells, and the first of them. */
 typedef struct Sighting {
@@ -14,12 +14,12 @@ typedef struct Sighting {
 } Sighting;
 
 /* Start from all zeros. */
-typedef struct Evidence {
+typedef struct CellCounts {
     Sighting shapes[SHAPE_COUNT];
     Sighting with_unit;
     Sighting without_unit; /* numbers other than zero */
     Sighting foreign_unit; /* one that cannot be converted to `unit` */
-    const Unit *unit;      /* the first seen */
+    const PrUnit *unit;    /* the first seen */
     bool has_several_units;
     bool has_time_of_day;
     bool has_range; /* of the numbers, as read with a decimal point */
@@ -27,18 +27,18 @@ typedef struct Evidence {
     double max;
     bool ever_falls;  /* a number is below one before it */
     PrDict *distinct; /* stops growing above MOST_SERIES; may be NULL */
-} Evidence;
+} CellCounts;
 
-/* Adds the cells of one column. The sightings borrow from the block until evidence_settle. */
-void evidence_gather(const Block *block, size_t column, Evidence *evidence);
+/* Adds the cells of one column. The sightings borrow from the block until cell_counts_settle. */
+void cell_counts_gather(const Block *block, size_t column, CellCounts *counts);
 /* Gives the sightings their file and line, and lasting examples. */
-void evidence_settle(const Block *block, Evidence *evidence);
-/* Adds settled evidence from later in the input, and empties it. */
-void evidence_absorb(Evidence *evidence, Evidence *later);
-void evidence_release(Evidence *evidence);
+void cell_counts_settle(const Block *block, CellCounts *counts);
+/* Adds settled counts from later in the input, and empties it. */
+void cell_counts_absorb(CellCounts *counts, CellCounts *later);
+void cell_counts_release(CellCounts *counts);
 
 /* The cells of the shapes from `first` to `last`. */
-Sighting evidence_of(const Evidence *evidence, Shape first, Shape last);
+Sighting cell_counts_of(const CellCounts *counts, Shape first, Shape last);
 void sighting_add(Sighting *sighting, const Sighting *later);
 
 /* "FILE:LINE", or less if that is unknown. Interned. */

@@ -1,7 +1,7 @@
-#include "table/pass.h"
+#include "table/read/pass.h"
 
-#include "table/formats.h"
 #include "table/legacy_text.h"
+#include "table/read/formats.h"
 
 #include <stdlib.h>
 

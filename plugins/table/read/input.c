@@ -1,7 +1,7 @@
-#include "table/input.h"
+#include "table/read/input.h"
 
-#include "table/header.h"
 #include "table/legacy_text.h"
+#include "table/read/header.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* Rows picked out of a text log by a pattern. */
-#include "table/formats.h"
+#include "table/read/formats.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* Rows from JSON: an object is a record, and its nested keys are joined with dots. */
-#include "table/formats.h"
+#include "table/read/formats.h"
 
 #include <stdlib.h>
 

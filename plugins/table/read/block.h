@@ -1,8 +1,8 @@
 /* Some records of one file as text, by column. Every format is read into these. */
-#ifndef TABLE_BLOCK_H
-#define TABLE_BLOCK_H
+#ifndef TABLE_READ_BLOCK_H
+#define TABLE_READ_BLOCK_H
 
-#include "table/input.h"
+#include "table/read/input.h"
 
 /* Holds only the cells that are there, so that rare JSON keys cost nothing. */
 typedef struct BlockColumn {

@@ -1,4 +1,4 @@
-#include "table/block.h"
+#include "table/read/block.h"
 
 #include <stdarg.h>
 #include <stdio.h>

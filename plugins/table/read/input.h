@@ -1,6 +1,6 @@
 /* One input file, and how it is laid out. */
-#ifndef TABLE_INPUT_H
-#define TABLE_INPUT_H
+#ifndef TABLE_READ_INPUT_H
+#define TABLE_READ_INPUT_H
 
 #include "table/settings.h"
 

@@ -1,4 +1,4 @@
-#include "table/evidence.h"
+#include "table/analyse/cell_counts.h"
 
 #include "lib/rows/roles.h"
 
@@ -15,45 +15,45 @@ static void sight(Sighting *sighting, int64_t line, PrText cell)
     }
 }
 
-static void widen_range(Evidence *evidence, double min, double max)
+static void widen_range(CellCounts *counts, double min, double max)
 {
-    evidence->ever_falls |= evidence->has_range && min < evidence->max;
-    if (!evidence->has_range || min < evidence->min) {
-        evidence->min = min;
+    counts->ever_falls |= counts->has_range && min < counts->max;
+    if (!counts->has_range || min < counts->min) {
+        counts->min = min;
     }
-    if (!evidence->has_range || max > evidence->max) {
-        evidence->max = max;
+    if (!counts->has_range || max > counts->max) {
+        counts->max = max;
     }
-    evidence->has_range = true;
+    counts->has_range = true;
 }
 
-static void note_quantity(Evidence *evidence, const Quantity *quantity, int64_t line, PrText cell)
+static void note_quantity(CellCounts *counts, const Quantity *quantity, int64_t line, PrText cell)
 {
     double number = isnan(quantity->with_point) ? quantity->with_comma : quantity->with_point;
-    widen_range(evidence, number, number);
+    widen_range(counts, number, number);
     if (quantity->unit == NULL) {
         if (number != 0 && isfinite(number)) {
-            sight(&evidence->without_unit, line, cell);
+            sight(&counts->without_unit, line, cell);
         }
         return;
     }
-    sight(&evidence->with_unit, line, cell);
-    if (evidence->unit == NULL) {
-        evidence->unit = quantity->unit;
-    } else if (!units_convert(quantity->unit, evidence->unit)) {
-        sight(&evidence->foreign_unit, line, cell);
-    } else if (quantity->unit != evidence->unit) {
-        evidence->has_several_units = true;
+    sight(&counts->with_unit, line, cell);
+    if (counts->unit == NULL) {
+        counts->unit = quantity->unit;
+    } else if (!pr_units_convert(quantity->unit, counts->unit)) {
+        sight(&counts->foreign_unit, line, cell);
+    } else if (quantity->unit != counts->unit) {
+        counts->has_several_units = true;
     }
 }
 
-static bool note_distinct(Evidence *evidence, PrText cell)
+static bool note_distinct(CellCounts *counts, PrText cell)
 {
-    if (evidence->distinct == NULL) {
-        evidence->distinct = pr_dict_create();
+    if (counts->distinct == NULL) {
+        counts->distinct = pr_dict_create();
     }
-    return pr_dict_count(evidence->distinct) <= MOST_SERIES &&
-           pr_dict_add(evidence->distinct, cell) < MOST_SERIES;
+    return pr_dict_count(counts->distinct) <= MOST_SERIES &&
+           pr_dict_add(counts->distinct, cell) < MOST_SERIES;
 }
 
 static bool starts_with_year(PrText cell)
@@ -82,7 +82,7 @@ static size_t count_plain_times(const BlockColumn *column, size_t first)
     return count;
 }
 
-void evidence_gather(const Block *block, size_t column, Evidence *evidence)
+void cell_counts_gather(const Block *block, size_t column, CellCounts *counts)
 {
     const Settings *settings = block->settings;
     const BlockColumn *cells = &block->columns[column];
@@ -98,26 +98,26 @@ void evidence_gather(const Block *block, size_t column, Evidence *evidence)
         Shape shape = !is_text                        ? cell_shape(&rules, cell, &quantity)
                       : cell_is_empty(settings, cell) ? SHAPE_EMPTY
                                                       : SHAPE_TEXT;
-        sight(&evidence->shapes[shape], line, cell);
+        sight(&counts->shapes[shape], line, cell);
         if (shape == SHAPE_EMPTY) {
             continue;
         }
         if (counts_distinct && shape != SHAPE_NO_VALUE) {
-            counts_distinct = note_distinct(evidence, cell);
+            counts_distinct = note_distinct(counts, cell);
         }
         others += shape != SHAPE_TEXT;
-        is_text = is_text || (others == 0 && evidence->shapes[SHAPE_TEXT].count == ENOUGH_TEXT &&
+        is_text = is_text || (others == 0 && counts->shapes[SHAPE_TEXT].count == ENOUGH_TEXT &&
                               rules.override.kind == KIND_UNKNOWN);
         if (shape_is_number(shape)) {
-            note_quantity(evidence, &quantity, line, cell);
+            note_quantity(counts, &quantity, line, cell);
         } else if (shape_is_time(shape) && memchr(cell.data, ':', cell.size) != NULL) {
-            evidence->has_time_of_day = true;
+            counts->has_time_of_day = true;
             if (counts_distinct || !expects_times) {
                 continue;
             }
             size_t plain = count_plain_times(cells, i + 1);
             expects_times = plain == TIMES_AT_ONCE;
-            evidence->shapes[shape].count += (int64_t)plain;
+            counts->shapes[shape].count += (int64_t)plain;
             i += plain;
         }
     }
@@ -138,14 +138,14 @@ static void settle(const Block *block, Sighting *sighting)
     }
 }
 
-void evidence_settle(const Block *block, Evidence *evidence)
+void cell_counts_settle(const Block *block, CellCounts *counts)
 {
     for (size_t shape = 0; shape < SHAPE_COUNT; shape++) {
-        settle(block, &evidence->shapes[shape]);
+        settle(block, &counts->shapes[shape]);
     }
-    settle(block, &evidence->with_unit);
-    settle(block, &evidence->without_unit);
-    settle(block, &evidence->foreign_unit);
+    settle(block, &counts->with_unit);
+    settle(block, &counts->without_unit);
+    settle(block, &counts->foreign_unit);
 }
 
 void sighting_add(Sighting *sighting, const Sighting *later)
@@ -157,49 +157,49 @@ void sighting_add(Sighting *sighting, const Sighting *later)
     }
 }
 
-static void absorb_units(Evidence *evidence, const Evidence *later)
+static void absorb_units(CellCounts *counts, const CellCounts *later)
 {
-    if (evidence->unit == NULL) {
-        evidence->unit = later->unit;
-    } else if (later->unit != NULL && !units_convert(later->unit, evidence->unit)) {
-        sighting_add(&evidence->foreign_unit, &later->with_unit);
-    } else if (later->unit != NULL && later->unit != evidence->unit) {
-        evidence->has_several_units = true;
+    if (counts->unit == NULL) {
+        counts->unit = later->unit;
+    } else if (later->unit != NULL && !pr_units_convert(later->unit, counts->unit)) {
+        sighting_add(&counts->foreign_unit, &later->with_unit);
+    } else if (later->unit != NULL && later->unit != counts->unit) {
+        counts->has_several_units = true;
     }
-    evidence->has_several_units |= later->has_several_units;
-    sighting_add(&evidence->with_unit, &later->with_unit);
-    sighting_add(&evidence->without_unit, &later->without_unit);
-    sighting_add(&evidence->foreign_unit, &later->foreign_unit);
+    counts->has_several_units |= later->has_several_units;
+    sighting_add(&counts->with_unit, &later->with_unit);
+    sighting_add(&counts->without_unit, &later->without_unit);
+    sighting_add(&counts->foreign_unit, &later->foreign_unit);
 }
 
-void evidence_absorb(Evidence *evidence, Evidence *later)
+void cell_counts_absorb(CellCounts *counts, CellCounts *later)
 {
     for (size_t shape = 0; shape < SHAPE_COUNT; shape++) {
-        sighting_add(&evidence->shapes[shape], &later->shapes[shape]);
+        sighting_add(&counts->shapes[shape], &later->shapes[shape]);
     }
-    absorb_units(evidence, later);
-    evidence->ever_falls |= later->ever_falls;
-    evidence->has_time_of_day |= later->has_time_of_day;
+    absorb_units(counts, later);
+    counts->ever_falls |= later->ever_falls;
+    counts->has_time_of_day |= later->has_time_of_day;
     if (later->has_range) {
-        widen_range(evidence, later->min, later->max);
+        widen_range(counts, later->min, later->max);
     }
     for (size_t i = 0; later->distinct != NULL && i < pr_dict_count(later->distinct); i++) {
-        note_distinct(evidence, pr_dict_key(later->distinct, i));
+        note_distinct(counts, pr_dict_key(later->distinct, i));
     }
-    evidence_release(later);
+    cell_counts_release(later);
 }
 
-void evidence_release(Evidence *evidence)
+void cell_counts_release(CellCounts *counts)
 {
-    pr_dict_destroy(evidence->distinct);
-    *evidence = (Evidence){0};
+    pr_dict_destroy(counts->distinct);
+    *counts = (CellCounts){0};
 }
 
-Sighting evidence_of(const Evidence *evidence, Shape first, Shape last)
+Sighting cell_counts_of(const CellCounts *counts, Shape first, Shape last)
 {
     Sighting all = {0};
     for (Shape shape = first; shape <= last; shape++) {
-        sighting_add(&all, &evidence->shapes[shape]);
+        sighting_add(&all, &counts->shapes[shape]);
     }
     return all;
 }

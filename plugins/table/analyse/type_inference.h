@@ -1,18 +1,18 @@
-/* Deciding each column's type, unit and role from the census and the options. */
-#ifndef TABLE_PLAN_H
-#define TABLE_PLAN_H
+/* Deciding each column's type, unit and role from the first pass and the options. */
+#ifndef TABLE_ANALYSE_TYPE_INFERENCE_H
+#define TABLE_ANALYSE_TYPE_INFERENCE_H
 
 #include "lib/rows/roles.h"
-#include "table/census.h"
+#include "table/analyse/first_pass.h"
 
 /* How the second pass reads one column. */
 typedef struct Reading {
     CellRules rules;
     Kind kind;
-    const Unit *unit; /* cells that name a unit are converted to this one; may be NULL */
+    const PrUnit *unit; /* cells that name a unit are converted to this one; may be NULL */
 } Reading;
 
-/* The arrays follow the census's columns. */
+/* The arrays follow the columns found. */
 typedef struct Plan {
     PrColumn *columns;
     Reading *readings;
@@ -23,7 +23,7 @@ typedef struct Plan {
 } Plan;
 
 /* Release the plan even on failure. */
-bool plan_make(const Census *census, Plan *plan, PrError *error);
+bool plan_make(const FirstPass *found, Plan *plan, PrError *error);
 void plan_release(Plan *plan);
 
 #endif

@@ -1,6 +1,6 @@
-#include "table/header.h"
+#include "table/read/header.h"
 
-#include "table/cell.h"
+#include "table/analyse/cell.h"
 
 #include <stdlib.h>
 
@@ -92,7 +92,7 @@ static Sketch sketch_row(CellRules *rules, const PrCsvRow *row, bool may_be_unit
         sketch.values += shape_is_number(shape) || shape_is_time(shape) || shape == SHAPE_CODE;
         sketch.integers += shape == SHAPE_INTEGER;
         sketch.units +=
-            may_be_units && sketch.values == 0 && unit_spelled(without_brackets(cell)) != NULL;
+            may_be_units && sketch.values == 0 && pr_unit(without_brackets(cell)) != NULL;
         sketch.has_names = sketch.has_names && could_be_name(cell);
     }
     return sketch;

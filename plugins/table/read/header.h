@@ -1,8 +1,8 @@
 /* Finding the separator and the column names of delimited text, under whatever stands above. */
-#ifndef TABLE_HEADER_H
-#define TABLE_HEADER_H
+#ifndef TABLE_READ_HEADER_H
+#define TABLE_READ_HEADER_H
 
-#include "table/input.h"
+#include "table/read/input.h"
 
 /* Sets the members of `input` for FORMAT_CSV from the first lines of its file. */
 bool header_find(const Settings *settings, PrText head, Input *input, PrError *error);

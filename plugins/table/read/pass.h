@@ -1,8 +1,8 @@
 /* One pass over all the input, block by block, whatever its formats. */
-#ifndef TABLE_PASS_H
-#define TABLE_PASS_H
+#ifndef TABLE_READ_PASS_H
+#define TABLE_READ_PASS_H
 
-#include "table/block.h"
+#include "table/read/block.h"
 
 typedef struct Pass {
     void *context;
