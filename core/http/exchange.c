@@ -2,8 +2,10 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "http/sigv4.h"
 #include "store/digest.h"
 #include "text/text.h"
+#include "time/calendar.h"
 
 #include <time.h>
 
@@ -156,6 +158,27 @@ static void add_missing_headers(Exchange *exchange, const char *const *headers)
     }
 }
 
+static void add_signature(Exchange *exchange)
+{
+    const PrHttpService *service = &exchange->client->service;
+    const char **lines = NULL;
+    size_t count = 0;
+    for (const struct curl_slist *line = exchange->headers; line != NULL; line = line->next) {
+        lines = mem_append(lines, count, sizeof *lines);
+        lines[count++] = line->data;
+    }
+    char *value = sigv4_authorization(&(Sigv4Request){.method = exchange->request->method,
+                                                      .url = exchange->reply->address.url,
+                                                      .headers = lines,
+                                                      .header_count = count,
+                                                      .region = service->region,
+                                                      .access_key = service->user,
+                                                      .secret_key = service->secret});
+    add_header(exchange, "Authorization", value);
+    free(value);
+    free(lines);
+}
+
 static bool sign_for_s3(Exchange *exchange)
 {
     static const char BODY_HASH[] = "x-amz-content-sha256";
@@ -167,10 +190,15 @@ static bool sign_for_s3(Exchange *exchange)
         digest_add(digest, exchange->request->body);
         add_header(exchange, BODY_HASH, digest_close(digest).hex);
     }
-    char *provider = mem_format("aws:amz:%s:s3", exchange->client->service.region);
-    CURLcode code = libcurl.easy_setopt(exchange->handle, CURLOPT_AWS_SIGV4, provider);
-    free(provider);
-    return code == CURLE_OK || error_set(exchange->error, "this libcurl is too old to sign for S3");
+    /* Both are set here, so that what is signed is what is sent. */
+    char *host = sigv4_host(exchange->reply->address.url);
+    PrBuffer date = {0};
+    time_append(&date, time(NULL) * PR_SECOND, NULL, "%Y%m%dT%H%M%SZ");
+    add_missing_headers(exchange, (const char *[]){"Host", host, "x-amz-date", date.data, NULL});
+    buffer_release(&date);
+    free(host);
+    add_signature(exchange);
+    return true;
 }
 
 /* Adds everything that only the service's own origin may see. */
@@ -183,7 +211,7 @@ static bool identify(Exchange *exchange)
         char *value = mem_format("Bearer %s", service->secret);
         add_header(exchange, "Authorization", value);
         free(value);
-    } else if (service->auth == PR_AUTH_BASIC || service->auth == PR_AUTH_AWS) {
+    } else if (service->auth == PR_AUTH_BASIC) {
         libcurl.easy_setopt(exchange->handle, CURLOPT_USERNAME, service->user);
         libcurl.easy_setopt(exchange->handle, CURLOPT_PASSWORD, service->secret);
     }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: install-services.sh FOLDER [minio] [prometheus] [trino]
+# Usage: install-services.sh FOLDER SERVICE...
 # Unpacks the servers that the tests use into FOLDER/NAME, unless they are there. Nothing is
 # installed system-wide, so no service is enabled or started.
 set -eu
@@ -38,12 +38,16 @@ provide() {
     echo "$*" >"$target/PINS"
 }
 
-mkdir -p "${1:?usage: install-services.sh FOLDER [minio] [prometheus] [trino]}"
+mkdir -p "${1:?usage: install-services.sh FOLDER SERVICE...}"
 folder=$(realpath "$1")
 shift
 for service in "$@"; do
     case $service in
     minio) provide minio from_conda_forge minio-server=2025.01.20.14.49.07 ;;
+    # As RHEL 9, Ubuntu 22.04 and Debian 13 ship it.
+    libcurl) for version in 7.76.1 7.81.0 8.14.1; do
+        provide "libcurl-$version" from_conda_forge "libcurl=$version"
+    done ;;
     trino) provide trino from_conda_forge trino-server=434 openjdk=17 ;;
     # Debian's updates replace the revision, so only the upstream version is fixed.
     prometheus) provide prometheus from_debian 'prometheus=2.42.*' 'prometheus-node-exporter=1.5.*' ;;

@@ -24,6 +24,17 @@ class Minio:
         self.env = {"AWS_ENDPOINT_URL": self.endpoint, "AWS_REGION": self.region,
                     "AWS_ACCESS_KEY_ID": self.access_key, "AWS_SECRET_ACCESS_KEY": self.secret_key}
 
+    def temporary_env(self):
+        """Like `env`, with a key that needs its session token."""
+        key = boto3.client(
+            "sts", endpoint_url=self.endpoint, region_name=self.region,
+            aws_access_key_id=self.access_key, aws_secret_access_key=self.secret_key,
+            config=botocore.config.Config(proxies={}),
+        ).assume_role(RoleArn="arn:minio:iam:::role/test", RoleSessionName="test")["Credentials"]
+        return {**self.env, "AWS_ACCESS_KEY_ID": key["AccessKeyId"],
+                "AWS_SECRET_ACCESS_KEY": key["SecretAccessKey"],
+                "AWS_SESSION_TOKEN": key["SessionToken"]}
+
     def new_bucket(self):
         name = f"bucket-{next(self.numbers)}"
         self.client.create_bucket(Bucket=name)

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from report_json import json_report
+from services.server import INSTALLED
 from warehouse_runs import SMALL_RUN_COUNTS, Warehouse, sha256, small_run
 
 PREFIX = "team a/wh/"
@@ -134,11 +135,31 @@ def test_prune_and_rebuild(bucket):
     assert bucket.column(tiers) == ["expired", "warm", "warm"] and bucket.run("verify").stderr == ""
 
 
-def test_listings_go_past_their_first_page(bucket):
-    bucket.ingest("a", small_run())
+@pytest.fixture(scope="module")
+def crowded_bucket(minio):
+    """More than a page of objects. In base64, as in a continuation token, their names hold a +."""
+    name = minio.new_bucket()
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda number: bucket.put(f"hot/{number}.prom", b""), range(1005)))
-    assert bucket.run("prune", "--now", "2200-01-01").stdout.count("hot: ") == 1005
+        list(pool.map(lambda number: minio.client.put_object(
+            Bucket=name, Key=f"{PREFIX}hot/~~~~~~{number}.prom", Body=b""), range(1005)))
+    page = minio.client.list_objects_v2(Bucket=name, Prefix=PREFIX + "hot/")
+    assert "+" in page["NextContinuationToken"]
+    return name
+
+
+@pytest.mark.parametrize("version", ["7.76.1", "7.81.0", "8.14.1", "the system's"])
+def test_every_libcurl_signs_uploads_and_long_listings_with_a_temporary_key(
+        perfreport, minio, crowded_bucket, version):
+    env = minio.temporary_env()
+    if version[0].isdigit():
+        library = INSTALLED / f"libcurl-{version}/lib/libcurl.so.4"
+        assert library.exists()
+        env["LD_PRELOAD"] = library
+    warehouse = Warehouse(perfreport, f"s3://{crowded_bucket}/{PREFIX}", env)
+    files = {**small_run(), "a b+c=d.nsys-rep": random.Random(2).randbytes(6 << 20)}
+    warehouse.ingest(f"run{version[0]}{version[2]}", files, "--s3-part-size", 5)
+    assert warehouse.run("verify").stderr == ""
+    assert warehouse.run("prune", "--now", "2200-01-01").stdout.count("hot: ") == 1005
 
 
 def test_a_wrong_secret_and_a_missing_bucket_are_named(bucket, minio):
