@@ -36,7 +36,8 @@ static const char *flag_term(const PrOption *option)
         [PR_OPTION_TEXT] = " TEXT",         [PR_OPTION_INTEGER] = " N",
         [PR_OPTION_NUMBER] = " NUMBER",     [PR_OPTION_FLAG] = "",
         [PR_OPTION_PATH] = " PATH",         [PR_OPTION_LIST] = " LIST",
-        [PR_OPTION_DURATION] = " DURATION", [PR_OPTION_LINES] = " TEXT"};
+        [PR_OPTION_DURATION] = " DURATION", [PR_OPTION_LINES] = " TEXT",
+        [PR_OPTION_TABLES] = " TABLES"};
     PrBuffer term = {0};
     buffer_add(&term, "--");
     for (const char *c = option->name; *c != '\0'; c++) {

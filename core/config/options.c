@@ -150,6 +150,7 @@ static bool assign(OptionValue *value, const ConfigEntry *entry, PrError *error)
         return true;
     case PR_OPTION_LIST:
     case PR_OPTION_LINES:
+    case PR_OPTION_TABLES:
         return add_items(value, entry, error);
     default:
         return parse_number(value, error);

@@ -84,6 +84,7 @@ bool source_read_with(PrSource *source, const char *plugin, const char *path,
     setup.settings.no_files = true;
     setup.listener = (Listener){&delegation, relay_wants, .open = relay_open};
     setup.is_isolated = false;
+    setup.review = NULL;
     setup.timeout_s = setup.timeout_s > 0 ? setup.timeout_s : DEFAULT_TIMEOUT_S;
     bool ok = setup.plugin != NULL && set_options(&values, setup.plugin, options, error) &&
               period_parse(NULL, setup.period.now, setup.zone, &setup.period, error) &&

@@ -59,7 +59,7 @@ bool descriptor_validate(const PrPlugin *descriptor, const char *name, PrError *
 static bool options_validate(const PrOption *option, PrError *error)
 {
     for (; option != NULL && option->name != NULL; option++) {
-        if ((unsigned)option->type > PR_OPTION_LINES) {
+        if ((unsigned)option->type > PR_OPTION_TABLES) {
             return error_set(error, "its option '%s' has an invalid type", option->name);
         }
     }

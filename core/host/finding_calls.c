@@ -1,5 +1,6 @@
 #include "host/finding_calls.h"
 
+#include "host/entity_calls.h"
 #include "host/table_calls.h"
 
 static void report(PrSource *source, const PrFact *fact)
@@ -22,15 +23,9 @@ static void could_not_examine(PrSource *source, const char *rule, const PrEntity
                              .about = about});
 }
 
-static void relate(PrSource *source, PrEntity entity, const PrEntity *others, PrTime start,
-                   PrTime end)
-{
-    (void)source, (void)entity, (void)others, (void)start, (void)end;
-}
-
 const PrFindingsApi findings_api = {
     .report = report,
     .examined = examined,
     .could_not_examine = could_not_examine,
-    .relate = relate,
+    .relate = entities_relate,
 };

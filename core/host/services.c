@@ -6,6 +6,7 @@
 #include "base/intern.h"
 #include "base/memory.h"
 #include "base/workers.h"
+#include "host/entity_calls.h"
 #include "host/finding_calls.h"
 #include "host/source_calls.h"
 #include "host/table_calls.h"
@@ -110,6 +111,7 @@ const PrHost HOST_SERVICES = {
     .store = &store_api,
     .stats = &stats_api,
     .findings = &findings_api,
+    .entities = &entities_api,
 };
 
 /* For the parts of the kit that the core uses too. */

@@ -14,6 +14,7 @@ static void release(PrSource *source)
     paths_release(&source->found);
     free(source->claimed);
     arena_release(&source->arena);
+    arena_release(&source->answers);
 }
 
 static bool call_read(PrSource *source, PrError *error)

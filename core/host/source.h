@@ -3,6 +3,7 @@
 #define HOST_SOURCE_H
 
 #include "config/options.h"
+#include "entities/relations.h"
 #include "host/catalog.h"
 #include "host/record.h"
 #include "input/paths.h"
@@ -31,9 +32,11 @@ typedef struct SourceSetup {
     PrSettings settings;
     PrPeriod period;
     const PrZone *zone;
-    Listener listener; /* all zeros if nothing takes the tables */
-    bool is_isolated;  /* even if the plugin is in this process; one that is not always is */
-    double timeout_s;  /* when isolated */
+    Listener listener;      /* all zeros if nothing takes the tables */
+    bool is_isolated;       /* even if the plugin is in this process; one that is not always is */
+    double timeout_s;       /* when isolated */
+    Relations *relations;   /* of all sources, which this one adds to; may be NULL */
+    const PrReview *review; /* NULL unless this is the review */
 } SourceSetup;
 
 /* Calls the plugin's `read`, and adds what happened to `record`. Fails if the plugin did, if it
@@ -50,6 +53,7 @@ struct PrSource {
     SourceRecord *record;
     size_t depth; /* how many read_with calls this one is inside */
     PrArena arena;
+    PrArena answers; /* of `related`, which any thread may call */
     PathList found;
     bool has_listed;
     PrFile *claimed;

@@ -3,6 +3,7 @@
 #include "base/dict.h"
 #include "config/reader.h"
 #include "plan/detect.h"
+#include "plan/review.h"
 #include "text/text.h"
 
 static bool is_kind(const ConfigSection *section, const char *kind)
@@ -190,16 +191,19 @@ bool plan_build(Plan *plan, const Request *request, const Runner *runner, PrErro
     options_declare(&plan->settings.options, REPORT_OPTIONS);
     return read_config(plan, error) && open_catalog(plan, error) &&
            add_request_sources(plan, error) && add_sections(plan, error) &&
-           plan_resolve_settings(plan, error) && link_definitions(plan, error);
+           plan_resolve_settings(plan, error) && link_definitions(plan, error) &&
+           plan_link_reviews(plan, error);
 }
 
 void plan_release(Plan *plan)
 {
     release_definitions(plan);
     for (size_t i = 0; i < plan->source_count; i++) {
+        free(plan->sources[i]->reviewed);
         source_plan_destroy(plan->sources[i]);
     }
     free(plan->sources);
+    free(plan->reading_order);
     options_release(&plan->settings.options);
     publishing_release(&plan->settings.publishing);
     catalog_destroy(plan->catalog);

@@ -8,6 +8,8 @@
 
 extern const PrOption SOURCE_OPTIONS[];
 
+typedef struct TableName TableName;
+
 typedef struct SourcePlan {
     const char *name;
     const char *title;
@@ -21,6 +23,8 @@ typedef struct SourcePlan {
     bool is_isolated;
     double timeout_s;
     Config report; /* its plugin's default, unless that is switched off */
+    TableName *reviewed;
+    size_t reviewed_count;
 } SourcePlan;
 
 typedef struct Definition Definition;
@@ -42,11 +46,11 @@ typedef struct Runner {
 } Runner;
 
 /* A source's table, or a derived one. */
-typedef struct TableName {
+struct TableName {
     const SourcePlan *source;
     const char *table;
     Definition *definition; /* if set, the others are not */
-} TableName;
+};
 
 /* One section of the config or of a default report. */
 struct Definition {
@@ -74,6 +78,7 @@ struct Plan {
     Settings settings;
     SourcePlan **sources;
     size_t source_count;
+    size_t *reading_order;    /* indices into `sources` */
     Definition **definitions; /* in reading order */
     size_t definition_count;
     PrDict *definition_names; /* "KIND NAME", numbered as `definitions` */

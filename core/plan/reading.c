@@ -4,6 +4,7 @@
 #include "config/period.h"
 #include "host/descriptor.h"
 #include "host/source.h"
+#include "plan/review.h"
 #include "table/unit.h"
 #include "text/log.h"
 
@@ -11,6 +12,7 @@ typedef struct Reading {
     Wiring *wiring;
     const SourcePlan *source;
     SourceRecord *record;
+    const PrReview *review;
     PrArena feeds;
 } Reading;
 
@@ -157,6 +159,8 @@ static const char *call_plugin(Reading *reading)
                          .zone = source->zone,
                          .listener = {reading, wants, .open = open_table},
                          .is_isolated = source->is_isolated,
+                         .relations = &reading->wiring->relations,
+                         .review = reading->review,
                          .timeout_s = source->timeout_s};
     PrError error;
     progress_begin(intern_format("Reading %s", source->name), 0);
@@ -174,6 +178,20 @@ void reading_run(Wiring *wiring, const SourcePlan *source, SourceRecord *record)
     if (failure == NULL) {
         review_times(&wiring->plan->settings, source, record);
     }
-    end_tables(wiring, source, record->health.failure,
-               record->nothing_found != NULL && wiring->plan->request->dump == NULL);
+    bool is_absent = record->nothing_found != NULL && wiring->plan->request->dump == NULL;
+    if (failure == NULL && source_is_reviewer(source)) {
+        const PrTableSpec *first = table_at(source, 0);
+        end_table(wiring_root(wiring, source, first->name), first, is_absent);
+    } else {
+        end_tables(wiring, source, record->health.failure, is_absent);
+    }
+}
+
+void reading_review(Wiring *wiring, const SourcePlan *source, const PrReview *review,
+                    SourceRecord *record)
+{
+    Reading reading = {wiring, source, record, .review = review};
+    record->health.failure = review != NULL ? log_redact(call_plugin(&reading)) : NULL;
+    arena_release(&reading.feeds);
+    end_tables(wiring, source, record->health.failure, review == NULL);
 }

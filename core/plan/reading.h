@@ -5,11 +5,17 @@
 #include "host/record.h"
 #include "plan/wiring.h"
 
+#include <perfreport/entities.h>
+
 /* Whether anything in the graph takes one of the source's tables. */
 bool reading_is_needed(Wiring *wiring, const SourcePlan *source);
 
-/* Runs the plugin and ends every one of the source's tables. `record` says how it went. */
+/* Runs the plugin and ends the source's tables, but for those that its review fills. `record` says
+ * how it went. */
 void reading_run(Wiring *wiring, const SourcePlan *source, SourceRecord *record);
+/* Runs the review, unless that is NULL, and ends the remaining tables. */
+void reading_review(Wiring *wiring, const SourcePlan *source, const PrReview *review,
+                    SourceRecord *record);
 
 /* Gives the graph the columns that the plugin declares, and no rows. */
 void reading_pretend(Wiring *wiring, const SourcePlan *source);

@@ -1,7 +1,7 @@
 /* What a table's name refers to. */
 #include "base/intern.h"
 #include "host/descriptor.h"
-#include "plan/plan.h"
+#include "plan/review.h"
 #include "stages/pipeline.h"
 #include "text/text.h"
 
@@ -60,7 +60,8 @@ static bool refuse_name(const Plan *plan, const char *name, PrError *error)
     return error_set(error, "unknown table '%s'%s", name, suggest_hint(&suggestion));
 }
 
-/* The one source that has such a table; else a source of that name, meaning its first table. */
+/* The one source that has such a table; else a source of that name, meaning its first table.
+ * A reviewer's table comes before the others', since it takes them into account. */
 static bool find_bare(const Plan *plan, const char *name, TableName *found, PrError *error)
 {
     const SourcePlan *owner = NULL;
@@ -74,7 +75,10 @@ static bool find_bare(const Plan *plan, const char *name, TableName *found, PrEr
         if (source->plugin == NULL || !find_in_source(plan, source, name, NULL, &candidate)) {
             continue;
         }
-        if (owner != NULL) {
+        if (owner != NULL && source_is_reviewer(owner) && !source_is_reviewer(source)) {
+            continue;
+        }
+        if (owner != NULL && source_is_reviewer(owner) == source_is_reviewer(source)) {
             return error_set(error, "several sources have a table '%s'; write %s.%s or %s.%s", name,
                              owner->name, name, source->name, name);
         }

@@ -17,6 +17,7 @@ typedef struct NodeKey {
 void wiring_release(Wiring *wiring)
 {
     graph_release(&wiring->graph);
+    relations_release(&wiring->relations);
     dict_destroy(wiring->keys);
     free(wiring->nodes);
 }

@@ -3,6 +3,7 @@
 #ifndef PLAN_WIRING_H
 #define PLAN_WIRING_H
 
+#include "entities/relations.h"
 #include "graph/graph.h"
 #include "plan/plan.h"
 
@@ -19,6 +20,7 @@ typedef enum Span {
 typedef struct Wiring {
     const Plan *plan;
     Graph graph;
+    Relations relations; /* what the sources read so far have said */
     PrDict *keys;
     Node **nodes; /* for each key; NULL while it is being made */
     int depth;

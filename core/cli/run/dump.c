@@ -3,6 +3,7 @@
 #include "cli/run/run.h"
 #include "cli/run/summary.h"
 #include "plan/reading.h"
+#include "plan/review.h"
 #include "table/value.h"
 #include "text/log.h"
 #include "text/quote.h"
@@ -68,33 +69,51 @@ static bool push_rows(void *context, const Batch *batch, PrError *error)
     return flush(dump, error);
 }
 
+static Status tell_halt(const Dump *dump)
+{
+    log_line(LOG_ERROR, "%s", dump->wiring.graph.halt.message);
+    return dump->cannot_write ? STATUS_NO_REPORT : STATUS_USAGE;
+}
+
+static Status read_source(Dump *dump, const SourcePlan *source, SourceRecord *record)
+{
+    reading_run(&dump->wiring, source, record);
+    if (dump->wiring.graph.is_halted) {
+        return tell_halt(dump);
+    }
+    if (record->health.failure != NULL || record->health.skipped_rows > 0) {
+        summary_of_source(&record->health, dump->wiring.plan->settings.zone);
+    } else {
+        summary_of_remarks(&record->health);
+    }
+    if (record->nothing_found != NULL) {
+        log_line(LOG_INFO, "%s", record->nothing_found);
+    }
+    return record->health.failure != NULL ? STATUS_NO_REPORT : STATUS_OK;
+}
+
 static Status read_sources(Dump *dump)
 {
-    const Plan *plan = dump->wiring.plan;
-    const Graph *graph = &dump->wiring.graph;
+    Wiring *wiring = &dump->wiring;
+    const Plan *plan = wiring->plan;
+    SourceRecord *records = mem_allocate(plan->source_count, sizeof *records);
     Status status = STATUS_OK;
-    for (size_t i = 0; status == STATUS_OK && i < plan->source_count; i++) {
+    for (size_t turn = 0; turn < plan->source_count; turn++) {
+        size_t i = plan->reading_order[turn];
         const SourcePlan *source = plan->sources[i];
-        if (!reading_is_needed(&dump->wiring, source)) {
-            continue;
+        record_init(&records[i], source->name, NULL);
+        if (status == STATUS_OK &&
+            (reading_is_needed(wiring, source) || reviewer_is_consulted(wiring, source))) {
+            status = read_source(dump, source, &records[i]);
         }
-        SourceRecord record;
-        record_init(&record, source->name, NULL);
-        reading_run(&dump->wiring, source, &record);
-        if (graph->is_halted) {
-            log_line(LOG_ERROR, "%s", graph->halt.message);
-            status = dump->cannot_write ? STATUS_NO_REPORT : STATUS_USAGE;
-        } else if (record.health.failure != NULL || record.health.skipped_rows > 0) {
-            summary_of_source(&record.health, plan->settings.zone);
-            status = record.health.failure != NULL ? STATUS_NO_REPORT : STATUS_OK;
-        } else {
-            summary_of_remarks(&record.health);
-        }
-        if (record.nothing_found != NULL) {
-            log_line(LOG_INFO, "%s", record.nothing_found);
-        }
-        record_release(&record);
     }
+    if (status == STATUS_OK && !reviews_run(wiring, records)) {
+        status = tell_halt(dump);
+    }
+    for (size_t i = 0; i < plan->source_count; i++) {
+        record_release(&records[i]);
+    }
+    free(records);
     return status;
 }
 
@@ -124,12 +143,12 @@ Status run_dump(const Plan *plan)
     if (plan_find_table(plan, NULL, plan->request->dump, &name, &error)) {
         rows = wiring_table(&dump.wiring, name, SPAN_CURRENT, &error);
     }
+    Tap tap = {&dump, open_rows, push_rows};
+    Node *end = rows != NULL ? graph_add_tap(&dump.wiring.graph, rows, tap, (Tolerance){0}) : NULL;
     Status status = STATUS_USAGE;
-    if (rows == NULL) {
+    if (end == NULL || !reviews_wire(&dump.wiring, &error)) {
         log_line(LOG_ERROR, "%s", error.message);
     } else {
-        Tap tap = {&dump, open_rows, push_rows};
-        Node *end = graph_add_tap(&dump.wiring.graph, rows, tap, (Tolerance){0});
         status = read_sources(&dump);
         status = status == STATUS_OK ? conclude(&dump, end) : status;
     }

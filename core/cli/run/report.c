@@ -3,6 +3,7 @@
 #include "cli/run/summary.h"
 #include "findings/previous.h"
 #include "plan/reading.h"
+#include "plan/review.h"
 #include "render/output/formats.h"
 #include "report/job.h"
 #include "text/log.h"
@@ -24,7 +25,8 @@ static Outcome read_sources(Job *job)
     const Plan *plan = job->wiring.plan;
     size_t failed = 0;
     size_t empty = 0;
-    for (size_t i = 0; i < plan->source_count; i++) {
+    for (size_t turn = 0; turn < plan->source_count; turn++) {
+        size_t i = plan->reading_order[turn];
         SourceRecord *record = &job->records[i];
         reading_run(&job->wiring, plan->sources[i], record);
         if (job->wiring.graph.is_halted) {
@@ -40,6 +42,10 @@ static Outcome read_sources(Job *job)
             tell_nothing_found(&plan->settings, record->nothing_found);
             empty++;
         }
+    }
+    if (!reviews_run(&job->wiring, job->records)) {
+        log_line(LOG_ERROR, "%s", job->wiring.graph.halt.message);
+        return OUTCOME_MISTAKE;
     }
     if (failed == plan->source_count) {
         return OUTCOME_FAILED;
@@ -161,7 +167,7 @@ Status run_report(const Plan *plan)
     Job job;
     PrError error;
     Status status = STATUS_USAGE;
-    if (job_start(&job, plan, &error)) {
+    if (job_start(&job, plan, &error) && reviews_wire(&job.wiring, &error)) {
         size_t format_count = 0;
         const char *const *formats =
             options_list(&plan->settings.options, "formats", &format_count);

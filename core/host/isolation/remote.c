@@ -6,6 +6,7 @@
 #include "host/isolation/child.h"
 #include "host/isolation/messages.h"
 #include "host/isolation/rows.h"
+#include "host/isolation/sharing.h"
 #include "text/log.h"
 #include "text/text.h"
 
@@ -186,6 +187,7 @@ static bool take_end(Conversation *conversation, Wire *message, PrError *error)
 {
     conversation->is_done = true;
     bool ok = take_outcome(conversation->child, message, error);
+    carry_relations(message, conversation->setup->relations, 0);
     SourceRecord record = {0};
     carry_record(message, &record);
     if (message->is_broken) {
@@ -229,6 +231,8 @@ static Wire read_request(const SourceSetup *setup, size_t depth)
     SourceSetup copy = *setup;
     Options options = *setup->options;
     carry_setup(&request, &copy, &options);
+    carry_relations(&request, copy.relations, 0);
+    carry_review(&request, &copy.review);
     const PrTableSpec *table = NULL;
     for (size_t i = 0; (table = descriptor_table(setup->plugin->descriptor, i)) != NULL; i++) {
         const Listener *listener = &setup->listener;

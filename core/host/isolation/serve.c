@@ -6,6 +6,7 @@
 #include "host/isolation/child.h"
 #include "host/isolation/messages.h"
 #include "host/isolation/rows.h"
+#include "host/isolation/sharing.h"
 #include "host/probe.h"
 #include "number/scan.h"
 #include "text/log.h"
@@ -29,6 +30,8 @@ typedef struct Server {
     bool *is_wanted; /* for each of the plugin's tables */
     RowCodec codec;
     size_t table_count;
+    Relations relations;
+    size_t given_relations; /* the first of them, which the parent has */
 } Server;
 
 typedef struct Outlet {
@@ -147,8 +150,12 @@ static void serve_read(Server *server, SourceRecord *record)
 {
     Options options = {0};
     SourceSetup setup = {server->catalog, server->plugin, &options,
-                         .listener = {server, wants, open_table, send_print}};
+                         .listener = {server, wants, open_table, send_print},
+                         .relations = &server->relations};
     carry_setup(&server->request, &setup, &options);
+    carry_relations(&server->request, setup.relations, 0);
+    server->given_relations = server->relations.count;
+    carry_review(&server->request, &setup.review);
     for (size_t i = 0; i < options.count; i++) {
         log_add_secret(options.values[i].option->secret ? options.values[i].text : NULL);
     }
@@ -180,6 +187,7 @@ static _Noreturn void serve(int socket)
     } else {
         serve_read(&server, &record);
     }
+    carry_relations(&server.reply, &server.relations, server.given_relations);
     carry_record(&server.reply, &record);
     fflush(NULL);
     reply(&server, MESSAGE_DONE);

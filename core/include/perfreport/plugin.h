@@ -12,6 +12,7 @@
 
 #include "basics.h"
 #include "csv.h"
+#include "entities.h"
 #include "findings.h"
 #include "http.h"
 #include "input.h"
@@ -47,6 +48,7 @@ typedef struct PrHost {
     const struct PrStoreApi *store;
     const struct PrStatsApi *stats;
     const struct PrFindingsApi *findings; /* since revision 2 */
+    const struct PrEntitiesApi *entities; /* since revision 2 */
 } PrHost;
 
 typedef enum PrOptionType {
@@ -57,7 +59,8 @@ typedef enum PrOptionType {
     PR_OPTION_DURATION, /* "90", "5s", "2min", "1h"; read as seconds */
     PR_OPTION_PATH,     /* made relative to the config file */
     PR_OPTION_LIST,     /* items between commas; repeating the option adds more */
-    PR_OPTION_LINES     /* an item each time the option is given, commas and all */
+    PR_OPTION_LINES,    /* an item each time the option is given, commas and all */
+    PR_OPTION_TABLES    /* a list of tables to review; "*.NAME" is every source's. See entities.h */
 } PrOptionType;
 
 /* One row drives the config key, the flag, --help and the manual. */

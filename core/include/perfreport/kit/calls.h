@@ -294,6 +294,19 @@ static inline void pr_relate(PrSource *source, PrEntity entity, const PrEntity *
     pr_host->findings->relate(source, entity, others, start, end);
 }
 
+/* What other sources say: "entities.h". */
+
+static inline const char *const *pr_related(PrSource *source, PrEntity entity, const char *kind,
+                                            PrTime start, PrTime end, size_t *count)
+{
+    return pr_host->entities->related(source, entity, kind, start, end, count);
+}
+
+static inline const PrReview *pr_review(const PrSource *source)
+{
+    return pr_host->entities->review(source);
+}
+
 /* Reading files: "input.h". */
 
 static inline PrStream *pr_stream_open(const char *path, PrReadMode mode, PrError *error)

@@ -1,0 +1,44 @@
+#include "host/entity_calls.h"
+
+#include "base/memory.h"
+#include "host/source.h"
+
+#include <pthread.h>
+
+static pthread_mutex_t answers_lock = PTHREAD_MUTEX_INITIALIZER;
+
+void entities_relate(PrSource *source, PrEntity entity, const PrEntity *others, PrTime start,
+                     PrTime end)
+{
+    Relations *relations = source->setup->relations;
+    for (; relations != NULL && others != NULL && others->kind != NULL; others++) {
+        relations_add(relations, (Relation){entity, *others, {start, end}});
+    }
+}
+
+static const char *const *related(PrSource *source, PrEntity entity, const char *kind, PrTime start,
+                                  PrTime end, size_t *count)
+{
+    *count = 0;
+    if (source->setup->relations == NULL) {
+        return NULL;
+    }
+    const char **names =
+        relations_find(source->setup->relations, entity, kind, (Interval){start, end}, count);
+    pthread_mutex_lock(&answers_lock);
+    const char **answer = arena_allocate(&source->answers, *count, sizeof *answer);
+    pthread_mutex_unlock(&answers_lock);
+    memcpy(answer, names, *count * sizeof *names);
+    free(names);
+    return answer;
+}
+
+static const PrReview *review(const PrSource *source)
+{
+    return source->setup->review;
+}
+
+const PrEntitiesApi entities_api = {
+    .related = related,
+    .review = review,
+};
