@@ -4,6 +4,7 @@
 #include "cli/help.h"
 #include "cli/run/run.h"
 #include "host/isolation/serve.h"
+#include "render/chart/marks/marks.h"
 #include "report/runner.h"
 #include "text/text.h"
 #include <perfreport/kit.h>
@@ -160,7 +161,7 @@ int main(int argc, char **argv)
     serve_if_child(argc, argv);
     handle_signals();
     log_set_level(LOG_ERROR);
-    Arguments arguments = {0};
+    Arguments arguments = {.request.marks = MARKS};
     PrError error;
     size_t count = argc > 0 ? (size_t)argc - 1 : 0;
     int status = arguments_parse(&arguments, argv + 1, count, &error)

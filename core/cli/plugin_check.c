@@ -221,7 +221,8 @@ int command_plugin_check(const Invocation *call)
                                .plugin_folders = &folder,
                                .plugin_folder_count = 1,
                                .flags = call->arguments->request.flags,
-                               .offline = call->arguments->request.offline}};
+                               .offline = call->arguments->request.offline,
+                               .marks = call->arguments->request.marks}};
     Catalog *catalog = catalog_create(&folder, 1, &error);
     trial.plugin = catalog != NULL ? catalog_load(catalog, trial.request.plugin, &error) : NULL;
     if (trial.plugin != NULL) {

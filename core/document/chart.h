@@ -3,6 +3,8 @@
 #ifndef DOCUMENT_CHART_H
 #define DOCUMENT_CHART_H
 
+#include "document/mark.h"
+
 #include <perfreport/types.h>
 
 typedef enum AxisKind {
@@ -23,18 +25,6 @@ typedef struct Axis {
     size_t category_count;
 } Axis;
 
-typedef enum Mark {
-    MARK_LINE,
-    MARK_AREA,
-    MARK_SCATTER,
-    MARK_BAR,       /* x is a category, or the start of a bar `width` wide */
-    MARK_HISTOGRAM, /* a point is a bin from x to x + width */
-    MARK_BOX,       /* x is a category; the series has boxes in place of points */
-    MARK_HEATMAP,   /* a row per series; a point is a cell from x to x + width, coloured by y */
-    MARK_STATE      /* a lane per series; a point lasts from x to x + width. With `states`, y is an
-                     * index into them; without, y is the share of that time a flag was on */
-} Mark;
-
 /* A NaN y is a gap. `low` and `high` are NaN, or the range around y: the extremes of the rows
  * folded into this point, whose mean y is, or a band that the config asked for. */
 typedef struct Point {
@@ -43,6 +33,12 @@ typedef struct Point {
     double low;
     double high;
 } Point;
+
+/* A cut through the density of a box's values. */
+typedef struct Slice {
+    double value;
+    double width; /* 1 where they lie thickest */
+} Slice;
 
 typedef struct Box {
     double x;
@@ -53,6 +49,8 @@ typedef struct Box {
     double high;
     double *outliers;
     size_t outlier_count;
+    Slice *outline; /* from the least value to the greatest */
+    size_t outline_count;
 } Box;
 
 /* How many colours a theme has for series. */
@@ -81,7 +79,7 @@ typedef struct Rule {
 
 typedef struct Panel {
     const char *title;
-    Mark mark;
+    const Mark *mark;
     Axis y; /* for a heat map, the colour scale */
     bool markers;
     bool step;

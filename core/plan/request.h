@@ -3,6 +3,7 @@
 #define PLAN_REQUEST_H
 
 #include "config/config.h"
+#include "document/mark.h"
 
 typedef enum Status {
     STATUS_OK = 0,
@@ -29,6 +30,7 @@ typedef struct Request {
     bool verbose;
     bool has_fail_on;
     PrSeverity fail_on;
+    const Mark *const *marks; /* the types of chart that can be drawn; NULL ends the list */
 } Request;
 
 #endif

@@ -80,7 +80,7 @@ static Axis x_axis(const ChartSpec *spec, const Split *split, PrArena *arena)
                  .min = (double)NAN,
                  .max = (double)NAN,
                  .category_count = dict_count(split->categories)};
-    if (spec->mark == MARK_HISTOGRAM) {
+    if (spec->reduction->x_role == X_MEASURED) {
         axis.label = spec->measure_count == 1 ? column_label(spec_measure_column(spec, 0)) : NULL;
         axis.unit = measure_unit(spec, 0, split->tracks[0]);
     } else if (spec->xs.count == 0) {
@@ -149,7 +149,7 @@ static void add_panels(Chart *chart, const Collection *collection, const Split *
 {
     PanelPlan plan = {collection, &chart->x, .cell_width = series_cell_width(collection, split)};
     plan.y_label = split_text(collection->spec, split, "y_label");
-    if (collection->spec->mark == MARK_HISTOGRAM) {
+    if (collection->spec->reduction->x_role == X_MEASURED) {
         plan.bins = histogram_bins(collection->spec, split, &chart->x);
     }
     qsort(split->tracks, split->track_count, sizeof(Track *), compare_tracks);
@@ -214,6 +214,6 @@ Chart *chart_assemble_empty(const ChartSpec *spec, PrArena *arena)
     Chart *chart = start_chart(spec, NULL, arena);
     chart->x = unbounded;
     chart->panels = arena_allocate(arena, 1, sizeof(Panel));
-    chart->panels[chart->panel_count++] = (Panel){.mark = MARK_LINE, .y = unbounded};
+    chart->panels[chart->panel_count++] = (Panel){.mark = spec->mark, .y = unbounded};
     return chart;
 }

@@ -24,23 +24,11 @@ static void add_columns(ColumnList *list, const size_t *columns, size_t count)
     }
 }
 
-static Holding holding_of(const ChartSpec *spec)
-{
-    if (spec->mark == MARK_HISTOGRAM || spec->mark == MARK_BOX) {
-        return HOLD_VALUES;
-    }
-    bool has_states = false;
-    for (size_t i = 0; spec->mark == MARK_STATE && i < spec->measure_count; i++) {
-        has_states = has_states || spec_measure_column(spec, i)->type != PR_BOOL;
-    }
-    return has_states || spec->mark == MARK_SCATTER ? HOLD_CLOUD : HOLD_REDUCED;
-}
-
 Collection *collection_create(const ChartSpec *spec)
 {
     Collection *collection = mem_allocate(1, sizeof *collection);
     *collection = (Collection){.spec = spec,
-                               .holding = holding_of(spec),
+
                                .split_numbers = dict_create(),
                                .track_numbers = dict_create()};
     add_columns(&collection->keys, spec->split.items, spec->split.count);
@@ -178,7 +166,7 @@ static inline void add_inputs(const Collection *collection, Tally *tallies, size
     }
 }
 
-static void hold_reduced(const Collection *collection, Track *track, Speck at, size_t row)
+static void hold_tallies(const Collection *collection, Track *track, Speck at, size_t row)
 {
     Tally *tallies = track->split->x_kind == AXIS_CATEGORY
                          ? reducer_slot(&track->reducer, (size_t)at.x, at.note)
@@ -252,11 +240,11 @@ static bool add_row(Collection *collection, const Batch *batch, size_t row, PrEr
     }
     keep_remarks(spec, track, x, batch, row);
     Speck at = {.x = x, .note = keep_note(collection, batch, row)};
-    if (collection->holding == HOLD_REDUCED) {
-        hold_reduced(collection, track, at, row);
-    } else if (collection->holding == HOLD_VALUES) {
+    if (spec->reduction->holding == HOLD_TALLIES) {
+        hold_tallies(collection, track, at, row);
+    } else if (spec->reduction->holding == HOLD_VALUES) {
         hold_values(collection, track, (size_t)x, row);
-    } else if (spec->mark == MARK_SCATTER) {
+    } else if (spec->reduction->holding == HOLD_SPECKS) {
         hold_specks(collection, track, at, row);
     } else {
         return hold_states(collection, track, x, batch, row, error);
@@ -269,7 +257,7 @@ static bool is_only_tallied(const Collection *collection, const Split *split)
 {
     const ChartSpec *spec = collection->spec;
     bool has_remarks = spec->annotate != PR_NOT_FOUND || spec->unit_column != PR_NOT_FOUND;
-    return collection->holding == HOLD_REDUCED && collection->keys.count == 1 &&
+    return spec->reduction->holding == HOLD_TALLIES && collection->keys.count == 1 &&
            spec->hover.count == 0 && !has_remarks && split->x_column != PR_NOT_FOUND &&
            split->x_kind != AXIS_CATEGORY;
 }
@@ -336,7 +324,7 @@ bool collection_push(Collection *collection, const Batch *batch, PrError *error)
 static double common_width(const ChartSpec *spec, const Split *split)
 {
     double width = 0;
-    for (size_t i = 0; spec->mark != MARK_LINE && i < split->track_count; i++) {
+    for (size_t i = 0; !spec->mark->is_thin && i < split->track_count; i++) {
         width = fmax(width, split->tracks[i]->reducer.width);
     }
     return width;
@@ -355,7 +343,8 @@ static void finish_reducer(Track *track, size_t measure_count, double width)
 
 void collection_finish(Collection *collection)
 {
-    for (size_t s = 0; collection->holding == HOLD_REDUCED && s < collection->split_count; s++) {
+    for (size_t s = 0;
+         collection->spec->reduction->holding == HOLD_TALLIES && s < collection->split_count; s++) {
         Split *split = collection->splits[s];
         double width = common_width(collection->spec, split);
         for (size_t i = 0; i < split->track_count; i++) {

@@ -7,12 +7,6 @@
 #include "reduce/spec.h"
 #include "table/table.h"
 
-typedef enum Holding {
-    HOLD_REDUCED, /* lines, areas, bars, heat maps and flags */
-    HOLD_CLOUD,   /* scatters and named states */
-    HOLD_VALUES   /* histograms and boxes */
-} Holding;
-
 typedef struct Values {
     double *items;
     size_t count;
@@ -54,7 +48,7 @@ struct Split {
 
 typedef struct Collection {
     const ChartSpec *spec;
-    Holding holding;
+
     ColumnList keys;
     ColumnList inputs; /* what each of a reducer's tallies reads */
     Table *notes;      /* the hover columns; a note is a row's number here */

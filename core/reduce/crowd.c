@@ -27,15 +27,10 @@ static double mean_of(const Series *series, Tally *range)
     return tally_mean(&tally);
 }
 
-static bool has_lines(const Panel *panel)
-{
-    return panel->mark == MARK_LINE || panel->mark == MARK_SCATTER;
-}
-
 static size_t count_lines(const Panel *panel)
 {
     size_t count = 0;
-    for (size_t i = 0; has_lines(panel) && i < panel->series_count; i++) {
+    for (size_t i = 0; panel->mark->is_thin && i < panel->series_count; i++) {
         count += !panel->series[i].guide;
     }
     return count;
@@ -144,7 +139,7 @@ static void merge_muted(Panel *panel, PrArena *arena)
         }
     }
     reducer_finish(&reducer, grid.step);
-    Series merged = series_from_bins(&reducer, panel->mark == MARK_LINE, arena);
+    Series merged = series_from_bins(&reducer, panel->mark->is_continuous, arena);
     merged.folded = reducer.width > 0;
     merged.name = intern_format(kept > 0 ? "%zu others" : "all %zu", panel->series_count - kept);
     panel->series[kept] = merged;
@@ -160,7 +155,7 @@ static void mute_lines(Standing *standing, Panel *panel, PrArena *arena)
         series->muted = *score_of(standing, series) == 0;
         muted_points += series->muted ? series->count : 0;
     }
-    if (panel->mark == MARK_LINE && muted_points > MOST_MUTED_POINTS) {
+    if (panel->mark->is_continuous && muted_points > MOST_MUTED_POINTS) {
         merge_muted(panel, arena);
     }
 }
@@ -188,14 +183,14 @@ void crowd_tame(Chart *chart, PrArena *arena)
         is_crowded = is_crowded || count_lines(&chart->panels[i]) > MOST_LINES;
     }
     for (size_t i = 0; is_crowded && i < chart->panel_count; i++) {
-        if (has_lines(&chart->panels[i])) {
+        if (chart->panels[i].mark->is_thin) {
             score_panel(&standing, &chart->panels[i]);
         }
     }
     keep_largest(standing.scores, dict_count(standing.names), NAMED_LINES);
     for (size_t i = 0; is_crowded && i < chart->panel_count; i++) {
         Panel *panel = &chart->panels[i];
-        if (has_lines(panel)) {
+        if (panel->mark->is_thin) {
             mute_lines(&standing, panel, arena);
         } else if (panel->series_count > MOST_LANES) {
             merge_quiet_lanes(panel, arena);

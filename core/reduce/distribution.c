@@ -1,8 +1,16 @@
 #include "reduce/distribution.h"
 
+#include "stats/density.h"
 #include "stats/stats.h"
 
-enum { FEWEST_BINS = 5, MOST_BINS = 60, MOST_OUTLIERS = 200 };
+enum {
+    FEWEST_BINS = 5,
+    MOST_BINS = 60,
+    MOST_OUTLIERS = 200,
+    MOST_STEPS = 1000,
+    MOST_KERNELS = 4000,
+    SLICES = 101
+};
 
 static const double WHISKER_LENGTH = 1.5;
 
@@ -41,8 +49,10 @@ static double bin_edge(Bins bins, size_t index)
     return bins.is_log ? pow(10, edge) : edge;
 }
 
-void series_make_histogram(Series *series, const Values *values, Bins bins, PrArena *arena)
+void series_make_histogram(Series *series, const Strand *strand, PrArena *arena)
 {
+    const Values *values = &strand->track->values[strand->measure];
+    Bins bins = strand->bins;
     series->points = arena_allocate(arena, bins.count, sizeof(Point));
     series->count = bins.count;
     series->width = bin_edge(bins, 1) - bin_edge(bins, 0);
@@ -63,6 +73,31 @@ static int compare_numbers(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+/* Steps closer than a MOST_STEPS-th, both of the values and of their range, become one. */
+void series_make_shares(Series *series, const Strand *strand, PrArena *arena)
+{
+    const Values *values = &strand->track->values[strand->measure];
+    const double *items = values->items;
+    size_t count = values->count;
+    qsort(values->items, count, sizeof(double), compare_numbers);
+    size_t stride = (count + MOST_STEPS - 1) / MOST_STEPS;
+    double near = (items[count - 1] - items[0]) / MOST_STEPS;
+    size_t last = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool is_end = i + 1 == count;
+        if (!is_end && items[i + 1] == items[i]) {
+            continue;
+        }
+        if (is_end || series->count == 0 || i - last >= stride ||
+            items[i + 1] - items[last] > near) {
+            series->points = arena_append(arena, series->points, series->count, sizeof(Point));
+            series->points[series->count++] =
+                (Point){items[i], (double)(i + 1) / (double)count, (double)NAN, (double)NAN};
+            last = i;
+        }
+    }
+}
+
 /* Of too many, an even choice that has both extremes. */
 static void keep_outliers(Box *box, double *outliers, size_t count, PrArena *arena)
 {
@@ -75,7 +110,7 @@ static void keep_outliers(Box *box, double *outliers, size_t count, PrArena *are
     }
 }
 
-void series_add_box(Series *series, Values *values, double x, PrArena *arena)
+static Box make_box(Values *values, double x, PrArena *arena)
 {
     Box box = {.x = x,
                .q1 = stats_quantile_in_place(values->items, values->count, 0.25),
@@ -96,6 +131,75 @@ void series_add_box(Series *series, Values *values, double x, PrArena *arena)
         }
     }
     keep_outliers(&box, values->items, outlier_count, arena);
-    series->boxes = arena_append(arena, series->boxes, series->box_count, sizeof box);
-    series->boxes[series->box_count++] = box;
+    return box;
+}
+
+/* At most MOST_KERNELS of the values, at even ranks, as the axis places them. Returns how many. */
+static size_t choose_kernels(Values *values, bool is_log, double *kernels)
+{
+    qsort(values->items, values->count, sizeof(double), compare_numbers);
+    size_t first = 0;
+    while (is_log && first < values->count && values->items[first] <= 0) {
+        first++;
+    }
+    size_t all = values->count - first;
+    size_t count = all < MOST_KERNELS ? all : MOST_KERNELS;
+    for (size_t i = 0; i < count; i++) {
+        double value = values->items[first + (count > 1 ? i * (all - 1) / (count - 1) : 0)];
+        kernels[i] = is_log ? log(value) : value;
+    }
+    return count;
+}
+
+/* Values that are all equal have none. */
+static void add_outline(Box *box, Values *values, bool is_log, PrArena *arena)
+{
+    double kernels[MOST_KERNELS];
+    size_t count = choose_kernels(values, is_log, kernels);
+    if (count == 0 || kernels[0] == kernels[count - 1]) {
+        return;
+    }
+    double step = (kernels[count - 1] - kernels[0]) / (SLICES - 1);
+    /* A narrower peak could fall between two slices. */
+    double bandwidth = fmax(stats_bandwidth(kernels, count), step / 2);
+    double thickest = 0;
+    box->outline_count = SLICES;
+    box->outline = arena_allocate(arena, SLICES, sizeof(Slice));
+    for (size_t i = 0; i < SLICES; i++) {
+        double at = kernels[0] + (double)i * step;
+        box->outline[i] =
+            (Slice){is_log ? exp(at) : at, stats_density(kernels, count, bandwidth, at)};
+        thickest = fmax(thickest, box->outline[i].width);
+    }
+    for (size_t i = 0; i < SLICES; i++) {
+        box->outline[i].width = fmin(box->outline[i].width / thickest, 1);
+    }
+}
+
+static void make_boxes(Series *series, const Strand *strand, bool has_outlines, PrArena *arena)
+{
+    const ChartSpec *spec = strand->collection->spec;
+    Track *track = strand->track;
+    for (size_t i = strand->measure; i < track->value_list_count; i += spec->measure_count) {
+        size_t category = spec->xs.count > 0 ? i / spec->measure_count : track->color;
+        if (track->values[i].count == 0) {
+            continue;
+        }
+        Box box = make_box(&track->values[i], (double)category, arena);
+        if (has_outlines) {
+            add_outline(&box, &track->values[i], options_flag(spec->options, "log_y"), arena);
+        }
+        series->boxes = arena_append(arena, series->boxes, series->box_count, sizeof box);
+        series->boxes[series->box_count++] = box;
+    }
+}
+
+void series_make_boxes(Series *series, const Strand *strand, PrArena *arena)
+{
+    make_boxes(series, strand, false, arena);
+}
+
+void series_make_densities(Series *series, const Strand *strand, PrArena *arena)
+{
+    make_boxes(series, strand, true, arena);
 }

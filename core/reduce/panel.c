@@ -92,11 +92,12 @@ static const char *color_label(const ChartSpec *spec, const Track *track)
     return key_label(spec, &spec->color, track->keys + spec->split.count + spec->facet.count);
 }
 
-static Mark mark_of(const PanelPlan *plan)
+static const Mark *mark_of(const PanelPlan *plan)
 {
     const ChartSpec *spec = plan->collection->spec;
     bool is_flag = spec_measure_column(spec, plan->first_measure)->type == PR_BOOL;
-    return spec->mark == MARK_LINE && is_flag && spec->has_panel_each ? MARK_STATE : spec->mark;
+    return spec->mark->for_flags != NULL && is_flag && spec->has_panel_each ? spec->mark->for_flags
+                                                                            : spec->mark;
 }
 
 /* Keeps a steady series from filling its panel with noise. */
@@ -120,8 +121,11 @@ static Axis y_axis(const PanelPlan *plan, bool has_title)
     const ChartSpec *spec = plan->collection->spec;
     Axis axis = {
         .label = plan->y_label, .log = options_flag(spec->options, "log_y"), .whole = true};
-    if (spec->mark == MARK_HISTOGRAM) {
-        axis.label = axis.label != NULL ? axis.label : "Count";
+    const Reduction *reduction = spec->reduction;
+    if (reduction->x_role == X_MEASURED) {
+        axis.label = axis.label != NULL ? axis.label : reduction->y_label;
+        axis.unit = intern_string(reduction->y_unit);
+        axis.whole = axis.unit == NULL;
     } else {
         axis.unit = measure_unit(spec, plan->first_measure, plan->tracks[0]);
         for (size_t i = 0; i < plan->measure_count; i++) {
@@ -135,40 +139,10 @@ static Axis y_axis(const PanelPlan *plan, bool has_title)
     }
     axis.min = option_in_unit(spec->options, "min", axis.unit);
     axis.max = option_in_unit(spec->options, "max", axis.unit);
-    if (spec->mark == MARK_LINE || spec->mark == MARK_SCATTER) {
+    if (spec->mark->is_thin && reduction->x_role != X_MEASURED) {
         widen(&axis, plan);
     }
     return axis;
-}
-
-static void make_boxes(Series *series, Strand strand, PrArena *arena)
-{
-    const ChartSpec *spec = strand.collection->spec;
-    Track *track = strand.track;
-    for (size_t i = strand.measure; i < track->value_list_count; i += spec->measure_count) {
-        size_t category = spec->xs.count > 0 ? i / spec->measure_count : track->color;
-        if (track->values[i].count > 0) {
-            series_add_box(series, &track->values[i], (double)category, arena);
-        }
-    }
-}
-
-static void make_points(Series *series, const PanelPlan *plan, Strand strand, PrArena *arena)
-{
-    Mark mark = mark_of(plan);
-    if (mark == MARK_LINE || mark == MARK_AREA) {
-        series_make_line(series, strand, arena);
-    } else if (mark == MARK_SCATTER) {
-        series_make_scatter(series, strand, arena);
-    } else if (mark == MARK_HISTOGRAM) {
-        series_make_histogram(series, &strand.track->values[strand.measure], plan->bins, arena);
-    } else if (mark == MARK_BOX) {
-        make_boxes(series, strand, arena);
-    } else if (plan->collection->holding == HOLD_CLOUD) {
-        series_make_states(series, strand, plan->cell_width, arena);
-    } else {
-        series_make_cells(series, strand, plan->cell_width, arena);
-    }
 }
 
 static bool is_dotted(const ChartSpec *spec, const Track *track)
@@ -199,11 +173,13 @@ static void add_strand(Panel *panel, const PanelPlan *plan, Strand strand, const
     const ChartSpec *spec = plan->collection->spec;
     Series series = {.name = join(color_label(spec, strand.track), measure_name),
                      .dots = is_dotted(spec, strand.track)};
-    make_points(&series, plan, strand, arena);
+    const Reduction *reduction =
+        panel->mark == spec->mark ? spec->reduction : reduction_of(STATISTIC_FLAGS);
+    reduction->make(&series, &strand, arena);
     add_series(panel, &series, arena);
     Series guide = {.name = series.name};
-    if (spec->guide != PR_NOT_FOUND && strand.measure == 0 && panel->mark == MARK_LINE &&
-        series_make_guide(&guide, strand, arena)) {
+    if (spec->guide != PR_NOT_FOUND && strand.measure == 0 && mark_is_line(panel->mark) &&
+        series_make_guide(&guide, &strand, arena)) {
         add_series(panel, &guide, arena);
     }
 }
@@ -253,12 +229,14 @@ Panel panel_make(const PanelPlan *plan, PrArena *arena)
         const char *name = spec->has_panel_each ? NULL : title_of(plan, m);
         for (size_t t = 0; t < plan->track_count; t++) {
             if (plan->tracks[t]->totals[m].count > 0) {
-                add_strand(&panel, plan, (Strand){plan->collection, plan->tracks[t], m}, name,
-                           arena);
+                add_strand(
+                    &panel, plan,
+                    (Strand){plan->collection, plan->tracks[t], m, plan->cell_width, plan->bins},
+                    name, arena);
             }
         }
     }
-    if (panel.mark != MARK_STATE && panel.mark != MARK_HEATMAP) {
+    if (!panel.mark->has_lanes) {
         rules_place(spec->options, "threshold", &panel.y, spec->zone, arena, &panel.thresholds,
                     &panel.threshold_count);
     }

@@ -45,7 +45,8 @@ static double reduced_cell_width(const ChartSpec *spec, const Split *split)
     double width = 0;
     for (size_t i = 0; i < split->track_count; i++) {
         const Reducer *reducer = &split->tracks[i]->reducer;
-        double step = usual_step(reducer->xs, reducer->count, spec->mark == MARK_BAR ? 0 : 0.5);
+        double step =
+            usual_step(reducer->xs, reducer->count, spec->reduction->is_combined ? 0 : 0.5);
         width = step > 0 && (width == 0 || step < width) ? step : width;
     }
     return width;
@@ -56,7 +57,7 @@ double series_cell_width(const Collection *collection, const Split *split)
     const ChartSpec *spec = collection->spec;
     double span = distance_option(spec, split, "span");
     double width = 0;
-    if (spec->mark == MARK_STATE && collection->holding == HOLD_CLOUD) {
+    if (spec->reduction->holding == HOLD_STATES) {
         width = state_cell_width(collection, split);
     } else {
         width = span > 0 ? span : reduced_cell_width(spec, split);
@@ -84,18 +85,18 @@ static const char *hover_text(const Collection *collection, size_t note)
     return text.size > 0 ? buffer_intern(&text) : NULL;
 }
 
-static void make_room(Series *series, Strand strand, size_t count, PrArena *arena)
+static void make_room(Series *series, const Strand *strand, size_t count, PrArena *arena)
 {
     series->points = arena_allocate(arena, count, sizeof(Point));
-    if (strand.collection->spec->hover.count > 0 && !series->folded && !series->guide) {
+    if (strand->collection->spec->hover.count > 0 && !series->folded && !series->guide) {
         series->hover = arena_allocate(arena, count, sizeof(char *));
     }
 }
 
-static void add_point(Series *series, Strand strand, Point point, size_t note)
+static void add_point(Series *series, const Strand *strand, Point point, size_t note)
 {
     if (series->hover != NULL) {
-        series->hover[series->count] = hover_text(strand.collection, note);
+        series->hover[series->count] = hover_text(strand->collection, note);
     }
     series->points[series->count++] = point;
 }
@@ -109,11 +110,11 @@ static Point point_at(double x, double y)
 }
 
 /* Rows further apart than this are not joined. */
-static double gap_of(Strand strand)
+static double gap_of(const Strand *strand)
 {
-    const ChartSpec *spec = strand.collection->spec;
-    const Split *split = strand.track->split;
-    const Reducer *reducer = &strand.track->reducer;
+    const ChartSpec *spec = strand->collection->spec;
+    const Split *split = strand->track->split;
+    const Reducer *reducer = &strand->track->reducer;
     double gap = distance_option(spec, split, "gap");
     if (!isnan(gap)) {
         return gap;
@@ -126,10 +127,10 @@ static double gap_of(Strand strand)
     return STEPS_IN_A_GAP * (reducer->width > 0 ? fmax(step, split->grid.step) : step);
 }
 
-static Point line_point(Strand strand, size_t entry, size_t input)
+static Point line_point(const Strand *strand, size_t entry, size_t input)
 {
-    const ChartSpec *spec = strand.collection->spec;
-    const Reducer *reducer = &strand.track->reducer;
+    const ChartSpec *spec = strand->collection->spec;
+    const Reducer *reducer = &strand->track->reducer;
     const Tally *tallies = &reducer->tallies[entry * reducer->value_count];
     const Tally *band = tallies + spec->measure_count;
     Point point = point_at(reducer->xs[entry], tally_mean(&tallies[input]));
@@ -152,12 +153,13 @@ static size_t count_gaps(const Reducer *reducer, double distance)
     return gaps;
 }
 
-static void make_line(Series *series, Strand strand, size_t input, PrArena *arena)
+static void make_line(Series *series, const Strand *strand, size_t input, PrArena *arena)
 {
-    const Reducer *reducer = &strand.track->reducer;
+    const Reducer *reducer = &strand->track->reducer;
     /* Neighbouring bins are a width apart, give or take rounding. */
     double distance = fmax(gap_of(strand) + reducer->width, 1.5 * reducer->width);
-    bool bridges_nulls = text_equal(options_text(strand.collection->spec->options, "gap"), "never");
+    bool bridges_nulls =
+        text_equal(options_text(strand->collection->spec->options, "gap"), "never");
     series->folded = reducer->width > 0;
     series->width = reducer->width;
     make_room(series, strand, reducer->count + count_gaps(reducer, distance), arena);
@@ -174,15 +176,15 @@ static void make_line(Series *series, Strand strand, size_t input, PrArena *aren
     }
 }
 
-void series_make_line(Series *series, Strand strand, PrArena *arena)
+void series_make_line(Series *series, const Strand *strand, PrArena *arena)
 {
-    make_line(series, strand, strand.measure, arena);
+    make_line(series, strand, strand->measure, arena);
 }
 
-bool series_make_guide(Series *series, Strand strand, PrArena *arena)
+bool series_make_guide(Series *series, const Strand *strand, PrArena *arena)
 {
     series->guide = true;
-    make_line(series, strand, strand.track->reducer.value_count - 1, arena);
+    make_line(series, strand, strand->track->reducer.value_count - 1, arena);
     for (size_t i = 0; i < series->count; i++) {
         if (!isnan(series->points[i].y)) {
             return true;
@@ -191,15 +193,16 @@ bool series_make_guide(Series *series, Strand strand, PrArena *arena)
     return false;
 }
 
-void series_make_cells(Series *series, Strand strand, double width, PrArena *arena)
+void series_make_cells(Series *series, const Strand *strand, PrArena *arena)
 {
-    const Reducer *reducer = &strand.track->reducer;
-    bool is_bar = strand.collection->spec->mark == MARK_BAR;
+    double width = strand->cell_width;
+    const Reducer *reducer = &strand->track->reducer;
+    bool is_bar = strand->collection->spec->reduction->is_combined;
     series->folded = reducer->width > 0;
     series->width = series->folded ? fmax(reducer->width, width) : width;
     make_room(series, strand, reducer->count, arena);
     for (size_t i = 0; i < reducer->count; i++) {
-        const Tally *tally = &reducer->tallies[i * reducer->value_count + strand.measure];
+        const Tally *tally = &reducer->tallies[i * reducer->value_count + strand->measure];
         if (tally->count > 0) {
             Point point = point_at(reducer->xs[i], is_bar ? tally->sum : tally_mean(tally));
             add_point(series, strand, point, reducer->notes[i]);
@@ -207,9 +210,9 @@ void series_make_cells(Series *series, Strand strand, double width, PrArena *are
     }
 }
 
-void series_make_scatter(Series *series, Strand strand, PrArena *arena)
+void series_make_scatter(Series *series, const Strand *strand, PrArena *arena)
 {
-    const Cloud *cloud = &strand.track->clouds[strand.measure];
+    const Cloud *cloud = &strand->track->clouds[strand->measure];
     make_room(series, strand, cloud->count, arena);
     for (size_t i = 0; i < cloud->count; i++) {
         Speck speck = cloud->specks[i];
@@ -230,10 +233,11 @@ static double state_of_cell(const Cloud *cloud, size_t *next, double end, double
     return state;
 }
 
-void series_make_states(Series *series, Strand strand, double width, PrArena *arena)
+void series_make_states(Series *series, const Strand *strand, PrArena *arena)
 {
-    const Cloud *cloud = &strand.track->clouds[strand.measure];
-    double gap = distance_option(strand.collection->spec, strand.track->split, "gap");
+    double width = strand->cell_width;
+    const Cloud *cloud = &strand->track->clouds[strand->measure];
+    double gap = distance_option(strand->collection->spec, strand->track->split, "gap");
     double start = cloud->specks[0].x;
     size_t most = (size_t)((cloud->specks[cloud->count - 1].x - start) / width) + 2;
     series->width = width;

@@ -5,23 +5,33 @@
 #include "base/memory.h"
 #include "reduce/collect.h"
 
+/* Equal bins. On a log axis they are equal in log10, and the members are in those terms. */
+typedef struct Bins {
+    double start;
+    double width;
+    size_t count;
+    bool is_log;
+} Bins;
+
 /* One measure of one track. */
-typedef struct Strand {
+struct Strand {
     const Collection *collection;
     Track *track;
     size_t measure;
-} Strand;
+    double cell_width;
+    Bins bins; /* of a histogram */
+};
 
 /* The width of a bar, cell or band in this split, where rows were not folded. */
 double series_cell_width(const Collection *collection, const Split *split);
 
-void series_make_line(Series *series, Strand strand, PrArena *arena);
+void series_make_line(Series *series, const Strand *strand, PrArena *arena);
 /* The track's guide. False if it has no values. */
-bool series_make_guide(Series *series, Strand strand, PrArena *arena);
+bool series_make_guide(Series *series, const Strand *strand, PrArena *arena);
 /* Bars show sums; other cells show means. */
-void series_make_cells(Series *series, Strand strand, double width, PrArena *arena);
-void series_make_scatter(Series *series, Strand strand, PrArena *arena);
+void series_make_cells(Series *series, const Strand *strand, PrArena *arena);
+void series_make_scatter(Series *series, const Strand *strand, PrArena *arena);
 /* A state lasts until the next row, or `gap` if that is set. */
-void series_make_states(Series *series, Strand strand, double width, PrArena *arena);
+void series_make_states(Series *series, const Strand *strand, PrArena *arena);
 
 #endif

@@ -10,9 +10,7 @@
 enum { MOST_IMPLIED_MEASURES = 24 };
 
 const PrOption CHART_OPTIONS[] = {
-    {.name = "type",
-     .fallback = "line",
-     .choices = "line, area, scatter, bar, histogram, box, heatmap, state"},
+    {.name = "type", .fallback = "line"},
     {.name = "title"},
     {.name = "note"},
     {.name = "x", .type = PR_OPTION_LIST},
@@ -53,12 +51,6 @@ const PrOption CHART_OPTIONS[] = {
     {0},
 };
 
-static const char *const MARK_NAMES[] = {
-    [MARK_LINE] = "line",       [MARK_AREA] = "area",           [MARK_SCATTER] = "scatter",
-    [MARK_BAR] = "bar",         [MARK_HISTOGRAM] = "histogram", [MARK_BOX] = "box",
-    [MARK_HEATMAP] = "heatmap", [MARK_STATE] = "state",
-};
-
 static bool locate(const ChartSpec *spec, const char *key, PrError *error)
 {
     return error_locate(error, options_place(spec->options, key));
@@ -74,13 +66,26 @@ static bool check_quantity(const ChartSpec *spec, const char *key, PrError *erro
                     "'%s' takes a number, with a unit if you like, not '%s'", key, text);
 }
 
-bool spec_read(ChartSpec *spec, PrError *error)
+static const Mark *find_mark(const Mark *const *marks, const char *name, PrError *error)
 {
-    for (size_t i = 0; i < PR_COUNT(MARK_NAMES); i++) {
-        if (text_equal(MARK_NAMES[i], options_text(spec->options, "type"))) {
-            spec->mark = (Mark)i;
+    Suggestion suggestion = {.typed = name};
+    for (; *marks != NULL; marks++) {
+        if (text_equal((*marks)->name, name)) {
+            return *marks;
         }
+        suggest_offer(&suggestion, (*marks)->name);
     }
+    error_set(error, "'%s' is no type of chart%s", name, suggest_hint(&suggestion));
+    return NULL;
+}
+
+bool spec_read(ChartSpec *spec, const Mark *const *marks, PrError *error)
+{
+    spec->mark = find_mark(marks, options_text(spec->options, "type"), error);
+    if (spec->mark == NULL) {
+        return locate(spec, "type", error);
+    }
+    spec->reduction = reduction_of(spec->mark->statistic);
     spec->is_optional = options_flag(spec->options, "optional");
     size_t band_count = 0;
     options_list(spec->options, "band", &band_count);
@@ -113,9 +118,10 @@ const PrColumn *spec_measure_column(const ChartSpec *spec, size_t measure)
 AxisKind spec_axis_kind(const ChartSpec *spec, size_t column)
 {
     const PrColumn *x = &spec->schema.columns[column];
-    bool is_label = x->type == PR_INT && x->role == PR_ROLE_KEY && spec->mark == MARK_BAR &&
+    XRole role = spec->reduction->x_role;
+    bool is_label = x->type == PR_INT && x->role == PR_ROLE_KEY && role == X_LABEL &&
                     options_text(spec->options, "span") == NULL;
-    if (x->type == PR_TEXT || x->type == PR_BOOL || is_label || spec->mark == MARK_BOX) {
+    if (x->type == PR_TEXT || x->type == PR_BOOL || is_label || role == X_GROUP) {
         return AXIS_CATEGORY;
     }
     return x->type == PR_TIME ? AXIS_TIME : AXIS_NUMBER;
@@ -182,8 +188,8 @@ static bool bind_one(const ChartSpec *spec, const char *key, size_t *column, PrE
 static size_t implied_x(const ChartSpec *spec)
 {
     size_t time = schema_time_column(&spec->schema);
-    for (size_t i = 0; time == PR_NOT_FOUND && spec->mark == MARK_BAR && i < spec->schema.count;
-         i++) {
+    bool takes_text = time == PR_NOT_FOUND && spec->reduction->x_role == X_LABEL;
+    for (size_t i = 0; takes_text && i < spec->schema.count; i++) {
         if (spec->schema.columns[i].type == PR_TEXT) {
             return i;
         }
@@ -195,7 +201,8 @@ static bool bind_x(ChartSpec *spec, PrError *error)
 {
     size_t count = 0;
     const char *const *names = options_list(spec->options, "x", &count);
-    if (spec->mark == MARK_HISTOGRAM || (spec->mark == MARK_BOX && count == 0)) {
+    XRole role = spec->reduction->x_role;
+    if (role == X_MEASURED || (role == X_GROUP && count == 0)) {
         return true;
     }
     size_t column = count == 0 ? implied_x(spec) : PR_NOT_FOUND;
@@ -240,12 +247,13 @@ static bool require_number(const ChartSpec *spec, size_t index, PrError *error)
     const PrColumn *column = &spec->schema.columns[index];
     return type_is_number(column->type) ||
            error_set(error, "'%s' holds %s, but a %s chart needs numbers here", column->name,
-                     type_name(column->type), MARK_NAMES[spec->mark]);
+                     type_name(column->type), spec->mark->name);
 }
 
 static bool bind_measures(ChartSpec *spec, PrError *error)
 {
-    bool counts_x = spec->mark == MARK_HISTOGRAM && options_text(spec->options, "x") != NULL;
+    bool counts_x =
+        spec->reduction->x_role == X_MEASURED && options_text(spec->options, "x") != NULL;
     const char *key = counts_x ? "x" : "y";
     size_t count = 0;
     const char *const *items = options_list(spec->options, key, &count);
@@ -255,7 +263,8 @@ static bool bind_measures(ChartSpec *spec, PrError *error)
         if (text_equal(items[i], "*")) {
             add_numeric_columns(spec);
         } else if (schema_require(&spec->schema, item.name, &measure.column, error)) {
-            if (spec->mark != MARK_STATE && !require_number(spec, measure.column, error)) {
+            if (spec->reduction->holding != HOLD_STATES &&
+                !require_number(spec, measure.column, error)) {
                 return locate(spec, key, error);
             }
             add_measure(spec, measure);
@@ -286,7 +295,7 @@ static bool check_companions(const ChartSpec *spec, PrError *error)
 
 static bool wants_panel_each(const ChartSpec *spec)
 {
-    if (spec->mark == MARK_HEATMAP || spec->mark == MARK_STATE) {
+    if (spec->mark->has_lanes) {
         return spec->color.count > 0 || spec->measure_count == 1;
     }
     if (options_text(spec->options, "panels") != NULL) {
@@ -296,9 +305,19 @@ static bool wants_panel_each(const ChartSpec *spec)
     for (size_t i = 0; i < spec->measure_count; i++) {
         const PrColumn *column = spec_measure_column(spec, i);
         differ = differ || column->unit != spec_measure_column(spec, 0)->unit ||
-                 (column->type == PR_BOOL && spec->mark == MARK_LINE);
+                 (column->type == PR_BOOL && spec->mark->for_flags != NULL);
     }
     return differ;
+}
+
+/* Flags need no names, and so can be folded as numbers are. */
+static void prefer_flags(ChartSpec *spec)
+{
+    bool are_flags = spec->reduction->holding == HOLD_STATES;
+    for (size_t i = 0; i < spec->measure_count; i++) {
+        are_flags = are_flags && spec_measure_column(spec, i)->type == PR_BOOL;
+    }
+    spec->reduction = are_flags ? reduction_of(STATISTIC_FLAGS) : spec->reduction;
 }
 
 static bool check_template(const ChartSpec *spec, const char *key, PrError *error)
@@ -340,6 +359,7 @@ bool spec_bind(ChartSpec *spec, const Schema *schema, PrError *error)
               bind_measures(spec, error) && check_companions(spec, error) &&
               check_annotations(spec, error) && check_template(spec, "title", error) &&
               check_template(spec, "note", error) && check_template(spec, "y_label", error);
+    prefer_flags(spec);
     spec->has_panel_each = ok && wants_panel_each(spec);
     return ok;
 }

@@ -3,7 +3,7 @@
 #define REDUCE_SPEC_H
 
 #include "config/options.h"
-#include "document/chart.h"
+#include "reduce/reduction.h"
 #include "table/schema.h"
 
 extern const PrOption CHART_OPTIONS[];
@@ -24,7 +24,8 @@ typedef struct Measure {
 typedef struct ChartSpec {
     const Options *options;
     const PrZone *zone;
-    Mark mark;
+    const Mark *mark;
+    const Reduction *reduction;
     bool is_optional;
 
     Schema schema;
@@ -44,7 +45,7 @@ typedef struct ChartSpec {
 } ChartSpec;
 
 /* Checks what can be checked without the columns. */
-bool spec_read(ChartSpec *spec, PrError *error);
+bool spec_read(ChartSpec *spec, const Mark *const *marks, PrError *error);
 bool spec_bind(ChartSpec *spec, const Schema *schema, PrError *error);
 void spec_release(ChartSpec *spec);
 

@@ -11,7 +11,7 @@ enum { FULL_CAPACITY = 2048, HOVER_CAPACITY = 8192, LEAST_CAPACITY = 256, TALLY_
 
 static void destroy_track(Track *track, size_t measure_count)
 {
-    for (size_t i = 0; track->clouds != NULL && i < measure_count; i++) {
+    for (size_t i = 0; i < measure_count; i++) {
         free(track->clouds[i].specks);
     }
     for (size_t i = 0; i < track->value_list_count; i++) {
@@ -67,7 +67,7 @@ static Split *find_split(Collection *collection)
 static size_t capacity_for(const Collection *collection, size_t track_count)
 {
     const ChartSpec *spec = collection->spec;
-    if (spec->mark == MARK_HEATMAP) {
+    if (spec->reduction->is_coarse) {
         return LEAST_CAPACITY;
     }
     size_t capacity = spec->hover.count > 0 ? HOVER_CAPACITY : FULL_CAPACITY;
@@ -84,7 +84,7 @@ static Track *create_track(Collection *collection)
     const ChartSpec *spec = collection->spec;
     Split *split = find_split(collection);
     const PrValue *facet = collection->key + spec->split.count;
-    bool shows_each_row = options_flag(spec->options, "markers") && spec->mark == MARK_LINE;
+    bool shows_each_row = options_flag(spec->options, "markers") && mark_is_line(spec->mark);
     Track *track = mem_allocate(1, sizeof *track);
     *track = (Track){
         .split = split,
@@ -98,9 +98,7 @@ static Track *create_track(Collection *collection)
     for (size_t i = 0; i < spec->measure_count; i++) {
         track->totals[i] = EMPTY_TALLY;
     }
-    if (collection->holding == HOLD_CLOUD) {
-        track->clouds = mem_allocate(spec->measure_count, sizeof(Cloud));
-    }
+    track->clouds = mem_allocate(spec->measure_count, sizeof(Cloud));
     split->tracks = mem_append(split->tracks, split->track_count, sizeof(Track *));
     split->tracks[split->track_count++] = track;
     split->grid.capacity = capacity_for(collection, split->track_count);

@@ -7,12 +7,6 @@
 
 enum { MOST_PANELS_DESCRIBED = 8 };
 
-static const char *const MARK_NAMES[] = {
-    [MARK_LINE] = "Line chart",  [MARK_AREA] = "Area chart",     [MARK_SCATTER] = "Scatter plot",
-    [MARK_BAR] = "Bar chart",    [MARK_HISTOGRAM] = "Histogram", [MARK_BOX] = "Box plot",
-    [MARK_HEATMAP] = "Heat map", [MARK_STATE] = "Timeline",
-};
-
 static void describe_x(PrBuffer *text, const Chart *chart, Range xs)
 {
     const Axis *axis = &chart->x;
@@ -40,7 +34,7 @@ static void describe_panel(PrBuffer *text, const Panel *panel, Range ys)
         buffer_add(text, "no data.");
     } else if (panel->state_count > 0) {
         buffer_format(text, "%zu states.", panel->state_count);
-    } else if (panel->mark == MARK_STATE) {
+    } else if (panel->mark->statistic == STATISTIC_STATES) {
         buffer_add(text, ys.high > 0 ? "on at times." : "never on.");
     } else {
         buffer_format(text, "from %s to %s.", unit_figure(ys.low, panel->y.unit),
@@ -63,7 +57,7 @@ const char *chart_alt_text(const Chart *chart)
         buffer_format(&panels, " And %zu more.", chart->panel_count - MOST_PANELS_DESCRIBED);
     }
     PrBuffer text = {0};
-    buffer_add(&text, chart->panel_count > 0 ? MARK_NAMES[chart->panels[0].mark] : "Empty chart");
+    buffer_add(&text, chart->panel_count > 0 ? chart->panels[0].mark->noun : "Empty chart");
     if (chart->title != NULL) {
         buffer_format(&text, " “%s”", chart->title);
     }

@@ -1,5 +1,6 @@
 #include "render/chart/extent.h"
 
+#include "render/chart/marks/marks.h"
 #include "render/chart/stack.h"
 #include "table/unit.h"
 
@@ -24,11 +25,11 @@ static void include_points(Extent *extent, const Axis *x, const Panel *panel, co
         extent->last_start = point->x > extent->last_start ? point->x : extent->last_start;
         include(&extent->x, x, point->x + width);
         include(&extent->y, &panel->y, point->y);
-        if (panel->mark != MARK_HEATMAP) {
+        if (!panel->mark->is_colored_by_value) {
             include(&extent->y, &panel->y, point->low);
             include(&extent->y, &panel->y, point->high);
         }
-        bool empty_bin = panel->mark == MARK_HISTOGRAM && point->y == 0;
+        bool empty_bin = mark_type(panel)->is_gapless && point->y == 0;
         extent->unplaced += !empty_bin && ((panel->y.log && point->y <= 0) ||
                                            (x->log && point->x <= 0 && !isnan(point->y)));
     }
@@ -145,9 +146,9 @@ Range extent_settle_values(const Panel *panel, Range data)
     const double headroom = 1.08;
     const double footroom = 0.7;
     const Axis *axis = &panel->y;
-    bool bars = panel->mark == MARK_BAR || panel->mark == MARK_HISTOGRAM;
+    bool bars = panel->mark->is_from_zero && !panel->mark->is_continuous;
     bool share = unit_meaning(axis->unit).family == UNIT_SHARE;
-    if (panel->mark == MARK_BAR && !panel->horizontal && !share && data.high > 0) {
+    if (mark_type(panel)->shows_figures && !panel->horizontal && !share && data.high > 0) {
         data.high *= headroom;
     }
     if (bars && axis->log) {
@@ -156,7 +157,7 @@ Range extent_settle_values(const Panel *panel, Range data)
     for (size_t i = 0; i < panel->threshold_count; i++) {
         include(&data, axis, panel->thresholds[i].at);
     }
-    bool from_zero = bars || panel->mark == MARK_AREA || data.low < near_zero * data.high;
+    bool from_zero = panel->mark->is_from_zero || data.low < near_zero * data.high;
     if (from_zero && axis->kind == AXIS_NUMBER) {
         include(&data, axis, 0);
     }

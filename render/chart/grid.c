@@ -14,11 +14,6 @@ enum {
     TIGHTEST_LANE = 12 /* that still has room for a name */
 };
 
-static bool has_bars(const Panel *panel)
-{
-    return panel->mark == MARK_BAR || panel->mark == MARK_BOX;
-}
-
 Grid grid_make(const Chart *chart, double width)
 {
     double fitting = floor((width + GRID_COLUMN_GAP) / (NARROWEST_CELL + GRID_COLUMN_GAP));
@@ -36,7 +31,7 @@ Grid grid_make(const Chart *chart, double width)
 
 bool grid_is_horizontal(const Grid *grid, const Panel *panel)
 {
-    return has_bars(panel) && (panel->horizontal || grid->turned);
+    return panel->mark->can_lie_down && (panel->horizontal || grid->turned);
 }
 
 static bool mentions(const char *title, const char *label)
@@ -78,20 +73,20 @@ static FigureHeights heights_of_lanes(size_t count, double pitch)
 
 static FigureHeights natural_heights(const Grid *grid, const Panel *panel)
 {
-    if (panel->mark == MARK_HEATMAP) {
+    if (panel->mark->is_colored_by_value) {
         /* It shows its pattern with fewer names too, which is better than a half-empty page. */
         FigureHeights heights = heights_of_lanes(panel->series_count, 26);
         heights.minimum = fmin(heights.minimum, SQUEEZED_HEAT_MAP);
         return heights;
     }
-    if (mark_has_lanes(panel->mark)) {
-        bool among_others = grid->rows > 1 && panel->mark == MARK_STATE;
-        return heights_of_lanes(panel->series_count, among_others ? 13 : 26);
+    if (panel->mark->has_lanes) {
+
+        return heights_of_lanes(panel->series_count, grid->rows > 1 ? 13 : 26);
     }
     if (grid_is_horizontal(grid, panel) && grid->chart->x.kind == AXIS_CATEGORY) {
         double abreast = (double)bars_abreast(panel);
         return heights_of_lanes(grid->chart->x.category_count,
-                                12 + (panel->mark == MARK_BOX ? 24 : 14) * abreast);
+                                12 + mark_type(panel)->thickness * abreast);
     }
     double preferred = clamp(grid->cell_width * 0.36, 150, 280);
     if (grid->rows > 1) {
@@ -103,7 +98,8 @@ static FigureHeights natural_heights(const Grid *grid, const Panel *panel)
 static FigureHeights plot_heights(const Grid *grid, const Panel *panel)
 {
     FigureHeights heights = natural_heights(grid, panel);
-    bool bands_among_others = panel->mark == MARK_STATE && grid->rows > 1;
+    bool bands_among_others =
+        panel->mark->has_lanes && !panel->mark->is_colored_by_value && grid->rows > 1;
     if (grid->chart->height > 0 && !bands_among_others) {
         heights.preferred = grid->chart->height;
         heights.minimum = fmin(heights.minimum, heights.preferred);
@@ -121,7 +117,7 @@ RowHeights grid_row_heights(const Grid *grid, size_t row)
     for (size_t i = first; i < first + grid->columns && i < grid->chart->panel_count; i++) {
         const Panel *panel = &grid->chart->panels[i];
         PanelCaption caption = grid_caption(grid, i);
-        if (caption.title != NULL || caption.detail != NULL || panel->mark == MARK_HEATMAP) {
+        if (caption.title != NULL || caption.detail != NULL || mark_type(panel)->add_key != NULL) {
             heights.above = GRID_TITLE_HEIGHT + GRID_PLOT_MARGIN;
         }
         FigureHeights plot = plot_heights(grid, panel);

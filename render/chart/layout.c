@@ -146,7 +146,7 @@ static Range fit_panels(PanelLayout *panels, size_t count, const Chart *chart)
 {
     bool has_lines = false;
     for (size_t i = 0; i < chart->panel_count; i++) {
-        has_lines |= chart->panels[i].mark == MARK_LINE;
+        has_lines |= mark_is_line(chart->panels[i].mark);
     }
     Extent *extents = mem_allocate(chart->panel_count, sizeof *extents);
     Extent all = {.x = RANGE_EMPTY, .y = RANGE_EMPTY};
@@ -156,8 +156,9 @@ static Range fit_panels(PanelLayout *panels, size_t count, const Chart *chart)
         /* Lines end at their last point, and so do bands among them. */
         xs.high = has_lines && !range_is_empty(xs) ? fmax(xs.low, extents[i].last_start) : xs.high;
         all.x = range_union(all.x, xs);
-        all.y =
-            range_union(all.y, chart->panels[i].mark != MARK_STATE ? extents[i].y : RANGE_EMPTY);
+        const Mark *mark = chart->panels[i].mark;
+        bool has_values = !mark->has_lanes || mark->is_colored_by_value;
+        all.y = range_union(all.y, has_values ? extents[i].y : RANGE_EMPTY);
     }
     double gutter = 0;
     for (PanelLayout *layout = panels; layout < panels + count; layout++) {

@@ -2,7 +2,7 @@
 
 #include "base/dict.h"
 #include "base/intern.h"
-#include "render/chart/plot.h"
+#include "render/chart/marks/marks.h"
 #include "render/chart/typefaces.h"
 #include "text/text.h"
 
@@ -15,8 +15,6 @@ enum {
     LONGEST_NAME = 340,
     REST_ROOM = 76 /* for "+123 more" */
 };
-
-typedef enum Swatch { SWATCH_LINE, SWATCH_DASHES, SWATCH_DOT, SWATCH_BOX } Swatch;
 
 typedef struct Entry {
     const char *name;
@@ -45,10 +43,7 @@ static Swatch swatch_of(const Panel *panel, const Series *series)
     if (series->guide) {
         return SWATCH_DASHES;
     }
-    if (series->dots || panel->mark == MARK_SCATTER) {
-        return SWATCH_DOT;
-    }
-    return panel->mark == MARK_LINE ? SWATCH_LINE : SWATCH_BOX;
+    return series->dots ? SWATCH_DOT : mark_type(panel)->swatch;
 }
 
 /* A series on its own needs no entry if a title or the axis names it. */
@@ -67,7 +62,7 @@ static void add_panel_entries(Entries *entries, const Theme *theme, const Chart 
     for (size_t i = 0; i < panel->state_count; i++) {
         add_entry(entries, (Entry){panel->states[i], theme_series(theme, i), SWATCH_BOX});
     }
-    for (size_t i = 0; i < panel->series_count && !mark_has_lanes(panel->mark); i++) {
+    for (size_t i = 0; i < panel->series_count && !panel->mark->has_lanes; i++) {
         const Series *series = &panel->series[i];
         if (series->muted) {
             dict_add(entries->crowd, pr_text_of(series->name));

@@ -2,6 +2,7 @@
 
 #include "base/intern.h"
 #include "render/chart/marks/marks.h"
+#include "render/chart/rules.h"
 #include "render/chart/typefaces.h"
 #include "text/text.h"
 #include <perfreport/kit.h>
@@ -33,7 +34,7 @@ void panel_fit_beside(PanelLayout *layout, const Chart *chart, Range xs, Range y
     plot->x = (Ruler){
         .axis = chart->x, .zone = chart->zone, .range = extent_settle_places(&chart->x, xs)};
     plot->y = (Ruler){.axis = panel->y, .zone = chart->zone, .round_ends = true};
-    if (mark_has_lanes(panel->mark)) {
+    if (panel->mark->has_lanes) {
         plot->values = extent_settle(&panel->y, ys);
         plot->y.axis = lane_axis(plot->scene, panel);
         plot->y.range = extent_settle(&plot->y.axis, RANGE_EMPTY);
@@ -55,7 +56,7 @@ double panel_gutter(const PanelLayout *layout)
 static bool has_markers(const Chart *chart)
 {
     for (const Panel *panel = chart->panels; panel < chart->panels + chart->panel_count; panel++) {
-        if (panel->markers || panel->mark == MARK_SCATTER) {
+        if (panel->markers || mark_type(panel)->swatch == SWATCH_DOT) {
             return true;
         }
     }
@@ -65,7 +66,7 @@ static bool has_markers(const Chart *chart)
 void panel_fit_across(PanelLayout *layout, const Chart *chart, double gutter)
 {
     Plot *plot = &layout->plot;
-    bool figures = plot->horizontal && plot->panel->mark == MARK_BAR;
+    bool figures = plot->horizontal && mark_type(plot->panel)->shows_figures;
     double margin = figures ? fmin(FIGURE_MARGIN, layout->cell.width / 5) : RIGHT_MARGIN;
     plot->area.x = layout->cell.x + gutter;
     plot->area.width = fmax(floor(layout->cell.width - gutter - margin), 4 * MARKER_INSET);
@@ -95,8 +96,8 @@ static void add_caption(const PanelLayout *layout)
     if (rect_bottom(room) > plot->label_room.y) {
         return;
     }
-    if (plot->panel->mark == MARK_HEATMAP && !range_is_empty(layout->extent.y)) {
-        room.width -= heatmap_add_key(plot, room) + CAPTION_GAP;
+    if (mark_type(plot->panel)->add_key != NULL && !range_is_empty(layout->extent.y)) {
+        room.width -= mark_type(plot->panel)->add_key(plot, room) + CAPTION_GAP;
     }
     Spot at = {room.x, room.y + room.height / 2};
     const char *text =
@@ -133,7 +134,7 @@ static void add_rulers(const PanelLayout *layout)
         scene_box(plot->scene, LAYER_GRID, (Rect){x, rect_bottom(area) + 1, 1, tick_length},
                   plot->theme->border);
     }
-    if (!mark_has_lanes(plot->panel->mark)) {
+    if (!plot->panel->mark->has_lanes) {
         ruler_grid(plot->scene, plot->theme, beside, area, false);
         ruler_grid(plot->scene, plot->theme, across, area, true);
     }
@@ -141,15 +142,8 @@ static void add_rulers(const PanelLayout *layout)
 
 static void add_marks(Plot *plot)
 {
-    static void (*const DRAW[])(Plot *) = {
-        [MARK_LINE] = line_draw,           [MARK_AREA] = area_draw,
-        [MARK_SCATTER] = scatter_draw,     [MARK_BAR] = bar_draw,
-        [MARK_HISTOGRAM] = histogram_draw, [MARK_BOX] = box_draw,
-        [MARK_HEATMAP] = heatmap_draw,     [MARK_STATE] = state_draw,
-    };
-    plot->scene->clip =
-        rect_grown(plot->area, mark_has_lanes(plot->panel->mark) ? 1 : MARK_OVERHANG);
-    DRAW[plot->panel->mark](plot);
+    plot->scene->clip = rect_grown(plot->area, plot->panel->mark->has_lanes ? 1 : MARK_OVERHANG);
+    mark_type(plot->panel)->draw(plot);
     plot->scene->clip = (Rect){0};
 }
 

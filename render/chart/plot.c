@@ -8,16 +8,19 @@ Color series_color(const Theme *theme, const Series *series)
     return series->muted ? theme->muted : theme_series(theme, series->color);
 }
 
+Sheet plot_sheet(const Plot *plot, Layer layer)
+{
+    return (Sheet){plot->scene, layer, plot->horizontal};
+}
+
 Spot plot_spot(const Plot *plot, double x, double y)
 {
-    return plot->horizontal ? (Spot){y, x} : (Spot){x, y};
+    return sheet_spot(plot_sheet(plot, LAYER_DATA), x, y);
 }
 
 Rect plot_rect(const Plot *plot, Range x, Range y)
 {
-    Range across = plot->horizontal ? y : x;
-    Range down = plot->horizontal ? x : y;
-    return (Rect){across.low, down.low, range_size(across), range_size(down)};
+    return sheet_rect(plot_sheet(plot, LAYER_DATA), x, y);
 }
 
 Range plot_span(const Plot *plot, double x, double width)

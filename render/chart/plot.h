@@ -3,6 +3,7 @@
 #define RENDER_CHART_PLOT_H
 
 #include "render/chart/ruler.h"
+#include "render/chart/shapes.h"
 
 typedef struct Plot {
     Scene *scene;
@@ -18,13 +19,9 @@ typedef struct Plot {
     bool shaded;  /* set by a mark that showed a trend and a range in place of the points */
 } Plot;
 
-/* Whether the mark gives each series a row, in place of a y axis. */
-static inline bool mark_has_lanes(Mark mark)
-{
-    return mark == MARK_HEATMAP || mark == MARK_STATE;
-}
-
 Color series_color(const Theme *theme, const Series *series);
+
+Sheet plot_sheet(const Plot *plot, Layer layer);
 
 /* These take places along the x and y scales, whichever way those run. */
 Spot plot_spot(const Plot *plot, double x, double y);

@@ -26,7 +26,8 @@ static Range range_of_xs(const Panel *panel)
 
 Stack stack_begin(const Panel *panel, size_t most)
 {
-    Stack stack = {.continuous = panel->mark == MARK_AREA, .xs = range_of_xs(panel), .most = most};
+    Stack stack = {
+        .continuous = panel->mark->is_continuous, .xs = range_of_xs(panel), .most = most};
     const Point **firsts = mem_allocate(most, sizeof(const Point *));
     bool *filled = mem_allocate(most, sizeof *filled);
     for (size_t s = 0; s < panel->series_count; s++) {

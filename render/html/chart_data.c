@@ -1,6 +1,7 @@
 #include "render/html/chart_data.h"
 
 #include "base/buffer.h"
+#include "render/chart/marks/marks.h"
 #include "render/html/numbers.h"
 #include "render/paint/theme.h"
 #include "table/unit.h"
@@ -13,13 +14,6 @@ static const double FARTHEST_TIME = 9e9;
 static const PrTime OFFSET_SEARCH_STEP = 7 * PR_DAY;
 
 enum { SMALLEST_SCALE_POWER = -9, LARGEST_SCALE_POWER = 18 };
-
-/* NULL for those that only cairo draws. */
-static const char *const MARK_NAMES[] = {
-    [MARK_LINE] = "line",   [MARK_AREA] = "area",       [MARK_SCATTER] = "scatter",
-    [MARK_BAR] = "bar",     [MARK_BOX] = NULL,          [MARK_HISTOGRAM] = NULL,
-    [MARK_STATE] = "state", [MARK_HEATMAP] = "heatmap",
-};
 
 /* Whether there is any x; if so, the least and the greatest. */
 static bool find_extent(const Chart *chart, double *first, double *last)
@@ -47,8 +41,8 @@ bool chart_is_live(const Chart *chart)
     }
     for (size_t i = 0; i < chart->panel_count; i++) {
         const Panel *panel = &chart->panels[i];
-        bool is_cloud = panel->mark == MARK_SCATTER && chart->x.kind != AXIS_TIME;
-        if (MARK_NAMES[panel->mark] == NULL || panel->horizontal || is_cloud) {
+        bool is_cloud = panel->mark->statistic == STATISTIC_ROWS && chart->x.kind != AXIS_TIME;
+        if (!mark_type(panel)->is_live || panel->horizontal || is_cloud) {
             return false;
         }
     }
@@ -189,11 +183,12 @@ static void add_column(PrBuffer *json, const char *name, const Series *series, s
 
 static void add_points(PrBuffer *json, const Chart *chart, const Panel *panel, const Series *series)
 {
-    bool are_means = (series->folded || panel->mark == MARK_STATE) && !panel->y.log;
+    bool is_state = panel->mark->statistic == STATISTIC_STATES;
+    bool are_means = (series->folded || is_state) && !panel->y.log;
     add_column(json, "x", series, offsetof(Point, x),
                chart->x.kind == AXIS_TIME ? PRECISION_TIME : PRECISION_EXACT);
     add_column(json, "y", series, offsetof(Point, y), are_means ? PRECISION_MEAN : PRECISION_EXACT);
-    if (panel->mark != MARK_STATE) {
+    if (!is_state) {
         Precision precision = are_means ? PRECISION_EXTREME : PRECISION_EXACT;
         add_column(json, "low", series, offsetof(Point, low), precision);
         add_column(json, "high", series, offsetof(Point, high), precision);
@@ -221,7 +216,7 @@ static void add_panel(PrBuffer *json, const Chart *chart, const Panel *panel)
 {
     begin_object(json);
     add_text(json, "title", panel->title);
-    add_text(json, "mark", MARK_NAMES[panel->mark]);
+    add_text(json, "mark", panel->mark->name);
     add_axis(json, "y", &panel->y);
     add_flag(json, "markers", panel->markers);
     add_flag(json, "step", panel->step);

@@ -292,8 +292,7 @@ static size_t chart_row_count(const Chart *chart)
     size_t rows = 0;
     for (size_t p = 0; p < chart->panel_count; p++) {
         const Panel *panel = &chart->panels[p];
-        bool is_line = panel->mark == MARK_LINE || panel->mark == MARK_AREA;
-        if (has_categories ? panel->mark != MARK_BAR : !is_line) {
+        if (panel->mark->statistic != (has_categories ? STATISTIC_COMBINED : STATISTIC_MEANS)) {
             return 0;
         }
         for (size_t s = 0; s < panel->series_count; s++) {

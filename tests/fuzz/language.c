@@ -5,6 +5,7 @@
 #include "config/period.h"
 #include "config/reader.h"
 #include "document/prose.h"
+#include "render/chart/marks/marks.h"
 #include "report/runner.h"
 #include "stages/pipeline.h"
 #include "targets.h"
@@ -154,7 +155,8 @@ void fuzz_blocks(PrText input)
                   "[source s]\nplugin = table\nreport = none\npath = %s\n",
                   fuzz_file(0, pr_text_of(ROWS)));
     buffer_append(&text, input);
-    Request request = {.config_path = fuzz_file(1, buffer_text(&text)), .now = "2026-03-16"};
+    Request request = {
+        .config_path = fuzz_file(1, buffer_text(&text)), .now = "2026-03-16", .marks = MARKS};
     Plan plan = {0};
     PrError error;
     if (plan_build(&plan, &request, &REPORT_RUNNER, &error)) {

@@ -1,6 +1,7 @@
 #include "tests/support/charts.h"
 
 #include "base/intern.h"
+#include "render/chart/marks/marks.h"
 #include "tests/support/unit.h"
 
 #define PICK(seed, choices) ((choices)[random_below(seed, PR_COUNT(choices))])
@@ -72,6 +73,9 @@ static void add_boxes(PrArena *arena, uint64_t *seed, Series *series, const doub
         double step = ys[1] / 5 * random_real(seed);
         double *outlier = arena_allocate(arena, 1, sizeof *outlier);
         *outlier = ys[0] + ys[1];
+        Slice *outline = arena_allocate(arena, 2, sizeof *outline);
+        outline[0] = (Slice){ys[0], 1};
+        outline[1] = (Slice){*outlier, 0.1};
         series->boxes[i] = (Box){series->points[i].x,
                                  ys[0],
                                  ys[0] + step,
@@ -79,7 +83,9 @@ static void add_boxes(PrArena *arena, uint64_t *seed, Series *series, const doub
                                  ys[0] + 3 * step,
                                  ys[0] + 4 * step,
                                  outlier,
-                                 1};
+                                 1,
+                                 outline,
+                                 2};
     }
     series->box_count = series->count;
     series->count = 0;
@@ -114,6 +120,29 @@ static Rule *random_rules(PrArena *arena, uint64_t *seed, const double *range, s
     return rules;
 }
 
+const Mark *mark_named(const char *name)
+{
+    const Mark *const *mark = MARKS;
+    while (strcmp((*mark)->name, name) != 0) {
+        mark++;
+    }
+    return *mark;
+}
+
+static const Mark *random_mark(uint64_t *seed)
+{
+    size_t count = 1;
+    while (MARKS[count] != NULL) {
+        count++;
+    }
+    return MARKS[random_below(seed, count)];
+}
+
+static bool has_boxes(const Mark *mark)
+{
+    return mark->statistic == STATISTIC_BOXES || mark->statistic == STATISTIC_DENSITIES;
+}
+
 static void add_series(PrArena *arena, uint64_t *seed, Panel *panel, const Axis *x,
                        const double *xs, const double *ys)
 {
@@ -122,7 +151,7 @@ static void add_series(PrArena *arena, uint64_t *seed, Panel *panel, const Axis 
     panel->series_count = PICK(seed, SERIES_COUNTS);
     panel->series = arena_allocate(arena, panel->series_count, sizeof(Series));
     size_t count = x->kind == AXIS_CATEGORY ? x->category_count : PICK(seed, POINT_COUNTS);
-    count = count > 30 && (panel->series_count > 8 || panel->mark == MARK_BOX) ? 30 : count;
+    count = count > 30 && (panel->series_count > 8 || has_boxes(panel->mark)) ? 30 : count;
     size_t kind = random_below(seed, PR_COUNT(NAMES));
     bool crowd = one_in(seed, 2);
     for (size_t i = 0; i < panel->series_count; i++) {
@@ -132,24 +161,25 @@ static void add_series(PrArena *arena, uint64_t *seed, Panel *panel, const Axis 
                            .muted = crowd && i > 5,
                            .folded = count > 30 && crowd,
                            .count = count};
-        series->width =
-            series->folded || panel->mark > MARK_SCATTER ? xs[1] / fmax((double)count, 1) : 0;
+        series->width = series->folded || !(panel->mark->is_thin || panel->mark->is_continuous)
+                            ? xs[1] / fmax((double)count, 1)
+                            : 0;
         series->guide = one_in(seed, 30);
         series->dots = one_in(seed, 30);
         add_points(arena, seed, series, xs, ys);
-        if (panel->mark == MARK_BOX) {
+        if (has_boxes(panel->mark)) {
             add_boxes(arena, seed, series, ys);
         }
     }
 }
 
-static Panel random_panel(PrArena *arena, uint64_t *seed, Mark mark, const Axis *x,
+static Panel random_panel(PrArena *arena, uint64_t *seed, const Mark *mark, const Axis *x,
                           const double *xs)
 {
     static const double STATE_RANGE[] = {0, (double)(size_t)PR_COUNT(NAMES)};
     const double *ys = PICK(seed, RANGES);
     Panel panel = {.title = maybe_name(seed), .mark = mark};
-    if (mark == MARK_STATE && one_in(seed, 2)) {
+    if (mark->statistic == STATISTIC_STATES && one_in(seed, 2)) {
         panel.state_count = PR_COUNT(NAMES);
         panel.states = memcpy(arena_allocate(arena, 1, sizeof NAMES), NAMES, sizeof NAMES);
         ys = STATE_RANGE;
@@ -157,7 +187,7 @@ static Panel random_panel(PrArena *arena, uint64_t *seed, Mark mark, const Axis 
     panel.y = random_axis(seed, ys);
     panel.markers = one_in(seed, 3);
     panel.step = one_in(seed, 4);
-    panel.stacked = (mark == MARK_BAR || mark == MARK_AREA) && one_in(seed, 2);
+    panel.stacked = mark->is_from_zero && mark->can_mix && one_in(seed, 2);
     panel.horizontal = one_in(seed, 3);
     panel.thresholds = random_rules(arena, seed, ys, &panel.threshold_count);
     panel.annotations = random_rules(arena, seed, xs, &panel.annotation_count);
@@ -180,8 +210,8 @@ static void make_categories(PrArena *arena, uint64_t *seed, Axis *axis)
 Chart random_chart(PrArena *arena, uint64_t *seed)
 {
     static const size_t PANEL_COUNTS[] = {0, 1, 1, 1, 1, 1, 2, 2, 3, 7};
-    Mark mark = (Mark)random_below(seed, MARK_STATE + 1);
-    AxisKind kind = mark == MARK_BOX ? AXIS_CATEGORY : (AxisKind)random_below(seed, 3);
+    const Mark *mark = random_mark(seed);
+    AxisKind kind = has_boxes(mark) ? AXIS_CATEGORY : (AxisKind)random_below(seed, 3);
     const double *xs = kind == AXIS_TIME ? PICK(seed, TIME_RANGES) : PICK(seed, RANGES);
     Chart chart = {.id = "random", .x = random_axis(seed, xs)};
     chart.title = maybe_name(seed);
@@ -198,7 +228,7 @@ Chart random_chart(PrArena *arena, uint64_t *seed)
     chart.panel_count = PICK(seed, PANEL_COUNTS);
     chart.panels = arena_allocate(arena, chart.panel_count, sizeof(Panel));
     for (size_t i = 0; i < chart.panel_count; i++) {
-        Mark own = mark == MARK_LINE && one_in(seed, 5) ? MARK_STATE : mark;
+        const Mark *own = mark->for_flags != NULL && one_in(seed, 5) ? mark->for_flags : mark;
         chart.panels[i] =
             random_panel(arena, seed, own, &chart.x, kind == AXIS_CATEGORY ? indexes : xs);
     }

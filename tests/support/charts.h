@@ -8,4 +8,7 @@
 /* Its arrays live in `arena`. */
 Chart random_chart(PrArena *arena, uint64_t *seed);
 
+/* There must be such a mark. */
+const Mark *mark_named(const char *name);
+
 #endif

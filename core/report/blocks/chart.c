@@ -52,7 +52,8 @@ static bool start(Part *part, Wiring *wiring, PrError *error)
     ChartState *state = part->state;
     state->spec.options = &part->definition->options;
     state->spec.zone = wiring->plan->settings.zone;
-    if (!spec_read(&state->spec, error) || !choose_colors(state->spec.options, NULL, error)) {
+    if (!spec_read(&state->spec, wiring->plan->request->marks, error) ||
+        !choose_colors(state->spec.options, NULL, error)) {
         return false;
     }
     Node *rows = wiring_definition(wiring, part->definition, SPAN_CURRENT, error);

@@ -50,7 +50,7 @@ void palette_choose(Palette *palette, PrText entity, size_t color)
 /* A heat map's rows take their colours from the values. */
 static bool is_entity(const Panel *panel, const Series *series)
 {
-    return series->name != NULL && !series->muted && panel->mark != MARK_HEATMAP &&
+    return series->name != NULL && !series->muted && !panel->mark->is_colored_by_value &&
            panel->state_count == 0;
 }
 

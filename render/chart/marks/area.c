@@ -3,32 +3,6 @@
 #include "render/chart/marks/trace.h"
 #include "render/chart/stack.h"
 
-/* Fills between two lines with the same x values, wherever the upper has a value. */
-static void add_fill(const Plot *plot, const Spot *upper, const Spot *lower, size_t count,
-                     Color color)
-{
-    Spot *spots = mem_allocate(3 * count, sizeof *spots);
-    size_t filled = 0;
-    for (size_t first = 0, end = 0; first < count; first = ++end) {
-        while (end < count && !isnan(upper[end].y)) {
-            spots[filled++] = upper[end++];
-        }
-        for (size_t i = end; i-- > first;) {
-            bool level = i > first && i + 1 < end && lower[i - 1].y == lower[i].y &&
-                         lower[i + 1].y == lower[i].y;
-            if (!level) {
-                spots[filled++] = lower[i];
-            }
-        }
-        if (end > first) {
-            spots[filled++] = (Spot){0, NAN};
-        }
-    }
-    scene_add(plot->scene,
-              (Shape){SHAPE_POLYGON, LAYER_SHADE, color, .spots = spots, .count = filled});
-    free(spots);
-}
-
 static void add_wash(const Plot *plot, const Series *series)
 {
     double opacity = 0.22 / sqrt((double)plot->panel->series_count);
@@ -39,8 +13,8 @@ static void add_wash(const Plot *plot, const Series *series)
     for (size_t i = 0; i < count; i++) {
         lower[i] = (Spot){upper[i].x, plot_base(plot, 0)};
     }
-    add_fill(plot, upper, lower, count,
-             color_with_opacity(series_color(plot->theme, series), opacity));
+    shapes_add_fill(plot_sheet(plot, LAYER_SHADE), upper, lower, count,
+                    color_with_opacity(series_color(plot->theme, series), opacity));
     free(lower);
     free(upper);
     free(trace.samples);
@@ -69,7 +43,8 @@ static void add_layer(const Plot *plot, const Stack *stack, const Series *series
     Spot *upper = edge_of(plot, stack, shift, true, &count);
     Spot *lower = edge_of(plot, stack, shift, false, &count);
     Color color = series_color(plot->theme, series);
-    add_fill(plot, upper, lower, count, color_mix(plot->theme->background, color, tint));
+    shapes_add_fill(plot_sheet(plot, LAYER_SHADE), upper, lower, count,
+                    color_mix(plot->theme->background, color, tint));
 
     /* A darker rim, except where the layer has no thickness and would hide the rim below. */
     for (size_t i = 0; i < count; i++) {
@@ -84,7 +59,7 @@ static void add_layer(const Plot *plot, const Stack *stack, const Series *series
     free(upper);
 }
 
-void area_draw(Plot *plot)
+static void draw(Plot *plot)
 {
     const Panel *panel = plot->panel;
     if (!panel->stacked) {
@@ -107,3 +82,10 @@ void area_draw(Plot *plot)
     }
     stack_release(&stack);
 }
+
+const MarkType AREA_MARK = {
+    .mark = {"area", "Area chart", STATISTIC_MEANS, .is_continuous = true, .is_from_zero = true,
+             .can_mix = true},
+    .draw = draw,
+    .is_live = true,
+};

@@ -49,7 +49,7 @@ Range bars_place(const Plot *plot, Range span, size_t position, size_t abreast)
     double room = range_size(span);
     double share = plot->x.axis.kind == AXIS_CATEGORY ? 0.72 : 0.82;
     double group = room * share;
-    if (plot->panel->mark == MARK_HISTOGRAM || room < 5) {
+    if (mark_type(plot->panel)->is_gapless || room < 5) {
         group = room < 3 ? room : room - 1;
     } else {
         group = fmin(group, THICKEST_BAR * (double)abreast);
@@ -65,7 +65,7 @@ static void propose_figure(Figures *figures, const Plot *plot, Range slot, Range
                            double value)
 {
     size_t most = plot->x.axis.kind == AXIS_CATEGORY ? MOST_FIGURES : MOST_FIGURES_IN_A_RUN;
-    figures->crowded |= figures->count == most || plot->panel->mark != MARK_BAR;
+    figures->crowded |= figures->count == most || !mark_type(plot->panel)->shows_figures;
     if (figures->crowded) {
         return;
     }
@@ -105,9 +105,8 @@ static Range add_whisker(const Plot *plot, const Point *point, Range place, Rang
         return reach;
     }
     Range band = range_between(plot_base(plot, point->low), plot_base(plot, point->high));
-    double middle = range_middle(place);
-    scene_box(plot->scene, LAYER_DATA, plot_rect(plot, (Range){middle - 0.5, middle + 0.5}, band),
-              plot->theme->text);
+    shapes_add_error_bars(plot_sheet(plot, LAYER_DATA), &(ErrorBar){range_middle(place), band}, 1,
+                          (Pen){.color = plot->theme->text, .width = 1}, 0);
     return range_union(reach, band);
 }
 
@@ -187,3 +186,12 @@ void bar_draw(Plot *plot)
     }
     add_figures(plot, &figures);
 }
+
+const MarkType BAR_MARK = {
+    .mark = {"bar", "Bar chart", STATISTIC_COMBINED, .is_from_zero = true, .can_lie_down = true,
+             .can_mix = true},
+    .draw = bar_draw,
+    .thickness = 14,
+    .shows_figures = true,
+    .is_live = true,
+};

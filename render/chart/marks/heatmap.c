@@ -114,7 +114,7 @@ static bool has_narrow_cells(const Plot *plot, const Series *series)
                                                        series->width)) >= COLUMN_WIDTH);
 }
 
-void heatmap_draw(Plot *plot)
+static void draw(Plot *plot)
 {
     const Panel *panel = plot->panel;
     Heat heat = {plot, scale_make(plot->values, panel->y.log, 0, LEVELS), .figures_fit = true};
@@ -133,11 +133,12 @@ void heatmap_draw(Plot *plot)
         plot->scene->label_count = labels_before;
     }
     for (size_t level = 0; level < LEVELS; level++) {
-        cells_draw(plot, &heat.cells[level], LAYER_DATA, color_of_level(plot->theme, level));
+        shapes_add_cells(plot_sheet(plot, LAYER_DATA), &heat.cells[level],
+                         color_of_level(plot->theme, level));
     }
 }
 
-double heatmap_add_key(const Plot *plot, Rect room)
+static double add_key(const Plot *plot, Rect room)
 {
     Color color = plot->theme->soft_text;
     Spot at = {fmin(rect_right(room), rect_right(plot->area)), room.y + room.height / 2};
@@ -159,3 +160,11 @@ double heatmap_add_key(const Plot *plot, Rect room)
     }
     return rect_right(room) - low.box.x;
 }
+
+const MarkType HEATMAP_MARK = {
+    .mark = {"heatmap", "Heat map", STATISTIC_CELLS, .has_lanes = true,
+             .is_colored_by_value = true},
+    .draw = draw,
+    .add_key = add_key,
+    .is_live = true,
+};

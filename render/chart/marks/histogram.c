@@ -33,7 +33,7 @@ static void add_outline(const Plot *plot, const Series *series)
     free(spots);
 }
 
-void histogram_draw(Plot *plot)
+static void draw(Plot *plot)
 {
     if (plot->panel->stacked || plot->panel->series_count == 1) {
         bar_draw(plot);
@@ -43,3 +43,9 @@ void histogram_draw(Plot *plot)
         add_outline(plot, &plot->panel->series[i]);
     }
 }
+
+const MarkType HISTOGRAM_MARK = {
+    .mark = {"histogram", "Histogram", STATISTIC_BINS, .is_from_zero = true},
+    .draw = draw,
+    .is_gapless = true,
+};

@@ -16,22 +16,3 @@ Range lanes_span(const Plot *plot, const Series *series, size_t index)
     return plot_span(plot, point->x,
                      step > 0 && step < irregular * series->width ? step : series->width);
 }
-
-void cells_add(Cells *cells, Range span, Range lane)
-{
-    const double touching = 0.6;
-    Rect *last = cells->count > 0 ? &cells->boxes[cells->count - 1] : NULL;
-    if (last != NULL && last->y == lane.low && span.low - rect_right(*last) < touching) {
-        last->width = fmax(last->width, span.high - last->x);
-        return;
-    }
-    cells->boxes = mem_append(cells->boxes, cells->count, sizeof *cells->boxes);
-    cells->boxes[cells->count++] = (Rect){span.low, lane.low, range_size(span), range_size(lane)};
-}
-
-void cells_draw(const Plot *plot, Cells *cells, Layer layer, Color color)
-{
-    scene_add(plot->scene,
-              (Shape){SHAPE_CELLS, layer, color, .boxes = cells->boxes, .count = cells->count});
-    free(cells->boxes);
-}

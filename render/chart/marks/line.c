@@ -108,3 +108,11 @@ void line_draw(Plot *plot)
     }
     free(traces);
 }
+
+const MarkType LINE_MARK = {
+    .mark = {"line", "Line chart", STATISTIC_MEANS, .is_thin = true, .is_continuous = true,
+             .can_mix = true, .for_flags = &STATE_MARK.mark},
+    .draw = line_draw,
+    .swatch = SWATCH_LINE,
+    .is_live = true,
+};

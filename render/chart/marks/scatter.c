@@ -6,7 +6,9 @@ static size_t count_points(const Panel *panel)
 {
     size_t count = 0;
     for (size_t i = 0; i < panel->series_count; i++) {
-        count += panel->mark == MARK_SCATTER || panel->series[i].dots ? panel->series[i].count : 0;
+        count += mark_type(panel)->swatch == SWATCH_DOT || panel->series[i].dots
+                     ? panel->series[i].count
+                     : 0;
     }
     return count;
 }
@@ -53,7 +55,7 @@ void scatter_draw_series(const Plot *plot, const Series *series)
     free(spots);
 }
 
-void scatter_draw(Plot *plot)
+static void draw(Plot *plot)
 {
     for (size_t i = 0; i < plot->panel->series_count; i++) {
         if (!line_draw_overlay(plot, &plot->panel->series[i])) {
@@ -61,3 +63,10 @@ void scatter_draw(Plot *plot)
         }
     }
 }
+
+const MarkType SCATTER_MARK = {
+    .mark = {"scatter", "Scatter plot", STATISTIC_ROWS, .is_thin = true, .can_mix = true},
+    .draw = draw,
+    .swatch = SWATCH_DOT,
+    .is_live = true,
+};

@@ -35,11 +35,13 @@ static bool add_flag(const Plot *plot, size_t index)
             ever = true;
         }
     }
-    cells_draw(plot, &known, LAYER_SHADE, color_mix(plot->theme->surface, plot->theme->grid, 0.4));
+    shapes_add_cells(plot_sheet(plot, LAYER_SHADE), &known,
+                     color_mix(plot->theme->surface, plot->theme->grid, 0.4));
     for (size_t grade = 0; grade < GRADES; grade++) {
         double strength = palest + (1 - palest) * (double)grade / (GRADES - 1);
-        cells_draw(plot, &grades[grade], LAYER_DATA,
-                   color_mix(plot->theme->surface, series_color(plot->theme, series), strength));
+        shapes_add_cells(
+            plot_sheet(plot, LAYER_DATA), &grades[grade],
+            color_mix(plot->theme->surface, series_color(plot->theme, series), strength));
     }
     return ever;
 }
@@ -75,12 +77,12 @@ static void draw_states(const Plot *plot)
         }
     }
     for (size_t i = 0; i < panel->state_count; i++) {
-        cells_draw(plot, &states[i], LAYER_DATA, theme_series(plot->theme, i));
+        shapes_add_cells(plot_sheet(plot, LAYER_DATA), &states[i], theme_series(plot->theme, i));
     }
     free(states);
 }
 
-void state_draw(Plot *plot)
+static void draw(Plot *plot)
 {
     if (plot->panel->state_count > 0) {
         draw_states(plot);
@@ -88,3 +90,9 @@ void state_draw(Plot *plot)
         draw_flags(plot);
     }
 }
+
+const MarkType STATE_MARK = {
+    .mark = {"state", "Timeline", STATISTIC_STATES, .has_lanes = true},
+    .draw = draw,
+    .is_live = true,
+};

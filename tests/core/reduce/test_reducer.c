@@ -110,14 +110,16 @@ TEST(distributions_match_the_usual_definitions)
     Values values = {items, .count = PR_COUNT(items)};
     PrArena arena = {0};
     Series series = {0};
-    series_make_histogram(&series, &values, bins_choose((Tally){1, 41, 86, 10}, 8, true, false),
-                          &arena);
+    Strand strand = {.collection = &(Collection){.spec = &(ChartSpec){.measure_count = 1}},
+                     .track = &(Track){.values = &values, .value_list_count = 1},
+                     .bins = bins_choose((Tally){1, 41, 86, 10}, 8, true, false)};
+    series_make_histogram(&series, &strand, &arena);
     const double counts[] = {5, 4, 0, 0, 0, 0, 0, 1};
     assert_int_equal(series.count, PR_COUNT(counts));
     for (size_t i = 0; i < series.count; i++) {
         assert_true(series.points[i].y == counts[i]);
     }
-    series_add_box(&series, &values, 0, &arena);
+    series_make_boxes(&series, &strand, &arena);
     const Box *box = series.boxes;
     assert_true(box->low == 1 && box->q1 == 3.25 && box->median == 5.5 && box->q3 == 7.75);
     assert_true(box->high == 9 && box->outlier_count == 1 && box->outliers[0] == 41);

@@ -3,6 +3,7 @@
 #include "render/chart/layout.h"
 #include "text/text.h"
 
+#include "tests/support/charts.h"
 #include "tests/support/unit.h"
 
 enum { WIDTH = 600, MOST_SERIES = 3 };
@@ -20,7 +21,8 @@ static int set_up(void **state)
 {
     Fixture *f = mem_allocate(1, sizeof *f);
     f->theme = theme_make(false, NULL);
-    f->panel = (Panel){.y = {.unit = "%", .min = 0, .max = 100}, .series = f->series};
+    f->panel = (Panel){
+        .mark = mark_named("line"), .y = {.unit = "%", .min = 0, .max = 100}, .series = f->series};
     f->chart =
         (Chart){.x = {.min = NAN, .max = NAN}, .panels = &f->panel, .panel_count = 1, .columns = 1};
     *state = f;
@@ -42,7 +44,7 @@ static Series *add_series(Fixture *f, size_t count, double y)
     size_t number = f->panel.series_count++;
     Series *series = &f->series[number];
     *series = (Series){intern_format("series %zu", number), number, .count = count};
-    series->width = f->panel.mark > MARK_SCATTER ? 1 : 0;
+    series->width = f->panel.mark->is_thin || f->panel.mark->is_continuous ? 0 : 1;
     series->points = arena_allocate(&f->arena, count, sizeof(Point));
     for (size_t i = 0; i < count; i++) {
         series->points[i] = (Point){(double)i, y, NAN, NAN};
@@ -149,7 +151,7 @@ static void a_point_between_gaps_is_a_dot(void **state)
 static void stacked_bars_stand_on_one_another(void **state)
 {
     Fixture *f = *state;
-    f->panel.mark = MARK_BAR;
+    f->panel.mark = mark_named("bar");
     f->panel.stacked = true;
     add_series(f, 2, 30)->points[1].y = NAN;
     add_series(f, 2, 45);
@@ -163,7 +165,7 @@ static void stacked_bars_stand_on_one_another(void **state)
 static void stacked_areas_need_not_share_their_points(void **state)
 {
     Fixture *f = *state;
-    f->panel.mark = MARK_AREA;
+    f->panel.mark = mark_named("area");
     f->panel.stacked = true;
     add_series(f, 2, 10)->points[1] = (Point){2, 50, NAN, NAN};
     add_series(f, 3, 20);
@@ -178,7 +180,7 @@ static void bars_with_long_names_lie_down(void **state)
                            "tests/models/test_modeling_bert.py",
                            "tests/trainer/test_trainer_distributed.py", "tests/utils/test_hub.py"};
     f->chart.x = (Axis){AXIS_CATEGORY, .categories = names, .category_count = PR_COUNT(names)};
-    f->panel.mark = MARK_BAR;
+    f->panel.mark = mark_named("bar");
     add_series(f, PR_COUNT(names), 33);
     lay_out(f);
     Shape bars = shape_of(f, SHAPE_BOXES, 0);
@@ -193,7 +195,7 @@ static void bars_with_long_names_lie_down(void **state)
 static void a_brief_flag_stays_visible(void **state)
 {
     Fixture *f = *state;
-    f->panel.mark = MARK_STATE;
+    f->panel.mark = mark_named("state");
     add_series(f, 5000, 0)->points[2500].y = 1;
     lay_out(f);
     Shape bands = shape_of(f, SHAPE_CELLS, 0);

@@ -4,6 +4,7 @@
 #include "render/page/layout.h"
 #include "text/text.h"
 
+#include "tests/support/charts.h"
 #include "tests/support/unit.h"
 
 enum { DOCUMENTS = 24, MOST_TABLES = 64, CHART_POINTS = 3 };
@@ -106,8 +107,11 @@ static Chart *make_chart(Sample *sample, size_t panels, bool half_width)
         series->points[i] = (Point){(double)i, random_real(&sample->seed), NAN, NAN};
     }
     for (size_t i = 0; i < panels; i++) {
-        chart->panels[i] =
-            (Panel){.title = "Panel", .y = axis, .series = series, .series_count = 1};
+        chart->panels[i] = (Panel){.title = "Panel",
+                                   .mark = mark_named("line"),
+                                   .y = axis,
+                                   .series = series,
+                                   .series_count = 1};
     }
     sample->panel_count += panels;
     return chart;

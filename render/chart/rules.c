@@ -1,5 +1,5 @@
-/* Thresholds and annotations: lines across the plot, each with its label where there is room. */
-#include "render/chart/marks/marks.h"
+#include "render/chart/rules.h"
+
 #include "render/chart/typefaces.h"
 
 enum { LABEL_GAP = 5, MOST_LABEL_ROWS = 3, LONGEST_LABEL = 220 };
@@ -78,7 +78,7 @@ static void add_rules(const Plot *plot, const Rule *rules, size_t count, const R
 void rules_draw(const Plot *plot)
 {
     const Panel *panel = plot->panel;
-    if (!mark_has_lanes(panel->mark)) {
+    if (!panel->mark->has_lanes) {
         add_rules(plot, panel->thresholds, panel->threshold_count, &plot->y, plot->horizontal,
                   plot->theme->severity[PR_CRITICAL]);
     }
