@@ -3,39 +3,10 @@
 #include "base/buffer.h"
 #include "base/intern.h"
 #include "table/unit.h"
-#include "text/text.h"
 #include "time/calendar.h"
 #include <perfreport/kit.h>
 
 #include <inttypes.h>
-
-static const char *const SEVERITY_NAMES[] = {
-    [PR_INFO] = "info", [PR_WARNING] = "warning", [PR_CRITICAL] = "critical"};
-
-const char *severity_name(PrSeverity severity)
-{
-    return SEVERITY_NAMES[severity];
-}
-
-bool severity_parse(const char *name, PrSeverity *severity)
-{
-    for (size_t i = 0; i < PR_COUNT(SEVERITY_NAMES); i++) {
-        if (text_is_word(pr_text_of(name), SEVERITY_NAMES[i])) {
-            *severity = (PrSeverity)i;
-            return true;
-        }
-    }
-    return false;
-}
-
-const char *finding_status_name(FindingStatus status)
-{
-    static const char *const names[] = {[FINDING_UNTRACKED] = NULL,
-                                        [FINDING_NEW] = "new",
-                                        [FINDING_ONGOING] = "ongoing",
-                                        [FINDING_RECOVERED] = "recovered"};
-    return names[status];
-}
 
 const Chart **document_charts(const Document *document, size_t *count)
 {
@@ -64,7 +35,7 @@ static int64_t count_failed_sources(const Document *document)
 
 const char *document_verdict(const Document *document)
 {
-    int64_t counts[PR_COUNT(SEVERITY_NAMES)] = {0};
+    int64_t counts[PR_CRITICAL + 1] = {0};
     for (size_t i = 0; i < document->finding_count; i++) {
         const Finding *finding = &document->findings[i];
         counts[finding->what.severity] += finding->status != FINDING_RECOVERED;

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "document/chart.h"
+#include "document/finding.h"
 #include "document/publishing.h"
 #include "table/table.h"
 
@@ -27,19 +28,6 @@ typedef struct Tile {
     double *trend; /* for a sparkline: evenly spaced, NaN for a gap */
     size_t trend_count;
 } Tile;
-
-typedef enum FindingStatus {
-    FINDING_UNTRACKED, /* no previous report was given */
-    FINDING_NEW,
-    FINDING_ONGOING,
-    FINDING_RECOVERED /* in the previous report only */
-} FindingStatus;
-
-typedef struct Finding {
-    PrFinding what; /* `chart` is the id of a block in this document, or NULL; `url` is safe */
-    const char *source;
-    FindingStatus status;
-} Finding;
 
 /* How one column of a table is shown. Other columns are named by index, or PR_NOT_FOUND. */
 typedef struct ViewColumn {
@@ -178,12 +166,6 @@ typedef struct Document {
     FigureOrigin *figures;
     size_t figure_count;
 } Document;
-
-/* "info", "warning", "critical". */
-const char *severity_name(PrSeverity severity);
-bool severity_parse(const char *name, PrSeverity *severity);
-/* "new", "ongoing", "recovered"; NULL when untracked. */
-const char *finding_status_name(FindingStatus status);
 
 /* Every chart in reading order. The caller frees the array. */
 const Chart **document_charts(const Document *document, size_t *count);

@@ -6,4 +6,7 @@
 
 extern const PrFindingsApi findings_api;
 
+/* The contract is that of PrSourceApi.finding. */
+void findings_add_plain(PrSource *source, const PrFinding *what);
+
 #endif

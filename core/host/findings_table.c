@@ -1,9 +1,6 @@
 #include "host/findings_table.h"
 
-#include "document/document.h"
-#include "text/log.h"
-
-enum { SEVERITY, ID, SUBJECT, MESSAGE, ADVICE, CHART, URL, WEIGHT, COLUMN_COUNT };
+enum { SEVERITY, ID, SUBJECT, MESSAGE, ADVICE, CHART, URL, WEIGHT, ABOUT, CONCERNS, START, END, VALUE, BASELINE, UNIT, GPU_HOURS, MONEY, CURRENCY, SECONDS_PER_RUN, SHARE, COLUMN_COUNT };
 
 static const PrColumn COLUMNS[COLUMN_COUNT] = {
     [SEVERITY] = {.name = "severity", .type = PR_TEXT, .label = "Severity"},
@@ -14,6 +11,18 @@ static const PrColumn COLUMNS[COLUMN_COUNT] = {
     [CHART] = {.name = "chart", .type = PR_TEXT, .label = "Chart"},
     [URL] = {.name = "url", .type = PR_TEXT, .label = "Link"},
     [WEIGHT] = {.name = "weight", .type = PR_REAL, .label = "Weight"},
+    [ABOUT] = {.name = "about", .type = PR_TEXT, .label = "About", .role = PR_ROLE_KEY},
+    [CONCERNS] = {.name = "concerns", .type = PR_TEXT, .label = "Concerns"},
+    [START] = {.name = "start", .type = PR_TIME, .label = "From"},
+    [END] = {.name = "end", .type = PR_TIME, .label = "To"},
+    [VALUE] = {.name = "value", .type = PR_REAL, .label = "Value"},
+    [BASELINE] = {.name = "baseline", .type = PR_REAL, .label = "Baseline"},
+    [UNIT] = {.name = "unit", .type = PR_TEXT, .label = "Unit"},
+    [GPU_HOURS] = {.name = "gpu_hours", .type = PR_REAL, .label = "GPU-hours"},
+    [MONEY] = {.name = "money", .type = PR_REAL, .label = "Cost"},
+    [CURRENCY] = {.name = "currency", .type = PR_TEXT, .label = "Currency"},
+    [SECONDS_PER_RUN] = {.name = "seconds_per_run", .type = PR_REAL, .label = "Time a run", .unit = "s"},
+    [SHARE] = {.name = "share", .type = PR_REAL, .label = "Share", .unit = "ratio"},
 };
 
 const PrTableSpec FINDINGS_TABLE = {.name = "findings",
@@ -28,19 +37,35 @@ static size_t locate(const Schema *schema, size_t field)
     return fits ? column : PR_NOT_FOUND;
 }
 
-void finding_to_row(const PrFinding *finding, const Schema *schema, PrValue *row)
+static PrValue amount(double number)
 {
-    PrSeverity severity =
-        (unsigned)finding->severity > PR_CRITICAL ? PR_CRITICAL : finding->severity;
+    return pr_real(number > 0 ? number : (double)NAN);
+}
+
+void finding_to_row(const Finding *finding, const Schema *schema, PrValue *row)
+{
+    const PrFinding *what = &finding->what;
     const PrValue fields[COLUMN_COUNT] = {
-        [SEVERITY] = pr_text(severity_name(severity)),
-        [ID] = pr_text(log_redact(finding->id)),
-        [SUBJECT] = pr_text(log_redact(finding->subject)),
-        [MESSAGE] = pr_text(log_redact(finding->message)),
-        [ADVICE] = pr_text(log_redact(finding->advice)),
-        [CHART] = pr_text(finding->chart),
-        [URL] = pr_text(log_redact(finding->url)),
-        [WEIGHT] = pr_real(finding->weight),
+        [SEVERITY] = pr_text(severity_name(what->severity)),
+        [ID] = pr_text(what->id),
+        [SUBJECT] = pr_text(what->subject),
+        [MESSAGE] = pr_text(what->message),
+        [ADVICE] = pr_text(what->advice),
+        [CHART] = pr_text(what->chart),
+        [URL] = pr_text(what->url),
+        [WEIGHT] = pr_real(what->weight),
+        [ABOUT] = pr_text(entities_text(finding->about)),
+        [CONCERNS] = pr_text(entities_text(finding->concerns)),
+        [START] = pr_int(finding->start),
+        [END] = pr_int(finding->end),
+        [VALUE] = pr_real(finding->figures.value),
+        [BASELINE] = pr_real(finding->figures.baseline),
+        [UNIT] = pr_text(finding->figures.unit),
+        [GPU_HOURS] = amount(finding->impact.gpu_hours),
+        [MONEY] = amount(finding->impact.money),
+        [CURRENCY] = pr_text(finding->impact.currency),
+        [SECONDS_PER_RUN] = amount(finding->impact.seconds_per_run),
+        [SHARE] = amount(finding->impact.share),
     };
     for (size_t i = 0; i < schema->count; i++) {
         row[i] = pr_null(schema->columns[i].type);
@@ -53,7 +78,7 @@ void finding_to_row(const PrFinding *finding, const Schema *schema, PrValue *row
     }
 }
 
-PrFinding finding_from_row(const Table *table, size_t row)
+Finding finding_from_row(const Table *table, size_t row)
 {
     PrValue fields[COLUMN_COUNT];
     for (size_t field = 0; field < COLUMN_COUNT; field++) {
@@ -68,7 +93,7 @@ PrFinding finding_from_row(const Table *table, size_t row)
                          .advice = fields[ADVICE].text,
                          .chart = fields[CHART].text,
                          .url = fields[URL].text,
-                         .weight = isnan(fields[WEIGHT].real) ? 0 : fields[WEIGHT].real};
+                         .weight = fields[WEIGHT].real};
     severity_parse(fields[SEVERITY].text, &finding.severity);
-    return finding;
+    return finding_plain(finding);
 }

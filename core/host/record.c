@@ -21,6 +21,7 @@ void record_release(SourceRecord *record)
     free(record->health.remarks);
     free(record->health.provenance);
     free(record->paths);
+    arena_release(&record->facts.arena);
     dict_destroy(record->known_paths);
     *record = (SourceRecord){0};
 }
@@ -88,6 +89,7 @@ void record_merge(SourceRecord *record, const SourceRecord *other)
     for (size_t i = 0; i < more->provenance_count; i++) {
         record_add_provenance(record, more->provenance[i]);
     }
+    facts_merge(&record->facts, &other->facts);
     health->bytes += more->bytes;
     health->skipped_rows = skipped_rows;
     health->remarks_left_out += more->remarks_left_out;

@@ -3,12 +3,14 @@
 #define HOST_RECORD_H
 
 #include "document/document.h"
+#include "host/facts.h"
 
 /* The health's arrays are the record's own. */
 typedef struct SourceRecord {
     SourceHealth health;
     const char **paths; /* of health.files, as opened */
     PrDict *known_paths;
+    Facts facts;
     int64_t rows_in_period;
     const char *nothing_found; /* the plugin's message, if it said so */
     bool has_misbehaved;       /* the plugin crashed, hung or misused a call, rather than fail */

@@ -1,8 +1,8 @@
 #include "host/source_calls.h"
 
 #include "base/buffer.h"
+#include "host/finding_calls.h"
 #include "host/source.h"
-#include "host/table_calls.h"
 #include "text/log.h"
 
 static const char *option_text(const PrSource *source, const char *name)
@@ -129,7 +129,7 @@ const PrSourceApi source_api = {
     .count_file = count_file,
     .skip = skip,
     .note = note,
-    .finding = tables_add_finding,
+    .finding = findings_add_plain,
     .print = print,
     .progress = progress,
     .nothing_found = nothing_found,

@@ -11,6 +11,7 @@ struct PrTable {
     const char *name;
     Table *held; /* rows added singly, until they make a batch */
     Sink sink;   /* all zeros if nothing takes the rows */
+    size_t row_count;
     PrValue *row;
     const PrValue **columns;
 };
@@ -122,6 +123,7 @@ static bool add_row(PrTable *table, const PrValue *row)
         }
     }
     table_append_row(table->held, table->row);
+    table->row_count++;
     return table->held->rows < BATCH_ROWS || flush(table);
 }
 
@@ -131,6 +133,7 @@ static bool add_batch(PrTable *table, const PrValue *const *values, size_t row_c
         return false;
     }
     const Schema *schema = &table->held->schema;
+    table->row_count += row_count;
     for (size_t start = 0; table->sink.push != NULL && start < row_count; start += BATCH_ROWS) {
         for (size_t i = 0; i < schema->count; i++) {
             table->columns[i] =
@@ -146,7 +149,7 @@ static bool add_batch(PrTable *table, const PrValue *const *values, size_t row_c
     return true;
 }
 
-void tables_add_finding(PrSource *source, const PrFinding *finding)
+size_t tables_add_finding(PrSource *source, const Finding *finding)
 {
     PrTable *table = find_open(source, FINDINGS_TABLE.name);
     if (table == NULL) {
@@ -154,7 +157,9 @@ void tables_add_finding(PrSource *source, const PrFinding *finding)
                            FINDINGS_TABLE.column_count);
     }
     finding_to_row(finding, &table->held->schema, table->row);
+    size_t row = table->row_count;
     add_row(table, table->row);
+    return row;
 }
 
 void tables_flush(PrSource *source)

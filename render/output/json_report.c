@@ -1,5 +1,6 @@
 /* NAME.json, as docs/data-formats.md describes it. */
 #include "base/buffer.h"
+#include "document/finding_json.h"
 #include "document/report_format.h"
 #include "render/output/output.h"
 #include "time/calendar.h"
@@ -95,22 +96,6 @@ static void put_source(PrJsonWriter *writer, const SourceHealth *source)
         put_provenance(writer, &source->provenance[i]);
     }
     pr_json_close(writer, ']');
-    pr_json_close(writer, '}');
-}
-
-static void put_finding(PrJsonWriter *writer, const Finding *finding)
-{
-    pr_json_open(writer, NULL, '{', PR_JSON_LINE_EACH);
-    pr_json_put_text(writer, "source", finding->source);
-    pr_json_put_text(writer, "id", finding->what.id);
-    pr_json_put_text(writer, "severity", severity_name(finding->what.severity));
-    pr_json_put_text(writer, "status", finding_status_name(finding->status));
-    pr_json_put_text(writer, "subject", finding->what.subject);
-    pr_json_put_text(writer, "message", finding->what.message);
-    pr_json_put_text(writer, "advice", finding->what.advice);
-    pr_json_put_text(writer, "chart", finding->what.chart);
-    pr_json_put_text(writer, "url", finding->what.url);
-    pr_json_put_number(writer, "weight", finding->what.weight);
     pr_json_close(writer, '}');
 }
 
@@ -211,7 +196,7 @@ static void put_report(PrJsonWriter *writer, const Document *document)
     pr_json_close(writer, ']');
     pr_json_open(writer, "findings", '[', PR_JSON_LINE_EACH);
     for (size_t i = 0; i < document->finding_count; i++) {
-        put_finding(writer, &document->findings[i]);
+        finding_put_json(writer, &document->findings[i]);
     }
     pr_json_close(writer, ']');
     put_tiles(writer, document);

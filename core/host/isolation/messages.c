@@ -1,5 +1,6 @@
 #include "host/isolation/messages.h"
 
+#include "host/isolation/carry_facts.h"
 #include "time/calendar.h"
 
 void carry_errand(Wire *wire, Errand *errand)
@@ -170,6 +171,7 @@ void carry_record(Wire *wire, SourceRecord *record)
         wire_text(wire, &origins[i].key);
         wire_text(wire, &origins[i].value);
     }
+    carry_facts(wire, &record->facts);
     wire_text(wire, &record->nothing_found);
     wire_flag(wire, &record->has_misbehaved);
 }

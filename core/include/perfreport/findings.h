@@ -74,13 +74,17 @@ typedef struct PrFindingsApi {
      */
     void (*examined)(PrSource *source, const char *rule, const PrEntity *about);
     /* `rule` should have judged them and could not. That is a finding itself. `reason` is a
-     * sentence. */
+     * sentence. It fails --fail-on at any level. A NULL `rule` stands for all. */
     void (*could_not_examine)(PrSource *source, const char *rule, const PrEntity *about,
                               const char *reason);
     /* `entity` belongs to, or ran on, each of `others`: a job has a user, an account and nodes.
      * `start` and `end` say when, and are 0 for always. */
     void (*relate)(PrSource *source, PrEntity entity, const PrEntity *others, PrTime start,
                    PrTime end);
+    /* `examined`, by a rule that knows the last good level only from the data at hand. `level` is
+     * the present one. An earlier finding holds while that is nearer to its value than to its
+     * baseline, even if the good level has since been deleted from the data. */
+    void (*measured)(PrSource *source, const char *rule, const PrEntity *about, double level);
 } PrFindingsApi;
 
 #endif

@@ -232,7 +232,7 @@ static void compose(Part *part, Composer *composer)
     PrFinding finding = {0};
     for (size_t rank = 0; rank < state->hit_count; rank++) {
         finding = make_finding(part, rank);
-        composer_add_finding(composer, source, finding);
+        composer_add_finding(composer, source, finding_plain(finding));
     }
     size_t left = state->total - state->hit_count;
     if (left > 0) {
@@ -243,7 +243,7 @@ static void compose(Part *part, Composer *composer)
                                                    unit_figure((double)left, NULL),
                                                    pr_plural((int64_t)left), name),
                           .chart = finding.chart};
-        composer_add_finding(composer, source, rest);
+        composer_add_finding(composer, source, finding_plain(rest));
     }
 }
 

@@ -39,12 +39,20 @@ static bool start(Part *part, Wiring *wiring, PrError *error)
     return true;
 }
 
-static void add_results(const SourceState *state, const SourcePlan *source, Composer *composer)
+static void add_findings(const Part *part, Composer *composer)
 {
-    const Table *findings = node_table(state->findings);
-    for (size_t row = 0; findings != NULL && row < findings->rows; row++) {
-        composer_add_finding(composer, source->name, finding_from_row(findings, row));
+    const Table *table = node_table(((const SourceState *)part->state)->findings);
+    const Facts *facts = &part->record->facts;
+    size_t next = 0;
+    for (size_t row = 0; table != NULL && row < table->rows; row++) {
+        bool is_fact = next < facts->reported_count && facts->reported[next].row == row;
+        composer_add_finding(composer, part->definition->scope->name,
+                             is_fact ? facts->reported[next++].finding : finding_from_row(table, row));
     }
+}
+
+static void add_exports(const SourceState *state, const SourcePlan *source, Composer *composer)
+{
     for (size_t i = 0; i < count_tables(source); i++) {
         const PrTableSpec *spec = descriptor_table(source->plugin->descriptor, i);
         const Table *table = state->exports[i] != NULL ? node_table(state->exports[i]) : NULL;
@@ -68,7 +76,8 @@ static void compose(Part *part, Composer *composer)
         composer_add_notice(composer, part->definition, PR_INFO, "Nothing to report",
                             part->record->nothing_found);
     }
-    add_results(part->state, source, composer);
+    add_findings(part, composer);
+    add_exports(part->state, source, composer);
 }
 
 static void release(Part *part)

@@ -159,15 +159,18 @@ void composer_add_view(Composer *composer, const Definition *definition, TableVi
     add_block(composer, definition, (Block){BLOCK_TABLE, .view = view});
 }
 
-void composer_add_finding(Composer *composer, const char *source, PrFinding what)
+void composer_add_finding(Composer *composer, const char *source, Finding finding)
 {
     Document *document = composer->document;
-    what.message = log_redact(what.message != NULL ? what.message : "");
-    what.id = what.id != NULL ? what.id : what.message;
-    what.url = what.url != NULL && url_is_safe(what.url) ? log_redact(what.url) : NULL;
+    PrFinding *what = &finding.what;
+    what->message = what->message != NULL ? what->message : intern_string("");
+    what->id = what->id != NULL ? what->id : what->message;
+    what->url = url_is_safe(what->url) ? what->url : NULL;
+    finding.source = source;
+    finding.since = finding.start;
     document->findings = arena_append(&document->arena, document->findings, document->finding_count,
-                                      sizeof(Finding));
-    document->findings[document->finding_count++] = (Finding){what, .source = source};
+                                      sizeof finding);
+    document->findings[document->finding_count++] = finding;
 }
 
 DataTable *composer_add_data(Composer *composer, const char *name, const Table *table, bool is_bulk)

@@ -41,8 +41,9 @@ void composer_add_chart(Composer *composer, const Definition *definition, Chart 
                         const char *part);
 void composer_add_view(Composer *composer, const Definition *definition, TableView *view);
 
-/* `what.chart` is a name as the source's default report, or else the user's config, would use. */
-void composer_add_finding(Composer *composer, const char *source, PrFinding what);
+/* `what.chart` is a name as the source's default report, or else the user's config, would use.
+ * The finding's lists are borrowed. */
+void composer_add_finding(Composer *composer, const char *source, Finding finding);
 /* For the data formats. The table is borrowed. */
 DataTable *composer_add_data(Composer *composer, const char *name, const Table *table,
                              bool is_bulk);

@@ -277,6 +277,12 @@ static inline void pr_report(PrSource *source, const PrFact *fact)
     pr_host->findings->report(source, fact);
 }
 
+static inline void pr_measured(PrSource *source, const char *rule, const PrEntity *about,
+                               double level)
+{
+    pr_host->findings->measured(source, rule, about, level);
+}
+
 static inline void pr_examined(PrSource *source, const char *rule, const PrEntity *about)
 {
     pr_host->findings->examined(source, rule, about);

@@ -1,0 +1,68 @@
+/* A finding as the report holds it. Text is interned, and NULL where there is none. */
+#ifndef DOCUMENT_FINDING_H
+#define DOCUMENT_FINDING_H
+
+#include "document/entities.h"
+
+typedef enum FindingStatus {
+    FINDING_UNTRACKED, /* the report has neither `history` nor `previous` */
+    FINDING_NEW,
+    FINDING_ONGOING,
+    FINDING_UNCHECKED, /* it held last time, and could not be examined now */
+    FINDING_RECOVERED, /* it held last time, and its rule has now examined it and passed */
+    FINDING_MUTED
+} FindingStatus;
+
+/* The rules of findings that say what the report does not know. The entity "rule" of
+ * RULE_COULD_NOT_CHECK names the rule that could not run. */
+#define RULE_COULD_NOT_CHECK "could-not-check"
+#define RULE_SOURCE_FAILED "source-failed"
+#define RULE_NO_DATA "no-data"
+#define RULE_STALE_DATA "stale-data"
+
+/* PrFact describes the members that it shares. */
+typedef struct Finding {
+    PrFinding what; /* `id` is the rule; `chart` is the id of a block, or NULL; `url` is safe */
+    const char *source;
+    const char *trouble;
+    const PrEntity *about; /* NULL only for a plain finding, which is a sentence and an id */
+    const PrEntity *concerns;
+    PrTime start; /* PR_NULL_INT if unknown, like `end` and `since` */
+    PrTime end;
+    bool has_ended;
+    bool is_good_news;
+    bool is_from_check;
+    PrFigures figures;
+    PrImpact impact;
+    const PrCoincidence *coincidences;
+    PrEvidence evidence;
+    PrSeverity stake;   /* if something could not be checked: the worst that may have been missed */
+    size_t most_listed; /* of its rule's findings, before the rest are folded; 0 for the default */
+
+    FindingStatus status;
+    PrTime since;
+    const char *status_reason; /* why it is unchecked or muted */
+    PrTime muted_until;        /* the last moment, or PR_NULL_INT */
+    size_t folded;             /* in a list for display: how many it stands for, if several */
+} Finding;
+
+/* A finding that says `what`, and about which nothing else is known. */
+Finding finding_plain(PrFinding what);
+/* A copy of the fact, without secrets. Its lists lie in `arena`. */
+Finding finding_from_fact(const PrFact *fact, PrArena *arena);
+/* Says that `rule`, which may be NULL for all, could not judge these entities. */
+Finding finding_could_not_check(const char *rule, const PrEntity *about, const char *reason,
+                                PrArena *arena);
+
+/* Whether it counts for the verdict: it is neither recovered nor muted. */
+bool finding_is_open(const Finding *finding);
+/* Whether it says that something could not be checked. */
+bool finding_is_blind_spot(const Finding *finding);
+
+/* "new", "ongoing" and so on; NULL when untracked. */
+const char *finding_status_name(FindingStatus status);
+/* "info", "warning", "critical". */
+const char *severity_name(PrSeverity severity);
+bool severity_parse(const char *name, PrSeverity *severity);
+
+#endif
