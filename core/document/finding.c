@@ -141,8 +141,9 @@ Finding finding_from_fact(const PrFact *fact, PrArena *arena)
 Finding finding_could_not_check(const char *rule, const PrEntity *about, const char *reason,
                                 PrArena *arena)
 {
-    Finding finding = finding_plain((PrFinding){
-        PR_WARNING, RULE_COULD_NOT_CHECK, .subject = "Could not check", .message = reason, .weight = 1});
+    Finding finding =
+        finding_plain((PrFinding){PR_WARNING, RULE_COULD_NOT_CHECK, .subject = "Could not check",
+                                  .message = reason, .weight = 1});
     finding.about = entities_keep(arena, about, (PrEntity){"rule", rule});
     finding.trouble = intern_string("could not be checked");
     finding.stake = PR_CRITICAL;

@@ -94,7 +94,11 @@ static Finding recovered_finding(const PrJson *old)
                  .message = intern(pr_text_of(message != NULL ? message : "")),
                  .url = url_is_safe(url) ? intern_string(url) : NULL},
         .source = intern_string(json_text(old, "source")),
-        .start = PR_NULL_INT, .end = PR_NULL_INT, .since = PR_NULL_INT, .muted_until = PR_NULL_INT, .figures = {(double)NAN, (double)NAN, NULL},
+        .start = PR_NULL_INT,
+        .end = PR_NULL_INT,
+        .since = PR_NULL_INT,
+        .muted_until = PR_NULL_INT,
+        .figures = {(double)NAN, (double)NAN, NULL},
         .status = FINDING_RECOVERED,
     };
     if (severity != NULL) {

@@ -24,10 +24,9 @@ void facts_add_examination(Facts *facts, Examination examination)
 
 static Finding copy_finding(const Finding *given, PrArena *arena)
 {
-    PrFact fact = {given->what,         given->trouble,  given->about,  given->concerns,
-                   given->start,        given->end,      given->has_ended,
-                   given->is_good_news, &given->figures, given->impact, given->coincidences,
-                   given->evidence};
+    PrFact fact = {given->what,     given->trouble, given->about,        given->concerns,
+                   given->start,    given->end,     given->has_ended,    given->is_good_news,
+                   &given->figures, given->impact,  given->coincidences, given->evidence};
     Finding finding = finding_from_fact(&fact, arena);
     finding.stake = finding_is_blind_spot(&finding) ? PR_CRITICAL : PR_INFO;
     return finding;

@@ -1,6 +1,28 @@
 #include "host/findings_table.h"
 
-enum { SEVERITY, ID, SUBJECT, MESSAGE, ADVICE, CHART, URL, WEIGHT, ABOUT, CONCERNS, START, END, VALUE, BASELINE, UNIT, GPU_HOURS, MONEY, CURRENCY, SECONDS_PER_RUN, SHARE, COLUMN_COUNT };
+enum {
+    SEVERITY,
+    ID,
+    SUBJECT,
+    MESSAGE,
+    ADVICE,
+    CHART,
+    URL,
+    WEIGHT,
+    ABOUT,
+    CONCERNS,
+    START,
+    END,
+    VALUE,
+    BASELINE,
+    UNIT,
+    GPU_HOURS,
+    MONEY,
+    CURRENCY,
+    SECONDS_PER_RUN,
+    SHARE,
+    COLUMN_COUNT
+};
 
 static const PrColumn COLUMNS[COLUMN_COUNT] = {
     [SEVERITY] = {.name = "severity", .type = PR_TEXT, .label = "Severity"},
@@ -21,7 +43,10 @@ static const PrColumn COLUMNS[COLUMN_COUNT] = {
     [GPU_HOURS] = {.name = "gpu_hours", .type = PR_REAL, .label = "GPU-hours"},
     [MONEY] = {.name = "money", .type = PR_REAL, .label = "Cost"},
     [CURRENCY] = {.name = "currency", .type = PR_TEXT, .label = "Currency"},
-    [SECONDS_PER_RUN] = {.name = "seconds_per_run", .type = PR_REAL, .label = "Time a run", .unit = "s"},
+    [SECONDS_PER_RUN] = {.name = "seconds_per_run",
+                         .type = PR_REAL,
+                         .label = "Time a run",
+                         .unit = "s"},
     [SHARE] = {.name = "share", .type = PR_REAL, .label = "Share", .unit = "ratio"},
 };
 

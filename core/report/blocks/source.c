@@ -47,7 +47,8 @@ static void add_findings(const Part *part, Composer *composer)
     for (size_t row = 0; table != NULL && row < table->rows; row++) {
         bool is_fact = next < facts->reported_count && facts->reported[next].row == row;
         composer_add_finding(composer, part->definition->scope->name,
-                             is_fact ? facts->reported[next++].finding : finding_from_row(table, row));
+                             is_fact ? facts->reported[next++].finding
+                                     : finding_from_row(table, row));
     }
 }
 

@@ -168,8 +168,8 @@ void composer_add_finding(Composer *composer, const char *source, Finding findin
     what->url = url_is_safe(what->url) ? what->url : NULL;
     finding.source = source;
     finding.since = finding.start;
-    document->findings = arena_append(&document->arena, document->findings, document->finding_count,
-                                      sizeof finding);
+    document->findings =
+        arena_append(&document->arena, document->findings, document->finding_count, sizeof finding);
     document->findings[document->finding_count++] = finding;
 }
 
