@@ -63,6 +63,8 @@ static bool add_columns(Changepoints *finder, PrError *error)
         {.name = "change", .type = PR_REAL, .unit = "ratio", .better = value.better},
         {.name = "delta", .type = PR_REAL, .unit = value.unit, .better = value.better},
         {.name = "verdict", .type = PR_TEXT},
+        {.name = "change_kind", .type = PR_TEXT},
+        {.name = "until_row", .type = PR_INT},
     };
     schema_add_all(&finder->stage.output, &finder->groups.schema);
     for (size_t i = 0; i < PR_COUNT(added); i++) {
@@ -107,12 +109,21 @@ static bool push(Stage *stage, const Batch *batch, PrError *error)
     return true;
 }
 
-static bool put_change(Changepoints *finder, const Series *series, PrChange change, PrError *error)
+/* The nearest index before `index` that has a value, or `index` if there is none. */
+static size_t previous_of(const Series *series, size_t index)
 {
-    size_t previous = change.index - 1;
-    while (!isfinite(series->values[previous])) {
-        previous--;
+    for (size_t i = index; i-- > 0;) {
+        if (isfinite(series->values[i])) {
+            return i;
+        }
     }
+    return index;
+}
+
+static bool put_change(Changepoints *finder, const Series *series, const char *kind, PrShift change,
+                       PrError *error)
+{
+    size_t previous = previous_of(series, change.index);
     Difference difference =
         difference_between(change.before, change.after, finder->value->column.better, 0);
     size_t width = finder->groups.set.width;
@@ -125,6 +136,8 @@ static bool put_change(Changepoints *finder, const Series *series, PrChange chan
     *cell++ = pr_real(difference.change);
     *cell++ = pr_real(difference.delta);
     *cell++ = pr_text(difference.verdict);
+    *cell++ = pr_text(kind);
+    *cell++ = pr_int((int64_t)change.last);
     for (size_t i = 0; i < finder->context_count; i++) {
         const PrValue *column = finder->held->columns[finder->context[i]];
         *cell++ = column[series->rows[change.index]];
@@ -133,15 +146,32 @@ static bool put_change(Changepoints *finder, const Series *series, PrChange chan
     return stage_put_row(&finder->stage, error);
 }
 
+/* Where a creep levels off, the series changes its course without moving. `end` is where the next
+ * shift starts. */
+static bool put_plateau(Changepoints *finder, const Series *series, PrShift creep, size_t end,
+                        PrError *error)
+{
+    PrShift plateau = {.index = creep.last + 1, .before = creep.after, .after = creep.after};
+    while (plateau.index < end && !isfinite(series->values[plateau.index])) {
+        plateau.index++;
+    }
+    plateau.last = previous_of(series, end);
+    return plateau.index >= end || put_change(finder, series, "plateau", plateau, error);
+}
+
 static bool put_changes(Changepoints *finder, const Series *series, PrError *error)
 {
     size_t count = 0;
-    PrChange *changes = stats_changes(series->values, series->count, &count);
+    PrShift *shifts = stats_shifts(series->values, series->count, &count);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = put_change(finder, series, changes[i], error);
+        size_t end = i + 1 < count ? shifts[i + 1].index : series->count;
+        ok = shifts[i].kind == PR_SHIFT_STEP
+                 ? put_change(finder, series, "step", shifts[i], error)
+                 : put_change(finder, series, "creep", shifts[i], error) &&
+                       put_plateau(finder, series, shifts[i], end, error);
     }
-    free(changes);
+    free(shifts);
     return ok;
 }
 

@@ -105,4 +105,9 @@ double stats_quantile(const double *values, size_t count, double fraction)
     return quantile;
 }
 
-const PrStatsApi stats_api = {.quantile = stats_quantile, .changes = stats_changes};
+const PrStatsApi stats_api = {
+    .quantile = stats_quantile,
+    .changes = stats_changes,
+    .shifts = stats_shifts,
+    .noise = stats_noise,
+};

@@ -1,4 +1,4 @@
-/* Statistics of arrays. The contracts of the first two are those of PrStatsApi. */
+/* Statistics of arrays. The contracts of the first four are those of PrStatsApi. */
 #ifndef STATS_STATS_H
 #define STATS_STATS_H
 
@@ -6,6 +6,8 @@
 
 double stats_quantile(const double *values, size_t count, double fraction);
 PrChange *stats_changes(const double *values, size_t count, size_t *change_count);
+PrShift *stats_shifts(const double *values, size_t count, size_t *shift_count);
+double stats_noise(const double *values, size_t count);
 
 /* Like stats_quantile, for values without NaN, which it reorders. */
 double stats_quantile_in_place(double *values, size_t count, double fraction);

@@ -1,4 +1,4 @@
-"""changepoints: its columns, its rates of false alarms and of detection, and labelled series."""
+"""changepoints: its columns, some shapes, and labelled series. Its rates are in test_shifts.c."""
 import json
 import statistics
 
@@ -27,7 +27,8 @@ def test_columns_and_time_order(stages):
     data = csv_text(["time", "model", "commit", "x"], rows[::-1])
     [change] = stages.records("describe = x better lower\nchangepoints = x by model", data)
     expected = {"model": "m", "row": 16, "before": 10, "after": 12, "change": 0.2, "delta": 2,
-                "verdict": "worse", "time": iso(START + 16), "previous_time": iso(START + 14),
+                "verdict": "worse", "change_kind": "step", "until_row": 30,
+                "time": iso(START + 16), "previous_time": iso(START + 14),
                 "commit": "c16", "previous_commit": "c14", "x": 12, "previous_x": 9.9}
     assert list(change) == list(expected)
     assert_rows([list(change.values())], [list(expected.values())])
@@ -35,25 +36,15 @@ def test_columns_and_time_order(stages):
     assert (change["row"], change["verdict"]) == ("16", "lower")
 
 
-@pytest.mark.parametrize("noise", [
-    lambda rng, shape: rng.normal(size=shape),
-    lambda rng, shape: rng.standard_t(3, shape),
-    lambda rng, shape: rng.standard_cauchy(shape),
-    lambda rng, shape: rng.lognormal(size=shape),
-], ids=["normal", "student", "cauchy", "lognormal"])
-def test_noise_raises_under_one_alarm_in_a_hundred(stages, noise):
-    found = detect(stages, noise(numpy.random.default_rng(1), (400, LENGTH)).round(4).tolist())
-    assert sum(map(bool, found)) < 0.01 * len(found)
-
-
-def test_a_step_of_three_deviations_is_found_within_two_points(stages):
-    rng = numpy.random.default_rng(2)
-    steps = rng.integers(10, LENGTH - 10, 400)
-    series = [(rng.normal(size=LENGTH) + 3 * (numpy.arange(LENGTH) >= step)).round(4).tolist()
-              for step in steps]
-    hits = [any(abs(row - step) <= 2 for row in rows)
-            for rows, step in zip(detect(stages, series), steps)]
-    assert statistics.mean(hits) >= 0.95
+def test_creep_is_a_change_that_a_check_sees(stages):
+    noise = numpy.random.default_rng(4).normal(size=90) / 20
+    values = 50 + numpy.clip(numpy.arange(90) - 30, 0, 30) / 2 + noise
+    data = csv_text(["x"], [[value] for value in values.round(3).tolist()])
+    creep, plateau = stages.records("changepoints = x", data)
+    assert (creep["change_kind"], plateau["change_kind"]) == ("creep", "plateau")
+    assert [int(creep["row"]), int(creep["until_row"])] == pytest.approx([30, 60], abs=1)
+    assert float(creep["change"]) == pytest.approx(0.3, abs=0.02)
+    assert float(plateau["change"]) == 0
 
 
 def test_shapes(stages):
@@ -65,7 +56,10 @@ def test_shapes(stages):
         (step + 8 * (at >= 140), [70, 140]),
         (noise + 8 * ((at >= 50) & (at < 60)), [50, 60]),
         (noise + 1000 * numpy.isin(at, [0, 50, 51, 199]), []),
-        (noise + at / 5, []),
+        (noise + at / 5, [0]), (at / 5, [0]),
+        (noise + 10 * (at // 40), [40, 80, 120, 160]),
+        (noise + 10 * (at // 20 % 2), list(range(20, LENGTH, 20))),
+        (noise + 20 * (at % 7 > 4) + 8 * (at >= 70), [70]),
         (at * 0, []), (at >= 197, [197]), (at[:1], []),
     ]
     assert detect(stages, [(1.0 * values).tolist() for values, _ in shapes]) == [

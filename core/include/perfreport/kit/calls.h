@@ -706,4 +706,14 @@ static inline PrChange *pr_changes(const double *values, size_t count, size_t *c
     return pr_host->stats->changes(values, count, change_count);
 }
 
+static inline PrShift *pr_shifts(const double *values, size_t count, size_t *shift_count)
+{
+    return pr_host->stats->shifts(values, count, shift_count);
+}
+
+static inline double pr_noise(const double *values, size_t count)
+{
+    return pr_host->stats->noise(values, count);
+}
+
 #endif
