@@ -7,7 +7,7 @@ void scene_release(Scene *scene)
     arena_release(&scene->arena);
 }
 
-static const void *copy_items(Scene *scene, const void *items, size_t count, size_t size)
+static void *copy_items(Scene *scene, const void *items, size_t count, size_t size)
 {
     if (items == NULL) {
         return NULL;
@@ -37,6 +37,16 @@ void scene_segment(Scene *scene, Layer layer, Spot from, Spot to, Pen pen)
     const Spot ends[] = {from, to};
     scene_add(scene, (Shape){SHAPE_LINE, layer, pen.color, pen.width, pen.dashed, .spots = ends,
                              .count = PR_COUNT(ends)});
+}
+
+void scene_draw(Scene *scene, Layer layer, Drawing drawing)
+{
+    if (drawing.kind == DRAWING_OUTLINE) {
+        Path *path = &drawing.outline.path;
+        path->steps = copy_items(scene, path->steps, path->count, sizeof *path->steps);
+    }
+    scene_add(scene, (Shape){SHAPE_DRAWING, layer, .count = 1,
+                             .drawing = copy_items(scene, &drawing, 1, sizeof drawing)});
 }
 
 Label label_at(Spot at, Align align, Font font, Color color, const char *text)
@@ -88,6 +98,9 @@ static void paint_shape(cairo_t *canvas, const Shape *shape)
         break;
     case SHAPE_DOTS:
         canvas_dots(canvas, shape->spots, shape->count, shape->size, shape->color);
+        break;
+    case SHAPE_DRAWING:
+        drawing_paint(canvas, shape->drawing);
         break;
     }
 }

@@ -3,7 +3,7 @@
 #define RENDER_CHART_SCENE_H
 
 #include "base/memory.h"
-#include "render/paint/canvas.h"
+#include "render/paint/drawing.h"
 
 /* From back to front. Labels lie over them all. */
 typedef enum Layer {
@@ -23,7 +23,8 @@ typedef enum ShapeKind {
     SHAPE_ROUNDED_BOX,
     SHAPE_LINE,
     SHAPE_POLYGON,
-    SHAPE_DOTS
+    SHAPE_DOTS,
+    SHAPE_DRAWING /* see drawing.h */
 } ShapeKind;
 
 typedef struct Shape {
@@ -36,6 +37,7 @@ typedef struct Shape {
     const Spot *spots;
     size_t count;
     Rect clip;
+    const Drawing *drawing;
 } Shape;
 
 typedef struct Label {
@@ -61,6 +63,8 @@ void scene_release(Scene *scene);
 void scene_add(Scene *scene, Shape shape);
 void scene_box(Scene *scene, Layer layer, Rect box, Color color);
 void scene_segment(Scene *scene, Layer layer, Spot from, Spot to, Pen pen);
+/* Copies the drawing and its path. Whatever else it points to must outlast the scene. */
+void scene_draw(Scene *scene, Layer layer, Drawing drawing);
 
 /* `at.y` is the middle of the line, and `align` says which part of it is at `at.x`. */
 Label label_at(Spot at, Align align, Font font, Color color, const char *text);

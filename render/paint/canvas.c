@@ -1,11 +1,18 @@
 #include "render/paint/canvas.h"
 
+#include "base/buffer.h"
 #include "base/memory.h"
 #include "render/paint/glyphs.h"
 #include "render/paint/raster.h"
 
 /* The time to draw one jagged stroke grows faster than its length, in cairo and in PDF viewers. */
 enum { SEGMENTS_PER_STROKE = 128 };
+
+cairo_status_t canvas_keep_bytes(void *buffer, const unsigned char *bytes, unsigned size)
+{
+    buffer_append(buffer, (PrText){(const char *)bytes, size});
+    return CAIRO_STATUS_SUCCESS;
+}
 
 void canvas_set_color(cairo_t *canvas, Color color)
 {

@@ -21,6 +21,10 @@ typedef struct Pen {
     bool dashed;
 } Pen;
 
+/* A cairo_write_func_t that appends to a PrBuffer. cairo does not report every failed write, so
+ * it writes to memory, which cannot fail. */
+cairo_status_t canvas_keep_bytes(void *buffer, const unsigned char *bytes, unsigned size);
+
 void canvas_set_color(cairo_t *canvas, Color color);
 
 /* One line, whose top is at.y. `align` says which part of it is at at.x. Returns its width. */

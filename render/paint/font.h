@@ -12,6 +12,10 @@ typedef struct Font {
     double size; /* the em */
     Face face;
     bool tabular; /* digits of one width, for columns of figures */
+    /* Text in another typeface than ours, which `face` then has no say in. */
+    const char *families; /* in order of preference, with commas between; NULL for ours */
+    int weight;           /* as in CSS: 400 is regular and 700 bold */
+    bool italic;
 } Font;
 
 /* Loads the fonts, which otherwise happens on first use. Meant for a thread of its own. */

@@ -37,8 +37,9 @@ cairo_t *picture_create(double width, double height, double scale, Color backgro
     if (!fonts_check(error)) {
         return NULL;
     }
-    cairo_surface_t *surface = cairo_image_surface_create(
-        CAIRO_FORMAT_RGB24, (int)ceil(width * scale), (int)ceil(height * scale));
+    cairo_format_t format = background.alpha < UINT8_MAX ? CAIRO_FORMAT_ARGB32 : CAIRO_FORMAT_RGB24;
+    cairo_surface_t *surface =
+        cairo_image_surface_create(format, (int)ceil(width * scale), (int)ceil(height * scale));
     cairo_t *canvas = cairo_create(surface);
     cairo_surface_destroy(surface);
     if (cairo_status(canvas) == CAIRO_STATUS_NO_MEMORY) {
@@ -151,18 +152,27 @@ static void encode(cairo_surface_t *surface, PrBuffer *png)
     end_chunk(png, begin_chunk(png, "IEND"));
 }
 
+bool picture_check(cairo_t *canvas, PrError *error)
+{
+    cairo_status_t status = cairo_status(canvas);
+    if (status == CAIRO_STATUS_SUCCESS) {
+        status = cairo_surface_status(cairo_get_target(canvas));
+    }
+    return status == CAIRO_STATUS_SUCCESS ||
+           error_set(error, "cannot paint a picture: %s", cairo_status_to_string(status));
+}
+
 bool picture_finish(cairo_t *canvas, PrBuffer *png, PrError *error)
 {
     cairo_surface_t *surface = cairo_get_target(canvas);
     cairo_surface_flush(surface);
-    cairo_status_t status = cairo_status(canvas);
-    if (status == CAIRO_STATUS_SUCCESS) {
-        status = cairo_surface_status(surface);
-    }
-    if (status == CAIRO_STATUS_SUCCESS) {
+    bool ok = picture_check(canvas, error);
+    if (ok && cairo_image_surface_get_format(surface) == CAIRO_FORMAT_RGB24) {
         encode(surface, png);
+    } else if (ok && cairo_surface_write_to_png_stream(surface, canvas_keep_bytes, png) !=
+                         CAIRO_STATUS_SUCCESS) {
+        mem_exhausted();
     }
     cairo_destroy(canvas);
-    return status == CAIRO_STATUS_SUCCESS ||
-           error_set(error, "cannot paint a picture: %s", cairo_status_to_string(status));
+    return ok;
 }

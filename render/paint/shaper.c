@@ -161,9 +161,21 @@ static double add_run(ShapedLine *line, PangoGlyphItem *item, const char *text, 
     return pen;
 }
 
+static void choose_face(Font font)
+{
+    if (font.families == NULL) {
+        pango_layout_set_font_description(shaper.layout, shaper.faces[font.face]);
+        return;
+    }
+    PangoFontDescription *face = describe(font.families, (PangoWeight)font.weight);
+    pango_font_description_set_style(face, font.italic ? PANGO_STYLE_ITALIC : PANGO_STYLE_NORMAL);
+    pango_layout_set_font_description(shaper.layout, face);
+    pango_font_description_free(face);
+}
+
 static void lay_out(Font font, PrText text)
 {
-    pango_layout_set_font_description(shaper.layout, shaper.faces[font.face]);
+    choose_face(font);
     pango_layout_set_attributes(shaper.layout, shaper.features[font.tabular]);
     pango_layout_set_text(shaper.layout, text.data, (int)text.size);
 }
@@ -193,6 +205,10 @@ const ShapedLine *shaper_line(Font font, const char *text)
     lock();
     buffer_clear(&shaper.key);
     buffer_add_char(&shaper.key, (char)('A' + font.face * 2 + font.tabular));
+    if (font.families != NULL) {
+        buffer_format(&shaper.key, "%s %d %d", font.families, font.weight, font.italic);
+    }
+    buffer_add_char(&shaper.key, '\0');
     buffer_append(&shaper.key, line);
     size_t known = dict_count(shaper.keys);
     size_t number = dict_add(shaper.keys, buffer_text(&shaper.key));
@@ -205,11 +221,32 @@ const ShapedLine *shaper_line(Font font, const char *text)
     return shaped;
 }
 
-bool shaper_has_fonts(void)
+static const FcFontSet *installed_fonts(void)
 {
     lock();
-    FcFontSet *installed = FcConfigGetFonts(NULL, FcSetSystem);
+    const FcFontSet *installed = FcConfigGetFonts(NULL, FcSetSystem);
     unlock();
+    return installed;
+}
+
+bool shaper_has_family(const char *family)
+{
+    const FcFontSet *installed = installed_fonts();
+    for (int i = 0; installed != NULL && i < installed->nfont; i++) {
+        FcChar8 *name = NULL;
+        for (int n = 0;
+             FcPatternGetString(installed->fonts[i], FC_FAMILY, n, &name) == FcResultMatch; n++) {
+            if (FcStrCmpIgnoreCase(name, (const FcChar8 *)family) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool shaper_has_fonts(void)
+{
+    const FcFontSet *installed = installed_fonts();
     if (installed == NULL || installed->nfont == 0) {
         return false;
     }

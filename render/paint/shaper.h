@@ -31,6 +31,8 @@ enum { SHAPER_MAX_LINE_BYTES = 4096 };
 /* The result lasts as long as the process. The font's size is ignored. */
 const ShapedLine *shaper_line(Font font, const char *text);
 
+/* Whether a typeface of this name is installed. */
+bool shaper_has_family(const char *family);
 /* Whether plain letters and digits have glyphs. */
 bool shaper_has_fonts(void);
 

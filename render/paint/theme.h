@@ -2,14 +2,8 @@
 #ifndef RENDER_PAINT_THEME_H
 #define RENDER_PAINT_THEME_H
 
+#include "base/color.h"
 #include "document/document.h"
-
-typedef struct Color {
-    uint8_t red;
-    uint8_t green;
-    uint8_t blue;
-    uint8_t alpha; /* 255 is opaque */
-} Color;
 
 enum { COLOR_HEX_SIZE = sizeof "#rrggbb" };
 
