@@ -32,7 +32,7 @@ Font columns_cell_font(double size, const TableView *view, size_t column, size_t
 {
     bool judged = view_verdict(view, column, row) != VERDICT_NEUTRAL;
     PrType type = view->table->schema.columns[view->columns[column].column].type;
-    return (Font){size, judged ? FACE_BOLD : FACE_REGULAR, type != PR_TEXT};
+    return (Font){size, judged ? FACE_BOLD : FACE_REGULAR, .tabular = type != PR_TEXT};
 }
 
 static double widest_word(Font font, const char *text)
