@@ -5,7 +5,7 @@
 
 #include "document/mark.h"
 
-#include <perfreport/types.h>
+#include <perfreport/findings.h>
 
 typedef enum AxisKind {
     AXIS_NUMBER,
@@ -23,6 +23,7 @@ typedef struct Axis {
     double max;
     const char **categories;
     size_t category_count;
+    size_t *highlights; /* NULL, or for each category as a series has it */
 } Axis;
 
 /* A NaN y is a gap. `low` and `high` are NaN, or the range around y: the extremes of the rows
@@ -69,6 +70,9 @@ typedef struct Series {
     const char **hover; /* NULL, or per point NULL or lines of "label: value" */
     Box *boxes;
     size_t box_count;
+    bool has_error_bars;   /* which `low` and `high` are the ends of */
+    const PrEntity *about; /* its facet and color columns, by name */
+    size_t highlight;      /* 0, or the place among the findings of the first that is about it */
 } Series;
 
 /* A labelled line across the plot. */
@@ -77,6 +81,8 @@ typedef struct Rule {
     const char *label;
 } Rule;
 
+/* A panel with several marks, or with two y axes, is a chain of layers. Only the first has a title,
+ * thresholds and annotations. */
 typedef struct Panel {
     const char *title;
     const Mark *mark;
@@ -93,6 +99,8 @@ typedef struct Panel {
     size_t threshold_count;
     Rule *annotations; /* at an x value */
     size_t annotation_count;
+    struct Panel *overlay;  /* the next layer, or NULL */
+    bool is_on_second_axis; /* `y` lies to the right; never so in the first layer */
 } Panel;
 
 /* Panels share the x axis and one legend, in which series of one name appear once. */
@@ -110,5 +118,11 @@ typedef struct Chart {
     bool half_width; /* may sit beside its neighbour */
     double height;   /* of one panel in CSS pixels; 0 leaves it to the layout */
 } Chart;
+
+/* Adds a sentence to the note, unless it is there already. */
+void chart_add_note(Chart *chart, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* NULL if it has none. */
+const Axis *panel_second_axis(const Panel *panel);
 
 #endif

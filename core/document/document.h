@@ -29,6 +29,13 @@ typedef struct Tile {
     size_t trend_count;
 } Tile;
 
+/* Something that was done or happened, from an [events] section. */
+typedef struct Event {
+    PrTime time;
+    const char *text;
+    const char *origin; /* the section's name */
+} Event;
+
 /* How one column of a table is shown. Other columns are named by index, or PR_NOT_FOUND. */
 typedef struct ViewColumn {
     size_t column;
@@ -51,6 +58,8 @@ typedef struct TableView {
     size_t shown_rows; /* the first so many rows of `table` */
     size_t total_rows; /* if more, the output says that the table was cut */
     const PrZone *zone;
+    const bool *highlights; /* NULL, or for each shown row whether a finding is about it */
+    size_t added_rows;      /* the last so many are shown for that reason alone */
 } TableView;
 
 typedef enum BlockKind {
@@ -157,6 +166,8 @@ typedef struct Document {
     size_t tile_count;
     Finding *findings; /* most important first; recovered ones last */
     size_t finding_count;
+    Event *events; /* oldest first, and of all time */
+    size_t event_count;
     Section *sections;
     size_t section_count;
     SourceHealth *sources;

@@ -65,6 +65,11 @@ Verdict view_verdict(const TableView *view, size_t column, size_t row)
     return text_equal(verdict, "worse") ? VERDICT_WORSE : VERDICT_NEUTRAL;
 }
 
+bool view_is_highlighted(const TableView *view, size_t row)
+{
+    return view->highlights != NULL && view->highlights[row];
+}
+
 double view_bar_scale(const TableView *view, size_t column)
 {
     double largest = 0;
@@ -108,6 +113,10 @@ const char *view_cut_text(const TableView *view)
     if (view->total_rows <= view->shown_rows) {
         return NULL;
     }
-    return intern_format("First %s of %s rows", unit_figure((double)view->shown_rows, NULL),
-                         unit_figure((double)view->total_rows, NULL));
+    const char *added = view->added_rows > 0
+                            ? intern_format(", and %zu more that findings name", view->added_rows)
+                            : "";
+    return intern_format("First %s of %s rows%s",
+                         unit_figure((double)(view->shown_rows - view->added_rows), NULL),
+                         unit_figure((double)view->total_rows, NULL), added);
 }

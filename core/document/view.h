@@ -16,6 +16,8 @@ PrValue view_value(const TableView *view, size_t column, size_t row, PrType *typ
 /* A safe URL, or NULL. */
 const char *view_link(const TableView *view, size_t column, size_t row);
 Verdict view_verdict(const TableView *view, size_t column, size_t row);
+/* Whether a finding is about the row. */
+bool view_is_highlighted(const TableView *view, size_t row);
 /* What a full in-cell bar stands for; 0 if there is none to draw. Visits every shown row. */
 double view_bar_scale(const TableView *view, size_t column);
 /* Fills `values` from a sparkline cell and returns how many. */

@@ -35,6 +35,7 @@ typedef struct SectionType {
     const char *kind;
     const PrOption *options;
     bool reads_rows; /* it takes `from` and stage lines */
+    bool needs_from; /* without that it reads none, and not a source's main table */
 } SectionType;
 
 /* What a plan needs from the code that will run it. */

@@ -160,7 +160,9 @@ static bool link_side(const Plan *plan, Definition *definition, SideInput side, 
 
 bool plan_link_definition(Plan *plan, Definition *definition, PrError *error)
 {
-    if (!definition->type->reads_rows) {
+    const SectionType *type = definition->type;
+    if (!type->reads_rows ||
+        (type->needs_from && options_text(&definition->options, "from") == NULL)) {
         return true;
     }
     if (!link_inputs(plan, definition, error)) {

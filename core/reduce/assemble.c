@@ -4,7 +4,7 @@
 #include "base/dict.h"
 #include "base/intern.h"
 #include "plan/template.h"
-#include "reduce/crowd.h"
+
 #include "reduce/panel.h"
 #include "table/unit.h"
 #include "text/text.h"
@@ -57,6 +57,45 @@ static const char *chart_note(const ChartSpec *spec, const Split *split)
     }
     const char *text = buffer_intern(&note);
     return text[0] != '\0' ? text : NULL;
+}
+
+/* A track of the split with a bar of this measure that stands for several rows, or NULL. */
+static const Track *find_combined(const ChartSpec *spec, const Split *split, size_t measure)
+{
+    for (size_t t = 0; spec->measures[measure].reduction->is_combined && t < split->track_count;
+         t++) {
+        const Reducer *reducer = &split->tracks[t]->reducer;
+        for (size_t i = 0; i < reducer->count; i++) {
+            if (reducer->tallies[i * reducer->value_count + measure].count > 1) {
+                return split->tracks[t];
+            }
+        }
+    }
+    return NULL;
+}
+
+/* Whoever gave both `combine` and a title has said it in their own words. */
+static void add_combining_note(Chart *chart, const Collection *collection, const Split *split)
+{
+    const ChartSpec *spec = collection->spec;
+    if (options_text(spec->options, "combine") != NULL &&
+        options_text(spec->options, "title") != NULL) {
+        return;
+    }
+    bool are_alike = true;
+    for (size_t m = 1; m < spec->measure_count; m++) {
+        are_alike &= !spec->measures[m].reduction->is_combined ||
+                     measure_combine(spec, m, split->tracks[0]) ==
+                         measure_combine(spec, 0, split->tracks[0]);
+    }
+    for (size_t m = 0; m < spec->measure_count; m++) {
+        const Track *track = find_combined(spec, split, m);
+        if (track != NULL) {
+            const char *label = column_label(spec_measure_column(spec, m));
+            chart_add_note(chart, "Each bar%s%s is the %s of its rows.", are_alike ? "" : " of ",
+                           are_alike ? "" : label, combine_noun(measure_combine(spec, m, track)));
+        }
+    }
 }
 
 /* Boxes without an x stand in a row, one for each series. */
@@ -127,6 +166,10 @@ static int compare_tracks(const void *a, const void *b)
     if (first->facet != second->facet) {
         return first->facet < second->facet ? -1 : 1;
     }
+    if (first->unit != second->unit) {
+        return strcmp(first->unit != NULL ? first->unit : "",
+                      second->unit != NULL ? second->unit : "");
+    }
     return (first->color > second->color) - (first->color < second->color);
 }
 
@@ -136,8 +179,8 @@ static void add_facet(Chart *chart, PanelPlan *plan, PrArena *arena)
     plan->measure_count = spec->has_panel_each ? 1 : spec->measure_count;
     for (size_t m = 0; m < spec->measure_count; m += plan->measure_count) {
         plan->first_measure = m;
-        Panel panel = panel_make(plan, arena);
-        if (panel.series_count > 0) {
+        Panel panel;
+        if (panel_make(&panel, plan, arena)) {
             chart->panels = arena_append(arena, chart->panels, chart->panel_count, sizeof panel);
             chart->panels[chart->panel_count++] = panel;
         }
@@ -149,6 +192,7 @@ static void add_panels(Chart *chart, const Collection *collection, const Split *
 {
     PanelPlan plan = {collection, &chart->x, .cell_width = series_cell_width(collection, split)};
     plan.y_label = split_text(collection->spec, split, "y_label");
+    plan.y2_label = split_text(collection->spec, split, "y2_label");
     if (collection->spec->reduction->x_role == X_MEASURED) {
         plan.bins = histogram_bins(collection->spec, split, &chart->x);
     }
@@ -157,15 +201,26 @@ static void add_panels(Chart *chart, const Collection *collection, const Split *
         plan.tracks = split->tracks + start;
         plan.track_count = 1;
         while (start + plan.track_count < split->track_count &&
-               plan.tracks[plan.track_count]->facet == plan.tracks[0]->facet) {
+               plan.tracks[plan.track_count]->facet == plan.tracks[0]->facet &&
+               plan.tracks[plan.track_count]->unit == plan.tracks[0]->unit) {
             plan.track_count++;
         }
         add_facet(chart, &plan, arena);
     }
 }
 
+/* Panels of unlike units never do. Lanes of flags have no axis to share. */
 static bool shares_y(const ChartSpec *spec, const Chart *chart)
 {
+    const Axis *first = NULL;
+    for (const Panel *panel = chart->panels; panel < chart->panels + chart->panel_count; panel++) {
+        if (panel->mark->statistic != STATISTIC_STATES) {
+            first = first != NULL ? first : &panel->y;
+            if (panel->y.unit != first->unit) {
+                return false;
+            }
+        }
+    }
     if (options_text(spec->options, "share_y") != NULL) {
         return options_flag(spec->options, "share_y");
     }
@@ -204,7 +259,7 @@ Chart *chart_assemble(const Collection *collection, const Split *split, PrArena 
     add_panels(chart, collection, split, arena);
     chart->columns = columns_of(spec, chart);
     chart->share_y = shares_y(spec, chart);
-    crowd_tame(chart, arena);
+    add_combining_note(chart, collection, split);
     return chart;
 }
 

@@ -7,7 +7,7 @@
 #include "table/value.h"
 
 enum {
-    MOST_CATEGORIES = 2000,
+    MOST_CATEGORIES = 5000,
     MOST_STATES = 100,
     MOST_ANNOTATIONS = 200,
     MOST_NOTES = 250000,
@@ -24,6 +24,24 @@ static void add_columns(ColumnList *list, const size_t *columns, size_t count)
     }
 }
 
+static void add_inputs_of_spec(Collection *collection)
+{
+    const ChartSpec *spec = collection->spec;
+    for (const Measure *own = spec->measures; own < spec->measures + spec->measure_count; own++) {
+        add_columns(&collection->inputs, &own->column, 1);
+        collection->has_tallies |= own->reduction->holding == HOLD_TALLIES;
+        collection->has_specks |= own->reduction->holding == HOLD_SPECKS;
+    }
+    add_columns(&collection->inputs, spec->band.items, spec->band.count);
+    add_columns(&collection->inputs, &spec->guide, spec->guide != PR_NOT_FOUND);
+    collection->factors = mem_allocate(collection->inputs.count, sizeof(double));
+    for (size_t i = 0; i < collection->inputs.count; i++) {
+        collection->factors[i] = i < spec->measure_count
+                                     ? spec->measures[i].factor
+                                     : spec_companion_factor(spec, collection->inputs.items[i]);
+    }
+}
+
 Collection *collection_create(const ChartSpec *spec)
 {
     Collection *collection = mem_allocate(1, sizeof *collection);
@@ -34,11 +52,8 @@ Collection *collection_create(const ChartSpec *spec)
     add_columns(&collection->keys, spec->split.items, spec->split.count);
     add_columns(&collection->keys, spec->facet.items, spec->facet.count);
     add_columns(&collection->keys, spec->color.items, spec->color.count);
-    for (size_t i = 0; i < spec->measure_count; i++) {
-        add_columns(&collection->inputs, &spec->measures[i].column, 1);
-    }
-    add_columns(&collection->inputs, spec->band.items, spec->band.count);
-    add_columns(&collection->inputs, &spec->guide, spec->guide != PR_NOT_FOUND);
+    add_columns(&collection->keys, &spec->unit_column, spec->unit_column != PR_NOT_FOUND);
+    add_inputs_of_spec(collection);
 
     Schema hover = {0};
     for (size_t i = 0; i < spec->hover.count; i++) {
@@ -65,6 +80,8 @@ void collection_destroy(Collection *collection)
     free(collection->keys.items);
     free(collection->inputs.items);
     free(collection->splits);
+    free(collection->loose_tracks);
+    free(collection->factors);
     free(collection->tracks);
     free(collection->key);
     free(collection->numbers);
@@ -196,7 +213,7 @@ static void hold_specks(const Collection *collection, Track *track, Speck speck,
     for (size_t i = 0; i < spec->measure_count; i++) {
         Cloud *cloud = &track->clouds[i];
         speck.y = collection->numbers[i][row].real;
-        if (!isfinite(speck.y)) {
+        if (!isfinite(speck.y) || spec->measures[i].reduction->holding != HOLD_SPECKS) {
             continue;
         }
         if (cloud->count == CLOUD_MOST_SPECKS) {
@@ -240,16 +257,17 @@ static bool add_row(Collection *collection, const Batch *batch, size_t row, PrEr
     }
     keep_remarks(spec, track, x, batch, row);
     Speck at = {.x = x, .note = keep_note(collection, batch, row)};
-    if (spec->reduction->holding == HOLD_TALLIES) {
+    if (collection->has_tallies) {
         hold_tallies(collection, track, at, row);
-    } else if (spec->reduction->holding == HOLD_VALUES) {
-        hold_values(collection, track, (size_t)x, row);
-    } else if (spec->reduction->holding == HOLD_SPECKS) {
-        hold_specks(collection, track, at, row);
-    } else {
-        return hold_states(collection, track, x, batch, row, error);
     }
-    return true;
+    if (collection->has_specks) {
+        hold_specks(collection, track, at, row);
+    }
+    if (spec->reduction->holding == HOLD_VALUES) {
+        hold_values(collection, track, (size_t)x, row);
+    }
+    return spec->reduction->holding != HOLD_STATES ||
+           hold_states(collection, track, x, batch, row, error);
 }
 
 /* Whether the rows of a split differ in one key, and leave nothing behind but their tallies. */
@@ -257,7 +275,7 @@ static bool is_only_tallied(const Collection *collection, const Split *split)
 {
     const ChartSpec *spec = collection->spec;
     bool has_remarks = spec->annotate != PR_NOT_FOUND || spec->unit_column != PR_NOT_FOUND;
-    return spec->reduction->holding == HOLD_TALLIES && collection->keys.count == 1 &&
+    return collection->has_tallies && !collection->has_specks && collection->keys.count == 1 &&
            spec->hover.count == 0 && !has_remarks && split->x_column != PR_NOT_FOUND &&
            split->x_kind != AXIS_CATEGORY;
 }
@@ -293,7 +311,8 @@ static void convert_inputs(Collection *collection, const Batch *batch)
         size_t column = collection->inputs.items[i];
         PrType type = collection->spec->schema.columns[column].type;
         collection->numbers[i] = batch->columns[column];
-        if (type == PR_REAL) {
+        double factor = collection->factors[i];
+        if (type == PR_REAL && factor == 1) {
             continue;
         }
         if (collection->converted == NULL) {
@@ -302,7 +321,7 @@ static void convert_inputs(Collection *collection, const Batch *batch)
         }
         PrValue *reals = collection->converted + i * BATCH_ROWS;
         for (size_t row = 0; row < batch->rows; row++) {
-            reals[row].real = value_number(type, batch->columns[column][row]);
+            reals[row].real = factor * value_number(type, batch->columns[column][row]);
         }
         collection->numbers[i] = reals;
     }
@@ -318,39 +337,6 @@ bool collection_push(Collection *collection, const Batch *batch, PrError *error)
         }
     }
     return true;
-}
-
-/* Lines may each keep their own detail; cells and stacks must line up. */
-static double common_width(const ChartSpec *spec, const Split *split)
-{
-    double width = 0;
-    for (size_t i = 0; !spec->mark->is_thin && i < split->track_count; i++) {
-        width = fmax(width, split->tracks[i]->reducer.width);
-    }
-    return width;
-}
-
-static void finish_reducer(Track *track, size_t measure_count, double width)
-{
-    Reducer *reducer = &track->reducer;
-    reducer_finish(reducer, width);
-    for (size_t entry = 0; entry < reducer->count; entry++) {
-        for (size_t i = 0; i < measure_count; i++) {
-            tally_merge(&track->totals[i], &reducer->tallies[entry * reducer->value_count + i]);
-        }
-    }
-}
-
-void collection_finish(Collection *collection)
-{
-    for (size_t s = 0;
-         collection->spec->reduction->holding == HOLD_TALLIES && s < collection->split_count; s++) {
-        Split *split = collection->splits[s];
-        double width = common_width(collection->spec, split);
-        for (size_t i = 0; i < split->track_count; i++) {
-            finish_reducer(split->tracks[i], collection->spec->measure_count, width);
-        }
-    }
 }
 
 const char *key_label(const ChartSpec *spec, const ColumnList *columns, const PrValue *values)

@@ -15,7 +15,7 @@ typedef struct Values {
 
 typedef struct Split Split;
 
-/* The rows with one value of the split, facet and color columns. */
+/* The rows with one value of the split, facet, color and unit columns. */
 typedef struct Track {
     Split *split;
     PrValue *keys; /* of those columns, in that order */
@@ -54,12 +54,17 @@ typedef struct Collection {
     Table *notes;      /* the hover columns; a note is a row's number here */
     Split **splits;
     size_t split_count;
+    Track **loose_tracks; /* with annotations but no values; after collection_finish */
+    size_t loose_track_count;
+    bool has_tallies;
+    bool has_specks;
 
     PrDict *split_numbers;
     PrDict *track_numbers;
     Track **tracks;
     Track *latest;
     PrValue *key;
+    double *factors;         /* for each input, to the unit that it is drawn in */
     const PrValue **numbers; /* for each input, the batch as reals */
     PrValue *converted;
 } Collection;

@@ -4,8 +4,10 @@
 #include "base/dict.h"
 #include "base/intern.h"
 #include "plan/template.h"
+#include "reduce/annotations.h"
 #include "reduce/position.h"
 #include "table/unit.h"
+#include "table/value.h"
 #include "text/text.h"
 
 typedef struct Statistics {
@@ -37,13 +39,6 @@ const char *measure_title(const ChartSpec *spec, size_t measure, Tally totals, c
     PrError unused;
     template_expand(spec->measures[measure].title, fill_statistic, &statistics, &title, &unused);
     return title != NULL ? intern_string(title) : column_label(column);
-}
-
-const char *measure_unit(const ChartSpec *spec, size_t measure, const Track *track)
-{
-    const char *unit = intern_string(options_text(spec->options, "unit"));
-    unit = unit == NULL && track != NULL ? track->unit : unit;
-    return unit != NULL ? unit : spec_measure_column(spec, measure)->unit;
 }
 
 static Tally totals_of(const PanelPlan *plan, size_t measure)
@@ -92,57 +87,92 @@ static const char *color_label(const ChartSpec *spec, const Track *track)
     return key_label(spec, &spec->color, track->keys + spec->split.count + spec->facet.count);
 }
 
-static const Mark *mark_of(const PanelPlan *plan)
+static const Mark *mark_of(const ChartSpec *spec, size_t measure)
+{
+    const Mark *mark = spec->measures[measure].mark;
+    bool is_flag = spec_measure_column(spec, measure)->type == PR_BOOL;
+    return mark->for_flags != NULL && is_flag && spec->has_panel_each ? mark->for_flags : mark;
+}
+
+/* The measures of a panel that share an axis. */
+typedef struct AxisContent {
+    size_t first;
+    size_t count;
+    Tally totals;
+    bool are_whole;
+    bool are_thin;
+} AxisContent;
+
+static AxisContent axis_content(const PanelPlan *plan, bool is_second)
 {
     const ChartSpec *spec = plan->collection->spec;
-    bool is_flag = spec_measure_column(spec, plan->first_measure)->type == PR_BOOL;
-    return spec->mark->for_flags != NULL && is_flag && spec->has_panel_each ? spec->mark->for_flags
-                                                                            : spec->mark;
+    AxisContent content = {.totals = EMPTY_TALLY, .are_whole = true, .are_thin = true};
+    for (size_t m = plan->first_measure; m < plan->first_measure + plan->measure_count; m++) {
+        const Measure *measure = &spec->measures[m];
+        if (measure->is_on_second_axis == is_second) {
+            Tally own = totals_of(plan, m);
+            tally_merge(&content.totals, &own);
+            content.first = content.count++ == 0 ? m : content.first;
+            content.are_whole &=
+                spec_measure_column(spec, m)->type == PR_INT && measure->factor == 1;
+            content.are_thin &= measure->mark->is_thin;
+        }
+    }
+    return content;
 }
 
 /* Keeps a steady series from filling its panel with noise. */
-static void widen(Axis *axis, const PanelPlan *plan)
+static void widen(Axis *axis, Tally totals, double least_range)
 {
-    Tally totals = EMPTY_TALLY;
-    for (size_t i = 0; i < plan->measure_count; i++) {
-        Tally own = totals_of(plan, plan->first_measure + i);
-        tally_merge(&totals, &own);
-    }
     double middle = totals.min / 2 + totals.max / 2;
-    double least = options_number(plan->collection->spec->options, "least_range") * fabs(middle);
+    double least = least_range * fabs(middle);
     if (totals.max - totals.min < least && isnan(axis->min) && isnan(axis->max)) {
         axis->min = middle - least / 2;
         axis->max = middle + least / 2;
     }
 }
 
-static Axis y_axis(const PanelPlan *plan, bool has_title)
+static Axis y_axis(const PanelPlan *plan, bool is_second, bool has_title)
 {
     const ChartSpec *spec = plan->collection->spec;
-    Axis axis = {
-        .label = plan->y_label, .log = options_flag(spec->options, "log_y"), .whole = true};
     const Reduction *reduction = spec->reduction;
+    AxisContent content = axis_content(plan, is_second);
+    Axis axis = {.label = is_second ? plan->y2_label : plan->y_label,
+                 .unit = measure_unit(spec, content.first, plan->tracks[0]),
+                 .log = options_flag(spec->options, is_second ? "log_y2" : "log_y"),
+                 .whole = content.are_whole};
     if (reduction->x_role == X_MEASURED) {
         axis.label = axis.label != NULL ? axis.label : reduction->y_label;
         axis.unit = intern_string(reduction->y_unit);
         axis.whole = axis.unit == NULL;
-    } else {
-        axis.unit = measure_unit(spec, plan->first_measure, plan->tracks[0]);
-        for (size_t i = 0; i < plan->measure_count; i++) {
-            axis.whole =
-                axis.whole && spec_measure_column(spec, plan->first_measure + i)->type == PR_INT;
-        }
     }
     bool is_unnamed = !has_title && options_text(spec->options, "title") != NULL;
-    if (axis.label == NULL && is_unnamed && plan->measure_count == 1) {
-        axis.label = column_label(spec_measure_column(spec, plan->first_measure));
+    if (axis.label == NULL && content.count == 1 && plan->measure_count > 1) {
+        axis.label = title_of(plan, content.first);
+    } else if (axis.label == NULL && content.count == 1 && is_unnamed) {
+        axis.label = column_label(spec_measure_column(spec, content.first));
     }
-    axis.min = option_in_unit(spec->options, "min", axis.unit);
-    axis.max = option_in_unit(spec->options, "max", axis.unit);
-    if (spec->mark->is_thin && reduction->x_role != X_MEASURED) {
-        widen(&axis, plan);
+    axis.min = option_in_unit(spec->options, is_second ? "y2_min" : "min", axis.unit);
+    axis.max = option_in_unit(spec->options, is_second ? "y2_max" : "max", axis.unit);
+    if (content.are_thin && reduction->x_role != X_MEASURED) {
+        widen(&axis, content.totals, options_number(spec->options, "least_range"));
     }
     return axis;
+}
+
+static const PrEntity *entities_of(const Collection *collection, const Track *track, PrArena *arena)
+{
+    const ChartSpec *spec = collection->spec;
+    size_t count = spec->facet.count + spec->color.count;
+    PrEntity *entities = arena_allocate(arena, count + 1, sizeof *entities);
+    for (size_t i = 0; i < count; i++) {
+        size_t key = spec->split.count + i;
+        const PrColumn *column = &spec->schema.columns[collection->keys.items[key]];
+        PrBuffer name = {0};
+        value_append_exact(&name, column->type, track->keys[key], spec->zone);
+        entities[i] = (PrEntity){column->name, buffer_intern(&name)};
+    }
+    return entities;
 }
 
 static bool is_dotted(const ChartSpec *spec, const Track *track)
@@ -167,41 +197,23 @@ static void add_series(Panel *panel, const Series *series, PrArena *arena)
     panel->series[panel->series_count++] = *series;
 }
 
-static void add_strand(Panel *panel, const PanelPlan *plan, Strand strand, const char *measure_name,
-                       PrArena *arena)
+static void add_strand(Panel *layer, Strand strand, const char *measure_name, PrArena *arena)
 {
-    const ChartSpec *spec = plan->collection->spec;
+    const ChartSpec *spec = strand.collection->spec;
+    const Measure *measure = &spec->measures[strand.measure];
     Series series = {.name = join(color_label(spec, strand.track), measure_name),
-                     .dots = is_dotted(spec, strand.track)};
+                     .dots = is_dotted(spec, strand.track),
+                     .has_error_bars = spec->has_error_bars && strand.measure == 0,
+                     .about = entities_of(strand.collection, strand.track, arena)};
     const Reduction *reduction =
-        panel->mark == spec->mark ? spec->reduction : reduction_of(STATISTIC_FLAGS);
+        layer->mark == measure->mark ? measure->reduction : reduction_of(STATISTIC_FLAGS);
     reduction->make(&series, &strand, arena);
-    add_series(panel, &series, arena);
-    Series guide = {.name = series.name};
-    if (spec->guide != PR_NOT_FOUND && strand.measure == 0 && mark_is_line(panel->mark) &&
+    add_series(layer, &series, arena);
+    Series guide = {.name = series.name, .about = series.about};
+    if (spec->guide != PR_NOT_FOUND && strand.measure == 0 && mark_is_line(layer->mark) &&
         series_make_guide(&guide, &strand, arena)) {
-        add_series(panel, &guide, arena);
+        add_series(layer, &guide, arena);
     }
-}
-
-static void add_annotations(Panel *panel, const PanelPlan *plan, PrArena *arena)
-{
-    const ChartSpec *spec = plan->collection->spec;
-    rules_place(spec->options, "annotation", plan->x, spec->zone, arena, &panel->annotations,
-                &panel->annotation_count);
-    PrDict *seen = dict_create();
-    for (size_t t = 0; t < plan->track_count; t++) {
-        for (size_t i = 0; i < plan->tracks[t]->annotation_count; i++) {
-            const Rule *rule = &plan->tracks[t]->annotations[i];
-            size_t known = dict_count(seen);
-            if (dict_add(seen, (PrText){(const char *)rule, sizeof *rule}) == known) {
-                panel->annotations =
-                    arena_append(arena, panel->annotations, panel->annotation_count, sizeof *rule);
-                panel->annotations[panel->annotation_count++] = *rule;
-            }
-        }
-    }
-    dict_destroy(seen);
 }
 
 static void name_states(Panel *panel, const Split *split, PrArena *arena)
@@ -215,32 +227,60 @@ static void name_states(Panel *panel, const Split *split, PrArena *arena)
     }
 }
 
-Panel panel_make(const PanelPlan *plan, PrArena *arena)
+/* Lines that lie over stacked bars or areas are no part of the stack. */
+static Panel start_layer(const PanelPlan *plan, size_t measure, const char *title)
 {
     const ChartSpec *spec = plan->collection->spec;
-    Panel panel = {.title = panel_title(plan),
-                   .mark = mark_of(plan),
+    const Mark *mark = mark_of(spec, measure);
+    bool is_second = spec->measures[measure].is_on_second_axis;
+    return (Panel){.mark = mark,
+                   .y = y_axis(plan, is_second, title != NULL),
                    .markers = options_flag(spec->options, "markers"),
                    .step = options_flag(spec->options, "step"),
-                   .stacked = options_flag(spec->options, "stacked"),
-                   .horizontal = options_flag(spec->options, "horizontal")};
-    panel.y = y_axis(plan, panel.title != NULL);
+                   .stacked = options_flag(spec->options, "stacked") && mark->is_from_zero,
+                   .horizontal = options_flag(spec->options, "horizontal"),
+                   .is_on_second_axis = is_second};
+}
+
+/* The layer with the measure's mark and axis, which may be new. */
+static Panel *find_layer(Panel *panel, const PanelPlan *plan, size_t measure, PrArena *arena)
+{
+    const ChartSpec *spec = plan->collection->spec;
+    Panel *layer = panel;
+    while (layer->mark != mark_of(spec, measure) ||
+           layer->is_on_second_axis != spec->measures[measure].is_on_second_axis) {
+        if (layer->overlay == NULL) {
+            layer->overlay = arena_allocate(arena, 1, sizeof *layer);
+            *layer->overlay = start_layer(plan, measure, panel->title);
+        }
+        layer = layer->overlay;
+    }
+    return layer;
+}
+
+bool panel_make(Panel *panel, const PanelPlan *plan, PrArena *arena)
+{
+    const ChartSpec *spec = plan->collection->spec;
+    const char *title = panel_title(plan);
+    *panel = start_layer(plan, plan->first_measure, title);
+    panel->title = title;
+    bool has_values = false;
     for (size_t m = plan->first_measure; m < plan->first_measure + plan->measure_count; m++) {
         const char *name = spec->has_panel_each ? NULL : title_of(plan, m);
         for (size_t t = 0; t < plan->track_count; t++) {
             if (plan->tracks[t]->totals[m].count > 0) {
-                add_strand(
-                    &panel, plan,
-                    (Strand){plan->collection, plan->tracks[t], m, plan->cell_width, plan->bins},
-                    name, arena);
+                Strand strand = {plan->collection, plan->tracks[t], m, plan->cell_width,
+                                 plan->bins};
+                add_strand(find_layer(panel, plan, m, arena), strand, name, arena);
+                has_values = true;
             }
         }
     }
-    if (!panel.mark->has_lanes) {
-        rules_place(spec->options, "threshold", &panel.y, spec->zone, arena, &panel.thresholds,
-                    &panel.threshold_count);
+    if (!panel->mark->has_lanes) {
+        rules_place(spec->options, "threshold", &panel->y, spec->zone, arena, &panel->thresholds,
+                    &panel->threshold_count);
     }
-    add_annotations(&panel, plan, arena);
-    name_states(&panel, plan->tracks[0]->split, arena);
-    return panel;
+    annotations_add(panel, plan, arena);
+    name_states(panel, plan->tracks[0]->split, arena);
+    return has_values;
 }

@@ -8,8 +8,9 @@
 typedef struct PanelPlan {
     const Collection *collection;
     const Axis *x;
-    const char *y_label;  /* the config's, or NULL */
-    Track *const *tracks; /* of one facet; at least one */
+    const char *y_label; /* the config's, or NULL */
+    const char *y2_label;
+    Track *const *tracks; /* of one facet and unit; at least one */
     size_t track_count;
     size_t first_measure;
     size_t measure_count;
@@ -17,12 +18,10 @@ typedef struct PanelPlan {
     Bins bins; /* of a histogram */
 } PanelPlan;
 
-/* A panel without series if none of them has a value. */
-Panel panel_make(const PanelPlan *plan, PrArena *arena);
+/* False if none of the measures has a value. */
+bool panel_make(Panel *panel, const PanelPlan *plan, PrArena *arena);
 
 /* The measure's title, with {mean}, {min} and {max} filled in; else its column's label. */
 const char *measure_title(const ChartSpec *spec, size_t measure, Tally totals, const char *unit);
-/* The unit that the config gives, else the track's, else the column's. `track` may be NULL. */
-const char *measure_unit(const ChartSpec *spec, size_t measure, const Track *track);
 
 #endif

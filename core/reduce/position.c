@@ -2,6 +2,7 @@
 
 #include "base/intern.h"
 #include "number/scan.h"
+#include "reduce/measures.h"
 #include "table/unit.h"
 #include "table/value.h"
 #include "text/text.h"
@@ -30,13 +31,8 @@ static double text_in_unit(PrText text, const char *unit)
     if (quantity.unit == NULL || text_equal(quantity.unit, unit)) {
         return quantity.number;
     }
-    UnitMeaning from = unit_meaning(quantity.unit);
-    UnitMeaning to = unit_meaning(unit);
-    if (unit == NULL) {
-        return quantity.number * from.in_base;
-    }
-    bool is_alike = from.family == to.family && from.family != UNIT_PLAIN;
-    return is_alike ? quantity.number * from.in_base / to.in_base : (double)NAN;
+    return quantity.number * (unit != NULL ? conversion_factor(quantity.unit, unit)
+                                           : unit_meaning(quantity.unit).in_base);
 }
 
 double option_in_unit(const Options *options, const char *key, const char *unit)

@@ -9,6 +9,22 @@ enum { STEPS_IN_A_GAP = 5, MOST_STATE_CELLS = 2048, LONE_TIME_CELL_S = 3600 };
 
 static const Point NO_POINT = {(double)NAN, (double)NAN, (double)NAN, (double)NAN};
 
+const char *measure_unit(const ChartSpec *spec, size_t measure, const Track *track)
+{
+    const Measure *own = &spec->measures[measure];
+    bool is_fixed = own->is_on_second_axis || options_text(spec->options, "unit") != NULL;
+    return !is_fixed && track->unit != NULL ? track->unit : own->unit;
+}
+
+Combine measure_combine(const ChartSpec *spec, size_t measure, const Track *track)
+{
+    if (!spec->measures[measure].reduction->is_combined) {
+        return COMBINE_MEAN;
+    }
+    return combine_choose(options_text(spec->options, "combine"),
+                          spec_measure_column(spec, measure), measure_unit(spec, measure, track));
+}
+
 /* An option that is a distance along x; NaN if unset. */
 static double distance_option(const ChartSpec *spec, const Split *split, const char *key)
 {
@@ -42,11 +58,14 @@ static double state_cell_width(const Collection *collection, const Split *split)
 /* Bars take the least step, so that none overlap. */
 static double reduced_cell_width(const ChartSpec *spec, const Split *split)
 {
+    bool has_bars = false;
+    for (size_t i = 0; i < spec->measure_count; i++) {
+        has_bars = has_bars || spec->measures[i].reduction->is_combined;
+    }
     double width = 0;
     for (size_t i = 0; i < split->track_count; i++) {
         const Reducer *reducer = &split->tracks[i]->reducer;
-        double step =
-            usual_step(reducer->xs, reducer->count, spec->reduction->is_combined ? 0 : 0.5);
+        double step = usual_step(reducer->xs, reducer->count, has_bars ? 0 : 0.5);
         width = step > 0 && (width == 0 || step < width) ? step : width;
     }
     return width;
@@ -127,17 +146,35 @@ static double gap_of(const Strand *strand)
     return STEPS_IN_A_GAP * (reducer->width > 0 ? fmax(step, split->grid.step) : step);
 }
 
-static Point line_point(const Strand *strand, size_t entry, size_t input)
+/* Gives the first measure's point its band or error. Of rows that are added, those are added too.
+ */
+static bool add_band(Point *point, const Strand *strand, const Tally *tallies, Combine combine)
 {
     const ChartSpec *spec = strand->collection->spec;
+    const Tally *band = tallies + spec->measure_count;
+    if (spec->band.count == 0 || band[0].count == 0 || band[spec->band.count - 1].count == 0) {
+        return false;
+    }
+    bool is_sum = combine == COMBINE_SUM;
+    if (spec->band.count == 1) {
+        double error = is_sum ? fabs(band->sum) : fmax(fabs(band->min), fabs(band->max));
+        point->low = point->y - error;
+        point->high = point->y + error;
+    } else {
+        point->low = is_sum ? band[0].sum : band[0].min;
+        point->high = is_sum ? band[1].sum : band[1].max;
+    }
+    return true;
+}
+
+static Point line_point(const Strand *strand, size_t entry, size_t input)
+{
     const Reducer *reducer = &strand->track->reducer;
     const Tally *tallies = &reducer->tallies[entry * reducer->value_count];
-    const Tally *band = tallies + spec->measure_count;
     Point point = point_at(reducer->xs[entry], tally_mean(&tallies[input]));
-    if (spec->band.count > 0 && input == 0 && band[0].count > 0 && band[1].count > 0) {
-        point.low = band[0].min;
-        point.high = band[1].max;
-    } else if (tallies[input].count > (reducer->width > 0 ? 0 : 1)) {
+    bool has_band = input == 0 && (add_band(&point, strand, tallies, COMBINE_MEAN) ||
+                                   strand->collection->spec->has_error_bars);
+    if (!has_band && tallies[input].count > (reducer->width > 0 ? 0 : 1)) {
         point.low = tallies[input].min;
         point.high = tallies[input].max;
     }
@@ -197,14 +234,19 @@ void series_make_cells(Series *series, const Strand *strand, PrArena *arena)
 {
     double width = strand->cell_width;
     const Reducer *reducer = &strand->track->reducer;
-    bool is_bar = strand->collection->spec->reduction->is_combined;
+    const ChartSpec *spec = strand->collection->spec;
+    Combine combine = measure_combine(spec, strand->measure, strand->track);
+    bool takes_band = strand->measure == 0 && spec->measures[0].reduction->is_combined;
     series->folded = reducer->width > 0;
     series->width = series->folded ? fmax(reducer->width, width) : width;
     make_room(series, strand, reducer->count, arena);
     for (size_t i = 0; i < reducer->count; i++) {
         const Tally *tally = &reducer->tallies[i * reducer->value_count + strand->measure];
         if (tally->count > 0) {
-            Point point = point_at(reducer->xs[i], is_bar ? tally->sum : tally_mean(tally));
+            Point point = point_at(reducer->xs[i], combine_tally(combine, tally));
+            if (takes_band) {
+                add_band(&point, strand, tally, combine);
+            }
             add_point(series, strand, point, reducer->notes[i]);
         }
     }

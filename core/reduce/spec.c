@@ -1,13 +1,12 @@
 #include "reduce/spec.h"
 
+#include "base/intern.h"
 #include "base/memory.h"
 #include "plan/template.h"
-#include "reduce/column_item.h"
+#include "reduce/measures.h"
 #include "reduce/position.h"
 #include "table/value.h"
 #include "text/text.h"
-
-enum { MOST_IMPLIED_MEASURES = 24 };
 
 const PrOption CHART_OPTIONS[] = {
     {.name = "type", .fallback = "line"},
@@ -15,6 +14,8 @@ const PrOption CHART_OPTIONS[] = {
     {.name = "note"},
     {.name = "x", .type = PR_OPTION_LIST},
     {.name = "y", .type = PR_OPTION_LIST},
+    {.name = "y2", .type = PR_OPTION_LIST},
+    {.name = "types", .type = PR_OPTION_LIST},
     {.name = "color", .type = PR_OPTION_LIST},
     {.name = "colors", .type = PR_OPTION_LIST},
     {.name = "panels", .type = PR_OPTION_FLAG},
@@ -30,6 +31,8 @@ const PrOption CHART_OPTIONS[] = {
     {.name = "horizontal", .type = PR_OPTION_FLAG},
     {.name = "log_x", .type = PR_OPTION_FLAG},
     {.name = "log_y", .type = PR_OPTION_FLAG},
+    {.name = "log_y2", .type = PR_OPTION_FLAG},
+    {.name = "error", .type = PR_OPTION_LIST},
     {.name = "band", .type = PR_OPTION_LIST},
     {.name = "guide"},
     {.name = "dots", .type = PR_OPTION_LIST},
@@ -38,6 +41,9 @@ const PrOption CHART_OPTIONS[] = {
     {.name = "least_range", .type = PR_OPTION_NUMBER, .min = 0, .max = 2},
     {.name = "x_label"},
     {.name = "y_label"},
+    {.name = "y2_min"},
+    {.name = "y2_max"},
+    {.name = "y2_label"},
     {.name = "unit"},
     {.name = "unit_column"},
     {.name = "threshold", .type = PR_OPTION_LINES},
@@ -47,11 +53,13 @@ const PrOption CHART_OPTIONS[] = {
     {.name = "bins", .type = PR_OPTION_INTEGER, .min = 1, .max = 1000},
     {.name = "span"},
     {.name = "gap"},
+    {.name = "combine", .choices = "sum, mean, min, max"},
+    {.name = "most", .type = PR_OPTION_INTEGER, .min = 1, .max = 50000},
     {.name = "min_series", .type = PR_OPTION_INTEGER, .min = 0, .max = 1e6},
     {0},
 };
 
-static bool locate(const ChartSpec *spec, const char *key, PrError *error)
+bool spec_locate(const ChartSpec *spec, const char *key, PrError *error)
 {
     return error_locate(error, options_place(spec->options, key));
 }
@@ -66,35 +74,60 @@ static bool check_quantity(const ChartSpec *spec, const char *key, PrError *erro
                     "'%s' takes a number, with a unit if you like, not '%s'", key, text);
 }
 
-static const Mark *find_mark(const Mark *const *marks, const char *name, PrError *error)
+/* Fails if `key` is given though `is_allowed` is false. */
+static bool check_allowed(const ChartSpec *spec, const char *key, bool is_allowed,
+                          const char *where, PrError *error)
 {
-    Suggestion suggestion = {.typed = name};
-    for (; *marks != NULL; marks++) {
-        if (text_equal((*marks)->name, name)) {
-            return *marks;
-        }
-        suggest_offer(&suggestion, (*marks)->name);
-    }
-    error_set(error, "'%s' is no type of chart%s", name, suggest_hint(&suggestion));
-    return NULL;
+    return is_allowed || options_text(spec->options, key) == NULL ||
+           error_at(error, options_place(spec->options, key), "'%s' cannot be used with %s", key,
+                    where);
 }
 
-bool spec_read(ChartSpec *spec, const Mark *const *marks, PrError *error)
+static bool check_combinations(const ChartSpec *spec, PrError *error)
 {
-    spec->mark = find_mark(marks, options_text(spec->options, "type"), error);
+    const char *type = intern_format("'type = %s'", spec->mark->name);
+    bool is_upright = !options_flag(spec->options, "horizontal");
+    return check_allowed(spec, "y2", spec->mark->can_mix, type, error) &&
+           check_allowed(spec, "types", spec->mark->can_mix, type, error) &&
+           check_allowed(spec, "error", spec->mark->can_mix, type, error) &&
+           check_allowed(spec, "y2", is_upright, "'horizontal'", error) &&
+           check_allowed(spec, "types", is_upright, "'horizontal'", error) &&
+           check_allowed(spec, "y2", !options_flag(spec->options, "panels"), "'panels'", error) &&
+           check_allowed(spec, "error", !options_flag(spec->options, "stacked"), "'stacked'",
+                         error) &&
+           check_allowed(spec, "band", !spec->has_error_bars, "'error'", error);
+}
+
+static const char *band_key(const ChartSpec *spec)
+{
+    return spec->has_error_bars ? "error" : "band";
+}
+
+static bool check_band(const ChartSpec *spec, PrError *error)
+{
+    size_t count = 0;
+    options_list(spec->options, band_key(spec), &count);
+    return count == 0 || count == 2 || (count == 1 && spec->has_error_bars) ||
+           error_at(error, options_place(spec->options, band_key(spec)),
+                    "'%s' takes %stwo columns: the low one and the high one", band_key(spec),
+                    spec->has_error_bars ? "one column, or " : "");
+}
+
+bool spec_read(ChartSpec *spec, PrError *error)
+{
+    static const char *const QUANTITIES[] = {"min", "max", "y2_min", "y2_max", "span", "gap"};
+    spec->mark = mark_find(spec->marks, options_text(spec->options, "type"), error);
     if (spec->mark == NULL) {
-        return locate(spec, "type", error);
+        return spec_locate(spec, "type", error);
     }
     spec->reduction = reduction_of(spec->mark->statistic);
     spec->is_optional = options_flag(spec->options, "optional");
-    size_t band_count = 0;
-    options_list(spec->options, "band", &band_count);
-    if (band_count != 0 && band_count != 2) {
-        error_set(error, "'band' takes two columns: the low one and the high one");
-        return locate(spec, "band", error);
+    spec->has_error_bars = options_text(spec->options, "error") != NULL;
+    bool ok = check_band(spec, error) && check_combinations(spec, error);
+    for (size_t i = 0; ok && i < PR_COUNT(QUANTITIES); i++) {
+        ok = check_quantity(spec, QUANTITIES[i], error);
     }
-    return check_quantity(spec, "min", error) && check_quantity(spec, "max", error) &&
-           check_quantity(spec, "span", error) && check_quantity(spec, "gap", error) &&
+    return ok &&
            rules_check(spec->options, "threshold", &(Axis){.kind = AXIS_NUMBER}, spec->zone, error);
 }
 
@@ -113,6 +146,13 @@ void spec_release(ChartSpec *spec)
 const PrColumn *spec_measure_column(const ChartSpec *spec, size_t measure)
 {
     return &spec->schema.columns[spec->measures[measure].column];
+}
+
+double spec_companion_factor(const ChartSpec *spec, size_t column)
+{
+    const char *from = spec->schema.columns[column].unit;
+    const char *to = spec->measure_count > 0 ? spec_measure_column(spec, 0)->unit : NULL;
+    return from != NULL && to != NULL ? conversion_factor(from, to) : 1;
 }
 
 AxisKind spec_axis_kind(const ChartSpec *spec, size_t column)
@@ -143,7 +183,7 @@ static bool list_has(const ColumnList *list, size_t column)
     return false;
 }
 
-static bool is_in_use(const ChartSpec *spec, size_t column)
+bool spec_uses(const ChartSpec *spec, size_t column)
 {
     return list_has(&spec->xs, column) || list_has(&spec->split, column) ||
            list_has(&spec->facet, column) || list_has(&spec->color, column) ||
@@ -154,7 +194,7 @@ static void add_key_columns(const ChartSpec *spec, ColumnList *list)
 {
     for (size_t i = 0; i < spec->schema.count; i++) {
         const PrColumn *column = &spec->schema.columns[i];
-        if (column->role == PR_ROLE_KEY && column->type != PR_TIME && !is_in_use(spec, i)) {
+        if (column->role == PR_ROLE_KEY && column->type != PR_TIME && !spec_uses(spec, i)) {
             list_add(list, i);
         }
     }
@@ -171,7 +211,7 @@ static bool bind_list(ChartSpec *spec, const char *key, ColumnList *list, PrErro
         } else if (schema_require(&spec->schema, names[i], &column, error)) {
             list_add(list, column);
         } else if (!spec->is_optional || list != &spec->hover) {
-            return locate(spec, key, error);
+            return spec_locate(spec, key, error);
         }
     }
     return true;
@@ -182,7 +222,7 @@ static bool bind_one(const ChartSpec *spec, const char *key, size_t *column, PrE
     const char *name = options_text(spec->options, key);
     *column = PR_NOT_FOUND;
     return name == NULL || schema_require(&spec->schema, name, column, error) ||
-           locate(spec, key, error);
+           spec_locate(spec, key, error);
 }
 
 static size_t implied_x(const ChartSpec *spec)
@@ -218,106 +258,38 @@ static bool bind_x(ChartSpec *spec, PrError *error)
             list_add(&spec->xs, column);
         }
     }
-    return spec->xs.count > 0 || locate(spec, "x", error);
+    return spec->xs.count > 0 || spec_locate(spec, "x", error);
 }
 
-static void add_measure(ChartSpec *spec, Measure measure)
+bool spec_require_number(const ChartSpec *spec, size_t column, PrError *error)
 {
-    spec->measures = mem_append(spec->measures, spec->measure_count, sizeof measure);
-    spec->measures[spec->measure_count++] = measure;
+    const PrColumn *own = &spec->schema.columns[column];
+    return type_is_number(own->type) ||
+           error_set(error, "'%s' holds %s, but a %s chart needs numbers here", own->name,
+                     type_name(own->type), spec->mark->name);
 }
 
-static void add_numeric_columns(ChartSpec *spec)
+/* A companion is drawn on the axis of the first measure. Without a unit, it has that one's. */
+static bool check_companion(const ChartSpec *spec, const char *key, size_t column, PrError *error)
 {
-    for (size_t i = 0; i < spec->schema.count; i++) {
-        const PrColumn *column = &spec->schema.columns[i];
-        if (!type_is_number(column->type) || column->role != PR_ROLE_VALUE || is_in_use(spec, i)) {
-            continue;
-        }
-        if (spec->measure_count < MOST_IMPLIED_MEASURES) {
-            add_measure(spec, (Measure){.column = i});
-        } else {
-            spec->measures_left_out++;
-        }
+    if (!spec_require_number(spec, column, error)) {
+        return spec_locate(spec, key, error);
     }
-}
-
-static bool require_number(const ChartSpec *spec, size_t index, PrError *error)
-{
-    const PrColumn *column = &spec->schema.columns[index];
-    return type_is_number(column->type) ||
-           error_set(error, "'%s' holds %s, but a %s chart needs numbers here", column->name,
-                     type_name(column->type), spec->mark->name);
-}
-
-static bool bind_measures(ChartSpec *spec, PrError *error)
-{
-    bool counts_x =
-        spec->reduction->x_role == X_MEASURED && options_text(spec->options, "x") != NULL;
-    const char *key = counts_x ? "x" : "y";
-    size_t count = 0;
-    const char *const *items = options_list(spec->options, key, &count);
-    for (size_t i = 0; i < count; i++) {
-        ColumnItem item = column_item_parse(items[i], &spec->schema);
-        Measure measure = {.title = item.prefix};
-        if (text_equal(items[i], "*")) {
-            add_numeric_columns(spec);
-        } else if (schema_require(&spec->schema, item.name, &measure.column, error)) {
-            if (spec->reduction->holding != HOLD_STATES &&
-                !require_number(spec, measure.column, error)) {
-                return locate(spec, key, error);
-            }
-            add_measure(spec, measure);
-        } else if (!spec->is_optional) {
-            return locate(spec, key, error);
-        }
-    }
-    if (count == 0) {
-        add_numeric_columns(spec);
-    }
-    if (spec->measure_count == 0 && !spec->is_optional) {
-        error_set(error, "the table has no numeric column to draw");
-        return locate(spec, key, error);
-    }
-    return true;
+    return !isnan(spec_companion_factor(spec, column)) ||
+           error_at(error, options_place(spec->options, key),
+                    "'%s' is in %s, so it cannot go with '%s', which is in %s",
+                    spec->schema.columns[column].name, spec->schema.columns[column].unit,
+                    spec_measure_column(spec, 0)->name, spec_measure_column(spec, 0)->unit);
 }
 
 static bool check_companions(const ChartSpec *spec, PrError *error)
 {
     for (size_t i = 0; i < spec->band.count; i++) {
-        if (!require_number(spec, spec->band.items[i], error)) {
-            return locate(spec, "band", error);
+        if (!check_companion(spec, band_key(spec), spec->band.items[i], error)) {
+            return false;
         }
     }
-    return spec->guide == PR_NOT_FOUND || require_number(spec, spec->guide, error) ||
-           locate(spec, "guide", error);
-}
-
-static bool wants_panel_each(const ChartSpec *spec)
-{
-    if (spec->mark->has_lanes) {
-        return spec->color.count > 0 || spec->measure_count == 1;
-    }
-    if (options_text(spec->options, "panels") != NULL) {
-        return options_flag(spec->options, "panels") || spec->measure_count == 1;
-    }
-    bool differ = spec->color.count > 0 || spec->measure_count == 1;
-    for (size_t i = 0; i < spec->measure_count; i++) {
-        const PrColumn *column = spec_measure_column(spec, i);
-        differ = differ || column->unit != spec_measure_column(spec, 0)->unit ||
-                 (column->type == PR_BOOL && spec->mark->for_flags != NULL);
-    }
-    return differ;
-}
-
-/* Flags need no names, and so can be folded as numbers are. */
-static void prefer_flags(ChartSpec *spec)
-{
-    bool are_flags = spec->reduction->holding == HOLD_STATES;
-    for (size_t i = 0; i < spec->measure_count; i++) {
-        are_flags = are_flags && spec_measure_column(spec, i)->type == PR_BOOL;
-    }
-    spec->reduction = are_flags ? reduction_of(STATISTIC_FLAGS) : spec->reduction;
+    return spec->guide == PR_NOT_FOUND || check_companion(spec, "guide", spec->guide, error);
 }
 
 static bool check_template(const ChartSpec *spec, const char *key, PrError *error)
@@ -335,7 +307,7 @@ static bool check_template(const ChartSpec *spec, const char *key, PrError *erro
                   error->message);
         error_mark(error, PR_ERROR_UNKNOWN_COLUMN);
     }
-    return ok || locate(spec, key, error);
+    return ok || spec_locate(spec, key, error);
 }
 
 static bool check_annotations(const ChartSpec *spec, PrError *error)
@@ -348,18 +320,15 @@ static bool check_annotations(const ChartSpec *spec, PrError *error)
 bool spec_bind(ChartSpec *spec, const Schema *schema, PrError *error)
 {
     schema_add_all(&spec->schema, schema);
-    bool ok = bind_one(spec, "guide", &spec->guide, error) && bind_x(spec, error) &&
-              bind_list(spec, "split", &spec->split, error) &&
-              bind_list(spec, "facet", &spec->facet, error) &&
-              bind_list(spec, "color", &spec->color, error) &&
-              bind_list(spec, "band", &spec->band, error) &&
-              bind_list(spec, "hover", &spec->hover, error) &&
-              bind_one(spec, "annotate", &spec->annotate, error) &&
-              bind_one(spec, "unit_column", &spec->unit_column, error) &&
-              bind_measures(spec, error) && check_companions(spec, error) &&
-              check_annotations(spec, error) && check_template(spec, "title", error) &&
-              check_template(spec, "note", error) && check_template(spec, "y_label", error);
-    prefer_flags(spec);
-    spec->has_panel_each = ok && wants_panel_each(spec);
-    return ok;
+    return bind_one(spec, "guide", &spec->guide, error) && bind_x(spec, error) &&
+           bind_list(spec, "split", &spec->split, error) &&
+           bind_list(spec, "facet", &spec->facet, error) &&
+           bind_list(spec, "color", &spec->color, error) &&
+           bind_list(spec, band_key(spec), &spec->band, error) &&
+           bind_list(spec, "hover", &spec->hover, error) &&
+           bind_one(spec, "annotate", &spec->annotate, error) &&
+           bind_one(spec, "unit_column", &spec->unit_column, error) && measures_bind(spec, error) &&
+           check_companions(spec, error) && check_annotations(spec, error) &&
+           check_template(spec, "title", error) && check_template(spec, "note", error) &&
+           check_template(spec, "y_label", error) && check_template(spec, "y2_label", error);
 }

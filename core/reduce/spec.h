@@ -18,15 +18,22 @@ typedef struct ColumnList {
 typedef struct Measure {
     size_t column;
     const char *title; /* as written; or NULL */
+    const Mark *mark;
+    const Reduction *reduction;
+    bool is_on_second_axis;
+    const char *unit; /* as it is drawn */
+    double factor;    /* from the column's unit to that */
 } Measure;
 
-/* Start with `options` and `zone`. Single columns are PR_NOT_FOUND when not given. */
+/* Start with `options`, `zone` and `marks`. Single columns are PR_NOT_FOUND when not given. */
 typedef struct ChartSpec {
     const Options *options;
     const PrZone *zone;
-    const Mark *mark;
+    const Mark *const *marks;
+    const Mark *mark; /* the chart's `type` */
     const Reduction *reduction;
     bool is_optional;
+    bool has_error_bars;
 
     Schema schema;
     ColumnList xs; /* candidates; none for a histogram, or a box without `x` */
@@ -38,18 +45,26 @@ typedef struct ChartSpec {
     ColumnList facet;
     ColumnList color;
     ColumnList hover;
-    ColumnList band; /* none, or low and high */
+    ColumnList band; /* or the error: none, one that goes either way, or low and high */
     size_t guide;
     size_t annotate;
     size_t unit_column;
 } ChartSpec;
 
 /* Checks what can be checked without the columns. */
-bool spec_read(ChartSpec *spec, const Mark *const *marks, PrError *error);
+bool spec_read(ChartSpec *spec, PrError *error);
 bool spec_bind(ChartSpec *spec, const Schema *schema, PrError *error);
 void spec_release(ChartSpec *spec);
 
+/* Whether the column has a part other than being drawn. */
+bool spec_uses(const ChartSpec *spec, size_t column);
+bool spec_require_number(const ChartSpec *spec, size_t column, PrError *error);
+/* Says that the error lies at the line `key`. Returns false. */
+bool spec_locate(const ChartSpec *spec, const char *key, PrError *error);
+
 const PrColumn *spec_measure_column(const ChartSpec *spec, size_t measure);
+/* What a band, error or guide column is multiplied by, to be in the unit of the first measure. */
+double spec_companion_factor(const ChartSpec *spec, size_t column);
 /* The axis that this column makes as x. */
 AxisKind spec_axis_kind(const ChartSpec *spec, size_t column);
 

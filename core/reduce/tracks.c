@@ -78,13 +78,24 @@ static size_t capacity_for(const Collection *collection, size_t track_count)
     return capacity;
 }
 
+/* Whether rows of one x stay apart, as the markers of a line or the points of a scatter do. */
+static bool shows_each_row(const ChartSpec *spec)
+{
+    bool are_thin = spec->mark->is_thin;
+    for (size_t i = 0; i < spec->measure_count; i++) {
+        are_thin = are_thin && spec->measures[i].mark->is_thin;
+    }
+    bool is_scatter = spec->has_error_bars && !spec->mark->is_continuous;
+    return are_thin && (is_scatter || options_flag(spec->options, "markers"));
+}
+
 /* For the values in collection->key. */
 static Track *create_track(Collection *collection)
 {
     const ChartSpec *spec = collection->spec;
     Split *split = find_split(collection);
     const PrValue *facet = collection->key + spec->split.count;
-    bool shows_each_row = options_flag(spec->options, "markers") && mark_is_line(spec->mark);
+
     Track *track = mem_allocate(1, sizeof *track);
     *track = (Track){
         .split = split,
@@ -92,7 +103,7 @@ static Track *create_track(Collection *collection)
         .facet = dict_add(split->facets, value_bytes(facet, spec->facet.count)),
         .color = dict_add(split->colors, value_bytes(facet + spec->facet.count, spec->color.count)),
         .totals = mem_allocate(spec->measure_count, sizeof(Tally)),
-        .reducer = {&split->grid, collection->inputs.count, .merges = !shows_each_row},
+        .reducer = {&split->grid, collection->inputs.count, .merges = !shows_each_row(spec)},
     };
     memcpy(track->keys, collection->key, collection->keys.count * sizeof(PrValue));
     for (size_t i = 0; i < spec->measure_count; i++) {
@@ -128,4 +139,57 @@ Track *tracks_look_up(Collection *collection, const Batch *batch, size_t row, Pr
                 (count < MOST_TRACKS ||
                  collection_refuse(collection, "color", "series", MOST_TRACKS, error));
     return fits ? track : NULL;
+}
+
+/* Lines may each keep their own detail; cells and stacks must line up. */
+static double common_width(const ChartSpec *spec, const Split *split)
+{
+    bool lines_up = false;
+    for (size_t i = 0; i < spec->measure_count; i++) {
+        lines_up = lines_up || !spec->measures[i].mark->is_thin;
+    }
+    double width = 0;
+    for (size_t i = 0; lines_up && i < split->track_count; i++) {
+        width = fmax(width, split->tracks[i]->reducer.width);
+    }
+    return width;
+}
+
+static void finish_reducer(Track *track, const ChartSpec *spec, double width)
+{
+    Reducer *reducer = &track->reducer;
+    reducer_finish(reducer, width);
+    for (size_t i = 0; i < spec->measure_count; i++) {
+        bool is_tallied = spec->measures[i].reduction->holding == HOLD_TALLIES;
+        for (size_t entry = 0; is_tallied && entry < reducer->count; entry++) {
+            tally_merge(&track->totals[i], &reducer->tallies[entry * reducer->value_count + i]);
+        }
+    }
+}
+
+static bool is_loose(const Track *track, size_t measure_count)
+{
+    for (size_t i = 0; i < measure_count; i++) {
+        if (track->totals[i].count > 0) {
+            return false;
+        }
+    }
+    return track->annotation_count > 0;
+}
+
+void collection_finish(Collection *collection)
+{
+    for (size_t s = 0; s < collection->split_count; s++) {
+        Split *split = collection->splits[s];
+        double width = common_width(collection->spec, split);
+        for (size_t i = 0; i < split->track_count; i++) {
+            Track *track = split->tracks[i];
+            finish_reducer(track, collection->spec, width);
+            if (is_loose(track, collection->spec->measure_count)) {
+                collection->loose_tracks = mem_append(
+                    collection->loose_tracks, collection->loose_track_count, sizeof(Track *));
+                collection->loose_tracks[collection->loose_track_count++] = track;
+            }
+        }
+    }
 }

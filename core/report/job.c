@@ -123,4 +123,9 @@ void job_compose(Job *job, Composer *composer)
         }
     }
     composer_finish(composer);
+    for (Part *part = job->parts; part < job->parts + job->part_count; part++) {
+        if (block_type(part->definition)->finish != NULL) {
+            block_type(part->definition)->finish(part, composer);
+        }
+    }
 }

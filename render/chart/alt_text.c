@@ -42,6 +42,15 @@ static void describe_panel(PrBuffer *text, const Panel *panel, Range ys)
     }
 }
 
+static void describe_second_axis(PrBuffer *text, const Axis *axis, Range ys)
+{
+    if (axis != NULL && !range_is_empty(ys)) {
+        buffer_format(text, " %s, on the right axis: from %s to %s.",
+                      axis->label != NULL ? axis->label : "Values", unit_figure(ys.low, axis->unit),
+                      unit_figure(ys.high, axis->unit));
+    }
+}
+
 const char *chart_alt_text(const Chart *chart)
 {
     PrBuffer panels = {0};
@@ -51,6 +60,7 @@ const char *chart_alt_text(const Chart *chart)
         xs = range_union(xs, extent.x);
         if (i < MOST_PANELS_DESCRIBED) {
             describe_panel(&panels, &chart->panels[i], extent.y);
+            describe_second_axis(&panels, panel_second_axis(&chart->panels[i]), extent.y2);
         }
     }
     if (chart->panel_count > MOST_PANELS_DESCRIBED) {

@@ -12,11 +12,48 @@ enum {
 
 static const double SMALLEST_TYPE = 9;
 
+static bool is_highlighted(const Axis *axis, size_t category)
+{
+    return axis->highlights != NULL && axis->highlights[category] > 0;
+}
+
+static Font name_font(const Axis *axis, size_t category, Font font)
+{
+    font.face = is_highlighted(axis, category) ? FACE_BOLD : font.face;
+    return font;
+}
+
+static Color name_color(const Theme *theme, const Axis *axis, size_t category)
+{
+    return is_highlighted(axis, category) ? theme->text : theme->soft_text;
+}
+
+/* The categories to name, if they have room. The highlighted come first, so that it is others that
+ * are left out. The caller frees the array. */
+static size_t *list_named(const Axis *axis, size_t stride, size_t *count)
+{
+    size_t *named = mem_allocate(axis->category_count, sizeof *named);
+    *count = 0;
+    for (size_t i = 0; i < axis->category_count; i++) {
+        if (is_highlighted(axis, i)) {
+            named[(*count)++] = i;
+        }
+    }
+    for (size_t i = 0; i < axis->category_count; i += stride) {
+        if (!is_highlighted(axis, i)) {
+            named[(*count)++] = i;
+        }
+    }
+    return named;
+}
+
 static double widest_name(const Axis *axis, Font font, size_t stride)
 {
     double widest = 0;
-    for (size_t i = 0; i < axis->category_count; i += stride) {
-        widest = fmax(widest, font_width(font, axis->categories[i]));
+    for (size_t i = 0; i < axis->category_count; i++) {
+        if (i % stride == 0 || is_highlighted(axis, i)) {
+            widest = fmax(widest, font_width(name_font(axis, i, font), axis->categories[i]));
+        }
     }
     return widest;
 }
@@ -67,12 +104,16 @@ void categories_label_across(Scene *scene, const Theme *theme, const Axis *axis,
     size_t most = (size_t)clamp(room.height / line_height, 1, (double)fit.lines);
     double width = fmin(scale->slope * (double)fit.stride - NAME_GAP, room.width);
     size_t first = scene->label_count;
-    for (size_t i = 0; i < axis->category_count && width > 0; i += fit.stride) {
+    size_t named_count = 0;
+    size_t *named = list_named(axis, fit.stride, &named_count);
+    for (size_t n = 0; n < named_count && width > 0; n++) {
+        size_t i = named[n];
+        Font font = name_font(axis, i, FONT_TICK);
         size_t count = 0;
-        const char **lines = font_wrap(FONT_TICK, axis->categories[i], width, most, &count);
+        const char **lines = font_wrap(font, axis->categories[i], width, most, &count);
         for (size_t line = 0; line < count; line++) {
             Spot at = {scale_place(scale, (double)i), room.y + ((double)line + 0.5) * line_height};
-            Label label = label_at(at, ALIGN_CENTER, FONT_TICK, theme->soft_text, lines[line]);
+            Label label = label_at(at, ALIGN_CENTER, font, name_color(theme, axis, i), lines[line]);
             label.box.x = fmin(fmax(label.box.x, room.x), rect_right(room) - label.box.width);
             if (label.box.width <= room.width && scene_has_room(scene, first, label.box)) {
                 scene_label(scene, label);
@@ -80,6 +121,7 @@ void categories_label_across(Scene *scene, const Theme *theme, const Axis *axis,
         }
         free(lines);
     }
+    free(named);
 }
 
 /* Smaller type if that lets every name be shown. */
@@ -105,10 +147,20 @@ double categories_width_beside(const Axis *axis, const Scale *scale)
 void categories_label_beside(Scene *scene, const Theme *theme, const Axis *axis, const Scale *scale,
                              Rect room)
 {
-    Font font = font_beside(scale);
-    for (size_t i = 0; i < axis->category_count; i += stride_beside(scale)) {
+    Font plain = font_beside(scale);
+    size_t stride = stride_beside(scale);
+    size_t first = scene->label_count;
+    size_t count = 0;
+    size_t *named = list_named(axis, stride, &count);
+    for (size_t n = 0; n < count; n++) {
+        size_t i = named[n];
+        Font font = name_font(axis, i, plain);
         const char *name = font_fit(font, axis->categories[i], room.width, ELLIPSIS_MIDDLE);
         Spot at = {rect_right(room), scale_place(scale, (double)i)};
-        scene_label(scene, label_at(at, ALIGN_RIGHT, font, theme->soft_text, name));
+        Label label = label_at(at, ALIGN_RIGHT, font, name_color(theme, axis, i), name);
+        if (stride == 1 || scene_has_room(scene, first, label.box)) {
+            scene_label(scene, label);
+        }
     }
+    free(named);
 }

@@ -63,7 +63,7 @@ static void include_stack(Extent *extent, const Panel *panel)
     stack_release(&stack);
 }
 
-Extent extent_of_panel(const Axis *x, const Panel *panel)
+static Extent extent_of_layer(const Axis *x, const Panel *panel)
 {
     Extent extent = {.x = RANGE_EMPTY, .y = RANGE_EMPTY, .last_start = -INFINITY};
     for (size_t i = 0; i < panel->series_count; i++) {
@@ -76,6 +76,20 @@ Extent extent_of_panel(const Axis *x, const Panel *panel)
         include_stack(&extent, panel);
     }
     return extent;
+}
+
+Extent extent_of_panel(const Axis *x, const Panel *panel)
+{
+    Extent all = {RANGE_EMPTY, RANGE_EMPTY, RANGE_EMPTY, .last_start = -INFINITY};
+    for (const Panel *layer = panel; layer != NULL; layer = layer->overlay) {
+        Extent own = extent_of_layer(x, layer);
+        Range *ys = layer->is_on_second_axis ? &all.y2 : &all.y;
+        *ys = range_union(*ys, own.y);
+        all.x = range_union(all.x, own.x);
+        all.last_start = fmax(all.last_start, own.last_start);
+        all.unplaced += own.unplaced;
+    }
+    return all;
 }
 
 /* Some room around a single value. */
@@ -138,7 +152,8 @@ Range extent_settle_places(const Axis *axis, Range data)
     return extent_settle(axis, data);
 }
 
-Range extent_settle_values(const Panel *panel, Range data)
+/* With the room that one layer needs around the data. */
+static Range add_room(const Panel *panel, Range data)
 {
     /* An axis that would start this near to zero starts at it. */
     const double near_zero = 0.3;
@@ -148,7 +163,8 @@ Range extent_settle_values(const Panel *panel, Range data)
     const Axis *axis = &panel->y;
     bool bars = panel->mark->is_from_zero && !panel->mark->is_continuous;
     bool share = unit_meaning(axis->unit).family == UNIT_SHARE;
-    if (mark_type(panel)->shows_figures && !panel->horizontal && !share && data.high > 0) {
+    if (mark_type(panel)->shows_figures && !panel->horizontal && panel->overlay == NULL && !share &&
+        data.high > 0) {
         data.high *= headroom;
     }
     if (bars && axis->log) {
@@ -160,6 +176,19 @@ Range extent_settle_values(const Panel *panel, Range data)
     bool from_zero = panel->mark->is_from_zero || data.low < near_zero * data.high;
     if (from_zero && axis->kind == AXIS_NUMBER) {
         include(&data, axis, 0);
+    }
+    return data;
+}
+
+Range extent_settle_values(const Panel *panel, bool is_second, Range data)
+{
+    const Axis *axis = &panel->y;
+    data = is_second ? data : add_room(panel, data);
+    for (const Panel *layer = panel->overlay; layer != NULL; layer = layer->overlay) {
+        if (layer->is_on_second_axis == is_second) {
+            axis = &layer->y;
+            data = add_room(layer, data);
+        }
     }
     return extent_settle(axis, data);
 }

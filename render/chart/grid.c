@@ -31,7 +31,8 @@ Grid grid_make(const Chart *chart, double width)
 
 bool grid_is_horizontal(const Grid *grid, const Panel *panel)
 {
-    return panel->mark->can_lie_down && (panel->horizontal || grid->turned);
+    return panel->mark->can_lie_down && panel->overlay == NULL &&
+           (panel->horizontal || grid->turned);
 }
 
 static bool mentions(const char *title, const char *label)
@@ -47,6 +48,10 @@ PanelCaption grid_caption(const Grid *grid, size_t panel_index)
     const Panel *panel = &chart->panels[panel_index];
     const char *title = text_equal(panel->title, chart->title) ? NULL : panel->title;
     Axis y = panel->y;
+    const Axis *second = panel_second_axis(panel);
+    if (second != NULL) {
+        return (PanelCaption){title, axis_caption(&y), .second = axis_caption(second)};
+    }
     if (mentions(title != NULL ? title : chart->title, y.label) || panel->state_count > 0) {
         y.label = NULL;
     }
@@ -117,7 +122,8 @@ RowHeights grid_row_heights(const Grid *grid, size_t row)
     for (size_t i = first; i < first + grid->columns && i < grid->chart->panel_count; i++) {
         const Panel *panel = &grid->chart->panels[i];
         PanelCaption caption = grid_caption(grid, i);
-        if (caption.title != NULL || caption.detail != NULL || mark_type(panel)->add_key != NULL) {
+        if (caption.title != NULL || caption.detail != NULL || caption.second != NULL ||
+            mark_type(panel)->add_key != NULL) {
             heights.above = GRID_TITLE_HEIGHT + GRID_PLOT_MARGIN;
         }
         FigureHeights plot = plot_heights(grid, panel);

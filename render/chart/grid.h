@@ -30,6 +30,7 @@ typedef struct PanelCaption {
     const char *title;
     const char *detail; /* what the y axis shows, unless that goes without saying */
     const char *foot;   /* the same, where that axis runs along the foot of the chart */
+    const char *second; /* what the second axis shows */
 } PanelCaption;
 
 PanelCaption grid_caption(const Grid *grid, size_t panel_index);

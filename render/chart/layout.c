@@ -141,33 +141,55 @@ static size_t place_cells(PanelLayout *panels, const Rows *rows, Rect room)
     return count;
 }
 
-/* Fits the rulers to the whole chart's data, and returns its range in x. */
-static Range fit_panels(PanelLayout *panels, size_t count, const Chart *chart)
+/* Lines end at their last point, and so do bands among them, but not bars. */
+static bool ends_at_last_point(const Chart *chart)
 {
     bool has_lines = false;
     for (size_t i = 0; i < chart->panel_count; i++) {
-        has_lines |= mark_is_line(chart->panels[i].mark);
+        for (const Panel *layer = &chart->panels[i]; layer != NULL; layer = layer->overlay) {
+            if (layer->mark->can_lie_down) {
+                return false;
+            }
+            has_lines |= mark_is_line(layer->mark);
+        }
     }
-    Extent *extents = mem_allocate(chart->panel_count, sizeof *extents);
-    Extent all = {.x = RANGE_EMPTY, .y = RANGE_EMPTY};
+    return has_lines;
+}
+
+/* Fills in each panel's extent, and returns that of the whole chart. */
+static Extent measure_panels(Extent *extents, const Chart *chart)
+{
+    bool ends_early = ends_at_last_point(chart);
+    Extent all = {.x = RANGE_EMPTY, .y = RANGE_EMPTY, .y2 = RANGE_EMPTY};
     for (size_t i = 0; i < chart->panel_count; i++) {
         extents[i] = extent_of_panel(&chart->x, &chart->panels[i]);
         Range xs = extents[i].x;
-        /* Lines end at their last point, and so do bands among them. */
-        xs.high = has_lines && !range_is_empty(xs) ? fmax(xs.low, extents[i].last_start) : xs.high;
+        xs.high = ends_early && !range_is_empty(xs) ? fmax(xs.low, extents[i].last_start) : xs.high;
         all.x = range_union(all.x, xs);
         const Mark *mark = chart->panels[i].mark;
         bool has_values = !mark->has_lanes || mark->is_colored_by_value;
         all.y = range_union(all.y, has_values ? extents[i].y : RANGE_EMPTY);
+        all.y2 = range_union(all.y2, extents[i].y2);
     }
-    double gutter = 0;
+    return all;
+}
+
+/* Fits the rulers to the whole chart's data, and returns its range in x. */
+static Range fit_panels(PanelLayout *panels, size_t count, const Chart *chart)
+{
+    Extent *extents = mem_allocate(chart->panel_count, sizeof *extents);
+    Extent all = measure_panels(extents, chart);
+    Gutters gutters = {0};
     for (PanelLayout *layout = panels; layout < panels + count; layout++) {
         layout->extent = extents[layout->plot.panel - chart->panels];
-        panel_fit_beside(layout, chart, all.x, chart->share_y ? all.y : layout->extent.y);
-        gutter = fmax(gutter, panel_gutter(layout));
+        Extent data = chart->share_y ? all : layout->extent;
+        data.x = all.x;
+        panel_fit_beside(layout, chart, &data);
+        Gutters own = panel_gutters(layout);
+        gutters = (Gutters){fmax(gutters.left, own.left), fmax(gutters.right, own.right)};
     }
     for (PanelLayout *layout = panels; layout < panels + count; layout++) {
-        panel_fit_across(layout, chart, gutter);
+        panel_fit_across(layout, chart, gutters);
     }
     free(extents);
     return all.x;

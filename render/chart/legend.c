@@ -20,6 +20,7 @@ typedef struct Entry {
     const char *name;
     Color color;
     Swatch swatch;
+    bool is_highlighted;
 } Entry;
 
 typedef struct Entries {
@@ -47,9 +48,9 @@ static Swatch swatch_of(const Panel *panel, const Series *series)
 }
 
 /* A series on its own needs no entry if a title or the axis names it. */
-static bool needs_entry(const Chart *chart, const Panel *panel, const Series *series)
+static bool needs_entry(const Chart *chart, const Panel *panel, const Series *series, bool is_layer)
 {
-    if (series->name == NULL || panel->series_count > 1) {
+    if (series->name == NULL || panel->series_count > 1 || is_layer) {
         return series->name != NULL;
     }
     return !text_equal(series->name, panel->y.label) && !text_equal(series->name, chart->title) &&
@@ -57,19 +58,25 @@ static bool needs_entry(const Chart *chart, const Panel *panel, const Series *se
 }
 
 static void add_panel_entries(Entries *entries, const Theme *theme, const Chart *chart,
-                              const Panel *panel)
+                              const Panel *panel, bool is_layer)
 {
     for (size_t i = 0; i < panel->state_count; i++) {
-        add_entry(entries, (Entry){panel->states[i], theme_series(theme, i), SWATCH_BOX});
+        add_entry(entries, (Entry){panel->states[i], theme_series(theme, i), .swatch = SWATCH_BOX});
     }
     for (size_t i = 0; i < panel->series_count && !panel->mark->has_lanes; i++) {
         const Series *series = &panel->series[i];
         if (series->muted) {
             dict_add(entries->crowd, pr_text_of(series->name));
             entries->crowd_swatch = swatch_of(panel, series);
-        } else if (needs_entry(chart, panel, series)) {
-            add_entry(entries,
-                      (Entry){series->name, series_color(theme, series), swatch_of(panel, series)});
+        } else if (needs_entry(chart, panel, series, is_layer)) {
+            const char *name = panel->is_on_second_axis
+                                   ? intern_format("%s (right axis)", series->name)
+                                   : series->name;
+            add_entry(entries, (Entry){name,
+                                       is_layer && panel->mark->can_lie_down
+                                           ? shared_bar_color(theme, series)
+                                           : series_color(theme, series),
+                                       swatch_of(panel, series), series->highlight > 0});
         }
     }
 }
@@ -96,11 +103,13 @@ static Entry *list_entries(const Theme *theme, const Chart *chart, size_t *count
 {
     Entries entries = {.names = dict_create(), .crowd = dict_create()};
     for (size_t i = 0; i < chart->panel_count; i++) {
-        add_panel_entries(&entries, theme, chart, &chart->panels[i]);
+        for (const Panel *layer = &chart->panels[i]; layer != NULL; layer = layer->overlay) {
+            add_panel_entries(&entries, theme, chart, layer, chart->panels[i].overlay != NULL);
+        }
     }
     const char *crowd = name_crowd(&entries);
     if (crowd != NULL) {
-        add_entry(&entries, (Entry){crowd, theme->muted, entries.crowd_swatch});
+        add_entry(&entries, (Entry){crowd, theme->muted, .swatch = entries.crowd_swatch});
     }
     dict_destroy(entries.names);
     dict_destroy(entries.crowd);
@@ -160,6 +169,7 @@ double legend_add(Scene *scene, const Theme *theme, const Chart *chart, Spot cor
     double x = add_heading(scene, theme, chart->series_label, count > 0 ? entries[0].name : NULL,
                            (Rect){corner.x, corner.y, width, ROW_HEIGHT});
     for (size_t i = 0; i < count; i++) {
+        font.face = entries[i].is_highlighted ? FACE_BOLD : FACE_REGULAR;
         const char *name = font_fit(font, entries[i].name, longest, ELLIPSIS_MIDDLE);
         double needed = SWATCH_ROOM + font_width(font, name);
         if (x > 0 && x + needed > width && row + 1 < MOST_ROWS) {
@@ -175,7 +185,9 @@ double legend_add(Scene *scene, const Theme *theme, const Chart *chart, Spot cor
         }
         add_swatch(scene, &entries[i], at);
         at.x += SWATCH_ROOM;
-        scene_label(scene, label_at(at, ALIGN_LEFT, font, theme->soft_text, name));
+        scene_label(scene,
+                    label_at(at, ALIGN_LEFT, font,
+                             entries[i].is_highlighted ? theme->text : theme->soft_text, name));
         x = ceil(x + needed + ENTRY_GAP);
     }
     free(entries);

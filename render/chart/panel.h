@@ -8,17 +8,24 @@
 
 typedef struct PanelLayout {
     Plot plot;
+    Ruler second; /* without ticks unless the panel has a second axis */
     PanelCaption caption;
     Extent extent; /* of its own data */
     Rect cell;     /* holds the plot and all that belongs to it */
 } PanelLayout;
 
-/* The steps, in order. Between the first two the caller finds a gutter that suits all panels. */
+/* The room for labels on either side of the plot. */
+typedef struct Gutters {
+    double left;
+    double right;
+} Gutters;
 
-/* Needs the plot's top and height, and the ranges of the data on both axes. */
-void panel_fit_beside(PanelLayout *layout, const Chart *chart, Range xs, Range ys);
-double panel_gutter(const PanelLayout *layout);
-void panel_fit_across(PanelLayout *layout, const Chart *chart, double gutter);
+/* The steps, in order. Between the first two the caller finds gutters that suit all panels. */
+
+/* Needs the plot's top and height, and the ranges of the data on its axes. */
+void panel_fit_beside(PanelLayout *layout, const Chart *chart, const Extent *data);
+Gutters panel_gutters(const PanelLayout *layout);
+void panel_fit_across(PanelLayout *layout, const Chart *chart, Gutters gutters);
 void panel_draw(PanelLayout *layout);
 
 #endif

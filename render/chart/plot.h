@@ -14,9 +14,10 @@ typedef struct Plot {
     size_t first_label; /* the scene's labels before this one are elsewhere */
     bool horizontal;    /* x runs down the page, and y across */
     Ruler x;
-    Ruler y;      /* over the series, where the mark has lanes */
-    Range values; /* of a heat map's colours */
-    bool shaded;  /* set by a mark that showed a trend and a range in place of the points */
+    Ruler y;        /* over the series, where the mark has lanes */
+    Range values;   /* of a heat map's colours */
+    bool is_shared; /* with other layers */
+    bool shaded;    /* set by a mark that showed a trend and a range in place of the points */
 } Plot;
 
 Color series_color(const Theme *theme, const Series *series);

@@ -70,6 +70,35 @@ void ruler_fit_beside(Ruler *ruler, double top, double bottom, bool downwards)
     }
 }
 
+static bool ticks_line_up(const Ruler *ruler, const Ruler *first)
+{
+    bool line_up = ruler->ticks.count == first->ticks.count;
+    for (size_t i = 0; line_up && i < ruler->ticks.count; i++) {
+        line_up = fabs(scale_place(&ruler->scale, ruler->ticks.items[i].value) -
+                       scale_place(&first->scale, first->ticks.items[i].value)) < 0.5;
+    }
+    return line_up;
+}
+
+void ruler_fit_opposite(Ruler *ruler, const Ruler *first, double top, double bottom)
+{
+    const double stretch = 0.05;
+    const int most_stretches = 14;
+    Range data = ruler->range;
+    for (int i = 0; first->ticks.count > 1 && !ruler->axis.log && i <= most_stretches; i++) {
+        choose_ticks(ruler,
+                     first->ticks.count - 1 < TICKS_MOST_INTERVALS ? first->ticks.count - 1
+                                                                   : TICKS_MOST_INTERVALS,
+                     bottom, top);
+        if (ticks_line_up(ruler, first)) {
+            return;
+        }
+        ruler->range.high += isnan(ruler->axis.max) ? stretch * range_size(data) : 0;
+    }
+    ruler->range = data;
+    ruler_fit_beside(ruler, top, bottom, false);
+}
+
 double ruler_gutter(const Ruler *ruler)
 {
     double widest = 0;
@@ -108,22 +137,36 @@ void ruler_label_across(Scene *scene, const Theme *theme, const Ruler *ruler, Re
     }
 }
 
+static void label_upright(Scene *scene, const Theme *theme, const Ruler *ruler, Rect room,
+                          Align align)
+{
+    size_t first = scene->label_count;
+    for (size_t i = 0; i < ruler->ticks.count; i++) {
+        Tick tick = ruler->ticks.items[i];
+        tick.label = font_fit(tick_font(&tick), tick.label, room.width, ELLIPSIS_MIDDLE);
+        Spot at = {align == ALIGN_RIGHT ? rect_right(room) : room.x,
+                   round(scale_place(&ruler->scale, tick.value))};
+        Label label = tick_label(theme, &tick, at, align);
+        if (scene_has_room(scene, first, label.box)) {
+            scene_label(scene, label);
+        }
+    }
+}
+
 void ruler_label_beside(Scene *scene, const Theme *theme, const Ruler *ruler, Rect room)
 {
     room.width -= RULER_GAP;
     if (ruler->axis.kind == AXIS_CATEGORY) {
         categories_label_beside(scene, theme, &ruler->axis, &ruler->scale, room);
     }
-    size_t first = scene->label_count;
-    for (size_t i = 0; i < ruler->ticks.count; i++) {
-        Tick tick = ruler->ticks.items[i];
-        tick.label = font_fit(tick_font(&tick), tick.label, room.width, ELLIPSIS_MIDDLE);
-        Spot at = {rect_right(room), round(scale_place(&ruler->scale, tick.value))};
-        Label label = tick_label(theme, &tick, at, ALIGN_RIGHT);
-        if (scene_has_room(scene, first, label.box)) {
-            scene_label(scene, label);
-        }
-    }
+    label_upright(scene, theme, ruler, room, ALIGN_RIGHT);
+}
+
+void ruler_label_opposite(Scene *scene, const Theme *theme, const Ruler *ruler, Rect room)
+{
+    room.x += RULER_GAP;
+    room.width -= RULER_GAP;
+    label_upright(scene, theme, ruler, room, ALIGN_LEFT);
 }
 
 void ruler_grid(Scene *scene, const Theme *theme, const Ruler *ruler, Rect area, bool across)

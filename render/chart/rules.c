@@ -34,15 +34,18 @@ static void label_level(const Plot *plot, double y, Color color, const char *tex
     }
 }
 
-/* At the top if it can be, to the right of the line or else to its left. */
+/* At the top if it can be, to the right of the line or else to its left. The lanes that matter
+ * most are at the top, so among lanes it is at the bottom. */
 static void label_upright(const Plot *plot, double x, Color color, const char *text)
 {
     double line_height = ceil(font_line_height(FONT_TICK));
     for (int place = 0; place < 2 * MOST_LABEL_ROWS; place++) {
         bool left = place % 2 == 1;
         int row = place / 2;
-        Spot at = {left ? x - LABEL_GAP : x + LABEL_GAP,
-                   plot->area.y + 1 + (row + 0.5) * line_height};
+        double inset = 1 + (row + 0.5) * line_height;
+        Spot at = {left ? x - LABEL_GAP : x + LABEL_GAP, plot->panel->mark->has_lanes
+                                                             ? rect_bottom(plot->area) - inset
+                                                             : plot->area.y + inset};
         if (try_label(plot,
                       label_at(at, left ? ALIGN_RIGHT : ALIGN_LEFT, FONT_TICK, color, text))) {
             return;

@@ -34,6 +34,18 @@ static bool find_extent(const Chart *chart, double *first, double *last)
     return isfinite(*last - *first);
 }
 
+static bool has_error_bars(const Panel *panel)
+{
+    bool has_whiskers = false;
+    for (const Series *own = panel->series; own < panel->series + panel->series_count; own++) {
+        for (size_t i = 0; panel->mark->can_lie_down && i < own->count; i++) {
+            has_whiskers = has_whiskers || !isnan(own->points[i].low);
+        }
+        has_whiskers = has_whiskers || own->has_error_bars;
+    }
+    return has_whiskers;
+}
+
 bool chart_is_live(const Chart *chart)
 {
     if (chart->x.kind == AXIS_CATEGORY || chart->x.log) {
@@ -41,8 +53,10 @@ bool chart_is_live(const Chart *chart)
     }
     for (size_t i = 0; i < chart->panel_count; i++) {
         const Panel *panel = &chart->panels[i];
+
         bool is_cloud = panel->mark->statistic == STATISTIC_ROWS && chart->x.kind != AXIS_TIME;
-        if (!mark_type(panel)->is_live || panel->horizontal || is_cloud) {
+        if (!mark_type(panel)->is_live || panel->horizontal || is_cloud || panel->overlay != NULL ||
+            has_error_bars(panel)) {
             return false;
         }
     }
@@ -204,6 +218,7 @@ static void add_series(PrBuffer *json, const Chart *chart, const Panel *panel, c
     add_text(json, "name", series->name);
     add_number(json, "color", (double)(series->color % PALETTE_SIZE));
     add_flag(json, "muted", series->muted);
+    add_flag(json, "highlighted", series->highlight > 0);
     add_flag(json, "folded", series->folded);
     add_flag(json, "dots", series->dots);
     add_flag(json, "guide", series->guide);

@@ -1,6 +1,7 @@
 #include "render/output/markdown_blocks.h"
 
 #include "base/buffer.h"
+#include "base/intern.h"
 #include "base/utf8.h"
 #include "document/prose.h"
 #include "document/view.h"
@@ -212,7 +213,11 @@ static void add_view_row(PrBuffer *out, const TableView *view, size_t row)
         } else {
             buffer_clear(&cell);
             view_append_cell(&cell, view, column, row);
+            const char *stress =
+                column == 0 && cell.size > 0 && view_is_highlighted(view, row) ? "**" : "";
+            buffer_add(out, stress);
             markdown_add_link(out, buffer_text(&cell).data, view_link(view, column, row));
+            buffer_add(out, stress);
             buffer_add(out, verdict_suffix(view_verdict(view, column, row)));
         }
         buffer_add_char(out, ' ');
@@ -244,10 +249,13 @@ static void add_view(PrBuffer *out, const TableView *view)
     markdown_add_paragraph(out, view_cut_text(view));
 }
 
-static void add_series_name(PrBuffer *out, const Panel *panel, const Series *series)
+static void add_series_name(PrBuffer *out, const Panel *panel, const Panel *layer,
+                            const Series *series)
 {
-    const char *measure = panel->title != NULL ? panel->title : panel->y.label;
-    bool needs_name = series->name != NULL && (measure == NULL || panel->series_count > 1);
+    const char *measure =
+        panel->title != NULL || panel->overlay != NULL ? panel->title : panel->y.label;
+    bool needs_name = series->name != NULL &&
+                      (measure == NULL || layer->series_count > 1 || panel->overlay != NULL);
     buffer_add(out, "| ");
     markdown_add_text(out, measure);
     buffer_add(out, measure != NULL && needs_name ? ": " : "");
@@ -255,7 +263,8 @@ static void add_series_name(PrBuffer *out, const Panel *panel, const Series *ser
     buffer_add_char(out, ' ');
 }
 
-static void add_line_row(PrBuffer *out, const Panel *panel, const Series *series)
+static void add_line_row(PrBuffer *out, const Panel *panel, const Panel *layer,
+                         const Series *series)
 {
     double *values = mem_allocate(series->count, sizeof *values);
     double low = NAN;
@@ -263,24 +272,37 @@ static void add_line_row(PrBuffer *out, const Panel *panel, const Series *series
     for (size_t i = 0; i < series->count; i++) {
         const Point *point = &series->points[i];
         values[i] = point->y;
-        low = fmin(low, series->folded ? fmin(point->low, point->y) : point->y);
-        high = fmax(high, series->folded ? fmax(point->high, point->y) : point->y);
+        low = fmin(low, series->folded && !series->has_error_bars ? fmin(point->low, point->y)
+                                                                  : point->y);
+        high = fmax(high, series->folded && !series->has_error_bars ? fmax(point->high, point->y)
+                                                                    : point->y);
     }
-    add_series_name(out, panel, series);
-    add_cell(out, unit_figure(low, panel->y.unit));
-    add_cell(out, unit_figure(high, panel->y.unit));
+    add_series_name(out, panel, layer, series);
+    add_cell(out, unit_figure(low, layer->y.unit));
+    add_cell(out, unit_figure(high, layer->y.unit));
     buffer_add(out, "| ");
     add_sparkline(out, values, series->count);
     buffer_add(out, " |\n");
     free(values);
 }
 
-static void add_bar_rows(PrBuffer *out, const Axis *x, const Panel *panel, const Series *series)
+static const char *bar_text(const Point *point, const char *unit)
+{
+    const char *figure = unit_figure(point->y, unit);
+    if (isnan(point->low) || isnan(point->high)) {
+        return figure;
+    }
+    return intern_format("%s (%s to %s)", figure, unit_figure(point->low, unit),
+                         unit_figure(point->high, unit));
+}
+
+static void add_bar_rows(PrBuffer *out, const Axis *x, const Panel *panel, const Panel *layer,
+                         const Series *series)
 {
     for (size_t i = 0; i < series->count; i++) {
-        add_series_name(out, panel, series);
+        add_series_name(out, panel, layer, series);
         add_cell(out, x->categories[(size_t)series->points[i].x]);
-        add_cell(out, unit_figure(series->points[i].y, panel->y.unit));
+        add_cell(out, bar_text(&series->points[i], layer->y.unit));
         buffer_add(out, "|\n");
     }
 }
@@ -295,8 +317,10 @@ static size_t chart_row_count(const Chart *chart)
         if (panel->mark->statistic != (has_categories ? STATISTIC_COMBINED : STATISTIC_MEANS)) {
             return 0;
         }
-        for (size_t s = 0; s < panel->series_count; s++) {
-            rows += has_categories ? panel->series[s].count : !panel->series[s].guide;
+        for (const Panel *layer = panel; layer != NULL; layer = layer->overlay) {
+            for (size_t s = 0; s < layer->series_count; s++) {
+                rows += has_categories ? layer->series[s].count : !layer->series[s].guide;
+            }
         }
     }
     return rows;
@@ -310,15 +334,18 @@ static void add_chart(PrBuffer *out, const Chart *chart)
     }
     bool has_categories = chart->x.kind == AXIS_CATEGORY;
     markdown_add_heading(out, 3, chart->title);
+    markdown_add_paragraph(out, chart->note);
     buffer_add(out, has_categories ? "| Series | Of | Value |\n|:--|:--|--:|\n"
                                    : "| Series | Lowest | Highest | Trend |\n|:--|--:|--:|:--|\n");
     for (size_t p = 0; p < chart->panel_count; p++) {
         const Panel *panel = &chart->panels[p];
-        for (size_t s = 0; s < panel->series_count; s++) {
-            if (has_categories) {
-                add_bar_rows(out, &chart->x, panel, &panel->series[s]);
-            } else if (!panel->series[s].guide) {
-                add_line_row(out, panel, &panel->series[s]);
+        for (const Panel *layer = panel; layer != NULL; layer = layer->overlay) {
+            for (size_t s = 0; s < layer->series_count; s++) {
+                if (has_categories) {
+                    add_bar_rows(out, &chart->x, panel, layer, &layer->series[s]);
+                } else if (!layer->series[s].guide) {
+                    add_line_row(out, panel, layer, &layer->series[s]);
+                }
             }
         }
     }

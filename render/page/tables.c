@@ -161,6 +161,11 @@ static void set_row(TableSetter *setter, Strip *strip, size_t row)
 {
     double line = font_line_height((Font){.size = setter->font_size});
     double bottom = ROW_PADDING + line;
+    size_t tint = strip->item_count;
+    if (view_is_highlighted(setter->view, row)) {
+        strip_box(setter->flow, strip, (Rect){0, 0, setter->flow->width, 1}, 0,
+                  theme_highlight(setter->flow->theme));
+    }
     for (size_t i = 0; i < setter->part->column_count; i++) {
         const PlacedColumn *placed = &setter->part->columns[i];
         if (setter->view->columns[placed->column].sparkline) {
@@ -179,6 +184,9 @@ static void set_row(TableSetter *setter, Strip *strip, size_t row)
         }
     }
     strip->height = round(bottom + ROW_PADDING);
+    if (view_is_highlighted(setter->view, row)) {
+        strip->items[tint].box.height = strip->height;
+    }
     strip_rule(setter->flow, strip, strip->height - 1, setter->flow->theme->grid);
 }
 

@@ -93,6 +93,11 @@ Color theme_ramp(const Theme *theme, double share)
     return color_mix(ramp[stop], ramp[stop + 1], place - (double)stop);
 }
 
+Color theme_highlight(const Theme *theme)
+{
+    return color_mix(theme->background, theme->severity[PR_WARNING], 0.14);
+}
+
 Color theme_text_on(Color fill)
 {
     bool white = color_contrast(fill, LIGHT.background) > color_contrast(fill, DARK.background);

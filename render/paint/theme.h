@@ -29,6 +29,8 @@ Theme theme_make(bool dark, const char *accent);
 Color theme_series(const Theme *theme, size_t color);
 /* A sequential scale: 0 is close to the background, 1 is far from it. */
 Color theme_ramp(const Theme *theme, double share);
+/* The tint behind what a finding is about. */
+Color theme_highlight(const Theme *theme);
 /* A text colour that is legible on `fill`. */
 Color theme_text_on(Color fill);
 

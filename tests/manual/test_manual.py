@@ -70,7 +70,7 @@ def test_the_commands_options_are_those_documented(perfreport):
 @pytest.mark.parametrize("heading, path", [
     ("[report]", "plan/settings.c"), ("[source NAME]", "plan/sources.c"),
     ("Keys of every block that reads rows", "plan/definitions.c"),
-    ("[table NAME]", "report/blocks/table.c"),
+    ("[table NAME]", "report/blocks/table.c"), ("[events NAME]", "report/blocks/events.c"),
     ("[chart NAME]", "reduce/spec.c"), ("[tile NAME]", "report/blocks/tile.c"),
     ("[check NAME]", "report/blocks/check.c")])
 def test_the_configs_keys_are_those_documented(heading, path):

@@ -21,6 +21,8 @@ typedef struct BlockType {
     /* May be NULL. A failure is a mistake in the config. */
     bool (*start)(Part *part, Wiring *wiring, PrError *error);
     void (*compose)(Part *part, Composer *composer);
+    /* May be NULL. Called for each part in turn, once the findings are linked and ranked. */
+    void (*finish)(Part *part, Composer *composer);
     /* May be NULL. Called also if `start` failed or was never called. */
     void (*release)(Part *part);
 } BlockType;
@@ -35,6 +37,7 @@ extern const BlockType TABLE_BLOCK;
 extern const BlockType CHART_BLOCK;
 extern const BlockType TILE_BLOCK;
 extern const BlockType CHECK_BLOCK;
+extern const BlockType EVENTS_BLOCK;
 extern const BlockType SECTION_BLOCK;
 extern const BlockType TEXT_BLOCK;
 

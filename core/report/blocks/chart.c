@@ -1,12 +1,23 @@
 /* [chart]. */
 #include "base/buffer.h"
 #include "base/dict.h"
+#include "reduce/annotations.h"
 #include "reduce/assemble.h"
+#include "reduce/crowd/crowd.h"
 #include "report/blocks/block.h"
+#include "report/blocks/highlights.h"
+
+/* A chart that is in the document, but not finished. */
+typedef struct Draft {
+    Chart *chart;
+    const PrColumn *x; /* what its categories come from, or NULL */
+} Draft;
 
 typedef struct ChartState {
     ChartSpec spec;
     Collection *collection;
+    Draft *drafts;
+    size_t draft_count;
 } ChartState;
 
 static bool open_rows(void *context, const Schema *schema, PrError *error)
@@ -52,8 +63,8 @@ static bool start(Part *part, Wiring *wiring, PrError *error)
     ChartState *state = part->state;
     state->spec.options = &part->definition->options;
     state->spec.zone = wiring->plan->settings.zone;
-    if (!spec_read(&state->spec, wiring->plan->request->marks, error) ||
-        !choose_colors(state->spec.options, NULL, error)) {
+    state->spec.marks = wiring->plan->request->marks;
+    if (!spec_read(&state->spec, error) || !choose_colors(state->spec.options, NULL, error)) {
         return false;
     }
     Node *rows = wiring_definition(wiring, part->definition, SPAN_CURRENT, error);
@@ -73,14 +84,20 @@ static const char *part_name(const ChartSpec *spec, const Split *split)
     return spec->split.count > 0 ? buffer_intern(&name) : NULL;
 }
 
+/* Boxes without an x are told apart by their colour. */
+static const PrColumn *category_column(const ChartSpec *spec, const Split *split)
+{
+    size_t column = split->x_column == PR_NOT_FOUND && spec->color.count == 1 ? spec->color.items[0]
+                                                                              : split->x_column;
+    return column != PR_NOT_FOUND ? &spec->schema.columns[column] : NULL;
+}
+
 static void compose(Part *part, Composer *composer)
 {
     ChartState *state = part->state;
     PrArena *arena = &composer->document->arena;
     double least_series = options_number(state->spec.options, "min_series");
-    bool has_chart = false;
-    PrError unused; /* the colours were checked at the start */
-    choose_colors(state->spec.options, &composer->palette, &unused);
+
     collection_finish(state->collection);
     for (size_t i = 0; i < state->collection->split_count; i++) {
         const Split *split = state->collection->splits[i];
@@ -90,10 +107,12 @@ static void compose(Part *part, Composer *composer)
         Chart *chart = chart_assemble(state->collection, split, arena);
         if (chart->panel_count > 0) {
             composer_add_chart(composer, part->definition, chart, part_name(&state->spec, split));
-            has_chart = true;
+            state->drafts = mem_append(state->drafts, state->draft_count, sizeof(Draft));
+            state->drafts[state->draft_count++] =
+                (Draft){chart, category_column(&state->spec, split)};
         }
     }
-    if (!has_chart && !state->spec.is_optional && !(least_series > 0)) {
+    if (state->draft_count == 0 && !state->spec.is_optional && !(least_series > 0)) {
         composer_add_chart(composer, part->definition, chart_assemble_empty(&state->spec, arena),
                            NULL);
     }
@@ -101,11 +120,31 @@ static void compose(Part *part, Composer *composer)
     state->collection = NULL;
 }
 
+/* What is in view depends on the findings, and colours depend on what is in view. */
+static void finish(Part *part, Composer *composer)
+{
+    ChartState *state = part->state;
+    Document *document = composer->document;
+    PrError unused; /* the colours were checked at the start */
+    choose_colors(state->spec.options, &composer->palette, &unused);
+    for (size_t i = 0; i < state->draft_count; i++) {
+        Draft draft = state->drafts[i];
+        highlight_chart(document, draft.chart, draft.x != NULL ? draft.x->name : NULL);
+        crowd_tame(&(Crowd){draft.chart, &document->arena,
+                            .most = (size_t)fmax(options_number(state->spec.options, "most"), 0),
+                            .are_named = draft.x == NULL || draft.x->type == PR_TEXT});
+        annotations_add_events(draft.chart, document->events, document->event_count,
+                               &document->arena);
+        palette_color_chart(&composer->palette, draft.chart);
+    }
+}
+
 static void release(Part *part)
 {
     ChartState *state = part->state;
     collection_destroy(state->collection);
     spec_release(&state->spec);
+    free(state->drafts);
 }
 
 const BlockType CHART_BLOCK = {
@@ -113,4 +152,5 @@ const BlockType CHART_BLOCK = {
     .state_size = sizeof(ChartState),
     .start = start,
     .compose = compose,
+    .finish = finish,
     .release = release};

@@ -2,10 +2,14 @@
 #include "base/intern.h"
 #include "reduce/column_item.h"
 #include "report/blocks/block.h"
+#include "report/blocks/highlights.h"
 #include "text/text.h"
 
 /* A default report's table goes into the data formats only if it is as small as this. */
 enum { MOST_DEFAULT_DATA_ROWS = 10000 };
+
+/* The rows that findings are about are looked for among so many, however few are shown. */
+enum { SEARCHED_ROWS = 10000 };
 
 static const PrOption OPTIONS[] = {
     {.name = "title"},
@@ -31,6 +35,7 @@ typedef struct TableState {
     bool is_published;
     ViewColumn *columns;
     size_t column_count;
+    TableView *view; /* once it is in the document */
 } TableState;
 
 static void add_column(TableState *state, size_t column, const char *heading)
@@ -154,7 +159,7 @@ static bool start(Part *part, Wiring *wiring, PrError *error)
     state->rows = wiring_definition(wiring, definition, SPAN_CURRENT, error);
     part->end = wiring_add_tap(wiring, definition, state->rows, (Tap){state, .open = open_rows});
     if (part->end != NULL && state->is_shown) {
-        node_keep(state->rows, (size_t)options_number(state->options, "rows"));
+        node_keep(state->rows, (size_t)fmax(options_number(state->options, "rows"), SEARCHED_ROWS));
     }
     if (part->end != NULL && state->is_exported) {
         node_keep(state->rows, definition->scope == NULL ? SIZE_MAX : MOST_DEFAULT_DATA_ROWS);
@@ -202,7 +207,7 @@ static TableView *make_view(const Part *part, const Table *table, Composer *comp
 
 static void compose(Part *part, Composer *composer)
 {
-    const TableState *state = part->state;
+    TableState *state = part->state;
     const Table *table = state->rows != NULL ? node_table(state->rows) : NULL;
     if (table == NULL || (table->rows == 0 && options_flag(state->options, "optional"))) {
         return;
@@ -215,6 +220,15 @@ static void compose(Part *part, Composer *composer)
     TableView *view = state->is_shown ? make_view(part, table, composer) : NULL;
     if (view != NULL && view->column_count > 0) {
         composer_add_view(composer, part->definition, view);
+        state->view = view;
+    }
+}
+
+static void finish(Part *part, Composer *composer)
+{
+    TableView *view = ((TableState *)part->state)->view;
+    if (view != NULL) {
+        highlight_view(composer->document, view);
     }
 }
 
@@ -227,4 +241,5 @@ const BlockType TABLE_BLOCK = {.section = {.kind = "table", .options = OPTIONS, 
                                .state_size = sizeof(TableState),
                                .start = start,
                                .compose = compose,
+                               .finish = finish,
                                .release = release};

@@ -7,6 +7,8 @@
 #include "table/value.h"
 #include "text/text.h"
 
+#include <ctype.h>
+
 enum { VALUE_COLUMN, ROWS_COLUMN };
 
 /* A change smaller than this share is not coloured. */
@@ -31,15 +33,56 @@ typedef struct TileState {
     bool has_trend;
 } TileState;
 
+/* With `replacement` in place of each call of `function` that is not in quotes. */
+static const char *replace_calls(const char *text, const char *function, const char *replacement)
+{
+    PrBuffer result = {0};
+    char quote = '\0';
+    size_t size = strlen(function);
+    for (const char *c = text; *c != '\0'; c++) {
+        bool starts_word = c == text || !(isalnum((unsigned char)c[-1]) || c[-1] == '_');
+        if (quote == '\0' && starts_word && strncmp(c, function, size) == 0 &&
+            c[size + strspn(c + size, " ")] == '(') {
+            buffer_add(&result, replacement);
+            c += size - 1;
+            continue;
+        }
+        if (*c == quote || (quote == '\0' && strchr("`'\"", *c) != NULL)) {
+            quote = (char)(quote == '\0' ? *c : '\0');
+        }
+        buffer_add_char(&result, *c);
+    }
+    return buffer_intern(&result);
+}
+
+static bool sorts_rows(const Definition *definition)
+{
+    for (size_t i = 0; i < definition->line_count; i++) {
+        if (text_list_has("sort, top", definition->lines[i].key)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Files are often written newest first, so the last value is the newest, wherever its row lies.
+ * first() follows only beside last(): alone, it picks the top row of a ranking. */
+static const char *value_formula(const Definition *definition)
+{
+    const char *value = intern_string(options_text(&definition->options, "value"));
+    if (strchr(value, '(') == NULL) {
+        value = intern_format(strpbrk(value, "+-*/`") == NULL ? "last(`%s`)" : "last(%s)", value);
+    }
+    const char *by_time = replace_calls(value, "last", "newest");
+    return by_time == value || sorts_rows(definition) ? value
+                                                      : replace_calls(by_time, "first", "oldest");
+}
+
 static Node *wire_value(Wiring *wiring, const Definition *definition, Span span, PrError *error)
 {
-    const char *value = options_text(&definition->options, "value");
-    bool is_aggregate = strchr(value, '(') != NULL;
-    bool is_name = strpbrk(value, "+-*/`") == NULL;
-    const char *plain = intern_format(is_name ? "last(`%s`)" : "last(%s)", value);
     ConfigEntry line = {
         .key = "aggregate",
-        .value = intern_format("tile_value: %s, tile_rows: count()", is_aggregate ? value : plain),
+        .value = intern_format("tile_value: %s, tile_rows: count()", value_formula(definition)),
         .place = options_place(&definition->options, "value")};
     Node *node = wiring_add_line(wiring, definition,
                                  wiring_definition(wiring, definition, span, error), &line, error);

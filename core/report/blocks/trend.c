@@ -19,7 +19,7 @@ bool trend_choose(Trend *trend, const char *given, const char *value, Place plac
     rest = text_unquote(pr_text_trim(rest));
     trend->column = rest.size > 0 ? intern(rest) : NULL;
     return !text_equal(given, "none") &&
-           !text_list_has("distinct, stddev, at_max, at_min, first",
+           !text_list_has("distinct, stddev, at_max, at_min, first, oldest",
                           trend->function != NULL ? trend->function : "");
 }
 

@@ -142,7 +142,7 @@ void composer_add_chart(Composer *composer, const Definition *definition, Chart 
                               part != NULL ? intern_format("%s/%s", wish, part) : wish);
     names_add_target(&composer->names, definition->name, part, chart->id, true);
     figures_add(composer->document, definition, "chart", chart->id);
-    palette_color_chart(&composer->palette, chart);
+
     add_block(composer, definition, (Block){BLOCK_CHART, .chart = chart});
 
     Style *style = &composer->document->style;

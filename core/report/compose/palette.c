@@ -90,28 +90,39 @@ static void assign(Palette *palette, Cast *cast)
     }
 }
 
+/* The series that take a colour, in all panels and layers. The caller frees the array. */
+static Series **list_entities(const Chart *chart, size_t *count)
+{
+    Series **list = NULL;
+    for (size_t p = 0; p < chart->panel_count; p++) {
+        for (const Panel *layer = &chart->panels[p]; layer != NULL; layer = layer->overlay) {
+            for (size_t i = 0; i < layer->series_count; i++) {
+                if (is_entity(layer, &layer->series[i])) {
+                    list = mem_append(list, *count, sizeof(Series *));
+                    list[(*count)++] = &layer->series[i];
+                }
+            }
+        }
+    }
+    return list;
+}
+
 void palette_color_chart(Palette *palette, Chart *chart)
 {
     if (palette->entities == NULL) {
         palette->entities = dict_create();
     }
     Cast cast = {.names = dict_create()};
-    for (const Panel *panel = chart->panels; panel < chart->panels + chart->panel_count; panel++) {
-        for (size_t i = 0; i < panel->series_count; i++) {
-            if (is_entity(panel, &panel->series[i])) {
-                dict_add(cast.names, pr_text_of(panel->series[i].name));
-            }
-        }
+    size_t count = 0;
+    Series **series = list_entities(chart, &count);
+    for (size_t i = 0; i < count; i++) {
+        dict_add(cast.names, pr_text_of(series[i]->name));
     }
     assign(palette, &cast);
-    for (const Panel *panel = chart->panels; panel < chart->panels + chart->panel_count; panel++) {
-        for (size_t i = 0; i < panel->series_count; i++) {
-            Series *series = &panel->series[i];
-            if (is_entity(panel, series)) {
-                series->color = cast.colors[dict_find(cast.names, pr_text_of(series->name))];
-            }
-        }
+    for (size_t i = 0; i < count; i++) {
+        series[i]->color = cast.colors[dict_find(cast.names, pr_text_of(series[i]->name))];
     }
+    free(series);
     dict_destroy(cast.names);
     free(cast.colors);
 }

@@ -5,7 +5,13 @@
 #include "render/chart/typefaces.h"
 #include "table/unit.h"
 
-enum { THICKEST_BAR = 72, MOST_FIGURES = 120, MOST_FIGURES_IN_A_RUN = 16, FIGURE_GAP = 5 };
+enum {
+    THICKEST_BAR = 72,
+    MOST_FIGURES = 120,
+    MOST_FIGURES_IN_A_RUN = 16,
+    FIGURE_GAP = 5,
+    LONGEST_CAP = 9
+};
 
 /* The figures at the ends of bars. All are shown, or none. */
 typedef struct Figures {
@@ -65,7 +71,8 @@ static void propose_figure(Figures *figures, const Plot *plot, Range slot, Range
                            double value)
 {
     size_t most = plot->x.axis.kind == AXIS_CATEGORY ? MOST_FIGURES : MOST_FIGURES_IN_A_RUN;
-    figures->crowded |= figures->count == most || !mark_type(plot->panel)->shows_figures;
+    figures->crowded |=
+        figures->count == most || !mark_type(plot->panel)->shows_figures || plot->is_shared;
     if (figures->crowded) {
         return;
     }
@@ -86,16 +93,24 @@ static void add_figures(const Plot *plot, const Figures *figures)
 {
     for (size_t i = 0; i < figures->count && !figures->crowded; i++) {
         if (plot_has_room(plot, figures->labels[i])) {
-            scene_box(plot->scene, LAYER_GRID, figures->labels[i].box, plot->theme->background);
+            if (plot->x.axis.highlights == NULL) {
+                scene_box(plot->scene, LAYER_GRID, figures->labels[i].box, plot->theme->background);
+            }
             scene_label(plot->scene, figures->labels[i]);
         }
     }
 }
 
+Color shared_bar_color(const Theme *theme, const Series *series)
+{
+    const double strength = 0.6;
+    return color_mix(theme->background, series_color(theme, series), strength);
+}
+
 static void add_bars(const Plot *plot, const Series *series, const Rect *bars, size_t count)
 {
-    scene_add(plot->scene, (Shape){SHAPE_BOXES, LAYER_CROWD, series_color(plot->theme, series),
-                                   .boxes = bars, .count = count});
+    Color color = (plot->is_shared ? shared_bar_color : series_color)(plot->theme, series);
+    scene_add(plot->scene, (Shape){SHAPE_BOXES, LAYER_CROWD, color, .boxes = bars, .count = count});
 }
 
 /* A whisker over the point's band, if it has one. Returns `reach` with that in it. */
@@ -106,7 +121,8 @@ static Range add_whisker(const Plot *plot, const Point *point, Range place, Rang
     }
     Range band = range_between(plot_base(plot, point->low), plot_base(plot, point->high));
     shapes_add_error_bars(plot_sheet(plot, LAYER_DATA), &(ErrorBar){range_middle(place), band}, 1,
-                          (Pen){.color = plot->theme->text, .width = 1}, 0);
+                          (Pen){.color = plot->theme->text, .width = 1},
+                          fmin(floor(range_size(place) / 2), LONGEST_CAP));
     return range_union(reach, band);
 }
 

@@ -1,10 +1,14 @@
 #include "render/chart/marks/marks.h"
 
+#include "render/chart/error_bars.h"
 #include "render/chart/marks/shade.h"
 
 static Layer layer_of(const Series *series)
 {
-    return series->muted || series->guide ? LAYER_CROWD : LAYER_DATA;
+    if (series->muted || series->guide) {
+        return LAYER_CROWD;
+    }
+    return series->highlight > 0 ? LAYER_FRONT : LAYER_DATA;
 }
 
 static double line_width(const Plot *plot, const Trace *trace)
@@ -13,6 +17,9 @@ static double line_width(const Plot *plot, const Trace *trace)
     const double roomy_spacing = 6;
     if (trace->series->muted || trace->series->guide) {
         return 1;
+    }
+    if (trace->series->highlight > 0) {
+        return trace->dense ? 2 : 2.75;
     }
     bool roomy = (double)trace->count * roomy_spacing < plot->area.width;
     return 1.25 + (roomy ? 0.4 : 0) + (plot->panel->series_count <= few_series ? 0.25 : 0);
@@ -99,7 +106,9 @@ void line_draw(Plot *plot)
     }
     shades_draw(plot, traces, count);
     for (Trace *trace = traces; trace < traces + count; trace++) {
-        if (!trace->dense) {
+        if (!trace->dense && trace->series->has_error_bars) {
+            error_bars_draw(plot, trace->series);
+        } else if (!trace->dense) {
             add_band(plot, trace);
         }
         add_stroke(plot, trace);

@@ -38,6 +38,8 @@ bool line_draw_overlay(const Plot *plot, const Series *series);
 void scatter_draw_series(const Plot *plot, const Series *series);
 
 void bar_draw(Plot *plot);
+/* Bars are paler under other marks, which would be lost in a full colour. */
+Color shared_bar_color(const Theme *theme, const Series *series);
 /* How many bars or boxes stand side by side at one x. */
 size_t bars_abreast(const Panel *panel);
 /* The share of `span` that the one at `position` among them takes up. */

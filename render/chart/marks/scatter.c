@@ -1,6 +1,7 @@
 #include "render/chart/marks/marks.h"
 
 #include "base/dict.h"
+#include "render/chart/error_bars.h"
 
 static size_t count_points(const Panel *panel)
 {
@@ -24,7 +25,8 @@ static Spot *place_dots(const Plot *plot, const Series *series, size_t *count)
         const Point *point = &series->points[i];
         double x = scale_place(&plot->x.scale, point->x + (series->folded ? series->width / 2 : 0));
         const double values[] = {point->y, point->low, point->high};
-        for (size_t v = 0; v < (series->folded ? PR_COUNT(values) : 1); v++) {
+        for (size_t v = 0; v < (series->folded && !series->has_error_bars ? PR_COUNT(values) : 1);
+             v++) {
             Spot spot = plot_spot(plot, x, scale_place(&plot->y.scale, values[v]));
             if (!rect_contains(visible, (Rect){spot.x, spot.y, 0, 0})) {
                 continue;
@@ -48,7 +50,8 @@ void scatter_draw_series(const Plot *plot, const Series *series)
     double opacity = clamp(0.35 + room / 60, 0.45, 0.9);
     size_t count = 0;
     Spot *spots = place_dots(plot, series, &count);
-    Layer front = series->dots ? LAYER_FRONT : LAYER_DATA;
+    error_bars_draw(plot, series);
+    Layer front = series->dots || series->highlight > 0 ? LAYER_FRONT : LAYER_DATA;
     scene_add(plot->scene, (Shape){SHAPE_DOTS, series->muted ? LAYER_CROWD : front,
                                    color_with_opacity(series_color(plot->theme, series), opacity),
                                    radius, .spots = spots, .count = count});

@@ -74,7 +74,9 @@ class LiveChart {
       const key = this.keyOf(series);
       if (!this.toggles.has(key)) {
         const toggle = makeButton("toggle", (event) => this.toggle(key, event.detail > 1),
-          makeSwatch(seriesColorName(series)), series.muted ? `${crowd.size} others` : series.name);
+          makeSwatch(seriesColorName(series)),
+          series.muted && crowd.size > 1 ? `${crowd.size} others` : series.name);
+        toggle.classList.toggle("highlighted", series.highlighted);
         toggle.title = "Click to hide or show; double-click to show alone";
         this.toggles.set(key, toggle);
       }

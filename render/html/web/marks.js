@@ -125,7 +125,8 @@ function drawLine(canvas, plot, series) {
   const dotsOnly = series.dots || (plot.data.mark === "scatter" && !series.guide);
   /** @param {number} i */
   const valueAt = (i) => series.base[i] + series.y[i];
-  canvas.lineWidth = series.muted || series.guide || series.folded ? 1 : 1.6;
+  const width = series.muted || series.guide || series.folded ? 1 : 1.6;
+  canvas.lineWidth = series.highlighted && !series.guide ? width + 1.2 : width;
   canvas.setLineDash(series.guide ? [4, 3] : []);
   for (const run of runsOf(plot, series, series.y)) {
     if (!dotsOnly) {

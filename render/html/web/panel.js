@@ -19,6 +19,14 @@ function widen(span, value) {
   span[1] = value > span[1] ? value : span[1];
 }
 
+/**
+ * @param {SeriesStyle} series
+ * @returns {string} With a pointer if a finding is about it.
+ */
+function laneName(series) {
+  return series.highlighted ? `▸ ${series.name}` : series.name;
+}
+
 class LivePanel {
   /**
    * @param {LiveChart} chart
@@ -48,7 +56,7 @@ class LivePanel {
 
   /** @returns {number} What its y labels need. */
   labelWidth() {
-    const names = hasLanes(this.data) ? this.allSeries.map((series) => series.name) : [];
+    const names = hasLanes(this.data) ? this.allSeries.map(laneName) : [];
     const unit = this.data.y.scales.length === 1 ? [`10,000 ${this.data.y.scales[0].name}`] : [];
     const longest = Math.max(0, ...[...names, ...unit].map((name) => name.length));
     const wanted = Math.max(longest * LABEL_WIDTH.perCharacter, LABEL_WIDTH.figures);
@@ -110,8 +118,11 @@ class LivePanel {
     }
     const count = this.series.length;
     const every = Math.ceil((count * TICK_SPACING.lane) / pixels);
-    return this.series.map((series, i) => ({ v: 1 - (i + 0.5) / count, label: series.name }))
-      .filter((_, i) => i % every === 0);
+    /** @param {number} i */
+    const isByHighlight = (i) =>
+      this.series.slice(Math.max(i - every + 1, 0), i + every).some((near) => near.highlighted);
+    return this.series.map((series, i) => ({ v: 1 - (i + 0.5) / count, label: laneName(series) }))
+      .filter((_, i) => this.series[i].highlighted || (i % every === 0 && !isByHighlight(i)));
   }
 
   /**

@@ -22,6 +22,7 @@ interface SeriesStyle {
   name: string;
   color: number;
   muted: boolean;
+  highlighted: boolean;
   folded: boolean;
   dots: boolean;
   guide: boolean;

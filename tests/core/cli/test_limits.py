@@ -58,7 +58,7 @@ CASES = {
     "groups": (distinct(3200), groups(), 3, "10000000"),
     "series": (distinct(50001), chart("x = v\ny = v\ncolor = k"), 3, "limit of 50000"),
     "facets": (distinct(401), chart("x = v\ny = v\nfacet = k"), 3, "limit of 400"),
-    "categories": (distinct(2001), chart("type = bar\nx = k\ny = v"), 3, "limit of 2000"),
+    "categories": (distinct(5001), chart("type = bar\nx = k\ny = v"), 3, "limit of 5000"),
     "pattern": ("k,v\n" + "a" * 60 + "!,1\n", table("extract = k, ^(?<x>(a+)+)$"), 3, "limit"),
     "pages": (distinct(80000), table("rows = 80000"), 1, "limit of 1000 pages"),
     "picture": (ROWS, "[report]\nformats = png\nwidth = 8000\nscale = 8\n" + table(), 1, "32767"),

@@ -34,7 +34,7 @@ def total(site, config, *arguments, **options):
     (SOURCE + "[chart c]\ny = laod\n", "a.conf:6: unknown column 'laod'; did you mean 'load'?"),
     (SOURCE + "[chart c]\ny = host\n", "a.conf:6: 'host' holds text"),
     (SOURCE + "[chart c]\ntype = lien\n",
-     "a.conf:6: 'type' cannot be 'lien'; did you mean 'line'?"),
+     "a.conf:6: 'lien' is no type of chart; did you mean 'line'?"),
     (SOURCE + "[chart c]\nthreshold = high\n", "a.conf:6: 'threshold' takes a value"),
     (SOURCE + "[check c]\nmessage = {lod}\n", "a.conf:6: unknown column 'lod'"),
     (SOURCE + "[tile t]\nlabel = x\n", "a.conf:5: 'value' is missing"),

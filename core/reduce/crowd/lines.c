@@ -1,15 +1,17 @@
-#include "reduce/crowd.h"
+/* Lines and scatters with more series than colours. */
+#include "reduce/crowd/crowd.h"
 
 #include "base/dict.h"
 #include "base/intern.h"
+#include "reduce/crowd/columns.h"
 #include "reduce/reducer.h"
 #include "stats/stats.h"
+#include "table/unit.h"
 
 enum {
     MOST_LINES = 10,
     NAMED_LINES = 6,
-    MOST_LANES = 16,
-    NAMED_LANES = 8,
+    MOST_MUTED_LINES = 48,
     MOST_MUTED_POINTS = 30000,
     MERGED_CAPACITY = 1024,
 };
@@ -30,7 +32,7 @@ static double mean_of(const Series *series, Tally *range)
 static size_t count_lines(const Panel *panel)
 {
     size_t count = 0;
-    for (size_t i = 0; panel->mark->is_thin && i < panel->series_count; i++) {
+    for (size_t i = 0; i < panel->series_count; i++) {
         count += !panel->series[i].guide;
     }
     return count;
@@ -52,8 +54,12 @@ static double *score_of(Standing *standing, const Series *series)
     return &standing->scores[number];
 }
 
-static void score_panel(Standing *standing, const Panel *panel)
+/* A line stands out by its level, or by leaving the others for a while. */
+static void score_panel(Standing *standing, const Axis *x, const Panel *panel)
 {
+    bool are_lines = panel->mark->is_continuous && count_lines(panel) == panel->series_count;
+    double *spikes =
+        are_lines ? columns_score(columns_of_panel(x, panel, MERGED_CAPACITY), panel, true) : NULL;
     Tally range = EMPTY_TALLY;
     double *means = mem_allocate(panel->series_count, sizeof *means);
     for (size_t i = 0; i < panel->series_count; i++) {
@@ -61,33 +67,13 @@ static void score_panel(Standing *standing, const Panel *panel)
     }
     double middle = stats_quantile(means, panel->series_count, 0.5);
     for (size_t i = 0; i < panel->series_count; i++) {
-        double distance = fabs(means[i] - middle) / (range.max - range.min);
+        double apart = fmax(fabs(means[i] - middle), are_lines ? pow(spikes[i], 0.25) : 0);
+        double distance = apart / (range.max - range.min);
         double *score = score_of(standing, &panel->series[i]);
         *score += distance >= LEAST_DISTANCE ? distance * distance : 0;
     }
     free(means);
-}
-
-/* Leaves the `most` largest positive scores as they are, and makes the others zero. */
-static void keep_largest(double *scores, size_t count, size_t most)
-{
-    if (scores == NULL) {
-        return;
-    }
-    bool *is_kept = mem_allocate(count, sizeof *is_kept);
-    for (size_t round = 0; round < most && round < count; round++) {
-        size_t best = PR_NOT_FOUND;
-        for (size_t i = 0; i < count; i++) {
-            if (!is_kept[i] && (best == PR_NOT_FOUND || scores[i] > scores[best])) {
-                best = i;
-            }
-        }
-        is_kept[best] = true;
-    }
-    for (size_t i = 0; i < count; i++) {
-        scores[i] = is_kept[i] ? scores[i] : 0;
-    }
-    free(is_kept);
+    free(spikes);
 }
 
 static void reduce_series(Reducer *reducer, const Series *series)
@@ -118,8 +104,7 @@ static Series series_from_bins(const Reducer *reducer, bool is_line, PrArena *ar
     return series;
 }
 
-/* Replaces the muted series, of which there is at least one, by their mean and range. */
-static void merge_muted(Panel *panel, PrArena *arena)
+void crowd_merge_muted(Panel *panel, PrArena *arena)
 {
     Grid grid = {.capacity = MERGED_CAPACITY};
     for (size_t i = 0; i < panel->series_count; i++) {
@@ -131,17 +116,20 @@ static void merge_muted(Panel *panel, PrArena *arena)
     }
     Reducer reducer = {&grid, 1, .merges = true};
     size_t kept = 0;
+    size_t merged_count = 0;
     for (size_t i = 0; i < panel->series_count; i++) {
         if (!panel->series[i].muted) {
             panel->series[kept++] = panel->series[i];
         } else if (!panel->series[i].guide) {
             reduce_series(&reducer, &panel->series[i]);
+            merged_count++;
         }
     }
     reducer_finish(&reducer, grid.step);
     Series merged = series_from_bins(&reducer, panel->mark->is_continuous, arena);
     merged.folded = reducer.width > 0;
-    merged.name = intern_format(kept > 0 ? "%zu others" : "all %zu", panel->series_count - kept);
+    merged.name =
+        intern_format(kept > 0 ? "%s others" : "all %s", unit_figure((double)merged_count, NULL));
     panel->series[kept] = merged;
     panel->series_count = kept + 1;
     reducer_release(&reducer);
@@ -149,53 +137,81 @@ static void merge_muted(Panel *panel, PrArena *arena)
 
 static void mute_lines(Standing *standing, Panel *panel, PrArena *arena)
 {
-    size_t muted_points = 0;
+    size_t lines = 0;
+    size_t points = 0;
     for (size_t i = 0; i < panel->series_count; i++) {
         Series *series = &panel->series[i];
         series->muted = *score_of(standing, series) == 0;
-        muted_points += series->muted ? series->count : 0;
+        series->highlight = series->muted ? 0 : series->highlight;
+        lines += series->muted && !series->guide;
+        points += series->muted ? series->count : 0;
     }
-    if (panel->mark->is_continuous && muted_points > MOST_MUTED_POINTS) {
-        merge_muted(panel, arena);
+    if (panel->mark->is_continuous && (points > MOST_MUTED_POINTS || lines > MOST_MUTED_LINES)) {
+        crowd_merge_muted(panel, arena);
     }
 }
 
-static void merge_quiet_lanes(Panel *panel, PrArena *arena)
+static void score_highlights(Standing *standing, const Panel *panel)
 {
-    Tally range = EMPTY_TALLY;
-    double *shares = mem_allocate(panel->series_count, sizeof *shares);
-    for (size_t i = 0; i < panel->series_count; i++) {
-        shares[i] = fmax(mean_of(&panel->series[i], &range), 0);
+    for (const Series *own = panel->series; own < panel->series + panel->series_count; own++) {
+        if (own->highlight > 0) {
+            double *score = score_of(standing, own);
+            *score = fmax(*score, crowd_highlight_score(own->highlight));
+        }
     }
-    keep_largest(shares, panel->series_count, NAMED_LANES);
-    for (size_t i = 0; i < panel->series_count; i++) {
-        panel->series[i].muted = shares[i] == 0;
-    }
-    free(shares);
-    merge_muted(panel, arena);
 }
 
-void crowd_tame(Chart *chart, PrArena *arena)
+/* The layers with thin marks. The caller frees the array. */
+static Panel **list_layers(const Chart *chart, size_t *count)
 {
-    Standing standing = {.names = dict_create()};
-    bool is_crowded = false;
+    Panel **layers = NULL;
     for (size_t i = 0; i < chart->panel_count; i++) {
-        is_crowded = is_crowded || count_lines(&chart->panels[i]) > MOST_LINES;
-    }
-    for (size_t i = 0; is_crowded && i < chart->panel_count; i++) {
-        if (chart->panels[i].mark->is_thin) {
-            score_panel(&standing, &chart->panels[i]);
+        for (Panel *layer = &chart->panels[i]; layer != NULL; layer = layer->overlay) {
+            if (layer->mark->is_thin) {
+                layers = mem_append(layers, *count, sizeof(Panel *));
+                layers[(*count)++] = layer;
+            }
         }
     }
-    keep_largest(standing.scores, dict_count(standing.names), NAMED_LINES);
-    for (size_t i = 0; is_crowded && i < chart->panel_count; i++) {
-        Panel *panel = &chart->panels[i];
-        if (panel->mark->is_thin) {
-            mute_lines(&standing, panel, arena);
-        } else if (panel->series_count > MOST_LANES) {
-            merge_quiet_lanes(panel, arena);
-        }
+    return layers;
+}
+
+/* Where findings name some series, no other is named, lest it be taken for one of them. */
+static void choose_named(Standing *standing, const Crowd *crowd, Panel *const *layers, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        score_highlights(standing, layers[i]);
     }
-    dict_destroy(standing.names);
-    free(standing.scores);
+    size_t highlighted = dict_count(standing->names);
+    size_t most = crowd->most > 0 ? crowd->most : NAMED_LINES;
+    if (highlighted > 0) {
+        most = most > MOST_LINES ? most : MOST_LINES;
+        chart_add_note(crowd->chart, "In colour: %s that findings name.",
+                       highlighted > most ? "the first of those" : "those");
+    }
+    for (size_t i = 0; highlighted == 0 && i < count; i++) {
+        score_panel(standing, &crowd->chart->x, layers[i]);
+    }
+    crowd_keep_largest(standing->scores, dict_count(standing->names), most);
+}
+
+bool crowd_mute_lines(const Crowd *crowd)
+{
+    size_t count = 0;
+    Panel **layers = list_layers(crowd->chart, &count);
+    bool is_crowded = false;
+    for (size_t i = 0; i < count; i++) {
+        is_crowded |= count_lines(layers[i]) > (crowd->most > 0 ? crowd->most : MOST_LINES);
+    }
+    if (is_crowded) {
+        Standing standing = {.names = dict_create()};
+        choose_named(&standing, crowd, layers, count);
+        for (size_t i = 0; i < count; i++) {
+            mute_lines(&standing, layers[i], crowd->arena);
+        }
+        dict_destroy(standing.names);
+        free(standing.scores);
+    }
+    free(layers);
+    return is_crowded;
 }

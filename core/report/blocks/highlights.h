@@ -1,0 +1,19 @@
+/* Showing, in the chart or table that a finding links to, what the finding is about.
+ *
+ * A series, category or row matches a finding if it has a column named as one of the finding's
+ * entities, and agrees with it in all such columns; or if its name is the finding's subject.
+ * A name may also spell the entities out: "node17 GPU 3" is about node=node17, and about that with
+ * gpu=3. */
+#ifndef REPORT_BLOCKS_HIGHLIGHTS_H
+#define REPORT_BLOCKS_HIGHLIGHTS_H
+
+#include "document/document.h"
+
+/* These need the findings linked, and the most important first. */
+
+/* `x_column` is the name of the column that the categories come from, or NULL. */
+void highlight_chart(Document *document, Chart *chart, const char *x_column);
+/* Matching rows of the view's table that it had no room for are added to those it shows. */
+void highlight_view(Document *document, TableView *view);
+
+#endif
