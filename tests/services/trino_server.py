@@ -45,13 +45,17 @@ def start_node(folder, name, port, trino, minio):
             "query.max-history": 5000} if name == NODES[0] else {"coordinator": "false"}
     write_properties(etc / "config.properties", {
         "http-server.http.port": port, "discovery.uri": trino.url, **role})
+    s3 = {"hive.s3.endpoint": minio.endpoint, "hive.s3.region": minio.region,
+          "hive.s3.path-style-access": "true", "hive.s3.ssl.enabled": "false",
+          "hive.s3.aws-access-key": minio.access_key, "hive.s3.aws-secret-key": minio.secret_key}
     write_properties(etc / "catalog/hive.properties", {
         "connector.name": "hive", "hive.metastore": "file", "hive.security": "allow-all",
         "hive.metastore.catalog.dir": f"file://{folder}/metastore",
-        "hive.timestamp-precision": "MICROSECONDS", "hive.parquet.time-zone": "UTC",
-        "hive.s3.endpoint": minio.endpoint, "hive.s3.region": minio.region,
-        "hive.s3.path-style-access": "true", "hive.s3.ssl.enabled": "false",
-        "hive.s3.aws-access-key": minio.access_key, "hive.s3.aws-secret-key": minio.secret_key})
+        "hive.timestamp-precision": "MICROSECONDS", "hive.parquet.time-zone": "UTC", **s3})
+    write_properties(etc / "catalog/iceberg.properties", {
+        "connector.name": "iceberg", "iceberg.catalog.type": "TESTING_FILE_METASTORE",
+        "hive.metastore.catalog.dir": f"file://{folder}/iceberg-metastore",
+        "iceberg.register-table-procedure.enabled": "true", **s3})
     (etc / "jvm.config").write_text("\n".join(JVM_OPTIONS) + "\n")
     command = [sys.executable, HOME / "bin/launcher.py", "run", "--etc-dir", etc,
                "--data-dir", folder / name / "data"]
@@ -62,7 +66,8 @@ def start_node(folder, name, port, trino, minio):
 @contextlib.contextmanager
 def running_trino(folder, minio):
     (folder / "plugin").mkdir()
-    (folder / "plugin/hive").symlink_to(HOME / "plugin/hive")  # the others would only cost time
+    for name in ("hive", "iceberg"):  # the others would only cost time
+        (folder / "plugin" / name).symlink_to(HOME / "plugin" / name)
     ports = free_ports(len(NODES))
     trino = Trino(ports[0])
     active = "SELECT node_id FROM system.runtime.nodes WHERE state = 'active'"

@@ -3,6 +3,7 @@
 #include "lib/warehouse/ingest.h"
 
 #include "lib/warehouse/curate/publish.h"
+#include "lib/warehouse/iceberg/iceberg.h"
 #include "lib/warehouse/raw/raw.h"
 
 #include <glob.h>
@@ -148,7 +149,7 @@ bool ingest_matching(Warehouse *warehouse, const char *pattern)
 {
     Context *context = warehouse->context;
     if (access(pattern, F_OK) == 0) {
-        return ingest_named(warehouse, pattern);
+        return ingest_named(warehouse, pattern) && iceberg_commit(warehouse);
     }
     glob_t found = {0};
     /* With a final slash, only folders match. */
@@ -159,5 +160,5 @@ bool ingest_matching(Warehouse *warehouse, const char *pattern)
         ok = ingest_named(warehouse, found.gl_pathv[i]);
     }
     globfree(&found);
-    return ok;
+    return ok && iceberg_commit(warehouse);
 }

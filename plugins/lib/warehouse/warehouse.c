@@ -69,7 +69,8 @@ static bool settle_contract(Warehouse *warehouse, OpenMode mode)
                   warehouse->store->root, stored.raw_folder, chosen->raw_folder);
     } else if (ok && text != NULL && mode != OPEN_TO_ADOPT && !same(stored.shape, chosen->shape)) {
         ok = fail(context,
-                  "the contract has other keys, artifacts or dimensions than %s; adopt it "
+                  "the contract has another backend or other keys, artifacts or dimensions than "
+                  "%s; adopt it "
                   "with `warehouse rebuild --contract FILE`",
                   place);
     }

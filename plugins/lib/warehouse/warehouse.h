@@ -6,6 +6,7 @@
  *   curated/TABLE/run_date=DATE/run-RUN-<manifest's digest>.parquet
  *   curated/TABLE/<key>.parquet
  *   curated/receipts/RUN.json
+ *   iceberg/TABLE/
  *   queries/<digest>.json
  *   hot/NAME.prom */
 #ifndef LIB_WAREHOUSE_WAREHOUSE_H

@@ -1,5 +1,6 @@
 /* warehouse ingest. */
 #include "lib/warehouse/ingest.h"
+#include "lib/warehouse/iceberg/iceberg.h"
 #include "warehouse/commands/commands.h"
 
 bool command_ingest(Context *context, Names arguments)
@@ -9,9 +10,10 @@ bool command_ingest(Context *context, Names arguments)
     const char *outcome = warehouse_open(context, NULL, OPEN_OR_PREPARE, &warehouse)
                               ? ingest_run(&warehouse, id, arguments.items[0])
                               : NULL;
-    if (outcome != NULL) {
+    bool ok = outcome != NULL && iceberg_commit(&warehouse);
+    if (ok) {
         say(context, "%s", outcome);
     }
     warehouse_close(&warehouse);
-    return outcome != NULL;
+    return ok;
 }

@@ -1,5 +1,6 @@
 /* warehouse prune. Every age counts from the run's end. */
 #include "lib/warehouse/curate/publish.h"
+#include "lib/warehouse/iceberg/iceberg.h"
 #include "lib/warehouse/raw/raw.h"
 #include "warehouse/commands/commands.h"
 
@@ -120,6 +121,7 @@ bool command_prune(Context *context, Names arguments)
     for (size_t i = 0; ok && i < ids.count; i++) {
         ok = prune_run(&prune, ids.items[i]);
     }
+    ok = ok && (!prune.deletes || iceberg_expire(&prune.warehouse));
     if (ok && prune.count == 0) {
         say(context, "Nothing is past its tier");
     } else if (ok && !prune.deletes) {

@@ -1,5 +1,6 @@
 /* warehouse rebuild: replaces each run's table files one by one, then removes those left over. */
 #include "lib/warehouse/curate/publish.h"
+#include "lib/warehouse/iceberg/iceberg.h"
 #include "lib/warehouse/raw/raw.h"
 #include "warehouse/commands/commands.h"
 
@@ -133,7 +134,7 @@ static bool rebuild_all(Rebuild *rebuild)
         rebuild_run(rebuild, ids.items[i]);
     }
     free(ids.items);
-    if (!ok || !remove_leftovers(rebuild)) {
+    if (!ok || !remove_leftovers(rebuild) || !iceberg_commit(warehouse)) {
         return false;
     }
     say(context, "Rebuilt %s", counted(context, pr_dict_count(rebuild->rebuilt), "run"));

@@ -1,6 +1,7 @@
 /* warehouse verify: report, query, table files, manifest, raw files. It stops at the first break.
  */
 #include "lib/warehouse/curate/receipt.h"
+#include "lib/warehouse/iceberg/iceberg.h"
 #include "lib/warehouse/query/spec.h"
 #include "lib/warehouse/raw/raw.h"
 #include "warehouse/commands/commands.h"
@@ -269,7 +270,7 @@ static bool verify_all(Verifier *verifier)
         ok = (i > 0 && same(ids.items[i], ids.items[i - 1])) ||
              verify_run(verifier, (RunName){.id = ids.items[i]}, NULL);
     }
-    ok = ok && verify_listed(verifier, files);
+    ok = ok && verify_listed(verifier, files) && iceberg_verify(warehouse);
     free(ids.items);
     free(receipts.items);
     free(files.items);

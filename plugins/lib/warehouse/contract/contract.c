@@ -32,7 +32,7 @@ static const Rule RULES[] = {
     {"raw_artifact_store.immutability", RULE_TRUE, NULL},
     {"raw_artifact_store.retention_tier", RULE_CHOICE, "hot, warm, cold"},
     {ARTIFACTS, RULE_SQL_NAMES, NULL},
-    {"curated_warehouse.backend", RULE_BACKEND, "parquet_duckdb"},
+    {"curated_warehouse.backend", RULE_BACKEND, "parquet_duckdb, iceberg"},
     {"curated_warehouse.tables.facts", RULE_EXACTLY,
      "benchmark_run_fact, serving_outcome_fact, training_outcome_fact, telemetry_slice_fact"},
     {"curated_warehouse.tables.dimensions", RULE_EXACTLY, DIMENSION_TABLE_NAMES},
@@ -197,9 +197,12 @@ static void read_contract(Context *context, const Node *root, Contract *contract
     contract->warm_days = tier_days(context, root, "warm");
     contract->raw_days =
         tier_days(context, root, node_text(root, "raw_artifact_store.retention_tier"));
-    contract->shape = keep_format(
-        context, "%s/%s/%s/%s", contract->raw_folder, names_join(context, contract->run_keys),
-        names_join(context, contract->row_keys), names_join(context, contract->required_artifacts));
+    const char *backend = node_text(root, "curated_warehouse.backend");
+    contract->is_iceberg = same(backend, "iceberg");
+    contract->shape = keep_format(context, "%s/%s/%s/%s/%s", backend, contract->raw_folder,
+                                  names_join(context, contract->run_keys),
+                                  names_join(context, contract->row_keys),
+                                  names_join(context, contract->required_artifacts));
     for (DimensionGroup group = 0; group < GROUP_COUNT; group++) {
         add_names(root, GROUP_PATHS[group], &contract->dimensions[group]);
         contract->shape = keep_format(context, "%s/%s", contract->shape,

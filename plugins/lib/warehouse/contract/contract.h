@@ -20,6 +20,7 @@ typedef struct Contract {
     Names dimensions[GROUP_COUNT];
     const char *root;       /* what precedes the raw folder in uri_template; may be "" */
     const char *raw_folder; /* the folder that holds ${RUN_ID} */
+    bool is_iceberg;
     double hot_days;
     double warm_days;
     double raw_days; /* of the raw store's tier */

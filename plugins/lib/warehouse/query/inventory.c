@@ -139,20 +139,32 @@ static bool is_visible(const Inventory *inventory, TableId table, const char *ke
            same(run->file, below_folder(inventory, table, key));
 }
 
-static bool add_files(Inventory *inventory, TableId id, EngineTable *table)
+bool inventory_files(Inventory *inventory, TableId id, Listing *files, const char **condition)
 {
-    Store *store = inventory->warehouse->store;
     if (!list_table(inventory, id)) {
         return false;
     }
     Listing all = inventory->listings[id];
-    Listing visible = {.items = pr_allocate(all.count, sizeof *all.items)};
-    int64_t bytes = 0;
+    *files = (Listing){.items = pr_allocate(all.count, sizeof *all.items)};
     for (size_t i = 0; i < all.count; i++) {
         if (is_visible(inventory, id, all.items[i].key)) {
-            visible.items[visible.count++] = all.items[i];
-            bytes += all.items[i].size;
+            files->items[files->count++] = all.items[i];
         }
+    }
+    *condition = condition_of(inventory, id, true);
+    return true;
+}
+
+static bool add_files(Inventory *inventory, TableId id, EngineTable *table)
+{
+    Store *store = inventory->warehouse->store;
+    Listing visible;
+    if (!inventory_files(inventory, id, &visible, &table->condition)) {
+        return false;
+    }
+    int64_t bytes = 0;
+    for (size_t i = 0; i < visible.count; i++) {
+        bytes += visible.items[i].size;
     }
     pr_count_file(store->context->source,
                   store_place(store, table_folder(inventory->warehouse, id)), bytes);
@@ -176,6 +188,6 @@ bool inventory_table(Inventory *inventory, TableId id, bool is_local, EngineTabl
                            keep_format(warehouse->context, "%s%s/curated/%s",
                                        store->folder != NULL ? "file://" : "", store->root,
                                        table_name(id)),
-                           .condition = condition_of(inventory, id, is_local)};
+                           .condition = is_local ? NULL : condition_of(inventory, id, false)};
     return !is_local || add_files(inventory, id, table);
 }

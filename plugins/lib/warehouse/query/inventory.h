@@ -31,6 +31,8 @@ void inventory_release(Inventory *inventory);
  * tier count only `with_lineage`. */
 bool inventory_choose(Inventory *inventory, const char *const *ids, size_t count,
                       bool with_lineage);
+/* The chosen runs' files of a table, and the SQL condition that their rows must meet, or NULL. */
+bool inventory_files(Inventory *inventory, TableId id, Listing *files, const char **condition);
 /* The result lasts until the next call for that table. An engine `is_local` if it needs files. */
 bool inventory_table(Inventory *inventory, TableId id, bool is_local, EngineTable *table);
 

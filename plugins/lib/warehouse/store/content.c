@@ -6,10 +6,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-Content content_of_text(Context *context, const char *text)
+Content content_of_bytes(Context *context, PrText bytes)
 {
-    int64_t size = (int64_t)strlen(text);
-    return (Content){context, size, size, .text = text, .descriptor = -1};
+    int64_t size = (int64_t)bytes.size;
+    return (Content){context, size, size, .text = bytes.data, .descriptor = -1};
 }
 
 bool content_open(Context *context, const char *path, const char *hex, Content *content)

@@ -21,7 +21,7 @@ typedef struct Content {
     size_t capacity;
 } Content;
 
-Content content_of_text(Context *context, const char *text);
+Content content_of_bytes(Context *context, PrText bytes);
 /* Close it either way. */
 bool content_open(Context *context, const char *path, const char *hex, Content *content);
 /* The next `most` bytes or the rest, borrowed until the next call. Call it at least once, and until

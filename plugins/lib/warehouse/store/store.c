@@ -51,7 +51,7 @@ bool store_list(Store *store, const char *prefix, Listing *listing)
 
 bool store_put_text(Store *store, const char *key, const char *text, bool *taken)
 {
-    Content content = content_of_text(store->context, text);
+    Content content = content_of_bytes(store->context, pr_text_of(text));
     return store->put(store, key, &content, taken);
 }
 

@@ -12,7 +12,7 @@ typedef struct StoreEntry {
     const char *key;
     int64_t size;
     PrTime modified;
-    const char *version; /* changes with the content; NULL in a folder */
+    const char *version; /* changes with the content; NULL if the service gives none */
 } StoreEntry;
 
 /* Release `items` with free(). */

@@ -31,7 +31,9 @@ bool walk_folder(Context *context, const char *folder, const char *prefix, Listi
         } else if (S_ISDIR(status.st_mode)) {
             ok = walk_folder(context, folder, keep_format(context, "%s/", key), files, others);
         } else if (S_ISREG(status.st_mode)) {
-            StoreEntry file = {key, status.st_size, .modified = status.st_mtime * PR_SECOND};
+            StoreEntry file = {
+                key, status.st_size, status.st_mtime * PR_SECOND,
+                keep_format(context, "%ju-%ld", (uintmax_t)status.st_ino, status.st_mtim.tv_nsec)};
             files->items = pr_array_append(files->items, files->count, sizeof file);
             files->items[files->count++] = file;
         } else if (others != NULL) {
