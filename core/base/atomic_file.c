@@ -79,6 +79,24 @@ void atomic_file_abandon_all(void)
             unlink(temporary);
         }
     }
+    for (Registration *entry = registrations; entry != NULL; entry = entry->next) {
+        const char *temporary = entry->temporary;
+        if (temporary != NULL) {
+            rmdir(temporary);
+        }
+    }
+}
+
+static void abandon_at_exit(void)
+{
+    atexit(atomic_file_abandon_all);
+}
+
+const char *temporary_keep(const char *path)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, abandon_at_exit);
+    return register_temporary(mem_copy(pr_text_of(path)))->temporary;
 }
 
 /* The part of `path` up to and including its last slash. */
@@ -164,16 +182,21 @@ AtomicFile *atomic_file_create(const char *path, PrError *error)
     return file;
 }
 
-bool atomic_file_write(AtomicFile *file, PrText bytes, PrError *error)
+bool write_whole(int descriptor, PrText bytes)
 {
     while (bytes.size > 0) {
-        ssize_t written = write(file->descriptor, bytes.data, bytes.size);
+        ssize_t written = write(descriptor, bytes.data, bytes.size);
         if (written < 0 && errno != EINTR) {
-            return error_errno(error, "write", file->path);
+            return false;
         }
         bytes = pr_text_after(bytes, written > 0 ? (size_t)written : 0);
     }
     return true;
+}
+
+bool atomic_file_write(AtomicFile *file, PrText bytes, PrError *error)
+{
+    return write_whole(file->descriptor, bytes) || error_errno(error, "write", file->path);
 }
 
 bool atomic_file_close(AtomicFile *file, bool durable, PrError *error)
@@ -217,7 +240,7 @@ static void remove_orphans(PrText folder)
 
 /* Without the lock each file is still whole, so a folder that cannot be locked, or whose lock
  * flock(1) holds around the whole run, is no fault. */
-static int lock_folder(const char *folder)
+int atomic_files_lock(const char *folder)
 {
     int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     for (int i = 0; i < LOCK_TRIES && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
@@ -227,25 +250,38 @@ static int lock_folder(const char *folder)
     return lock;
 }
 
-bool atomic_files_publish(const char *folder, AtomicFile *const *files, size_t count,
-                          PrError *error)
+/* The files are whole by now, so a file system that cannot sync a folder is no fault. */
+static void sync_folder(PrText folder)
+{
+    char *path = mem_format("%.*s.", (int)folder.size, folder.data);
+    int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor >= 0) {
+        fsync(descriptor);
+        close(descriptor);
+    }
+    free(path);
+}
+
+static void for_each_folder(AtomicFile *const *files, size_t count, void (*visit)(PrText folder))
 {
     for (size_t i = 0; i < count; i++) {
         PrText own = folder_of(files[i]->path);
         if (i == 0 || own.size != folder_of(files[i - 1]->path).size) {
-            remove_orphans(own);
+            visit(own);
         }
     }
-    int lock = lock_folder(folder);
+}
+
+bool atomic_files_publish(AtomicFile *const *files, size_t count, PrError *error)
+{
+    for_each_folder(files, count, remove_orphans);
     deferred_signal = 0;
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         ok = atomic_file_publish(files[i], error);
     }
     int number = atomic_exchange(&deferred_signal, NOT_PUBLISHING);
-    if (lock >= 0) {
-        close(lock);
-    }
+    for_each_folder(files, count, sync_folder);
     if (number != 0) {
         raise(number);
     }

@@ -20,15 +20,22 @@ const char *atomic_file_path(const AtomicFile *file);
 /* Also removes the temporary of a file that was not published. Accepts NULL. */
 void atomic_file_free(AtomicFile *file);
 
-/* Publishes closed files as one step for other runs that do so in `folder`, and for signals that
- * atomic_file_defer_signal is asked about. Also removes what killed runs left beside them. */
-bool atomic_files_publish(const char *folder, AtomicFile *const *files, size_t count,
-                          PrError *error);
+/* Makes other runs that publish in `folder` wait. Close the descriptor, unless it is negative. */
+int atomic_files_lock(const char *folder);
+/* Publishes closed files as one step for signals that atomic_file_defer_signal is asked about, and
+ * syncs their folders. Also removes what killed runs left beside them. */
+bool atomic_files_publish(AtomicFile *const *files, size_t count, PrError *error);
 /* For a signal handler. If true, files are being published, and the signal is raised afterwards. */
 bool atomic_file_defer_signal(int number);
 
+/* Has a file, or a folder of such files, removed when the process ends. Returns a lasting copy of
+ * the path. */
+const char *temporary_keep(const char *path);
 /* Removes every temporary. Safe in a signal handler. */
 void atomic_file_abandon_all(void);
+
+/* Like write, until all is written. False with errno set. */
+bool write_whole(int descriptor, PrText bytes);
 
 /* Like mkdir -p. */
 bool make_folders(const char *path, PrError *error);

@@ -6,6 +6,7 @@
 
 #include <pthread.h>
 #include <stdalign.h>
+#include <stdatomic.h>
 
 /* Several pools, so that threads seldom wait for each other. */
 enum { SHARD_BITS = 4, SHARD_COUNT = 1 << SHARD_BITS, CACHE_LINE = 64 };
@@ -16,6 +17,8 @@ typedef struct Shard {
 } Shard;
 
 static Shard shards[SHARD_COUNT] = {[0 ... SHARD_COUNT - 1] = {.lock = PTHREAD_MUTEX_INITIALIZER}};
+
+static atomic_bool has_replacements;
 
 /* NULL if the text is new and needs cleaning first. Known text is not validated again. */
 static const char *intern_if_clean(PrText text)
@@ -40,9 +43,15 @@ const char *intern(PrText text)
     if (kept != NULL) {
         return kept;
     }
+    has_replacements = true;
     PrBuffer clean = {0};
     utf8_append_clean(&clean, text);
     return buffer_intern(&clean);
+}
+
+bool intern_has_replacements(void)
+{
+    return has_replacements;
 }
 
 const char *intern_string(const char *text)

@@ -5,6 +5,7 @@
 #include <perfreport/types.h>
 
 enum { UTF8_REPLACEMENT = 0xFFFD };
+#define UTF8_REPLACEMENT_TEXT "\xEF\xBF\xBD"
 
 /* Removes the first character from *text, which is not empty. An invalid byte gives U+FFFD. */
 uint32_t utf8_next(PrText *text);

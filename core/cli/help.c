@@ -104,6 +104,8 @@ void help_add_usage(PrBuffer *out)
                "Compiles performance data into a PDF, HTML and PNG report. A PATH is a file, a\n"
                "folder, a glob or - for standard input.\n\nOptions:\n");
     add_switches(out);
+    help_add_row(out, "    --encoding NAME",
+                 "Of text files without a byte order mark; UTF-8 by default.");
     buffer_add(out, "\nKeys of [report], which are options too, as is every option of a plugin:\n");
     for (const PrOption *option = REPORT_OPTIONS; option->name != NULL; option++) {
         if (!text_list_has("out_dir, formats, plugin_path", option->name)) {
@@ -112,7 +114,9 @@ void help_add_usage(PrBuffer *out)
     }
     buffer_add(out,
                "\nExit status: 0 report written; 1 no report; 2 wrong usage or config; 3 report\n"
-               "written, but a source failed; 4 report written, with a finding for --fail-on.\n");
+               "written, but a source failed; 4 report written, with a finding for --fail-on.\n"
+               "The status is also 0, with no report, if every source was read and had nothing to\n"
+               "report, such as logs without test timings. The run then says so.\n");
 }
 
 void help_print(PrBuffer *out)

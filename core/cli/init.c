@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "cli/commands.h"
 #include "host/descriptor.h"
+#include "input/encoding.h"
 #include "plan/detect.h"
 #include "table/value.h"
 #include "text/text.h"
@@ -48,7 +49,8 @@ static void add_options(PrBuffer *out, const PrOption *table)
     }
 }
 
-static void add_source(PrBuffer *out, const ConfigSection *source, const Plugin *plugin)
+static void add_source(PrBuffer *out, const ConfigSection *source, const Plugin *plugin,
+                       const char *encoding)
 {
     char *folder = getcwd(NULL, 0);
     buffer_format(out, "\n# %s\n# Its options, tables and default report: perfreport plugins %s\n",
@@ -59,6 +61,9 @@ static void add_source(PrBuffer *out, const ConfigSection *source, const Plugin 
         if (text_equal(source->entries[i].key, "path")) {
             add_path(out, folder, source->entries[i].value);
         }
+    }
+    if (!text_equal(encoding, ENCODING_UTF8)) {
+        buffer_format(out, "encoding = %s\n", encoding);
     }
     add_options(out, plugin->descriptor->options);
     free(folder);
@@ -89,20 +94,21 @@ static void add_example(PrBuffer *out, const char *source, const Plugin *plugin)
                   source, table->name, source, table->name, key, value, key);
 }
 
-static bool compose(PrBuffer *out, Catalog *catalog, const Config *found, PrError *error)
+static bool compose(PrBuffer *out, Catalog *catalog, const Config *found, const char *encoding,
+                    PrError *error)
 {
     buffer_add(out, HEAD);
     const Plugin *first = NULL;
     for (size_t i = 0; i < found->count; i++) {
         const ConfigSection *source = &found->sections[i];
         const ConfigEntry *name = config_find(source, "plugin");
-        const Plugin *plugin = name != NULL
-                                   ? catalog_load(catalog, name->value, error)
-                                   : detect_plugin(catalog, &source->entries[0].value, 1, error);
+        const Plugin *plugin =
+            name != NULL ? catalog_load(catalog, name->value, error)
+                         : detect_plugin(catalog, &source->entries[0].value, 1, encoding, error);
         if (plugin == NULL) {
             return false;
         }
-        add_source(out, source, plugin);
+        add_source(out, source, plugin, encoding);
         first = i == 0 ? plugin : first;
     }
     if (first != NULL) {
@@ -125,11 +131,11 @@ static bool write_new(const char *path, PrText text, PrError *error)
     return ok && (!is_taken || error_set(error, "%s exists already, and was left as it is", path));
 }
 
-static void name_sources(const Invocation *call, Config *found)
+static void name_sources(const Invocation *call, const char *encoding, Config *found)
 {
     const char *plugin = call->arguments->request.plugin;
     if (plugin == NULL) {
-        detect_sources(call->catalog, call->words, call->count, found);
+        detect_sources(call->catalog, call->words, call->count, encoding, found);
         return;
     }
     ConfigSection *source = config_add_section(found, "source", plugin, (Place){0});
@@ -149,8 +155,10 @@ int command_init(const Invocation *call)
     }
     Config found = {0};
     PrBuffer out = {0};
-    name_sources(call, &found);
-    bool ok = compose(&out, call->catalog, &found, &error);
+    const char *encoding = detect_encoding(&call->arguments->request.flags, NULL);
+    name_sources(call, encoding, &found);
+    bool ok =
+        encoding_check(encoding, &error) && compose(&out, call->catalog, &found, encoding, &error);
     if (ok && path != NULL) {
         ok = write_new(path, buffer_text(&out), &error);
     } else if (ok) {

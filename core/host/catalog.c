@@ -174,9 +174,10 @@ static bool load(Catalog *catalog, Plugin *plugin, bool is_wanted_here)
         log_line(LOG_DEBUG, "loaded %s", plugin->path);
         return true;
     }
-    const char *start = intern_format("cannot load the plugin %s: ", plugin->path);
-    bool is_from_child = pr_text_starts(pr_text_of(error.message), start);
-    plugin->fault = intern_format("%s%s", is_from_child ? "" : start, error.message);
+    plugin->fault =
+        error.kind == PR_ERROR_NOT_LOADED
+            ? intern_string(error.message)
+            : intern_format("cannot load the plugin %s: %s", plugin->path, error.message);
     return true;
 }
 

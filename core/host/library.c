@@ -29,24 +29,14 @@ bool library_check_rights(const char *path, PrError *error)
     return ok;
 }
 
-static const char *cure_for(const char *reason)
-{
-    if (strstr(reason, "undefined symbol") != NULL) {
-        return "; link the library that defines it, and call perfreport only through the host "
-               "table";
-    }
-    if (strstr(reason, "cannot open shared object file") != NULL) {
-        return "; install that library, or add its folder to LD_LIBRARY_PATH";
-    }
-    return "; rebuild it for this machine with cc -shared -fPIC";
-}
-
 const PrPlugin *library_open(const char *path, const char *name, PrError *error)
 {
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (library == NULL) {
-        const char *reason = dlerror();
-        error_set(error, "%s%s", reason, cure_for(reason));
+        error_set(error,
+                  "%s; build it for this machine with cc -shared -fPIC, link and install the "
+                  "libraries that it uses, and call perfreport only through the host table",
+                  dlerror());
         return NULL;
     }
     const PrPlugin *descriptor = dlsym(library, "perfreport_plugin");

@@ -8,8 +8,12 @@
 #include "host/descriptor.h"
 #include "host/isolation/remote.h"
 #include "host/services.h"
+#include "input/encoding.h"
+#include "input/folder.h"
 #include "input/input.h"
+#include "input/report_files.h"
 #include "text/log.h"
+#include <perfreport/kit.h>
 
 typedef struct Probing {
     const Plugin *plugins;
@@ -29,17 +33,42 @@ static uint64_t hash_heading(PrText head)
     return hash_bytes(line) | 1;
 }
 
+/* Files such as .env and .gitignore would pass for tables, so a hidden one must be named as data.
+ */
+static bool may_be_any_table(const PrFile *file)
+{
+    static const char *const EXTENSIONS[] = {".csv", ".tsv", ".json", ".ndjson", ".parquet"};
+    bool may = file->named || !path_is_hidden(file->name);
+    for (size_t i = 0; !may && i < PR_COUNT(EXTENSIONS); i++) {
+        may = strstr(pr_path_name(file->name), EXTENSIONS[i]) != NULL;
+    }
+    return may;
+}
+
+/* Text that cannot be read as it stands gets its cure named; other binary files are nobody's. */
+static const char *find_obstacle(const PrFile *file, PrText head)
+{
+    const char *obstacle = encoding_obstacle(head);
+    bool is_worth_telling = obstacle != NULL && (file->named || !pr_text_starts(head, "PK"));
+    return is_worth_telling ? intern_format("cannot read %s: %s", file->name, obstacle) : NULL;
+}
+
 static bool probe_file(void *context, size_t item, size_t worker, PrError *error)
 {
     const Probing *probing = context;
     Claim *best = &probing->claims[item];
+    const PrFile *file = &probing->files[item];
     PrSample sample = {0};
-    if (!input_read_head(probing->files[item].path, &probing->heads[worker], &sample, error)) {
+    if (!input_read_head(file->path, &probing->heads[worker], &sample, error)) {
         best->fault = intern_string(error->message);
         return true;
     }
     best->heading = hash_heading(sample.head);
     best->is_empty = sample.is_whole && pr_text_trim(sample.head).size == 0;
+    best->is_own_output = !file->named && report_files_is_own_json(sample.head);
+    if (best->is_own_output) {
+        return true;
+    }
     for (size_t i = 0; i < probing->plugin_count && best->strength < PR_CLAIM_SURE; i++) {
         const PrPlugin *descriptor = probing->plugins[i].descriptor;
         if (descriptor == NULL || descriptor->probe == NULL ||
@@ -47,11 +76,12 @@ static bool probe_file(void *context, size_t item, size_t worker, PrError *error
             continue;
         }
         PrClaim strength = descriptor->probe(&HOST_SERVICES, &sample);
-        if (strength > best->strength) {
+        if (strength > best->strength && (strength > PR_CLAIM_GENERIC || may_be_any_table(file))) {
             best->plugin = &probing->plugins[i];
             best->strength = strength;
         }
     }
+    best->fault = best->plugin == NULL ? find_obstacle(file, sample.head) : NULL;
     return true;
 }
 
@@ -67,7 +97,7 @@ static void probe_remotely(const Plugin *plugin, const PrFile *files, size_t cou
     }
     for (size_t i = 0; i < count; i++) {
         /* On a tie, a site's plugin knows better. */
-        if (claims[i] > PR_CLAIM_NO && claims[i] >= best[i].strength) {
+        if (claims[i] > PR_CLAIM_NO && claims[i] >= best[i].strength && !best[i].is_own_output) {
             best[i].plugin = plugin;
             best[i].strength = claims[i];
         }

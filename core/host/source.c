@@ -12,7 +12,8 @@ static void release(PrSource *source)
 {
     tables_release(source);
     paths_release(&source->found);
-    free(source->claimed);
+    paths_release(&source->claimed);
+    paths_release(&source->all);
     arena_release(&source->arena);
     arena_release(&source->answers);
 }
@@ -28,6 +29,9 @@ static bool call_read(PrSource *source, PrError *error)
     error->message[sizeof error->message - 1] = '\0';
     if (ok) {
         tables_flush(source);
+        ok = suspects_are_cleared(&source->suspects, source->claimed.files, source->claimed.count,
+                                  error) &&
+             suspects_are_cleared(&source->suspects, source->all.files, source->all.count, error);
     }
     if (source->has_fault) {
         *error = source->fault;

@@ -5,6 +5,7 @@
 #include "config/options.h"
 #include "entities/relations.h"
 #include "host/catalog.h"
+#include "host/invalid_text.h"
 #include "host/record.h"
 #include "input/paths.h"
 #include "table/table.h"
@@ -56,8 +57,9 @@ struct PrSource {
     PrArena answers; /* of `related`, which any thread may call */
     PathList found;
     bool has_listed;
-    PrFile *claimed;
-    size_t claimed_count;
+    PathList claimed; /* and `all`: what each PrFileChoice leaves of those found */
+    PathList all;
+    Suspects suspects;
     PrTable **tables;
     size_t table_count;
     bool has_fault;

@@ -79,6 +79,7 @@ static PrTable *open_table(PrSource *source, const char *name, const PrColumn *c
                        .held = table_create(&schema),
                        .row = mem_allocate(schema.count, sizeof(PrValue)),
                        .columns = mem_allocate(schema.count, sizeof(PrValue *))};
+    suspects_add_schema(&source->suspects, &schema);
     schema_release(&schema);
     source->tables = mem_append(source->tables, source->table_count, sizeof(PrTable *));
     source->tables[source->table_count++] = table;
@@ -101,6 +102,8 @@ static bool flush(PrTable *table)
 {
     PrError error;
     bool ok = !table->source->has_fault;
+    suspects_add_rows(&table->source->suspects, &table->held->schema,
+                      (const PrValue *const *)table->held->columns, table->held->rows);
     if (ok && table->sink.push != NULL && !table_replay(table->held, table->sink, &error)) {
         ok = set_fault(table->source, &error);
     }
@@ -134,6 +137,7 @@ static bool add_batch(PrTable *table, const PrValue *const *values, size_t row_c
     }
     const Schema *schema = &table->held->schema;
     table->row_count += row_count;
+    suspects_add_rows(&table->source->suspects, schema, values, row_count);
     for (size_t start = 0; table->sink.push != NULL && start < row_count; start += BATCH_ROWS) {
         for (size_t i = 0; i < schema->count; i++) {
             table->columns[i] =

@@ -12,7 +12,6 @@ static PrError load_error;
 
 static void load(void)
 {
-    static const char *const FILES[] = {"libcurl.so.4", "libcurl-gnutls.so.4", NULL};
     const LazySymbol symbols[] = {
         {"curl_global_init", &libcurl.global_init},
         {"curl_easy_init", &libcurl.easy_init},
@@ -31,7 +30,7 @@ static void load(void)
         {"curl_free", &libcurl.free},
         {NULL, NULL},
     };
-    if (lazy_library_load(FILES, symbols, "libcurl (libcurl4)", &load_error)) {
+    if (lazy_library_load("libcurl.so.4", symbols, "libcurl (libcurl4)", &load_error)) {
         is_loaded = libcurl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK ||
                     error_set(&load_error, "libcurl failed to start");
     }

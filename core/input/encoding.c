@@ -1,99 +1,135 @@
 #include "input/encoding.h"
 
 #include "base/buffer.h"
-#include "base/utf8.h"
+#include "base/dict.h"
+#include "base/error.h"
+#include "base/memory.h"
 
-enum {
-    UTF16_SAMPLE_SIZE = 256,
-    UTF16_FEWEST_UNITS = 4,
-    HIGH_SURROGATE = 0xD800,
-    LOW_SURROGATE = 0xDC00,
-    SURROGATE_BITS = 10,
-    SURROGATE_MASK = 0xFC00,
-    FIRST_PAIRED_CODE = 0x10000,
-};
+#include <errno.h>
+#include <pthread.h>
+#include <strings.h>
 
-#define BYTES(literal)               \
-    {                                \
-        literal, sizeof(literal) - 1 \
-    }
+#define INVALID_BYTE '\xFF'
 
+/* The most UTF-8 that a byte of any encoding becomes. */
+enum { MOST_GROWTH = 4 };
+
+/* UTF-32's little-endian mark starts with UTF-16's, so it comes first. */
 static const struct {
-    PrText magic;
-    const char *advice;
-} OBSTACLES[] = {
-    {BYTES("\xFD"
-           "7zXZ\0"),
-     "it is compressed with xz; decompress it first, or use gzip or zstd"},
-    {BYTES("BZh91AY&SY"), "it is compressed with bzip2; decompress it first, or use gzip or zstd"},
-    {BYTES("\x04\x22\x4D\x18"),
-     "it is compressed with lz4; decompress it first, or use gzip or zstd"},
-    {BYTES("PK\x03\x04"), "it is a zip archive or a workbook; unpack it, or save it as CSV"},
-    {BYTES("\xFF\xFE\0\0"), "it is in UTF-32; save it as UTF-8"},
-    {BYTES("\0\0\xFE\xFF"), "it is in UTF-32; save it as UTF-8"},
-};
-
-static const struct {
-    const char *mark;
-    Encoding encoding;
+    PrText mark;
+    const char *encoding;
 } BYTE_ORDER_MARKS[] = {
-    {"\xEF\xBB\xBF", ENCODING_UTF8},
-    {"\xFF\xFE", ENCODING_UTF16_LITTLE},
-    {"\xFE\xFF", ENCODING_UTF16_BIG},
+    {{"\xEF\xBB\xBF", 3}, "UTF-8"},    {{"\xFF\xFE\0\0", 4}, "UTF-32LE"},
+    {{"\0\0\xFE\xFF", 4}, "UTF-32BE"}, {{"\xFF\xFE", 2}, "UTF-16LE"},
+    {{"\xFE\xFF", 2}, "UTF-16BE"},
 };
 
-static bool is_tar_archive(PrText head)
+static struct {
+    pthread_mutex_t lock;
+    PrDict *paths;
+    const char **encodings;
+} assigned = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static bool is_open(iconv_t conversion)
 {
-    enum { TAR_MAGIC_OFFSET = 257 };
-    return head.size > TAR_MAGIC_OFFSET && head.data[TAR_MAGIC_OFFSET - 1] == '\0' &&
-           pr_text_starts(pr_text_after(head, TAR_MAGIC_OFFSET), "ustar");
+    return (intptr_t)conversion != -1;
+}
+
+/* After "//", iconv takes options that drop what is invalid. */
+bool encoding_check(const char *name, PrError *error)
+{
+    iconv_t conversion = iconv_open("UTF-8", name);
+    if (is_open(conversion)) {
+        iconv_close(conversion);
+    }
+    return (is_open(conversion) && strchr(name, '/') == NULL) ||
+           error_set(error,
+                     "unknown encoding '%s'; give one that iconv -l lists, such as windows-1252",
+                     name);
+}
+
+static bool is_utf8(const char *name)
+{
+    return strcasecmp(name, ENCODING_UTF8) == 0;
+}
+
+void encoding_assign(const char *path, const char *name)
+{
+    pthread_mutex_lock(&assigned.lock);
+    if (assigned.paths == NULL && !is_utf8(name)) {
+        assigned.paths = dict_create();
+    }
+    if (assigned.paths != NULL) {
+        size_t known = dict_count(assigned.paths);
+        size_t number = dict_add(assigned.paths, pr_text_of(path));
+        if (number == known) {
+            assigned.encodings = mem_append(assigned.encodings, known, sizeof name);
+        }
+        assigned.encodings[number] = name;
+    }
+    pthread_mutex_unlock(&assigned.lock);
+}
+
+static const char *choose_encoding(const char *path, PrText *head)
+{
+    for (size_t i = 0; i < PR_COUNT(BYTE_ORDER_MARKS); i++) {
+        PrText mark = BYTE_ORDER_MARKS[i].mark;
+        if (head->size >= mark.size && memcmp(head->data, mark.data, mark.size) == 0) {
+            *head = pr_text_after(*head, mark.size);
+            return BYTE_ORDER_MARKS[i].encoding;
+        }
+    }
+    pthread_mutex_lock(&assigned.lock);
+    size_t number =
+        assigned.paths != NULL ? dict_find(assigned.paths, pr_text_of(path)) : PR_NOT_FOUND;
+    const char *name = number != PR_NOT_FOUND ? assigned.encodings[number] : ENCODING_UTF8;
+    pthread_mutex_unlock(&assigned.lock);
+    return name;
+}
+
+/* How many zero bytes make one character: 2 in UTF-16 and 4 in UTF-32. */
+static size_t find_unit_size(iconv_t conversion)
+{
+    char zeros[4] = {0};
+    char character = 0;
+    char *in = zeros;
+    char *out = &character;
+    iconv(conversion, &in, &(size_t){sizeof zeros}, &out, &(size_t){1});
+    iconv(conversion, NULL, NULL, NULL, NULL);
+    return in > zeros ? (size_t)(in - zeros) : 1;
+}
+
+void decoder_start(Decoder *decoder, const char *path, PrText *head)
+{
+    const char *encoding = choose_encoding(path, head);
+    if (!is_utf8(encoding)) {
+        decoder->conversion = iconv_open("UTF-8", encoding);
+        decoder->converts = is_open(decoder->conversion);
+        decoder->unit_size = decoder->converts ? find_unit_size(decoder->conversion) : 1;
+    }
+}
+
+void decoder_release(Decoder *decoder)
+{
+    if (decoder->converts) {
+        iconv_close(decoder->conversion);
+    }
+    buffer_release(&decoder->unfinished);
 }
 
 const char *encoding_obstacle(PrText head)
 {
-    for (size_t i = 0; i < PR_COUNT(OBSTACLES); i++) {
-        PrText magic = OBSTACLES[i].magic;
-        if (head.size >= magic.size && memcmp(head.data, magic.data, magic.size) == 0) {
-            return OBSTACLES[i].advice;
-        }
+    enum { WIDE_SAMPLE_SIZE = 8 };
+    if (pr_text_starts(head, "PK\3\4")) {
+        return "it is a workbook or a zip archive; save it as CSV, or end its name in .zip";
     }
-    return is_tar_archive(head) ? "it is a tar archive; unpack it and give the folder" : NULL;
-}
-
-static uint32_t unit_at(const char *bytes, Encoding encoding)
-{
-    uint32_t first = (unsigned char)bytes[0];
-    uint32_t second = (unsigned char)bytes[1];
-    return encoding == ENCODING_UTF16_BIG ? first << 8 | second : second << 8 | first;
-}
-
-/* True if, read this way, the start is mostly ASCII and has no stray control code. */
-static bool looks_like_utf16(PrText head, Encoding encoding)
-{
-    size_t units = (head.size < UTF16_SAMPLE_SIZE ? head.size : UTF16_SAMPLE_SIZE) / 2;
-    size_t ascii = 0;
-    for (size_t i = 0; i < units; i++) {
-        uint32_t unit = unit_at(head.data + 2 * i, encoding);
-        if (unit < ' ' && !pr_is_blank((char)unit) && unit != '\033') {
-            return false;
-        }
-        ascii += unit <= '~';
+    bool is_wide = head.size >= WIDE_SAMPLE_SIZE;
+    for (size_t i = 1; is_wide && i < WIDE_SAMPLE_SIZE; i++) {
+        is_wide = (head.data[i] == '\0') != (head.data[i - 1] == '\0');
     }
-    return units >= UTF16_FEWEST_UNITS && ascii > units / 2;
-}
-
-Encoding encoding_detect(PrText *head)
-{
-    for (size_t i = 0; i < PR_COUNT(BYTE_ORDER_MARKS); i++) {
-        if (pr_text_starts(*head, BYTE_ORDER_MARKS[i].mark)) {
-            *head = pr_text_after(*head, strlen(BYTE_ORDER_MARKS[i].mark));
-            return BYTE_ORDER_MARKS[i].encoding;
-        }
-    }
-    if (looks_like_utf16(*head, ENCODING_UTF16_LITTLE)) {
-        return ENCODING_UTF16_LITTLE;
-    }
-    return looks_like_utf16(*head, ENCODING_UTF16_BIG) ? ENCODING_UTF16_BIG : ENCODING_UTF8;
+    return is_wide ? "it is not UTF-8 and has no byte order mark; give its source an 'encoding', "
+                     "such as utf-16le"
+                   : NULL;
 }
 
 bool encoding_lines_end_in_cr(PrText head)
@@ -113,49 +149,48 @@ bool encoding_lines_end_in_cr(PrText head)
     return lone_returns > feeds || (feeds == 0 && run > 0);
 }
 
-static void append_unit(Decoder *decoder, uint32_t unit, PrBuffer *text)
+/* Converts all of *bytes, or for NULL what iconv holds back. Returns 0, or why it stopped. */
+static int convert(const Decoder *decoder, PrText *bytes, PrBuffer *text)
 {
-    uint32_t high = decoder->high_surrogate;
-    uint32_t kind = unit & SURROGATE_MASK;
-    decoder->high_surrogate = kind == HIGH_SURROGATE ? unit : 0;
-    if (high != 0 && kind == LOW_SURROGATE) {
-        uint32_t bits = (high - HIGH_SURROGATE) << SURROGATE_BITS | (unit - LOW_SURROGATE);
-        utf8_append(text, FIRST_PAIRED_CODE + bits);
-        return;
+    enum { SPARE = 16 };
+    char *in = bytes != NULL ? (char *)bytes->data : NULL;
+    size_t left = bytes != NULL ? bytes->size : 0;
+    size_t room = left * MOST_GROWTH + SPARE;
+    char *start = buffer_room(text, room);
+    char *out = start;
+    int cause = iconv(decoder->conversion, &in, &left, &out, &room) == (size_t)-1 ? errno : 0;
+    buffer_advance(text, (size_t)(out - start));
+    if (bytes != NULL) {
+        *bytes = (PrText){in, left};
     }
-    if (high != 0 || kind == LOW_SURROGATE) {
-        utf8_append(text, UTF8_REPLACEMENT);
-    }
-    if (kind != HIGH_SURROGATE && kind != LOW_SURROGATE) {
-        utf8_append(text, unit);
-    }
-}
-
-/* Copies the ASCII that *bytes starts with, which in a log is nearly everything. */
-static void append_ascii_run(Encoding encoding, PrText *bytes, PrBuffer *text)
-{
-    char *out = buffer_room(text, bytes->size / 2);
-    size_t count = 0;
-    uint32_t unit = 0;
-    while (count < bytes->size / 2 && (unit = unit_at(bytes->data + 2 * count, encoding)) <= '~') {
-        out[count++] = (char)unit;
-    }
-    buffer_advance(text, count);
-    *bytes = pr_text_after(*bytes, 2 * count);
+    return cause;
 }
 
 void decoder_append(Decoder *decoder, PrText bytes, PrBuffer *text)
 {
-    if (decoder->encoding == ENCODING_UTF8) {
+    if (!decoder->converts) {
         buffer_append(text, bytes);
         return;
     }
-    while (bytes.size >= 2) {
-        append_unit(decoder, unit_at(bytes.data, decoder->encoding), text);
-        bytes = pr_text_after(bytes, 2);
-        if (decoder->high_surrogate == 0) {
-            append_ascii_run(decoder->encoding, &bytes, text);
+    buffer_append(&decoder->unfinished, bytes);
+    PrText rest = buffer_text(&decoder->unfinished);
+    while (rest.size > 0) {
+        int cause = convert(decoder, &rest, text);
+        if (cause == EINVAL && bytes.size > 0) {
+            break;
         }
+        if (cause == EINVAL || cause == EILSEQ) {
+            buffer_add_char(text, INVALID_BYTE);
+            rest = pr_text_after(rest,
+                                 rest.size < decoder->unit_size ? rest.size : decoder->unit_size);
+        }
+    }
+    if (rest.size > 0) {
+        memmove(decoder->unfinished.data, rest.data, rest.size);
+    }
+    decoder->unfinished.size = rest.size;
+    if (bytes.size == 0) {
+        convert(decoder, NULL, text);
     }
 }
 

@@ -1,41 +1,24 @@
 #include "input/folder.h"
 
-#include "base/dict.h"
 #include "base/error.h"
+#include "base/intern.h"
 #include "base/memory.h"
 #include "text/text.h"
+#include <perfreport/kit.h>
 
 #include <dirent.h>
 #include <errno.h>
-#include <pthread.h>
 #include <sys/stat.h>
 
-static pthread_mutex_t kept_lock = PTHREAD_MUTEX_INITIALIZER;
-static PrDict *kept_paths;
-
-const char *path_keep(const char *path)
+bool path_is_hidden(const char *path)
 {
-    pthread_mutex_lock(&kept_lock);
-    if (kept_paths == NULL) {
-        kept_paths = dict_create();
-    }
-    const char *kept = dict_key(kept_paths, dict_add(kept_paths, pr_text_of(path))).data;
-    pthread_mutex_unlock(&kept_lock);
-    return kept;
+    const char *name = pr_path_name(path);
+    return name[0] == '.' && strcmp(name, ".") != 0 && strcmp(name, "..") != 0;
 }
 
 int path_compare(const void *a, const void *b)
 {
     return text_compare_natural(*(const char *const *)a, *(const char *const *)b);
-}
-
-static const char *keep_joined(const char *folder, const char *name)
-{
-    bool needs_slash = folder[0] != '\0' && !pr_text_ends(pr_text_of(folder), "/");
-    char *path = mem_format("%s%s%s", folder, needs_slash ? "/" : "", name);
-    const char *kept = path_keep(path);
-    free(path);
-    return kept;
 }
 
 /* readdir tells the end from a failure only through errno. */
@@ -56,9 +39,10 @@ bool folder_read(const char *folder, const char ***paths, size_t *count, PrError
     }
     const struct dirent *entry = NULL;
     while ((entry = next_entry(directory)) != NULL) {
-        if (entry->d_name[0] != '.') {
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
             *paths = mem_append(*paths, *count, sizeof **paths);
-            (*paths)[(*count)++] = keep_joined(folder, entry->d_name);
+            (*paths)[(*count)++] = folder[0] != '\0' ? pr_path_join(folder, entry->d_name)
+                                                     : intern_path(pr_text_of(entry->d_name));
         }
     }
     bool ok = errno == 0 || error_errno(error, "list", name);
@@ -85,9 +69,9 @@ bool folder_list(const char *folder, PrEntry **entries, size_t *count, PrError *
     *entries = mem_allocate(path_count + 1, sizeof **entries);
     for (size_t i = 0; i < path_count; i++) {
         struct stat status;
-        if (stat(paths[i], &status) == 0 && (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode))) {
-            const char *slash = strrchr(paths[i], '/');
-            (*entries)[(*count)++] = (PrEntry){.name = slash != NULL ? slash + 1 : paths[i],
+        if (!path_is_hidden(paths[i]) && stat(paths[i], &status) == 0 &&
+            (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode))) {
+            (*entries)[(*count)++] = (PrEntry){.name = pr_path_name(paths[i]),
                                                .path = paths[i],
                                                .size = status.st_size,
                                                .is_folder = S_ISDIR(status.st_mode)};

@@ -1,14 +1,14 @@
-/* The names in a folder, and paths that outlive their lists. Any thread may call. */
+/* The names in a folder. Any thread may call. */
 #ifndef INPUT_FOLDER_H
 #define INPUT_FOLDER_H
 
 #include <perfreport/input.h>
 
-/* A copy with exactly these bytes that lasts as long as the process. */
-const char *path_keep(const char *path);
+/* Whether the last name in the path starts with a dot. */
+bool path_is_hidden(const char *path);
 
-/* The lasting paths of what is directly in `folder`, in natural order, without the names that start
- * with a dot. "" is the working directory, and adds no prefix. Release the array with free(). */
+/* The lasting paths of what is directly in `folder`, in natural order. "" is the working directory,
+ * and adds no prefix. Release the array with free(). */
 bool folder_read(const char *folder, const char ***paths, size_t *count, PrError *error);
 
 /* The contract is that of PrInputApi.list_folder. */

@@ -1,5 +1,6 @@
 #include "input/input.h"
 
+#include "input/copies.h"
 #include "input/folder.h"
 #include "input/paths.h"
 
@@ -14,6 +15,14 @@ static bool expand(const char *pattern, PrFile **files, size_t *count, PrError *
     return ok;
 }
 
+static size_t drop_copies(PrFile *files, size_t count)
+{
+    PathList list = {.files = files, .count = count};
+    copies_drop(&list);
+    free(list.passed_over);
+    return list.count;
+}
+
 const PrInputApi input_api = {
     .open = input_open,
     .close = input_close,
@@ -25,4 +34,5 @@ const PrInputApi input_api = {
     .read_chunks = input_read_chunks,
     .expand = expand,
     .list_folder = folder_list,
+    .drop_copies = drop_copies,
 };

@@ -15,7 +15,7 @@
 typedef struct Builder {
     PrJson *free_value;
     char *free_text;
-    const PrText *next_word;
+    const JsonWord *next_word;
 } Builder;
 
 static const char *store_text(Builder *builder, PrText text)
@@ -25,33 +25,19 @@ static const char *store_text(Builder *builder, PrText text)
     return copy;
 }
 
-static void read_number(PrJson *value, PrText word)
-{
-    value->kind = PR_JSON_NUMBER;
-    if (scan_integer(word, &value->integer) && value->integer != 0) {
-        value->number = (double)value->integer;
-        return;
-    }
-    if (!scan_number(word, &value->number)) {
-        value->number = NAN;
-    }
-    bool is_whole = fabs(value->number) < EXACT_LIMIT && value->number == trunc(value->number);
-    value->integer = is_whole ? (int64_t)value->number : PR_NULL_INT;
-}
-
 static void read_word(Builder *builder, PrJson *value)
 {
-    PrText word = *builder->next_word++;
-    if (pr_text_is(word, "null")) {
+    const JsonWord *word = builder->next_word++;
+    value->kind = word->kind;
+    value->number = word->number;
+    if (word->kind == PR_JSON_NULL) {
         return;
     }
-    value->text = store_text(builder, word);
-    if (pr_text_is(word, "true") || pr_text_is(word, "false")) {
-        value->kind = PR_JSON_BOOL;
-        value->integer = pr_text_is(word, "true");
-        value->number = (double)value->integer;
-    } else {
-        read_number(value, word);
+    value->text = store_text(builder, word->text);
+    if (fabs(word->number) < EXACT_LIMIT) {
+        value->integer = word->number == trunc(word->number) ? (int64_t)word->number : PR_NULL_INT;
+    } else if (!scan_integer(word->text, &value->integer)) {
+        value->integer = PR_NULL_INT;
     }
 }
 
@@ -85,7 +71,7 @@ static PrJson *build_tree(const PreparedJson *prepared, const cJSON *document)
     /* A string's quotes leave room for its NUL, and so does the `null` that stands for a word. */
     size_t text_size = prepared->text.size;
     for (size_t i = 0; i < prepared->word_count; i++) {
-        text_size += prepared->words[i].size;
+        text_size += prepared->words[i].text.size;
     }
     PrJson *values = mem_allocate(1, prepared->value_count * sizeof *values + text_size);
     Builder builder = {values, (char *)(values + prepared->value_count), prepared->words};
@@ -128,6 +114,9 @@ bool json_has_next(PrJsonCursor *cursor)
             cursor->rest = pr_text_after(cursor->rest, 1);
         } else if (pr_text_starts(cursor->rest, BYTE_ORDER_MARK)) {
             cursor->rest = pr_text_after(cursor->rest, strlen(BYTE_ORDER_MARK));
+        } else if (cursor->rest.data[0] == '#' || pr_text_starts(cursor->rest, "//")) {
+            pr_text_cut(&cursor->rest, '\n');
+            cursor->line++;
         } else {
             return true;
         }
@@ -135,24 +124,34 @@ bool json_has_next(PrJsonCursor *cursor)
     return false;
 }
 
-PrJson *json_next(PrJsonCursor *cursor, PrError *error)
+PrJson *json_next_or_why(PrJsonCursor *cursor, PrJsonFault *fault)
 {
     if (!json_has_next(cursor)) {
-        error_set(error, "expected a JSON value, found nothing");
-        locate(error, cursor->file, cursor->line);
+        fault->line = cursor->line;
+        error_set(&fault->cause, "expected a JSON value, found nothing");
         return NULL;
     }
     PrJsonCursor start = *cursor;
     PreparedJson prepared = {0};
-    bool is_prepared = json_prepare(cursor, &prepared, error);
-    int64_t fault_line = is_prepared ? start.line : cursor->line;
-    PrJson *root = is_prepared ? parse_prepared(&prepared, &fault_line, error) : NULL;
+    bool is_prepared = json_prepare(cursor, &prepared, &fault->cause);
+    fault->line = is_prepared ? start.line : cursor->line;
+    PrJson *root = is_prepared ? parse_prepared(&prepared, &fault->line, &fault->cause) : NULL;
     json_prepared_release(&prepared);
     if (root == NULL) {
-        locate(error, cursor->file, fault_line);
         *cursor = start;
         pr_text_cut(&cursor->rest, '\n');
         cursor->line++;
+    }
+    return root;
+}
+
+PrJson *json_next(PrJsonCursor *cursor, PrError *error)
+{
+    PrJsonFault fault;
+    PrJson *root = json_next_or_why(cursor, &fault);
+    if (root == NULL) {
+        *error = fault.cause;
+        locate(error, cursor->file, fault.line);
     }
     return root;
 }
@@ -236,4 +235,5 @@ const PrJsonApi json_api = {
     .integer = json_integer,
     .flag = json_flag,
     .first = json_first,
+    .next_or_why = json_next_or_why,
 };

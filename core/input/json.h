@@ -7,6 +7,7 @@
 PrJson *json_parse(PrText text, const char *file, PrError *error);
 bool json_has_next(PrJsonCursor *cursor);
 PrJson *json_next(PrJsonCursor *cursor, PrError *error);
+PrJson *json_next_or_why(PrJsonCursor *cursor, PrJsonFault *fault);
 void json_release(PrJson *root);
 
 const PrJson *json_member(const PrJson *object, const char *key);

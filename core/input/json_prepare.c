@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "number/scan.h"
 
 enum {
     ESCAPE_SIZE = 6, /* \uXXXX */
@@ -90,61 +91,31 @@ static bool take_string(PrJsonCursor *cursor, PreparedJson *prepared, PrError *e
     }
 }
 
-static bool skip_either(PrText *text, char one, char other)
-{
-    if (text->size == 0 || (text->data[0] != one && text->data[0] != other)) {
-        return false;
-    }
-    *text = pr_text_after(*text, 1);
-    return true;
-}
-
-static bool skip_digits(PrText *text)
-{
-    size_t count = 0;
-    while (count < text->size && text->data[count] >= '0' && text->data[count] <= '9') {
-        count++;
-    }
-    *text = pr_text_after(*text, count);
-    return count > 0;
-}
-
-static bool is_number(PrText word)
-{
-    skip_either(&word, '-', '-');
-    if (!skip_either(&word, '0', '0') && !skip_digits(&word)) {
-        return pr_text_is(word, "Infinity") || pr_text_is(word, "NaN");
-    }
-    if (skip_either(&word, '.', '.') && !skip_digits(&word)) {
-        return false;
-    }
-    if (skip_either(&word, 'e', 'E')) {
-        skip_either(&word, '+', '-');
-        return skip_digits(&word) && word.size == 0;
-    }
-    return word.size == 0;
-}
-
 static bool ends_word(char c)
 {
     return pr_is_blank(c) || c == ',' || c == ':' || c == '"' || c == '[' || c == ']' || c == '{' ||
            c == '}';
 }
 
+/* A number is whatever it is in any other input, so also the -nan and inf that printf writes. */
 static bool take_word(PrJsonCursor *cursor, PreparedJson *prepared, PrError *error)
 {
-    PrText word = {cursor->rest.data, 1};
-    while (word.size < cursor->rest.size && !ends_word(word.data[word.size])) {
-        word.size++;
+    PrText text = {cursor->rest.data, 1};
+    while (text.size < cursor->rest.size && !ends_word(text.data[text.size])) {
+        text.size++;
     }
-    if (!is_number(word) && !pr_text_is(word, "null") && !pr_text_is(word, "true") &&
-        !pr_text_is(word, "false")) {
+    JsonWord word = {text, PR_JSON_NUMBER, NAN};
+    if (pr_text_is(text, "null")) {
+        word.kind = PR_JSON_NULL;
+    } else if (pr_text_is(text, "true") || pr_text_is(text, "false")) {
+        word = (JsonWord){text, PR_JSON_BOOL, text.data[0] == 't'};
+    } else if (!scan_number(text, &word.number)) {
         return error_set(error, "expected a JSON value, found '%.*s'",
-                         (int)(word.size < SHOWN_BYTES ? word.size : SHOWN_BYTES), word.data);
+                         (int)(text.size < SHOWN_BYTES ? text.size : SHOWN_BYTES), text.data);
     }
     prepared->words = mem_append(prepared->words, prepared->word_count, sizeof word);
     prepared->words[prepared->word_count++] = word;
-    replace(cursor, prepared, word.size, "null");
+    replace(cursor, prepared, text.size, "null");
     return true;
 }
 

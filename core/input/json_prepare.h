@@ -8,10 +8,17 @@
 
 #include <perfreport/json.h>
 
+/* A number, a boolean or null. */
+typedef struct JsonWord {
+    PrText text; /* points into the input */
+    PrJsonKind kind;
+    double number;
+} JsonWord;
+
 /* Start from all zeros. */
 typedef struct PreparedJson {
-    PrBuffer text; /* with `null` for every number, boolean and null, and the same line breaks */
-    PrText *words; /* what each `null` stands for, in order; they point into the input */
+    PrBuffer text;   /* with `null` for every number, boolean and null, and the same line breaks */
+    JsonWord *words; /* what each `null` stands for, in order */
     size_t word_count;
     size_t value_count; /* no fewer than the tree will have */
 } PreparedJson;

@@ -4,29 +4,15 @@
 
 #include <dlfcn.h>
 
-static bool find_symbols(void *library, const LazySymbol *symbols)
-{
-    for (const LazySymbol *symbol = symbols; symbol->name != NULL; symbol++) {
-        void *address = dlsym(library, symbol->name);
-        if (address == NULL) {
-            return false;
-        }
-        memcpy(symbol->pointer, &address, sizeof address);
-    }
-    return true;
-}
-
-bool lazy_library_load(const char *const *files, const LazySymbol *symbols, const char *package,
+bool lazy_library_load(const char *file, const LazySymbol *symbols, const char *package,
                        PrError *error)
 {
-    for (const char *const *file = files; *file != NULL; file++) {
-        void *library = dlopen(*file, RTLD_LAZY | RTLD_LOCAL);
-        if (library != NULL && find_symbols(library, symbols)) {
-            return true;
-        }
-        if (file == files) {
-            error_set(error, "cannot load %s; install %s", dlerror(), package);
-        }
+    void *library = dlopen(file, RTLD_LAZY | RTLD_LOCAL);
+    bool ok = library != NULL;
+    for (const LazySymbol *symbol = symbols; ok && symbol->name != NULL; symbol++) {
+        void *address = dlsym(library, symbol->name);
+        memcpy(symbol->pointer, &address, sizeof address);
+        ok = address != NULL;
     }
-    return false;
+    return ok || error_set(error, "cannot load %s; install %s", dlerror(), package);
 }

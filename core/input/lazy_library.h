@@ -9,9 +9,9 @@ typedef struct LazySymbol {
     void *pointer;    /* the address of the function pointer to fill */
 } LazySymbol;
 
-/* Loads, for good, the first of `files` (a list ended by NULL) that has every symbol. `package`
- * is what the error tells the user to install. */
-bool lazy_library_load(const char *const *files, const LazySymbol *symbols, const char *package,
+/* Loads, for good, the library `file`, which must have every symbol. `package` is what
+ * the error tells the user to install. */
+bool lazy_library_load(const char *file, const LazySymbol *symbols, const char *package,
                        PrError *error);
 
 #endif

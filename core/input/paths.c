@@ -4,183 +4,196 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "base/memory.h"
+#include "input/archive.h"
+#include "input/encoding.h"
 #include "input/folder.h"
+#include "input/folder_walk.h"
+#include "input/report_files.h"
 #include "input/spool.h"
 #include "input/wildcard.h"
+#include <perfreport/kit.h>
 
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The search for the files of one folder or glob. Links are followed last, so that something that
- * is reached both directly and through a link, such as "latest", counts once, under its own name.
- */
-typedef struct Search {
-    PathList *list;
-    PrDict *reached; /* the identities of files and folders */
-    const char **links;
-    size_t link_count;
-} Search;
+/* A larger archive in a folder is more likely a data set than logs, and would fill TMPDIR. */
+enum { LARGEST_FOUND_ARCHIVE_GIB = 1 };
 
-static void visit(Search *search, const char *path);
+void paths_pass_over(PathList *list, PrSeverity severity, const char *path, const char *reason)
+{
+    list->passed_over =
+        mem_append(list->passed_over, list->passed_over_count, sizeof *list->passed_over);
+    list->passed_over[list->passed_over_count++] = (PassedOver){severity, path, reason};
+}
+
+const char *paths_describe(const PassedOver *passed)
+{
+    return passed->path != NULL ? intern_format("%s: %s", passed->path, passed->reason)
+                                : passed->reason;
+}
+
+static int compare_files(const void *a, const void *b)
+{
+    return path_compare(&((const PrFile *)a)->name, &((const PrFile *)b)->name);
+}
+
+void paths_sort(PrFile *files, size_t count)
+{
+    if (count > 1) {
+        qsort(files, count, sizeof *files, compare_files);
+    }
+}
 
 static void add_file(PathList *list, PrFile file)
 {
-    PrText key = pr_text_of(file.path);
-    while (pr_text_starts(key, "./")) {
-        key = pr_text_after(key, 2);
-    }
-    size_t index = dict_add(list->seen, key);
+    struct stat status;
+    bool exists = stat(file.path, &status) == 0;
+    uint64_t identity[] = {exists ? status.st_dev : 0, exists ? status.st_ino : list->count};
+    size_t index = dict_add(list->identities, (PrText){(const char *)identity, sizeof identity});
     if (index < list->count) {
-        list->files[index].named |= file.named;
+        PrFile *first = &list->files[index];
+        first->named |= file.named;
+        if (strcmp(first->name, file.name) != 0) {
+            paths_pass_over(list, PR_INFO, file.name,
+                            intern_format("is the same file as %s", first->name));
+        }
         return;
+    }
+    if (list->encoding != NULL) {
+        encoding_assign(file.path, list->encoding);
     }
     list->files = mem_append(list->files, list->count, sizeof *list->files);
     list->files[list->count++] = file;
 }
 
-static void pass_over(PathList *list, const char *path, const char *reason)
+/* A sole member is as good as named, if its archive is. Returns how many there are. */
+static size_t add_members(PathList *list, const char *pattern, bool is_named)
 {
-    list->passed_over =
-        mem_append(list->passed_over, list->passed_over_count, sizeof *list->passed_over);
-    list->passed_over[list->passed_over_count++] = (PassedOver){path, reason};
-}
-
-static void pass_over_unreadable(PathList *list, const char *path)
-{
-    pass_over(list, path, intern_format("cannot be read (%s)", strerror(errno)));
-}
-
-static bool was_reached(const Search *search, const struct stat *status)
-{
-    uint64_t identity[] = {status->st_dev, status->st_ino};
-    PrText key = {(const char *)identity, sizeof identity};
-    return dict_find(search->reached, key) != PR_NOT_FOUND;
-}
-
-static void mark_reached(Search *search, const struct stat *status)
-{
-    uint64_t identity[] = {status->st_dev, status->st_ino};
-    dict_add(search->reached, (PrText){(const char *)identity, sizeof identity});
-}
-
-static void visit_folder(Search *search, const char *folder)
-{
-    const char **paths = NULL;
     size_t count = 0;
-    PrError ignored;
-    if (!folder_read(folder, &paths, &count, &ignored)) {
-        pass_over_unreadable(search->list, folder);
-    }
+    PrFile *members = archive_members(pattern, &count);
+    paths_sort(members, count);
     for (size_t i = 0; i < count; i++) {
-        visit(search, paths[i]);
+        members[i].named = is_named && count == 1;
+        add_file(list, members[i]);
     }
-    free(paths);
+    free(members);
+    return count;
 }
 
-static void visit_target(Search *search, const char *path, const struct stat *status)
+static void add_found_archive(PathList *list, const PrFile *archive)
 {
-    if (S_ISDIR(status->st_mode)) {
-        if (!was_reached(search, status)) {
-            mark_reached(search, status);
-            visit_folder(search, path);
-        }
-    } else if (S_ISREG(status->st_mode)) {
-        add_file(search->list, (PrFile){.path = path, .name = path, .size = status->st_size});
+    PrError error;
+    if (archive->size > (int64_t)LARGEST_FOUND_ARCHIVE_GIB << 30) {
+        paths_pass_over(list, PR_WARNING, archive->name,
+                        intern_format("is an archive of over %d GiB, which must be given by name",
+                                      LARGEST_FOUND_ARCHIVE_GIB));
+    } else if (!archive_unpack(archive, &error)) {
+        paths_pass_over(list, PR_WARNING, NULL, intern_string(error.message));
     } else {
-        pass_over(search->list, path, "is a pipe, socket or device");
+        add_members(list, pr_path_join(archive->name, ""), false);
     }
 }
 
-static void visit(Search *search, const char *path)
+/* Reports are read if a glob matches nothing else, since then they are what was meant. */
+static void drop_reports(PathList *found, bool may_all_stay)
 {
-    struct stat status;
-    if (lstat(path, &status) != 0) {
-        pass_over_unreadable(search->list, path);
-    } else if (S_ISLNK(status.st_mode)) {
-        search->links = mem_append(search->links, search->link_count, sizeof *search->links);
-        search->links[search->link_count++] = path;
-    } else {
-        if (S_ISREG(status.st_mode)) {
-            mark_reached(search, &status);
+    ReportFinder finder = {0};
+    PrFile *others = mem_allocate(found->count, sizeof *others);
+    size_t other_count = 0;
+    const char *first = NULL;
+    for (const PrFile *file = found->files; file < found->files + found->count; file++) {
+        if (!report_finder_knows(&finder, file->path, file->size)) {
+            others[other_count++] = *file;
+        } else if (first == NULL) {
+            first = file->name;
         }
-        visit_target(search, path, &status);
     }
+    size_t more = found->count - other_count - 1;
+    if (first != NULL && (other_count > 0 || !may_all_stay)) {
+        paths_pass_over(found, PR_INFO, first,
+                        more == 0
+                            ? "was written by perfreport"
+                            : intern_format("was written by perfreport, like %zu more", more));
+        memcpy(found->files, others, other_count * sizeof *others);
+        found->count = other_count;
+    }
+    free(others);
+    report_finder_release(&finder);
 }
 
-/* Following a link to a folder may add further links. */
-static void follow_links(Search *search)
+static void drop_bookkeeping(PathList *found)
 {
-    for (size_t i = 0; i < search->link_count; i++) {
-        const char *path = search->links[i];
-        struct stat status;
-        if (stat(path, &status) != 0) {
-            pass_over(search->list, path, "is a link to nothing");
-        } else if (was_reached(search, &status)) {
-            pass_over(search->list, path, "is a link to something that is read already");
+    size_t kept = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        if (!report_files_is_bookkeeping(found->files[i].path)) {
+            found->files[kept++] = found->files[i];
+        }
+    }
+    found->count = kept;
+}
+
+static void add_found(PathList *list, PathList *found, bool is_glob)
+{
+    drop_bookkeeping(found);
+    drop_reports(found, is_glob);
+    for (const PrFile *file = found->files; file < found->files + found->count; file++) {
+        if (archive_is_named_so(file->name) && !path_is_hidden(file->name)) {
+            add_found_archive(list, file);
         } else {
-            visit_target(search, path, &status);
+            add_file(list, *file);
         }
     }
-}
-
-static int compare_files(const void *a, const void *b)
-{
-    return path_compare(&((const PrFile *)a)->path, &((const PrFile *)b)->path);
-}
-
-static void add_found(PathList *list, const char *const *paths, size_t count)
-{
-    PathList found = {.seen = dict_create()};
-    Search search = {.list = &found, .reached = dict_create()};
-    for (size_t i = 0; i < count; i++) {
-        visit(&search, paths[i]);
+    for (size_t i = 0; i < found->passed_over_count; i++) {
+        const PassedOver *passed = &found->passed_over[i];
+        paths_pass_over(list, passed->severity, passed->path, passed->reason);
     }
-    follow_links(&search);
-    if (found.count > 1) {
-        qsort(found.files, found.count, sizeof *found.files, compare_files);
-    }
-    for (size_t i = 0; i < found.count; i++) {
-        add_file(list, found.files[i]);
-    }
-    for (size_t i = 0; i < found.passed_over_count; i++) {
-        pass_over(list, found.passed_over[i].path, found.passed_over[i].reason);
-    }
-    free(search.links);
-    dict_destroy(search.reached);
-    paths_release(&found);
+    paths_release(found);
 }
 
 static bool add_matches(const char *pattern, PathList *list, PrError *error)
 {
     size_t count = 0;
     const char **paths = wildcard_match(pattern, &count);
-    add_found(list, paths, count);
+    PathList found = {0};
+    folder_walk(paths, count, path_is_hidden(pattern), &found);
+    add_found(list, &found, true);
     free(paths);
     return count > 0 || error_set(error, "no file matches %s", pattern);
+}
+
+static bool add_named_file(PrFile file, PathList *list, PrError *error)
+{
+    if (!archive_starts_so(file.path) && !archive_is_named_so(file.name)) {
+        add_file(list, file);
+        return true;
+    }
+    if (!archive_unpack(&file, error)) {
+        return false;
+    }
+    add_members(list, pr_path_join(file.name, ""), true);
+    return true;
 }
 
 static bool add_spooled(const char *path, PathList *list, PrError *error)
 {
     PrFile file;
-    if (!spool_find(path, &file, error)) {
-        return false;
-    }
-    add_file(list, file);
-    return true;
+    return spool_find(path, &file, error) && add_named_file(file, list, error);
 }
 
 static bool add_named(const char *path, const struct stat *status, PathList *list, PrError *error)
 {
     if (S_ISREG(status->st_mode)) {
-        add_file(list, (PrFile){path, spool_display_name(path), status->st_size, .named = true});
-        return true;
+        PrFile file = {path, spool_display_name(path), status->st_size, .named = true};
+        return add_named_file(file, list, error);
     }
     if (S_ISDIR(status->st_mode)) {
         if (access(path, R_OK | X_OK) != 0) {
             return error_errno(error, "list", path);
         }
-        add_found(list, &path, 1);
+        PathList found = {0};
+        folder_walk(&path, 1, true, &found);
+        add_found(list, &found, false);
         return true;
     }
     if (strcmp(path, "/dev/stdin") == 0) {
@@ -192,25 +205,48 @@ static bool add_named(const char *path, const struct stat *status, PathList *lis
     return error_set(error, "%s is a device or socket; give a file, a folder or a pipe", path);
 }
 
+/* For a path that leads through a file, such as run.zip/logs. */
+static bool unpack_enclosing_archive(const char *pattern, PrError *error)
+{
+    struct stat status;
+    const char *path = pattern;
+    while (path != NULL && stat(path, &status) != 0) {
+        path = pr_path_folder(path);
+    }
+    if (path == NULL || !S_ISREG(status.st_mode) || !archive_starts_so(path)) {
+        return true;
+    }
+    return archive_unpack(&(PrFile){path, path, .size = status.st_size}, error);
+}
+
 bool paths_expand(const char *pattern, PathList *list, PrError *error)
 {
-    if (list->seen == NULL) {
-        list->seen = dict_create();
+    if (list->identities == NULL) {
+        list->identities = dict_create();
     }
     if (strcmp(pattern, "-") == 0) {
         return add_spooled(pattern, list, error);
     }
     struct stat status;
     if (stat(pattern, &status) == 0) {
-        return add_named(path_keep(pattern), &status, list, error);
+        return add_named(intern_path(pr_text_of(pattern)), &status, list, error);
     }
-    if (wildcard_is_in(pattern)) {
+    int cause = errno;
+    if (cause == ENOTDIR && !unpack_enclosing_archive(pattern, error)) {
+        return false;
+    }
+    bool is_glob = wildcard_is_in(pattern);
+    if ((cause == ENOTDIR || !is_glob) && add_members(list, pattern, true) > 0) {
+        return true;
+    }
+    if (is_glob) {
         return add_matches(pattern, list, error);
     }
-    if (errno == ENOENT && lstat(pattern, &status) == 0) {
+    if (cause == ENOENT && lstat(pattern, &status) == 0) {
         return error_set(error, "cannot open %s: it is a link to a file that does not exist",
                          pattern);
     }
+    errno = cause;
     return error_errno(error, "open", pattern);
 }
 
@@ -218,6 +254,6 @@ void paths_release(PathList *list)
 {
     free(list->files);
     free(list->passed_over);
-    dict_destroy(list->seen);
+    dict_destroy(list->identities);
     *list = (PathList){0};
 }

@@ -5,26 +5,35 @@
 
 #include <perfreport/input.h>
 
-/* Something found in a folder or by a glob that is not read. */
+/* Something under the given paths that is not read. */
 typedef struct PassedOver {
-    const char *path;
+    PrSeverity severity;
+    const char *path;   /* NULL if the reason names it */
     const char *reason; /* follows the path in a sentence: "is a link to nothing" */
 } PassedOver;
 
-/* Start from all zeros. */
+/* Start from all zeros, or with `encoding` set. */
 typedef struct PathList {
+    const char *encoding; /* is assigned to each file that is added; NULL leaves it as it was */
     PrFile *files;
     size_t count;
     PassedOver *passed_over;
     size_t passed_over_count;
-    struct PrDict *seen;
+    struct PrDict *identities; /* the device and inode of each file */
 } PathList;
 
-/* Appends the files of a path, a folder (at any depth), a glob or "-", in natural order. Globs
- * know *, ?, [...], {a,b} and ** for any number of folders. A path that is in the list already is
- * not added again. Standard input and named pipes are copied, once, to a file that vanishes with
+/* Appends the files of a path, a folder (at any depth), an archive, a glob or "-", in natural
+ * order. Globs know *, ?, [...], {a,b} and ** for any number of folders. A file that is in the
+ * list, under whatever name, is not added again, and perfreport's own reports are added only if
+ * they are asked for. Standard input and named pipes are copied, once, to a file that vanishes with
  * the process. Fails if nothing has that name or matches; an empty folder adds nothing. */
 bool paths_expand(const char *pattern, PathList *list, PrError *error);
 void paths_release(PathList *list);
+
+void paths_pass_over(PathList *list, PrSeverity severity, const char *path, const char *reason);
+/* "PATH: REASON", interned. */
+const char *paths_describe(const PassedOver *passed);
+/* By name, in natural order. */
+void paths_sort(PrFile *files, size_t count);
 
 #endif

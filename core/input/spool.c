@@ -1,8 +1,10 @@
 #include "input/spool.h"
 
+#include "base/atomic_file.h"
 #include "base/error.h"
 #include "base/intern.h"
 #include "base/memory.h"
+#include "input/archive.h"
 #include "text/log.h"
 
 #include <errno.h>
@@ -25,9 +27,14 @@ static const char *temporary_folder(void)
     return folder != NULL && folder[0] != '\0' ? folder : "/tmp";
 }
 
+char *spool_template(void)
+{
+    return mem_format("%s/perfreport-XXXXXX", temporary_folder());
+}
+
 static int create_unlinked(void)
 {
-    char *path = mem_format("%s/perfreport-XXXXXX", temporary_folder());
+    char *path = spool_template();
     int descriptor = mkstemp(path);
     if (descriptor >= 0) {
         unlink(path);
@@ -36,22 +43,10 @@ static int create_unlinked(void)
     return descriptor;
 }
 
-static bool fail_to_keep(const char *name, PrError *error)
+bool spool_fail_to_keep(const char *name, PrError *error)
 {
     return error_set(error, "cannot keep a copy of %s in %s: %s; set TMPDIR to a folder with room",
                      name, temporary_folder(), strerror(errno));
-}
-
-static bool write_all(int descriptor, PrText bytes)
-{
-    while (bytes.size > 0) {
-        ssize_t written = write(descriptor, bytes.data, bytes.size);
-        if (written < 0 && errno != EINTR) {
-            return false;
-        }
-        bytes = pr_text_after(bytes, written > 0 ? (size_t)written : 0);
-    }
-    return true;
 }
 
 static bool copy_all(int from, int to, PrFile *file, PrError *error)
@@ -63,7 +58,8 @@ static bool copy_all(int from, int to, PrFile *file, PrError *error)
         if (size < 0) {
             ok = errno == EINTR || error_errno(error, "read", file->name);
         } else {
-            ok = write_all(to, (PrText){block, (size_t)size}) || fail_to_keep(file->name, error);
+            ok = write_whole(to, (PrText){block, (size_t)size}) ||
+                 spool_fail_to_keep(file->name, error);
             file->size += size;
         }
     }
@@ -78,7 +74,7 @@ static bool copy_descriptor(int from, PrFile *file, PrError *error)
     }
     int to = create_unlinked();
     if (to < 0) {
-        return fail_to_keep(file->name, error);
+        return spool_fail_to_keep(file->name, error);
     }
     if (!copy_all(from, to, file, error)) {
         close(to);
@@ -138,7 +134,8 @@ void spool_adopt(const Spool *spool)
 const char *spool_display_name(const char *path)
 {
     if (!pr_text_starts(pr_text_of(path), DESCRIPTOR_FOLDER)) {
-        return path;
+        const char *member = archive_member_name(path);
+        return member != NULL ? member : path;
     }
     const char *name = path;
     pthread_mutex_lock(&spools_lock);

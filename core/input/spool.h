@@ -19,7 +19,13 @@ typedef struct Spool {
 const Spool *spool_list(size_t *count);
 void spool_adopt(const Spool *spool);
 
-/* What to call `path` in a message: the original's name if it is such a copy, else `path`. */
+/* A template for mkstemp or mkdtemp in TMPDIR. Release it with free(). */
+char *spool_template(void);
+/* Says, from errno, why a copy of `name` could not be written there. */
+bool spool_fail_to_keep(const char *name, PrError *error);
+
+/* What to call `path` in a message: the original's name if it is such a copy, or an archive's
+ * member; else `path`. */
 const char *spool_display_name(const char *path);
 
 #endif

@@ -9,7 +9,7 @@ enum { SNIFF_SIZE = 4 << 10, SNIFF_LIMIT = 1 << 20, DECODE_SIZE = 64 << 10 };
 
 static bool needs_decoding(const PrStream *stream)
 {
-    return stream->decoder.encoding != ENCODING_UTF8 || stream->decoder.lines_end_in_cr;
+    return stream->decoder.converts || stream->decoder.lines_end_in_cr;
 }
 
 bool stream_is_verbatim(const PrStream *stream)
@@ -37,11 +37,10 @@ static bool shows_line_ends(PrText text)
 
 /* Decodes the file's start, from which its encoding and line ends are learnt. Returns what
  * encoding_obstacle makes of it. */
-static const char *sniff_text(PrStream *stream)
+static const char *start_text(PrStream *stream, const char *path)
 {
     PrText bytes = read_undecoded(stream, SNIFF_SIZE);
-    const char *obstacle = encoding_obstacle(bytes);
-    stream->decoder.encoding = encoding_detect(&bytes);
+    decoder_start(&stream->decoder, path, &bytes);
     decoder_append(&stream->decoder, bytes, &stream->decoded);
     while (bytes.size > 0 && !shows_line_ends(buffer_text(&stream->decoded))) {
         bytes = read_undecoded(stream, DECODE_SIZE);
@@ -50,7 +49,7 @@ static const char *sniff_text(PrStream *stream)
     stream->decoder.lines_end_in_cr = encoding_lines_end_in_cr(buffer_text(&stream->decoded));
     decoder_mend_line_ends(&stream->decoder, &stream->decoded);
     stream->ready = buffer_text(&stream->decoded);
-    return obstacle;
+    return encoding_obstacle(stream->ready);
 }
 
 static PrStream *open_bytes(const char *path, PrReadMode mode, PrError *error)
@@ -67,7 +66,8 @@ static PrStream *open_bytes(const char *path, PrReadMode mode, PrError *error)
 PrStream *input_open(const char *path, PrReadMode mode, PrError *error)
 {
     PrStream *stream = open_bytes(path, mode, error);
-    const char *obstacle = stream != NULL && mode != PR_READ_BINARY ? sniff_text(stream) : NULL;
+    const char *obstacle =
+        stream != NULL && mode != PR_READ_BINARY ? start_text(stream, path) : NULL;
     if (obstacle != NULL) {
         error_set(error, "cannot read %s: %s", stream->file.name, obstacle);
         input_close(stream, NULL);
@@ -86,6 +86,7 @@ bool input_close(PrStream *stream, PrError *error)
         *error = stream->file.error;
     }
     unpack_close(&stream->file);
+    decoder_release(&stream->decoder);
     buffer_release(&stream->undecoded);
     buffer_release(&stream->decoded);
     buffer_release(&stream->carried);
@@ -107,7 +108,7 @@ static bool decode_more(PrStream *stream)
     decoder_append(&stream->decoder, bytes, &stream->decoded);
     decoder_mend_line_ends(&stream->decoder, &stream->decoded);
     stream->ready = buffer_text(&stream->decoded);
-    return bytes.size > 0;
+    return bytes.size > 0 || stream->ready.size > 0;
 }
 
 size_t input_read(PrStream *stream, void *bytes, size_t size)
@@ -194,7 +195,7 @@ bool input_read_head(const char *path, PrBuffer *storage, PrSample *sample, PrEr
         return false;
     }
     stream->file.counts_progress = false;
-    sniff_text(stream);
+    start_text(stream, path);
     buffer_clear(storage);
     bool has_more = stream_append(stream, storage, INPUT_HEAD_SIZE);
     bool ok = input_close(stream, error);

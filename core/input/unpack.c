@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "input/libarchive.h"
 #include "input/spool.h"
 #include "text/log.h"
 
@@ -14,13 +15,15 @@
 
 enum {
     BLOCK_SIZE = 64 << 10,
-    MAGIC_SIZE = 4,
+    OTHER_BLOCK_SIZE = 4 << 10, /* libarchive does not say how much of a block it has used */
+    MAGIC_SIZE = 10,
     GZIP_FIRST_BYTE = 0x1F,
     INFLATE_STEP_SIZE = 1 << 30, /* ISA-L counts in 32 bits */
     /* Logs and traces shrink 5 to 100 times. Far beyond that is filler, which would cost minutes.
      */
     EXPANSION_FREE_SIZE = 256 << 20,
     EXPANSION_LIMIT = 500,
+    EXPANSION_WINDOW = 4 << 20,
 };
 
 static Packing packing_of(const unsigned char *magic)
@@ -33,27 +36,33 @@ static Packing packing_of(const unsigned char *magic)
         (word & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START) {
         return PACKING_ZSTD;
     }
-    return PACKING_NONE;
+    bool is_bzip2 = memcmp(magic, "BZh", 3) == 0 && memcmp(magic + 4, "1AY&SY", 6) == 0;
+    bool is_xz = memcmp(magic, "\3757zXZ\0", 6) == 0;
+    bool is_lz4 = memcmp(magic, "\x04\x22\x4D\x18", 4) == 0;
+    return is_bzip2 || is_xz || is_lz4 ? PACKING_OTHER : PACKING_NONE;
 }
 
-static void start_decoder(Unpacker *unpacker)
+static bool start_decoder(Unpacker *unpacker, PrError *error)
 {
     unpacker->block = mem_resize(NULL, BLOCK_SIZE, 1);
+    if (unpacker->packing == PACKING_OTHER) {
+        unpacker->other = libarchive_reader(error);
+        return unpacker->other != NULL;
+    }
     if (unpacker->packing == PACKING_GZIP) {
         unpacker->gzip = mem_resize(NULL, 1, sizeof *unpacker->gzip);
-        return;
+        return true;
     }
     unpacker->zstd = ZSTD_createDCtx();
     if (unpacker->zstd == NULL) {
         mem_exhausted();
     }
+    return true;
 }
 
-bool unpack_open(Unpacker *unpacker, const char *path, PrError *error)
+/* Takes over the name, and the descriptor, which is negative if opening has failed. */
+static bool start(Unpacker *unpacker, int descriptor, char *name, PrError *error)
 {
-    char *name = mem_copy(pr_text_of(spool_display_name(path)));
-    /* Without O_NONBLOCK, opening a pipe would wait for a writer. */
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
     *unpacker = (Unpacker){.name = name, .descriptor = descriptor, .counts_progress = true};
     struct stat status;
     if (descriptor < 0 || fstat(descriptor, &status) != 0) {
@@ -69,10 +78,14 @@ bool unpack_open(Unpacker *unpacker, const char *path, PrError *error)
         return error_errno(error, "read", name);
     }
     unpacker->packing = packing_of(magic);
-    if (unpacker->packing != PACKING_NONE) {
-        start_decoder(unpacker);
-    }
-    return true;
+    return unpacker->packing == PACKING_NONE || start_decoder(unpacker, error);
+}
+
+bool unpack_open(Unpacker *unpacker, const char *path, PrError *error)
+{
+    char *name = mem_copy(pr_text_of(spool_display_name(path)));
+    /* Without O_NONBLOCK, opening a pipe would wait for a writer. */
+    return start(unpacker, open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK), name, error);
 }
 
 void unpack_close(Unpacker *unpacker)
@@ -80,35 +93,20 @@ void unpack_close(Unpacker *unpacker)
     if (unpacker->descriptor >= 0) {
         close(unpacker->descriptor);
     }
+    if (unpacker->other != NULL) {
+        libarchive.read_free(unpacker->other);
+    }
     ZSTD_freeDCtx(unpacker->zstd);
     free(unpacker->gzip);
     free(unpacker->block);
     free(unpacker->name);
 }
 
-/* As pread. On AMD's Zen 3 the kernel copies four times slower to an address that lies 1 to 31
- * bytes further into its page than the source does, and that is where malloc puts every large
- * block. Reading to a later address and moving the bytes back costs far less. */
-static ssize_t read_some(int descriptor, char *bytes, size_t size, off_t offset)
-{
-    enum { PAGE = 4096, HARMLESS_SKEW = 32, LEAST_SIZE = 4 * PAGE };
-    size_t skew = ((uintptr_t)bytes - (uintptr_t)offset) % PAGE;
-    if (skew == 0 || skew >= HARMLESS_SKEW || size < LEAST_SIZE) {
-        return pread(descriptor, bytes, size, offset);
-    }
-    ssize_t got = pread(descriptor, bytes + HARMLESS_SKEW, size - HARMLESS_SKEW, offset);
-    if (got > 0) {
-        memmove(bytes, bytes + HARMLESS_SKEW, (size_t)got);
-    }
-    return got;
-}
-
 int64_t unpack_read_at(const Unpacker *unpacker, int64_t offset, char *bytes, size_t size)
 {
     size_t done = 0;
     while (done < size) {
-        ssize_t got =
-            read_some(unpacker->descriptor, bytes + done, size - done, offset + (off_t)done);
+        ssize_t got = pread(unpacker->descriptor, bytes + done, size - done, offset + (off_t)done);
         if (got == 0) {
             break;
         }
@@ -204,35 +202,115 @@ static size_t unzstd_some(Unpacker *unpacker, char *bytes, size_t size)
     return out.pos;
 }
 
-static void check_expansion(Unpacker *unpacker)
+static la_ssize_t feed_other(struct archive *other, void *context, const void **bytes)
 {
-    if (unpacker->produced > EXPANSION_FREE_SIZE &&
-        unpacker->produced / EXPANSION_LIMIT > unpacker->offset) {
-        unpacker->has_failed = true;
-        error_set(&unpacker->error,
-                  "%s: expands past the limit of %d times its size; if that is as it should be, "
-                  "decompress it first",
-                  unpacker->name, EXPANSION_LIMIT);
-    }
+    (void)other;
+    Unpacker *unpacker = context;
+    *bytes = unpacker->block;
+    size_t got = read_stored(unpacker, unpacker->block, OTHER_BLOCK_SIZE);
+    unpacker->is_starved = got == 0;
+    return (la_ssize_t)got;
 }
 
-static size_t decompress_some(Unpacker *unpacker, char *bytes, size_t size)
+static bool start_other(Unpacker *unpacker)
+{
+    struct archive *other = unpacker->other;
+    struct archive_entry *entry = NULL;
+    unpacker->inside_member = true;
+    libarchive.read_support_filter_bzip2(other);
+    libarchive.read_support_filter_lz4(other);
+    libarchive.read_support_filter_xz(other);
+    libarchive.read_support_format_raw(other);
+    libarchive.read_support_format_empty(other);
+    return libarchive.read_open(other, unpacker, NULL, feed_other, NULL) == ARCHIVE_OK &&
+           libarchive.read_next_header(other, &entry) >= ARCHIVE_OK;
+}
+
+/* A failure after the input has run out means that the file is cut short. libarchive then gives
+ * nothing of the last 64 KiB, so a small file counts as damaged. */
+static size_t decompress_other(Unpacker *unpacker, char *bytes, size_t size)
+{
+    la_ssize_t got = -1;
+    if (unpacker->inside_member || start_other(unpacker)) {
+        got = libarchive.read_data(unpacker->other, bytes, size < BLOCK_SIZE ? size : BLOCK_SIZE);
+    }
+    unpacker->has_ended = got <= 0;
+    if (got < 0 && unpacker->is_starved && unpacker->produced > 0) {
+        unpacker->is_cut = true;
+    } else if (got < 0 && !unpacker->has_failed) {
+        fail_damaged(unpacker, libarchive_cause(unpacker->other));
+    }
+    return got > 0 ? (size_t)got : 0;
+}
+
+static size_t decompress_block(Unpacker *unpacker, char *bytes, size_t size)
 {
     if (unpacker->unused.size == 0) {
         size_t got = read_stored(unpacker, unpacker->block, BLOCK_SIZE);
         unpacker->unused = (PrText){unpacker->block, got};
     }
     /* A decoder may hold output back, so the end comes only when it yields none from no input. */
-    bool is_starved = unpacker->unused.size == 0;
+    unpacker->is_starved = unpacker->unused.size == 0;
     size_t produced = unpacker->packing == PACKING_GZIP ? inflate_some(unpacker, bytes, size)
                                                         : unzstd_some(unpacker, bytes, size);
-    if (is_starved && produced == 0) {
+    if (unpacker->is_starved && produced == 0) {
         unpacker->has_ended = true;
         unpacker->is_cut |= unpacker->inside_member;
     }
-    unpacker->produced += (int64_t)produced;
-    check_expansion(unpacker);
     return produced;
+}
+
+bool unpack_allows(const char *name, int64_t stored, int64_t produced, PrError *error)
+{
+    return produced <= EXPANSION_FREE_SIZE || produced / EXPANSION_LIMIT <= stored ||
+           error_set(error,
+                     "%s: expands past the limit of %d times its size; if that is as it should "
+                     "be, decompress it first",
+                     name, EXPANSION_LIMIT);
+}
+
+static size_t decompress_some(Unpacker *unpacker, char *bytes, size_t size)
+{
+    size_t produced = unpacker->packing == PACKING_OTHER ? decompress_other(unpacker, bytes, size)
+                                                         : decompress_block(unpacker, bytes, size);
+    unpacker->produced += (int64_t)produced;
+    unpacker->has_failed |=
+        !unpack_allows(unpacker->name, unpacker->offset, unpacker->produced, &unpacker->error);
+    return produced;
+}
+
+/* Decompressing is far faster than parsing. So the whole file is tried first, with its content
+ * thrown away, and one that passes the limit is refused before its reader has spent long on it. */
+static void look_ahead(Unpacker *unpacker)
+{
+    Unpacker scout;
+    char *scrap = mem_resize(NULL, BLOCK_SIZE, 1);
+    char *name = mem_copy(pr_text_of(unpacker->name));
+    if (start(&scout, fcntl(unpacker->descriptor, F_DUPFD_CLOEXEC, 0), name, &scout.error)) {
+        scout.counts_progress = false;
+        while (scout.packing != PACKING_NONE && !scout.has_ended && !scout.has_failed) {
+            decompress_some(&scout, scrap, BLOCK_SIZE);
+        }
+        unpacker->has_failed |=
+            !unpack_allows(name, scout.offset, scout.produced, &unpacker->error);
+    }
+    unpacker->has_looked_ahead = true;
+    unpack_close(&scout);
+    free(scrap);
+}
+
+static void watch_expansion(Unpacker *unpacker)
+{
+    int64_t produced = unpacker->produced - unpacker->window_produced;
+    int64_t used = unpacker->offset - (int64_t)unpacker->unused.size;
+    if (produced < EXPANSION_WINDOW || unpacker->has_looked_ahead) {
+        return;
+    }
+    if (produced / EXPANSION_LIMIT > used - unpacker->window_used) {
+        look_ahead(unpacker);
+    }
+    unpacker->window_produced = unpacker->produced;
+    unpacker->window_used = used;
 }
 
 size_t unpack_read(Unpacker *unpacker, char *bytes, size_t size)
@@ -243,6 +321,19 @@ size_t unpack_read(Unpacker *unpacker, char *bytes, size_t size)
     size_t done = 0;
     while (done < size && !unpacker->has_ended && !unpacker->has_failed) {
         done += decompress_some(unpacker, bytes + done, size - done);
+        watch_expansion(unpacker);
     }
     return done;
+}
+
+size_t unpack_peek(const char *path, char *bytes, size_t size)
+{
+    Unpacker unpacker;
+    size_t got = 0;
+    if (unpack_open(&unpacker, path, &unpacker.error)) {
+        unpacker.counts_progress = false;
+        got = unpack_read(&unpacker, bytes, size);
+    }
+    unpack_close(&unpacker);
+    return got;
 }

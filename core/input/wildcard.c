@@ -1,8 +1,10 @@
 #include "input/wildcard.h"
 
 #include "base/buffer.h"
+#include "base/intern.h"
 #include "base/memory.h"
 #include "input/folder.h"
+#include <perfreport/kit.h>
 
 #include <glob.h>
 #include <sys/stat.h>
@@ -41,20 +43,22 @@ static char *pattern_inside(PrText folder, const char *rest)
 static void match_plain(const char *pattern, Matches *matches)
 {
     glob_t found = {0};
-    if (glob(pattern, GLOB_NOSORT | GLOB_BRACE, NULL, &found) == GLOB_NOSPACE) {
+    if (glob(pattern, GLOB_NOSORT | GLOB_BRACE | GLOB_PERIOD, NULL, &found) == GLOB_NOSPACE) {
         mem_exhausted();
     }
     for (size_t i = 0; i < found.gl_pathc; i++) {
         PrText path = pr_text_of(found.gl_pathv[i]);
-        if (!pr_text_ends(path, "/..") && !pr_text_is(path, "..")) {
+        PrText name = pr_text_of(pr_path_name(path.data));
+        if (!pr_text_is(name, ".") && !pr_text_is(name, "..")) {
             matches->paths = mem_append(matches->paths, matches->count, sizeof *matches->paths);
-            matches->paths[matches->count++] = path_keep(path.data);
+            matches->paths[matches->count++] = intern_path(path);
         }
     }
     globfree(&found);
 }
 
-/* Matches `rest` in `folder` and every folder below it. As in a shell, links are not followed. */
+/* Matches `rest` in `folder` and every folder below it. As in a shell, links and hidden folders
+ * are not entered. */
 static void match_below(const char *folder, const char *rest, Matches *matches)
 {
     char *pattern = pattern_inside(pr_text_of(folder), rest);
@@ -67,7 +71,8 @@ static void match_below(const char *folder, const char *rest, Matches *matches)
     folder_read(folder, &children, &count, &ignored);
     for (size_t i = 0; i < count; i++) {
         struct stat status;
-        if (lstat(children[i], &status) == 0 && S_ISDIR(status.st_mode)) {
+        if (!path_is_hidden(children[i]) && lstat(children[i], &status) == 0 &&
+            S_ISDIR(status.st_mode)) {
             match_below(children[i], rest, matches);
         }
     }

@@ -31,7 +31,8 @@ const char *pr_path_stem(const char *path)
     if (slash != NULL) {
         name = pr_text_after(name, (size_t)(slash - name.data) + 1);
     }
-    if (pr_text_ends(name, ".gz") || pr_text_ends(name, ".zst")) {
+    if (pr_text_ends(name, ".gz") || pr_text_ends(name, ".zst") || pr_text_ends(name, ".xz") ||
+        pr_text_ends(name, ".bz2") || pr_text_ends(name, ".lz4")) {
         name = without_extension(name);
     }
     return pr_intern_path(without_extension(name));

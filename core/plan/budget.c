@@ -4,134 +4,75 @@
 #include "base/dict.h"
 #include "base/intern.h"
 #include "base/memory.h"
-#include "input/input.h"
-#include "input/lazy_library.h"
-#include "number/scan.h"
+#include "host/source.h"
+#include "input/json.h"
 #include "text/text.h"
 
-#include <yaml.h>
+enum { SERIES_WITHOUT_CONTRACT = 100000 };
 
-enum { MAX_CONTRACT_BYTES = 64 << 10, SERIES_WITHOUT_CONTRACT = 100000 };
-
-typedef struct Contract {
-    __typeof__(yaml_parser_initialize) *initialize;
-    __typeof__(yaml_parser_set_input_string) *set_input;
-    __typeof__(yaml_parser_load) *load;
-    __typeof__(yaml_parser_delete) *delete_parser;
-    __typeof__(yaml_document_get_node) *node;
-    __typeof__(yaml_document_delete) *delete_document;
-    const char *path;
-    yaml_document_t document;
-} Contract;
-
-static bool load_yaml(Contract *contract, PrError *error)
+/* Contracts belong to a plugin, whose subcommand `budget` prints this part of one as JSON. */
+static const PrCommand *find_budget_command(Catalog *catalog, const Plugin **owner)
 {
-    static const char *const FILES[] = {"libyaml-0.so.2", NULL};
-    const LazySymbol symbols[] = {
-        {"yaml_parser_initialize", &contract->initialize},
-        {"yaml_parser_set_input_string", &contract->set_input},
-        {"yaml_parser_load", &contract->load},
-        {"yaml_parser_delete", &contract->delete_parser},
-        {"yaml_document_get_node", &contract->node},
-        {"yaml_document_delete", &contract->delete_document},
-        {NULL, NULL},
-    };
-    return lazy_library_load(FILES, symbols, "libyaml (libyaml-0-2)", error);
-}
-
-static Place place_of(const Contract *contract, const yaml_node_t *node)
-{
-    return (Place){contract->path, node != NULL ? (int64_t)node->start_mark.line + 1 : 0};
-}
-
-static PrText scalar_of(const yaml_node_t *node)
-{
-    if (node == NULL || node->type != YAML_SCALAR_NODE) {
-        return pr_text_of("");
-    }
-    return (PrText){(const char *)node->data.scalar.value, node->data.scalar.length};
-}
-
-/* NULL unless `mapping` is one, and has that key. */
-static yaml_node_t *member_of(Contract *contract, const yaml_node_t *mapping, const char *key)
-{
-    if (mapping == NULL || mapping->type != YAML_MAPPING_NODE) {
-        return NULL;
-    }
-    for (const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start;
-         pair < mapping->data.mapping.pairs.top; pair++) {
-        if (pr_text_is(scalar_of(contract->node(&contract->document, pair->key)), key)) {
-            return contract->node(&contract->document, pair->value);
+    size_t count = 0;
+    const Plugin *plugins = catalog_load_all(catalog, &count);
+    for (*owner = plugins; *owner < plugins + count; ++*owner) {
+        const PrPlugin *descriptor = (*owner)->is_bundled ? (*owner)->descriptor : NULL;
+        for (const PrCommand *command = descriptor != NULL ? descriptor->commands : NULL;
+             command != NULL && command->name != NULL; command++) {
+            if (text_equal(command->name, "budget")) {
+                return command;
+            }
         }
     }
     return NULL;
 }
 
-static bool read_labels(Contract *contract, const yaml_node_t *budget, const char *key,
-                        PrDict **labels, PrError *error)
+static void collect(void *context, PrText text)
 {
-    const yaml_node_t *list = member_of(contract, budget, key);
-    if (list == NULL || list->type != YAML_SEQUENCE_NODE) {
-        return error_at(error, place_of(contract, list != NULL ? list : budget),
-                        "cardinality_budget needs a list '%s'", key);
-    }
-    *labels = dict_create();
-    for (const yaml_node_item_t *item = list->data.sequence.items.start;
-         item < list->data.sequence.items.top; item++) {
-        const yaml_node_t *label = contract->node(&contract->document, *item);
-        if (scalar_of(label).size == 0) {
-            return error_at(error, place_of(contract, label), "'%s' takes labels' names", key);
-        }
-        dict_add(*labels, scalar_of(label));
-    }
-    return true;
+    buffer_append(context, text);
 }
 
-static bool read_budget(Contract *contract, Publishing *publishing, PrError *error)
+static bool ask_for_budget(const char *contract, PrBuffer *answer, PrError *error)
 {
-    const yaml_node_t *hot =
-        member_of(contract, contract->node(&contract->document, 1), "hot_metrics");
-    const yaml_node_t *budget = member_of(contract, hot, "cardinality_budget");
-    if (budget == NULL) {
-        return error_at(error, place_of(contract, hot),
-                        "the contract has no hot_metrics.cardinality_budget");
-    }
-    const yaml_node_t *most = member_of(contract, budget, "max_active_series");
-    if (!scan_integer(scalar_of(most), &publishing->max_series) || publishing->max_series < 1) {
-        return error_at(error, place_of(contract, most != NULL ? most : budget),
-                        "max_active_series must be a positive whole number");
-    }
-    return read_labels(contract, budget, "allowed_labels", &publishing->allowed, error) &&
-           read_labels(contract, budget, "forbidden_labels", &publishing->forbidden, error);
-}
-
-static bool parse_contract(Contract *contract, PrText text, Publishing *publishing, PrError *error)
-{
-    yaml_parser_t parser;
-    if (!contract->initialize(&parser)) {
-        return error_set(error, "libyaml failed to start");
-    }
-    contract->set_input(&parser, (const unsigned char *)text.data, text.size);
-    bool ok = contract->load(&parser, &contract->document) != 0;
-    if (ok) {
-        ok = read_budget(contract, publishing, error);
-        contract->delete_document(&contract->document);
-    } else {
-        error_at(error, (Place){contract->path, (int64_t)parser.problem_mark.line + 1},
-                 "not valid YAML: %s", parser.problem != NULL ? parser.problem : "unknown fault");
-    }
-    contract->delete_parser(&parser);
+    SourceSetup setup = {.catalog = catalog_create(NULL, 0, error),
+                         .options = &(Options){0},
+                         .paths = &contract,
+                         .path_count = 1,
+                         .listener = {answer, .print = collect}};
+    SourceRecord record;
+    record_init(&record, NULL, NULL);
+    const PrCommand *command = find_budget_command(setup.catalog, &setup.plugin);
+    bool ok = command != NULL
+                  ? source_run_command(&setup, command, &record, error) == 0
+                  : error_set(error, "no installed plugin reads contracts such as %s", contract);
+    record_release(&record);
+    catalog_destroy(setup.catalog);
     return ok;
+}
+
+static PrDict *labels_of(const PrJson *budget, const char *key)
+{
+    PrDict *labels = dict_create();
+    for (const PrJson *label = json_first(budget, key); label != NULL; label = label->next) {
+        dict_add(labels, pr_text_of(label->text));
+    }
+    return labels;
 }
 
 static bool read_contract(Publishing *publishing, PrError *error)
 {
-    Contract contract = {.path = publishing->contract};
-    PrBuffer text = {0};
-    bool ok = load_yaml(&contract, error) &&
-              input_read_file(contract.path, PR_READ_TEXT, MAX_CONTRACT_BYTES, &text, error) &&
-              parse_contract(&contract, buffer_text(&text), publishing, error);
-    buffer_release(&text);
+    PrBuffer answer = {0};
+    PrJson *budget = ask_for_budget(publishing->contract, &answer, error)
+                         ? json_parse(buffer_text(&answer), publishing->contract, error)
+                         : NULL;
+    bool ok = budget != NULL;
+    if (ok) {
+        publishing->max_series = json_integer(budget, "max_active_series");
+        publishing->allowed = labels_of(budget, "allowed_labels");
+        publishing->forbidden = labels_of(budget, "forbidden_labels");
+    }
+    json_release(budget);
+    buffer_release(&answer);
     return ok;
 }
 

@@ -4,6 +4,7 @@
 #include "base/intern.h"
 #include "base/memory.h"
 #include "host/probe.h"
+#include "input/encoding.h"
 #include "input/paths.h"
 #include "text/log.h"
 #include "text/quote.h"
@@ -32,6 +33,19 @@ typedef struct Detection {
     size_t unclaimed;
 } Detection;
 
+/* The end of a message, which says why the first file that could not be read could not. */
+static const char *first_hindrance(const Survey *survey)
+{
+    for (size_t i = 0; i < survey->list.count; i++) {
+        if (survey->claims[i].fault != NULL) {
+            return intern_format(" (%s)", survey->claims[i].fault);
+        }
+    }
+    return survey->list.passed_over_count > 0
+               ? intern_format(" (%s)", paths_describe(&survey->list.passed_over[0]))
+               : "";
+}
+
 static bool survey_path(Catalog *catalog, const char *path, Survey *survey, PrError *error)
 {
     if (!paths_expand(path, &survey->list, error)) {
@@ -46,7 +60,8 @@ static bool survey_path(Catalog *catalog, const char *path, Survey *survey, PrEr
         }
     }
     if (survey->list.count != 1) {
-        return error_set(error, "%s holds no file that a plugin recognises", path);
+        return error_set(error, "%s holds no file that a plugin recognises%s", path,
+                         first_hindrance(survey));
     }
     if (survey->claims[0].fault != NULL) {
         return error_set(error, "%s", survey->claims[0].fault);
@@ -140,13 +155,35 @@ static ConfigSection *section_for(Detection *detection, const Survey *survey, si
     return section;
 }
 
+static void tell_not_read(Detection *detection, const char *why)
+{
+    if (++detection->unclaimed <= MOST_WARNINGS) {
+        log_line(LOG_WARNING, "%s; not read", why);
+    }
+}
+
+/* A source tells of what it passes over. This is for what lies under the path of none. */
+static void tell_passed_over(Detection *detection, const Survey *survey)
+{
+    for (size_t i = 0; i < survey->list.passed_over_count; i++) {
+        const PassedOver *passed = &survey->list.passed_over[i];
+        if (passed->severity > PR_INFO) {
+            tell_not_read(detection, paths_describe(passed));
+        } else {
+            log_line(LOG_INFO, "%s; not read", paths_describe(passed));
+        }
+    }
+}
+
 static void share_file(Detection *detection, const Survey *survey, size_t index)
 {
     const PrFile *file = &survey->list.files[index];
     if (survey->claims[index].plugin != NULL) {
-        add_path(section_for(detection, survey, index), file->path);
-    } else if (++detection->unclaimed <= MOST_WARNINGS) {
-        log_line(LOG_WARNING, "%s: no plugin recognises this file; not read", file->name);
+        add_path(section_for(detection, survey, index), file->name);
+    } else if (survey->claims[index].fault != NULL) {
+        tell_not_read(detection, survey->claims[index].fault);
+    } else if (!survey->claims[index].is_own_output) {
+        tell_not_read(detection, intern_format("%s: no plugin recognises this file", file->name));
     }
 }
 
@@ -162,7 +199,7 @@ static void share_out(Detection *detection, const Survey *survey, const char *pa
     }
     const PrFile *files = survey->list.files;
     for (size_t next; start < end; start = next) {
-        const char *name = files[start].path;
+        const char *name = files[start].name;
         bool is_inside = pr_text_starts(pr_text_of(name), path) && name[strlen(path)] != '\0';
         const char *slash = is_inside ? strchr(name + strlen(path) + 1, '/') : NULL;
         next = start + 1;
@@ -171,31 +208,41 @@ static void share_out(Detection *detection, const Survey *survey, const char *pa
             continue;
         }
         const char *folder = intern_path((PrText){name, (size_t)(slash + 1 - name)});
-        while (next < end && pr_text_starts(pr_text_of(files[next].path), folder)) {
+        while (next < end && pr_text_starts(pr_text_of(files[next].name), folder)) {
             next++;
         }
         share_out(detection, survey, folder, start, next);
     }
 }
 
-void detect_sources(Catalog *catalog, const char *const *paths, size_t count, Config *config)
+void detect_sources(Catalog *catalog, const char *const *paths, size_t count, const char *encoding,
+                    Config *config)
 {
     Detection detection = {.config = config};
     for (size_t i = 0; i < count; i++) {
-        Survey survey = {0};
+        Survey survey = {.list.encoding = encoding};
         PrError error;
         if (!survey_path(catalog, paths[i], &survey, &error)) {
             add_path(add_source(config, pr_path_stem(paths[i])), paths[i]);
         } else {
             share_out(&detection, &survey, paths[i], 0, survey.list.count);
+            if (sole_party(&survey, 0, survey.list.count) == PR_NOT_FOUND) {
+                tell_passed_over(&detection, &survey);
+            }
         }
         survey_release(&survey);
     }
     if (detection.unclaimed > MOST_WARNINGS) {
-        log_line(LOG_WARNING, "%zu more files were not recognised",
-                 detection.unclaimed - MOST_WARNINGS);
+        log_line(LOG_WARNING, "%zu more files were not read", detection.unclaimed - MOST_WARNINGS);
     }
     free(detection.parties);
+}
+
+const char *detect_encoding(const ConfigSection *flags, const char *configured)
+{
+    const ConfigEntry *flag = config_find(flags, "encoding");
+    const char *name = flag != NULL ? flag->value : configured;
+    return name != NULL ? intern_string(name) : ENCODING_UTF8;
 }
 
 /* A plugin that knows the content outranks a generic one. Two that know theirs are a conflict. */
@@ -215,12 +262,12 @@ static bool weigh_claim(Claim *best, const Claim *claim, PrError *error)
 }
 
 const Plugin *detect_plugin(Catalog *catalog, const char *const *paths, size_t count,
-                            PrError *error)
+                            const char *encoding, PrError *error)
 {
     Claim best = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        Survey survey = {0};
+        Survey survey = {.list.encoding = encoding};
         ok = survey_path(catalog, paths[i], &survey, error);
         for (size_t file = 0; ok && file < survey.list.count; file++) {
             ok = weigh_claim(&best, &survey.claims[file], error);

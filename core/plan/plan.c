@@ -99,7 +99,8 @@ static bool add_request_sources(Plan *plan, PrError *error)
         config_add_entry(source, &(ConfigEntry){.key = "plugin", .value = request->plugin});
         add_request_paths(request, source);
     } else {
-        detect_sources(plan->catalog, request->paths, request->path_count, &plan->config);
+        detect_sources(plan->catalog, request->paths, request->path_count,
+                       detect_encoding(&request->flags, NULL), &plan->config);
     }
     return true;
 }

@@ -2,6 +2,7 @@
 #include "base/intern.h"
 #include "config/reader.h"
 #include "host/source.h"
+#include "input/encoding.h"
 #include "plan/detect.h"
 #include "plan/plan.h"
 #include "text/text.h"
@@ -10,6 +11,7 @@
 const PrOption SOURCE_OPTIONS[] = {
     {.name = "plugin", .help = "Which plugin reads it; detected from the files if left out."},
     {.name = "path", .type = PR_OPTION_LIST, .help = "Files, folders, globs or -."},
+    {.name = "encoding", .help = "Of text files without a byte order mark; UTF-8 by default."},
     {.name = "title", .help = "The heading of its section."},
     {.name = "timezone", .help = "For times written without a zone; by default the report's."},
     {.name = "report",
@@ -67,9 +69,15 @@ static bool choose_plugin(Plan *plan, SourcePlan *source, const Options *common,
     if (name == NULL && source->path_count == 0) {
         return error_at(error, source->place, "a [source] needs a path or a plugin");
     }
-    source->plugin = name != NULL
-                         ? catalog_load(plan->catalog, name, error)
-                         : detect_plugin(plan->catalog, source->paths, source->path_count, error);
+    const char *encoding = detect_encoding(&plan->request->flags, options_text(common, "encoding"));
+    if (!encoding_check(encoding, error)) {
+        bool is_flag = config_find(&plan->request->flags, "encoding") != NULL;
+        return error_locate(error,
+                            is_flag ? (Place){"--encoding", 0} : options_place(common, "encoding"));
+    }
+    source->plugin = name != NULL ? catalog_load(plan->catalog, name, error)
+                                  : detect_plugin(plan->catalog, source->paths, source->path_count,
+                                                  encoding, error);
     if (name != NULL && !catalog_has(plan->catalog, name)) {
         return error_locate(error, options_place(common, "plugin"));
     }

@@ -21,7 +21,6 @@ static struct {
 
 static void load_crypto(void)
 {
-    static const char *const FILES[] = {"libcrypto.so.3", "libcrypto.so.1.1", NULL};
     const LazySymbol symbols[] = {
         {"EVP_sha1", &crypto.sha1},
         {"EVP_sha256", &crypto.sha256},
@@ -32,7 +31,8 @@ static void load_crypto(void)
         {"EVP_DigestFinal_ex", &crypto.finish},
         {NULL, NULL},
     };
-    crypto.is_loaded = lazy_library_load(FILES, symbols, "OpenSSL (libssl3)", &crypto.error);
+    crypto.is_loaded =
+        lazy_library_load("libcrypto.so.3", symbols, "OpenSSL (libssl3)", &crypto.error);
 }
 
 PrDigest *digest_open(PrDigestKind kind, PrError *error)

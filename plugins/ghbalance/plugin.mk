@@ -1,2 +1,2 @@
-ghbalance_LIBS := -lexpat -lz
+ghbalance_LIBS := -lexpat
 test_partition_SOURCES := plugins/ghbalance/analyse/partition.c

@@ -242,7 +242,7 @@ bool parquet_read(const PrHost *host, PrSource *source, PrError *error)
     name_files(&reader, files, file_count);
     bool ok = reader.duck != NULL && describe_columns(&reader, error) &&
               survey_columns(&reader, error) && read_rows(&reader, error);
-    if (!ok && file_count == 1 && strstr(error->message, files[0].name) == NULL) {
+    if (!ok && file_count == 1) {
         PrError cause = *error;
         pr_fail(error, "%s: %s", files[0].name, cause.message);
     }

@@ -80,6 +80,7 @@ static int dispatch(PrSource *source, PrError *error, Usage usage)
 
 SUBCOMMAND(check, 1, SIZE_MAX, "a file to check")
 SUBCOMMAND(contract, 0, 0, "no argument")
+SUBCOMMAND(budget, 1, 1, "a contract")
 SUBCOMMAND(ingest, 1, 1, "the folder of one run")
 SUBCOMMAND(rebuild, 0, 0, "only options")
 SUBCOMMAND(prune, 0, 0, "only options")
@@ -91,6 +92,8 @@ static const PrCommand COMMANDS[] = {
     {"check", "FILE...", "List the faults of contracts and BenchmarkRun documents", NULL,
      run_check},
     {"contract", "", "Print the default contract", NULL, run_contract},
+    {"budget", "CONTRACT", "Print the labels and series that a contract allows, as JSON", NULL,
+     run_budget},
     {"ingest", "RUN_DIR", "Store a run's files once, and add it to the tables", INGEST_OPTIONS,
      run_ingest},
     {"rebuild", "", "Recreate the tables from the raw files", ROOT_OPTIONS, run_rebuild},

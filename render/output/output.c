@@ -1,12 +1,16 @@
 #include "render/output/output.h"
 
 #include "base/atomic_file.h"
+#include "base/buffer.h"
 #include "base/dict.h"
 #include "base/error.h"
+#include "input/report_files.h"
 #include "text/text.h"
+#include <perfreport/kit.h>
 
 #include <pthread.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 struct Output {
     const char *folder;
@@ -18,6 +22,7 @@ struct Output {
     AtomicFile **files;
     const char **paths;
     size_t count;
+    ReportFiles written;
     Album *album;
 };
 
@@ -47,6 +52,7 @@ void output_destroy(Output *output)
     dict_destroy(output->protected_files);
     free(output->files);
     free(output->paths);
+    free(output->written.files);
     free(output->prefix);
     free(output);
 }
@@ -84,7 +90,7 @@ static bool is_protected(Output *output, const char *path)
     return identify(path, &identity) && dict_find(output->protected_files, key) != PR_NOT_FOUND;
 }
 
-static AtomicFile *start_file(Output *output, const char *path, PrError *error)
+static AtomicFile *start_file(Output *output, const char *path, PrText bytes, PrError *error)
 {
     if (is_protected(output, path)) {
         error_set(error, "will not overwrite the input %s; give another --name or --out-dir", path);
@@ -92,9 +98,11 @@ static AtomicFile *start_file(Output *output, const char *path, PrError *error)
     }
     AtomicFile *file = atomic_file_create(path, error);
     if (file != NULL) {
+        ReportFile listed = report_file_of(path, bytes);
         pthread_mutex_lock(&output->lock);
         output->files = mem_append(output->files, output->count, sizeof(AtomicFile *));
         output->files[output->count++] = file;
+        report_files_add(&output->written, listed);
         pthread_mutex_unlock(&output->lock);
     }
     return file;
@@ -103,10 +111,10 @@ static AtomicFile *start_file(Output *output, const char *path, PrError *error)
 bool output_add(Output *output, const char *suffix, PrText bytes, PrError *error)
 {
     char *path = mem_format("%s%s", output->prefix, suffix);
-    AtomicFile *file = start_file(output, path, error);
+    AtomicFile *file = start_file(output, path, bytes, error);
     free(path);
     return file != NULL && atomic_file_write(file, bytes, error) &&
-           atomic_file_close(file, false, error);
+           atomic_file_close(file, true, error);
 }
 
 Album *output_album(Output *output, const Document *document)
@@ -125,6 +133,92 @@ static int compare_files(const void *a, const void *b)
                                 atomic_file_path(*(AtomicFile *const *)b));
 }
 
+static int compare_listed(const void *a, const void *b)
+{
+    return strcmp(((const ReportFile *)a)->path, ((const ReportFile *)b)->path);
+}
+
+static void sort_listed(ReportFiles *list)
+{
+    if (list->count > 0) {
+        qsort(list->files, list->count, sizeof *list->files, compare_listed);
+    }
+}
+
+static bool is_in_own_folder(const Output *output, const ReportFile *file)
+{
+    return file->path[strlen(output->prefix)] == '/';
+}
+
+/* Of the last run's files, those in NAME/ that this run does not write again become `stale`. Those
+ * beside it, such as a PDF from a run with other formats, stay, and stay listed. */
+static void inherit_files(Output *output, ReportFiles *stale)
+{
+    ReportFiles earlier = {0};
+    report_files_read(output->prefix, &earlier);
+    sort_listed(&output->written);
+    for (const ReportFile *file = earlier.files; file < earlier.files + earlier.count; file++) {
+        if (output->count == 0 || bsearch(file, output->written.files, output->count, sizeof *file,
+                                          compare_listed) == NULL) {
+            report_files_add(is_in_own_folder(output, file) ? stale : &output->written, *file);
+        }
+    }
+    sort_listed(&output->written);
+    free(earlier.files);
+}
+
+static bool lies_in_input_folder(Output *output)
+{
+    char *real = realpath(output->folder, NULL);
+    const char *folder = real;
+    while (folder != NULL && !is_protected(output, folder)) {
+        folder = strcmp(folder, "/") != 0 ? pr_path_folder(folder) : NULL;
+    }
+    bool lies_in = folder != NULL;
+    free(real);
+    return lies_in;
+}
+
+/* A report that is a few files beside each other, away from its inputs, does without a list. */
+static bool needs_list(Output *output)
+{
+    bool has_own_folder = false;
+    for (size_t i = 0; i < output->written.count; i++) {
+        has_own_folder = has_own_folder || is_in_own_folder(output, &output->written.files[i]);
+    }
+    return has_own_folder || access(report_files_path(output->prefix), F_OK) == 0 ||
+           lies_in_input_folder(output);
+}
+
+/* The list comes before the files, so that a killed run leaves none that no list names. */
+static bool publish_with_list(Output *output, PrError *error)
+{
+    PrBuffer text = {0};
+    report_files_write(output->prefix, &output->written, &text);
+    AtomicFile **files = mem_allocate(output->count + 1, sizeof(AtomicFile *));
+    files[0] = atomic_file_create(report_files_path(output->prefix), error);
+    for (size_t i = 0; i < output->count; i++) {
+        files[i + 1] = output->files[i];
+    }
+    bool ok = files[0] != NULL && atomic_file_write(files[0], buffer_text(&text), error) &&
+              atomic_file_close(files[0], true, error) &&
+              atomic_files_publish(files, output->count + 1, error);
+    atomic_file_free(files[0]);
+    free(files);
+    buffer_release(&text);
+    return ok;
+}
+
+/* A file that somebody has changed since, or that this run has read, is no longer ours. */
+static void remove_stale(Output *output, const ReportFiles *stale)
+{
+    for (const ReportFile *file = stale->files; file < stale->files + stale->count; file++) {
+        if (!is_protected(output, file->path) && report_file_is_intact(file)) {
+            unlink(file->path);
+        }
+    }
+}
+
 bool output_publish(Output *output, PrError *error)
 {
     if (output->count > 0) {
@@ -134,7 +228,19 @@ bool output_publish(Output *output, PrError *error)
     for (size_t i = 0; i < output->count; i++) {
         output->paths[i] = atomic_file_path(output->files[i]);
     }
-    return atomic_files_publish(output->folder, output->files, output->count, error);
+    int lock = atomic_files_lock(output->folder);
+    ReportFiles stale = {0};
+    inherit_files(output, &stale);
+    bool ok = needs_list(output) ? publish_with_list(output, error)
+                                 : atomic_files_publish(output->files, output->count, error);
+    if (ok) {
+        remove_stale(output, &stale);
+    }
+    if (lock >= 0) {
+        close(lock);
+    }
+    free(stale.files);
+    return ok;
 }
 
 const char *const *output_paths(const Output *output, size_t *count)

@@ -20,7 +20,8 @@ bool output_add(Output *output, const char *suffix, PrText bytes, PrError *error
 /* The pictures that the formats share. Every caller passes the same document. */
 Album *output_album(Output *output, const Document *document);
 
-/* Gives every added file its name. Call once. */
+/* Gives every added file its name, and removes from NAME/ what only an earlier run wrote. Call
+ * once. */
 bool output_publish(Output *output, PrError *error);
 /* The files written, sorted. */
 const char *const *output_paths(const Output *output, size_t *count);

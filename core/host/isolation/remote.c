@@ -45,6 +45,9 @@ const PrPlugin *remote_describe(const Catalog *catalog, const char *name, PrAren
     message.is_broken = kind != MESSAGE_DONE;
     PrPlugin *descriptor = arena_allocate(arena, 1, sizeof *descriptor);
     bool ok = kind != MESSAGE_NONE && take_outcome(child, &message, error);
+    if (!ok && !message.is_broken) {
+        error_mark(error, PR_ERROR_NOT_LOADED);
+    }
     if (ok) {
         carry_descriptor(&message, descriptor);
         ok = message.is_broken ? child_refuse_message(child, error)

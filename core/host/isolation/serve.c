@@ -1,5 +1,6 @@
 #include "host/isolation/serve.h"
 
+#include "base/atomic_file.h"
 #include "base/buffer.h"
 #include "base/workers.h"
 #include "host/descriptor.h"
@@ -190,6 +191,7 @@ static _Noreturn void serve(int socket)
     carry_relations(&server.reply, &server.relations, server.given_relations);
     carry_record(&server.reply, &record);
     fflush(NULL);
+    atomic_file_abandon_all();
     reply(&server, MESSAGE_DONE);
     _exit(EXIT_SUCCESS);
 }

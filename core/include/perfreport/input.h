@@ -1,7 +1,7 @@
 /* Reading files. Part of <perfreport/plugin.h>.
  *
- * gzip and zstd are recognised by content. A file that grows is read to the size it had when it
- * was opened. Any thread may call, and a stream belongs to one thread at a time. */
+ * gzip, zstd, xz, bzip2 and lz4 are recognised by content. A file that grows is read to the size it
+ * had when it was opened. Any thread may call, and a stream belongs to one thread at a time. */
 #ifndef PERFREPORT_INPUT_H
 #define PERFREPORT_INPUT_H
 
@@ -15,8 +15,9 @@
 typedef struct PrStream PrStream;
 
 typedef enum PrReadMode {
-    /* UTF-16 becomes UTF-8 and a byte-order mark is removed. In a file whose lines end in CR alone
-     * those become LF; CR LF is left as it is. Invalid UTF-8 is passed on. */
+    /* Text becomes UTF-8, from what a byte order mark or the source's `encoding` says. In a file
+     * whose lines end in CR alone those become LF; CR LF is left as it is. Invalid bytes are passed
+     * on, and the host fails the source if they reach a table. */
     PR_READ_TEXT,
     PR_READ_CSV,   /* the same, and no chunk ends inside a cell in double quotes */
     PR_READ_BINARY /* only decompressed */
@@ -102,6 +103,10 @@ typedef struct PrInputApi {
     /* The files and folders directly in `folder`, in natural order, without those whose names start
      * with a dot. Release the array with free(). */
     bool (*list_folder)(const char *folder, PrEntry **entries, size_t *count, PrError *error);
+
+    /* For files that source->files did not list: removes those whose content, decompressed, is all
+     * or the start of another's. Returns how many are left. Since revision 2. */
+    size_t (*drop_copies)(PrFile *files, size_t count);
 } PrInputApi;
 
 #endif

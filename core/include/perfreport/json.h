@@ -40,10 +40,17 @@ typedef struct PrJsonCursor {
     int64_t line;     /* where `rest` starts, from 1 */
 } PrJsonCursor;
 
+/* Where a text stops being JSON, and why. */
+typedef struct PrJsonFault {
+    int64_t line;
+    PrError cause; /* without a place */
+} PrJsonFault;
+
 typedef struct PrJsonApi {
     /* The one value that is all of `text`; or NULL, with "FILE:LINE: cause". `file` may be NULL. */
     PrJson *(*parse)(PrText text, const char *file, PrError *error);
-    /* Moves past blanks, so that cursor->line is the next value's. False if none is left. */
+    /* Moves past blanks, and comments that start with # or //, so that cursor->line is the next
+     * value's. False if none is left. */
     bool (*has_next)(PrJsonCursor *cursor);
     /* The next value. On failure NULL, and the cursor is at the line after the one on which the
      * bad value began, so that a reader of JSON Lines can count it and go on. */
@@ -61,6 +68,9 @@ typedef struct PrJsonApi {
     bool (*flag)(const PrJson *object, const char *key, bool fallback);
     /* The first child of that member, or NULL:  for (x = first(o, "k"); x; x = x->next) */
     const PrJson *(*first)(const PrJson *object, const char *key);
+
+    /* `next`, for a caller that words the message itself. Since revision 2. */
+    PrJson *(*next_or_why)(PrJsonCursor *cursor, PrJsonFault *fault);
 } PrJsonApi;
 
 #endif

@@ -34,7 +34,12 @@ typedef struct PrBuffer {
 #define PR_ERROR_SIZE 1023
 
 /* Failures that a caller may handle apart. Any other is PR_ERROR_GENERAL. */
-typedef enum PrErrorKind { PR_ERROR_GENERAL, PR_ERROR_UNKNOWN_COLUMN } PrErrorKind;
+typedef enum PrErrorKind {
+    PR_ERROR_GENERAL,
+    PR_ERROR_UNKNOWN_COLUMN,
+    PR_ERROR_FORBIDDEN,
+    PR_ERROR_NOT_LOADED /* a plugin, which the message names */
+} PrErrorKind;
 
 /* Why a call failed, as "FILE:LINE: cause; cure". The caller owns it; a failing call fills it. */
 typedef struct PrError {

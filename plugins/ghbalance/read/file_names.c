@@ -14,8 +14,8 @@ static PrText name_of(PrText path)
 
 static PrText without_extensions(PrText name)
 {
-    static const char *const EXTENSIONS[] = {".gz",  ".zst",  ".txt",   ".log",   ".out",
-                                             ".xml", ".json", ".jsonl", ".ndjson"};
+    static const char *const EXTENSIONS[] = {".gz",  ".zst", ".xz",   ".bz2",   ".txt",   ".log",
+                                             ".out", ".xml", ".json", ".jsonl", ".ndjson"};
     for (size_t i = 0; i < PR_COUNT(EXTENSIONS); i++) {
         if (pr_text_ends_any_case(name, pr_text_of(EXTENSIONS[i])) &&
             name.size > strlen(EXTENSIONS[i])) {
@@ -50,12 +50,12 @@ void file_names_note(PrDict *whole_logs, const char *path)
     }
 }
 
-FileRole file_names_role(const PrDict *whole_logs, const char *path, const char *archive)
+FileRole file_names_role(const PrDict *whole_logs, const char *path)
 {
     PrText name = name_of(pr_text_of(path));
     PrText folder = folder_of(pr_text_of(path));
     PrText numbered = numbered_name(name);
-    bool is_nested = archive != NULL && folder.size > strlen(archive);
+    bool is_nested = pr_text_holds(folder, ".zip/");
     /* Maven and Gradle write a report for each class. */
     bool is_class_report = pr_text_starts(name, "TEST-") && pr_text_ends(name, ".xml");
     FileRole role = {

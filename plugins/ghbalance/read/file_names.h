@@ -16,7 +16,6 @@ typedef struct FileRole {
 
 /* Remembers in `whole_logs` the job that `path` holds, if it is named as such an archive would. */
 void file_names_note(PrDict *whole_logs, const char *path);
-/* `archive` is NULL, or the start of `path` that names the archive it lies in. */
-FileRole file_names_role(const PrDict *whole_logs, const char *path, const char *archive);
+FileRole file_names_role(const PrDict *whole_logs, const char *path);
 
 #endif

@@ -5,7 +5,6 @@
 #include "ghbalance/read/log.h"
 #include "ghbalance/read/log_text.h"
 #include "ghbalance/read/timings_csv.h"
-#include "ghbalance/read/zip.h"
 
 #include <stdlib.h>
 
@@ -17,7 +16,7 @@ enum { FILES_PER_ROUND = 256 };
 /* As in 2026-03-02T08:15:42.1234567Z. */
 enum { RUNNER_STAMP_SIZE = 28 };
 
-/* A log or a report, alone or in an archive. */
+/* A log or a report. */
 typedef struct Document {
     const LogRules *rules;
     const char *place;
@@ -29,8 +28,8 @@ typedef struct Document {
 
 /* What a worker found in one file. */
 typedef struct Found {
-    Document *documents;
-    size_t count;
+    Document document;
+    bool has_document;
     bool is_table;
     bool is_cut;
     const char *fault; /* why it could not be read */
@@ -61,29 +60,18 @@ PrClaim files_probe(const PrHost *host, const PrSample *sample)
         return PR_CLAIM_SURE;
     }
     if ((stamp.size == RUNNER_STAMP_SIZE && pr_text_ends(stamp, "Z")) ||
-        pr_text_holds(head, "= test session starts =") || pr_text_holds(head, " durations =") ||
-        (zip_recognises(head) && (pr_text_holds(head, ".txt") || pr_text_holds(head, "TEST-")))) {
+        pr_text_holds(head, "= test session starts =") || pr_text_holds(head, " durations =")) {
         return PR_CLAIM_LIKELY;
     }
     return timings_csv_claim(head) == PR_CLAIM_LIKELY ? PR_CLAIM_LIKELY : PR_CLAIM_NO;
 }
 
-static Document *add_document(const Reading *reading, Found *found, const char *place,
-                              FileRole role)
+static bool feed_document(Document *document, PrText bytes, PrError *error)
 {
-    found->documents = pr_array_append(found->documents, found->count, sizeof(Document));
-    Document *document = &found->documents[found->count++];
-    *document = (Document){reading->rules, place, role, .results = results_empty()};
-    return document;
-}
-
-static bool feed_document(void *context, PrText bytes, PrError *error)
-{
-    Document *document = context;
     const LogRules *rules = document->rules;
     if (document->log == NULL && document->junit == NULL) {
         if (junit_recognises(bytes)) {
-            document->junit = junit_open(rules->zone, document->place, bytes);
+            document->junit = junit_open(rules->zone, document->place);
         } else {
             document->log = log_open(rules, document->place);
         }
@@ -104,38 +92,18 @@ static bool finish_document(Document *document, bool ok, PrError *error)
     return ok;
 }
 
-static bool read_archive(const Reading *reading, const PrFile *file, Found *found, PrError *error)
-{
-    PrDict *whole_logs = pr_dict_create();
-    Zip zip;
-    bool ok = zip_open(&zip, file, error);
-    for (size_t i = 0; ok && i < zip.count; i++) {
-        file_names_note(whole_logs, pr_intern_format("%s/%s", file->name, zip.members[i].name));
-    }
-    for (size_t i = 0; ok && i < zip.count; i++) {
-        const char *place = pr_intern_format("%s/%s", file->name, zip.members[i].name);
-        FileRole role = file_names_role(whole_logs, place, file->name);
-        if (!role.is_copy) {
-            Document *document = add_document(reading, found, place, role);
-            ok = zip_read(&zip, &zip.members[i], feed_document, document, error);
-            ok = finish_document(document, ok, error);
-        }
-    }
-    zip_close(&zip);
-    pr_dict_destroy(whole_logs);
-    return ok;
-}
-
 static bool read_stream(const Reading *reading, const PrFile *file, PrStream *stream, char *room,
                         Found *found, PrError *error)
 {
-    FileRole role = file_names_role(reading->whole_logs, file->name, NULL);
+    FileRole role = file_names_role(reading->whole_logs, file->name);
     PrText piece = {room, pr_stream_read(stream, room, PIECE_SIZE)};
     found->is_table = timings_csv_claim(piece) != PR_CLAIM_NO;
     if (found->is_table || role.is_copy) {
         return true;
     }
-    Document *document = add_document(reading, found, file->name, role);
+    Document *document = &found->document;
+    *document = (Document){reading->rules, file->name, role, .results = results_empty()};
+    found->has_document = true;
     bool ok = feed_document(document, piece, error);
     while (ok && piece.size == PIECE_SIZE) {
         piece.size = pr_stream_read(stream, room, PIECE_SIZE);
@@ -147,10 +115,9 @@ static bool read_stream(const Reading *reading, const PrFile *file, PrStream *st
 
 static void clear_found(Found *found)
 {
-    for (size_t i = 0; i < found->count; i++) {
-        results_release(&found->documents[i].results);
+    if (found->has_document) {
+        results_release(&found->document.results);
     }
-    free(found->documents);
     *found = (Found){0};
 }
 
@@ -172,8 +139,7 @@ static bool read_file(void *context, size_t item, size_t worker, PrError *error)
     const PrFile *file = &reading->files[item];
     Found *found = &reading->found[item];
     char *room = reading->pieces + worker * PIECE_SIZE;
-    bool ok = zip_is_archive(file) ? read_archive(reading, file, found, error)
-                                   : read_text(reading, file, room, found, error);
+    bool ok = read_text(reading, file, room, found, error);
     found->fault = ok ? NULL : pr_intern_string(error->message);
     return ok || !file->named;
 }
@@ -211,17 +177,14 @@ static bool deliver_file(Reading *reading, size_t item, PrError *error)
         pr_note(history->source, PR_WARNING, reading->files[item].name, 0,
                 "the file is cut short, so its last tests are missing");
     }
-    for (size_t i = 0; i < found->count; i++) {
-        const Document *document = &found->documents[i];
-        if (!names_want_job(reading->names, document->role.job)) {
-            continue;
-        }
-        if (document->results.count > 0 || document->results.skipped > 0) {
-            results_deliver(&document->results, history, job_of(history, document),
-                            document->place);
-        } else if (reading->without_tests++ == 0) {
-            reading->first_without_tests = document->place;
-        }
+    const Document *document = &found->document;
+    if (!found->has_document || !names_want_job(reading->names, document->role.job)) {
+        return true;
+    }
+    if (document->results.count > 0 || document->results.skipped > 0) {
+        results_deliver(&document->results, history, job_of(history, document), document->place);
+    } else if (reading->without_tests++ == 0) {
+        reading->first_without_tests = document->place;
     }
     return true;
 }

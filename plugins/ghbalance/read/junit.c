@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-enum { DEEPEST_NESTING = 200, DECLARATION_SIZE = 80 };
+enum { DEEPEST_NESTING = 200 };
 
 struct JunitReader {
     const PrZone *zone;
@@ -138,14 +138,13 @@ static void end_element(void *context, const char *element)
     }
 }
 
-JunitReader *junit_open(const PrZone *zone, const char *place, PrText head)
+JunitReader *junit_open(const PrZone *zone, const char *place)
 {
     JunitReader *reader = pr_allocate(1, sizeof *reader);
     *reader = (JunitReader){.zone = zone, .place = place};
     reader->results = results_empty();
-    /* UTF-16 has been converted by now, whatever the declaration says. */
-    head.size = head.size < DECLARATION_SIZE ? head.size : DECLARATION_SIZE;
-    reader->parser = XML_ParserCreate(pr_text_holds(head, "8859-1") ? NULL : "UTF-8");
+    /* The host has converted the text, whatever its declaration says. */
+    reader->parser = XML_ParserCreate("UTF-8");
     if (reader->parser != NULL) {
         XML_SetUserData(reader->parser, reader);
         XML_SetElementHandler(reader->parser, start_element, end_element);
@@ -165,6 +164,12 @@ static bool parse(JunitReader *reader, PrText bytes, bool is_last, PrError *erro
     if (reader->depth >= DEEPEST_NESTING) {
         return pr_fail(error, "%s:%lu: the XML is nested deeper than the limit of %d levels",
                        reader->place, line, DEEPEST_NESTING);
+    }
+    if (XML_GetErrorCode(reader->parser) == XML_ERROR_INVALID_TOKEN) {
+        return pr_fail(error,
+                       "%s:%lu: broken XML (an invalid character); if the file is not UTF-8, set "
+                       "the source's 'encoding'",
+                       reader->place, line);
     }
     return pr_fail(error, "%s:%lu: broken XML (%s)%s", reader->place, line,
                    XML_ErrorString(XML_GetErrorCode(reader->parser)),

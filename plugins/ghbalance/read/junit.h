@@ -9,7 +9,7 @@ typedef struct JunitReader JunitReader;
 bool junit_recognises(PrText head);
 
 /* `place` names the report in messages, and is borrowed. */
-JunitReader *junit_open(const PrZone *zone, const char *place, PrText head);
+JunitReader *junit_open(const PrZone *zone, const char *place);
 bool junit_feed(JunitReader *reader, PrText bytes, PrError *error);
 /* The caller releases the results. */
 bool junit_finish(JunitReader *reader, Results *results, PrError *error);

@@ -19,6 +19,10 @@ bool duck_fail(const char *message, PrError *error)
         }
     }
     pr_fail(error, "%s", joined.size > 0 ? joined.data : "DuckDB failed and gave no reason");
+    /* For a statement that it cannot prepare, DuckDB gives the error's type only as this label. */
+    if (pr_text_starts(pr_text_of(message), "Permission Error")) {
+        error->kind = PR_ERROR_FORBIDDEN;
+    }
     free(joined.data);
     return false;
 }

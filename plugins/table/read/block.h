@@ -42,7 +42,6 @@ typedef struct Block {
     Oddity padded;    /* rows with too few cells */
     Oddity unmatched; /* lines of a log */
     Oddity fault;     /* ends the reading */
-    bool is_legacy_text;
 } Block;
 
 /* Empties the block and keeps its memory. */

@@ -1,6 +1,5 @@
 #include "table/read/input.h"
 
-#include "table/legacy_text.h"
 #include "table/read/header.h"
 
 #include <stdlib.h>
@@ -160,17 +159,15 @@ static bool survey_file(void *context, size_t item, size_t worker, PrError *erro
         return false;
     }
     if (head.size > 0 && memchr(head.data, '\0', head.size) != NULL) {
-        return pr_fail(error, "%s holds NUL bytes, so it is damaged or is not text",
-                       input->file->name);
+        return pr_fail(
+            error,
+            "%s holds NUL bytes, so it is damaged or is not text; if it is UTF-16, set 'encoding'",
+            input->file->name);
     }
     if (input->format == FORMAT_UNKNOWN) {
         input->format = detect_format(input->file->name, head);
     }
-    PrBuffer decoded = {0};
-    bool ok = input->format != FORMAT_CSV ||
-              header_find(settings, legacy_text_decode(head, &decoded), input, error);
-    free(decoded.data);
-    return ok;
+    return input->format != FORMAT_CSV || header_find(settings, head, input, error);
 }
 
 static size_t shared_folder_size(const PrFile *files, size_t count)

@@ -1,6 +1,5 @@
 #include "table/read/pass.h"
 
-#include "table/legacy_text.h"
 #include "table/read/formats.h"
 
 #include <stdlib.h>
@@ -11,14 +10,12 @@ enum { LARGEST_DOCUMENT = 256 << 20 };
 typedef struct Worker {
     Block block;
     PrBuffer content; /* of a JSON document */
-    PrBuffer decoded;
 } Worker;
 
 /* What is said once about a file, when it ends. */
 typedef struct FileOddities {
     Oddity padded;
     Oddity unmatched;
-    bool is_legacy_text;
 } FileOddities;
 
 typedef struct Runner {
@@ -83,9 +80,6 @@ static void report_file(Runner *runner, const Input *input)
                 "a line does not match the pattern (%lld in this file)",
                 (long long)seen->unmatched.count);
     }
-    if (seen->is_legacy_text) {
-        pr_note(source, PR_INFO, name, 0, "not UTF-8, so read as Windows-1252");
-    }
     runner->oddities = (FileOddities){0};
 }
 
@@ -97,7 +91,6 @@ static void report_block(Runner *runner, const Block *block)
     }
     add_oddity(&runner->oddities.padded, block, &block->padded);
     add_oddity(&runner->oddities.unmatched, block, &block->unmatched);
-    runner->oddities.is_legacy_text |= block->is_legacy_text;
     if (block->ends_file) {
         report_file(runner, block->input);
     }
@@ -137,9 +130,7 @@ static void split_text(Runner *runner, const PrChunk *chunk, size_t worker)
         const char *end = text.size > 0 ? memrchr(text.data, '\n', text.size) : NULL;
         text.size = end != NULL ? (size_t)(end - text.data) + 1 : 0;
     }
-    PrText decoded = legacy_text_decode(text, &mine->decoded);
-    block->is_legacy_text = decoded.data != text.data;
-    splitters[block->input->format](block, decoded);
+    splitters[block->input->format](block, text);
     work_on(runner, worker);
 }
 
@@ -314,7 +305,6 @@ bool pass_run(const Settings *settings, Input *inputs, size_t count, const Pass 
     for (size_t i = 0; i < worker_count; i++) {
         block_release(&runner.workers[i].block);
         free(runner.workers[i].content.data);
-        free(runner.workers[i].decoded.data);
     }
     free(runner.workers);
     return ok;

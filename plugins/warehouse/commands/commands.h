@@ -13,6 +13,7 @@ bool command_query(Context *context, Names arguments);
 bool command_trace(Context *context, Names arguments);
 bool command_verify(Context *context, Names arguments);
 bool command_contract(Context *context, Names arguments);
+bool command_budget(Context *context, Names arguments);
 
 /* Fills the table `rows`. */
 bool source_fill(Context *context);

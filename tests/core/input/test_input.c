@@ -209,8 +209,10 @@ TEST(encodings_and_line_ends_are_mended)
 {
     assert_reads_as(BYTES("\xEF\xBB\xBFx\r\ny"), BYTES("x\r\ny"));
     assert_reads_as(BYTES("\xFF\xFEx\0\xE9\0\x3D\xD8\x00\xDE\n\0"), BYTES("xé😀\n"));
-    assert_reads_as(BYTES("\xFE\xFF\0x\xD8\x3D\0y\0\r\0z"), BYTES("x\uFFFDy\nz"));
-    assert_reads_as(BYTES("x\0,\0y\0\n\0"), BYTES("x,y\n"));
+    assert_reads_as(BYTES("\xFE\xFF\0x\xD8\x3D\0y\0\r\0z"), BYTES("x\xFFy\nz"));
+    assert_reads_as(BYTES("\xFF\xFE\0\0x\0\0\0\xE9\0\0\0"), BYTES("xé"));
+    assert_reads_as(BYTES("\xFF\xFEx\0y"), BYTES("x\xFF"));
+    assert_refused(BYTES("x\0,\0y\0\n\0"), PR_READ_TEXT, "'encoding'");
     assert_reads_as(BYTES("x\ry\rz\r"), BYTES("x\ny\nz\n"));
     assert_reads_as(BYTES("x\r\r\ny\r\r\n"), BYTES("x\r\r\ny\r\r\n"));
     assert_reads_as(BYTES("x\n1%\r2%\r3%\n"), BYTES("x\n1%\r2%\r3%\n"));

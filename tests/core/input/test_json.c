@@ -59,6 +59,20 @@ TEST(numbers_survive)
     json_release(root);
 }
 
+TEST(what_printf_writes_and_comments_between_values_are_taken)
+{
+    PrJson *root = parse("# made up\n// too\n{\"a\": -nan, \"b\": inf, \"c\": -NaN} # end");
+    assert_int_equal(json_member(root, "a")->kind, PR_JSON_NUMBER);
+    assert_true(isnan(json_number(root, "a")) && isnan(json_number(root, "c")));
+    assert_true(json_number(root, "b") == INFINITY);
+    json_release(root);
+
+    PrJsonFault fault;
+    assert_null(json_next_or_why(&(PrJsonCursor){pr_text_of("#\n[1,\nx]"), "a.json", 1}, &fault));
+    assert_int_equal(fault.line, 3);
+    assert_string_equal(fault.cause.message, "expected a JSON value, found 'x'");
+}
+
 TEST(awkward_escapes_lose_nothing_else)
 {
     PrJson *root = parse("\"a\\u0000b\\ud83dc\\udc00\\ud83d\\ude00\\\\u0000\\\"\"");
@@ -76,8 +90,8 @@ TEST(faults_name_the_line_and_cause)
         {"{\"a\":\n[1,", "a.json:2: the JSON ends too early"},
         {"[\"ab\n\"]", "a.json:1: a string is not closed"},
         {"\"\\u12g4\"", "a.json:1: a string has a malformed escape"},
-        {"\n[01]", "a.json:2: expected a JSON value, found '01'"},
-        {"[1.]", "a.json:1: expected a JSON value"},
+        {"\n[0x1]", "a.json:2: expected a JSON value, found '0x1'"},
+        {"[1e]", "a.json:1: expected a JSON value"},
         {"{1: 2}", "a.json:1: a comma"},
         {"[1}", "a.json:1: a comma"},
         {"]", "a.json:1: expected a JSON value"},
@@ -118,6 +132,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(getters_check_the_kind_and_accept_null),
         cmocka_unit_test(numbers_survive),
+        cmocka_unit_test(what_printf_writes_and_comments_between_values_are_taken),
         cmocka_unit_test(awkward_escapes_lose_nothing_else),
         cmocka_unit_test(faults_name_the_line_and_cause),
         cmocka_unit_test(depth_is_limited),

@@ -113,7 +113,7 @@ def test_an_archive_gives_each_job_once_packed_or_not(ghbalance):
 def test_a_damaged_archive_is_an_error(ghbalance, damage):
     packed = archive({"1_unit.txt": log(timing("a.py", 1))}, zipfile.ZIP_STORED)
     result = ghbalance.run(ghbalance.write("run.zip", damage(packed)), status=1)
-    assert "run.zip: the zip archive is damaged" in result.stderr
+    assert "run.zip: the archive is damaged" in result.stderr
 
 
 def test_junit(ghbalance):

@@ -362,6 +362,11 @@ static inline bool pr_expand_path(const char *pattern, PrFile **files, size_t *c
     return pr_host->input->expand(pattern, files, count, error);
 }
 
+static inline size_t pr_drop_copies(PrFile *files, size_t count)
+{
+    return pr_host->input->drop_copies(files, count);
+}
+
 static inline bool pr_list_folder(const char *folder, PrEntry **entries, size_t *count,
                                   PrError *error)
 {
@@ -490,6 +495,11 @@ static inline bool pr_json_has_next(PrJsonCursor *cursor)
 static inline PrJson *pr_json_next(PrJsonCursor *cursor, PrError *error)
 {
     return pr_host->json->next(cursor, error);
+}
+
+static inline PrJson *pr_json_next_or_why(PrJsonCursor *cursor, PrJsonFault *fault)
+{
+    return pr_host->json->next_or_why(cursor, fault);
 }
 
 static inline void pr_json_release(PrJson *root)

@@ -151,14 +151,41 @@ static bool derive_outcomes(Staging *staging, PrValue *run)
     return ok && duck_run(staging->duck, (const char *)OUTCOMES, error);
 }
 
+/* The raw store keeps requests.csv beside requests.csv.gz, but the tables take their rows once. */
+static Manifest without_copies(Context *context, const Manifest *manifest)
+{
+    PrFile *files = pr_allocate(manifest->count, sizeof *files);
+    size_t count = 0;
+    for (const Artifact *file = manifest->files; file < manifest->files + manifest->count; file++) {
+        files[count++] =
+            (PrFile){file->local != NULL ? file->local : "", file->path, .size = file->size};
+    }
+    count = pr_drop_copies(files, count);
+    Manifest distinct = *manifest;
+    distinct.files = pr_allocate(count, sizeof *distinct.files);
+    distinct.count = 0;
+    for (const Artifact *file = manifest->files; file < manifest->files + manifest->count; file++) {
+        if (distinct.count < count && files[distinct.count].name == file->path) {
+            distinct.files[distinct.count++] = *file;
+        } else {
+            pr_note(context->source, PR_INFO, file->path, 0, "is a copy of another file; not read");
+        }
+    }
+    free(files);
+    return distinct;
+}
+
 bool staging_fill(const Warehouse *warehouse, const Manifest *manifest, Staging *staging)
 {
     PrValue run[PR_COUNT(RUN_COLUMNS)];
-    return staging_open(warehouse, staging) &&
-           metadata_read(warehouse->context, manifest, &staging->metadata) &&
-           read_settings(staging, run) && events_read(staging, manifest) &&
-           delegated_read(staging, manifest) && derive_outcomes(staging, run) &&
-           events_add_waits(staging);
+    Manifest distinct = without_copies(warehouse->context, manifest);
+    bool ok = staging_open(warehouse, staging) &&
+              metadata_read(warehouse->context, manifest, &staging->metadata) &&
+              read_settings(staging, run) && events_read(staging, &distinct) &&
+              delegated_read(staging, &distinct) && derive_outcomes(staging, run) &&
+              events_add_waits(staging);
+    free(distinct.files);
+    return ok;
 }
 
 void staging_close(Staging *staging)

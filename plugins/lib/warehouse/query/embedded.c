@@ -105,7 +105,7 @@ static bool run_query(Engine *engine, const EngineQuery *query, const PrReceiver
     DuckQuery statement = {query->sql, parameters, query->parameter_count, .table = query->result,
                            .only_reads = true};
     bool ok = duck != NULL && duck_query(duck, &statement, receiver, error);
-    if (!ok && strstr(error->message, "file system operations are disabled") != NULL) {
+    if (!ok && error->kind == PR_ERROR_FORBIDDEN) {
         fail(&context, "SQL may read only the warehouse's tables and the files under `path`: %s",
              error->message);
     }

@@ -1,0 +1,111 @@
+#include "input/folder_walk.h"
+
+#include "base/dict.h"
+#include "base/intern.h"
+#include "base/memory.h"
+#include "input/folder.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+/* Links are followed last, so that something that is reached both directly and through a link, such
+ * as "latest", counts under its own name. */
+typedef struct Walk {
+    PathList *found;
+    PrDict *reached; /* the device and inode of each file and folder */
+    const char **links;
+    size_t link_count;
+} Walk;
+
+static void visit(Walk *walk, const char *path, bool enters_hidden);
+
+static void pass_over_unreadable(Walk *walk, const char *path)
+{
+    paths_pass_over(walk->found, PR_WARNING, path,
+                    intern_format("cannot be read (%s)", strerror(errno)));
+}
+
+static bool is_reached_first(Walk *walk, const struct stat *status)
+{
+    uint64_t identity[] = {status->st_dev, status->st_ino};
+    size_t known = dict_count(walk->reached);
+    return dict_add(walk->reached, (PrText){(const char *)identity, sizeof identity}) == known;
+}
+
+static void visit_folder(Walk *walk, const char *folder)
+{
+    const char **paths = NULL;
+    size_t count = 0;
+    PrError ignored;
+    if (!folder_read(folder, &paths, &count, &ignored)) {
+        pass_over_unreadable(walk, folder);
+    }
+    for (size_t i = 0; i < count; i++) {
+        visit(walk, paths[i], false);
+    }
+    free(paths);
+}
+
+static void visit_target(Walk *walk, const char *path, const struct stat *status)
+{
+    PathList *found = walk->found;
+    if (S_ISDIR(status->st_mode)) {
+        visit_folder(walk, path);
+    } else if (S_ISREG(status->st_mode)) {
+        found->files = mem_append(found->files, found->count, sizeof *found->files);
+        found->files[found->count++] = (PrFile){path, path, .size = status->st_size};
+    } else {
+        paths_pass_over(found, PR_WARNING, path, "is a pipe, socket or device");
+    }
+}
+
+static bool leads_to_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/* Hidden folders hold a tool's own data, or snapshots: .git, .venv, .snapshot. */
+static void visit(Walk *walk, const char *path, bool enters_hidden)
+{
+    struct stat status;
+    if (!enters_hidden && path_is_hidden(path) && leads_to_folder(path)) {
+        paths_pass_over(walk->found, PR_INFO, path, "is a hidden folder");
+    } else if (lstat(path, &status) != 0) {
+        pass_over_unreadable(walk, path);
+    } else if (S_ISLNK(status.st_mode)) {
+        walk->links = mem_append(walk->links, walk->link_count, sizeof *walk->links);
+        walk->links[walk->link_count++] = path;
+    } else if (is_reached_first(walk, &status) || !S_ISDIR(status.st_mode)) {
+        visit_target(walk, path, &status);
+    }
+}
+
+/* Following a link to a folder may add further links. */
+static void follow_links(Walk *walk)
+{
+    for (size_t i = 0; i < walk->link_count; i++) {
+        const char *path = walk->links[i];
+        struct stat status;
+        if (stat(path, &status) != 0) {
+            paths_pass_over(walk->found, PR_WARNING, path, "is a link to nothing");
+        } else if (!is_reached_first(walk, &status)) {
+            paths_pass_over(walk->found, PR_WARNING, path,
+                            "is a link to something that is read already");
+        } else {
+            visit_target(walk, path, &status);
+        }
+    }
+}
+
+void folder_walk(const char *const *paths, size_t count, bool enters_hidden, PathList *found)
+{
+    Walk walk = {.found = found, .reached = dict_create()};
+    for (size_t i = 0; i < count; i++) {
+        visit(&walk, paths[i], enters_hidden);
+    }
+    follow_links(&walk);
+    paths_sort(found->files, found->count);
+    free(walk.links);
+    dict_destroy(walk.reached);
+}
