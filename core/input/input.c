@@ -1,5 +1,6 @@
 #include "input/input.h"
 
+#include "base/memory.h"
 #include "input/copies.h"
 #include "input/folder.h"
 #include "input/paths.h"

@@ -32,7 +32,7 @@ static struct {
 } libwebp;
 
 typedef struct Codec {
-    const char *files[2];
+    const char *file;
     const char *package;
     LazySymbol symbols[10];
     bool is_loaded;
@@ -89,7 +89,7 @@ static bool encode_webp(uint8_t *rgba, int width, int height, PrBuffer *file, Pr
 }
 
 static Codec jpeg_codec = {
-    .files = {JPEG_LIB_VERSION >= 80 ? "libjpeg.so.8" : "libjpeg.so.62"},
+    .file = JPEG_LIB_VERSION >= 80 ? "libjpeg.so.8" : "libjpeg.so.62",
     .package = "libjpeg-turbo",
     .symbols = {{"jpeg_std_error", &libjpeg.std_error},
                 {"jpeg_CreateCompress", &libjpeg.create},
@@ -104,7 +104,7 @@ static Codec jpeg_codec = {
 };
 
 static Codec webp_codec = {
-    .files = {"libwebp.so.7"},
+    .file = "libwebp.so.7",
     .package = "libwebp7",
     .symbols = {{"WebPEncodeRGBA", &libwebp.encode}, {"WebPFree", &libwebp.release}},
     .encode = encode_webp,
@@ -115,7 +115,7 @@ static bool load(Codec *codec, PrError *error)
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&lock);
     bool ok =
-        codec->is_loaded || lazy_library_load(codec->files, codec->symbols, codec->package, error);
+        codec->is_loaded || lazy_library_load(codec->file, codec->symbols, codec->package, error);
     codec->is_loaded = ok;
     pthread_mutex_unlock(&lock);
     return ok;

@@ -8,8 +8,8 @@
 
 static const Rule RULES[] = {
     {BUDGET ".max_active_series", RULE_POSITIVE, NULL},
-    {BUDGET ".allowed_labels", RULE_LIST, NULL},
-    {BUDGET ".forbidden_labels", RULE_LIST, NULL},
+    {BUDGET ".allowed_labels", RULE_NAMES, NULL},
+    {BUDGET ".forbidden_labels", RULE_NAMES, NULL},
 };
 
 static void put_labels(PrJsonWriter *writer, const Node *budget, const char *key)

@@ -69,10 +69,10 @@ def test_the_budget_is_counted(publish):
     ("metric_labels = request_id: 1", CONTRACT, "r.conf:4: contract.yaml does not allow"),
     ("metric_labels = team: 1", CONTRACT, "does not allow the label 'team'"),
     ("metric_labels = run_id=1", CONTRACT, "lower_case_name: value"),
-    ("", CONTRACT.replace("9", "many"), "contract.yaml:4: max_active_series"),
+    ("", CONTRACT.replace("9", "many"), "contract.yaml:4: hot_metrics.cardinality_budget.max"),
     ("", CONTRACT.replace("[request_id]", "request_id"), "contract.yaml:6: "),
     ("", "a: [\n", "not valid YAML"),
-    ("", "", "no hot_metrics.cardinality_budget"),
+    ("", "a: 1", "no hot_metrics.cardinality_budget"),
 ])
 def test_mistakes_are_found_before_reading(publish, report, contract, message):
     assert message in publish(BY_CLUSTER, report, contract, status=2)

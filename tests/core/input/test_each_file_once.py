@@ -1,0 +1,117 @@
+"""No file counts twice, and none is passed over in silence. All data is made up."""
+import gzip
+import io
+import json
+import os
+import zipfile
+
+import pytest
+
+SHORT = "job,hours\na,10\nb,20\nc,30\n"
+LONG = "job,hours\n" + "".join(f"job-{number},1\n" for number in range(600))
+CONFIG = ("[report]\nformats = json\nname = r\n{report}\n[source s]\nplugin = table\n"
+          "path = {path}\nreport = none\n[tile total]\nfrom = s.rows\nvalue = sum(hours)\n")
+
+
+def read(perfreport, path, *arguments, report="", out="."):
+    """The total, and all that the report says of its source."""
+    perfreport.write("r.conf", CONFIG.format(path=path, report=report))
+    perfreport.run("-c", "r.conf", "-o", out, *arguments)
+    document = json.loads((perfreport.folder / out / "r.json").read_text())
+    return document["tiles"][0]["value"], json.dumps(document["sources"])
+
+
+def test_one_file_by_several_paths(perfreport):
+    path = perfreport.write("in/jobs1.csv", SHORT)
+    os.link(path, perfreport.folder / "in/jobs2.csv")
+    (perfreport.folder / "latest").symlink_to("in")
+    total, said = read(perfreport, f"in/jobs1.csv, {path}, in, latest/*.csv, in/../in/jobs1.csv")
+    assert total == 60 and "is the same file as in/jobs1.csv" in said
+
+
+@pytest.mark.parametrize("name", ["jobs.csv.gz", "jobs (1).csv", "jobs.csv.bak", "copy of jobs.csv",
+                                  "backup/jobs.csv", "jobs.csv.1"])
+def test_a_copy_with_a_telling_name(perfreport, name):
+    perfreport.write("in/jobs.csv", SHORT)
+    perfreport.write(f"in/{name}", gzip.compress(SHORT.encode()) if name.endswith("gz") else SHORT)
+    total, said = read(perfreport, "in")
+    assert total == 60 and "is a copy of in/jobs.csv" in said
+
+
+def test_a_copy_in_an_archive(perfreport):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("old/jobs.csv", SHORT)
+        archive.writestr("old/more.csv", "job,hours\nd,5\n")
+    perfreport.write("in/all.zip", packed.getvalue())
+    perfreport.write("in/jobs.csv", SHORT)
+    assert read(perfreport, "in")[0] == 65
+
+
+@pytest.mark.parametrize("name, size", [("jobs.csv.1", 29), ("jobs.csv.2.gz", 3000),
+                                        ("snapshot.csv", 4001), ("another.csv", len(LONG))])
+def test_the_start_of_another_file(perfreport, name, size):
+    perfreport.write("in/jobs.csv", LONG)
+    start = LONG[:size].encode()
+    perfreport.write(f"in/{name}", gzip.compress(start) if name.endswith("gz") else start)
+    total, said = read(perfreport, "in")
+    assert total == 600 and "is a copy of" in said
+
+
+def test_files_that_differ_late_are_both_read(perfreport):
+    perfreport.write("in/jobs.csv", LONG + "x,100\n")
+    perfreport.write("in/jobs.csv.1", LONG + "y,200\n")
+    assert "is a copy of" not in read(perfreport, "in")[1]
+
+
+@pytest.mark.parametrize("names", [("node1.csv", "node12.csv"), ("run1/x.csv", "run2/x.csv"),
+                                   ("east/x.csv", "west/x.csv"), ("mon.csv", "tue.csv")])
+def test_different_things_may_have_the_same_few_rows(perfreport, names):
+    for name in names:
+        perfreport.write(f"in/{name}", SHORT)
+    assert read(perfreport, "in")[0] == 120
+
+
+@pytest.mark.parametrize("path, out", [("in", "in/reports"), ("in", "in"), ("in/**/*.csv", "in/x")])
+def test_earlier_reports_are_no_input(perfreport, path, out):
+    perfreport.write("in/jobs.csv", SHORT)
+    read(perfreport, path, "-f", "csv,json,prom,md", "--name", "r", out=f"{out}/yesterday")
+    for _ in range(2):
+        total, said = read(perfreport, path, "-f", "csv,json,prom,md", out=out)
+        assert total == 60 and "was written by perfreport" in said
+    assert [row["job"] for row in perfreport.dump("rows", "in")] == ["a", "b", "c"]
+
+
+def test_a_json_report_is_known_wherever_it_is_moved(perfreport):
+    perfreport.write("in/jobs.csv", SHORT)
+    read(perfreport, "in")
+    (perfreport.folder / "r.json").rename(perfreport.folder / "in/last.json")
+    assert read(perfreport, "in")[0] == 60
+
+
+def test_reports_are_read_when_they_are_asked_for(perfreport):
+    perfreport.write("jobs.csv", SHORT)
+    read(perfreport, "jobs.csv", "-f", "csv,json", out="out")
+    assert read(perfreport, "out/r/s.rows.csv")[0] == read(perfreport, "out/*/s.rows.*")[0] == 60
+
+
+@pytest.mark.parametrize("path", ["in", "in/*"])
+def test_names_with_a_leading_dot(perfreport, path):
+    perfreport.write("in/jobs.csv", SHORT)
+    perfreport.write("in/.late.csv", "job,hours\nd,5\n")
+    perfreport.write("in/.env", "job,hours\nsecret,1000\n")
+    perfreport.write("in/._jobs.csv", b"\0\5\26\7\0\2\0\0Mac OS X")
+    perfreport.write("in/.snapshot/jobs.csv", "job,hours\nold,2000\n")
+    total, said = read(perfreport, path)
+    assert total == 65 and all(f"in/{name}" in said for name in (".env", "._jobs", ".snapshot"))
+    assert read(perfreport, "in/.snapshot")[0] == 2000
+
+
+def test_the_warehouse_takes_the_rows_of_a_copy_once(perfreport):
+    requests = "time,request_id,latency_ms\n" + "".join(
+        f"2026-03-02T09:59:0{n}Z,{n},10\n" for n in range(3))
+    perfreport.write("run/requests.csv", requests)
+    perfreport.write("run/requests.csv.gz", gzip.compress(requests.encode()))
+    perfreport.write("run/run.yaml", "workload_type: inference\nfinished_at: 2026-03-02T10:00:00Z\n")
+    perfreport.run("warehouse", "ingest", "--root", "w", "--run-id", "r", "run")
+    assert perfreport.run("warehouse", "query", "--root", "w",
+                          "select request_count from serving_outcome_fact").stdout.split()[1] == "3"
