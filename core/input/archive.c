@@ -295,17 +295,18 @@ PrFile *archive_members(const char *pattern, size_t *count)
     PrFile *files = NULL;
     PrDict *names = dict_create();
     PrText wanted = pr_text_of(pattern);
-    *count = 0;
+    size_t capacity = 0;
     pthread_mutex_lock(&unpacked.lock);
     for (size_t i = 0; i < unpacked.count; i++) {
         const PrFile *member = &unpacked.members[i];
         if (member->name != NULL && is_meant(member->name, wanted)) {
             size_t number = dict_add(names, pr_text_of(member->name));
-            files = number == *count ? mem_append(files, (*count)++, sizeof *files) : files;
+            files = mem_reserve(files, &capacity, number + 1, sizeof *files);
             files[number] = *member;
         }
     }
     pthread_mutex_unlock(&unpacked.lock);
+    *count = dict_count(names);
     dict_destroy(names);
     return files;
 }

@@ -34,14 +34,16 @@ static bool differ_in_numbers_alone(const char *a, const char *b)
     return *a == *b;
 }
 
-/* The folder of a member is that of its archive, here. */
+/* With its last slash. A member counts as lying beside its archive. */
 static PrText folder_of(const PrFile *file)
 {
     const char *name = file->name;
-    for (const char *above = name;
-         file->path != file->name && above != NULL && strcmp(above, "/") != 0;
-         above = pr_path_folder(above)) {
-        name = archive_is_named_so(above) ? above : name;
+    for (const char *slash = strchr(name, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+        const char *above = intern_path((PrText){name, (size_t)(slash - name)});
+        if (archive_is_named_so(above)) {
+            name = above;
+            break;
+        }
     }
     return (PrText){name, (size_t)(pr_path_name(name) - name)};
 }

@@ -9,19 +9,21 @@ static const unsigned char REPORT[] = {
 #include "plugins/lib/rows/report.conf.inc"
 };
 
-/* A folder holds all sorts of files, but a glob or a pattern says which are meant. */
+/* A folder or an archive holds all sorts of files, but a glob or a pattern says which are meant. */
 static PrFileChoice choose_files(const Settings *settings)
 {
     size_t count = 0;
     const char *const *paths = pr_paths(settings->source, &count);
     bool is_described = settings->format != FORMAT_UNKNOWN || settings->records != NULL;
+    bool has_glob = false;
     for (size_t i = 0; !is_described && i < count; i++) {
         struct stat status;
         if (stat(paths[i], &status) == 0 && S_ISDIR(status.st_mode)) {
             return PR_FILES_CLAIMED;
         }
+        has_glob = has_glob || strpbrk(paths[i], "*?[{") != NULL;
     }
-    return PR_FILES_ALL;
+    return is_described || has_glob ? PR_FILES_ALL : PR_FILES_CLAIMED;
 }
 
 static bool read_tables(const PrHost *host, PrSource *source, PrError *error)

@@ -65,7 +65,7 @@ def test_a_path_may_lead_into_an_archive(perfreport):
 
 def test_members_go_to_the_plugins_that_know_them(perfreport):
     report = b'<testsuite><testcase name="t" time="1"/></testsuite>'
-    perfreport.write("a.zip", zipped({**MEMBERS, "ci/r.xml": report, "logs/logo.png": b"\x89PNG\0"}))
+    perfreport.write("a.zip", zipped({**MEMBERS, "ci/r.xml": report, "logs/x.png": b"\x89PNG\0"}))
     assert [row["test"] for row in perfreport.dump("ghbalance.attempts", "a.zip")] == ["t"]
     assert jobs(perfreport, "-p", "table", "a.zip/logs") == "abc"
 

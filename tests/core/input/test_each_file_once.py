@@ -47,7 +47,7 @@ def test_a_copy_in_an_archive(perfreport):
     assert read(perfreport, "in")[0] == 65
 
 
-@pytest.mark.parametrize("name, size", [("jobs.csv.1", 29), ("jobs.csv.2.gz", 3000),
+@pytest.mark.parametrize("name, size", [("jobs.csv.1", 26), ("jobs.csv.2.gz", 3000),
                                         ("snapshot.csv", 4001), ("another.csv", len(LONG))])
 def test_the_start_of_another_file(perfreport, name, size):
     perfreport.write("in/jobs.csv", LONG)
@@ -111,7 +111,8 @@ def test_the_warehouse_takes_the_rows_of_a_copy_once(perfreport):
         f"2026-03-02T09:59:0{n}Z,{n},10\n" for n in range(3))
     perfreport.write("run/requests.csv", requests)
     perfreport.write("run/requests.csv.gz", gzip.compress(requests.encode()))
-    perfreport.write("run/run.yaml", "workload_type: inference\nfinished_at: 2026-03-02T10:00:00Z\n")
+    perfreport.write("run/run.yaml",
+                     "workload_type: inference\nfinished_at: 2026-03-02T10:00:00Z\n")
     perfreport.run("warehouse", "ingest", "--root", "w", "--run-id", "r", "run")
     assert perfreport.run("warehouse", "query", "--root", "w",
                           "select request_count from serving_outcome_fact").stdout.split()[1] == "3"

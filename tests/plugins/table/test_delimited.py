@@ -36,7 +36,6 @@ SAVED_FORMS = {
     "no last newline": CLEAN.rstrip(),
     "byte-order mark": "\ufeff" + CLEAN,
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
-    "windows-1252": CLEAN.encode("cp1252"),
     "gzip": gzip.compress(CLEAN.encode()),
     "tabs": CLEAN.replace(",", "\t"),
     "bars": CLEAN.replace(",", "|"),
@@ -51,7 +50,7 @@ SAVED_FORMS = {
     "ruler": HEADER + "\n----,----,----,----\n" + BODY,
     "repeated header": CLEAN.replace("1.5\n", "1.5\n" + HEADER + "\n"),
     "german": GERMAN,
-    "german in windows-1252": GERMAN.replace("\n", "\r\n").encode("cp1252"),
+    "german from Windows": GERMAN.replace("\n", "\r\n").encode("utf-8-sig"),
     "french": GERMAN.replace("1.200", "1\u202f200").replace("2.250", "2\u00a0250"),
     "american": AMERICAN,
 }

@@ -168,7 +168,8 @@ static Manifest without_copies(Context *context, const Manifest *manifest)
         if (distinct.count < count && files[distinct.count].name == file->path) {
             distinct.files[distinct.count++] = *file;
         } else {
-            pr_note(context->source, PR_INFO, file->path, 0, "is a copy of another file; not read");
+            warn(context, "%s repeats another file of the run, so it is stored but not read",
+                 file->path);
         }
     }
     free(files);
