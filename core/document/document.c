@@ -33,23 +33,42 @@ static int64_t count_failed_sources(const Document *document)
     return failed;
 }
 
-const char *document_verdict(const Document *document)
+FindingCounts document_count_findings(const Document *document)
 {
-    int64_t counts[PR_CRITICAL + 1] = {0};
+    FindingCounts counts = {.knows_all = !document->has_skipped_check};
     for (size_t i = 0; i < document->finding_count; i++) {
         const Finding *finding = &document->findings[i];
-        counts[finding->what.severity] += finding->status != FINDING_RECOVERED;
+        counts.open[finding->what.severity] += finding_is_open(finding);
+        counts.with_status[finding->status]++;
+        counts.knows_all &= !finding_is_blind_spot(finding) && finding->status != FINDING_UNCHECKED;
+        counts.failed_checks +=
+            finding_is_blind_spot(finding) && finding->is_from_check && finding_is_open(finding);
     }
-    const char *critical = pr_counted(counts[PR_CRITICAL], "critical finding");
-    const char *warnings = pr_counted(counts[PR_WARNING], "warning");
-    if (counts[PR_CRITICAL] > 0) {
-        return counts[PR_WARNING] > 0 ? intern_format("%s and %s", critical, warnings) : critical;
-    }
-    if (counts[PR_WARNING] > 0) {
+    return counts;
+}
+
+static const char *count_troubles(const FindingCounts *counts)
+{
+    const char *critical = pr_counted(counts->open[PR_CRITICAL], "critical finding");
+    const char *warnings = pr_counted(counts->open[PR_WARNING], "warning");
+    if (counts->open[PR_CRITICAL] == 0) {
         return warnings;
     }
-    return count_failed_sources(document) > 0 ? "Nothing found in what could be read"
-                                              : "Nothing needs attention";
+    return counts->open[PR_WARNING] > 0 ? intern_format("%s and %s", critical, warnings) : critical;
+}
+
+const char *document_verdict(const Document *document)
+{
+    FindingCounts counts = document_count_findings(document);
+    if (counts.open[PR_CRITICAL] + counts.open[PR_WARNING] == 0) {
+        return counts.knows_all ? "Nothing needs attention"
+                                : "Nothing found in what could be checked";
+    }
+    if (counts.failed_checks > 0) {
+        return intern_format("%s; %s could not run", count_troubles(&counts),
+                             pr_counted(counts.failed_checks, "check"));
+    }
+    return count_troubles(&counts);
 }
 
 static bool has_warning(const SourceHealth *source)

@@ -13,6 +13,8 @@
 
 typedef enum Verdict { VERDICT_NEUTRAL, VERDICT_BETTER, VERDICT_WORSE } Verdict;
 
+enum { TILE_PERIODS = 8 };
+
 /* A headline figure. */
 typedef struct Tile {
     const char *id;
@@ -27,6 +29,11 @@ typedef struct Tile {
     const char *note;
     double *trend; /* for a sparkline: evenly spaced, NaN for a gap */
     size_t trend_count;
+    PrBetter better;
+    bool is_partial;    /* it is a total, and the data covers only part of the period */
+    const char *caveat; /* on the comparison with the period before; `note` ends with it */
+    double *periods;    /* from the history: up to TILE_PERIODS figures that end with this one */
+    size_t period_count;
 } Tile;
 
 /* Something that was done or happened, from an [events] section. */
@@ -108,6 +115,7 @@ typedef struct SourceHealth {
     const char *name;
     const char *plugin;
     const char *failure; /* why the source failed; NULL if it did not */
+    bool is_silent;      /* it failed, is stale, or has no data in the period */
     const char **files;
     size_t file_count;
     int64_t bytes;
@@ -164,10 +172,15 @@ typedef struct Document {
     const Publishing *publishing; /* filled in if the prom format is wanted */
     Tile *tiles;                  /* for page one */
     size_t tile_count;
-    Finding *findings; /* most important first; recovered ones last */
+    Finding *findings; /* all, in the order of findings_rank; for counting and for machines */
     size_t finding_count;
     Event *events; /* oldest first, and of all time */
     size_t event_count;
+    Finding *listed; /* the same but for the muted ones, folded into lines for people */
+    size_t listed_count;
+    Finding *muted; /* lines too */
+    size_t muted_count;
+    bool has_skipped_check; /* an optional one lacked its columns */
     Section *sections;
     size_t section_count;
     SourceHealth *sources;
@@ -180,6 +193,16 @@ typedef struct Document {
 
 /* Every chart in reading order. The caller frees the array. */
 const Chart **document_charts(const Document *document, size_t *count);
+
+/* How many findings are open at each severity, and how many have each status. */
+typedef struct FindingCounts {
+    int64_t open[PR_CRITICAL + 1];
+    int64_t with_status[FINDING_MUTED + 1];
+    bool knows_all; /* nothing is unchecked, skipped or silent, even if that is muted */
+    int64_t failed_checks;
+} FindingCounts;
+
+FindingCounts document_count_findings(const Document *document);
 
 /* "Is it bad?" in a line: "1 critical finding and 3 warnings", "Nothing needs attention". */
 const char *document_verdict(const Document *document);

@@ -2,8 +2,10 @@
 
 #include "base/intern.h"
 #include "base/memory.h"
+#include "graph/spoilt_column.h"
 #include "graph/union.h"
 #include "graph/window.h"
+#include "text/log.h"
 
 typedef struct Inlet {
     Node *from;
@@ -35,6 +37,9 @@ struct Node {
     WindowFilter *window;
     Tap tap;
 
+    Blame blame;
+    const Coverage *coverage;
+    bool demands_like_coverage;
     bool has_input_rows;
     bool lacks_pivoted_columns; /* here or upstream, because no rows came to name them */
     bool has_schema;
@@ -72,6 +77,26 @@ static void end(Node *node, NodeState state, const char *failure, bool is_own)
     notify(node);
 }
 
+static void act_on_suspicion(Graph *graph)
+{
+    bool lacks_column = graph->suspicion.kind == PR_ERROR_UNKNOWN_COLUMN;
+    if (graph->has_suspicion && graph->has_rows && (lacks_column || !graph->has_spoilt_column)) {
+        graph_halt(graph, &graph->suspicion);
+    }
+}
+
+static void blame_config(const Node *node, const PrError *error)
+{
+    Graph *graph = node->graph;
+    if (node->blame == BLAME_CONFIG) {
+        graph_halt(graph, error);
+    } else if (node->blame == BLAME_CONFIG_IF_SOUND && !graph->has_suspicion) {
+        graph->has_suspicion = true;
+        graph->suspicion = *error;
+        act_on_suspicion(graph);
+    }
+}
+
 /* `is_binding` is for errors that follow from the config and the columns, whatever the rows. */
 static void handle_error(Node *node, const PrError *error, bool is_binding)
 {
@@ -81,7 +106,7 @@ static void handle_error(Node *node, const PrError *error, bool is_binding)
         return;
     }
     if ((is_binding || lacks_column) && node->tolerance.is_users) {
-        graph_halt(node->graph, error);
+        blame_config(node, error);
     }
     end(node, NODE_FAILED, intern_string(error->message), true);
 }
@@ -211,6 +236,7 @@ static bool review_needs(Node *node)
             end(node, NODE_ABSENT, NULL, false);
         }
         node->lacks_pivoted_columns |= need->lacks_pivoted_columns;
+        node->blame = need->blame > node->blame ? need->blame : node->blame;
         is_ready = is_ready && (has_ended(need) || (!is_side && need->has_schema));
     }
     return is_ready && !has_ended(node);
@@ -224,9 +250,32 @@ static bool process_backlog(void *context, const Batch *batch, PrError *error)
     return !has_ended(node);
 }
 
+static void inherit_coverage(Node *node)
+{
+    node->coverage = node->window != NULL ? window_coverage(node->window) : NULL;
+    for (size_t i = 0; i < node->inlet_count; i++) {
+        const Coverage *other = node->inlets[i].from->coverage;
+        if (other != NULL && (node->coverage == NULL || coverage_shortfall(other) != NULL)) {
+            node->coverage = other;
+        }
+    }
+}
+
+static void withhold_if_unlike(const Node *node)
+{
+    bool is_demanded = node->demands_like_coverage && node->coverage != NULL && node->kept != NULL;
+    const char *shortfall = is_demanded ? coverage_shortfall(node->coverage) : NULL;
+    if (shortfall != NULL) {
+        log_line(node->tolerance.is_users ? LOG_WARNING : LOG_DEBUG,
+                 "totals are not compared with the period before: %s", shortfall);
+        table_clear(node->kept);
+    }
+}
+
 static void finish(Node *node)
 {
     PrError error;
+    inherit_coverage(node);
     if (node->pipeline != NULL) {
         node->lacks_pivoted_columns |= !node->has_schema && !node->has_input_rows;
         if (!pipeline_finish(node->pipeline, &error)) {
@@ -236,6 +285,7 @@ static void finish(Node *node)
         node->lacks_pivoted_columns |= !node->has_schema;
         announce(node, pipeline_schema(node->pipeline));
     }
+    withhold_if_unlike(node);
     end(node, NODE_DONE, NULL, false);
 }
 
@@ -367,6 +417,16 @@ bool node_is_used(const Node *node)
     return node->outlet_count > 0 || node->rows_to_keep > 0;
 }
 
+void node_set_blame(Node *root, Blame blame)
+{
+    root->blame = blame;
+}
+
+void node_demand_like_coverage(Node *node)
+{
+    node->demands_like_coverage = true;
+}
+
 void node_open(Node *root, const Schema *schema)
 {
     root->state = NODE_FLOWING;
@@ -375,6 +435,11 @@ void node_open(Node *root, const Schema *schema)
 
 void node_push(Node *root, const Batch *batch)
 {
+    if (root->blame == BLAME_CONFIG_IF_SOUND && root->rows == 0) {
+        root->graph->has_rows = true;
+        root->graph->has_spoilt_column |= batch_has_spoilt_column(&root->schema, batch);
+        act_on_suspicion(root->graph);
+    }
     emit(root, batch);
 }
 
@@ -407,6 +472,11 @@ const char *node_failure(const Node *node, bool *is_own)
 const Table *node_table(const Node *node)
 {
     return node->state == NODE_DONE ? node->kept : NULL;
+}
+
+const Coverage *node_coverage(const Node *node)
+{
+    return node->coverage;
 }
 
 size_t node_total_rows(const Node *node)

@@ -4,6 +4,7 @@
 #ifndef GRAPH_GRAPH_H
 #define GRAPH_GRAPH_H
 
+#include "graph/coverage.h"
 #include "stages/pipeline.h"
 
 typedef struct Node Node;
@@ -14,6 +15,11 @@ typedef struct Graph {
     size_t count;
     bool is_halted; /* by a mistake in the user's config, or by graph_halt */
     PrError halt;
+    /* For BLAME_CONFIG_IF_SOUND. */
+    PrError suspicion;
+    bool has_suspicion;
+    bool has_rows;
+    bool has_spoilt_column;
 } Graph;
 
 typedef enum NodeState {
@@ -41,8 +47,16 @@ typedef struct Tap {
 typedef struct Window {
     PrTime start;
     PrTime end;
-    bool keeps_timeless; /* rows, or whole tables, without a time */
+    bool keeps_timeless;      /* rows, or whole tables, without a time */
+    const PrPeriod *measured; /* if set, the node learns how its input covers this period */
 } Window;
+
+/* Whose fault it is if a root's columns do not suit one of the user's nodes. */
+typedef enum Blame {
+    BLAME_CONFIG,          /* the graph halts */
+    BLAME_CONFIG_IF_SOUND, /* the same once rows have come, unless they show a spoilt column */
+    BLAME_DATA             /* the node fails */
+} Blame;
 
 /* A node fed from outside, with node_open, node_push and one of the three endings. */
 Node *graph_add_root(Graph *graph);
@@ -60,6 +74,10 @@ void graph_halt(Graph *graph, const PrError *reason);
 void node_keep(Node *node, size_t rows);
 bool node_is_used(const Node *node);
 
+void node_set_blame(Node *root, Blame blame);
+/* If the two periods are covered unlike, the node keeps no rows for those that read it whole. */
+void node_demand_like_coverage(Node *node);
+
 void node_open(Node *root, const Schema *schema);
 void node_push(Node *root, const Batch *batch);
 void node_finish(Node *root);
@@ -71,6 +89,8 @@ NodeState node_state(const Node *node);
 const char *node_failure(const Node *node, bool *is_own);
 /* NULL unless the node is kept and done. */
 const Table *node_table(const Node *node);
+/* That of the least covered measuring window before it, once that has ended; or NULL. */
+const Coverage *node_coverage(const Node *node);
 /* How many rows it gave, or would have given without a `limit`. */
 size_t node_total_rows(const Node *node);
 

@@ -9,12 +9,16 @@ struct WindowFilter {
     PrValue *storage;
     const PrValue **columns;
     Batch result;
+    Coverage coverage;
 };
 
 WindowFilter *window_create(Window window)
 {
     WindowFilter *filter = mem_allocate(1, sizeof *filter);
     filter->window = window;
+    if (window.measured != NULL) {
+        filter->coverage = coverage_start(window.measured);
+    }
     return filter;
 }
 
@@ -58,6 +62,9 @@ const Batch *window_apply(WindowFilter *filter, const Batch *batch)
     if (filter->time_column == PR_NOT_FOUND) {
         return window.keeps_timeless ? batch : &filter->result;
     }
+    if (window.measured != NULL) {
+        coverage_add(&filter->coverage, batch->columns[filter->time_column], batch->rows);
+    }
     uint16_t rows[BATCH_ROWS];
     size_t count = 0;
     for (size_t row = 0; row < batch->rows; row++) {
@@ -72,4 +79,10 @@ const Batch *window_apply(WindowFilter *filter, const Batch *batch)
     gather(filter, batch, rows, count);
     filter->result.rows = count;
     return &filter->result;
+}
+
+const Coverage *window_coverage(const WindowFilter *filter)
+{
+    bool has_times = filter->window.measured != NULL && filter->time_column != PR_NOT_FOUND;
+    return has_times ? &filter->coverage : NULL;
 }

@@ -13,5 +13,7 @@ void window_destroy(WindowFilter *filter);
 void window_bind(WindowFilter *filter, const Schema *schema);
 /* The result may have no rows, and lasts until the next call. */
 const Batch *window_apply(WindowFilter *filter, const Batch *batch);
+/* NULL unless the window measures, and its input has times. */
+const Coverage *window_coverage(const WindowFilter *filter);
 
 #endif

@@ -25,6 +25,15 @@ const PrOption REPORT_OPTIONS[] = {
      .help = "What to write."},
     {.name = "period", .help = "Such as 7d, last week, or 2026-03-02 .. 2026-03-08."},
     {.name = "timezone", .fallback = "UTC", .help = "Such as Europe/Berlin, +05:30 or local."},
+    {.name = "history",
+     .type = PR_OPTION_PATH,
+     .help = "A folder in which each run is remembered."},
+    {.name = "history_runs",
+     .type = PR_OPTION_INTEGER,
+     .fallback = "400",
+     .min = 1,
+     .max = 100000,
+     .help = "How many runs the history keeps."},
     {.name = "previous", .type = PR_OPTION_PATH, .help = "An earlier run's JSON report."},
     {.name = "theme", .fallback = "light", .choices = "light, dark", .help = "The colours."},
     {.name = "paper", .fallback = "a4", .choices = "a4, letter", .help = "The PDF's page size."},
@@ -182,6 +191,12 @@ bool settings_resolve(Settings *settings, const char *now, const char *default_n
            resolve_style(settings, error) &&
            (!settings_has_format(settings, "prom") ||
             budget_resolve(&settings->options, default_name, &settings->publishing, error));
+}
+
+bool settings_follow_findings(const Settings *settings)
+{
+    return options_text(&settings->options, "history") != NULL ||
+           options_text(&settings->options, "previous") != NULL;
 }
 
 bool settings_has_format(const Settings *settings, const char *format)

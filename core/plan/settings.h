@@ -22,6 +22,8 @@ typedef struct Settings {
 bool settings_resolve(Settings *settings, const char *now, const char *default_name,
                       PrError *error);
 
+/* Whether it has `history` or `previous`. */
+bool settings_follow_findings(const Settings *settings);
 bool settings_has_format(const Settings *settings, const char *format);
 
 /* --now, else SOURCE_DATE_EPOCH, else the clock. */

@@ -1,6 +1,7 @@
 /* What a table's name refers to. */
 #include "base/intern.h"
 #include "host/descriptor.h"
+#include "plan/history_table.h"
 #include "plan/review.h"
 #include "stages/pipeline.h"
 #include "text/text.h"
@@ -24,6 +25,11 @@ static bool find_qualified(const Plan *plan, const char *name, TableName *found)
 {
     PrText table = pr_text_of(name);
     PrText source = pr_text_cut(&table, '.');
+    if (text_equal(name, "report.history") &&
+        options_text(&plan->settings.options, "history") != NULL) {
+        *found = (TableName){&HISTORY_SOURCE, intern_string(HISTORY_SOURCE.name), NULL};
+        return true;
+    }
     for (size_t i = 0; table.size > 0 && i < plan->source_count; i++) {
         if (pr_text_is(source, plan->sources[i]->name)) {
             return find_in_source(plan, plan->sources[i], table.data, NULL, found);
@@ -84,6 +90,10 @@ static bool find_bare(const Plan *plan, const char *name, TableName *found, PrEr
         }
         owner = source;
         *found = candidate;
+    }
+    bool has_history = options_text(&plan->settings.options, "history") != NULL;
+    if (owner == NULL && fallback == NULL && has_history && text_equal(name, HISTORY_SOURCE.name)) {
+        fallback = &HISTORY_SOURCE;
     }
     if (owner == NULL && fallback != NULL) {
         *found = (TableName){fallback, intern_string(main_table(fallback)), NULL};

@@ -2,6 +2,7 @@
 
 #include "base/dict.h"
 #include "base/intern.h"
+#include "plan/totals.h"
 #include "text/text.h"
 
 enum { MAX_DEPTH = 200 };
@@ -54,7 +55,8 @@ static Window window_of(const PrPeriod *period, Span span)
         return (Window){period->start, period->end, .keeps_timeless = true};
     }
     PrTime start = span == SPAN_NONE ? period->start : period->previous_start;
-    return (Window){start, period->start, .keeps_timeless = span == SPAN_EARLIER_LOOKUP};
+    return (Window){start, period->start, .keeps_timeless = span == SPAN_EARLIER_LOOKUP,
+                    .measured = span == SPAN_PREVIOUS && period->is_set ? period : NULL};
 }
 
 Node *wiring_table(Wiring *wiring, TableName name, Span span, PrError *error)
@@ -120,7 +122,11 @@ static Node *wire_side(Wiring *wiring, Stretch stretch, size_t start, SideInput 
     const Definition *definition = stretch.definition;
     if (side.table == NULL) {
         Span earlier = stretch.span == SPAN_CURRENT ? SPAN_PREVIOUS : SPAN_NONE;
-        return wire_stretch(wiring, (Stretch){definition, start, earlier}, error);
+        Node *node = wire_stretch(wiring, (Stretch){definition, start, earlier}, error);
+        if (node != NULL && definition_has_total(definition, start)) {
+            node_demand_like_coverage(node);
+        }
+        return node;
     }
     TableName name;
     if (!plan_find_table(wiring->plan, definition->scope, side.table, &name, error)) {
@@ -198,6 +204,13 @@ Node *wiring_definition(Wiring *wiring, const Definition *definition, Span span,
         span = span == SPAN_PREVIOUS || span == SPAN_NONE ? SPAN_NONE : SPAN_ALL;
     }
     return wire_stretch(wiring, (Stretch){definition, definition->line_count, span}, error);
+}
+
+Node *wiring_first_lines(Wiring *wiring, const Definition *definition, size_t count, PrError *error)
+{
+    bool is_all = text_equal(options_text(&definition->options, "period"), "all");
+    return wire_stretch(wiring, (Stretch){definition, count, is_all ? SPAN_ALL : SPAN_CURRENT},
+                        error);
 }
 
 Node *wiring_add_line(Wiring *wiring, const Definition *definition, Node *input,

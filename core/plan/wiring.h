@@ -35,6 +35,9 @@ Node *wiring_root(Wiring *wiring, const SourcePlan *source, const char *table);
 Node *wiring_table(Wiring *wiring, TableName name, Span span, PrError *error);
 /* What the definition's stage lines give. */
 Node *wiring_definition(Wiring *wiring, const Definition *definition, Span span, PrError *error);
+/* What its first `count` lines give in the report's period. */
+Node *wiring_first_lines(Wiring *wiring, const Definition *definition, size_t count,
+                         PrError *error);
 /* `input` through one more stage line, on the definition's behalf. */
 Node *wiring_add_line(Wiring *wiring, const Definition *definition, Node *input,
                       const ConfigEntry *line, PrError *error);

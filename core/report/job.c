@@ -1,6 +1,8 @@
 #include "report/job.h"
 
 #include "base/intern.h"
+#include "host/descriptor.h"
+#include "report/blocks/source_silence.h"
 #include "text/log.h"
 
 static const SourceRecord *record_of(const Job *job, const SourcePlan *source)
@@ -70,6 +72,24 @@ void job_release(Job *job)
     free(job->records);
 }
 
+/* With one source there is no other to save, so sound rows put the blame on the config. */
+void job_tolerate_bad_data(Job *job)
+{
+    const Plan *plan = job->wiring.plan;
+    for (size_t s = 0; s < plan->source_count; s++) {
+        const SourcePlan *source = plan->sources[s];
+        const PrTableSpec *table = NULL;
+        for (size_t i = 0;
+             source->plugin != NULL && (table = descriptor_table(source->plugin->descriptor, i));
+             i++) {
+            if (table->columns == NULL) {
+                node_set_blame(wiring_root(&job->wiring, source, table->name),
+                               plan->source_count > 1 ? BLAME_DATA : BLAME_CONFIG_IF_SOUND);
+            }
+        }
+    }
+}
+
 const char *job_own_failure(const Job *job)
 {
     if (job->wiring.graph.is_halted) {
@@ -86,6 +106,17 @@ const char *job_own_failure(const Job *job)
     return NULL;
 }
 
+/* A block that the user asked for is missing, so the report is not all well. */
+static void add_failed_block(const Definition *definition, Composer *composer, const char *message)
+{
+    Finding finding = finding_plain((PrFinding){
+        PR_WARNING, "block-failed", .subject = definition->local_name, .message = message});
+    finding.about = entities_keep(&composer->document->arena, NULL,
+                                  (PrEntity){definition->type->kind, definition->name});
+    finding.has_ended = true;
+    composer_add_finding(composer, definition_source(definition)->name, finding);
+}
+
 /* A failed source has its own notice, which stands for the whole of its default report. */
 static void report_failure(const Part *part, Composer *composer)
 {
@@ -98,20 +129,29 @@ static void report_failure(const Part *part, Composer *composer)
         composer->has_failure = true;
         log_line(LOG_ERROR, "[%s %s]: %s", definition->type->kind, definition->name, reason);
         composer_add_notice(composer, definition, PR_CRITICAL, title, reason);
+        if (block_type(definition)->compose_missing == NULL) {
+            add_failed_block(definition, composer, intern_format("%s: %s", title, reason));
+        }
     } else if (definition->scope == NULL) {
         composer_add_notice(composer, definition, PR_WARNING, title,
                             intern_format("Its source failed: %s", reason));
     }
 }
 
-void job_compose(Job *job, Composer *composer)
+void job_compose(Job *job, Composer *composer, const Memory *memory)
 {
+    memory_feed_table(memory, &job->wiring, job->parts, job->part_count);
+    composer->history = memory->folder != NULL ? &memory->history : NULL;
     Document *document = composer->document;
     document->source_count = job->wiring.plan->source_count;
     document->sources =
         arena_allocate(&document->arena, document->source_count, sizeof(SourceHealth));
     for (size_t i = 0; i < document->source_count; i++) {
         document->sources[i] = job->records[i].health;
+        Finding unused;
+        document->sources[i].is_silent =
+            source_silence(job->wiring.plan, job->wiring.plan->sources[i], &job->records[i],
+                           &document->arena, &unused);
     }
     for (size_t i = 0; i < job->part_count; i++) {
         Part *part = &job->parts[i];
@@ -121,8 +161,12 @@ void job_compose(Job *job, Composer *composer)
         } else if (state == NODE_FAILED) {
             report_failure(part, composer);
         }
+        if (state != NODE_DONE && block_type(part->definition)->compose_missing != NULL) {
+            block_type(part->definition)->compose_missing(part, composer);
+        }
     }
     composer_finish(composer);
+    findings_conclude(composer, memory);
     for (Part *part = job->parts; part < job->parts + job->part_count; part++) {
         if (block_type(part->definition)->finish != NULL) {
             block_type(part->definition)->finish(part, composer);

@@ -67,7 +67,7 @@ static void add_finding(PrBuffer *page, const Document *document, const Finding 
              html_tone_class(tone_of_finding(finding)), caption_finding_tone(finding));
     html_add_if(page, "<p class=\"origin note\">{}</p>", caption_finding_origin(document, finding));
     html_add(page, "</div><div><p class=\"message\">{}</p>", caption_finding(finding));
-    html_add_if(page, "<p class=\"advice\">{}</p>", caption_advice(finding, above));
+    html_add_if(page, "<p class=\"advice\">{}</p>", caption_advice(document, finding, above));
     buffer_add(page, "</div><div class=\"links\">");
     html_add_if(page, "<a href=\"{}\" rel=\"noreferrer\">Open ↗</a>", what->url);
     if (what->chart != NULL) {
@@ -76,25 +76,25 @@ static void add_finding(PrBuffer *page, const Document *document, const Finding 
     buffer_add(page, "</div></li>\n");
 }
 
-static void add_finding_list(PrBuffer *page, const Document *document, size_t first, size_t end)
+static void add_finding_list(PrBuffer *page, const Document *document, const Finding *list,
+                             size_t count)
 {
     buffer_add(page, "<ol class=\"findings\">\n");
-    for (size_t i = first; i < end; i++) {
-        const Finding *finding = &document->findings[i];
-        add_finding(page, document, finding, i > first ? finding - 1 : NULL);
+    for (size_t i = 0; i < count; i++) {
+        add_finding(page, document, &list[i], i > 0 ? &list[i - 1] : NULL);
     }
     buffer_add(page, "</ol>\n");
 }
 
 static void add_findings(PrBuffer *page, const Document *document)
 {
-    size_t count = document->finding_count;
+    size_t count = document->listed_count;
     size_t shown = count <= TOP_FINDINGS + 1 ? count : TOP_FINDINGS;
     buffer_add(page, "<h3>" TITLE_FINDINGS "</h3>\n");
-    add_finding_list(page, document, 0, shown);
+    add_finding_list(page, document, document->listed, shown);
     if (shown < count) {
         html_add(page, "<details><summary>{}</summary>\n", caption_more_findings(document, shown));
-        add_finding_list(page, document, shown, count);
+        add_finding_list(page, document, document->listed + shown, count - shown);
         buffer_add(page, "</details>\n");
     }
 }
@@ -105,8 +105,12 @@ void html_summary(PrBuffer *page, const Document *document, PrText logo)
     add_header(page, document, logo);
     add_status(page, document);
     html_tiles(page, document->tiles, document->tile_count);
-    if (document->finding_count > 0) {
+    if (document->listed_count > 0) {
         add_findings(page, document);
+    }
+    if (document->muted_count > 0) {
+        buffer_add(page, "<h3 id=\"" ANCHOR_MUTED "\">" TITLE_MUTED "</h3>\n");
+        add_finding_list(page, document, document->muted, document->muted_count);
     }
     buffer_add(page, "</section>\n");
 }

@@ -113,6 +113,12 @@ static void put_tile(PrJsonWriter *writer, const Tile *tile, bool is_headline)
     pr_json_put_text(writer, "change", tile->change);
     pr_json_put_text(writer, "verdict", VERDICTS[tile->verdict]);
     pr_json_put_text(writer, "note", tile->note);
+    pr_json_put_flag(writer, "partial", tile->is_partial);
+    pr_json_open(writer, "trend", '[', PR_JSON_ONE_LINE);
+    for (size_t i = 0; i < tile->period_count; i++) {
+        pr_json_put_number(writer, NULL, tile->periods[i]);
+    }
+    pr_json_close(writer, ']');
     pr_json_close(writer, '}');
 }
 

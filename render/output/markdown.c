@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "render/output/markdown_blocks.h"
 #include "render/output/output.h"
+#include "render/wording/captions.h"
 #include "table/unit.h"
 #include "text/log.h"
 #include "time/calendar.h"
@@ -34,41 +35,50 @@ static void add_head(PrBuffer *out, const Document *document)
     markdown_add_tiles(out, document->tiles, document->tile_count);
 }
 
-static void add_finding(PrBuffer *out, const Finding *finding)
+static void add_standing(PrBuffer *out, const Document *document, const Finding *finding)
 {
     static const char *const severities[] = {
         [PR_INFO] = "Info", [PR_WARNING] = "Warning", [PR_CRITICAL] = "Critical"};
-    const PrFinding *what = &finding->what;
-    bool is_recovered = finding->status == FINDING_RECOVERED;
-    if (is_recovered) {
-        buffer_add(out, "- **Recovered** · ");
-    } else if (finding->status == FINDING_UNTRACKED) {
-        buffer_format(out, "- **%s** · ", severities[what->severity]);
-    } else {
-        buffer_format(out, "- **%s, %s** · ", severities[what->severity],
-                      finding_status_name(finding->status));
+    bool is_open = finding_is_open(finding);
+    buffer_format(out, "- **%s",
+                  is_open ? severities[finding->what.severity] : caption_finding_tone(finding));
+    if (is_open && finding->status != FINDING_UNTRACKED) {
+        buffer_format(out, ", %s", finding_status_name(finding->status));
     }
+    buffer_add(out, "** · ");
+    const char *age = caption_finding_age(document, finding);
+    if (finding->status == FINDING_ONGOING && age != NULL) {
+        buffer_format(out, "for %s · ", age);
+    }
+}
+
+static void add_finding(PrBuffer *out, const Document *document, const Finding *finding)
+{
+    const PrFinding *what = &finding->what;
+    add_standing(out, document, finding);
     if (what->subject != NULL || what->url != NULL) {
         markdown_add_link(out, what->subject != NULL ? what->subject : "Details", what->url);
         buffer_add(out, " · ");
     }
-    buffer_add(out, is_recovered ? "Last time: " : "");
+    buffer_add(out, finding->status == FINDING_RECOVERED ? "Last time: " : "");
     markdown_add_text(out, what->message);
-    if (what->advice != NULL && !is_recovered) {
+    const char *advice = caption_advice(document, finding, NULL);
+    if (advice != NULL) {
         buffer_add(out, "  \n  ");
-        markdown_add_text(out, what->advice);
+        markdown_add_text(out, advice);
     }
     buffer_add_char(out, '\n');
 }
 
-static void add_findings(PrBuffer *out, const Document *document)
+static void add_findings(PrBuffer *out, const Document *document, const char *title,
+                         const Finding *list, size_t count)
 {
-    if (document->finding_count == 0) {
+    if (count == 0) {
         return;
     }
-    markdown_add_heading(out, 2, "Findings");
-    for (size_t i = 0; i < document->finding_count; i++) {
-        add_finding(out, &document->findings[i]);
+    markdown_add_heading(out, 2, title);
+    for (size_t i = 0; i < count; i++) {
+        add_finding(out, document, &list[i]);
     }
     buffer_add_char(out, '\n');
 }
@@ -215,7 +225,8 @@ bool markdown_write(const Document *document, Output *output, PrError *error)
 {
     PrBuffer whole = {0};
     add_head(&whole, document);
-    add_findings(&whole, document);
+    add_findings(&whole, document, TITLE_FINDINGS, document->listed, document->listed_count);
+    add_findings(&whole, document, TITLE_MUTED, document->muted, document->muted_count);
     for (size_t i = 0; i < document->section_count; i++) {
         add_section(&whole, &document->sections[i]);
     }

@@ -137,11 +137,7 @@ static bool add_figure(Writer *writer, const char *name, const char *unit, const
 
 static bool add_status(Writer *writer, const Document *document)
 {
-    int64_t findings[PR_CRITICAL + 1] = {0};
-    for (size_t i = 0; i < document->finding_count; i++) {
-        const Finding *finding = &document->findings[i];
-        findings[finding->what.severity] += finding->status != FINDING_RECOVERED;
-    }
+    FindingCounts counts = document_count_findings(document);
     int64_t failed = 0;
     int64_t skipped = 0;
     for (size_t i = 0; i < document->source_count; i++) {
@@ -151,8 +147,15 @@ static bool add_status(Writer *writer, const Document *document)
     int64_t now = document->period.now / PR_SECOND;
     return add_figure(writer, "generated_timestamp", "s", "When the report was made", now) &&
            add_figure(writer, "critical_findings", NULL, "Critical findings",
-                      findings[PR_CRITICAL]) &&
-           add_figure(writer, "warning_findings", NULL, "Warnings", findings[PR_WARNING]) &&
+                      counts.open[PR_CRITICAL]) &&
+           add_figure(writer, "warning_findings", NULL, "Warnings", counts.open[PR_WARNING]) &&
+           add_figure(writer, "unchecked_findings", NULL,
+                      "Findings that could not be examined again",
+                      counts.with_status[FINDING_UNCHECKED]) &&
+           add_figure(writer, "muted_findings", NULL, "Muted findings",
+                      counts.with_status[FINDING_MUTED]) &&
+           add_figure(writer, "failed_checks", NULL, "Checks that could not run",
+                      counts.failed_checks) &&
            add_figure(writer, "failed_sources", NULL, "Sources that could not be read", failed) &&
            add_figure(writer, "skipped_rows", NULL, "Rows that could not be read", skipped);
 }

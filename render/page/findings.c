@@ -72,18 +72,16 @@ static double set_links(Flow *flow, Strip *strip, const PrFinding *what, double 
     return y;
 }
 
-/* `first` is the number of the finding that heads this list. */
-static void set_finding(Flow *flow, Strip *strip, size_t number, size_t first)
+/* `above` is the finding before it in its list, or NULL. */
+static void set_finding(Flow *flow, Strip *strip, const Finding *finding, const Finding *above)
 {
-    const Finding *finding = &flow->document->findings[number];
     const Theme *theme = flow->theme;
     const PrFinding *what = &finding->what;
-    bool recovered = finding->status == FINDING_RECOVERED;
     Rect area = {TONE_WIDTH, ROW_PADDING, flow->width - TONE_WIDTH, 0};
     area.width -= flow->paper ? LINKS_WIDTH + COLUMN_GAP / 2.0 : 0;
-    TextStyle style = {MESSAGE_FONT, recovered ? theme->soft_text : theme->text};
+    TextStyle style = {MESSAGE_FONT, finding_is_open(finding) ? theme->text : theme->soft_text};
     area.y = strip_lines(flow, strip, area, style, caption_finding(finding), TEXT_MOST_LINES);
-    const char *advice = caption_advice(finding, number > first ? finding - 1 : NULL);
+    const char *advice = caption_advice(flow->document, finding, above);
     style = (TextStyle){ADVICE_FONT, theme->soft_text};
     area.y = strip_lines(flow, strip, area, style, advice, TEXT_MOST_LINES);
     double bottom = fmax(area.y, set_tone(flow, strip, finding));
@@ -93,15 +91,20 @@ static void set_finding(Flow *flow, Strip *strip, size_t number, size_t first)
     strip->height = bottom + ROW_PADDING - 1;
     strip->break_cost = BREAK_IN_TABLE;
     /* A section's heading has a rule of its own. */
-    if (number > first || first == 0) {
+    if (above != NULL || finding == flow->document->listed) {
         strip_rule(flow, strip, 0, theme->grid);
     }
+}
+
+static void set_listed(Flow *flow, Strip *strip, const Finding *list, size_t number)
+{
+    set_finding(flow, strip, &list[number], number > 0 ? &list[number - 1] : NULL);
 }
 
 static double finding_height(Flow *flow, size_t number)
 {
     Strip *trial = flow_new_strip(flow);
-    set_finding(flow, trial, number, 0);
+    set_listed(flow, trial, flow->document->listed, number);
     return trial->height;
 }
 
@@ -125,7 +128,7 @@ static void point_to_rest(Flow *flow, size_t first)
 static size_t count_fitting(Flow *flow, double room)
 {
     const Document *document = flow->document;
-    size_t total = document->finding_count;
+    size_t total = document->listed_count;
     /* One finding left over would take no more room than the line that points to it. */
     size_t most = total <= TOP_FINDINGS_MOST + 1 ? total : TOP_FINDINGS_MOST;
     size_t count = 0;
@@ -143,7 +146,7 @@ static size_t count_fitting(Flow *flow, double room)
 size_t flow_top_findings(Flow *flow)
 {
     const Document *document = flow->document;
-    if (document->finding_count == 0) {
+    if (document->listed_count == 0) {
         return 0;
     }
     flow_block_heading(flow, NULL, TITLE_FINDINGS, NULL);
@@ -152,24 +155,32 @@ size_t flow_top_findings(Flow *flow)
         count_fitting(flow, flow->page_height - flow->height - heading->gap - heading->height);
     for (size_t i = 0; i < count; i++) {
         Strip *strip = flow_add(flow, 0);
-        set_finding(flow, strip, i, 0);
+        set_listed(flow, strip, document->listed, i);
         strip->break_cost = i + 1 < count ? BREAK_NEVER : BREAK_BETWEEN_BLOCKS;
     }
-    if (count < document->finding_count) {
+    if (count < document->listed_count) {
         point_to_rest(flow, count);
     }
     return count;
 }
 
+static void flow_list(Flow *flow, const Finding *list, size_t count)
+{
+    flow->strips[flow->strip_count - 1]->height -= ROW_PADDING;
+    for (size_t i = 0; i < count && !flow_exceeds(flow, 0); i++) {
+        set_listed(flow, flow_add(flow, 0), list, i);
+    }
+}
+
 void flow_more_findings(Flow *flow, size_t first)
 {
     const Document *document = flow->document;
-    if (first == document->finding_count) {
-        return;
+    if (first < document->listed_count) {
+        flow_section_heading(flow, ANCHOR_MORE_FINDINGS, TITLE_MORE_FINDINGS);
+        flow_list(flow, document->listed + first, document->listed_count - first);
     }
-    flow_section_heading(flow, ANCHOR_MORE_FINDINGS, TITLE_MORE_FINDINGS);
-    flow->strips[flow->strip_count - 1]->height -= ROW_PADDING;
-    for (size_t i = first; i < document->finding_count && !flow_exceeds(flow, 0); i++) {
-        set_finding(flow, flow_add(flow, 0), i, first);
+    if (document->muted_count > 0) {
+        flow_section_heading(flow, ANCHOR_MUTED, TITLE_MUTED);
+        flow_list(flow, document->muted, document->muted_count);
     }
 }

@@ -61,8 +61,12 @@ Tone tone_of_severity(PrSeverity severity)
 
 Tone tone_of_finding(const Finding *finding)
 {
-    return finding->status == FINDING_RECOVERED ? TONE_GOOD
-                                                : tone_of_severity(finding->what.severity);
+    if (finding->status == FINDING_MUTED) {
+        return TONE_INFO;
+    }
+    bool is_good = finding->status == FINDING_RECOVERED ||
+                   (finding->is_good_news && finding->what.severity == PR_INFO);
+    return is_good ? TONE_GOOD : tone_of_severity(finding->what.severity);
 }
 
 static Tone tone_of_concern(PrSeverity severity)
@@ -72,14 +76,11 @@ static Tone tone_of_concern(PrSeverity severity)
 
 Tone tone_of_verdict(const Document *document)
 {
-    PrSeverity worst = PR_INFO;
-    for (size_t i = 0; i < document->finding_count; i++) {
-        const Finding *finding = &document->findings[i];
-        if (finding->status != FINDING_RECOVERED && finding->what.severity > worst) {
-            worst = finding->what.severity;
-        }
+    FindingCounts counts = document_count_findings(document);
+    if (counts.open[PR_CRITICAL] + counts.open[PR_WARNING] > 0) {
+        return counts.open[PR_CRITICAL] > 0 ? TONE_CRITICAL : TONE_WARNING;
     }
-    return tone_of_concern(worst);
+    return counts.knows_all ? TONE_GOOD : TONE_INFO;
 }
 
 Tone tone_of_completeness(const Document *document)
@@ -100,15 +101,39 @@ const char *caption_finding_tone(const Finding *finding)
     static const char *const NAMES[] = {[TONE_INFO] = "Note",
                                         [TONE_WARNING] = "Warning",
                                         [TONE_CRITICAL] = "Critical",
-                                        [TONE_GOOD] = "Recovered"};
+                                        [TONE_GOOD] = "Better"};
+    if (!finding_is_open(finding)) {
+        return intern_string(finding->status == FINDING_MUTED ? "Muted" : "Recovered");
+    }
     return intern_string(NAMES[tone_of_finding(finding)]);
+}
+
+/* Runs are a day apart give or take some minutes, so days are rounded. */
+const char *caption_finding_age(const Document *document, const Finding *finding)
+{
+    double hours = ((double)document->period.now - (double)finding->since) / (double)PR_HOUR;
+    if (finding->since == PR_NULL_INT || finding->has_ended || hours < 1) {
+        return NULL;
+    }
+    return hours < 23 ? pr_counted(llround(hours), "hour") : pr_counted(llround(hours / 24), "day");
+}
+
+static const char *word_status(const Document *document, const Finding *finding)
+{
+    const char *age = caption_finding_age(document, finding);
+    if (finding->status == FINDING_ONGOING) {
+        return age != NULL ? intern_format("For %s", age) : "Ongoing";
+    }
+    if (finding->status == FINDING_UNCHECKED) {
+        return "Unchecked";
+    }
+    return finding->status == FINDING_NEW ? "New" : NULL;
 }
 
 const char *caption_finding_origin(const Document *document, const Finding *finding)
 {
     PrBuffer line = {0};
-    add_part(&line, finding->status == FINDING_NEW ? "New" : NULL);
-    add_part(&line, finding->status == FINDING_ONGOING ? "Ongoing" : NULL);
+    add_part(&line, word_status(document, finding));
     add_part(&line, document->source_count > 1 ? finding->source : NULL);
     return buffer_intern(&line);
 }
@@ -125,10 +150,38 @@ const char *caption_finding(const Finding *finding)
     return intern_format("%s: %s", what->subject, what->message);
 }
 
-const char *caption_advice(const Finding *finding, const Finding *above)
+static const char *explain_mute(const Document *document, const Finding *finding)
 {
-    bool is_repeat = above != NULL && text_equal(above->what.advice, finding->what.advice);
+    PrBuffer text = {0};
+    if (finding->muted_until != PR_NULL_INT) {
+        time_append(&text, finding->muted_until, document->zone, "Until %Y-%m-%d");
+    }
+    buffer_format(&text, "%s: %s", text.size > 0 ? "" : "With no end date", finding->status_reason);
+    return buffer_intern(&text);
+}
+
+const char *caption_advice(const Document *document, const Finding *finding, const Finding *above)
+{
+    if (finding->status == FINDING_MUTED) {
+        return explain_mute(document, finding);
+    }
+    if (finding->status == FINDING_UNCHECKED) {
+        return intern_format("This is how it stood when it was last checked. %s",
+                             finding->status_reason);
+    }
+    bool is_repeat = above != NULL && above->status == finding->status &&
+                     text_equal(above->what.advice, finding->what.advice);
     return finding->status == FINDING_RECOVERED || is_repeat ? NULL : finding->what.advice;
+}
+
+static size_t count_with_tone(const Document *document, size_t first, Tone tone)
+{
+    size_t count = 0;
+    for (const Finding *line = document->listed + first;
+         line < document->listed + document->listed_count; line++) {
+        count += tone_of_finding(line) == tone ? line->folded + (line->folded == 0) : 0;
+    }
+    return count;
 }
 
 const char *caption_more_findings(const Document *document, size_t first)
@@ -140,16 +193,16 @@ const char *caption_more_findings(const Document *document, size_t first)
     } KINDS[] = {{TONE_CRITICAL, "critical", "critical"},
                  {TONE_WARNING, "warning", "warnings"},
                  {TONE_INFO, "note", "notes"},
-                 {TONE_GOOD, "recovered", "recovered"}};
-    size_t rest = document->finding_count - first;
+                 {TONE_GOOD, "recovered or better", "recovered or better"}};
+    size_t rest = 0;
+    for (size_t kind = 0; kind < PR_COUNT(KINDS); kind++) {
+        rest += count_with_tone(document, first, KINDS[kind].tone);
+    }
     const char *text = intern_format("%s more finding%s", unit_figure((double)rest, NULL),
                                      pr_plural((int64_t)rest));
     const char *separator = ":";
     for (size_t kind = 0; kind < PR_COUNT(KINDS); kind++) {
-        size_t count = 0;
-        for (size_t i = first; i < document->finding_count; i++) {
-            count += tone_of_finding(&document->findings[i]) == KINDS[kind].tone;
-        }
+        size_t count = count_with_tone(document, first, KINDS[kind].tone);
         if (count > 0) {
             text = intern_format("%s%s %s %s", text, separator, unit_figure((double)count, NULL),
                                  count == 1 ? KINDS[kind].one : KINDS[kind].many);

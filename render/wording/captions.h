@@ -7,12 +7,14 @@
 /* Names of places to link to. They cannot equal a section's or a block's. */
 #define ANCHOR_SUMMARY "summary"
 #define ANCHOR_MORE_FINDINGS "more-findings"
+#define ANCHOR_MUTED "muted"
 #define ANCHOR_HEALTH "data-health"
 #define ANCHOR_PROVENANCE "provenance"
 
 #define TITLE_SUMMARY "Summary"
 #define TITLE_FINDINGS "Findings"
 #define TITLE_MORE_FINDINGS "More findings"
+#define TITLE_MUTED "Muted"
 #define TITLE_HEALTH "Data health"
 #define TITLE_PROVENANCE "Provenance"
 
@@ -36,15 +38,18 @@ Tone tone_of_verdict(const Document *document);
 Tone tone_of_completeness(const Document *document);
 /* The verdict's, unless all is well but for the data. */
 Tone tone_of_report(const Document *document);
-/* "Note", "Warning", "Critical", "Recovered". */
+/* "Note", "Warning", "Critical", "Recovered", "Better", "Muted". */
 const char *caption_finding_tone(const Finding *finding);
+/* How long it has held, as "9 days"; NULL if that is unknown, or it is about something past. */
+const char *caption_finding_age(const Document *document, const Finding *finding);
 /* "New · train": its status if it is tracked, and its source if there are several. */
 const char *caption_finding_origin(const Document *document, const Finding *finding);
 /* The message, led by the subject unless it names that already. */
 const char *caption_finding(const Finding *finding);
-/* NULL if it has recovered, or if the finding listed `above` it, if any, gives the same. */
-const char *caption_advice(const Finding *finding, const Finding *above);
-/* Of the findings from `first` on: "12 more findings: 3 warnings, 9 notes". */
+/* What stands under the message: why it is muted or unchecked, or else the advice. NULL if it has
+ * recovered, or if the finding listed `above` it, if any, has the same advice. */
+const char *caption_advice(const Document *document, const Finding *finding, const Finding *above);
+/* Of the listed findings from `first` on: "12 more findings: 3 warnings, 9 notes". */
 const char *caption_more_findings(const Document *document, size_t first);
 
 /* What stands under a table that is empty or cut; NULL under a whole one. */

@@ -2,8 +2,10 @@
 #include "base/buffer.h"
 #include "cli/run/run.h"
 #include "cli/run/summary.h"
+#include "plan/history_table.h"
 #include "plan/reading.h"
 #include "plan/review.h"
+#include "report/memory.h"
 #include "table/value.h"
 #include "text/log.h"
 #include "text/quote.h"
@@ -134,6 +136,17 @@ static Status conclude(Dump *dump, const Node *end)
     return STATUS_OK;
 }
 
+static void feed_history(Wiring *wiring)
+{
+    const Settings *settings = &wiring->plan->settings;
+    if (reading_is_needed(wiring, &HISTORY_SOURCE)) {
+        Memory memory;
+        memory_open(&memory, settings, options_text(&settings->options, "history"));
+        memory_feed_table(&memory, wiring, NULL, 0);
+        memory_release(&memory);
+    }
+}
+
 Status run_dump(const Plan *plan)
 {
     Dump dump = {.wiring = {.plan = plan}};
@@ -150,6 +163,7 @@ Status run_dump(const Plan *plan)
         log_line(LOG_ERROR, "%s", error.message);
     } else {
         status = read_sources(&dump);
+        feed_history(&dump.wiring);
         status = status == STATUS_OK ? conclude(&dump, end) : status;
     }
     wiring_release(&dump.wiring);

@@ -1,10 +1,10 @@
 /* The main job: read, compose, write. */
 #include "cli/run/run.h"
 #include "cli/run/summary.h"
-#include "findings/previous.h"
 #include "plan/reading.h"
 #include "plan/review.h"
 #include "render/output/formats.h"
+#include "render/output/history_index.h"
 #include "report/job.h"
 #include "text/log.h"
 
@@ -50,7 +50,9 @@ static Outcome read_sources(Job *job)
     if (failed == plan->source_count) {
         return OUTCOME_FAILED;
     }
-    return empty == plan->source_count ? OUTCOME_NOTHING : OUTCOME_REPORT;
+    /* A gate, or a report that is followed from night to night, must tell of the silence. */
+    bool is_awaited = plan->request->has_fail_on || settings_follow_findings(&plan->settings);
+    return empty == plan->source_count && !is_awaited ? OUTCOME_NOTHING : OUTCOME_REPORT;
 }
 
 static void add_path(const char ***paths, size_t *count, const char *path)
@@ -88,7 +90,7 @@ static const char **list_inputs(const Job *job, size_t *count)
     return paths;
 }
 
-static bool write_document(const Job *job, const Document *document, PrError *error)
+static Status write_document(const Job *job, const Memory *memory, const Document *document)
 {
     const Settings *settings = &job->wiring.plan->settings;
     size_t input_count = 0;
@@ -96,10 +98,12 @@ static bool write_document(const Job *job, const Document *document, PrError *er
     size_t format_count = 0;
     const char *const *formats = options_list(&settings->options, "formats", &format_count);
     Output *output = output_create(settings->out_dir, settings->name, inputs, input_count);
+    PrError error;
     progress_begin("Drawing", 0);
-    bool ok = formats_write(formats, format_count, document, output, error) &&
-              output_publish(output, error);
+    bool ok = formats_write(formats, format_count, document, output, &error) &&
+              output_publish(output, &error);
     progress_end();
+    Status status = ok ? STATUS_OK : STATUS_NO_REPORT;
     if (ok) {
         size_t path_count = 0;
         const char *const *paths = output_paths(output, &path_count);
@@ -108,27 +112,25 @@ static bool write_document(const Job *job, const Document *document, PrError *er
         for (size_t i = 0; i < path_count; i++) {
             summary_announce(options_text(&settings->options, "announce"), paths[i]);
         }
+        if (!memory_keep(memory, document, paths, path_count, history_index_write, &error)) {
+            error_set(&error, "this run is not in the history: %s", error.message);
+            status = STATUS_PARTIAL;
+        }
+    }
+    if (status != STATUS_OK) {
+        log_line(LOG_ERROR, "%s", error.message);
     }
     output_destroy(output);
     free(inputs);
-    return ok;
-}
-
-/* A damaged earlier report must not cost tonight's. */
-static void follow_findings(const Settings *settings, Document *document)
-{
-    const char *path = options_text(&settings->options, "previous");
-    PrError error;
-    if (path != NULL && !previous_mark_findings(document, path, &error)) {
-        log_line(LOG_WARNING, "findings are not marked new or ongoing: %s", error.message);
-    }
+    return status;
 }
 
 static bool fails_gate(const Request *request, const Document *document)
 {
     for (size_t i = 0; request->has_fail_on && i < document->finding_count; i++) {
         const Finding *finding = &document->findings[i];
-        if (finding->status != FINDING_RECOVERED && finding->what.severity >= request->fail_on) {
+        if (finding_is_open(finding) &&
+            (finding->what.severity >= request->fail_on || finding->stake >= request->fail_on)) {
             return true;
         }
     }
@@ -140,20 +142,23 @@ static Status publish(Job *job)
     const Plan *plan = job->wiring.plan;
     Document document = {0};
     Composer composer;
+    Memory memory;
+    memory_open(&memory, &plan->settings, options_text(&plan->settings.options, "history"));
     composer_init(&composer, plan, &document);
-    job_compose(job, &composer);
-    follow_findings(&plan->settings, &document);
+    job_compose(job, &composer, &memory);
 
-    PrError error;
-    Status status = composer.has_failure ? STATUS_PARTIAL : STATUS_OK;
-    if (composer.has_failure && plan->request->strict) {
-        status = STATUS_NO_REPORT;
-    } else if (!write_document(job, &document, &error)) {
-        log_line(LOG_ERROR, "%s", error.message);
-        status = STATUS_NO_REPORT;
-    } else if (fails_gate(plan->request, &document)) {
-        status = STATUS_FINDING;
+    Status status = STATUS_NO_REPORT;
+    if (job->wiring.graph.is_halted) {
+        log_line(LOG_ERROR, "%s", job->wiring.graph.halt.message);
+        status = STATUS_USAGE;
+    } else if (!composer.has_failure || !plan->request->strict) {
+        status = write_document(job, &memory, &document);
     }
+    if (status == STATUS_OK || status == STATUS_PARTIAL) {
+        status = composer.has_failure ? STATUS_PARTIAL : status;
+        status = fails_gate(plan->request, &document) ? STATUS_FINDING : status;
+    }
+    memory_release(&memory);
     composer_release(&composer);
     arena_release(&document.arena);
     return status;
@@ -172,6 +177,7 @@ Status run_report(const Plan *plan)
         const char *const *formats =
             options_list(&plan->settings.options, "formats", &format_count);
         Preparation *preparation = formats_prepare(formats, format_count);
+        job_tolerate_bad_data(&job);
         Outcome outcome = read_sources(&job);
         status = outcome == OUTCOME_REPORT ? publish(&job) : statuses[outcome];
         formats_end_preparation(preparation);

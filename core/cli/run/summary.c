@@ -66,10 +66,11 @@ void summary_of_source(const SourceHealth *source, const PrZone *zone)
 void summary_of_findings(const Document *document)
 {
     log_line(LOG_INFO, "%s", document_verdict(document));
-    for (size_t i = 0; i < document->finding_count && i < MOST_FINDINGS; i++) {
-        const Finding *finding = &document->findings[i];
+    for (size_t i = 0; i < document->listed_count && i < MOST_FINDINGS; i++) {
+        const Finding *finding = &document->listed[i];
         if (finding->status != FINDING_RECOVERED) {
-            log_line(LOG_INFO, "  %s: %s", severity_name(finding->what.severity),
+            log_line(LOG_INFO, "  %s%s: %s", severity_name(finding->what.severity),
+                     finding->status == FINDING_UNCHECKED ? ", not checked again" : "",
                      finding->what.message);
         }
     }

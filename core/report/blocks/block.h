@@ -23,6 +23,10 @@ typedef struct BlockType {
     void (*compose)(Part *part, Composer *composer);
     /* May be NULL. Called for each part in turn, once the findings are linked and ranked. */
     void (*finish)(Part *part, Composer *composer);
+    /* May be NULL. Called in place of `compose` if the part failed or is absent. */
+    void (*compose_missing)(Part *part, Composer *composer);
+    /* May be NULL. The part's headline figure, if it has one, for the table `history`. */
+    bool (*figure)(const Part *part, PastFigure *figure);
     /* May be NULL. Called also if `start` failed or was never called. */
     void (*release)(Part *part);
 } BlockType;
@@ -38,6 +42,7 @@ extern const BlockType CHART_BLOCK;
 extern const BlockType TILE_BLOCK;
 extern const BlockType CHECK_BLOCK;
 extern const BlockType EVENTS_BLOCK;
+extern const BlockType MUTE_BLOCK;
 extern const BlockType SECTION_BLOCK;
 extern const BlockType TEXT_BLOCK;
 

@@ -3,6 +3,7 @@
 #include "host/descriptor.h"
 #include "host/findings_table.h"
 #include "report/blocks/block.h"
+#include "report/blocks/source_silence.h"
 
 typedef struct SourceState {
     Node *findings;
@@ -49,6 +50,17 @@ static void add_findings(const Part *part, Composer *composer)
         composer_add_finding(composer, part->definition->scope->name,
                              is_fact ? facts->reported[next++].finding
                                      : finding_from_row(table, row));
+    }
+    for (size_t i = 0; table != NULL && i < facts->examination_count; i++) {
+        const Examination *done = &facts->examinations[i];
+        Identity identity = {part->definition->scope->name, done->rule, done->about};
+        examined_add(&composer->examined,
+                     (Judgement){identity, done->level, part->record->health.last});
+    }
+    Finding silence;
+    if (source_silence(composer->plan, part->definition->scope, part->record,
+                       &composer->document->arena, &silence)) {
+        composer_add_finding(composer, part->definition->scope->name, silence);
     }
 }
 

@@ -1,18 +1,16 @@
 /* [tile]. */
 #include "base/buffer.h"
 #include "base/intern.h"
+#include "plan/totals.h"
 #include "report/blocks/block.h"
 #include "report/blocks/trend.h"
-#include "table/unit.h"
+#include "report/compose/tile_past.h"
 #include "table/value.h"
 #include "text/text.h"
 
 #include <ctype.h>
 
 enum { VALUE_COLUMN, ROWS_COLUMN };
-
-/* A change smaller than this share is not coloured. */
-static const double LEAST_CHANGE = 0.01;
 
 static const char COLUMN_HOLE[] = "{column}";
 
@@ -121,43 +119,36 @@ static bool has_rows(const Table *table)
     return table != NULL && table->rows > 0 && table->columns[ROWS_COLUMN][0].integer > 0;
 }
 
-/* Shares change by points, and anything else by a percentage if it was not zero. */
-static const char *change_text(double value, double previous, const char *unit)
+static bool is_total(const Part *part)
 {
-    UnitMeaning meaning = unit_meaning(unit);
-    double difference = value - previous;
-    PrBuffer text = {0};
-    if (difference == 0) {
-        return "no change";
-    }
-    buffer_add(&text, difference > 0 ? "+" : "−");
-    double ratio = fabs(difference / previous);
-    if (meaning.family == UNIT_SHARE) {
-        unit_append_number(&text, fabs(difference) * meaning.in_base * 100, 1);
-        buffer_add(&text, " pts");
-    } else if (isfinite(ratio)) {
-        unit_append_number(&text, ratio * 100, ratio < 1 ? 1 : 0);
-        buffer_add(&text, "%");
-    } else {
-        unit_append_figure(&text, fabs(difference), unit);
-    }
-    return buffer_intern(&text);
+    return text_has_total(options_text(&part->definition->options, "value")) ||
+           definition_has_total(part->definition, part->definition->line_count);
 }
 
-static void compare(Tile *tile, const Table *before, PrBetter better)
+static bool is_partial(const Part *part)
 {
+    const TileState *state = part->state;
+    const Coverage *coverage = state->previous != NULL ? node_coverage(state->previous) : NULL;
+    return coverage != NULL && is_total(part) && !coverage_is_whole(coverage_of_period(coverage));
+}
+
+/* A mean over part of a period is still a mean, but a total over it is another thing. */
+static void compare(const Part *part, Tile *tile)
+{
+    const Node *previous = ((const TileState *)part->state)->previous;
+    const Table *before = node_table(previous);
     PrType type = before->schema.columns[VALUE_COLUMN].type;
-    tile->previous =
-        type_is_number(type) ? value_number(type, before->columns[VALUE_COLUMN][0]) : (double)NAN;
-    double difference = tile->value - tile->previous;
-    if (!isfinite(difference)) {
+    if (!type_is_number(type)) {
         return;
     }
-    tile->change = change_text(tile->value, tile->previous, tile->unit);
-    if (better != PR_BETTER_NEITHER && fabs(difference) > LEAST_CHANGE * fabs(tile->previous)) {
-        tile->verdict =
-            (difference > 0) == (better == PR_BETTER_HIGHER) ? VERDICT_BETTER : VERDICT_WORSE;
+    const Coverage *coverage = node_coverage(previous);
+    const char *shortfall = coverage != NULL ? coverage_shortfall(coverage) : NULL;
+    if (shortfall != NULL && is_total(part)) {
+        tile->caveat = intern_format("Not compared: %s", shortfall);
+        return;
     }
+    tile->caveat = shortfall != NULL ? intern_format("T%s", shortfall + 1) : NULL;
+    tile_compare(tile, value_number(type, before->columns[VALUE_COLUMN][0]));
 }
 
 /* The value's column, with what the config says about it. */
@@ -204,15 +195,26 @@ static void compose(Part *part, Composer *composer)
                  .value =
                      type_is_number(column.type) ? value_number(column.type, value) : (double)NAN,
                  .unit = column.unit,
+                 .better = column.better,
+                 .is_partial = is_partial(part),
                  .previous = (double)NAN,
                  .note = intern_string(options_text(options, "note"))};
     if (state->previous != NULL && has_rows(node_table(state->previous))) {
-        compare(&tile, node_table(state->previous), column.better);
+        compare(part, &tile);
     }
     if (state->has_trend) {
         trend_fill(&state->trend, &tile, &composer->document->arena);
     }
     composer_add_tile(composer, part->definition, tile, options_flag(options, "headline"));
+}
+
+static bool figure(const Part *part, PastFigure *past)
+{
+    const Table *table = node_table(part->end);
+    PrColumn column = describe(&part->definition->options, table);
+    double value = value_number(column.type, table->columns[VALUE_COLUMN][0]);
+    *past = (PastFigure){.label = label_of(part), .unit = column.unit, .value = value};
+    return type_is_number(column.type) && has_rows(table);
 }
 
 static void release(Part *part)
@@ -224,4 +226,5 @@ const BlockType TILE_BLOCK = {.section = {.kind = "tile", .options = OPTIONS, .r
                               .state_size = sizeof(TileState),
                               .start = start,
                               .compose = compose,
+                              .figure = figure,
                               .release = release};

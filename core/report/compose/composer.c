@@ -5,6 +5,7 @@
 #include "config/period.h"
 #include "report/compose/figures.h"
 #include "report/compose/front_page.h"
+#include "report/compose/tile_past.h"
 #include "text/log.h"
 #include "text/quote.h"
 #include "text/text.h"
@@ -43,6 +44,7 @@ void composer_init(Composer *composer, const Plan *plan, Document *document)
                            .tile_ids = dict_create(),
                            .table_names = dict_create()};
     names_init(&composer->names);
+    examined_init(&composer->examined);
     document->title = report_title(plan);
     document->subtitle = report_subtitle(plan, document->title);
     document->author = intern_string(options_text(&settings->options, "author"));
@@ -56,6 +58,8 @@ void composer_init(Composer *composer, const Plan *plan, Document *document)
 void composer_release(Composer *composer)
 {
     names_release(&composer->names);
+    examined_release(&composer->examined);
+    free(composer->mutes);
     palette_release(&composer->palette);
     dict_destroy(composer->minor_tiles);
     dict_destroy(composer->tile_ids);
@@ -120,6 +124,13 @@ void composer_add_tile(Composer *composer, const Definition *definition, Tile ti
     }
     tile.id = names_make_id(composer->tile_ids, definition->name);
     figures_add(composer->document, definition, "tile", tile.id);
+    if (composer->history != NULL) {
+        tile_recall(&tile, composer->history, composer->document);
+    }
+    if (tile.caveat != NULL) {
+        tile.note =
+            tile.note != NULL ? intern_format("%s · %s", tile.note, tile.caveat) : tile.caveat;
+    }
     if (!is_headline) {
         dict_add(composer->minor_tiles, pr_text_of(tile.id));
     }
@@ -173,6 +184,12 @@ void composer_add_finding(Composer *composer, const char *source, Finding findin
     document->findings[document->finding_count++] = finding;
 }
 
+void composer_add_mute(Composer *composer, Mute mute)
+{
+    composer->mutes = mem_append(composer->mutes, composer->mute_count, sizeof mute);
+    composer->mutes[composer->mute_count++] = mute;
+}
+
 DataTable *composer_add_data(Composer *composer, const char *name, const Table *table, bool is_bulk)
 {
     Document *document = composer->document;
@@ -209,7 +226,6 @@ void composer_finish(Composer *composer)
         finding->what.chart =
             names_find_target(&composer->names, finding->source, finding->what.chart);
     }
-    front_page_rank_findings(document);
     front_page_take_tiles(document, composer->minor_tiles);
     /* NAME.png must exist even if the chart meant for it had nothing to show. */
     if (composer->plan->settings.figure != NULL && document->style.png_figure == NULL) {

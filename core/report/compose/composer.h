@@ -3,6 +3,9 @@
 #define REPORT_COMPOSE_COMPOSER_H
 
 #include "document/document.h"
+#include "findings/examined.h"
+#include "findings/history.h"
+#include "findings/mute.h"
 #include "plan/plan.h"
 #include "report/compose/names.h"
 #include "report/compose/palette.h"
@@ -14,16 +17,20 @@ typedef struct Composer {
 
     const char *pending_title; /* of a section that has no block yet */
     bool is_users_section;
-    Names names;
+    BlockNames names;
     Palette palette;
     PrDict *tile_ids;
     PrDict *minor_tiles; /* the ids of those that stay off page one */
     PrDict *table_names;
+    const History *history; /* NULL if the report has none */
+    Examined examined;
+    Mute *mutes;
+    size_t mute_count;
 } Composer;
 
 /* Fills in what the settings say. Both are borrowed. */
 void composer_init(Composer *composer, const Plan *plan, Document *document);
-/* Chooses the headline tiles, and links and ranks the findings. */
+/* Chooses the headline tiles, and links the findings. findings_conclude does the rest. */
 void composer_finish(Composer *composer);
 void composer_release(Composer *composer);
 
@@ -44,6 +51,8 @@ void composer_add_view(Composer *composer, const Definition *definition, TableVi
 /* `what.chart` is a name as the source's default report, or else the user's config, would use.
  * The finding's lists are borrowed. */
 void composer_add_finding(Composer *composer, const char *source, Finding finding);
+/* Its entities are borrowed. */
+void composer_add_mute(Composer *composer, Mute mute);
 /* For the data formats. The table is borrowed. */
 DataTable *composer_add_data(Composer *composer, const char *name, const Table *table,
                              bool is_bulk);

@@ -4,53 +4,6 @@
 
 enum { MOST_HEADLINES = 8 };
 
-typedef struct Rank {
-    Finding finding;
-    size_t turn; /* how many of its source and severity weigh more */
-    size_t position;
-} Rank;
-
-static int compare_ranks(const void *a, const void *b)
-{
-    const Rank *first = a;
-    const Rank *second = b;
-    if (first->finding.what.severity != second->finding.what.severity) {
-        return first->finding.what.severity > second->finding.what.severity ? -1 : 1;
-    }
-    if (first->turn != second->turn) {
-        return first->turn < second->turn ? -1 : 1;
-    }
-    if (first->finding.what.weight != second->finding.what.weight) {
-        return first->finding.what.weight > second->finding.what.weight ? -1 : 1;
-    }
-    return (first->position > second->position) - (first->position < second->position);
-}
-
-/* Weights mean most within a source, so the sources take turns, and none fills page one. */
-void front_page_rank_findings(Document *document)
-{
-    size_t count = document->finding_count;
-    Rank *ranks = mem_allocate(count, sizeof *ranks);
-    for (size_t i = 0; i < count; i++) {
-        ranks[i] = (Rank){document->findings[i], .position = i};
-    }
-    qsort(ranks, count, sizeof *ranks, compare_ranks);
-    PrDict *sources = dict_create();
-    size_t(*turns)[PR_CRITICAL + 1] = mem_allocate(count, sizeof *turns);
-    for (size_t i = 0; i < count; i++) {
-        const Finding *finding = &ranks[i].finding;
-        size_t source = dict_add(sources, pr_text_of(finding->source));
-        ranks[i].turn = turns[source][finding->what.severity]++;
-    }
-    qsort(ranks, count, sizeof *ranks, compare_ranks);
-    for (size_t i = 0; i < count; i++) {
-        document->findings[i] = ranks[i].finding;
-    }
-    dict_destroy(sources);
-    free(turns);
-    free(ranks);
-}
-
 typedef struct Candidate {
     Tile *tile;
     size_t turn; /* how many of its source come before it */

@@ -1,11 +1,8 @@
-/* What goes on page one, and in which order. */
+/* Which tiles go on page one. */
 #ifndef REPORT_COMPOSE_FRONT_PAGE_H
 #define REPORT_COMPOSE_FRONT_PAGE_H
 
 #include "document/document.h"
-
-/* By severity, then weight, then the order in which they were added. */
-void front_page_rank_findings(Document *document);
 
 /* Moves the first tiles of each source out of their sections, except those whose ids are in
  * `minor`, and drops the blocks and sections that this leaves empty. */

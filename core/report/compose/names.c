@@ -9,12 +9,12 @@
 
 enum { LONGEST_ID = 100 };
 
-void names_init(Names *names)
+void names_init(BlockNames *names)
 {
-    *names = (Names){dict_create(), dict_create(), NULL};
+    *names = (BlockNames){dict_create(), dict_create(), NULL};
 }
 
-void names_release(Names *names)
+void names_release(BlockNames *names)
 {
     dict_destroy(names->ids);
     dict_destroy(names->targets);
@@ -62,7 +62,7 @@ const char *names_make_id(PrDict *taken, const char *wish)
     return id;
 }
 
-static void set_target(Names *names, const char *name, const char *id, bool replaces)
+static void set_target(BlockNames *names, const char *name, const char *id, bool replaces)
 {
     size_t count = dict_count(names->targets);
     size_t number = dict_add(names->targets, pr_text_of(name));
@@ -75,7 +75,7 @@ static void set_target(Names *names, const char *name, const char *id, bool repl
 }
 
 /* "NAME/" stands for the first chart of a split. */
-void names_add_target(Names *names, const char *name, const char *part, const char *id,
+void names_add_target(BlockNames *names, const char *name, const char *part, const char *id,
                       bool is_chart)
 {
     if (part != NULL) {
@@ -86,7 +86,7 @@ void names_add_target(Names *names, const char *name, const char *part, const ch
 }
 
 /* A name may be more exact than the charts are: "history/a/b" also finds "history/a". */
-static const char *find(const Names *names, const char *name)
+static const char *find(const BlockNames *names, const char *name)
 {
     size_t number = dict_find(names->targets, pr_text_of(intern_format("%s/", name)));
     PrText rest = pr_text_of(name);
@@ -98,7 +98,7 @@ static const char *find(const Names *names, const char *name)
     return number != PR_NOT_FOUND ? names->target_ids[number] : NULL;
 }
 
-const char *names_find_target(const Names *names, const char *source, const char *name)
+const char *names_find_target(const BlockNames *names, const char *source, const char *name)
 {
     if (name == NULL) {
         return NULL;

@@ -4,22 +4,22 @@
 
 #include <perfreport/basics.h>
 
-typedef struct Names {
+typedef struct BlockNames {
     PrDict *ids;
     PrDict *targets;
     const char **target_ids;
-} Names;
+} BlockNames;
 
-void names_init(Names *names);
-void names_release(Names *names);
+void names_init(BlockNames *names);
+void names_release(BlockNames *names);
 
 /* An id like `wish` that is not yet in `taken`, whatever the case of its letters. Interned. */
 const char *names_make_id(PrDict *taken, const char *wish);
 
 /* `part` may be NULL. A chart takes a name over from a table. */
-void names_add_target(Names *names, const char *name, const char *part, const char *id,
+void names_add_target(BlockNames *names, const char *name, const char *part, const char *id,
                       bool is_chart);
 /* The id that `name` stands for in `source`, else in the user's config. Either may be NULL. */
-const char *names_find_target(const Names *names, const char *source, const char *name);
+const char *names_find_target(const BlockNames *names, const char *source, const char *name);
 
 #endif

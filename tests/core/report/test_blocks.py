@@ -62,12 +62,15 @@ def test_optional_blocks_vanish_without_their_column(compile_report):
     assert report["tiles"] == report["findings"] == [] and "heat" not in markdown
 
 
-def test_a_check_lists_the_heaviest_rows_and_counts_the_rest(compile_report):
-    report, _ = compile_report("[chart loads]\ny = load\n[check odd]\nweight = load\nmost = 2\n"
-                               "key = host\nmessage = {host} is at {load}\nurl = {url}\n")
+def test_a_check_lists_the_heaviest_rows_and_folds_the_rest(compile_report):
+    report, markdown = compile_report(
+        "[chart loads]\ny = load\n[check odd]\nweight = load\nmost = 2\n"
+        "key = host\nmessage = {host} is at {load}\nurl = {url}\n")
     assert [(f["id"], f["message"], f["chart"], f["url"]) for f in report["findings"]] == [
-        ("odd/c", "c is at 125", "loads", None), ("odd/b", "b is at −70", "loads", None),
-        ("odd/more", "1 more row met the check odd", "loads", None)]
+        ("odd", "c is at 125", "loads", None), ("odd", "b is at −70", "loads", None),
+        ("odd", "a is at 20", "loads", "https://example.org/b")]
+    assert [f["about"] for f in report["findings"]] == [{"host": host} for host in "cba"]
+    assert "**3 warnings.**" in markdown
 
 
 def test_findings_rank_by_severity_and_link_to_one_chart_of_a_split(compile_report):

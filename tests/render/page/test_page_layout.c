@@ -160,8 +160,8 @@ static Block make_block(Sample *sample)
 static void add_findings(Sample *sample, size_t count)
 {
     Document *document = &sample->document;
-    document->findings = allocate(sample, count, sizeof(Finding));
-    document->finding_count = count;
+    document->listed = document->findings = allocate(sample, count, sizeof(Finding));
+    document->listed_count = document->finding_count = count;
     for (size_t i = 0; i < count; i++) {
         document->findings[i] =
             (Finding){.what = {.severity = (PrSeverity)below(sample, 3),

@@ -1,0 +1,163 @@
+#include "findings/follow.h"
+
+#include "base/dict.h"
+#include "base/intern.h"
+#include "findings/absence.h"
+
+/* The findings that held in the last run, by identity. */
+typedef struct Held {
+    PrDict *identities;
+    const Finding **findings;
+    bool *is_seen; /* again, in the run that follows */
+    size_t count;
+} Held;
+
+static Held held_in(const PastRun *run)
+{
+    size_t most = run != NULL ? run->finding_count : 0;
+    Held held = {dict_create(), mem_allocate(most, sizeof(Finding *)),
+                 mem_allocate(most, sizeof(bool)), 0};
+    for (size_t i = 0; i < most; i++) {
+        const Finding *old = &run->findings[i];
+        if (old->status != FINDING_RECOVERED &&
+            identity_add(held.identities, identity_of(old)) == held.count) {
+            held.findings[held.count++] = old;
+        }
+    }
+    return held;
+}
+
+static void held_release(Held *held)
+{
+    dict_destroy(held->identities);
+    free(held->findings);
+    free(held->is_seen);
+}
+
+static size_t find_plain(const Held *held, Identity identity)
+{
+    size_t number = identity_find(held->identities, identity);
+    return number != PR_NOT_FOUND && held->findings[number]->about == NULL ? number : PR_NOT_FOUND;
+}
+
+/* A report of version 1 has a check's keys in its id, and one finding for all of a plugin's rule.
+ */
+static const Finding *see_again(Held *held, const Finding *finding)
+{
+    Identity identity = identity_of(finding);
+    size_t number = identity_find(held->identities, identity);
+    if (number == PR_NOT_FOUND && held->count > 0) {
+        number = find_plain(held, finding->is_from_check
+                                      ? identity_in_version_1(identity)
+                                      : (Identity){identity.source, identity.rule, NULL});
+    }
+    if (number == PR_NOT_FOUND) {
+        return NULL;
+    }
+    held->is_seen[number] = true;
+    return held->findings[number];
+}
+
+static PrTime since_when(const Finding *finding, const Finding *old, PrTime now)
+{
+    PrTime own = finding->start != PR_NULL_INT && finding->start < now ? finding->start : now;
+    return old != NULL && old->since <= now ? old->since : own;
+}
+
+static void mark(Finding *finding, Held *held, PrTime now)
+{
+    const Finding *old = see_again(held, finding);
+    finding->status = old != NULL ? FINDING_ONGOING : FINDING_NEW;
+    finding->since = since_when(finding, old, now);
+}
+
+void finding_follow_one(Finding *finding, const PastRun *last, PrTime now)
+{
+    Held held = held_in(last);
+    mark(finding, &held, now);
+    held_release(&held);
+}
+
+Finding *findings_join(PrArena *arena, const Finding *findings, size_t *count, Finding *added,
+                       size_t added_count)
+{
+    Finding *all = arena_allocate(arena, *count + added_count, sizeof *all);
+    for (size_t i = 0; i < *count + added_count; i++) {
+        all[i] = i < *count ? findings[i] : added[i - *count];
+    }
+    *count += added_count;
+    free(added);
+    return all;
+}
+
+static Finding carried(const Finding *old, Fate fate)
+{
+    Finding finding = *old;
+    finding.status = fate.status;
+    finding.status_reason = intern_string(fate.reason);
+    finding.muted_until = PR_NULL_INT;
+    return finding;
+}
+
+void findings_follow(Document *document, const Examined *examined, const PastRun *last,
+                     bool has_config)
+{
+    Held held = held_in(last);
+    for (size_t i = 0; i < document->finding_count; i++) {
+        mark(&document->findings[i], &held, document->period.now);
+    }
+    Tonight tonight = {document, examined, last, has_config,
+                       blind_spots_among(document->findings, document->finding_count)};
+    Finding *added = mem_allocate(held.count, sizeof *added);
+    size_t added_count = 0;
+    for (size_t i = 0; i < held.count; i++) {
+        Fate fate = held.is_seen[i] ? (Fate){0} : fate_of_absent(&tonight, held.findings[i]);
+        if (fate.status != FINDING_UNTRACKED) {
+            added[added_count++] = carried(held.findings[i], fate);
+        }
+    }
+    document->findings = findings_join(&document->arena, document->findings,
+                                       &document->finding_count, added, added_count);
+    free(tonight.spots.items);
+    held_release(&held);
+}
+
+/* Returns whether it changed. What was only carried along ends if it had recovered meanwhile. */
+static bool restate_one(Finding *finding, const Finding *old, PrTime now)
+{
+    Finding was = *finding;
+    if (finding->status == FINDING_NEW || finding->status == FINDING_ONGOING) {
+        finding->status = old != NULL ? FINDING_ONGOING : FINDING_NEW;
+    } else if (finding->status == FINDING_UNCHECKED && old == NULL) {
+        finding->status = FINDING_RECOVERED;
+    }
+    if (finding->status != FINDING_RECOVERED) {
+        finding->since = since_when(finding, old, now);
+    }
+    return finding->status != was.status || finding->since != was.since;
+}
+
+bool findings_restate(PastRun *run, const PastRun *before, PrArena *arena)
+{
+    Held held = held_in(before);
+    bool has_changed = false;
+    for (size_t i = 0; i < run->finding_count; i++) {
+        Finding *finding = &run->findings[i];
+        has_changed |= restate_one(finding, see_again(&held, finding), run->generated);
+    }
+    BlindSpots spots = blind_spots_among(run->findings, run->finding_count);
+    Finding *added = mem_allocate(held.count, sizeof *added);
+    size_t added_count = 0;
+    for (size_t i = 0; i < held.count; i++) {
+        const Finding *old = held.findings[i];
+        bool can_last = !old->has_ended && !old->is_good_news && !finding_is_blind_spot(old);
+        const Finding *spot = can_last && !held.is_seen[i] ? blind_spot_over(&spots, old) : NULL;
+        if (spot != NULL) {
+            added[added_count++] = carried(old, (Fate){FINDING_UNCHECKED, spot->what.message});
+        }
+    }
+    run->findings = findings_join(arena, run->findings, &run->finding_count, added, added_count);
+    free(spots.items);
+    held_release(&held);
+    return has_changed || added_count > 0;
+}

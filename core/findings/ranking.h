@@ -1,0 +1,11 @@
+/* The order of findings. */
+#ifndef FINDINGS_RANKING_H
+#define FINDINGS_RANKING_H
+
+#include "document/document.h"
+
+/* Open findings come first, by severity and then by impact. Good news, recovered findings and muted
+ * ones follow. */
+void findings_rank(Document *document);
+
+#endif

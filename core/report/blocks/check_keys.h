@@ -1,0 +1,39 @@
+/* The entities of a [check]: the distinct values of its key columns. */
+#ifndef REPORT_BLOCKS_CHECK_KEYS_H
+#define REPORT_BLOCKS_CHECK_KEYS_H
+
+#include "config/options.h"
+#include "stages/expr/syntax.h"
+#include "table/table.h"
+
+/* Start from all zeros. */
+typedef struct CheckKeys {
+    const char **names; /* in the order of the columns */
+    size_t count;
+    bool is_known;
+    bool is_of_events; /* a key is a time, a job or the like, so no entity comes round again */
+} CheckKeys;
+
+/* From `key`, or else from the columns' roles. `condition` may be NULL. */
+bool check_keys_choose(CheckKeys *keys, const Options *options, const Syntax *condition,
+                       const Schema *schema, PrError *error);
+
+/* Numbers the entities among one table's rows. Start from all zeros. */
+typedef struct EntityIndex {
+    const CheckKeys *keys;
+    size_t *columns;
+    PrType *types;
+    PrValue *tuple;
+    PrDict *tuples;
+} EntityIndex;
+
+/* False if the table lacks a key. */
+bool entity_index_open(EntityIndex *index, const CheckKeys *keys, const Schema *schema);
+void entity_index_release(EntityIndex *index);
+
+size_t entity_index_count(const EntityIndex *index);
+/* The number of the row's entity. A new one gets PR_NOT_FOUND unless it `may_add`. */
+size_t entity_index_number(EntityIndex *index, const Batch *batch, size_t row, bool may_add);
+const PrEntity *entity_index_about(const EntityIndex *index, size_t number, PrArena *arena);
+
+#endif
