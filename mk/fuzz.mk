@@ -2,7 +2,7 @@
 # make fuzz-csv SECONDS=60       one of them
 # A failing input lands in build/fuzz/found/TARGET. Once mended, keep it in tests/fuzz/cases/TARGET.
 
-FUZZ_TARGETS += config stages blocks
+FUZZ_TARGETS += config stages blocks events
 FUZZ_TARGETS += csv scalars
 FUZZ_TARGETS += table
 FUZZ_TARGETS += gpustats

@@ -18,7 +18,7 @@ static const struct {
     const char *name;
     void (*run)(PrText input);
 } TARGETS[] = {{"config", fuzz_config},          {"stages", fuzz_stages},
-               {"blocks", fuzz_blocks},          {"csv", fuzz_csv},
+               {"blocks", fuzz_blocks},          {"csv", fuzz_csv}, {"events", fuzz_events},
                {"scalars", fuzz_scalars},        {"contract", fuzz_contract},
                {"trace_lines", fuzz_trace_lines}};
 

@@ -6,6 +6,7 @@
 #include "config/reader.h"
 #include "document/prose.h"
 #include "render/chart/marks/marks.h"
+#include "report/blocks/events_file.h"
 #include "report/runner.h"
 #include "stages/pipeline.h"
 #include "targets.h"
@@ -128,6 +129,14 @@ void fuzz_stages(PrText input)
     config_release(&config);
 }
 
+void fuzz_events(PrText input)
+{
+    EventList list = {0};
+    PrError error;
+    events_read_file(&list, fuzz_file(0, input), &(Options){0}, &error);
+    free(list.items);
+}
+
 /* Whether the text is blocks alone, none of which names a file. */
 static bool stays_indoors(PrText input)
 {
@@ -137,7 +146,7 @@ static bool stays_indoors(PrText input)
     for (size_t s = 0; ok && s < config.count; s++) {
         const ConfigSection *section = &config.sections[s];
         ok = strcmp(section->kind, "source") != 0 && strcmp(section->kind, "report") != 0 &&
-             config_find(section, "file") == NULL;
+             config_find(section, "file") == NULL && config_find(section, "path") == NULL;
     }
     config_release(&config);
     return ok;

@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 # What a file must hold to be a seed of the target.
 MARKS = {
     "config": rb"^\[\w+", "stages": rb"^\[table", "csv": rb"\A[^\n\0]*[,;][^\0]*\Z",
+    "events": rb"\Atime,text",
     "trace_lines": rb'"ph"', "iotrace-dftracer": rb'"ph"', "iotrace-darshan": rb"\A3\.\d\d\0",
     "gpustats": rb"utilization\.gpu|^# *(gpu|Entity)|GPU use|gfx", "table": rb"\A[^\[][^\0]*\Z",
     "hfbench": rb'"(model_id|benchmarks|results|benches|mean_ttft_ms)"',
@@ -29,7 +30,7 @@ def blocks() -> Iterator[bytes]:
     for block in re.findall(r"^\[chart.*?\n(?=\n|\Z)", (ROOT / "configs/gallery.conf").read_text(),
                             re.S | re.M):
         for key, value in {"from": "rows", "x": "n", "y": "x", "color": "host", "facet": "gpu",
-                           "band": "y, x"}.items():
+                           "band": "y, x", "error": "y, x", "y2": "y"}.items():
             block = re.sub(rf"^{key} +=.*", f"{key} = {value}", block, flags=re.M)
         yield block.encode()
     yield b"[tile a]\nfrom = rows\nvalue = mean(x)\n[text]\ntext = **a** [b](https://c)\n"

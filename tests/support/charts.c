@@ -166,6 +166,8 @@ static void add_series(PrArena *arena, uint64_t *seed, Panel *panel, const Axis 
                             : 0;
         series->guide = one_in(seed, 30);
         series->dots = one_in(seed, 30);
+series->has_error_bars = one_in(seed, 8);
+series->highlight = one_in(seed, 20);
         add_points(arena, seed, series, xs, ys);
         if (has_boxes(panel->mark)) {
             add_boxes(arena, seed, series, ys);
@@ -193,6 +195,16 @@ static Panel random_panel(PrArena *arena, uint64_t *seed, const Mark *mark, cons
     panel.annotations = random_rules(arena, seed, xs, &panel.annotation_count);
     add_series(arena, seed, &panel, x, xs, ys);
     return panel;
+}
+
+static void add_overlay(PrArena *arena, uint64_t *seed, Panel *panel, const Axis *x, const double *xs)
+{
+    Panel *layer = arena_allocate(arena, 1, sizeof *layer);
+    *layer = random_panel(arena, seed, mark_named(one_in(seed, 2) ? "line" : "scatter"), x, xs);
+    layer->threshold_count = layer->annotation_count = 0;
+    layer->is_on_second_axis = true;
+    panel->overlay = layer;
+    panel->horizontal = false;
 }
 
 static void make_categories(PrArena *arena, uint64_t *seed, Axis *axis)
@@ -231,6 +243,6 @@ Chart random_chart(PrArena *arena, uint64_t *seed)
         const Mark *own = mark->for_flags != NULL && one_in(seed, 5) ? mark->for_flags : mark;
         chart.panels[i] =
             random_panel(arena, seed, own, &chart.x, kind == AXIS_CATEGORY ? indexes : xs);
-    }
+if (own->can_mix && one_in(seed, 4)) { add_overlay(arena, seed, &chart.panels[i], &chart.x, kind == AXIS_CATEGORY ? indexes : xs); } }
     return chart;
 }

@@ -67,7 +67,8 @@ typedef struct EventReader {
     EventList *list;
     const Options *options;
     Schema header; /* types are known once `is_bound` */
-    bool is_bound;
+    size_t titles; /* rows before it */
+bool is_bound;
     size_t time;
     size_t text;
 } EventReader;
@@ -83,6 +84,11 @@ static bool find_times(EventReader *reader, const PrCsvRow *row)
         has_time = has_time || is_time;
     }
     return has_time;
+}
+
+static bool refuse_time(PrText cell, PrError *error)
+{
+    return error_set(error, "'%s' is not a time; write one as 2026-03-02 14:00", intern(cell));
 }
 
 static bool read_event(EventReader *reader, const PrCsvRow *row, PrError *error)
@@ -104,7 +110,7 @@ static bool read_event(EventReader *reader, const PrCsvRow *row, PrError *error)
     PrText when = reader->time < row->count ? row->cells[reader->time] : pr_text_of("");
     PrTime time = 0;
     if (!scan_time(when, reader->list->zone, &time)) {
-        return error_set(error, "'%s' is not a time; write one as 2026-03-02 14:00", intern(when));
+        return refuse_time(when, error);
     }
     if (reader->text >= row->count || row->cells[reader->text].size == 0) {
         return error_set(error, "the event has no text");
@@ -112,36 +118,55 @@ static bool read_event(EventReader *reader, const PrCsvRow *row, PrError *error)
     return events_add(reader->list, time, intern(row->cells[reader->text]), error);
 }
 
-/* Spreadsheets end a table with rows of empty cells. */
-static bool is_blank(const PrCsvRow *row)
+static size_t count_filled(const PrCsvRow *row)
 {
-    size_t size = 0;
+    size_t count = 0;
     for (size_t i = 0; i < row->count; i++) {
-        size += row->cells[i].size;
+        count += row->cells[i].size > 0;
     }
-    return size == 0 || pr_text_starts(row->text, "#");
+    return count;
 }
 
-/* The first row is a header unless it holds a time. */
+/* A cell such as 03/04/2026, which is no heading though it cannot be read as a time. */
+static const PrText *find_bad_date(const PrCsvRow *row)
+{
+    for (size_t i = 0; i < row->count; i++) {
+        if (row->cells[i].size > 0 && pr_is_digit(row->cells[i].data[0])) {
+            return &row->cells[i];
+        }
+    }
+    return NULL;
+}
+
+/* It is a header unless it holds a time. One that has a single cell is a title. */
+static bool read_first_row(EventReader *reader, const PrCsvRow *row, PrError *error)
+{
+    for (size_t i = 0; i < row->count; i++) {
+        schema_add(&reader->header, &(PrColumn){.name = intern(row->cells[i]), .type = PR_TEXT});
+    }
+    if (find_times(reader, row)) {
+        return read_event(reader, row, error);
+    }
+    const PrText *date = find_bad_date(row);
+    if (count_filled(row) == 1 && date == NULL) {
+        reader->header.count = 0;
+reader->titles++;
+    }
+    return date == NULL || refuse_time(*date, error);
+}
+
 static bool read_row(EventReader *reader, const PrCsvRow *row, PrError *error)
 {
     if (!utf8_is_clean(row->text)) {
-        return error_set(error, "the text is not UTF-8; save the file as that, or read it as a "
-                                "[source] with 'encoding'");
+        return error_set(error, "the text is not UTF-8; save the file as that, or read it as a [source] with 'encoding'");
     }
-    if (is_blank(row)) {
+    if (count_filled(row) == 0 || pr_text_starts(row->text, "#")) {
         return true;
     }
     if (row->open_quote || row->count > SCHEMA_MAX_COLUMNS) {
-        return error_set(error, "%s",
-                         row->open_quote ? "a quote is never closed"
-                                         : "the row has too many cells");
+        return error_set(error, "%s", row->open_quote ? "a quote is never closed" : "the row has too many cells");
     }
-    bool is_first = reader->header.count == 0;
-    for (size_t i = 0; is_first && i < row->count; i++) {
-        schema_add(&reader->header, &(PrColumn){.name = intern(row->cells[i]), .type = PR_TEXT});
-    }
-    return (is_first && !find_times(reader, row)) || read_event(reader, row, error);
+    return (reader->header.count == 0 ? read_first_row : read_event)(reader, row, error);
 }
 
 static bool read_rows(EventReader *reader, PrCsv *csv, const char *path, PrError *error)
@@ -169,6 +194,7 @@ bool events_read_file(EventList *list, const char *path, const Options *options,
         csv_api.start(csv, buffer_text(&content), 1);
         ok = read_rows(&reader, csv, path, error);
         csv_api.destroy(csv);
+ok = ok && (reader.header.count > 0 || reader.titles == 0 || error_set(error, "%s: no row has both a time and a text", path));
     }
     schema_release(&reader.header);
     buffer_release(&content);

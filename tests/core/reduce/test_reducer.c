@@ -2,6 +2,7 @@
 #include "reduce/cloud.h"
 #include "reduce/distribution.h"
 #include "reduce/reducer.h"
+#include "stats/density.h"
 #include "tests/support/unit.h"
 
 enum { CAPACITY = 64 };
@@ -126,6 +127,37 @@ TEST(distributions_match_the_usual_definitions)
     arena_release(&arena);
 }
 
+/* The figures are numpy's, for the same formulas. */
+TEST(a_density_follows_silverman)
+{
+    const double values[] = {7, 1, 2, 3, 4, 5, 6, 8, 9, 41};
+    double bandwidth = stats_bandwidth(values, PR_COUNT(values));
+    assert_float_equal(bandwidth, 1.906997944, 1e-6);
+    assert_float_equal(stats_density(values, PR_COUNT(values), bandwidth, 5), 0.098301629, 1e-6);
+    assert_float_equal(stats_density(values, PR_COUNT(values), bandwidth, 41), 0.020919911, 1e-6);
+}
+
+/* The values 0 to 49,999, each twice, and one that lies far off. */
+TEST(every_step_of_a_long_ecdf_is_exact)
+{
+    enum { COUNT = 100001 };
+    Values values = {mem_allocate(COUNT, sizeof(double)), .count = COUNT};
+    for (size_t i = 0; i < COUNT; i++) {
+        values.items[i] = i == 0 ? 1e9 : (double)(i % 50000);
+    }
+    PrArena arena = {0};
+    Series series = {0};
+    series_make_shares(&series, &(Strand){.track = &(Track){.values = &values}}, &arena);
+    assert_in_range(series.count, 900, 2000);
+    const Point *last = &series.points[series.count - 1];
+    for (const Point *point = series.points; point < last; point++) {
+        assert_true(point->y == 2 * (point->x + 1) / COUNT);
+    }
+    assert_true(last[-1].x == 49999 && last->x == 1e9 && last->y == 1);
+    free(values.items);
+    arena_release(&arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -133,6 +165,8 @@ int main(void)
         cmocka_unit_test(a_spike_survives_in_any_order),
         cmocka_unit_test(bins_of_regular_rows_hold_equally_many),
         cmocka_unit_test(far_apart_values_fit),
+cmocka_unit_test(a_density_follows_silverman),
+cmocka_unit_test(every_step_of_a_long_ecdf_is_exact),
         cmocka_unit_test(thinning_keeps_a_lone_point),
         cmocka_unit_test(distributions_match_the_usual_definitions),
     };

@@ -232,6 +232,48 @@ static void the_legend_names_a_series_once_and_counts_the_crowd(void **state)
     assert_true(label_box(f, "2 others").x > label_box(f, "series 0").x);
 }
 
+static void a_line_is_read_from_the_second_axis_over_the_middle_of_its_bars(void **state)
+{
+    Fixture *f = *state;
+    f->panel.mark = mark_named("bar");
+    add_series(f, 3, 50);
+    Series *line = add_series(f, 3, 300);
+    line->width = 0;
+    f->panel.series_count = 1;
+    f->panel.overlay = &(Panel){.mark = mark_named("line"), .y = {.unit = "W", .min = 0, .max = 400}, .series = line, .series_count = 1, .is_on_second_axis = true};
+    lay_out(f);
+    Shape stroke = shape_of(f, SHAPE_LINE, 1);
+    Rect tick = label_box(f, "300 W");
+    assert_float_equal(percent_at(f, stroke.spots[0].y), 75, 0.5);
+    assert_float_equal(tick.y + tick.height / 2, stroke.spots[0].y, 1);
+    assert_true(tick.x > stroke.spots[2].x);
+    Rect plot = rect_grown(stroke.clip, -5);
+    assert_float_equal(stroke.spots[1].x, plot.x + plot.width / 2, 1);
+}
+
+static void an_error_bar_spans_its_range(void **state)
+{
+    Fixture *f = *state;
+    Series *series = add_series(f, 2, 50);
+    series->has_error_bars = true;
+    series->points[1] = (Point){1, 50, 30, 60};
+    lay_out(f);
+    Shape bars = shape_of(f, SHAPE_BOXES, 0);
+    assert_int_equal(bars.count, 3);
+    assert_float_equal(percent_at(f, bars.boxes[0].y), 60, 0.5);
+    assert_float_equal(percent_at(f, rect_bottom(bars.boxes[0])), 30, 0.5);
+}
+
+static void a_highlighted_line_is_thicker_and_in_front(void **state)
+{
+    Fixture *f = *state;
+    add_series(f, 2, 10)->highlight = 1;
+    add_series(f, 2, 20);
+    lay_out(f);
+    assert_true(shape_of(f, SHAPE_LINE, 0).size > shape_of(f, SHAPE_LINE, 1).size);
+    assert_true(shape_of(f, SHAPE_LINE, 0).layer > shape_of(f, SHAPE_LINE, 1).layer);
+}
+
 #define WITH_FIXTURE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
@@ -244,6 +286,9 @@ int main(void)
         WITH_FIXTURE(stacked_areas_need_not_share_their_points),
         WITH_FIXTURE(bars_with_long_names_lie_down),
         WITH_FIXTURE(a_brief_flag_stays_visible),
+WITH_FIXTURE(a_line_is_read_from_the_second_axis_over_the_middle_of_its_bars),
+WITH_FIXTURE(an_error_bar_spans_its_range),
+WITH_FIXTURE(a_highlighted_line_is_thicker_and_in_front),
         WITH_FIXTURE(a_log_axis_owns_up_to_what_it_leaves_out),
         WITH_FIXTURE(the_legend_names_a_series_once_and_counts_the_crowd),
     };
