@@ -34,19 +34,27 @@ static void label_level(const Plot *plot, double y, Color color, const char *tex
     }
 }
 
-/* At the top if it can be, to the right of the line or else to its left. The lanes that matter
- * most are at the top, so among lanes it is at the bottom. */
+double rules_headroom(const Panel *panel)
+{
+    for (size_t i = 0; panel->mark->has_lanes && i < panel->annotation_count; i++) {
+        if (panel->annotations[i].label != NULL) {
+            return ceil(font_line_height(FONT_TICK));
+        }
+    }
+    return 0;
+}
+
+/* At the top if it can be, to the right of the line or else to its left. */
 static void label_upright(const Plot *plot, double x, Color color, const char *text)
 {
     double line_height = ceil(font_line_height(FONT_TICK));
-    for (int place = 0; place < 2 * MOST_LABEL_ROWS; place++) {
+    double headroom = rules_headroom(plot->panel);
+double top = headroom > 0 ? plot->area.y - headroom - 1 : plot->area.y + 1;
+for (int place = 0; place < (headroom > 0 ? 2 : 2 * MOST_LABEL_ROWS); place++) {
         bool left = place % 2 == 1;
         int row = place / 2;
-        double inset = 1 + (row + 0.5) * line_height;
-        Spot at = {left ? x - LABEL_GAP : x + LABEL_GAP, plot->panel->mark->has_lanes
-                                                             ? rect_bottom(plot->area) - inset
-                                                             : plot->area.y + inset};
-        if (try_label(plot,
+        Spot at = {left ? x - LABEL_GAP : x + LABEL_GAP, top + (row + 0.5) * line_height};
+if (try_label(plot,
                       label_at(at, left ? ALIGN_RIGHT : ALIGN_LEFT, FONT_TICK, color, text))) {
             return;
         }
@@ -68,7 +76,7 @@ static void add_rules(const Plot *plot, const Rule *rules, size_t count, const R
         }
         before = place;
         scene_segment(
-            plot->scene, LAYER_DATA, upright ? (Spot){place, area.y} : (Spot){area.x, place},
+            plot->scene, LAYER_DATA, upright ? (Spot){place, area.y - rules_headroom(plot->panel)} : (Spot){area.x, place},
             upright ? (Spot){place, rect_bottom(area)} : (Spot){rect_right(area), place}, pen);
         if (rules[i].label != NULL) {
             double longest = fmin(LONGEST_LABEL, area.width / 2 - 2 * LABEL_GAP);

@@ -4,6 +4,8 @@
 
 #include "render/chart/plot.h"
 
+/* The room that labels need above the plot: among lanes they would hide cells. */
+double rules_headroom(const Panel *panel);
 void rules_draw(const Plot *plot);
 
 #endif

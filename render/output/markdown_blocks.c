@@ -130,28 +130,15 @@ static void add_prose(PrBuffer *out, const char *text)
     prose_release(&prose);
 }
 
-/* The mean of the finite values in one of `width` equal parts; NaN if there are none. */
-static double part_mean(const double *values, size_t count, size_t part, size_t width)
-{
-    double sum = 0;
-    double finite = 0;
-    for (size_t i = part * count / width; i < (part + 1) * count / width; i++) {
-        if (isfinite(values[i])) {
-            sum += values[i];
-            finite++;
-        }
-    }
-    return finite > 0 ? sum / finite : (double)NAN;
-}
 
 static void add_sparkline(PrBuffer *out, const double *values, size_t count)
 {
-    size_t width = count < SPARK_WIDTH ? count : SPARK_WIDTH;
     double means[SPARK_WIDTH];
+size_t width = pr_sparkline_points(values, count, PR_SPARK_MEAN, means, SPARK_WIDTH);
     double low = NAN;
     double high = NAN;
     for (size_t part = 0; part < width; part++) {
-        means[part] = part_mean(values, count, part, width);
+        
         low = fmin(low, means[part]);
         high = fmax(high, means[part]);
     }

@@ -3,8 +3,8 @@
 #include "reduce/reducer.h"
 #include "stats/stats.h"
 
-/* A series stands out if its score is this many times the middle one. */
-static const double LEAST_EXCESS = 4;
+/* A series stands out if its score is this many times the upper quartile, which noise seldom is. */
+static const double LEAST_EXCESS = 8;
 
 static double step_of(const Series *series)
 {
@@ -133,7 +133,7 @@ double *columns_score(Columns columns, const Panel *panel, bool only_outstanding
         scores[i] = score_series(&panel->series[i], columns, typical);
     }
     double least =
-        only_outstanding ? LEAST_EXCESS * stats_quantile(scores, panel->series_count, 0.5) : 0;
+        only_outstanding ? LEAST_EXCESS * stats_quantile(scores, panel->series_count, 0.75) : 0;
     for (size_t i = 0; i < panel->series_count; i++) {
         scores[i] = scores[i] > least ? scores[i] : 0;
     }

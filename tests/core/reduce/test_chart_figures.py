@@ -6,10 +6,10 @@ from harness import pdf_text
 SOURCE = "[source s]\nplugin = table\npath = a.csv\nreport = none\n"
 
 
-def report(perfreport, rows, blocks, status=0):
+def report(perfreport, rows, blocks, status=0, formats="md,pdf"):
     perfreport.write("a.csv", rows)
     perfreport.write("a.conf", SOURCE + blocks)
-    result = perfreport.run("-c", "a.conf", "-f", "md,pdf,html", status=status)
+    result = perfreport.run("-c", "a.conf", "-f", formats, status=status)
     return result.stderr if status else (perfreport.folder / "a.md").read_text()
 
 
@@ -56,7 +56,7 @@ def test_a_band_is_converted(perfreport):
 def test_unlike_units_get_an_axis_each(perfreport, keys, has_second_axis):
     assert "| 300 W | 400 W |" in report(perfreport, UNITS, f"[chart c]\nx = n\n{keys}\n")
     text = words(perfreport)
-    assert "400 W" in text and "3 s" in text.replace(".0", "")
+    assert "400 W" in text and "3s" in text.replace(" ", "")
     assert ("draw (right axis)" in text) == has_second_axis
 
 
@@ -82,7 +82,7 @@ def test_what_cannot_be_drawn_is_refused(perfreport, keys, cause):
     ("", True), ("y2 = draw", False), ("error = fast", False), ("types = slow: scatter", False),
     ("type = bar\nband = fast, slow", False), ("type = violin", False)])
 def test_the_page_draws_only_what_its_script_knows(perfreport, keys, is_live):
-    report(perfreport, UNITS, f"[chart c]\nx = n\ny = slow\n{keys}\n")
+    report(perfreport, UNITS, f"[chart c]\nx = n\ny = slow\n{keys}\n", formats="md,html")
     assert ('"panels":[' in (perfreport.folder / "a.html").read_text()) == is_live
 
 
