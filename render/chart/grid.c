@@ -120,7 +120,7 @@ RowHeights grid_row_heights(const Grid *grid, size_t row)
         heights.plot = (FigureHeights){SHORTEST_PLOT, SHORTEST_PLOT};
     }
     size_t first = row * grid->columns;
-double headroom = 0;
+    double headroom = 0;
     for (size_t i = first; i < first + grid->columns && i < grid->chart->panel_count; i++) {
         const Panel *panel = &grid->chart->panels[i];
         PanelCaption caption = grid_caption(grid, i);
@@ -129,12 +129,12 @@ double headroom = 0;
             heights.above = GRID_TITLE_HEIGHT + GRID_PLOT_MARGIN;
         }
         headroom = fmax(headroom, rules_headroom(panel));
-FigureHeights plot = plot_heights(grid, panel);
+        FigureHeights plot = plot_heights(grid, panel);
         heights.plot.preferred = fmax(heights.plot.preferred, plot.preferred);
         heights.plot.minimum = fmax(heights.plot.minimum, plot.minimum);
         double lines = grid_is_horizontal(grid, panel) ? 1 : (double)grid->label_lines;
         heights.below = fmax(heights.below, ceil(RULER_GAP + lines * font_line_height(FONT_TICK)));
     }
     heights.above += headroom;
-return heights;
+    return heights;
 }

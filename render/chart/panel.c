@@ -88,8 +88,9 @@ void panel_fit_across(PanelLayout *layout, const Chart *chart, Gutters gutters)
     plot->area.x = layout->cell.x + gutters.left;
     plot->area.width = fmax(floor(layout->cell.width - gutters.left - margin), 4 * MARKER_INSET);
     double above = GRID_PLOT_MARGIN + rules_headroom(plot->panel);
-plot->label_room = (Rect){plot->area.x, plot->area.y - above, rect_right(layout->cell) - plot->area.x, plot->area.height + above};
-bool inset = !plot->horizontal && chart->x.kind != AXIS_CATEGORY && has_markers(chart);
+    plot->label_room = (Rect){plot->area.x, plot->area.y - above,
+                              rect_right(layout->cell) - plot->area.x, plot->area.height + above};
+    bool inset = !plot->horizontal && chart->x.kind != AXIS_CATEGORY && has_markers(chart);
     ruler_fit_across(plot->horizontal ? &plot->y : &plot->x,
                      plot->area.x + (inset ? MARKER_INSET : 0),
                      rect_right(plot->area) - (inset ? MARKER_INSET : 0));

@@ -49,12 +49,12 @@ static void label_upright(const Plot *plot, double x, Color color, const char *t
 {
     double line_height = ceil(font_line_height(FONT_TICK));
     double headroom = rules_headroom(plot->panel);
-double top = headroom > 0 ? plot->area.y - headroom - 1 : plot->area.y + 1;
-for (int place = 0; place < (headroom > 0 ? 2 : 2 * MOST_LABEL_ROWS); place++) {
+    double top = headroom > 0 ? plot->area.y - headroom - 1 : plot->area.y + 1;
+    for (int place = 0; place < (headroom > 0 ? 2 : 2 * MOST_LABEL_ROWS); place++) {
         bool left = place % 2 == 1;
         int row = place / 2;
         Spot at = {left ? x - LABEL_GAP : x + LABEL_GAP, top + (row + 0.5) * line_height};
-if (try_label(plot,
+        if (try_label(plot,
                       label_at(at, left ? ALIGN_RIGHT : ALIGN_LEFT, FONT_TICK, color, text))) {
             return;
         }
@@ -76,7 +76,8 @@ static void add_rules(const Plot *plot, const Rule *rules, size_t count, const R
         }
         before = place;
         scene_segment(
-            plot->scene, LAYER_DATA, upright ? (Spot){place, area.y - rules_headroom(plot->panel)} : (Spot){area.x, place},
+            plot->scene, LAYER_DATA,
+            upright ? (Spot){place, area.y - rules_headroom(plot->panel)} : (Spot){area.x, place},
             upright ? (Spot){place, rect_bottom(area)} : (Spot){rect_right(area), place}, pen);
         if (rules[i].label != NULL) {
             double longest = fmin(LONGEST_LABEL, area.width / 2 - 2 * LABEL_GAP);

@@ -130,15 +130,14 @@ static void add_prose(PrBuffer *out, const char *text)
     prose_release(&prose);
 }
 
-
 static void add_sparkline(PrBuffer *out, const double *values, size_t count)
 {
     double means[SPARK_WIDTH];
-size_t width = pr_sparkline_points(values, count, PR_SPARK_MEAN, means, SPARK_WIDTH);
+    size_t width = pr_sparkline_points(values, count, PR_SPARK_MEAN, means, SPARK_WIDTH);
     double low = NAN;
     double high = NAN;
     for (size_t part = 0; part < width; part++) {
-        
+
         low = fmin(low, means[part]);
         high = fmax(high, means[part]);
     }

@@ -166,8 +166,8 @@ static void add_series(PrArena *arena, uint64_t *seed, Panel *panel, const Axis 
                             : 0;
         series->guide = one_in(seed, 30);
         series->dots = one_in(seed, 30);
-series->has_error_bars = one_in(seed, 8);
-series->highlight = one_in(seed, 20);
+        series->has_error_bars = one_in(seed, 8);
+        series->highlight = one_in(seed, 20);
         add_points(arena, seed, series, xs, ys);
         if (has_boxes(panel->mark)) {
             add_boxes(arena, seed, series, ys);
@@ -197,7 +197,8 @@ static Panel random_panel(PrArena *arena, uint64_t *seed, const Mark *mark, cons
     return panel;
 }
 
-static void add_overlay(PrArena *arena, uint64_t *seed, Panel *panel, const Axis *x, const double *xs)
+static void add_overlay(PrArena *arena, uint64_t *seed, Panel *panel, const Axis *x,
+                        const double *xs)
 {
     Panel *layer = arena_allocate(arena, 1, sizeof *layer);
     *layer = random_panel(arena, seed, mark_named(one_in(seed, 2) ? "line" : "scatter"), x, xs);
@@ -243,6 +244,10 @@ Chart random_chart(PrArena *arena, uint64_t *seed)
         const Mark *own = mark->for_flags != NULL && one_in(seed, 5) ? mark->for_flags : mark;
         chart.panels[i] =
             random_panel(arena, seed, own, &chart.x, kind == AXIS_CATEGORY ? indexes : xs);
-if (own->can_mix && one_in(seed, 4)) { add_overlay(arena, seed, &chart.panels[i], &chart.x, kind == AXIS_CATEGORY ? indexes : xs); } }
+        if (own->can_mix && one_in(seed, 4)) {
+            add_overlay(arena, seed, &chart.panels[i], &chart.x,
+                        kind == AXIS_CATEGORY ? indexes : xs);
+        }
+    }
     return chart;
 }

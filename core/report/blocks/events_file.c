@@ -68,7 +68,7 @@ typedef struct EventReader {
     const Options *options;
     Schema header; /* types are known once `is_bound` */
     size_t titles; /* rows before it */
-bool is_bound;
+    bool is_bound;
     size_t time;
     size_t text;
 } EventReader;
@@ -150,7 +150,7 @@ static bool read_first_row(EventReader *reader, const PrCsvRow *row, PrError *er
     const PrText *date = find_bad_date(row);
     if (count_filled(row) == 1 && date == NULL) {
         reader->header.count = 0;
-reader->titles++;
+        reader->titles++;
     }
     return date == NULL || refuse_time(*date, error);
 }
@@ -158,13 +158,16 @@ reader->titles++;
 static bool read_row(EventReader *reader, const PrCsvRow *row, PrError *error)
 {
     if (!utf8_is_clean(row->text)) {
-        return error_set(error, "the text is not UTF-8; save the file as that, or read it as a [source] with 'encoding'");
+        return error_set(error, "the text is not UTF-8; save the file as that, or read it as a "
+                                "[source] with 'encoding'");
     }
     if (count_filled(row) == 0 || pr_text_starts(row->text, "#")) {
         return true;
     }
     if (row->open_quote || row->count > SCHEMA_MAX_COLUMNS) {
-        return error_set(error, "%s", row->open_quote ? "a quote is never closed" : "the row has too many cells");
+        return error_set(error, "%s",
+                         row->open_quote ? "a quote is never closed"
+                                         : "the row has too many cells");
     }
     return (reader->header.count == 0 ? read_first_row : read_event)(reader, row, error);
 }
@@ -194,7 +197,8 @@ bool events_read_file(EventList *list, const char *path, const Options *options,
         csv_api.start(csv, buffer_text(&content), 1);
         ok = read_rows(&reader, csv, path, error);
         csv_api.destroy(csv);
-ok = ok && (reader.header.count > 0 || reader.titles == 0 || error_set(error, "%s: no row has both a time and a text", path));
+        ok = ok && (reader.header.count > 0 || reader.titles == 0 ||
+                    error_set(error, "%s: no row has both a time and a text", path));
     }
     schema_release(&reader.header);
     buffer_release(&content);

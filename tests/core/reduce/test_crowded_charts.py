@@ -38,7 +38,7 @@ def cluster_report(perfreport, nodes, block, linked=False):
         f"{step},n{node},{chance.gauss(60, 1) + 30 * (bad := (node, step) == (317, 5)):.1f},"
         f"{'down' if bad else 'up'},1\n" for step in range(12) for node in range(nodes)))
     check = "[check c]\nwhen = node == 'n200' and step == 0\nkey = node\nchart = b\n" \
-            "message = Look\nsubject = It\n" if linked else ""
+            "message = Look\nsubject = {node}\n" if linked else ""
     perfreport.write("a.conf", "[source]\nplugin = table\npath = a.csv\nreport = none\n"
                      + block + check)
     perfreport.run("-c", "a.conf", "-f", "pdf,md,html")

@@ -165,8 +165,8 @@ int main(void)
         cmocka_unit_test(a_spike_survives_in_any_order),
         cmocka_unit_test(bins_of_regular_rows_hold_equally_many),
         cmocka_unit_test(far_apart_values_fit),
-cmocka_unit_test(a_density_follows_silverman),
-cmocka_unit_test(every_step_of_a_long_ecdf_is_exact),
+        cmocka_unit_test(a_density_follows_silverman),
+        cmocka_unit_test(every_step_of_a_long_ecdf_is_exact),
         cmocka_unit_test(thinning_keeps_a_lone_point),
         cmocka_unit_test(distributions_match_the_usual_definitions),
     };

@@ -240,7 +240,11 @@ static void a_line_is_read_from_the_second_axis_over_the_middle_of_its_bars(void
     Series *line = add_series(f, 3, 300);
     line->width = 0;
     f->panel.series_count = 1;
-    f->panel.overlay = &(Panel){.mark = mark_named("line"), .y = {.unit = "W", .min = 0, .max = 400}, .series = line, .series_count = 1, .is_on_second_axis = true};
+    f->panel.overlay = &(Panel){.mark = mark_named("line"),
+                                .y = {.unit = "W", .min = 0, .max = 400},
+                                .series = line,
+                                .series_count = 1,
+                                .is_on_second_axis = true};
     lay_out(f);
     Shape stroke = shape_of(f, SHAPE_LINE, 1);
     Rect tick = label_box(f, "300 W");
@@ -286,9 +290,9 @@ int main(void)
         WITH_FIXTURE(stacked_areas_need_not_share_their_points),
         WITH_FIXTURE(bars_with_long_names_lie_down),
         WITH_FIXTURE(a_brief_flag_stays_visible),
-WITH_FIXTURE(a_line_is_read_from_the_second_axis_over_the_middle_of_its_bars),
-WITH_FIXTURE(an_error_bar_spans_its_range),
-WITH_FIXTURE(a_highlighted_line_is_thicker_and_in_front),
+        WITH_FIXTURE(a_line_is_read_from_the_second_axis_over_the_middle_of_its_bars),
+        WITH_FIXTURE(an_error_bar_spans_its_range),
+        WITH_FIXTURE(a_highlighted_line_is_thicker_and_in_front),
         WITH_FIXTURE(a_log_axis_owns_up_to_what_it_leaves_out),
         WITH_FIXTURE(the_legend_names_a_series_once_and_counts_the_crowd),
     };
