@@ -4,12 +4,20 @@
 
 #include "hfbench/series.h"
 
+/* A run that lacks the metric of a series, or if that is NULL has no metric at all. */
+typedef struct Gap {
+    const Run *run;
+    const Series *series;
+} Gap;
+
 typedef struct Analysis {
     PrSource *source;
     Options options;
     History history;
     Groups groups;
     SeriesList series;
+    Gap *gaps;
+    size_t gap_count;
 } Analysis;
 
 #endif

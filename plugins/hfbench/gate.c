@@ -1,8 +1,14 @@
 #include "hfbench/gate.h"
 
+#include "hfbench/series.h"
+
 #include <stdlib.h>
 
-enum { BASELINE_RUNS = 5 };
+enum {
+    BASELINE_RUNS = 5,
+    NOISE_RUNS = 30,
+    NOISES_PER_JUMP = 6 /* a result that no threshold covers fails only beyond this much noise */
+};
 
 /* The defaults of schema 2, and which metrics schema 1 gates. */
 static const struct {
@@ -22,6 +28,13 @@ typedef struct Baseline {
     bool follows_acceptance;
 } Baseline;
 
+/* What the gate remembers of the runs that are compared with each other. */
+typedef struct Kind {
+    Baseline baseline;
+    const Run *recent[NOISE_RUNS]; /* of the main line, failed or not; a ring */
+    size_t recent_count;
+} Kind;
+
 /* The recipes approved for one workload, variant and version. */
 typedef struct Recipes {
     const char *first;
@@ -32,8 +45,8 @@ typedef struct Gate {
     const Options *options;
     History *history;
     PrDict *cohorts;
-    Baseline *baselines;
-    size_t baseline_capacity;
+    Kind *kinds;
+    size_t kind_capacity;
     PrDict *benchmarks;
     Recipes *recipes;
     size_t recipe_capacity;
@@ -49,6 +62,7 @@ const char *status_name(Status status)
         [STATUS_REGRESSION] = "REGRESSION",
         [STATUS_RECIPE_MISMATCH] = "RECIPE_MISMATCH",
         [STATUS_INFRA_ERROR] = "INFRA_ERROR",
+        [STATUS_INCOMPLETE] = "INCOMPLETE",
     };
     return NAMES[status];
 }
@@ -56,6 +70,11 @@ const char *status_name(Status status)
 bool status_fails(Status status)
 {
     return status >= STATUS_FAIL;
+}
+
+double gate_reference(const Measure *measure)
+{
+    return measure->breach == BREACH_LIMIT ? measure->limit : measure->baseline;
 }
 
 static bool follows_schema_2(const Options *options, const Run *run)
@@ -66,15 +85,15 @@ static bool follows_schema_2(const Options *options, const Run *run)
     return options->gate == GATE_V2 || run->is_schema_2 || cohort_key_count(&run->cohort) > 0;
 }
 
-static Baseline *baseline_of(Gate *gate, const Run *run)
+static Kind *kind_of(Gate *gate, const Run *run)
 {
     const char *names[] = {run->model, run->gpu, run->variant};
     size_t number = follows_schema_2(gate->options, run)
                         ? number_texts(gate->cohorts, run->cohort.keys, COHORT_KEY_COUNT)
                         : number_texts(gate->cohorts, names, PR_COUNT(names));
-    gate->baselines = pr_array_reserve(gate->baselines, &gate->baseline_capacity, number + 1,
-                                       sizeof *gate->baselines);
-    return &gate->baselines[number];
+    gate->kinds =
+        pr_array_reserve(gate->kinds, &gate->kind_capacity, number + 1, sizeof *gate->kinds);
+    return &gate->kinds[number];
 }
 
 static Recipes *recipes_of(Gate *gate, const Run *run)
@@ -92,13 +111,9 @@ static double known_or(double value, double fallback)
     return isnan(value) ? fallback : value;
 }
 
-/* The config beats the record, which beats the policy. The share is NaN if none of them has one. */
-static Tolerance tolerance_of(const Options *options, const Run *run, const Measure *measure)
+/* The record beats the policy. The share is NaN if neither has one. */
+static Tolerance recorded_tolerance(const Options *options, const Run *run, const Measure *measure)
 {
-    double chosen = options_threshold(options, run, measure);
-    if (!isnan(chosen)) {
-        return (Tolerance){chosen, 0, true};
-    }
     Tolerance usual = {NAN, 0, true};
     bool is_schema_2 = follows_schema_2(options, run);
     for (size_t i = 0; run->tool == TOOL_RECORD && i < PR_COUNT(POLICY); i++) {
@@ -145,15 +160,55 @@ static double baseline_median(const Gate *gate, const Baseline *baseline, const 
     return pr_quantile(values, baseline_size(baseline), 0.5);
 }
 
+/* The scatter of recent runs as a share of `level`; NaN if they are too few. */
+static double noise_share(const Gate *gate, const Kind *kind, const Measure *measure, double level)
+{
+    double values[NOISE_RUNS];
+    size_t count = kind->recent_count < NOISE_RUNS ? kind->recent_count : NOISE_RUNS;
+    for (size_t i = 0; i < count; i++) {
+        const Run *run = kind->recent[(kind->recent_count - count + i) % NOISE_RUNS];
+        values[i] = value_like(gate->history, run, measure);
+    }
+    return count >= BASELINE_RUNS ? pr_noise(values, count) / fabs(level) : NAN;
+}
+
+/* Other tools state no limits, so their main metrics fail only on a jump that is beyond doubt. */
+static bool is_gated_on_jumps(const Kind *kind, const Run *run, const Measure *measure)
+{
+    return run->tool != TOOL_RECORD && !measure->is_minor && measure->better != PR_BETTER_NEITHER &&
+           kind->baseline.joined >= BASELINE_RUNS;
+}
+
+/* The config beats the record. The share is NaN if the measure is not gated. */
+static Tolerance tolerance_of(const Gate *gate, const Kind *kind, const Run *run,
+                              const Measure *measure)
+{
+    const Options *options = gate->options;
+    const MetricRule *rule = options_threshold(options, run, measure);
+    if (rule != NULL && !isnan(rule->share)) {
+        return (Tolerance){rule->share, 0, true};
+    }
+    if (rule == NULL && !is_gated_on_jumps(kind, run, measure)) {
+        return recorded_tolerance(options, run, measure);
+    }
+    double level = baseline_median(gate, &kind->baseline, measure);
+    double noise = noise_share(gate, kind, measure, level);
+    if (rule == NULL) {
+        return (Tolerance){fmax(options->max_jump, NOISES_PER_JUMP * noise), 0, true};
+    }
+    if (isfinite(noise)) {
+        return (Tolerance){fmax(options->min_change, rule->noises * noise), 0, true};
+    }
+    Tolerance recorded = recorded_tolerance(options, run, measure);
+    return isnan(recorded.share) ? (Tolerance){options->max_jump, 0, true} : recorded;
+}
+
 static Breach breach_of(const Measure *measure)
 {
     if (measure->value > measure->limit) {
         return BREACH_LIMIT;
     }
-    double worse = measure->value - measure->baseline;
-    worse = measure->better == PR_BETTER_HIGHER ? -worse : worse;
-    /* Where neither direction is known to be better, any move counts. */
-    worse = measure->better == PR_BETTER_NEITHER ? fabs(worse) : worse;
+    double worse = worse_by(measure->better, measure->baseline, measure->value);
     bool is_exceeded = measure->baseline > 0 &&
                        worse / measure->baseline > measure->tolerance.share &&
                        worse > measure->tolerance.amount;
@@ -164,7 +219,7 @@ static Breach breach_of(const Measure *measure)
 }
 
 /* Returns the gravest breach, and says whether any measure has a tolerance. */
-static Breach judge_measures(const Gate *gate, const Baseline *baseline, const Run *run,
+static Breach judge_measures(const Gate *gate, const Kind *kind, const Run *run,
                              bool *has_tolerance)
 {
     Breach gravest = BREACH_NONE;
@@ -174,9 +229,9 @@ static Breach judge_measures(const Gate *gate, const Baseline *baseline, const R
         if (measure->use == USE_LISTED) {
             continue;
         }
-        measure->tolerance = tolerance_of(gate->options, run, measure);
+        measure->tolerance = tolerance_of(gate, kind, run, measure);
         if (!isnan(measure->tolerance.share)) {
-            measure->baseline = baseline_median(gate, baseline, measure);
+            measure->baseline = baseline_median(gate, &kind->baseline, measure);
             *has_tolerance = true;
         }
         measure->breach = breach_of(measure);
@@ -210,10 +265,10 @@ static Status status_in_schema_2(Gate *gate, const Run *run, Breach breach)
     return breach == BREACH_BASELINE ? STATUS_REGRESSION : STATUS_PASS;
 }
 
-static Status status_of(Gate *gate, const Baseline *baseline, const Run *run)
+static Status status_of(Gate *gate, const Kind *kind, const Run *run)
 {
     bool is_gated = run->tool == TOOL_RECORD;
-    Breach breach = judge_measures(gate, baseline, run, &is_gated);
+    Breach breach = judge_measures(gate, kind, run, &is_gated);
     Status status = breach >= BREACH_BASELINE ? STATUS_FAIL : STATUS_PASS;
     if (follows_schema_2(gate->options, run)) {
         status = status_in_schema_2(gate, run, breach);
@@ -236,6 +291,19 @@ static void approve_recipe(Gate *gate, const Run *run)
     recipes->has_others |= recipes->first != recipe;
 }
 
+/* Runs that fail here join a baseline if their writer passed them, but never outvote those that
+ * passed: a regression would then become the baseline by lasting. */
+static bool would_take_over(const Baseline *baseline, const Run *run)
+{
+    size_t passed = 0;
+    for (size_t i = 0; i < baseline_size(baseline); i++) {
+        passed += !status_fails(baseline->runs[i]->status);
+    }
+    const Run *displaced = baseline->runs[baseline->joined % BASELINE_RUNS];
+    return status_fails(run->status) && passed == BASELINE_RUNS / 2 + 1 && displaced != NULL &&
+           !status_fails(displaced->status);
+}
+
 static void update_baseline(Gate *gate, Baseline *baseline, Run *run)
 {
     bool is_sound = run_is_on_main(run) && !status_fails(run->status);
@@ -246,7 +314,7 @@ static void update_baseline(Gate *gate, Baseline *baseline, Run *run)
     run->is_reinstated = baseline->follows_acceptance && is_sound && run->tool == TOOL_RECORD;
     bool is_eligible = run->is_eligible || gate->options->gate == GATE_V1;
     bool has_cohort = cohort_key_count(&run->cohort) == COHORT_KEY_COUNT;
-    if ((run->is_reinstated || (!run->has_failed && is_eligible)) &&
+    if ((run->is_reinstated || (!run->has_failed && is_eligible)) && !would_take_over(baseline, run) &&
         (has_cohort || !follows_schema_2(gate->options, run))) {
         baseline->runs[baseline->joined++ % BASELINE_RUNS] = run;
     }
@@ -265,14 +333,17 @@ void gate_judge(const Options *options, History *history)
     };
     for (size_t i = 0; options->gate != GATE_NONE && i < history->run_count; i++) {
         Run *run = &history->runs[i];
-        Baseline *baseline = baseline_of(&gate, run);
-        run->baseline_runs = baseline_size(baseline);
-        run->status = status_of(&gate, baseline, run);
-        update_baseline(&gate, baseline, run);
+        Kind *kind = kind_of(&gate, run);
+        run->baseline_runs = baseline_size(&kind->baseline);
+        run->status = status_of(&gate, kind, run);
+        update_baseline(&gate, &kind->baseline, run);
+        if (run_is_on_main(run)) {
+            kind->recent[kind->recent_count++ % NOISE_RUNS] = run;
+        }
     }
     pr_dict_destroy(gate.cohorts);
     pr_dict_destroy(gate.benchmarks);
-    free(gate.baselines);
+    free(gate.kinds);
     free(gate.recipes);
 }
 

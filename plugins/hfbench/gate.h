@@ -10,6 +10,9 @@ void gate_judge(const Options *options, History *history);
  * that commit has no run, since a gate that judges nothing would pass. */
 bool gate_choose_trials(const Options *options, History *history, PrError *error);
 
+/* The limit that a measure is above, or else its baseline. */
+double gate_reference(const Measure *measure);
+
 /* NULL for STATUS_UNJUDGED. */
 const char *status_name(Status status);
 bool status_fails(Status status);

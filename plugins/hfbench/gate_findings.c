@@ -1,138 +1,210 @@
-/* A finding for each run on trial that the gate has something to say about. */
+/* What the gate has to say about the runs on trial, and the newest of the main branch. */
+#include "hfbench/facts.h"
 #include "hfbench/findings.h"
 #include "hfbench/gate.h"
 #include "hfbench/wording.h"
 
-#include <stdlib.h>
+/* A reason to doubt a run as a whole. */
+typedef struct Doubt {
+    const char *rule;
+    const char *trouble;
+    const char *predicate; /* follows the run's name */
+    const char *advice;
+} Doubt;
 
-static const char *word_run(const Run *run)
+enum { DOUBT_RECIPE, DOUBT_FAILED, DOUBT_KEYS, DOUBT_BASELINE, DOUBT_ATTEMPTS, DOUBT_COUNT };
+
+static const Doubt DOUBTS[DOUBT_COUNT] = {
+    [DOUBT_RECIPE] = {"recipe-mismatch", "used a recipe that is not approved",
+                      "fails the gate. Its recipe is not the one approved for this version",
+                      "Restore the recipe, raise benchmark_version, or accept the commit."},
+    [DOUBT_FAILED] = {"benchmark-failed", "failed to run", "failed, and measured nothing",
+                      "See the log of the job that wrote it."},
+    [DOUBT_KEYS] = {"cohort-incomplete", "lack cohort keys",
+                    "fails the gate. It lacks some of the six cohort keys",
+                    "See the log of the job that wrote it."},
+    [DOUBT_BASELINE] = {"no-baseline", "have no baseline",
+                        "has no baseline, so the gate cannot catch a regression",
+                        "Mark a sound run as baseline_eligible, or accept its commit."},
+    [DOUBT_ATTEMPTS] = {"failed-attempts", "had failed attempts", NULL,
+                        "See the benchmark's own output."},
+};
+
+/* A run that is not the main branch's newest is known by what it was, and leaves with its period. */
+static PrEntity entity_of(const Run *run)
 {
-    static const char *const KINDS[] = {
-        [LANE_MAIN] = "run", [LANE_PULL_REQUEST] = "pull-request run", [LANE_LOCAL] = "local run"};
-    if (run->commit == NULL) {
-        return pr_intern_format("The newest %s", KINDS[run->lane]);
+    if (run->is_newest) {
+        return NO_ENTITY;
     }
-    return pr_intern_format("The %s at %s", KINDS[run->lane], short_commit(run->commit));
+    return run->commit != NULL ? (PrEntity){"commit", short_commit(run->commit)}
+                               : (PrEntity){"lane", word_lane(run)};
 }
 
-static void append_breach(PrBuffer *text, const Measure *measure)
+static PrFact fact_of_run(const Analysis *analysis, const Group *group, const Run *run,
+                          const char *metric)
 {
-    const char *value = pr_figure(measure->value, measure->unit);
-    if (measure->breach == BREACH_LIMIT) {
-        pr_append_format(text, "%s is %s, above its limit of %s", measure->label, value,
-                         pr_figure(measure->limit, measure->unit));
-        return;
-    }
-    pr_append_format(text, "%s is %s, %s %s its baseline (%s allowed)", measure->label, value,
-                     word_share(relative_change(measure->baseline, measure->value)),
-                     measure->value > measure->baseline ? "above" : "below",
-                     word_share(measure->tolerance.share));
-}
-
-/* The run's breaches from `least` up, as text; NULL if there are none. */
-static const char *word_breaches(const Analysis *analysis, const Run *run, Breach least)
-{
-    const Measure *measures = run_measures(&analysis->history, run);
-    PrBuffer text = {0};
-    for (size_t i = 0; i < run->measure_count; i++) {
-        if (measures[i].breach >= least) {
-            pr_append(&text, pr_text_of(text.size > 0 ? "; " : ""));
-            append_breach(&text, &measures[i]);
-        }
-    }
-    return keep_buffer(&text);
-}
-
-static double weight_of(const Analysis *analysis, const Run *run)
-{
-    const Measure *measures = run_measures(&analysis->history, run);
-    double largest = 0;
-    for (size_t i = 0; i < run->measure_count; i++) {
-        if (measures[i].breach != BREACH_NONE) {
-            largest = fmax(largest, fabs(relative_change(measures[i].baseline, measures[i].value)));
-        }
-    }
-    return largest / (1 + largest);
-}
-
-/* The message is what follows the run's name, and NULL if all is well. */
-static PrFinding explain(const Analysis *analysis, const Run *run)
-{
-    const char *breaches = word_breaches(analysis, run, BREACH_BASELINE);
-    const char *ungated = word_breaches(analysis, run, BREACH_UNGATED);
-    switch (run->status) {
-    case STATUS_FAIL:
-    case STATUS_REGRESSION:
-        return (PrFinding){.message = pr_intern_format("fails the gate: %s", breaches),
-                           .advice =
-                               "Run it again to rule out a disturbance. If the shift is intended, "
-                               "set accept to the commit or date at which it began."};
-    case STATUS_RECIPE_MISMATCH:
-        return (PrFinding){
-            .message =
-                "fails the gate: its recipe is not the one approved for this benchmark version",
-            .advice = "Restore the recipe, raise benchmark_version, or accept the commit."};
-    case STATUS_INFRA_ERROR:
-        return (PrFinding){.message = run->is_broken
-                                          ? "fails the gate: the benchmark itself failed"
-                                          : "fails the gate: it lacks some of the six cohort keys",
-                           .advice = "See the log of the job that wrote it."};
-    case STATUS_CALIBRATION_NEEDED:
-        return (PrFinding){.message = "has no baseline, so the gate cannot catch a regression",
-                           .advice =
-                               "Mark a sound run as baseline_eligible, or accept its commit."};
-    case STATUS_PASS:
-        return (PrFinding){
-            .message = ungated == NULL
-                           ? NULL
-                           : pr_intern_format("passes, but only because a metric is not gated: %s",
-                                              ungated)};
-    default:
-        return (PrFinding){0};
-    }
-}
-
-static void add_finding(const Analysis *analysis, size_t index, PrSeverity severity)
-{
-    const Run *run = &analysis->history.runs[index];
-    const Group *group = &analysis->groups.items[analysis->groups.of_run[index]];
-    PrFinding finding = explain(analysis, run);
-    finding.severity = status_fails(run->status) ? severity : PR_INFO;
-    if (finding.message == NULL && run->failures > 0) {
-        finding.severity = PR_WARNING;
-        finding.message = pr_intern_format(
-            "had %s failed %s%s, so its figures may mislead", pr_figure(run->failures, NULL),
-            run->tool == TOOL_SERVING ? "request" : "attempt", run->failures > 1 ? "s" : "");
-        finding.advice = "See the benchmark's own output.";
-    }
-    if (finding.message == NULL) {
-        return;
-    }
-    finding.subject = group_phrase(group);
-    finding.id = pr_intern_format("gate/%s/%s", group_title(group),
-                                  run->lane == LANE_MAIN ? "main" : "branch");
-    finding.message =
-        pr_intern_format("%s of %s %s", word_run(run), finding.subject, finding.message);
-    finding.chart = status_fails(run->status) ? "failures" : "series";
-    finding.url = run_url(analysis, run);
-    finding.weight = weight_of(analysis, run);
-    pr_finding(analysis->source, &finding);
+    return (PrFact){
+        .says.subject = group_phrase(group),
+        .says.chart = status_fails(run->status) ? "failures" : "series",
+        .says.url = run_url(analysis, run),
+        .about = facts_about(analysis, group, metric, entity_of(run)),
+        .start = run->time != PR_NULL_INT ? run->time : 0,
+        .end = run->time != PR_NULL_INT ? run->time : 0,
+        .has_ended = !run->is_newest,
+    };
 }
 
 /* A newer pull request that passes must not hide that the main branch fails. */
+static PrSeverity severity_of_failure(const Run *run)
+{
+    return run->is_on_trial ? PR_CRITICAL : PR_WARNING;
+}
+
+PrSeverity gate_severity(const Run *run, const Measure *measure)
+{
+    bool fails = status_fails(run->status) && !run->is_broken && measure->breach >= BREACH_BASELINE;
+    return fails ? severity_of_failure(run) : PR_INFO;
+}
+
+static const char *word_breach(const Analysis *analysis, const Measure *measure)
+{
+    const char *value = pr_figure(measure->value, measure->unit);
+    if (measure->breach == BREACH_LIMIT) {
+        return pr_keep_format(analysis->source, "Its %s is %s, above the limit of %s.",
+                              measure->label, value, pr_figure(measure->limit, measure->unit));
+    }
+    return pr_keep_format(analysis->source, "Its %s is %s, %s %s its baseline, and %s is allowed.",
+                          measure->label, value,
+                          word_share(relative_change(measure->baseline, measure->value)),
+                          measure->value > measure->baseline ? "above" : "below",
+                          word_share(measure->tolerance.share));
+}
+
+PrFinding gate_finding(const Analysis *analysis, const Group *group, const Run *run,
+                       const Measure *measure)
+{
+    PrFinding says = fact_of_run(analysis, group, run, NULL).says;
+    says.id = RULE_REGRESSION;
+    says.severity = gate_severity(run, measure);
+    says.message = pr_keep_format(analysis->source, "%s fails the gate. %s", word_run(group, run),
+                                  word_breach(analysis, measure));
+    says.advice = "Run it again to rule out a disturbance. If the shift is intended, set accept to "
+                  "the commit or date at which it began.";
+    return says;
+}
+
+static void judge_measure(const Analysis *analysis, const Group *group, const Run *run,
+                          const Measure *measure)
+{
+    PrFact fact = fact_of_run(analysis, group, run, measure->label);
+    bool is_in_series = run->is_newest && measure->is_on_line;
+    if (gate_severity(run, measure) != PR_INFO && !is_in_series) {
+        fact.says = gate_finding(analysis, group, run, measure);
+        fact.trouble = "got worse";
+    } else if (measure->breach == BREACH_UNGATED && run->status == STATUS_PASS) {
+        fact.says.id = "not-gated";
+        fact.says.message =
+            pr_keep_format(analysis->source, "%s passes only because a metric is not gated. %s",
+                           word_run(group, run), word_breach(analysis, measure));
+        fact.has_ended = true;
+    } else {
+        if (!is_in_series && !isnan(measure->tolerance.share)) {
+            pr_examined(analysis->source, RULE_REGRESSION, fact.about);
+        }
+        return;
+    }
+    facts_set_figures(analysis, &fact, measure, gate_reference(measure), measure->value);
+    pr_report(analysis->source, &fact);
+}
+
+/* DOUBT_COUNT if there is none. */
+static size_t doubt_of(const Run *run)
+{
+    if (run->status == STATUS_RECIPE_MISMATCH) {
+        return DOUBT_RECIPE;
+    }
+    if (run->is_broken && (run->status == STATUS_INFRA_ERROR || !(run->failures > 0))) {
+        return DOUBT_FAILED;
+    }
+    if (run->status == STATUS_INFRA_ERROR) {
+        return DOUBT_KEYS;
+    }
+    if (run->status == STATUS_CALIBRATION_NEEDED && run->is_on_trial) {
+        return DOUBT_BASELINE;
+    }
+    return run->failures > 0 ? DOUBT_ATTEMPTS : DOUBT_COUNT;
+}
+
+static void judge_run(const Analysis *analysis, const Group *group, const Run *run)
+{
+    PrFact fact = fact_of_run(analysis, group, run, NULL);
+    size_t doubt = doubt_of(run);
+    for (size_t i = 0; run->is_newest && i < DOUBT_COUNT; i++) {
+        if (i != doubt) {
+            pr_examined(analysis->source, DOUBTS[i].rule, fact.about);
+        }
+    }
+    if (doubt == DOUBT_COUNT) {
+        return;
+    }
+    const char *predicate = DOUBTS[doubt].predicate;
+    if (doubt == DOUBT_ATTEMPTS) {
+        const char *noun = run->tool == TOOL_SERVING ? "failed request" : "failed attempt";
+        predicate = pr_keep_format(analysis->source, "had %s, so its figures may mislead",
+                                   pr_counted((int64_t)run->failures, noun));
+    }
+    fact.says.id = DOUBTS[doubt].rule;
+    fact.says.severity = status_fails(run->status) && doubt < DOUBT_BASELINE
+                             ? severity_of_failure(run)
+                             : PR_WARNING;
+    fact.says.message = pr_keep_format(analysis->source, "%s %s.", word_run(group, run), predicate);
+    fact.says.advice = DOUBTS[doubt].advice;
+    fact.trouble = DOUBTS[doubt].trouble;
+    pr_report(analysis->source, &fact);
+}
+
+static bool was_compared(const History *history, const Run *run)
+{
+    const Measure *measures = run_measures(history, run);
+    bool has_reference = run->status == STATUS_ACCEPTED || status_fails(run->status);
+    for (size_t i = 0; i < run->measure_count; i++) {
+        has_reference |= !isnan(measures[i].baseline) || !isnan(measures[i].limit);
+    }
+    return has_reference;
+}
+
+/* Whoever names a commit expects a verdict on it. */
+static void check_commit_was_compared(const Analysis *analysis)
+{
+    const History *history = &analysis->history;
+    for (size_t i = 0; i < history->run_count; i++) {
+        if (history->runs[i].is_on_trial && was_compared(history, &history->runs[i])) {
+            pr_examined(analysis->source, "gate", NULL);
+            return;
+        }
+    }
+    pr_could_not_examine(analysis->source, "gate", NULL,
+                         pr_keep_format(analysis->source,
+                                        "No result of commit %s has a baseline, so the gate checked "
+                                        "nothing. To start one, accept the commit.",
+                                        analysis->options.commit));
+}
+
 void findings_of_gate(const Analysis *analysis)
 {
     const History *history = &analysis->history;
-    bool *has_main = pr_allocate(history->lineage_count, sizeof *has_main);
-    for (size_t i = history->run_count; i-- > 0;) {
+    for (size_t i = 0; i < history->run_count; i++) {
         const Run *run = &history->runs[i];
-        bool is_newest_main = run->is_reported && run->lane == LANE_MAIN && !has_main[run->lineage];
-        has_main[run->lineage] |= is_newest_main;
-        if (run->is_on_trial) {
-            add_finding(analysis, i, PR_CRITICAL);
-        } else if (is_newest_main && status_fails(run->status)) {
-            add_finding(analysis, i, PR_WARNING);
+        const Group *group = &analysis->groups.items[analysis->groups.of_run[i]];
+        if (!run->is_reported || !(run->is_on_trial || run->is_newest)) {
+            continue;
+        }
+        judge_run(analysis, group, run);
+        for (size_t j = 0; j < run->measure_count; j++) {
+            judge_measure(analysis, group, run, &run_measures(history, run)[j]);
         }
     }
-    free(has_main);
+    if (analysis->options.commit != NULL && analysis->options.gate != GATE_NONE) {
+        check_commit_was_compared(analysis);
+    }
 }

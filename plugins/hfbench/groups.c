@@ -61,7 +61,7 @@ static const char *describe_cohort(const Namesakes *namesakes, const Cohort *coh
     if (cohort_key_count(cohort) == 0) {
         pr_append(&text, pr_text_of("no cohort"));
     }
-    return keep_buffer(&text);
+    return keep_text(pr_buffer_intern(&text));
 }
 
 /* Shortened keys can be alike, and a title is how a finding names its chart. */
@@ -76,7 +76,7 @@ static void make_distinct(Groups *groups)
             PrBuffer text = {0};
             pr_append(&text, pr_text_of(group->variant));
             pr_append_format(&text, "%s#%zu", text.size > 0 ? " " : "", use);
-            group->variant = keep_buffer(&text);
+            group->variant = pr_buffer_intern(&text);
         }
     }
     free(uses);
@@ -107,13 +107,38 @@ static void name_groups(Groups *groups)
     make_distinct(groups);
 }
 
-Groups groups_find(const Options *options, const History *history)
+static void count_turn(Group *group, Run *run)
+{
+    const Run *previous = group->last_on_main;
+    bool is_main = run->lane == LANE_MAIN && run->is_past;
+    run->turn = (previous != NULL ? previous->turn : 0) + (is_main && !run->is_broken);
+    run->acceptances = (previous != NULL ? previous->acceptances : 0) + run->is_accepted;
+    group->last_on_main = is_main ? run : previous;
+}
+
+static void retire_groups(Groups *groups)
+{
+    groups->last_time = PR_NULL_INT;
+    for (size_t i = 0; i < groups->count; i++) {
+        const Run *last = groups->items[i].last_on_main;
+        if (last != NULL && last->time > groups->last_time) {
+            groups->last_time = last->time;
+        }
+    }
+    for (size_t i = 0; i < groups->count; i++) {
+        const Run *last = groups->items[i].last_on_main;
+        groups->items[i].is_retired =
+            last != NULL && (!last->is_newest || is_long_ago(last, groups->last_time));
+    }
+}
+
+Groups groups_find(const Options *options, History *history)
 {
     Groups groups = {.of_run = pr_allocate(history->run_count, sizeof(size_t))};
     PrDict *dict = pr_dict_create();
     size_t capacity = 0;
     for (size_t i = 0; i < history->run_count; i++) {
-        const Run *run = &history->runs[i];
+        Run *run = &history->runs[i];
         groups.of_run[i] = number_group(options, dict, run);
         groups.count = pr_dict_count(dict);
         groups.items = pr_array_reserve(groups.items, &capacity, groups.count, sizeof(Group));
@@ -121,9 +146,11 @@ Groups groups_find(const Options *options, const History *history)
         if (group->newest == NULL || run->is_charted || !group->newest->is_charted) {
             group->newest = run;
         }
+        count_turn(group, run);
     }
     pr_dict_destroy(dict);
     name_groups(&groups);
+    retire_groups(&groups);
     return groups;
 }
 
@@ -154,7 +181,7 @@ const char *group_title(const Group *group)
             pr_append_format(&text, "%s%s", i > 0 ? " | " : "", parts[i]);
         }
     }
-    return keep_buffer(&text);
+    return pr_buffer_intern(&text);
 }
 
 const char *group_phrase(const Group *group)
@@ -167,5 +194,5 @@ const char *group_phrase(const Group *group)
     if (group->variant != NULL) {
         pr_append_format(&text, " (%s)", group->variant);
     }
-    return keep_buffer(&text);
+    return pr_buffer_intern(&text);
 }

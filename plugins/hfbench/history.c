@@ -87,6 +87,26 @@ void history_number_lineages(History *history)
     pr_dict_destroy(lineages);
 }
 
+void history_count_frames(History *history)
+{
+    const char *throughput = keep_text("throughput");
+    PrDict *models = pr_dict_create();
+    for (size_t i = 0; i < history->run_count; i++) {
+        if (history->runs[i].makes_video) {
+            pr_dict_add(models, pr_text_of(history->runs[i].model));
+        }
+    }
+    for (size_t i = 0; i < history->run_count; i++) {
+        const Run *run = &history->runs[i];
+        bool counts_frames = pr_dict_find(models, pr_text_of(run->model)) != PR_NOT_FOUND;
+        for (size_t j = 0; counts_frames && j < run->measure_count; j++) {
+            Measure *measure = &run_measures(history, run)[j];
+            measure->unit = measure->metric == throughput ? keep_text("frames/s") : measure->unit;
+        }
+    }
+    pr_dict_destroy(models);
+}
+
 void history_release(History *history)
 {
     free(history->runs);
@@ -104,6 +124,13 @@ bool run_is_on_main(const Run *run)
     return run->lane == LANE_MAIN && !run->is_broken;
 }
 
+bool is_long_ago(const Run *run, PrTime time)
+{
+    enum { REMEMBERED_DAYS = 30 };
+    return run->time != PR_NULL_INT && time != PR_NULL_INT &&
+           run->time < time - REMEMBERED_DAYS * PR_DAY;
+}
+
 size_t cohort_key_count(const Cohort *cohort)
 {
     size_t count = 0;
@@ -116,14 +143,6 @@ size_t cohort_key_count(const Cohort *cohort)
 const char *keep_text(const char *text)
 {
     return text != NULL && text[0] != '\0' ? pr_intern(pr_text_of(text)) : NULL;
-}
-
-const char *keep_buffer(PrBuffer *buffer)
-{
-    const char *text = keep_text(buffer->data);
-    free(buffer->data);
-    *buffer = (PrBuffer){0};
-    return text;
 }
 
 size_t number_texts(PrDict *dict, const char *const *texts, size_t count)

@@ -35,6 +35,8 @@ typedef struct Measure {
     /* Set by the gate. */
     double baseline;
     Breach breach;
+
+    bool is_on_line; /* of a series, once those are found */
 } Measure;
 
 typedef enum Tool {
@@ -43,6 +45,7 @@ typedef enum Tool {
     TOOL_PYTEST,
     TOOL_HYPERFINE,
     TOOL_SERVING,
+    TOOL_OFFLINE,
     TOOL_ACTION
 } Tool;
 
@@ -71,7 +74,8 @@ typedef enum Status {
     STATUS_FAIL, /* this and those after it fail the gate */
     STATUS_REGRESSION,
     STATUS_RECIPE_MISMATCH,
-    STATUS_INFRA_ERROR
+    STATUS_INFRA_ERROR,
+    STATUS_INCOMPLETE
 } Status;
 
 typedef struct Run {
@@ -88,12 +92,17 @@ typedef struct Run {
     const char *build_url;
     const char *repository_url;
     const char *recorded_status;
+    const char *fields; /* see "fields.h" */
+    const char *host;
+    double mean_input; /* tokens a request, where only measured lengths tell the load; else 0 */
+    double mean_output;
     Cohort cohort;
     int64_t samples; /* how many timings are behind the values; 0 if unknown */
     double failures; /* how many attempts behind the values failed, where the tool says */
     size_t first_measure;
     size_t measure_count;
     bool is_schema_2;
+    bool makes_video; /* so its throughput counts frames */
     bool has_failed;  /* its writer's gate, or the benchmark itself */
     bool is_broken;   /* the benchmark itself failed, so the values say nothing of speed */
     bool is_eligible; /* may join a baseline */
@@ -103,11 +112,15 @@ typedef struct Run {
     bool is_listed;     /* within `days` */
     bool is_charted;    /* and within the report's period, or the one before */
     bool is_reported;   /* and within the report's period */
+    bool is_past;       /* not after the report's period, however old */
+    bool is_newest;     /* of its lineage's past runs on the main branch */
     bool is_accepted;   /* the first at a level that the config accepts */
     bool is_reinstated; /* recorded as failed, but sound by the accepted level */
     bool is_on_trial;   /* its status is what the gate reports now */
     Status status;
     size_t baseline_runs;
+    size_t turn;        /* how many runs its group has had on the main line, itself included */
+    size_t acceptances; /* how many of those were accepted */
     size_t lineage; /* shared by runs that succeed one another, whatever their recipe or software */
 } Run;
 
@@ -131,17 +144,19 @@ void history_take(History *history, History *part);
 /* By time, with unknown times first, then in the order read. */
 void history_sort(History *history);
 void history_number_lineages(History *history);
+/* Gives "throughput" its unit in the records of each model that shows itself to make video. */
+void history_count_frames(History *history);
 void history_release(History *history);
 
 Measure *run_measures(const History *history, const Run *run);
 /* Whether a run tells how fast the main branch is. Failing a gate does not end that. */
 bool run_is_on_main(const Run *run);
+/* Whether `run` lies so long before `time` that nothing more is expected of its kind. */
+bool is_long_ago(const Run *run, PrTime time);
 size_t cohort_key_count(const Cohort *cohort);
 
 /* Interned; NULL for NULL or "". */
 const char *keep_text(const char *text);
-/* Frees the buffer and returns its content as keep_text does. */
-const char *keep_buffer(PrBuffer *buffer);
 /* The number that `dict` gives to a tuple of interned texts. */
 size_t number_texts(PrDict *dict, const char *const *texts, size_t count);
 /* The first characters of a commit, or "unknown". */

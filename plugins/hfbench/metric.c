@@ -1,106 +1,24 @@
 #include "hfbench/metric.h"
 
-/* Longer endings come before those they end in. */
-static const struct {
-    const char *ending;
-    const char *unit;
-} UNIT_ENDINGS[] = {
-    {"bytes_per_second", "B/s"},
-    {"tokens_per_second", "tokens/s"},
-    {"tokens_per_sec", "tokens/s"},
-    {"tokens_per_s", "tokens/s"},
-    {"items_per_second", "items/s"},
-    {"_per_second", "/s"},
-    {"_per_sec", "/s"},
-    {"_per_s", "/s"},
-    {"_tokens_s", "tokens/s"},
-    {"_tok_s", "tokens/s"},
-    {"_mb_s", "MB/s"},
-    {"_gb_s", "GB/s"},
-    {"_fps", "frames/s"},
-    {"_seconds", "s"},
-    {"_sec", "s"},
-    {"_s", "s"},
-    {"_ms", "ms"},
-    {"_us", "us"},
-    {"_ns", "ns"},
-    {"_bytes", "B"},
-    {"_kb", "kB"},
-    {"_mb", "MB"},
-    {"_gb", "GB"},
-    {"_kib", "KiB"},
-    {"_mib", "MiB"},
-    {"_gib", "GiB"},
-    {"_percent", "%"},
-    {"_pct", "%"},
-    {"_watts", "W"},
-    {"_joules", "J"},
-};
+static const char HIGHER_WORDS[] = "throughput goodput bandwidth fps qps rps tps ops flops gflops "
+                                   "tflops mfu ssim psnr recall f1 speedup accuracy precision score";
 
-static const struct {
-    const char *unit;
-    double seconds;
-} DURATIONS[] = {
-    {"ps", 1e-12},
-    {"ns", 1e-9},
-    {"nsec", 1e-9},
-    {"nanoseconds", 1e-9},
-    {"us", 1e-6},
-    {"\u00B5s", 1e-6},
-    {"\u03BCs", 1e-6},
-    {"usec", 1e-6},
-    {"microseconds", 1e-6},
-    {"milliseconds", 1e-3},
-    {"ms", 1e-3},
-    {"msec", 1e-3},
-    {"s", 1},
-    {"sec", 1},
-    {"secs", 1},
-    {"second", 1},
-    {"seconds", 1},
-    {"min", 60},
-    {"minute", 60},
-    {"minutes", 60},
-};
-
-static const char *const HIGHER_WORDS[] = {
-    "throughput", "goodput", "bandwidth", "fps",      "qps",       "rps",   "tps",
-    "ops",        "flops",   "gflops",    "tflops",   "mfu",       "ssim",  "psnr",
-    "recall",     "f1",      "speedup",   "accuracy", "precision", "score", NULL,
-};
-
-static const char *const LOWER_WORDS[] = {
-    "latency", "time",   "duration", "ttft",   "tpot",       "itl",         "memory", "mem",
-    "rss",     "vram",   "loss",     "error",  "errors",     "failures",    "cost",   "energy",
-    "power",   "misses", "cycles",   "allocs", "perplexity", "allocations", NULL,
-};
-
-static bool is_word(PrText text, const char *word)
-{
-    return pr_text_equal_any_case(text, pr_text_of(word));
-}
+static const char LOWER_WORDS[] = "latency time duration ttft tpot itl memory mem rss vram loss "
+                                  "error errors failures cost energy power misses cycles allocs "
+                                  "perplexity allocations";
 
 const char *metric_unit(const char *name)
 {
-    PrText whole = {name, strlen(name)};
-    for (size_t i = 0; i < PR_COUNT(UNIT_ENDINGS); i++) {
-        size_t size = strlen(UNIT_ENDINGS[i].ending);
-        if (whole.size >= size &&
-            is_word(pr_text_after(whole, whole.size - size), UNIT_ENDINGS[i].ending)) {
-            return UNIT_ENDINGS[i].unit;
-        }
-    }
-    return NULL;
+    bool is_frames = pr_text_ends_any_case(pr_text_of(name), pr_text_of("_fps"));
+    return is_frames ? "frames/s" : pr_unit_of_name(name, NULL);
 }
 
-bool name_has_word(const char *name, const char *const *words)
+bool name_has_word(const char *name, const char *words)
 {
     while (*name != '\0') {
         PrText part = {name, strcspn(name, "_-./: ")};
-        for (const char *const *word = words; *word != NULL; word++) {
-            if (is_word(part, *word)) {
-                return true;
-            }
+        if (part.size > 0 && pr_word_is_among(part, words)) {
+            return true;
         }
         name += part.size + (name[part.size] != '\0');
     }
@@ -122,14 +40,12 @@ PrBetter metric_better(const char *name)
     return is_higher ? PR_BETTER_HIGHER : PR_BETTER_LOWER;
 }
 
-static double duration_seconds(PrText unit)
+static double duration_seconds(PrText text)
 {
-    for (size_t i = 0; i < PR_COUNT(DURATIONS); i++) {
-        if (is_word(pr_text_trim(unit), DURATIONS[i].unit)) {
-            return DURATIONS[i].seconds;
-        }
-    }
-    return NAN;
+    const PrUnit *unit = pr_unit(pr_text_trim(text));
+    unit = unit != NULL ? unit : pr_unit_of_word(pr_text_trim(text));
+    bool is_duration = unit != NULL && unit->dimension == PR_DIMENSION_DURATION;
+    return is_duration ? pr_unit_convert(1, unit, pr_unit_base(unit)) : NAN;
 }
 
 double unit_seconds(const char *unit)
@@ -140,7 +56,6 @@ double unit_seconds(const char *unit)
 
 PrBetter unit_better(const char *unit)
 {
-    static const char *const RATES[] = {"fps", "qps", "rps", "tps", "iops", NULL};
     if (unit == NULL) {
         return PR_BETTER_NEITHER;
     }
@@ -149,5 +64,6 @@ PrBetter unit_better(const char *unit)
     }
     const char *slash = strrchr(unit, '/');
     bool is_per_time = slash != NULL && !isnan(duration_seconds(pr_text_of(slash + 1)));
-    return is_per_time || name_has_word(unit, RATES) ? PR_BETTER_HIGHER : PR_BETTER_NEITHER;
+    return is_per_time || name_has_word(unit, "fps qps rps tps iops") ? PR_BETTER_HIGHER
+                                                                      : PR_BETTER_NEITHER;
 }

@@ -13,8 +13,8 @@ double unit_seconds(const char *unit);
 /* Lower for a duration and higher for a rate. Accepts NULL. */
 PrBetter unit_better(const char *unit);
 
-/* Whether one of the words in `name`, which underscores and the like keep apart, is in `words`, a
- * list ended by NULL. Case is ignored. */
-bool name_has_word(const char *name, const char *const *words);
+/* Whether one of the words in `name`, which underscores and the like keep apart, is among `words`,
+ * which stand between blanks. Case is ignored. */
+bool name_has_word(const char *name, const char *words);
 
 #endif

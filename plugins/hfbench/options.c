@@ -48,8 +48,11 @@ const PrOption HFBENCH_OPTIONS[] = {
      .help = "Metrics that should be low, as patterns."},
     {.name = "units", .type = PR_OPTION_LIST, .help = "Units of metrics, as throughput: tokens/s."},
     {.name = "min_change",
-     .help = "The smallest lasting change that is reported.",
+     .help = "The smallest step that is reported.",
      .fallback = "2%"},
+    {.name = "min_creep",
+     .help = "The smallest change, made little by little, that is reported.",
+     .fallback = "5%"},
     {.name = "repository_url",
      .help = "The code's web address, so that findings link to the commits in question."},
     {.name = "gate",
@@ -60,9 +63,12 @@ const PrOption HFBENCH_OPTIONS[] = {
      .help = "How much worse than its baseline a schema 1 record may be.",
      .fallback = "5%",
      .environment = "PERF_MAX_REGRESSION"},
+    {.name = "max_jump",
+     .help = "How much worse than its baseline a result of another tool may be, or more if noisy.",
+     .fallback = "25%"},
     {.name = "thresholds",
      .type = PR_OPTION_LIST,
-     .help = "The gate's own limits for metrics of any tool, as latency: 10%."},
+     .help = "The gate's own limits for metrics of any tool, as latency: 10% or latency: 4 sd."},
     {.name = "commit", .help = "Gate the runs of this commit, in place of the newest."},
     {.name = "accept",
      .type = PR_OPTION_LINES,
@@ -110,11 +116,26 @@ static bool read_rules(const PrSource *source, const char *option, MetricRules *
     return true;
 }
 
+/* A share, or a number of standard deviations as "4 sd". */
+static bool read_threshold(MetricRule *rule, PrError *error)
+{
+    PrText text = pr_text_of(rule->text);
+    if (!pr_text_ends(text, "sd")) {
+        return read_share("thresholds", rule->text, &rule->share, error);
+    }
+    text.size -= strlen("sd");
+    rule->share = NAN;
+    return (pr_parse_number(pr_text_trim(text), &rule->noises) && rule->noises > 0 &&
+            isfinite(rule->noises)) ||
+           pr_fail(error, "thresholds: \"%s\" is no number of standard deviations; write it as 4 sd",
+                   rule->text);
+}
+
 static bool read_thresholds(const PrSource *source, MetricRules *rules, PrError *error)
 {
     bool ok = read_rules(source, "thresholds", rules, error);
     for (size_t i = 0; ok && i < rules->count; i++) {
-        ok = read_share("thresholds", rules->items[i].text, &rules->items[i].share, error);
+        ok = read_threshold(&rules->items[i], error);
     }
     return ok;
 }
@@ -181,7 +202,7 @@ static bool read_repository(const PrSource *source, Options *options, PrError *e
     PrBuffer url = {0};
     pr_append_format(&url, "%s://%.*s/%.*s", is_plain ? "http" : "https", (int)server.size,
                      server.data, (int)rest.size, rest.data);
-    options->repository_url = keep_buffer(&url);
+    options->repository_url = pr_buffer_intern(&url);
     return true;
 }
 
@@ -220,6 +241,8 @@ bool options_read(const PrSource *source, Options *options, PrError *error)
                       error) &&
            read_share("max_regression", pr_option_text(source, "max_regression"),
                       &options->max_regression, error) &&
+           read_share("min_creep", pr_option_text(source, "min_creep"), &options->min_creep, error) &&
+           read_share("max_jump", pr_option_text(source, "max_jump"), &options->max_jump, error) &&
            read_rules(source, "units", &options->units, error) &&
            read_thresholds(source, &options->thresholds, error) &&
            read_acceptances(source, options, error) && read_repository(source, options, error);
@@ -285,14 +308,14 @@ void options_apply(const Options *options, History *history)
     }
 }
 
-double options_threshold(const Options *options, const Run *run, const Measure *measure)
+const MetricRule *options_threshold(const Options *options, const Run *run, const Measure *measure)
 {
     /* "*" is not meant to gate a standard deviation. */
     const MetricRule *rule = last_rule(options->thresholds, run, measure);
     if (rule == NULL || (measure->is_minor && strcmp(rule->pattern, measure->metric) != 0)) {
-        return NAN;
+        return NULL;
     }
-    return rule->share;
+    return rule;
 }
 
 bool commit_matches(const char *commit, const char *wanted)

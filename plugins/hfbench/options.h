@@ -18,7 +18,8 @@ typedef struct Acceptance {
 typedef struct MetricRule {
     const char *pattern;
     const char *text;
-    double share; /* of a threshold */
+    double share;  /* of a threshold; NaN if it is in `noises` */
+    double noises; /* standard deviations of the series */
 } MetricRule;
 
 typedef struct MetricRules {
@@ -36,7 +37,9 @@ typedef struct Options {
     bool groups_by_cohort;
     GatePolicy gate;
     double max_regression;
+    double max_jump;
     double min_change;
+    double min_creep;
     size_t max_charts;
     const char *commit;
     const char *repository_url;
@@ -57,8 +60,8 @@ void options_release(Options *options);
 
 /* Gives the measures the units, directions and importance that the options ask for. */
 void options_apply(const Options *options, History *history);
-/* The share that `thresholds` allows the measure, or NaN. */
-double options_threshold(const Options *options, const Run *run, const Measure *measure);
+/* What `thresholds` allows the measure, or NULL. */
+const MetricRule *options_threshold(const Options *options, const Run *run, const Measure *measure);
 
 /* Whether `commit`, which may be NULL, and `wanted` are the same but for length. */
 bool commit_matches(const char *commit, const char *wanted);

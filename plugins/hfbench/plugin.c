@@ -1,9 +1,12 @@
 /* Benchmark history, from a Hugging Face dataset or from result files. */
 #include "hfbench/accept.h"
+#include "hfbench/facts.h"
 #include "hfbench/findings.h"
 #include "hfbench/formats/format.h"
+#include "hfbench/gaps.h"
 #include "hfbench/gate.h"
 #include "hfbench/inputs.h"
+#include "hfbench/loads.h"
 #include "hfbench/span.h"
 #include "hfbench/tables.h"
 
@@ -17,7 +20,9 @@ static void report(const Analysis *analysis)
     tables_write_runs(analysis);
     tables_write_series(analysis);
     findings_of_gate(analysis);
-    findings_of_changes(analysis);
+    findings_of_series(analysis);
+    findings_of_gaps(analysis);
+    facts_relate_hosts(analysis);
     if (analysis->series.charts_left_out > 0) {
         pr_note(analysis->source, PR_INFO, NULL, 0,
                 "series without a chart: %zu; max_charts allows %zu",
@@ -30,6 +35,8 @@ static bool analyse(Analysis *analysis, PrError *error)
     const Options *options = &analysis->options;
     History *history = &analysis->history;
     history_sort(history);
+    loads_name(history);
+    history_count_frames(history);
     history_number_lineages(history);
     options_apply(options, history);
     size_t listed = span_mark(analysis);
@@ -44,6 +51,7 @@ static bool analyse(Analysis *analysis, PrError *error)
     gate_judge(options, history);
     analysis->groups = groups_find(options, history);
     analysis->series = series_find(options, history, &analysis->groups);
+    gaps_find(analysis);
     report(analysis);
     return true;
 }
@@ -54,6 +62,7 @@ static bool read_source(const PrHost *host, PrSource *source, PrError *error)
     Analysis analysis = {.source = source};
     bool ok = options_read(source, &analysis.options, error) &&
               inputs_load(source, &analysis.history, error) && analyse(&analysis, error);
+    free(analysis.gaps);
     series_release(&analysis.series);
     groups_release(&analysis.groups);
     history_release(&analysis.history);

@@ -66,7 +66,7 @@ static const char *failing_metrics(const Analysis *analysis, const Run *run)
             pr_append_format(&text, "%s%s", text.size > 0 ? ", " : "", measures[i].metric);
         }
     }
-    return keep_buffer(&text);
+    return keep_text(pr_buffer_intern(&text));
 }
 
 static void write_run(Rows *rows, const Run *run)

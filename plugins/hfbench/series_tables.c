@@ -1,4 +1,5 @@
 /* The tables about series: their overview, changes and points. */
+#include "hfbench/changes.h"
 #include "hfbench/tables.h"
 #include "hfbench/wording.h"
 
@@ -37,30 +38,28 @@ static Line line_of(const Series *series)
     return line;
 }
 
-/* A long line is cut into stretches, and each gives its median. A sparkline fills its height with
- * any difference, so those too small to matter are rounded away. */
+/* A sparkline fills its height with any difference, so those too small to matter are rounded
+ * away. */
 static const char *trend_of(Line line)
 {
-    size_t count = line.count < TREND_POINTS ? line.count : TREND_POINTS;
+    double points[TREND_POINTS];
+    size_t count =
+        pr_sparkline_points(line.values, line.count, PR_SPARK_MEDIAN, points, TREND_POINTS);
     double middle = pr_quantile(line.values, line.count, 0.5);
     double grain = fabs(middle) * TREND_GRAIN;
-    PrBuffer text = {0};
-    for (size_t i = 0; count > 1 && i < count; i++) {
-        size_t start = i * line.count / count;
-        size_t end = (i + 1) * line.count / count;
-        double value = pr_quantile(line.values + start, end - start, 0.5);
-        value = grain > 0 ? middle + round((value - middle) / grain) * grain : value;
-        pr_append_format(&text, "%s%.6g", i > 0 ? " " : "", value);
+    for (size_t i = 0; grain > 0 && i < count; i++) {
+        points[i] = middle + round((points[i] - middle) / grain) * grain;
     }
-    return keep_buffer(&text);
+    return count > 1 ? pr_sparkline_cell(points, count) : NULL;
 }
 
-/* What the reported changes add up to; without any, the latest run against those before it. */
+/* What the reported and the open changes add up to; without any, the latest run against those before it. */
 static Movement movement_of(const Analysis *analysis, const Series *series, Line line)
 {
     const Measure *latest = series->latest->measure;
     size_t first = 0;
-    while (first < series->change_count && !series->changes[first].first_after->run->is_reported) {
+    while (first < series->change_count && !series->changes[first].first_after->run->is_reported &&
+           !change_is_open(&series->changes[first])) {
         first++;
     }
     double before = NAN;
@@ -128,6 +127,9 @@ static void write_changes(const Analysis *analysis, PrTable *table, const Series
     for (size_t i = 0; i < series->change_count; i++) {
         const Change *change = &series->changes[i];
         const Point *point = change->first_after;
+        if (!point->run->is_charted) {
+            continue;
+        }
         const PrValue row[] = {
             pr_int(point->run->time),
             pr_text(series->group->model),
@@ -144,6 +146,7 @@ static void write_changes(const Analysis *analysis, PrTable *table, const Series
             pr_int(change->is_accepted),
             pr_int(change->is_undone),
             pr_text(change_url(analysis, change)),
+            pr_text(change->kind == PR_SHIFT_STEP ? "step" : "creep"),
         };
         pr_add_row(table, row);
     }
@@ -185,6 +188,10 @@ static void write_points(const Analysis *analysis, PrTable *table, const Series 
         if (!point->run->is_charted) {
             continue;
         }
+        while (marked < series->change_count && series->changes[marked].first_after < point &&
+               i >= first) {
+            marked++;
+        }
         bool is_marked =
             marked < series->change_count && series->changes[marked].first_after == point;
         const PrValue row[] = {
@@ -201,7 +208,6 @@ static void write_points(const Analysis *analysis, PrTable *table, const Series 
             pr_text(short_commit(point->run->commit)),
         };
         pr_add_row(table, row);
-        marked += is_marked;
     }
 }
 
@@ -218,7 +224,9 @@ void tables_write_series(const Analysis *analysis)
         }
         PrTable *table = pr_table_open(analysis->source, TABLES[i].name, NULL, 0);
         for (size_t j = 0; j < analysis->series.count; j++) {
-            TABLES[i].write(analysis, table, &analysis->series.items[j]);
+            if (analysis->series.items[j].is_reported) {
+                TABLES[i].write(analysis, table, &analysis->series.items[j]);
+            }
         }
     }
 }

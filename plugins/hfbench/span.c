@@ -13,6 +13,17 @@ static double days_for(const Options *options, const PrPeriod *period, const Run
     return run->tool == TOOL_RECORD && !period->is_set ? DEFAULT_DAYS : 0;
 }
 
+static void mark_newest(History *history)
+{
+    bool *has_newest = pr_allocate(history->lineage_count, sizeof *has_newest);
+    for (size_t i = history->run_count; i-- > 0;) {
+        Run *run = &history->runs[i];
+        run->is_newest = run->is_past && run->lane == LANE_MAIN && !has_newest[run->lineage];
+        has_newest[run->lineage] |= run->is_newest;
+    }
+    free(has_newest);
+}
+
 size_t span_mark(Analysis *analysis)
 {
     const PrPeriod *period = pr_period(analysis->source);
@@ -28,8 +39,10 @@ size_t span_mark(Analysis *analysis)
             run->is_listed &&
             (!is_bound || (run->time >= period->previous_start && run->time < period->end));
         run->is_reported = run->is_charted && (!is_bound || run->time >= period->start);
+        run->is_past = !is_bound || run->time < period->end;
         listed += run->is_listed;
     }
+    mark_newest(&analysis->history);
     size_t older = analysis->history.run_count - listed;
     if (older > 0) {
         pr_note(analysis->source, listed > 0 ? PR_INFO : PR_WARNING, NULL, 0,

@@ -75,6 +75,7 @@ static const PrColumn CHANGES[] = {
     {"accepted", PR_BOOL, .label = "Accepted"},
     {"undone", PR_BOOL, .label = "Undone"},
     {"url", PR_TEXT, .label = "Link"},
+    {"change_kind", PR_TEXT, .label = "Kind"},
 };
 
 static const PrColumn POINTS[] = {

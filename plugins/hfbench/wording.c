@@ -10,6 +10,34 @@ const char *word_share(double share)
     return pr_intern_format(percent >= LEAST_WITHOUT_DECIMAL ? "%.0f%%" : "%.2g%%", percent);
 }
 
+const char *word_day(const Analysis *analysis, PrTime time)
+{
+    PrBuffer text = {0};
+    pr_append_time(&text, time, pr_zone(analysis->source), "%Y-%m-%d");
+    return pr_buffer_intern(&text);
+}
+
+const char *word_time(const Analysis *analysis, PrTime time, PrTime other)
+{
+    if (word_day(analysis, time) != word_day(analysis, other)) {
+        return word_day(analysis, time);
+    }
+    PrBuffer text = {0};
+    pr_append_time(&text, time, pr_zone(analysis->source), "%Y-%m-%d %H:%M:%S");
+    return pr_buffer_intern(&text);
+}
+
+const char *word_run(const Group *group, const Run *run)
+{
+    static const char *const KINDS[] = {
+        [LANE_MAIN] = "run", [LANE_PULL_REQUEST] = "pull-request run", [LANE_LOCAL] = "local run"};
+    if (run->commit == NULL) {
+        return pr_intern_format("The newest %s of %s", KINDS[run->lane], group_phrase(group));
+    }
+    return pr_intern_format("The %s of %s at %s", KINDS[run->lane], group_phrase(group),
+                            short_commit(run->commit));
+}
+
 const char *word_lane(const Run *run)
 {
     if (run->lane != LANE_MAIN) {
@@ -39,7 +67,7 @@ static const char *commits_url(const Analysis *analysis, const char *earlier, co
         pr_append(&url, pr_text_of("..."));
     }
     pr_append_quoted(&url, pr_text_of(run->commit), PR_QUOTE_URL);
-    return keep_buffer(&url);
+    return pr_buffer_intern(&url);
 }
 
 const char *change_url(const Analysis *analysis, const Change *change)

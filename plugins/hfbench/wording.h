@@ -6,6 +6,12 @@
 
 /* The size of a share, without its sign: "15%", "2.5%". */
 const char *word_share(double share);
+/* "2026-03-09", in the report's zone. */
+const char *word_day(const Analysis *analysis, PrTime time);
+/* The day, with the time of day unless the day alone tells it from `other`. */
+const char *word_time(const Analysis *analysis, PrTime time, PrTime other);
+/* "The run of M on H100 at abc1234", to start a sentence. */
+const char *word_run(const Group *group, const Run *run);
 /* "main", "failed", "pull request" or "local". */
 const char *word_lane(const Run *run);
 /* The web page that lists the commits behind a change, or NULL. */

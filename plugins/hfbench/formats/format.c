@@ -1,12 +1,14 @@
 #include "hfbench/formats/format.h"
 
+#include "hfbench/fields.h"
+
 #include <stdio.h>
 
 enum { LONGEST_KEY = 64, MAX_RESULT_FIELDS = 1000 };
 
 /* Serving results have a model_id too, so they are tried before records. */
 static const Format *const FORMATS[] = {&GOOGLE_FORMAT,  &PYTEST_FORMAT, &HYPERFINE_FORMAT,
-                                        &SERVING_FORMAT, &ACTION_FORMAT, &RECORD_FORMAT};
+                                        &SERVING_FORMAT, &OFFLINE_FORMAT, &ACTION_FORMAT, &RECORD_FORMAT};
 
 /* github-action-benchmark keeps its history as a script with one assignment. */
 static const char SCRIPT_START[] = "window.BENCHMARK_DATA";
@@ -152,6 +154,12 @@ bool reader_allows_size(Reader *reader, const PrJson *object)
 Run reader_blank_run(const Reader *reader, Tool tool)
 {
     return (Run){.tool = tool, .file = reader->file, .time = PR_NULL_INT, .is_eligible = true};
+}
+
+void reader_take_fields(Run *run, const PrJson *object)
+{
+    run->fields = fields_read(object);
+    run->host = fields_host(run->fields);
 }
 
 Measure *reader_add_measure(Reader *reader, Measure measure)

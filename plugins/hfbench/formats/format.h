@@ -34,6 +34,7 @@ extern const Format GOOGLE_FORMAT;
 extern const Format PYTEST_FORMAT;
 extern const Format HYPERFINE_FORMAT;
 extern const Format SERVING_FORMAT;
+extern const Format OFFLINE_FORMAT;
 extern const Format ACTION_FORMAT;
 
 PrClaim format_probe(const PrHost *host, const PrSample *sample);
@@ -53,6 +54,8 @@ bool reader_allows_size(Reader *reader, const PrJson *object);
 
 /* A successful run of `tool` on the main line, with nothing else known. */
 Run reader_blank_run(const Reader *reader, Tool tool);
+/* Gives the run the fields of `object`, which may be NULL, and the host that they name. */
+void reader_take_fields(Run *run, const PrJson *object);
 Measure *reader_add_measure(Reader *reader, Measure measure);
 /* A string or number member as interned text; NULL if it is neither, or empty. */
 const char *reader_text(const PrJson *object, const char *key);

@@ -119,9 +119,11 @@ static const PrJson *read_benchmark(Reader *reader, Run run, const PrJson *row)
 {
     Samples samples = {0};
     const PrJson *middle = NULL;
+    bool has_error = false;
     run.model = benchmark_of(row);
     for (; row != NULL && benchmark_of(row) == run.model; row = row->next) {
         PrText aggregate = pr_text_of(aggregate_of(row));
+        has_error |= pr_json_flag(row, "error_occurred", false);
         if (pr_text_is(aggregate, "median") || (pr_text_is(aggregate, "mean") && middle == NULL)) {
             middle = row;
         } else if (aggregate.size == 0 && is_usable(reader, row, run.model)) {
@@ -142,6 +144,9 @@ static const PrJson *read_benchmark(Reader *reader, Run run, const PrJson *row)
                 add_metric(reader, used, member->key);
             }
         }
+    } else if (has_error) {
+        run.is_broken = run.has_failed = true;
+        history_add_run(&reader->history, &run);
     }
     free(samples.rows);
     return row;
@@ -158,6 +163,7 @@ static bool read_results(Reader *reader, const PrJson *root)
     Run run = reader_blank_run(reader, TOOL_GOOGLE);
     run.time = reader_time(reader, context, "date");
     run.commit = reader_first_text(context, COMMIT_KEYS);
+    reader_take_fields(&run, context);
     for (const PrJson *row = pr_json_first(root, "benchmarks"); row != NULL;) {
         row = read_benchmark(reader, run, row);
     }

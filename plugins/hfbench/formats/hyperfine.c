@@ -48,7 +48,7 @@ static const char *hidden_parameters(const PrJson *result, const char *name)
             pr_append_format(&text, "%s%s=%s", text.size > 0 ? ", " : "", item->key, item->text);
         }
     }
-    return keep_buffer(&text);
+    return keep_text(pr_buffer_intern(&text));
 }
 
 static void add_minor(Reader *reader, const char *metric, double value, const char *unit)

@@ -12,7 +12,7 @@ typedef struct KnownMetric {
 
 static const KnownMetric KNOWN_METRICS[] = {
     {"latency", "avg_generation_time_s", "max_generation_time_s", "s", PR_BETTER_LOWER},
-    {"throughput", "throughput_fps", NULL, "frames/s", PR_BETTER_HIGHER},
+    {"throughput", "throughput_fps", NULL, NULL, PR_BETTER_HIGHER},
     {"memory", "max_peak_memory_mb", "max_peak_memory_mb", "MB", PR_BETTER_LOWER},
     {"text_encoder_time_s", NULL, "max_text_encoder_time_s", "s", PR_BETTER_LOWER},
     {"dit_time_s", NULL, "max_dit_time_s", "s", PR_BETTER_LOWER},
@@ -29,11 +29,13 @@ static const char *const GPU_KEYS[] = {"gpu_type", "device", NULL};
 static const char *const COMMIT_KEYS[] = {"commit_sha", "commit", NULL};
 
 /* A number whose name has one of these words describes the run, and measures nothing. */
-static const char *const SETTING_WORDS[] = {
-    "id",     "version",  "number", "num",    "seed",   "timestamp",   "date",
-    "commit", "sha",      "branch", "device", "status", "fingerprint", "success",
-    "source", "eligible", "url",    "scope",  "type",   NULL,
-};
+static const char SETTING_WORDS[] = "id version number num seed timestamp date commit sha branch "
+                                    "device status fingerprint success source eligible url scope "
+                                    "type driver cuda";
+
+/* Only a benchmark of video generation has these. */
+static const char *const VIDEO_KEYS[] = {"throughput_fps", "dit_time_s", "vae_decode_time_s",
+                                         "num_frames"};
 
 static PrClaim probe(PrText head)
 {
@@ -111,6 +113,10 @@ static Run read_run(Reader *reader, const PrJson *object)
     for (size_t key = 0; key < COHORT_KEY_COUNT; key++) {
         run.cohort.keys[key] = reader_text(object, COHORT_NAMES[key]);
     }
+    for (size_t i = 0; i < PR_COUNT(VIDEO_KEYS); i++) {
+        run.makes_video |= pr_json_member(object, VIDEO_KEYS[i]) != NULL;
+    }
+    reader_take_fields(&run, object);
     read_standing(object, &run);
     return run;
 }

@@ -12,10 +12,21 @@ static const char *const MAIN_METRICS[] = {"output_throughput", "median_ttft_ms"
 
 /* Text under a name with one of these words is shown elsewhere, or differs from run to run. Any
  * other, such as --metadata framework=vllm, sets a series apart. */
-static const char *const INCIDENTAL_WORDS[] = {
-    "id",      "model", "gpu",  "device",   "backend", "endpoint",  "rate",     "date", "time",
-    "version", "sha",   "git",  "commit",   "branch",  "build",     "revision", "run",  "job",
-    "url",     "host",  "node", "hostname", "image",   "timestamp", NULL,
+static const char INCIDENTAL_WORDS[] =
+    "id model gpu device backend endpoint rate date time version sha git commit branch build "
+    "revision run job url host node hostname image timestamp driver cuda kernel machine ms "
+    "throughput goodput duration";
+
+/* The first releases of SGLang had other names for these. */
+static const struct {
+    const char *old;
+    const char *now;
+} OLD_NAMES[] = {
+    {"output_token_throughput", "output_throughput"},
+    {"mean_e2e_latency", "mean_e2e_latency_ms"},
+    {"median_e2e_latency", "median_e2e_latency_ms"},
+    {"median_ttft", "median_ttft_ms"},
+    {"median_itl", "median_itl_ms"},
 };
 
 static PrClaim probe(PrText head)
@@ -40,29 +51,26 @@ static void add_setting(PrBuffer *variant, const char *name, const PrJson *value
     }
 }
 
-static double round_to_digits(double value, int digits)
-{
-    double step = pow(10, floor(log10(value)) + 1 - digits);
-    return round(value / step) * step;
-}
-
-/* vLLM gives only totals, which vary a little between runs, the output more so. */
 static void add_lengths(PrBuffer *variant, const PrJson *result)
 {
     const char *dataset = pr_json_text(result, "dataset_name");
     double input = pr_json_number(result, "random_input_len");
     double output = pr_json_number(result, "random_output_len");
-    const char *about = "";
-    if (isnan(input) && dataset == NULL) {
-        double requests = pr_json_number(result, "completed");
-        input = round_to_digits(pr_json_number(result, "total_input_tokens") / requests, 2);
-        output = round_to_digits(pr_json_number(result, "total_output_tokens") / requests, 1);
-        about = "~";
-    } else if (dataset != NULL && strstr(dataset, "random") == NULL) {
-        return;
+    if ((dataset == NULL || strstr(dataset, "random") != NULL) && isfinite(input + output)) {
+        pr_append_format(variant, ", %.0f in, %.0f out", input, output);
     }
-    if (isfinite(input) && isfinite(output)) {
-        pr_append_format(variant, ", %s%.0f in, %s%.0f out", about, input, about, output);
+}
+
+/* vLLM states neither dataset nor lengths. See "loads.h". */
+static void measure_lengths(const PrJson *result, Run *run)
+{
+    double requests = pr_json_number(result, "completed");
+    double input = pr_json_number(result, "total_input_tokens") / requests;
+    double output = pr_json_number(result, "total_output_tokens") / requests;
+    if (pr_json_member(result, "dataset_name") == NULL &&
+        isnan(pr_json_number(result, "random_input_len")) && isfinite(input + output)) {
+        run->mean_input = input;
+        run->mean_output = fmax(output, 1);
     }
 }
 
@@ -82,13 +90,16 @@ static const char *variant_of(const PrJson *result)
         add_setting(&variant, "burstiness", pr_json_member(result, "burstiness"));
     }
     add_lengths(&variant, result);
-    return keep_buffer(&variant);
+    return keep_text(pr_buffer_intern(&variant));
 }
 
 static void read_metric(Reader *reader, const PrJson *member)
 {
     PrText key = pr_text_of(member->key);
     key.size -= pr_text_ends(key, ":"); /* some versions write "request_goodput:" */
+    for (size_t i = 0; i < PR_COUNT(OLD_NAMES); i++) {
+        key = pr_text_is(key, OLD_NAMES[i].old) ? pr_text_of(OLD_NAMES[i].now) : key;
+    }
     Measure measure = {
         .metric = pr_intern(key),
         .value = reader_number(member),
@@ -119,10 +130,20 @@ static const char *model_of(const PrJson *result)
     return model != NULL ? model : keep_text("serving");
 }
 
+static bool is_result(const PrJson *result)
+{
+    if (pr_json_member(result, "request_throughput") != NULL) {
+        return pr_json_member(result, "completed") != NULL;
+    }
+    return pr_json_member(result, "backend") != NULL &&
+           pr_json_member(result, "request_rate") != NULL &&
+           (pr_json_member(result, "output_throughput") != NULL ||
+            pr_json_member(result, "output_token_throughput") != NULL);
+}
+
 static bool read_result(Reader *reader, const PrJson *result)
 {
-    if (pr_json_member(result, "request_throughput") == NULL ||
-        pr_json_member(result, "completed") == NULL) {
+    if (!is_result(result)) {
         return false;
     }
     if (!reader_allows_size(reader, result)) {
@@ -134,6 +155,8 @@ static bool read_result(Reader *reader, const PrJson *result)
     run.gpu = reader_first_text(result, GPU_KEYS);
     run.commit = reader_first_text(result, COMMIT_KEYS);
     run.variant = variant_of(result);
+    measure_lengths(result, &run);
+    reader_take_fields(&run, result);
     run.samples = pr_json_integer(result, "completed");
     run.is_broken = run.samples == 0;
     run.failures =

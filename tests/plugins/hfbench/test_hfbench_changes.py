@@ -17,7 +17,7 @@ def test_finding_names_the_commits_and_links_to_them(perfreport):
                           "--repository-url", "https://ci:secret@git.example/a/b.git")
     assert finding["severity"] == "warning"
     assert finding["message"].startswith(
-        f"latency of M on H100 rose 15% between {commit(29)[:7]} and {commit(30)[:7]}")
+        f"The latency of M on H100 rose 15% between {commit(29)[:7]} and {commit(30)[:7]}")
     assert finding["url"] == f"https://git.example/a/b/compare/{commit(29)}...{commit(30)}"
 
 
@@ -60,10 +60,15 @@ def test_accepted_and_undone_changes_are_no_warnings(perfreport):
     assert [row["severity"] for row in both] == ["info", "info"]
 
 
-def test_only_changes_in_the_period_are_reported(perfreport):
-    assert len(findings(perfreport, series(STEP), "--period", "2026-03-08 .. 2026-03-14")) == 1
-    assert findings(perfreport, series(STEP), "--period", "2026-03-10 .. 2026-03-14") == []
-    assert findings(perfreport, series(STEP), "--period", "2026-03-01 .. 2026-03-07") == []
+def test_good_news_leaves_with_its_period_and_a_regression_holds(perfreport):
+    def rules(values, period):
+        return [row["id"] for row in findings(perfreport, series(values), "--period", period)]
+
+    better = noisy((23, 30), (20, 20))
+    assert rules(better, "2026-03-08 .. 2026-03-14") == ["improvement"]
+    assert rules(better, "2026-03-10 .. 2026-03-14") == []
+    assert rules(STEP, "2026-03-10 .. 2026-03-14") == ["regression"]
+    assert rules(STEP, "2026-03-01 .. 2026-03-07") == []
 
 
 def test_overview_and_marks(perfreport):

@@ -79,8 +79,8 @@ def test_raw_result_is_gated_against_the_store(perfreport):
         "timestamp": "2026-03-19T00:00:00Z", "avg_generation_time_s": 25.0}))
     perfreport.run(*store, "perf_m.json", *CI, status=4)
     assert [row["message"] for row in perfreport.dump("findings", *store, "perf_m.json")] == [
-        f"The pull-request run at {commit(1)[:7]} of M on H100 fails the gate: "
-        "latency is 25 s, 25% above its baseline (8% allowed)"]
+        f"The pull-request run of M on H100 at {commit(1)[:7]} fails the gate. "
+        "Its latency is 25 s, 25% above its baseline, and 8% is allowed."]
 
 
 def test_passing_pull_request_does_not_hide_a_failing_main(perfreport):

@@ -20,7 +20,7 @@ def test_row_per_record_and_metric_with_a_value(perfreport):
     store = write_store(perfreport, [record(0, throughput="2.5", memory=None, success=False)])
     rows = perfreport.dump("records", *store)
     assert [(row["metric"], float(row["value"]), row["unit"], row["better"]) for row in rows] == [
-        ("latency", 20, "s", "lower"), ("throughput", 2.5, "frames/s", "higher")]
+        ("latency", 20, "s", "lower"), ("throughput", 2.5, "", "higher")]
     assert rows[0]["time"].startswith("2026-03-01T00:00:00")
     assert [rows[0][key] for key in ("model_id", "gpu_type", "config_id", "commit_sha", "success")
             ] == ["M", "H100", commit(0)[:7], commit(0), "0"]

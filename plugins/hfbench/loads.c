@@ -1,0 +1,136 @@
+/* vLLM records only its totals of tokens. They differ a little from run to run, so rounding them
+ * would split a series at random. Runs are gathered about the first of their kind instead. */
+#include "hfbench/loads.h"
+
+#include <stdlib.h>
+
+/* Lengths that differ by more than these factors were set differently. The output also depends on
+ * when the model stops. */
+static const double INPUT_FACTOR = 1.2;
+static const double OUTPUT_FACTOR = 1.5;
+
+/* The loads of one sweep follow each other more closely than this. */
+static const PrTime SWEEP_PAUSE = 6 * PR_HOUR;
+
+enum { RUNS_OF_A_HISTORY = 3 };
+
+typedef struct Load {
+    const Run *first;
+    PrTime last_time;
+    size_t runs;
+    size_t series; /* the load that it continues, or itself */
+    bool needs_output;
+} Load;
+
+/* The loads of one model, GPU and variant. */
+typedef struct Loads {
+    Load *items;
+    size_t count;
+} Loads;
+
+static bool is_near(double a, double b, double factor)
+{
+    return a <= b * factor && b <= a * factor;
+}
+
+static bool has_same_input(const Run *a, const Run *b)
+{
+    return is_near(a->mean_input, b->mean_input, INPUT_FACTOR);
+}
+
+static size_t load_of(Loads *loads, const Run *run)
+{
+    for (size_t i = 0; i < loads->count; i++) {
+        const Run *first = loads->items[i].first;
+        if (has_same_input(first, run) &&
+            is_near(first->mean_output, run->mean_output, OUTPUT_FACTOR)) {
+            return i;
+        }
+    }
+    loads->items = pr_array_append(loads->items, loads->count, sizeof *loads->items);
+    loads->items[loads->count] = (Load){.first = run, .series = loads->count};
+    return loads->count++;
+}
+
+/* Output that gets longer or shorter in the course of a history is a result, not a new load. */
+static bool continues(const Load *later, const Load *earlier)
+{
+    return earlier->runs >= RUNS_OF_A_HISTORY && earlier->last_time != PR_NULL_INT &&
+           later->first->time - SWEEP_PAUSE > earlier->last_time;
+}
+
+static void join_successors(Loads *loads)
+{
+    for (size_t i = 0; i < loads->count; i++) {
+        Load *load = &loads->items[i];
+        for (size_t j = 0; j < i && load->series == i; j++) {
+            Load *earlier = &loads->items[j];
+            if (earlier->series != j || !has_same_input(load->first, earlier->first)) {
+                continue;
+            }
+            if (!earlier->needs_output && continues(load, earlier)) {
+                load->series = j;
+                earlier->last_time = load->last_time;
+            } else {
+                load->needs_output = earlier->needs_output = true;
+            }
+        }
+    }
+}
+
+static double two_digits(double value)
+{
+    double step = pow(10, floor(log10(fmax(value, 1))) - 1);
+    return round(value / step) * step;
+}
+
+static const char *variant_with(const Run *run, const Load *load)
+{
+    PrBuffer text = {0};
+    pr_append_string(&text, run->variant);
+    pr_append_format(&text, "%s~%.0f in", text.size > 0 ? ", " : "",
+                     two_digits(load->first->mean_input));
+    if (load->needs_output) {
+        pr_append_format(&text, ", ~%.0f out", two_digits(load->first->mean_output));
+    }
+    return pr_buffer_intern(&text);
+}
+
+void loads_name(History *history)
+{
+    PrDict *kinds = pr_dict_create();
+    Loads *all = NULL;
+    size_t capacity = 0;
+    struct {
+        size_t kind;
+        size_t load;
+    } *places = pr_allocate(history->run_count, sizeof *places);
+    for (size_t i = 0; i < history->run_count; i++) {
+        const Run *run = &history->runs[i];
+        if (run->mean_input > 0) {
+            const char *key[] = {run->model, run->gpu, run->variant};
+            places[i].kind = number_texts(kinds, key, PR_COUNT(key));
+            all = pr_array_reserve(all, &capacity, places[i].kind + 1, sizeof *all);
+            places[i].load = load_of(&all[places[i].kind], run);
+            Load *load = &all[places[i].kind].items[places[i].load];
+            load->last_time = run->time;
+            load->runs++;
+        }
+    }
+    for (size_t i = 0; all != NULL && i < pr_dict_count(kinds); i++) {
+        join_successors(&all[i]);
+    }
+    for (size_t i = 0; all != NULL && i < history->run_count; i++) {
+        Run *run = &history->runs[i];
+        if (run->mean_input > 0) {
+            const Load *loads = all[places[i].kind].items;
+            run->variant = variant_with(run, &loads[loads[places[i].load].series]);
+        }
+    }
+    for (size_t i = 0; all != NULL && i < pr_dict_count(kinds); i++) {
+        free(all[i].items);
+    }
+    free(all);
+    free(places);
+    pr_dict_destroy(kinds);
+}
