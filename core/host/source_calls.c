@@ -93,6 +93,12 @@ static void print(PrSource *source, PrText text)
     source_print(source->setup, text);
 }
 
+static bool is_quiet(const PrSource *source)
+{
+    (void)source;
+    return !log_shows(LOG_INFO);
+}
+
 static void progress(PrSource *source, const char *activity, int64_t done, int64_t total)
 {
     (void)source;
@@ -137,4 +143,5 @@ const PrSourceApi source_api = {
     .claimant = source_claimant,
     .provenance = provenance,
     .arena = arena,
+    .is_quiet = is_quiet,
 };

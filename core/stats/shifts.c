@@ -7,6 +7,8 @@
 /* The variance of a fitted line at its end, over that of a level fitted to as many values. */
 enum { END_OF_LINE_VARIANCE = 4 };
 
+static const double SIMILAR_SLOPES = 1.5;
+
 typedef struct Shifts {
     PrShift *items;
     size_t count;
@@ -37,13 +39,21 @@ static bool is_step(const Fit *fit, const Segment *before, const Segment *after)
            gap * gap > fit->prices.slope * (variance_at_end(before) + variance_at_end(after));
 }
 
+/* Creep that compounds takes several lines to fit, and is still one creep. */
+static bool continues(const Segment *before, const Segment *after)
+{
+    double ratio = after->slope / before->slope;
+    return ratio < SIMILAR_SLOPES && ratio > 1 / SIMILAR_SLOPES;
+}
+
 static Shifts read_shifts(const Fit *fit)
 {
     Shifts shifts = {0};
     for (size_t i = 0; i < fit->segment_count; i++) {
         const Segment *segment = &fit->segments[i];
         PrShift shift = {.index = segment->start, .last = segment->end - 1, .noise = fit->noise};
-        if (i > 0 && is_step(fit, segment - 1, segment)) {
+        bool has_step = i > 0 && is_step(fit, segment - 1, segment);
+        if (has_step) {
             shift.kind = PR_SHIFT_STEP;
             shift.before = segment_at(segment - 1, segment->start - 1);
             shift.after = segment->level;
@@ -53,6 +63,12 @@ static Shifts read_shifts(const Fit *fit)
             shift.kind = PR_SHIFT_CREEP;
             shift.before = segment->level;
             shift.after = segment_at(segment, shift.last);
+            if (shifts.count > 0 && !has_step && segment[-1].slope != 0 &&
+                continues(segment - 1, segment)) {
+                PrShift earlier = shifts.items[--shifts.count];
+                shift.index = earlier.index;
+                shift.before = earlier.before;
+            }
             add_shift(&shifts, shift);
         }
     }

@@ -49,7 +49,8 @@ static bool is_just_mended(const Search *search, const PrShift *shift)
         fabs(shift->after - shift->before) < CLEAR_STEP * shift->noise) {
         return false;
     }
-    while (end > shift->index && is_back(search, shift, search->values[end - 1], 2 * shift->noise)) {
+    while (end > shift->index &&
+           is_back(search, shift, search->values[end - 1], 2 * shift->noise)) {
         end--;
     }
     for (size_t i = shift->index; i < end && end < search->series->length; i++) {

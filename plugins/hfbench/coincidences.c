@@ -3,8 +3,8 @@
 #include "hfbench/fields.h"
 
 enum {
-    STEADY_RUNS = 3,    /* on either side, as far as there are any */
-    SURVEYED_RUNS = 30, /* on either side */
+    STEADY_RUNS = 3,     /* on either side, as far as there are any */
+    SURVEYED_RUNS = 30,  /* on either side */
     RUNS_PER_CHANGE = 8, /* a field that changes more often would coincide with too much */
     MOST_COINCIDENCES = 5
 };

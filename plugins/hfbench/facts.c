@@ -6,8 +6,12 @@ const PrEntity *facts_about(const Analysis *analysis, const Group *group, const 
                             PrEntity extra)
 {
     const PrEntity about[] = {
-        {"benchmark", group->model}, {"gpu_type", group->gpu}, {"variant", group->variant},
-        {"metric", metric},          extra,                    NO_ENTITY,
+        {"benchmark", group->model},
+        {"gpu_type", group->gpu},
+        {"variant", group->variant},
+        {"metric", metric},
+        extra,
+        NO_ENTITY,
     };
     return memcpy(pr_arena_allocate(pr_arena(analysis->source), 1, sizeof about), about,
                   sizeof about);
@@ -83,9 +87,10 @@ const char *facts_advice_on(const Analysis *analysis, const PrCoincidence *coinc
     if (coincidences->field == NULL) {
         return NULL;
     }
-    return pr_keep_format(analysis->source,
-                          "Run it again with %s %s in place of %s, to see whether that is the cause.",
-                          coincidences->field, coincidences->before, coincidences->after);
+    return pr_keep_format(
+        analysis->source,
+        "Run it again with %s %s in place of %s, to see whether that is the cause.",
+        coincidences->field, coincidences->before, coincidences->after);
 }
 
 void facts_relate_hosts(const Analysis *analysis)

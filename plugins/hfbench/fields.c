@@ -1,7 +1,5 @@
 #include "hfbench/fields.h"
 
-#include "hfbench/metric.h"
-
 enum { LONGEST_TEXT = 200, MOST_BYTES = 8 << 10, DEEPEST = 2 };
 
 /* These place a run or judge it, and so explain nothing; or they must not reach a report. */
@@ -21,7 +19,8 @@ static bool is_result(const PrJson *member)
 {
     double number = NAN;
     return pr_parse_number(pr_text_of(member->text), &number) &&
-           (metric_unit(member->key) != NULL || metric_better(member->key) != PR_BETTER_NEITHER);
+           (pr_unit_of_name(member->key, NULL) != NULL ||
+            pr_better_of_name(member->key) != PR_BETTER_NEITHER);
 }
 
 /* A line a field, with a tab after the name. `path` has the keys of the objects around. */
@@ -29,7 +28,7 @@ static void append_members(PrBuffer *fields, const PrJson *object, const char **
 {
     for (const PrJson *member = object->child; member != NULL && fields->size < MOST_BYTES;
          member = member->next) {
-        if (!is_plain(member->key) || name_has_word(member->key, PASSED_OVER)) {
+        if (!is_plain(member->key) || pr_name_has_word(member->key, PASSED_OVER)) {
             continue;
         }
         path[depth] = member->key;

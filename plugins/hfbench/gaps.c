@@ -132,7 +132,8 @@ static void judge_silence(const Analysis *analysis, const Group *group)
     }
     PrFact fact = {
         .says = {PR_WARNING, RULE_STOPPED, group_phrase(group),
-                 pr_keep_format(analysis->source, "%s last ran on %s. Other benchmarks ran %s longer.",
+                 pr_keep_format(analysis->source,
+                                "%s last ran on %s. Other benchmarks ran %s longer.",
                                 group_phrase(group), word_day(analysis, last),
                                 pr_counted(silence / PR_DAY, "day")),
                  "See whether its job still runs. If it was removed on purpose, mute this finding.",

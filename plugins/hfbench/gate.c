@@ -314,8 +314,8 @@ static void update_baseline(Gate *gate, Baseline *baseline, Run *run)
     run->is_reinstated = baseline->follows_acceptance && is_sound && run->tool == TOOL_RECORD;
     bool is_eligible = run->is_eligible || gate->options->gate == GATE_V1;
     bool has_cohort = cohort_key_count(&run->cohort) == COHORT_KEY_COUNT;
-    if ((run->is_reinstated || (!run->has_failed && is_eligible)) && !would_take_over(baseline, run) &&
-        (has_cohort || !follows_schema_2(gate->options, run))) {
+    if ((run->is_reinstated || (!run->has_failed && is_eligible)) &&
+        !would_take_over(baseline, run) && (has_cohort || !follows_schema_2(gate->options, run))) {
         baseline->runs[baseline->joined++ % BASELINE_RUNS] = run;
     }
     if (!run->has_failed && run->is_approved && run->cohort.keys[COHORT_RECIPE] != NULL) {

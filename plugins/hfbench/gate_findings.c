@@ -30,7 +30,8 @@ static const Doubt DOUBTS[DOUBT_COUNT] = {
                         "See the benchmark's own output."},
 };
 
-/* A run that is not the main branch's newest is known by what it was, and leaves with its period. */
+/* A run that is not the main branch's newest is known by what it was, and leaves with its period.
+ */
 static PrEntity entity_of(const Run *run)
 {
     if (run->is_newest) {
@@ -154,9 +155,8 @@ static void judge_run(const Analysis *analysis, const Group *group, const Run *r
                                    pr_counted((int64_t)run->failures, noun));
     }
     fact.says.id = DOUBTS[doubt].rule;
-    fact.says.severity = status_fails(run->status) && doubt < DOUBT_BASELINE
-                             ? severity_of_failure(run)
-                             : PR_WARNING;
+    fact.says.severity =
+        status_fails(run->status) && doubt < DOUBT_BASELINE ? severity_of_failure(run) : PR_WARNING;
     fact.says.message = pr_keep_format(analysis->source, "%s %s.", word_run(group, run), predicate);
     fact.says.advice = DOUBTS[doubt].advice;
     fact.trouble = DOUBTS[doubt].trouble;
@@ -183,11 +183,12 @@ static void check_commit_was_compared(const Analysis *analysis)
             return;
         }
     }
-    pr_could_not_examine(analysis->source, "gate", NULL,
-                         pr_keep_format(analysis->source,
-                                        "No result of commit %s has a baseline, so the gate checked "
-                                        "nothing. To start one, accept the commit.",
-                                        analysis->options.commit));
+    pr_could_not_examine(
+        analysis->source, "gate", NULL,
+        pr_keep_format(analysis->source,
+                       "No result of commit %s has a baseline, so the gate checked "
+                       "nothing. To start one, accept the commit.",
+                       analysis->options.commit));
 }
 
 void findings_of_gate(const Analysis *analysis)

@@ -8,8 +8,8 @@
 typedef struct Group {
     const Run *newest;
     const char *model;
-    const char *gpu;     /* may be NULL */
-    const char *variant; /* what sets it apart from others of that model and GPU; may be NULL */
+    const char *gpu;         /* may be NULL */
+    const char *variant;     /* what sets it apart from others of that model and GPU; may be NULL */
     const Run *last_on_main; /* up to the period's end; may be NULL */
     bool is_retired;         /* another cohort has succeeded it, or it stopped long ago */
     size_t first_series;     /* set when those are found */
@@ -19,7 +19,7 @@ typedef struct Group {
 typedef struct Groups {
     Group *items;
     size_t count;
-    size_t *of_run; /* an index into `items` for each run of the history */
+    size_t *of_run;   /* an index into `items` for each run of the history */
     PrTime last_time; /* of the newest run on the main branch, or PR_NULL_INT */
 } Groups;
 

@@ -47,9 +47,7 @@ const PrOption HFBENCH_OPTIONS[] = {
      .type = PR_OPTION_LIST,
      .help = "Metrics that should be low, as patterns."},
     {.name = "units", .type = PR_OPTION_LIST, .help = "Units of metrics, as throughput: tokens/s."},
-    {.name = "min_change",
-     .help = "The smallest step that is reported.",
-     .fallback = "2%"},
+    {.name = "min_change", .help = "The smallest step that is reported.", .fallback = "2%"},
     {.name = "min_creep",
      .help = "The smallest change, made little by little, that is reported.",
      .fallback = "5%"},
@@ -80,6 +78,9 @@ const PrOption HFBENCH_OPTIONS[] = {
      .fallback = "300",
      .min = 0,
      .max = 5000},
+    {.name = "script_lines",
+     .type = PR_OPTION_FLAG,
+     .help = "Print the dashboard script's count of records even with -q."},
     {.name = NULL},
 };
 
@@ -127,7 +128,8 @@ static bool read_threshold(MetricRule *rule, PrError *error)
     rule->share = NAN;
     return (pr_parse_number(pr_text_trim(text), &rule->noises) && rule->noises > 0 &&
             isfinite(rule->noises)) ||
-           pr_fail(error, "thresholds: \"%s\" is no number of standard deviations; write it as 4 sd",
+           pr_fail(error,
+                   "thresholds: \"%s\" is no number of standard deviations; write it as 4 sd",
                    rule->text);
 }
 
@@ -241,7 +243,8 @@ bool options_read(const PrSource *source, Options *options, PrError *error)
                       error) &&
            read_share("max_regression", pr_option_text(source, "max_regression"),
                       &options->max_regression, error) &&
-           read_share("min_creep", pr_option_text(source, "min_creep"), &options->min_creep, error) &&
+           read_share("min_creep", pr_option_text(source, "min_creep"), &options->min_creep,
+                      error) &&
            read_share("max_jump", pr_option_text(source, "max_jump"), &options->max_jump, error) &&
            read_rules(source, "units", &options->units, error) &&
            read_thresholds(source, &options->thresholds, error) &&

@@ -155,8 +155,8 @@ static void choose_charts(const Options *options, SeriesList *list)
     for (int changed_only = 1; changed_only >= 0; changed_only--) {
         for (size_t i = 0; i < list->count; i++) {
             Series *series = &list->items[i];
-            bool has_changed =
-                series->change_count + series->slow_host_count > 0 || series->latest->measure->breach != BREACH_NONE;
+            bool has_changed = series->change_count + series->slow_host_count > 0 ||
+                               series->latest->measure->breach != BREACH_NONE;
             if (series->is_reported && !series_is_lone(series) && has_changed == changed_only) {
                 series->has_chart = chosen++ < options->max_charts;
                 list->charts_left_out += !series->has_chart;

@@ -114,8 +114,9 @@ static PrFact fact_of_creep(const Analysis *analysis, const Series *series, cons
     fact.says.message =
         word_move(analysis, series, last->after > first->before ? "crept up" : "crept down",
                   pr_keep_format(analysis->source, "in %s", span), first->before, last->after);
-    fact.says.advice = "No single run stands out. Profile an old commit beside a new one, and look "
-                       "for something that grows. If it is intended, set accept to a recent commit.";
+    fact.says.advice =
+        "No single run stands out. Profile an old commit beside a new one, and look "
+        "for something that grows. If it is intended, set accept to a recent commit.";
     return fact;
 }
 
@@ -153,7 +154,8 @@ static PrFact fact_of_regression(const Analysis *analysis, const Series *series,
     if (open.count > 1 || word_share(relative_change(good, open.last->left)) !=
                               word_share(relative_change(good, open.last->after))) {
         add_sentence(analysis, &fact,
-                     pr_keep_format(analysis->source, "It is now %s, and its last good level is %s.",
+                     pr_keep_format(analysis->source,
+                                    "It is now %s, and its last good level is %s.",
                                     pr_figure(open.last->left, measure->unit),
                                     pr_figure(good, measure->unit)));
     }
@@ -226,7 +228,8 @@ static void report_slow_host(const Analysis *analysis, const Series *series, con
         fact.says.severity = severity_at_gate(series);
     }
     fact.says.message = pr_keep_format(
-        analysis->source, "The %s of %s is worse on %s alone. Its last %s there gave %s, against %s elsewhere.",
+        analysis->source,
+        "The %s of %s is worse on %s alone. Its last %s there gave %s, against %s elsewhere.",
         measure->label, group_phrase(series->group), slow->host,
         pr_counted((int64_t)slow->runs, "run"), pr_figure(slow->value, measure->unit),
         pr_figure(slow->elsewhere, measure->unit));
@@ -246,9 +249,10 @@ static void judge_hosts(const Analysis *analysis, const Series *series)
         size_t known = pr_dict_count(seen);
         if (host != NULL && number_texts(seen, &host, 1) == known &&
             !series->line[i]->is_on_slow_host) {
-            pr_measured(analysis->source, RULE_SLOW_HOST,
-                        facts_about(analysis, series->group, series->name, (PrEntity){"node", host}),
-                        series->line[i]->measure->value);
+            pr_measured(
+                analysis->source, RULE_SLOW_HOST,
+                facts_about(analysis, series->group, series->name, (PrEntity){"node", host}),
+                series->line[i]->measure->value);
         }
     }
     pr_dict_destroy(seen);

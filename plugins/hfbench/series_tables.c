@@ -53,7 +53,8 @@ static const char *trend_of(Line line)
     return count > 1 ? pr_sparkline_cell(points, count) : NULL;
 }
 
-/* What the reported and the open changes add up to; without any, the latest run against those before it. */
+/* What the reported and the open changes add up to; without any, the latest run against those
+ * before it. */
 static Movement movement_of(const Analysis *analysis, const Series *series, Line line)
 {
     const Measure *latest = series->latest->measure;

@@ -115,8 +115,7 @@ static void judge_host(const Options *options, Series *series, size_t last)
         return;
     }
     double noise = noise_elsewhere(series, host);
-    Streak streak = {.values = pr_allocate(series->length, sizeof(double)),
-                     .last = last};
+    Streak streak = {.values = pr_allocate(series->length, sizeof(double)), .last = last};
     follow_streak(options, series, noise, &streak);
     if (streak.count >= FEWEST_SLOW_RUNS && !isnan(noise)) {
         SlowHost slow = {host, streak.first, streak.count,

@@ -95,7 +95,9 @@ void span_announce(const Analysis *analysis)
         pr_append(&line, pr_text_of(" \u2192 "));
         append_time(&line, last);
     }
-    if (count > 0) {
+    bool is_wanted =
+        !pr_is_quiet(analysis->source) || pr_option_flag(analysis->source, "script_lines");
+    if (count > 0 && is_wanted) {
         pr_print(analysis->source, (PrText){line.data, line.size});
     }
     free(line.data);

@@ -13,6 +13,7 @@ static const PrOption OPTIONS[] = {
     {.name = "time",
      .type = PR_OPTION_TEXT,
      .help = "The column that says when a row happened; by default the likeliest."},
+    ROWS_OPTIONS,
     {0},
 };
 

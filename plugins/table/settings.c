@@ -1,5 +1,7 @@
 #include "table/settings.h"
 
+#include "lib/rows/rows.h"
+
 #include <stdlib.h>
 
 const PrOption TABLE_OPTIONS[] = {
@@ -51,6 +53,7 @@ const PrOption TABLE_OPTIONS[] = {
     {.name = "pattern",
      .type = PR_OPTION_TEXT,
      .help = "Reads a text log: each line that matches is a row, and each named group a column."},
+    ROWS_OPTIONS,
     {0},
 };
 

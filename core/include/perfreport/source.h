@@ -106,6 +106,8 @@ typedef struct PrSourceApi {
 
     /* Memory that the host releases when `read` returns. Since revision 2. */
     PrArena *(*arena)(PrSource *source);
+    /* Whether the user passed -q. Then print only lines that the config asks for. */
+    bool (*is_quiet)(const PrSource *source);
 } PrSourceApi;
 
 /* A table's faults, and those of the stages behind it, are the host's to report: once one has

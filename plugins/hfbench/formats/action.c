@@ -1,6 +1,5 @@
 /* github-action-benchmark: its custom result files, and the history it keeps in data.js. */
 #include "hfbench/formats/format.h"
-#include "hfbench/metric.h"
 
 static PrClaim probe(PrText head)
 {
@@ -17,7 +16,7 @@ static void add_value(Reader *reader, Measure measure)
 {
     double seconds = unit_seconds(measure.unit);
     if (isnan(seconds)) {
-        measure.label = unit_better(measure.unit) == PR_BETTER_HIGHER ? "rate" : NULL;
+        measure.label = pr_better_of_unit(measure.unit) == PR_BETTER_HIGHER ? "rate" : NULL;
         reader_add_measure(reader, measure);
         return;
     }
@@ -52,7 +51,7 @@ static PrBetter custom_direction(const PrJson *benches)
     bool has_higher = false;
     bool has_lower = false;
     for (const PrJson *bench = benches->child; bench != NULL; bench = bench->next) {
-        PrBetter better = unit_better(pr_json_text(bench, "unit"));
+        PrBetter better = pr_better_of_unit(pr_json_text(bench, "unit"));
         has_higher |= better == PR_BETTER_HIGHER;
         has_lower |= better == PR_BETTER_LOWER;
     }
@@ -66,7 +65,7 @@ static void read_custom(Reader *reader, const PrJson *benches)
 {
     PrBetter shared = custom_direction(benches);
     for (const PrJson *bench = benches->child; bench != NULL; bench = bench->next) {
-        PrBetter own = unit_better(pr_json_text(bench, "unit"));
+        PrBetter own = pr_better_of_unit(pr_json_text(bench, "unit"));
         read_bench(reader, reader_blank_run(reader, TOOL_ACTION), bench,
                    own != PR_BETTER_NEITHER ? own : shared);
     }
@@ -79,7 +78,7 @@ static PrBetter tool_direction(PrText tool, const char *unit)
     }
     /* Go and JMH report rates beside their times. */
     bool is_higher = pr_text_is(tool, "customBiggerIsBetter") || pr_text_is(tool, "pytest") ||
-                     pr_text_is(tool, "benchmarkjs") || unit_better(unit) == PR_BETTER_HIGHER;
+                     pr_text_is(tool, "benchmarkjs") || pr_better_of_unit(unit) == PR_BETTER_HIGHER;
     return is_higher ? PR_BETTER_HIGHER : PR_BETTER_LOWER;
 }
 

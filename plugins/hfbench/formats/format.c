@@ -7,8 +7,9 @@
 enum { LONGEST_KEY = 64, MAX_RESULT_FIELDS = 1000 };
 
 /* Serving results have a model_id too, so they are tried before records. */
-static const Format *const FORMATS[] = {&GOOGLE_FORMAT,  &PYTEST_FORMAT, &HYPERFINE_FORMAT,
-                                        &SERVING_FORMAT, &OFFLINE_FORMAT, &ACTION_FORMAT, &RECORD_FORMAT};
+static const Format *const FORMATS[] = {&GOOGLE_FORMAT,  &PYTEST_FORMAT,  &HYPERFINE_FORMAT,
+                                        &SERVING_FORMAT, &OFFLINE_FORMAT, &ACTION_FORMAT,
+                                        &RECORD_FORMAT};
 
 /* github-action-benchmark keeps its history as a script with one assignment. */
 static const char SCRIPT_START[] = "window.BENCHMARK_DATA";
@@ -183,6 +184,12 @@ const char *reader_first_text(const PrJson *object, const char *const *keys)
         text = reader_text(object, *keys);
     }
     return text;
+}
+
+double unit_seconds(const char *unit)
+{
+    PrText rest = pr_text_of(unit);
+    return pr_unit_seconds(pr_text_cut(&rest, '/'));
 }
 
 double reader_number(const PrJson *value)

@@ -1,6 +1,5 @@
 /* Google Benchmark's --benchmark_format=json. The repetitions of a benchmark make one run. */
 #include "hfbench/formats/format.h"
-#include "hfbench/metric.h"
 
 #include <stdlib.h>
 
@@ -76,8 +75,8 @@ static void add_metric(Reader *reader, Samples samples, const char *key)
 {
     Measure measure = {
         .metric = key,
-        .unit = is_time(key) ? "s" : metric_unit(key),
-        .better = metric_better(key),
+        .unit = is_time(key) ? "s" : pr_unit_of_name(key, NULL),
+        .better = pr_better_of_name(key),
         .is_minor = strcmp(key, "real_time") != 0,
         .use = USE_LISTED,
     };

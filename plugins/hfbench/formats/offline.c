@@ -42,7 +42,8 @@ static const char *model_of(const Reader *reader, const PrJson *result, const ch
     }
     PrText text = pr_buffer_text(&name);
     text.size -= pr_text_ends(text, "-") || pr_text_ends(text, "_");
-    const char *model = strspn(text.data, DIGITS) >= text.size ? keep_text(otherwise) : pr_intern(text);
+    const char *model =
+        strspn(text.data, DIGITS) >= text.size ? keep_text(otherwise) : pr_intern(text);
     free(name.data);
     return model;
 }
@@ -66,7 +67,8 @@ static void read_latency(Reader *reader, const PrJson *result, const PrJson *per
     reader_add_measure(reader, measure);
     measure.is_minor = true;
     bool has_any = percentiles != NULL && percentiles->kind == PR_JSON_OBJECT;
-    for (const PrJson *item = has_any ? percentiles->child : NULL; item != NULL; item = item->next) {
+    for (const PrJson *item = has_any ? percentiles->child : NULL; item != NULL;
+         item = item->next) {
         measure.metric = pr_intern_format("p%s_latency", item->key);
         measure.value = reader_number(item);
         reader_add_measure(reader, measure);

@@ -1,6 +1,5 @@
 /* The records of a performance-tracking store, and the raw results they are made from. */
 #include "hfbench/formats/format.h"
-#include "hfbench/metric.h"
 
 typedef struct KnownMetric {
     const char *name;
@@ -172,11 +171,18 @@ static bool is_further_metric(const PrJson *member)
             return false;
         }
     }
-    if (metric_unit(member->key) != NULL || metric_better(member->key) != PR_BETTER_NEITHER) {
+    if (pr_unit_of_name(member->key, NULL) != NULL ||
+        pr_better_of_name(member->key) != PR_BETTER_NEITHER) {
         return true;
     }
     /* Digits in a string under a name that tells nothing are likelier a version than a result. */
-    return member->kind == PR_JSON_NUMBER && !name_has_word(member->key, SETTING_WORDS);
+    return member->kind == PR_JSON_NUMBER && !pr_name_has_word(member->key, SETTING_WORDS);
+}
+
+static const char *unit_of(const char *name)
+{
+    bool is_frames = pr_text_ends_any_case(pr_text_of(name), pr_text_of("_fps"));
+    return is_frames ? "frames/s" : pr_unit_of_name(name, NULL);
 }
 
 static void read_further_metrics(Reader *reader, const PrJson *object)
@@ -186,8 +192,8 @@ static void read_further_metrics(Reader *reader, const PrJson *object)
         if (isfinite(value) && is_further_metric(member)) {
             Measure measure = {.metric = member->key,
                                .value = value,
-                               .unit = metric_unit(member->key),
-                               .better = metric_better(member->key),
+                               .unit = unit_of(member->key),
+                               .better = pr_better_of_name(member->key),
                                .position = PR_COUNT(KNOWN_METRICS)};
             read_tolerance(object, reader_add_measure(reader, measure));
         }

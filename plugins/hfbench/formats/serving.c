@@ -1,7 +1,6 @@
 /* The serving benchmarks of vLLM and SGLang. Runs are comparable only under the same load, so
  * that goes into the variant. */
 #include "hfbench/formats/format.h"
-#include "hfbench/metric.h"
 
 static const char *const MODEL_KEYS[] = {"model_id", "model", "model_path", NULL};
 static const char *const GPU_KEYS[] = {"gpu_type", "gpu", "device", NULL};
@@ -79,7 +78,7 @@ static const char *variant_of(const PrJson *result)
     PrBuffer variant = {0};
     add_setting(&variant, "", pr_json_member(result, "backend"));
     for (const PrJson *member = result->child; member != NULL; member = member->next) {
-        if (member->kind == PR_JSON_STRING && !name_has_word(member->key, INCIDENTAL_WORDS)) {
+        if (member->kind == PR_JSON_STRING && !pr_name_has_word(member->key, INCIDENTAL_WORDS)) {
             bool is_dataset = strcmp(member->key, "dataset_name") == 0;
             add_setting(&variant, is_dataset ? "" : member->key, member);
         }

@@ -17,7 +17,7 @@ const PrTableSpec ROWS_TABLES[] = {
     {.name = "measures",
      .summary = "The rows under fixed names: x or else row, series, and value1 to value12.",
      .bulk = true},
-    {.name = "changes", .summary = "A row per lasting step in the level of a measured column."},
+    {.name = "changes", .summary = "A row per step or creep in the level of a measured column."},
     {0},
 };
 

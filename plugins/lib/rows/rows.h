@@ -4,6 +4,15 @@
 
 #include "lib/rows/roles.h"
 
+/* What the summaries read, for the plugin's list of options. */
+// clang-format off
+#define ROWS_OPTIONS \
+    {.name = "min_change_percent", .type = PR_OPTION_NUMBER, .fallback = "5", .min = 0, .max = 1e6, \
+     .help = "The smallest step or creep that the default report points out."}, \
+    {.name = "accept", .type = PR_OPTION_LINES, \
+     .help = "A time or step up to which changes are intended; after a comma, a pattern for the column."}
+// clang-format on
+
 extern const PrTableSpec ROWS_TABLES[];
 
 typedef struct Rows Rows;

@@ -8,6 +8,7 @@ import pytest
 from plugins.hfbench.bench_records import NOW, START, commit, noisy, record, series
 
 CI = ("--fail-on", "critical", "-f", "json")
+STRICT = ("--fail-on", "warning", "-f", "json")
 
 
 def lines(perfreport, records):
@@ -74,7 +75,7 @@ def test_a_driver_that_changed_at_the_step_is_named_and_the_commits_are_not(perf
                                "image": "a" if number < 20 else "b",
                                "api_key": "old" if number < 30 else "hunter2"}
     (row,) = findings(perfreport, records)
-    assert "environment.driver 560 in place of 550" in row["advice"]
+    assert "environment.driver 550 in place of 560" in row["advice"]
     perfreport.run("b.jsonl", *NOW, "-f", "json")
     text = json.dumps(json.loads((perfreport.folder / "b.json").read_text())["findings"])
     for word in ("hunter2", "image", "hostname", "build", commit(29)[:7]):
@@ -99,7 +100,7 @@ def test_a_slowdown_on_every_host_blames_none(perfreport, runs_after):
 @pytest.mark.parametrize("missing", [1, 7])
 def test_a_run_without_its_metric_does_not_pass(perfreport, missing):
     path = lines(perfreport, series([20.0] * 8 + [None] * missing, memory=100))
-    assert "has no latency" in perfreport.run(path, *NOW, *CI, status=4).stderr
+    assert "has no latency" in perfreport.run(path, *NOW, *STRICT, status=4).stderr
     assert perfreport.dump("runs", path, *NOW)[-1]["status"] == "INCOMPLETE"
     perfreport.run(path, *NOW, *CI, "--accept", commit(8))
 
@@ -111,7 +112,7 @@ def test_a_metric_that_came_once_is_not_missed(perfreport):
 
 
 def test_a_commit_with_nothing_to_compare_does_not_pass(perfreport):
-    perfreport.run(lines(perfreport, [record(0)]), *NOW, *CI, "--commit", commit(0), status=4)
+    perfreport.run(lines(perfreport, [record(0)]), *NOW, *STRICT, "--commit", commit(0), status=4)
 
 
 def test_a_benchmark_that_stops_while_others_go_on(perfreport):
@@ -179,3 +180,9 @@ def test_a_google_benchmark_that_failed_is_a_finding(perfreport):
         {"name": "load", "error_occurred": True, "error_message": "no file"}]}])
     assert [(row["id"], row["about"]) for row in perfreport.dump("findings", path)] == [
         ("benchmark-failed", "benchmark=load")]
+
+
+def test_quiet_prints_nothing_unless_the_config_asks(perfreport):
+    arguments = (lines(perfreport, [record(0)]), *NOW, "-q", "-f", "json")
+    assert perfreport.run(*arguments).stdout == ""
+    assert perfreport.run(*arguments, "--script-lines").stdout.startswith("Loaded 1 records")

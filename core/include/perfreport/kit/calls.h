@@ -213,6 +213,11 @@ static inline void pr_print(PrSource *source, PrText text)
     pr_host->source->print(source, text);
 }
 
+static inline bool pr_is_quiet(const PrSource *source)
+{
+    return pr_host->source->is_quiet(source);
+}
+
 static inline void pr_progress(PrSource *source, const char *activity, int64_t done, int64_t total)
 {
     pr_host->source->progress(source, activity, done, total);

@@ -51,5 +51,14 @@ const char *pr_unit_of_name(const char *name, PrText *stem);
 PrText pr_cut_last_word(PrText *name);
 /* Whether `word`, in any case, is in `list`, whose words stand between blanks. */
 bool pr_word_is_among(PrText word, const char *list);
+/* Whether one of the words in `name`, which underscores and the like keep apart, is in `list`. */
+bool pr_name_has_word(const char *name, const char *list);
+
+/* How many seconds one of a unit such as "ms" is; NaN if it is no duration. */
+double pr_unit_seconds(PrText text);
+/* Lower for a duration and higher for a rate. Accepts NULL. */
+PrBetter pr_better_of_unit(const char *unit);
+/* By that, and by words such as "latency" and "throughput". */
+PrBetter pr_better_of_name(const char *name);
 
 #endif

@@ -1,0 +1,58 @@
+"""The findings that the default report makes of steps and creep."""
+import json
+import random
+from datetime import date, timedelta
+
+import pytest
+
+DAYS = 60
+
+
+def day(number):
+    return date(2026, 3, 1) + timedelta(days=number)
+
+
+def findings(perfreport, level, *arguments, column="latency_ms", driver=lambda number: "550.1.2"):
+    chance = random.Random(1)
+    rows = [f"{day(number)},{host},{driver(number)},run{number}{host},"
+            f"{level(number, host) * chance.gauss(1, 0.005):.3f}\n"
+            for number in range(DAYS) for host in "ab"]
+    perfreport.write("log.csv", f"time,host,driver,label,{column}\n" + "".join(rows))
+    perfreport.run("log.csv", "-f", "json", *arguments)
+    return json.loads((perfreport.folder / "log.json").read_text())["findings"]
+
+
+def step(number, host):
+    return 120 if host == "b" and number >= 30 else 100
+
+
+def test_a_regression_names_its_host_and_holds_until_accepted(perfreport):
+    (finding,) = findings(perfreport, step, "--period", str(day(DAYS - 1)))
+    assert (finding["id"], finding["severity"]) == ("regression", "warning")
+    assert finding["about"] == {"node": "b", "metric": "latency_ms"}
+    accepted = findings(perfreport, step, "--accept", f"{day(30)}, lat*")
+    assert [item["severity"] for item in accepted] == ["info"]
+    other = findings(perfreport, step, "--accept", f"{day(30)}, memory")
+    assert [item["severity"] for item in other] == ["warning"]
+
+
+def test_what_follows_the_period_is_not_known(perfreport):
+    assert findings(perfreport, step, "--period", str(day(20))) == []
+
+
+@pytest.mark.parametrize("column, rule", [("latency_ms", "creep"), ("tokens_per_s", "improvement"),
+                                          ("widgets", "change")])
+def test_creep_is_judged_by_the_columns_name(perfreport, column, rule):
+    (finding,) = findings(perfreport, lambda number, host: 100 + number / 4 * (host == "a"),
+                          column=column)
+    assert finding["id"] == rule and "crept up" in finding["message"]
+
+
+def test_a_counter_does_not_creep(perfreport):
+    assert findings(perfreport, lambda number, host: number + 1, column="elapsed_s") == []
+
+
+def test_a_new_driver_does_not_hide_the_step_and_is_named(perfreport):
+    (finding,) = findings(perfreport, step,
+                          driver=lambda number: "550.1.2" if number < 30 else "560.3.4")
+    assert finding["coincidences"] == [{"field": "driver", "before": "550.1.2", "after": "560.3.4"}]
