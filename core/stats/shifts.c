@@ -6,6 +6,7 @@
 
 /* The variance of a fitted line at its end, over that of a level fitted to as many values. */
 enum { END_OF_LINE_VARIANCE = 4 };
+enum { SHORT_SEGMENT = 12 };
 
 static const double SIMILAR_SLOPES = 1.5;
 
@@ -20,10 +21,14 @@ static void add_shift(Shifts *shifts, PrShift shift)
     shifts->items[shifts->count++] = shift;
 }
 
+static size_t length_of(const Segment *segment)
+{
+    return segment->end - segment->start;
+}
+
 static double variance_at_end(const Segment *segment)
 {
-    return (segment->slope != 0 ? END_OF_LINE_VARIANCE : 1) /
-           (double)(segment->end - segment->start);
+    return (segment->slope != 0 ? END_OF_LINE_VARIANCE : 1) / (double)length_of(segment);
 }
 
 /* Whether two segments fail to meet, rather than merely turning a corner. */
@@ -32,11 +37,20 @@ static bool is_step(const Fit *fit, const Segment *before, const Segment *after)
     if (before->slope == 0 && after->slope == 0) {
         return before->level != after->level;
     }
-    double early = segment_at(after, after->start - 1) - segment_at(before, after->start - 1);
-    double late = after->level - segment_at(before, after->start);
-    double gap = fmin(fabs(early), fabs(late)) / fit->prices.noise;
-    return (early > 0) == (late > 0) &&
-           gap * gap > fit->prices.slope * (variance_at_end(before) + variance_at_end(after));
+    /* Too short to show a slope, a level segment may hide one. Its middle is all that is known. */
+    const Segment *shorter = length_of(before) < length_of(after) ? before : after;
+    size_t early = after->start - 1;
+    size_t late = after->start;
+    if (shorter->slope == 0 && length_of(shorter) < SHORT_SEGMENT) {
+        size_t middle = shorter->start + length_of(shorter) / 2;
+        early = middle < early ? middle : early;
+        late = middle > late ? middle : late;
+    }
+    double early_gap = segment_at(after, early) - segment_at(before, early);
+    double late_gap = segment_at(after, late) - segment_at(before, late);
+    double gap = fmin(fabs(early_gap), fabs(late_gap)) / fit->prices.noise;
+    return (early_gap > 0) == (late_gap > 0) &&
+           gap * gap > fit->prices.change * (variance_at_end(before) + variance_at_end(after));
 }
 
 /* Creep that compounds takes several lines to fit, and is still one creep. */

@@ -66,7 +66,8 @@ static const char *when_of_step(const Analysis *analysis, const Change *step, bo
                           word_place(analysis, later, earlier));
 }
 
-static const char *advice_on_commits(const Analysis *analysis, const Change *step)
+static const char *advice_on_commits(const Analysis *analysis, const Group *group,
+                                     const Change *step)
 {
     const char *earlier = step->last_before->run->commit;
     const char *later = step->first_after->run->commit;
@@ -76,9 +77,9 @@ static const char *advice_on_commits(const Analysis *analysis, const Change *ste
     if (earlier == later) {
         return "Both runs are of one commit, so look at the machine and its software.";
     }
-    return pr_keep_format(analysis->source,
-                          "Review %s..%s. If the shift is intended, set accept = %s.",
-                          short_commit(earlier), short_commit(later), short_commit(later));
+    return pr_keep_format(
+        analysis->source, "Review %s..%s. If the shift is intended, set accept = %s, %s.",
+        short_commit(earlier), short_commit(later), short_commit(later), group->model);
 }
 
 static void add_sentence(const Analysis *analysis, PrFact *fact, const char *sentence)
@@ -96,8 +97,13 @@ static PrFact fact_of_step(const Analysis *analysis, const Series *series, const
         word_move(analysis, series, step->after > step->before ? "rose" : "fell",
                   when_of_step(analysis, step, names_commits), step->before, step->after);
     if (names_commits) {
-        fact.says.advice = advice_on_commits(analysis, step);
+        fact.says.advice = advice_on_commits(analysis, series->group, step);
         fact.says.url = change_url(analysis, step);
+    }
+    if (names_commits && fact.concerns != NULL && fact.concerns->name != NULL) {
+        fact.says.advice =
+            pr_keep_format(analysis->source, "Every run since was on %s, so try another host. %s",
+                           fact.concerns->name, fact.says.advice);
     }
     return fact;
 }

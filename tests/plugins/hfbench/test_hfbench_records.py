@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from plugins.hfbench.bench_records import COHORT, NOW, chart_titles, commit, record, series, write_store
+from plugins.hfbench.bench_records import (COHORT, NOW, chart_titles, commit, record, series,
+                                           write_store)
 from harness import ROOT
 from plugins.hfbench.hub_client import Client
 from plugins.hfbench.hub_server import REPO, Hub, status
