@@ -42,7 +42,7 @@ bool descriptor_validate(const PrPlugin *descriptor, const char *name, PrError *
                          "it needs ABI revision %u, and this perfreport has %d; upgrade perfreport",
                          descriptor->revision, PR_ABI_REVISION);
     }
-    if (descriptor->size < offsetof(PrPlugin, is_generic)) {
+    if (descriptor->size <= offsetof(PrPlugin, is_generic)) {
         return error_set(error, "its descriptor is too small; start it with PR_PLUGIN_HEAD");
     }
     if (descriptor->read == NULL && descriptor->commands == NULL) {
@@ -85,11 +85,6 @@ bool descriptor_validate_content(const PrPlugin *descriptor, const char *name, P
         }
     }
     return options_validate(descriptor->options, error);
-}
-
-bool descriptor_is_generic(const PrPlugin *descriptor)
-{
-    return descriptor->size > offsetof(PrPlugin, is_generic) && descriptor->is_generic;
 }
 
 const PrTableSpec *descriptor_table(const PrPlugin *descriptor, size_t index)

@@ -13,9 +13,6 @@ bool descriptor_validate_content(const PrPlugin *descriptor, const char *name, P
 /* Whether these could be a table's columns. */
 bool columns_validate(const PrColumn *columns, size_t count, PrError *error);
 
-/* False for a descriptor that ends before that member. */
-bool descriptor_is_generic(const PrPlugin *descriptor);
-
 /* The tables in order, with `findings` among them; NULL past the last. */
 const PrTableSpec *descriptor_table(const PrPlugin *descriptor, size_t index);
 /* NULL if there is none of that name. */

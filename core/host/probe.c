@@ -5,7 +5,6 @@
 #include "base/intern.h"
 #include "base/memory.h"
 #include "base/workers.h"
-#include "host/descriptor.h"
 #include "host/isolation/remote.h"
 #include "host/services.h"
 #include "input/encoding.h"
@@ -72,7 +71,7 @@ static bool probe_file(void *context, size_t item, size_t worker, PrError *error
     for (size_t i = 0; i < probing->plugin_count && best->strength < PR_CLAIM_SURE; i++) {
         const PrPlugin *descriptor = probing->plugins[i].descriptor;
         if (descriptor == NULL || descriptor->probe == NULL ||
-            (descriptor_is_generic(descriptor) && best->plugin != NULL)) {
+            (descriptor->is_generic && best->plugin != NULL)) {
             continue;
         }
         PrClaim strength = descriptor->probe(&HOST_SERVICES, &sample);

@@ -142,7 +142,7 @@ static void try_default_report(const Plan *plan, SourcePlan *source)
         return;
     }
     Plan trial = {.runner = plan->runner,
-                  .request = &(Request){0},
+                  .request = &(Request){.marks = plan->request->marks},
                   .catalog = plan->catalog,
                   .sources = &source,
                   .source_count = 1,

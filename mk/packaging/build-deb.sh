@@ -30,7 +30,7 @@ Maintainer: ${DEB_MAINTAINER:-perfreport developers <root@localhost>}
 Section: utils
 Priority: optional
 Installed-Size: $(du -sk "$tree/usr" | cut -f1)
-Depends: $linked, libcurl4, libssl3, tzdata
+Depends: $linked, libarchive13, libcurl4, libssl3, tzdata
 Recommends: fonts-inter, ca-certificates
 Description: batch report compiler for performance data
  Turns GPU logs, benchmark history, CI timings, I/O traces and any table

@@ -119,7 +119,7 @@ static bool report(History *history, PrError *error)
     }
     /* An empty file must not replace a good one. */
     if (analysis.ranked_count > 0 && !pr_settings(history->source)->no_files) {
-        ok = export_plan(&analysis, error) && export_legacy(&analysis, error);
+        ok = export_plan(&analysis, error) && export_sglang(&analysis, error);
     } else if (analysis.ranked_count == 0 && history->job_count > 0) {
         pr_note(history->source, PR_WARNING, NULL, 0, "no test passed with a known time");
     }

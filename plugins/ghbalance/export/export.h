@@ -7,6 +7,6 @@
 /* `plan_output` and `durations_output`. */
 bool export_plan(const Analysis *analysis, PrError *error);
 /* `output`: the JSON, CSV, ranked table and step summary of sglang's balance script. */
-bool export_legacy(const Analysis *analysis, PrError *error);
+bool export_sglang(const Analysis *analysis, PrError *error);
 
 #endif

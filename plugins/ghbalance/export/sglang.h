@@ -4,18 +4,18 @@
 
 #include "ghbalance/analyse/analysis.h"
 
-typedef struct Legacy {
+typedef struct SglangReport {
     const Analysis *analysis;
     size_t row_count; /* the first of the ranking */
     size_t over_100;  /* tests with a gap above this many seconds */
     size_t over_300;
     const char *timestamp;
-} Legacy;
+} SglangReport;
 
 /* Interned; empty for NaN. */
-const char *legacy_number(double number);
+const char *sglang_number(double number);
 
-void legacy_console(const Legacy *legacy, PrBuffer *text);
-void legacy_summary(const Legacy *legacy, PrBuffer *text);
+void sglang_console(const SglangReport *report, PrBuffer *text);
+void sglang_summary(const SglangReport *report, PrBuffer *text);
 
 #endif

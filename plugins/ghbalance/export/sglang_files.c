@@ -19,24 +19,24 @@ static const char *time_text(PrTime time, const PrZone *zone, const char *patter
     return interned;
 }
 
-static Legacy legacy_of(const Analysis *analysis)
+static SglangReport report_of(const Analysis *analysis)
 {
-    Legacy legacy = {.analysis = analysis};
-    legacy.row_count = analysis->ranked_count < MOST_ROWS ? analysis->ranked_count : MOST_ROWS;
+    SglangReport report = {.analysis = analysis};
+    report.row_count = analysis->ranked_count < MOST_ROWS ? analysis->ranked_count : MOST_ROWS;
     for (size_t i = 0; i < analysis->ranked_count; i++) {
-        legacy.over_100 += attempt_gap(analysis->ranking[i]->worst) > SIGNIFICANT_GAP;
-        legacy.over_300 += attempt_gap(analysis->ranking[i]->worst) > LARGE_GAP;
+        report.over_100 += attempt_gap(analysis->ranking[i]->worst) > SIGNIFICANT_GAP;
+        report.over_300 += attempt_gap(analysis->ranking[i]->worst) > LARGE_GAP;
     }
     const PrZone *local = NULL;
     PrError ignored;
     PrTime now = pr_period(analysis->history->source)->now;
     pr_find_zone("local", &local, &ignored);
-    legacy.timestamp = pr_intern_format("%s.%06d", time_text(now, local, "%Y-%m-%dT%H:%M:%S"),
+    report.timestamp = pr_intern_format("%s.%06d", time_text(now, local, "%Y-%m-%dT%H:%M:%S"),
                                         abs((int)(now % PR_SECOND / 1000)));
-    return legacy;
+    return report;
 }
 
-const char *legacy_number(double number)
+const char *sglang_number(double number)
 {
     return isnan(number) ? "" : pr_intern_format("%.15g", number);
 }
@@ -58,19 +58,19 @@ static void write_run_info(JsonText *json, const Job *job)
     json_close(json, '}');
 }
 
-static void write_json(const Legacy *legacy, PrBuffer *text)
+static void write_json(const SglangReport *report, PrBuffer *text)
 {
-    const Analysis *analysis = legacy->analysis;
+    const Analysis *analysis = report->analysis;
     JsonText json = {0};
     json_open(&json, NULL, '{');
     json_open(&json, "summary", '{');
     json_integer(&json, "total_tests", (int64_t)analysis->ranked_count);
-    json_integer(&json, "tests_with_gaps_over_100s", (int64_t)legacy->over_100);
-    json_integer(&json, "tests_with_gaps_over_300s", (int64_t)legacy->over_300);
-    json_string(&json, "analysis_timestamp", legacy->timestamp);
+    json_integer(&json, "tests_with_gaps_over_100s", (int64_t)report->over_100);
+    json_integer(&json, "tests_with_gaps_over_300s", (int64_t)report->over_300);
+    json_string(&json, "analysis_timestamp", report->timestamp);
     json_close(&json, '}');
     json_open(&json, "test_balance_table", '[');
-    for (size_t i = 0; i < legacy->row_count; i++) {
+    for (size_t i = 0; i < report->row_count; i++) {
         const Test *test = analysis->ranking[i];
         json_open(&json, NULL, '{');
         json_integer(&json, "rank", (int64_t)i + 1);
@@ -94,18 +94,18 @@ static void add_cell(PrBuffer *text, const char *cell)
     pr_append_quoted(text, pr_text_of(cell), PR_QUOTE_CSV);
 }
 
-static void write_csv(const Legacy *legacy, PrBuffer *text)
+static void write_csv(const SglangReport *report, PrBuffer *text)
 {
     pr_append(text, pr_text_of("Rank,Test File,Test Name,Max Gap (s),Max Elapsed (s),"
                                "Max Estimated (s),Job Name,Max Gap Job URL,Total Runs\r\n"));
-    for (size_t i = 0; i < legacy->row_count; i++) {
-        const Test *test = legacy->analysis->ranking[i];
-        const Job *job = job_of_attempt(legacy->analysis, test->worst);
+    for (size_t i = 0; i < report->row_count; i++) {
+        const Test *test = report->analysis->ranking[i];
+        const Job *job = job_of_attempt(report->analysis, test->worst);
         pr_append_format(text, "%zu", i + 1);
         add_cell(text, test->worst->written);
         add_cell(text, base_name(test->name));
-        pr_append_format(text, ",%s,%s,%s", legacy_number(attempt_gap(test->worst)),
-                         legacy_number(test->worst->elapsed), legacy_number(test->worst->estimate));
+        pr_append_format(text, ",%s,%s,%s", sglang_number(attempt_gap(test->worst)),
+                         sglang_number(test->worst->elapsed), sglang_number(test->worst->estimate));
         add_cell(text, job->name);
         add_cell(text, job->url);
         pr_append_format(text, ",%zu\r\n", test->passes);
@@ -119,7 +119,7 @@ static const char *csv_path(const char *json_path)
     return pr_intern_format("%.*s.csv", (int)stem.size, stem.data);
 }
 
-bool export_legacy(const Analysis *analysis, PrError *error)
+bool export_sglang(const Analysis *analysis, PrError *error)
 {
     PrSource *source = analysis->history->source;
     const char *path = pr_option_text(source, "output");
@@ -127,15 +127,15 @@ bool export_legacy(const Analysis *analysis, PrError *error)
     if (path == NULL) {
         return true;
     }
-    Legacy legacy = legacy_of(analysis);
+    SglangReport report = report_of(analysis);
     PrBuffer json = {0};
     PrBuffer csv = {0};
     PrBuffer console = {0};
     PrBuffer summary = {0};
-    write_json(&legacy, &json);
-    write_csv(&legacy, &csv);
-    legacy_console(&legacy, &console);
-    legacy_summary(&legacy, &summary);
+    write_json(&report, &json);
+    write_csv(&report, &csv);
+    sglang_console(&report, &console);
+    sglang_summary(&report, &summary);
     pr_append_format(&console, "\nWrote %s and %s\n", path, csv_path(path));
     bool ok = pr_write_file(path, pr_text_of(json.data), PR_WRITE_FAST, error) &&
               pr_write_file(csv_path(path), pr_text_of(csv.data), PR_WRITE_FAST, error) &&

@@ -40,10 +40,10 @@ static void add_markdown(PrBuffer *text, const char *plain, size_t limit)
 }
 
 /* Time-outs first: they are in no ranking, and matter most. */
-static void list_trouble(const Legacy *legacy, PrBuffer *text, const char *heading,
+static void list_trouble(const SglangReport *report, PrBuffer *text, const char *heading,
                          PrQuoting quoting)
 {
-    const Analysis *analysis = legacy->analysis;
+    const Analysis *analysis = report->analysis;
     size_t count = 0;
     for (size_t i = 0; i < 2 * analysis->series_count; i++) {
         const Series *series = &analysis->series[i % analysis->series_count];
@@ -61,10 +61,10 @@ static void list_trouble(const Legacy *legacy, PrBuffer *text, const char *headi
     }
 }
 
-static void list_shortfalls(const Legacy *legacy, PrBuffer *text, PrQuoting quoting)
+static void list_shortfalls(const SglangReport *report, PrBuffer *text, PrQuoting quoting)
 {
     for (Shortfall kind = 0; kind < SHORTFALL_COUNT; kind++) {
-        const char *sentence = legacy->analysis->history->shortfalls[kind];
+        const char *sentence = report->analysis->history->shortfalls[kind];
         if (sentence != NULL) {
             pr_append(text, pr_text_of("\nIncomplete: "));
             pr_append_quoted(text, pr_text_of(sentence), quoting);
@@ -93,7 +93,7 @@ static void add_console_row(PrBuffer *text, const char *const *cells)
     }
 }
 
-void legacy_console(const Legacy *legacy, PrBuffer *text)
+void sglang_console(const SglangReport *report, PrBuffer *text)
 {
     add_rule(text, '=', BANNER_WIDTH);
     pr_append(text, pr_text_of(TITLE "\n"));
@@ -101,23 +101,23 @@ void legacy_console(const Legacy *legacy, PrBuffer *text)
     pr_append_format(text,
                      "\nTotal tests analyzed: %zu\nTests with significant gaps (>100s): %zu\n"
                      "Tests with large gaps (>300s): %zu\n",
-                     legacy->analysis->ranked_count, legacy->over_100, legacy->over_300);
-    list_shortfalls(legacy, text, PR_QUOTE_TERMINAL);
+                     report->analysis->ranked_count, report->over_100, report->over_300);
+    list_shortfalls(report, text, PR_QUOTE_TERMINAL);
     pr_append(text, pr_text_of("\nPasses furthest over their estimates:\n"));
     add_rule(text, '-', RULE_WIDTH);
     add_console_row(text, (const char *[]){"Rank", "Test File", "Max Gap", "Max Elapsed",
                                            "Max Estimated", "Job Name"});
     add_rule(text, '-', RULE_WIDTH);
-    for (size_t i = 0; i < legacy->row_count; i++) {
-        const Test *test = legacy->analysis->ranking[i];
+    for (size_t i = 0; i < report->row_count; i++) {
+        const Test *test = report->analysis->ranking[i];
         add_console_row(text,
-                        (const char *[]){legacy_number((double)i + 1), test->label,
-                                         legacy_number(attempt_gap(test->worst)),
-                                         legacy_number(test->worst->elapsed),
-                                         legacy_number(test->worst->estimate),
-                                         job_of_attempt(legacy->analysis, test->worst)->name});
+                        (const char *[]){sglang_number((double)i + 1), test->label,
+                                         sglang_number(attempt_gap(test->worst)),
+                                         sglang_number(test->worst->elapsed),
+                                         sglang_number(test->worst->estimate),
+                                         job_of_attempt(report->analysis, test->worst)->name});
     }
-    list_trouble(legacy, text, "\nAttempts left out:\n", PR_QUOTE_TERMINAL);
+    list_trouble(report, text, "\nAttempts left out:\n", PR_QUOTE_TERMINAL);
 }
 
 static bool is_made_of(const char *text, const char *marks)
@@ -141,10 +141,10 @@ static void add_job_link(PrBuffer *text, const Job *job)
     }
 }
 
-static void add_summary_row(const Legacy *legacy, PrBuffer *text, size_t index)
+static void add_summary_row(const SglangReport *report, PrBuffer *text, size_t index)
 {
-    const Test *test = legacy->analysis->ranking[index];
-    const Job *job = job_of_attempt(legacy->analysis, test->worst);
+    const Test *test = report->analysis->ranking[index];
+    const Job *job = job_of_attempt(report->analysis, test->worst);
     pr_append_format(text, "| %zu | ", index + 1);
     /* Nothing can be escaped between backticks. */
     if (is_made_of(test->label, "._-/:[] ")) {
@@ -152,44 +152,44 @@ static void add_summary_row(const Legacy *legacy, PrBuffer *text, size_t index)
     } else {
         add_markdown(text, test->label, NAME_IN_TABLE);
     }
-    pr_append_format(text, " | %s | %s | %s | ", legacy_number(attempt_gap(test->worst)),
-                     legacy_number(test->worst->elapsed), legacy_number(test->worst->estimate));
+    pr_append_format(text, " | %s | %s | %s | ", sglang_number(attempt_gap(test->worst)),
+                     sglang_number(test->worst->elapsed), sglang_number(test->worst->estimate));
     add_markdown(text, job->name, LONGEST_NAME);
     pr_append(text, pr_text_of(" | "));
     add_job_link(text, job);
     pr_append_format(text, " | %zu |\n", test->passes);
 }
 
-static void add_recommendations(const Legacy *legacy, PrBuffer *text)
+static void add_recommendations(const SglangReport *report, PrBuffer *text)
 {
     pr_append_format(text, "\n## Recommendations\n\nEach is that run's time plus %d s.\n\n",
                      ESTIMATE_MARGIN);
-    for (size_t i = 0; i < legacy->row_count && i < ADVISED_ROWS; i++) {
-        const Test *test = legacy->analysis->ranking[i];
+    for (size_t i = 0; i < report->row_count && i < ADVISED_ROWS; i++) {
+        const Test *test = report->analysis->ranking[i];
         pr_append(text, pr_text_of("- **"));
         add_markdown(text, test->label, NAME_IN_ADVICE);
         pr_append_format(text, "**: Current max elapsed: %ss, suggested estimated: %ss\n",
-                         legacy_number(test->worst->elapsed),
-                         legacy_number(test->worst->elapsed + ESTIMATE_MARGIN));
+                         sglang_number(test->worst->elapsed),
+                         sglang_number(test->worst->elapsed + ESTIMATE_MARGIN));
     }
 }
 
-void legacy_summary(const Legacy *legacy, PrBuffer *text)
+void sglang_summary(const SglangReport *report, PrBuffer *text)
 {
-    pr_append_format(text, "\n# " TITLE "\n\n**Analysis Timestamp:** %s\n", legacy->timestamp);
-    list_shortfalls(legacy, text, PR_QUOTE_MARKDOWN);
+    pr_append_format(text, "\n# " TITLE "\n\n**Analysis Timestamp:** %s\n", report->timestamp);
+    list_shortfalls(report, text, PR_QUOTE_MARKDOWN);
     pr_append_format(text,
                      "\n## Summary Statistics\n\n| Metric | Count |\n|---|---|\n"
                      "| Total Tests Analyzed | %zu |\n| Tests with Gaps > 100s | %zu |\n"
                      "| Tests with Gaps > 300s | %zu |\n",
-                     legacy->analysis->ranked_count, legacy->over_100, legacy->over_300);
+                     report->analysis->ranked_count, report->over_100, report->over_300);
     pr_append(text, pr_text_of("\n## Largest Time Gaps\n\n"
                                "| Rank | Test File | Max Gap (s) | Max Elapsed (s) "
                                "| Max Estimated (s) | Job Name | Job Link | Total Runs |\n"
                                "|---|---|---|---|---|---|---|---|\n"));
-    for (size_t i = 0; i < legacy->row_count && i < SUMMARY_ROWS; i++) {
-        add_summary_row(legacy, text, i);
+    for (size_t i = 0; i < report->row_count && i < SUMMARY_ROWS; i++) {
+        add_summary_row(report, text, i);
     }
-    add_recommendations(legacy, text);
-    list_trouble(legacy, text, "\n## Attempts Left Out\n\n", PR_QUOTE_MARKDOWN);
+    add_recommendations(report, text);
+    list_trouble(report, text, "\n## Attempts Left Out\n\n", PR_QUOTE_MARKDOWN);
 }

@@ -204,24 +204,16 @@ static void flattener_release(Flattener *flattener)
     free(flattener->cell.data);
 }
 
-/* A parser's message without the place it starts with, which counts from the wrong line. */
-static const char *cause_of(const PrError *error)
-{
-    const char *colon = strstr(error->message, ": ");
-    return colon != NULL ? colon + strlen(": ") : error->message;
-}
-
 void json_document_split(Block *block, PrText text)
 {
     Flattener flattener = {.block = block};
     PrJsonCursor cursor = {.rest = text, .file = "", .line = 1};
     while (block->fault.count == 0 && pr_json_has_next(&cursor)) {
         flattener.line = cursor.line - 1;
-        PrError error;
-        PrJson *root = pr_json_next(&cursor, &error);
+        PrJsonFault fault;
+        PrJson *root = pr_json_next_or_why(&cursor, &fault);
         if (root == NULL) {
-            /* The message is ":LINE: cause". */
-            block_fail(block, strtoll(error.message + 1, NULL, 10) - 1, cause_of(&error));
+            block_fail(block, fault.line - 1, fault.cause.message);
             break;
         }
         const PrJson *records = locate_records(&flattener, root);
@@ -258,12 +250,15 @@ void json_lines_split(Block *block, PrText text)
         if (line.size == 0) {
             continue;
         }
-        PrError error;
-        PrJson *root = pr_json_parse(line, "", &error);
-        if (root != NULL) {
-            add_line(&flattener, root);
+        PrJsonCursor cursor = {.rest = line, .line = 1};
+        PrJsonFault fault;
+        PrJson *root = pr_json_next_or_why(&cursor, &fault);
+        if (root == NULL) {
+            block_skip(block, flattener.line, "%s", fault.cause.message);
+        } else if (pr_json_has_next(&cursor)) {
+            block_skip(block, flattener.line, "more text follows the JSON value");
         } else {
-            block_skip(block, flattener.line, "%s", cause_of(&error));
+            add_line(&flattener, root);
         }
         pr_json_release(root);
     }
