@@ -96,6 +96,7 @@ static Finding carried(const Finding *old, Fate fate)
     finding.status = fate.status;
     finding.status_reason = intern_string(fate.reason);
     finding.muted_until = PR_NULL_INT;
+    finding.stake = finding_is_blind_spot(old) ? PR_CRITICAL : PR_INFO;
     return finding;
 }
 

@@ -23,10 +23,10 @@ static const char HEAD[] =
 
 static void add_link(PrBuffer *page, const char *file)
 {
-    buffer_add(page, "<a href=\".");
+    buffer_add(page, "<a href=\"");
     for (PrText rest = pr_text_of(file); rest.size > 0;) {
         PrText part = pr_text_cut(&rest, '/');
-        buffer_add_char(page, '/');
+        buffer_add(page, part.data > file ? "/" : "");
         if (pr_text_is(part, "..")) {
             buffer_append(page, part);
         } else {
