@@ -11,6 +11,7 @@ FUZZ_TARGETS += ghbalance
 FUZZ_TARGETS += trace_lines iotrace-darshan iotrace-dftracer
 FUZZ_TARGETS += prometheus
 FUZZ_TARGETS += contract
+FUZZ_TARGETS += history
 SECONDS ?= 300
 FUZZ := $(abspath $(BUILD))/fuzz
 FUZZ_OBJECTS = $(call objects_of,$(filter-out %/replay.c,$(wildcard tests/fuzz/*.c)) \

@@ -18,6 +18,7 @@ MARKS = {
     "gpustats": rb"utilization\.gpu|^# *(gpu|Entity)|GPU use|gfx", "table": rb"\A[^\[][^\0]*\Z",
     "hfbench": rb'"(model_id|benchmarks|results|benches|mean_ttft_ms)"',
     "ghbalance": rb"filename=|<testsuite|\APK|\"Action\"|slowest|elapsed",
+    "history": rb'\A\{\s*"format": "perfreport',
     "prometheus": rb"^# TYPE|^\w+\{.*\} \d", "contract": rb"^\s*(kind|apiVersion|spec):",
 }
 SCALARS = ["\n2026-03-02T08:15:00.5+01:00\n2026/03/29 02:30:00.123\n2 Mar 2026 8:15 PM\n1.5e3\n",

@@ -1,4 +1,5 @@
-/* States the facts that its file lists, one to a line: WORD RULE NODE GPU NUMBER, with - for none. */
+/* States the facts that its file lists, one to a line: WORD RULE NODE GPU NUMBER, with - for none.
+ */
 #include <perfreport/kit.h>
 
 static const PrColumn COLUMNS[] = {{.name = "word", .type = PR_TEXT}};
