@@ -99,6 +99,7 @@ typedef struct Panel {
     size_t threshold_count;
     Rule *annotations; /* at an x value */
     size_t annotation_count;
+    bool has_events;        /* among those, with labels */
     struct Panel *overlay;  /* the next layer, or NULL */
     bool is_on_second_axis; /* `y` lies to the right; never so in the first layer */
 } Panel;

@@ -98,6 +98,7 @@ void annotations_add_events(Chart *chart, const Event *events, size_t count, PrA
     }
     for (size_t p = 0; p < chart->panel_count; p++) {
         for (size_t i = first; i < count; i++) {
+            chart->panels[p].has_events = p < chart->columns;
             const char *label = p < chart->columns ? events[i].text : NULL;
             add_rule(&chart->panels[p], (Rule){seconds_of(&events[i]), label}, arena);
         }

@@ -11,60 +11,61 @@ typedef struct Picture {
     PrBuffer png; /* empty until painted */
 } Picture;
 
-struct Album {
+struct ChartImages {
     const Document *document;
     Theme theme;
     PrDict *ids;
     Picture *pictures; /* by id */
 };
 
-Album *album_create(const Document *document)
+ChartImages *chart_images_create(const Document *document)
 {
     size_t count = 0;
     const Chart **charts = document_charts(document, &count);
-    Album *album = mem_allocate(1, sizeof *album);
-    *album = (Album){
+    ChartImages *images = mem_allocate(1, sizeof *images);
+    *images = (ChartImages){
         .document = document,
         .theme = theme_make(document->style.dark, document->style.accent),
         .ids = dict_create(),
         .pictures = mem_allocate(count, sizeof(Picture)),
     };
     for (size_t i = 0; i < count; i++) {
-        dict_add(album->ids, pr_text_of(charts[i]->id));
-        album->pictures[i].lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+        dict_add(images->ids, pr_text_of(charts[i]->id));
+        images->pictures[i].lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     }
     free(charts);
-    return album;
+    return images;
 }
 
-void album_destroy(Album *album)
+void chart_images_destroy(ChartImages *images)
 {
-    if (album == NULL) {
+    if (images == NULL) {
         return;
     }
-    for (size_t i = 0; i < dict_count(album->ids); i++) {
-        buffer_release(&album->pictures[i].png);
+    for (size_t i = 0; i < dict_count(images->ids); i++) {
+        buffer_release(&images->pictures[i].png);
     }
-    free(album->pictures);
-    dict_destroy(album->ids);
-    free(album);
+    free(images->pictures);
+    dict_destroy(images->ids);
+    free(images);
 }
 
-double album_width(const Document *document, const Chart *chart)
+double chart_images_width(const Document *document, const Chart *chart)
 {
     const double narrowest_half = 360;
     double half = floor(document->style.width / 2);
     return chart->half_width && half >= narrowest_half ? half : document->style.width;
 }
 
-bool album_png(Album *album, const Chart *chart, PrText *png, PrError *error)
+bool chart_images_png(ChartImages *images, const Chart *chart, PrText *png, PrError *error)
 {
-    Picture *picture = &album->pictures[dict_find(album->ids, pr_text_of(chart->id))];
-    Figure figure = {
-        .chart = chart, .theme = &album->theme, .width = album_width(album->document, chart)};
+    Picture *picture = &images->pictures[dict_find(images->ids, pr_text_of(chart->id))];
+    Figure figure = {.chart = chart,
+                     .theme = &images->theme,
+                     .width = chart_images_width(images->document, chart)};
     pthread_mutex_lock(&picture->lock);
     bool ok = picture->png.size > 0 ||
-              figure_png(&figure, album->document->style.scale, &picture->png, error);
+              figure_png(&figure, images->document->style.scale, &picture->png, error);
     *png = buffer_text(&picture->png);
     pthread_mutex_unlock(&picture->lock);
     return ok;

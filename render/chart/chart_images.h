@@ -4,18 +4,18 @@
 
 #include "document/document.h"
 
-typedef struct Album Album;
+typedef struct ChartImages ChartImages;
 
 /* Paints nothing yet. The document is borrowed. */
-Album *album_create(const Document *document);
+ChartImages *chart_images_create(const Document *document);
 /* Accepts NULL. */
-void album_destroy(Album *album);
+void chart_images_destroy(ChartImages *images);
 
-/* The bytes belong to the album. Any thread may call; one that asks for a picture that another is
- * painting waits for it. */
-bool album_png(Album *album, const Chart *chart, PrText *png, PrError *error);
+/* The bytes last as long as `images`. Any thread may call; one that asks for a picture that another
+ * is painting waits for it. */
+bool chart_images_png(ChartImages *images, const Chart *chart, PrText *png, PrError *error);
 
 /* Of the chart's own file, in CSS pixels: the style's width, or half of it. */
-double album_width(const Document *document, const Chart *chart);
+double chart_images_width(const Document *document, const Chart *chart);
 
 #endif

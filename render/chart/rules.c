@@ -36,7 +36,8 @@ static void label_level(const Plot *plot, double y, Color color, const char *tex
 
 double rules_headroom(const Panel *panel)
 {
-    for (size_t i = 0; panel->mark->has_lanes && i < panel->annotation_count; i++) {
+    for (size_t i = 0; (panel->mark->has_lanes || panel->has_events) && i < panel->annotation_count;
+         i++) {
         if (panel->annotations[i].label != NULL) {
             return ceil(font_line_height(FONT_TICK));
         }
@@ -48,9 +49,9 @@ double rules_headroom(const Panel *panel)
 static void label_upright(const Plot *plot, double x, Color color, const char *text)
 {
     double line_height = ceil(font_line_height(FONT_TICK));
-    double headroom = rules_headroom(plot->panel);
+    double headroom = plot->horizontal ? 0 : rules_headroom(plot->panel);
     double top = headroom > 0 ? plot->area.y - headroom - 1 : plot->area.y + 1;
-    for (int place = 0; place < (headroom > 0 ? 2 : 2 * MOST_LABEL_ROWS); place++) {
+    for (int place = 0; place < (plot->panel->mark->has_lanes ? 2 : 2 * MOST_LABEL_ROWS); place++) {
         bool left = place % 2 == 1;
         int row = place / 2;
         Spot at = {left ? x - LABEL_GAP : x + LABEL_GAP, top + (row + 0.5) * line_height};

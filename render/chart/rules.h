@@ -4,7 +4,8 @@
 
 #include "render/chart/plot.h"
 
-/* The room that labels need above the plot: among lanes they would hide cells. */
+/* The room that labels need above the plot. Within it they would hide cells, or whatever an event
+ * set off. */
 double rules_headroom(const Panel *panel);
 void rules_draw(const Plot *plot);
 

@@ -5,7 +5,7 @@
 #include "render/html/numbers.h"
 #include "render/paint/theme.h"
 #include "table/unit.h"
-#include "text/quote.h"
+
 #include "time/calendar.h"
 
 /* Seconds that a PrTime can hold, with room to spare. */
@@ -65,73 +65,33 @@ bool chart_is_live(const Chart *chart)
     return find_extent(chart, &first, &last);
 }
 
-static void append_text(PrBuffer *json, const char *text)
+static void begin_array(PrJsonWriter *json, const char *name)
 {
-    PrBuffer quoted = {0};
-    quote_add(&quoted, text, PR_QUOTE_JSON);
-    PrText rest = buffer_text(&quoted);
-    while (rest.size > 0) {
-        buffer_append(json, pr_text_cut(&rest, '<'));
-        buffer_add(json, rest.size > 0 ? "\\u003c" : "");
-    }
-    buffer_release(&quoted);
+    pr_json_open(json, name, '[', PR_JSON_ONE_LINE);
 }
 
-/* Starts an array's next item, or an object's next member. */
-static void begin_item(PrBuffer *json)
+static void begin_object(PrJsonWriter *json, const char *name)
 {
-    char before = json->data[json->size - 1];
-    buffer_add(json, before == '[' || before == '{' ? "" : ",");
+    pr_json_open(json, name, '{', PR_JSON_ONE_LINE);
 }
 
-static void begin_member(PrBuffer *json, const char *name)
+/* The script takes no null for text. */
+static void add_text(PrJsonWriter *json, const char *name, const char *text)
 {
-    begin_item(json);
-    buffer_format(json, "\"%s\":", name);
+    pr_json_put_text(json, name, text != NULL ? text : "");
 }
 
-static void begin_array(PrBuffer *json, const char *name)
-{
-    begin_member(json, name);
-    buffer_add_char(json, '[');
-}
-
-static void add_text(PrBuffer *json, const char *name, const char *text)
-{
-    begin_member(json, name);
-    append_text(json, text);
-}
-
-static void add_number(PrBuffer *json, const char *name, double number)
-{
-    begin_member(json, name);
-    number_append_json(json, number);
-}
-
-static void add_flag(PrBuffer *json, const char *name, bool flag)
-{
-    begin_member(json, name);
-    buffer_add(json, flag ? "true" : "false");
-}
-
-static void add_texts(PrBuffer *json, const char *name, const char *const *texts, size_t count)
+static void add_texts(PrJsonWriter *json, const char *name, const char *const *texts, size_t count)
 {
     begin_array(json, name);
     for (size_t i = 0; i < count; i++) {
-        begin_item(json);
-        append_text(json, texts[i]);
+        add_text(json, NULL, texts[i]);
     }
-    buffer_add_char(json, ']');
-}
-
-static void begin_object(PrBuffer *json)
-{
-    begin_item(json);
-    buffer_add_char(json, '{');
+    pr_json_close(json, ']');
 }
 
 /* The units that figures move between, so that the script needs no table of its own. */
-static void add_scales(PrBuffer *json, const char *unit)
+static void add_scales(PrJsonWriter *json, const char *unit)
 {
     static const double FACTORS[] = {1, 2, 5};
     begin_array(json, "scales");
@@ -142,60 +102,59 @@ static void add_scales(PrBuffer *json, const char *unit)
             UnitScale scale = unit_scale(magnitude, unit);
             if (scale.size != previous_size) {
                 bool from_one = unit_scale(scale.size, unit).size == scale.size;
-                begin_object(json);
-                add_number(json, "from", from_one ? scale.size : magnitude);
-                add_number(json, "size", scale.size);
+                begin_object(json, NULL);
+                number_put(json, "from", from_one ? scale.size : magnitude);
+                number_put(json, "size", scale.size);
                 add_text(json, "name", scale.name);
-                buffer_add_char(json, '}');
+                pr_json_close(json, '}');
                 previous_size = scale.size;
             }
         }
     }
-    buffer_add_char(json, ']');
+    pr_json_close(json, ']');
 }
 
-static void add_axis(PrBuffer *json, const char *name, const Axis *axis)
+static void add_axis(PrJsonWriter *json, const char *name, const Axis *axis)
 {
-    begin_member(json, name);
-    buffer_add_char(json, '{');
+    begin_object(json, name);
     add_text(json, "label", axis->label);
     add_text(json, "unit", axis->unit);
     add_scales(json, axis->unit);
-    add_flag(json, "log", axis->log);
-    add_flag(json, "whole", axis->whole);
-    add_number(json, "min", axis->min);
-    add_number(json, "max", axis->max);
-    buffer_add_char(json, '}');
+    pr_json_put_flag(json, "log", axis->log);
+    pr_json_put_flag(json, "whole", axis->whole);
+    number_put(json, "min", axis->min);
+    number_put(json, "max", axis->max);
+    pr_json_close(json, '}');
 }
 
-static void add_rules(PrBuffer *json, const char *name, const Rule *rules, size_t count)
+static void add_rules(PrJsonWriter *json, const char *name, const Rule *rules, size_t count)
 {
     begin_array(json, name);
     for (size_t i = 0; i < count; i++) {
         if (isfinite(rules[i].at)) {
-            begin_object(json);
-            add_number(json, "at", rules[i].at);
+            begin_object(json, NULL);
+            number_put(json, "at", rules[i].at);
             add_text(json, "label", rules[i].label);
-            buffer_add_char(json, '}');
+            pr_json_close(json, '}');
         }
     }
-    buffer_add_char(json, ']');
+    pr_json_close(json, ']');
 }
 
 /* `member` is the offset of a double in a Point. */
-static void add_column(PrBuffer *json, const char *name, const Series *series, size_t member,
+static void add_column(PrJsonWriter *json, const char *name, const Series *series, size_t member,
                        Precision precision)
 {
     double *values = mem_allocate(series->count, sizeof *values);
     for (size_t i = 0; i < series->count; i++) {
         memcpy(&values[i], (const char *)&series->points[i] + member, sizeof *values);
     }
-    begin_member(json, name);
-    numbers_append(json, values, series->count, precision);
+    numbers_put(json, name, values, series->count, precision);
     free(values);
 }
 
-static void add_points(PrBuffer *json, const Chart *chart, const Panel *panel, const Series *series)
+static void add_points(PrJsonWriter *json, const Chart *chart, const Panel *panel,
+                       const Series *series)
 {
     bool is_state = panel->mark->statistic == STATISTIC_STATES;
     bool are_means = (series->folded || is_state) && !panel->y.log;
@@ -212,30 +171,31 @@ static void add_points(PrBuffer *json, const Chart *chart, const Panel *panel, c
     }
 }
 
-static void add_series(PrBuffer *json, const Chart *chart, const Panel *panel, const Series *series)
+static void add_series(PrJsonWriter *json, const Chart *chart, const Panel *panel,
+                       const Series *series)
 {
-    begin_object(json);
+    begin_object(json, NULL);
     add_text(json, "name", series->name);
-    add_number(json, "color", (double)(series->color % PALETTE_SIZE));
-    add_flag(json, "muted", series->muted);
-    add_flag(json, "highlighted", series->highlight > 0);
-    add_flag(json, "folded", series->folded);
-    add_flag(json, "dots", series->dots);
-    add_flag(json, "guide", series->guide);
-    add_number(json, "width", series->width);
+    number_put(json, "color", (double)(series->color % PALETTE_SIZE));
+    pr_json_put_flag(json, "muted", series->muted);
+    pr_json_put_flag(json, "highlighted", series->highlight > 0);
+    pr_json_put_flag(json, "folded", series->folded);
+    pr_json_put_flag(json, "dots", series->dots);
+    pr_json_put_flag(json, "guide", series->guide);
+    number_put(json, "width", series->width);
     add_points(json, chart, panel, series);
-    buffer_add_char(json, '}');
+    pr_json_close(json, '}');
 }
 
-static void add_panel(PrBuffer *json, const Chart *chart, const Panel *panel)
+static void add_panel(PrJsonWriter *json, const Chart *chart, const Panel *panel)
 {
-    begin_object(json);
+    begin_object(json, NULL);
     add_text(json, "title", panel->title);
     add_text(json, "mark", panel->mark->name);
     add_axis(json, "y", &panel->y);
-    add_flag(json, "markers", panel->markers);
-    add_flag(json, "step", panel->step);
-    add_flag(json, "stacked", panel->stacked);
+    pr_json_put_flag(json, "markers", panel->markers);
+    pr_json_put_flag(json, "step", panel->step);
+    pr_json_put_flag(json, "stacked", panel->stacked);
     add_texts(json, "states", panel->states, panel->state_count);
     add_rules(json, "thresholds", panel->thresholds, panel->threshold_count);
     add_rules(json, "annotations", panel->annotations, panel->annotation_count);
@@ -243,14 +203,16 @@ static void add_panel(PrBuffer *json, const Chart *chart, const Panel *panel)
     for (size_t i = 0; i < panel->series_count; i++) {
         add_series(json, chart, panel, &panel->series[i]);
     }
-    buffer_add(json, "]}");
+    pr_json_close(json, ']');
+    pr_json_close(json, '}');
 }
 
-static void add_offset(PrBuffer *json, const PrZone *zone, PrTime time)
+static void add_offset(PrJsonWriter *json, const PrZone *zone, PrTime time)
 {
-    begin_item(json);
-    buffer_format(json, "[%lld,%lld]", (long long)(time / PR_SECOND),
-                  (long long)(zone_offset(zone, time) / PR_SECOND));
+    begin_array(json, NULL);
+    pr_json_put_integer(json, NULL, time / PR_SECOND);
+    pr_json_put_integer(json, NULL, zone_offset(zone, time) / PR_SECOND);
+    pr_json_close(json, ']');
 }
 
 /* The first second after `before` whose offset is that of `after`. */
@@ -272,7 +234,7 @@ static PrTime whole_seconds(double seconds)
     return (PrTime)fmax(-FARTHEST_TIME, fmin(seconds, FARTHEST_TIME)) * PR_SECOND;
 }
 
-static void add_offsets(PrBuffer *json, const Chart *chart)
+static void add_offsets(PrJsonWriter *json, const Chart *chart)
 {
     double first = 0;
     double last = 0;
@@ -288,21 +250,33 @@ static void add_offsets(PrBuffer *json, const Chart *chart)
             }
         }
     }
-    buffer_add_char(json, ']');
+    pr_json_close(json, ']');
 }
 
-void chart_data_append(PrBuffer *json, const Chart *chart)
+static void add_chart(PrJsonWriter *json, const Chart *chart)
 {
-    buffer_add_char(json, '{');
+    begin_object(json, NULL);
     add_axis(json, "x", &chart->x);
     add_offsets(json, chart);
     add_text(json, "zone", zone_name(chart->zone));
-    add_number(json, "columns", (double)chart->columns);
-    add_flag(json, "shareY", chart->share_y);
-    add_number(json, "height", chart->height);
+    number_put(json, "columns", (double)chart->columns);
+    pr_json_put_flag(json, "shareY", chart->share_y);
+    number_put(json, "height", chart->height);
     begin_array(json, "panels");
     for (size_t i = 0; i < chart->panel_count; i++) {
         add_panel(json, chart, &chart->panels[i]);
     }
-    buffer_add(json, "]}");
+    pr_json_close(json, ']');
+    pr_json_close(json, '}');
+}
+
+void chart_data_append(PrBuffer *json, const Chart *chart)
+{
+    PrJsonWriter writer = {.is_compact = true};
+    add_chart(&writer, chart);
+    for (PrText rest = buffer_text(&writer.text); rest.size > 0;) {
+        buffer_append(json, pr_text_cut(&rest, '<'));
+        buffer_add(json, rest.size > 0 ? "\\u003c" : "");
+    }
+    buffer_release(&writer.text);
 }

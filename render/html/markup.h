@@ -22,8 +22,8 @@ const char *html_verdict_class(Verdict verdict);
 /* The title, status, tiles and findings. `logo` may be empty. */
 void html_summary(PrBuffer *page, const Document *document, PrText logo);
 void html_tiles(PrBuffer *page, const Tile *tiles, size_t count);
-bool html_section(PrBuffer *page, const Document *document, const Section *section, Album *album,
-                  PrError *error);
+bool html_section(PrBuffer *page, const Document *document, const Section *section,
+                  ChartImages *images, PrError *error);
 /* `anchor` may be NULL. */
 void html_table(PrBuffer *page, const TableView *view, const char *anchor);
 void html_health(PrBuffer *page, const Document *document);

@@ -32,13 +32,9 @@ typedef struct Levels {
     int decimals;
 } Levels;
 
-void number_append_json(PrBuffer *json, double value)
+void number_put(PrJsonWriter *json, const char *key, double value)
 {
-    if (isfinite(value)) {
-        number_append_exact(json, value);
-    } else {
-        buffer_add(json, "null");
-    }
+    pr_json_put_number(json, key, isfinite(value) ? value : (double)NAN);
 }
 
 static double shift_decimals(double value, int decimals)
@@ -111,34 +107,33 @@ static bool choose_levels(const double *values, Levels *out, Precision precision
     return quantize_exactly(values, out, most_exact) || quantize(values, out, decimals, false);
 }
 
-static void append_token(PrBuffer *json, uint64_t token)
+static void append_token(PrBuffer *packed, uint64_t token)
 {
     static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    char *room = buffer_room(json, TOKEN_MAX_DIGITS);
+    char *room = buffer_room(packed, TOKEN_MAX_DIGITS);
     size_t size = 0;
     for (; token >= DIGIT_BASE; token /= DIGIT_BASE) {
         room[size++] = DIGITS[DIGIT_BASE + token % DIGIT_BASE];
     }
     room[size++] = DIGITS[token];
-    buffer_advance(json, size);
+    buffer_advance(packed, size);
 }
 
-static void append_run(PrBuffer *json, uint64_t token, size_t count)
+static void append_run(PrBuffer *packed, uint64_t token, size_t count)
 {
     if (count >= SHORTEST_RUN) {
-        append_token(json, token);
-        append_token(json, TOKEN_REPEAT);
-        append_token(json, count - 1);
+        append_token(packed, token);
+        append_token(packed, TOKEN_REPEAT);
+        append_token(packed, count - 1);
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        append_token(json, token);
+        append_token(packed, token);
     }
 }
 
-static void append_packed(PrBuffer *json, const Levels *column)
+static void append_packed(PrBuffer *packed, const Levels *column)
 {
-    buffer_format(json, "{\"decimals\":%d,\"packed\":\"", column->decimals);
     int64_t previous = 0;
     uint64_t run_token = TOKEN_GAP;
     size_t run = 0;
@@ -150,28 +145,33 @@ static void append_packed(PrBuffer *json, const Levels *column)
             previous = column->levels[i];
         }
         if (token != run_token) {
-            append_run(json, run_token, run);
+            append_run(packed, run_token, run);
             run_token = token;
             run = 0;
         }
         run++;
     }
-    append_run(json, run_token, run);
-    buffer_add(json, "\"}");
+    append_run(packed, run_token, run);
 }
 
-void numbers_append(PrBuffer *json, const double *values, size_t count, Precision precision)
+void numbers_put(PrJsonWriter *json, const char *key, const double *values, size_t count,
+                 Precision precision)
 {
     Levels column = {.levels = mem_allocate(count, sizeof(int64_t)), .count = count};
     if (choose_levels(values, &column, precision)) {
-        append_packed(json, &column);
+        PrBuffer packed = {0};
+        append_packed(&packed, &column);
+        pr_json_open(json, key, '{', PR_JSON_ONE_LINE);
+        pr_json_put_integer(json, "decimals", column.decimals);
+        pr_json_put_text(json, "packed", buffer_text(&packed).data);
+        pr_json_close(json, '}');
+        buffer_release(&packed);
     } else {
-        buffer_add_char(json, '[');
+        pr_json_open(json, key, '[', PR_JSON_ONE_LINE);
         for (size_t i = 0; i < count; i++) {
-            buffer_add(json, i > 0 ? "," : "");
-            number_append_json(json, values[i]);
+            number_put(json, NULL, values[i]);
         }
-        buffer_add_char(json, ']');
+        pr_json_close(json, ']');
     }
     free(column.levels);
 }

@@ -8,7 +8,7 @@
 #ifndef RENDER_HTML_NUMBERS_H
 #define RENDER_HTML_NUMBERS_H
 
-#include <perfreport/types.h>
+#include <perfreport/kit.h>
 
 typedef enum Precision {
     PRECISION_EXACT,
@@ -18,8 +18,9 @@ typedef enum Precision {
 } Precision;
 
 /* NaN and infinities are missing values. */
-void numbers_append(PrBuffer *json, const double *values, size_t count, Precision precision);
+void numbers_put(PrJsonWriter *json, const char *key, const double *values, size_t count,
+                 Precision precision);
 /* One number, or null. */
-void number_append_json(PrBuffer *json, double value);
+void number_put(PrJsonWriter *json, const char *key, double value);
 
 #endif

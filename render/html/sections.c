@@ -56,11 +56,11 @@ static void add_notice(PrBuffer *page, const Block *notice)
 }
 
 /* The picture has the title in it. The caption is shown when a live chart replaces the picture. */
-static bool add_chart(PrBuffer *page, const Document *document, const Chart *chart, Album *album,
-                      PrError *error)
+static bool add_chart(PrBuffer *page, const Document *document, const Chart *chart,
+                      ChartImages *images, PrError *error)
 {
     PrText png;
-    if (!album_png(album, chart, &png, error)) {
+    if (!chart_images_png(images, chart, &png, error)) {
         return false;
     }
     html_add(page, "<figure class=\"chart{}\" id=\"{}\"><figcaption>",
@@ -68,7 +68,7 @@ static bool add_chart(PrBuffer *page, const Document *document, const Chart *cha
     html_add_if(page, "<h3>{}</h3>", chart->title);
     html_add_if(page, "<p class=\"note\">{}</p>", chart->note);
     Theme theme = theme_make(document->style.dark, document->style.accent);
-    Figure figure = {.chart = chart, .theme = &theme, .width = album_width(document, chart)};
+    Figure figure = {.chart = chart, .theme = &theme, .width = chart_images_width(document, chart)};
     buffer_format(page, "</figcaption>\n<div class=\"picture\"><img width=\"%.0f\" height=\"%.0f\"",
                   figure.width, figure_file_height(&figure));
     html_add(page, " alt=\"{}\" src=\"", chart_alt_text(chart));
@@ -83,8 +83,8 @@ static bool add_chart(PrBuffer *page, const Document *document, const Chart *cha
     return true;
 }
 
-static bool add_block(PrBuffer *page, const Document *document, const Block *block, Album *album,
-                      PrError *error)
+static bool add_block(PrBuffer *page, const Document *document, const Block *block,
+                      ChartImages *images, PrError *error)
 {
     switch (block->kind) {
     case BLOCK_TEXT:
@@ -100,13 +100,13 @@ static bool add_block(PrBuffer *page, const Document *document, const Block *blo
         html_table(page, block->view, anchor_of_block(block->view->id));
         break;
     case BLOCK_CHART:
-        return add_chart(page, document, block->chart, album, error);
+        return add_chart(page, document, block->chart, images, error);
     }
     return true;
 }
 
-bool html_section(PrBuffer *page, const Document *document, const Section *section, Album *album,
-                  PrError *error)
+bool html_section(PrBuffer *page, const Document *document, const Section *section,
+                  ChartImages *images, PrError *error)
 {
     html_add(page, "<section id=\"{}\">\n", anchor_of_section(section));
     html_add_if(page, "<h2>{}</h2>\n", section->title);
@@ -114,12 +114,12 @@ bool html_section(PrBuffer *page, const Document *document, const Section *secti
     for (size_t i = 0; ok && i < section->block_count; i++) {
         if (section_has_pair_at(section, i)) {
             buffer_add(page, "<div class=\"pair\">\n");
-            ok = add_block(page, document, &section->blocks[i], album, error) &&
-                 add_block(page, document, &section->blocks[i + 1], album, error);
+            ok = add_block(page, document, &section->blocks[i], images, error) &&
+                 add_block(page, document, &section->blocks[i + 1], images, error);
             buffer_add(page, "</div>\n");
             i++;
         } else {
-            ok = add_block(page, document, &section->blocks[i], album, error);
+            ok = add_block(page, document, &section->blocks[i], images, error);
         }
     }
     buffer_add(page, "</section>\n");

@@ -72,8 +72,8 @@ static void add_navigation(PrBuffer *page, const Document *document, bool has_pr
     buffer_add(page, "</ul></nav>\n");
 }
 
-static bool add_body(PrBuffer *page, const Document *document, const Logo *logo, Album *album,
-                     PrError *error)
+static bool add_body(PrBuffer *page, const Document *document, const Logo *logo,
+                     ChartImages *images, PrError *error)
 {
     AppendixTable provenance = appendix_provenance(document);
     bool has_provenance = provenance.view.shown_rows > 0;
@@ -83,7 +83,7 @@ static bool add_body(PrBuffer *page, const Document *document, const Logo *logo,
     html_summary(page, document, buffer_text(&logo->file));
     bool ok = true;
     for (size_t i = 0; ok && i < document->section_count; i++) {
-        ok = html_section(page, document, &document->sections[i], album, error);
+        ok = html_section(page, document, &document->sections[i], images, error);
     }
     html_health(page, document);
     if (has_provenance) {
@@ -104,7 +104,7 @@ bool html_write(const Document *document, Output *output, PrError *error)
     html_script(&script, has_live_chart(document));
     add_head(&page, document, buffer_text(&script));
     bool ok = logo_load(document->style.logo, &logo, error) &&
-              add_body(&page, document, &logo, output_album(output, document), error);
+              add_body(&page, document, &logo, output_images(output, document), error);
     buffer_add(&page, "<script>");
     buffer_append(&page, buffer_text(&script));
     buffer_add(&page, "</script>\n</body>\n</html>\n");

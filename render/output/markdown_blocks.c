@@ -1,14 +1,15 @@
 #include "render/output/markdown_blocks.h"
 
 #include "base/buffer.h"
-#include "base/intern.h"
+
 #include "base/utf8.h"
 #include "document/prose.h"
 #include "document/view.h"
+#include "render/output/markdown_charts.h"
 #include "table/unit.h"
 #include "text/quote.h"
 
-enum { SPARK_LOWEST = 0x2581, SPARK_LEVELS = 8, SPARK_WIDTH = 16, MOST_CHART_ROWS = 24 };
+enum { SPARK_LOWEST = 0x2581, SPARK_LEVELS = 8, SPARK_WIDTH = 16 };
 
 /* Whether what comes next would be the first text of a line, list item or quotation. */
 static bool is_at_block_start(const PrBuffer *out)
@@ -130,14 +131,13 @@ static void add_prose(PrBuffer *out, const char *text)
     prose_release(&prose);
 }
 
-static void add_sparkline(PrBuffer *out, const double *values, size_t count)
+void markdown_add_sparkline(PrBuffer *out, const double *values, size_t count)
 {
     double means[SPARK_WIDTH];
     size_t width = pr_sparkline_points(values, count, PR_SPARK_MEAN, means, SPARK_WIDTH);
     double low = NAN;
     double high = NAN;
     for (size_t part = 0; part < width; part++) {
-
         low = fmin(low, means[part]);
         high = fmax(high, means[part]);
     }
@@ -158,7 +158,7 @@ static const char *verdict_suffix(Verdict verdict)
     return suffixes[verdict];
 }
 
-static void add_cell(PrBuffer *out, const char *text)
+void markdown_add_cell(PrBuffer *out, const char *text)
 {
     buffer_add(out, "| ");
     markdown_add_text(out, text);
@@ -183,7 +183,7 @@ void markdown_add_tiles(PrBuffer *out, const Tile *tiles, size_t count)
             markdown_add_text(out, tile->note);
         }
         buffer_add(out, tile->trend_count > 1 ? " " : "");
-        add_sparkline(out, tile->trend, tile->trend_count);
+        markdown_add_sparkline(out, tile->trend, tile->trend_count);
         buffer_add(out, tile + 1 < tiles + count ? "\n" : "\n\n");
     }
 }
@@ -195,7 +195,7 @@ static void add_view_row(PrBuffer *out, const TableView *view, size_t row)
         buffer_add(out, "| ");
         if (view->columns[column].sparkline) {
             double values[SPARKLINE_MAX_POINTS];
-            add_sparkline(out, values, view_sparkline(view, column, row, values));
+            markdown_add_sparkline(out, values, view_sparkline(view, column, row, values));
         } else {
             buffer_clear(&cell);
             view_append_cell(&cell, view, column, row);
@@ -221,7 +221,7 @@ static void add_view(PrBuffer *out, const TableView *view)
         return;
     }
     for (size_t column = 0; column < view->column_count; column++) {
-        add_cell(out, view_heading(view, column));
+        markdown_add_cell(out, view_heading(view, column));
     }
     buffer_add(out, "|\n");
     for (size_t column = 0; column < view->column_count; column++) {
@@ -233,109 +233,6 @@ static void add_view(PrBuffer *out, const TableView *view)
     }
     buffer_add_char(out, '\n');
     markdown_add_paragraph(out, view_cut_text(view));
-}
-
-static void add_series_name(PrBuffer *out, const Panel *panel, const Panel *layer,
-                            const Series *series)
-{
-    const char *measure =
-        panel->title != NULL || panel->overlay != NULL ? panel->title : panel->y.label;
-    bool needs_name = series->name != NULL &&
-                      (measure == NULL || layer->series_count > 1 || panel->overlay != NULL);
-    buffer_add(out, "| ");
-    markdown_add_text(out, measure);
-    buffer_add(out, measure != NULL && needs_name ? ": " : "");
-    markdown_add_text(out, needs_name ? series->name : NULL);
-    buffer_add_char(out, ' ');
-}
-
-static void add_line_row(PrBuffer *out, const Panel *panel, const Panel *layer,
-                         const Series *series)
-{
-    double *values = mem_allocate(series->count, sizeof *values);
-    double low = NAN;
-    double high = NAN;
-    for (size_t i = 0; i < series->count; i++) {
-        const Point *point = &series->points[i];
-        values[i] = point->y;
-        low = fmin(low, series->folded && !series->has_error_bars ? fmin(point->low, point->y)
-                                                                  : point->y);
-        high = fmax(high, series->folded && !series->has_error_bars ? fmax(point->high, point->y)
-                                                                    : point->y);
-    }
-    add_series_name(out, panel, layer, series);
-    add_cell(out, unit_figure(low, layer->y.unit));
-    add_cell(out, unit_figure(high, layer->y.unit));
-    buffer_add(out, "| ");
-    add_sparkline(out, values, series->count);
-    buffer_add(out, " |\n");
-    free(values);
-}
-
-static const char *bar_text(const Point *point, const char *unit)
-{
-    const char *figure = unit_figure(point->y, unit);
-    if (isnan(point->low) || isnan(point->high)) {
-        return figure;
-    }
-    return intern_format("%s (%s to %s)", figure, unit_figure(point->low, unit),
-                         unit_figure(point->high, unit));
-}
-
-static void add_bar_rows(PrBuffer *out, const Axis *x, const Panel *panel, const Panel *layer,
-                         const Series *series)
-{
-    for (size_t i = 0; i < series->count; i++) {
-        add_series_name(out, panel, layer, series);
-        add_cell(out, x->categories[(size_t)series->points[i].x]);
-        add_cell(out, bar_text(&series->points[i], layer->y.unit));
-        buffer_add(out, "|\n");
-    }
-}
-
-/* How many rows the chart takes as a table; 0 if it is of a kind that makes none. */
-static size_t chart_row_count(const Chart *chart)
-{
-    bool has_categories = chart->x.kind == AXIS_CATEGORY;
-    size_t rows = 0;
-    for (size_t p = 0; p < chart->panel_count; p++) {
-        const Panel *panel = &chart->panels[p];
-        if (panel->mark->statistic != (has_categories ? STATISTIC_COMBINED : STATISTIC_MEANS)) {
-            return 0;
-        }
-        for (const Panel *layer = panel; layer != NULL; layer = layer->overlay) {
-            for (size_t s = 0; s < layer->series_count; s++) {
-                rows += has_categories ? layer->series[s].count : !layer->series[s].guide;
-            }
-        }
-    }
-    return rows;
-}
-
-static void add_chart(PrBuffer *out, const Chart *chart)
-{
-    size_t rows = chart_row_count(chart);
-    if (rows == 0 || rows > MOST_CHART_ROWS) {
-        return;
-    }
-    bool has_categories = chart->x.kind == AXIS_CATEGORY;
-    markdown_add_heading(out, 3, chart->title);
-    markdown_add_paragraph(out, chart->note);
-    buffer_add(out, has_categories ? "| Series | Of | Value |\n|:--|:--|--:|\n"
-                                   : "| Series | Lowest | Highest | Trend |\n|:--|--:|--:|:--|\n");
-    for (size_t p = 0; p < chart->panel_count; p++) {
-        const Panel *panel = &chart->panels[p];
-        for (const Panel *layer = panel; layer != NULL; layer = layer->overlay) {
-            for (size_t s = 0; s < layer->series_count; s++) {
-                if (has_categories) {
-                    add_bar_rows(out, &chart->x, panel, layer, &layer->series[s]);
-                } else if (!layer->series[s].guide) {
-                    add_line_row(out, panel, layer, &layer->series[s]);
-                }
-            }
-        }
-    }
-    buffer_add_char(out, '\n');
 }
 
 static void add_notice(PrBuffer *out, const Block *block)
@@ -364,7 +261,7 @@ void markdown_add_block(PrBuffer *out, const Block *block)
         markdown_add_tiles(out, block->tiles, block->tile_count);
         break;
     case BLOCK_CHART:
-        add_chart(out, block->chart);
+        markdown_add_chart(out, block->chart);
         break;
     case BLOCK_TABLE:
         add_view(out, block->view);

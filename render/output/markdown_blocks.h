@@ -12,8 +12,12 @@ void markdown_add_link(PrBuffer *out, const char *text, const char *url);
 void markdown_add_heading(PrBuffer *out, int level, const char *text);
 void markdown_add_paragraph(PrBuffer *out, const char *text);
 
+/* A table's cell, with the bar before it. */
+void markdown_add_cell(PrBuffer *out, const char *text);
+void markdown_add_sparkline(PrBuffer *out, const double *values, size_t count);
+
 void markdown_add_tiles(PrBuffer *out, const Tile *tiles, size_t count);
-/* A chart becomes a table of its figures if they are few, and is otherwise left out. */
+
 void markdown_add_block(PrBuffer *out, const Block *block);
 
 #endif

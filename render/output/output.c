@@ -23,7 +23,7 @@ struct Output {
     const char **paths;
     size_t count;
     ReportFiles written;
-    Album *album;
+    ChartImages *images;
 };
 
 Output *output_create(const char *folder, const char *name, const char *const *protected_paths,
@@ -48,7 +48,7 @@ void output_destroy(Output *output)
     for (size_t i = 0; i < output->count; i++) {
         atomic_file_free(output->files[i]);
     }
-    album_destroy(output->album);
+    chart_images_destroy(output->images);
     dict_destroy(output->protected_files);
     free(output->files);
     free(output->paths);
@@ -117,14 +117,14 @@ bool output_add(Output *output, const char *suffix, PrText bytes, PrError *error
            atomic_file_close(file, true, error);
 }
 
-Album *output_album(Output *output, const Document *document)
+ChartImages *output_images(Output *output, const Document *document)
 {
     pthread_mutex_lock(&output->lock);
-    if (output->album == NULL) {
-        output->album = album_create(document);
+    if (output->images == NULL) {
+        output->images = chart_images_create(document);
     }
     pthread_mutex_unlock(&output->lock);
-    return output->album;
+    return output->images;
 }
 
 static int compare_files(const void *a, const void *b)

@@ -18,7 +18,7 @@ void output_destroy(Output *output);
 bool output_add(Output *output, const char *suffix, PrText bytes, PrError *error);
 
 /* The pictures that the formats share. Every caller passes the same document. */
-Album *output_album(Output *output, const Document *document);
+ChartImages *output_images(Output *output, const Document *document);
 
 /* Gives every added file its name, and removes from NAME/ what only an earlier run wrote. Call
  * once. */

@@ -44,7 +44,7 @@ static bool write_picture(void *context, size_t item, size_t worker, PrError *er
     /* From the last chart back, so as not to queue behind a page that takes them from the first. */
     const Chart *chart = job->charts[job->chart_count - item];
     PrText png;
-    return album_png(output_album(job->output, job->document), chart, &png, error) &&
+    return chart_images_png(output_images(job->output, job->document), chart, &png, error) &&
            output_add(job->output, intern_format("/%s.png", chart->id), png, error);
 }
 

@@ -17,7 +17,8 @@ static bool write_chart(void *context, size_t item, size_t worker, PrError *erro
     const SvgJob *job = context;
     const Chart *chart = job->charts[item];
     Theme theme = theme_make(job->document->style.dark, job->document->style.accent);
-    Figure figure = {.chart = chart, .theme = &theme, .width = album_width(job->document, chart)};
+    Figure figure = {
+        .chart = chart, .theme = &theme, .width = chart_images_width(job->document, chart)};
     PrBuffer svg = {0};
     bool ok =
         figure_svg(&figure, &svg, error) &&

@@ -49,13 +49,26 @@ static void merge_quiet_flags(const Crowd *crowd, Panel *panel)
     }
 }
 
+/* "node034–065" if they differ only in a number at the end. */
+static const char *range_name(const char *first, const char *last)
+{
+    size_t stem = strlen(last);
+    while (stem > 0 && pr_is_digit(last[stem - 1])) {
+        stem--;
+    }
+    bool is_numbered = last[stem] != '\0' && strncmp(first, last, stem) == 0 &&
+                       first[stem + strspn(first + stem, "0123456789")] == '\0';
+    return intern_format("%s%s%s", first, is_numbered ? "–" : " … ",
+                         last + (is_numbered ? stem : 0));
+}
+
 static Series make_band(Columns columns, const Series *series, size_t count, PrArena *arena)
 {
     if (count == 1) {
         return *series;
     }
     Series band = columns_series(columns, series, count, MERGE_TYPICAL, false, arena);
-    band.name = intern_format("%s … %s", series[0].name, series[count - 1].name);
+    band.name = range_name(series[0].name, series[count - 1].name);
     return band;
 }
 

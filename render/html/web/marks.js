@@ -248,7 +248,9 @@ function drawRules(canvas, plot) {
   });
   xs.forEach((x, i) => {
     if (x >= left && x <= left + width) {
-      label(plot.data.annotations[i].label, x + 4, top + RULE_LABEL_HEIGHT - 2);
+      // The lanes that matter most are at the top.
+      const y = top + (hasLanes(plot.data) ? height - 4 : RULE_LABEL_HEIGHT - 2);
+      label(plot.data.annotations[i].label, x + 4, y);
     }
   });
 }

@@ -93,3 +93,11 @@ def test_a_tiles_last_value_is_the_newest(perfreport, keys, figure):
     rows = "time,v,last(v)\n2026-03-02 02:00,200,2\n2026-03-02 03:00,300,3\n" \
            "2026-03-02 04:00,,\n2026-03-02 01:00,100,1\n"
     assert f"**{figure}**" in report(perfreport, rows, f"[tile t]\n{keys}\n")
+
+
+@pytest.mark.parametrize("keys, figures", [
+    ("type = violin\ny = v", "| 26 | 51 | 76 |"), ("type = box\ny = v", "| 26 | 51 | 76 |"),
+    ("type = ecdf\nx = v", "| 51 | 91 | 100 | 101 |")])
+def test_a_distribution_gives_its_quantiles_in_markdown(perfreport, keys, figures):
+    rows = "v\n" + "".join(f"{1 + n * 37 % 101}\n" for n in range(101))
+    assert figures in report(perfreport, rows, f"[chart c]\n{keys}\n")

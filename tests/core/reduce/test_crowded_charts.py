@@ -38,7 +38,7 @@ def cluster_report(perfreport, nodes, block, linked=False):
         f"{step},n{node},{chance.gauss(60, 1) + 30 * (bad := (node, step) == (317, 5)):.1f},"
         f"{'down' if bad else 'up'},1\n" for step in range(12) for node in range(nodes)))
     check = "[check c]\nwhen = node == 'n200' and step == 0\nkey = node\nchart = b\n" \
-            "message = Look\nsubject = {node}\n" if linked else ""
+            "message = Look\nsubject = It\n" if linked else ""
     perfreport.write("a.conf", "[source]\nplugin = table\npath = a.csv\nreport = none\n"
                      + block + check)
     perfreport.run("-c", "a.conf", "-f", "pdf,md,html")
@@ -47,7 +47,7 @@ def cluster_report(perfreport, nodes, block, linked=False):
 
 def named(text):
     """Leaves out the two ends of a band."""
-    return set(re.findall(r"\bn\d+\b", re.sub(r"n\d+ … n\d+", "", text)))
+    return set(re.findall(r"\bn\d+\b", re.sub(r"n\d+–\d+", "", text)))
 
 
 CROWDS = {
@@ -83,3 +83,16 @@ def test_a_table_marks_the_row_and_says_that_it_was_added(perfreport):
 def test_a_stack_keeps_its_total(perfreport):
     cluster_report(perfreport, 512, CROWDS["stack"].replace("heat", "one"))
     assert "511 others | 511 | 511 |" in (perfreport.folder / "a.md").read_text()
+
+
+@pytest.mark.parametrize("key, values", [("node, gpu", {"n1 GPU 3"}), ("node", {
+    f"n1 GPU {gpu}" for gpu in range(4)})])
+def test_a_name_that_spells_out_the_entities_matches(perfreport, key, values):
+    perfreport.write("a.csv", "step,node,gpu,name,v\n" + "".join(
+        f"{step},n{node},{gpu},n{node} GPU {gpu},1\n"
+        for step in range(2) for node in range(14) for gpu in range(4)))
+    perfreport.write("a.conf", "[source]\nplugin = table\npath = a.csv\nreport = none\n"
+                     "[chart b]\nx = step\ny = v\ncolor = name\n[check c]\nchart = b\n"
+                     f"when = name == 'n1 GPU 3'\nkey = {key}\nsubject = It\nmessage = Look\n")
+    perfreport.run("-c", "a.conf", "-f", "pdf")
+    assert set(re.findall(r"n\d+ GPU \d", pdf_text(perfreport.folder / "a.pdf"))) == values

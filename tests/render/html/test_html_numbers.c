@@ -11,10 +11,10 @@
 static void assert_json(const double *values, size_t count, Precision precision,
                         const char *expected)
 {
-    PrBuffer json = {0};
-    numbers_append(&json, values, count, precision);
-    assert_string_equal(json.data, expected);
-    buffer_release(&json);
+    PrJsonWriter json = {.is_compact = true};
+    numbers_put(&json, NULL, values, count, precision);
+    assert_string_equal(json.text.data, expected);
+    buffer_release(&json.text);
 }
 
 TEST(steps_gaps_and_runs_are_tokens)
@@ -41,10 +41,10 @@ TEST(means_keep_what_tells_them_apart)
         {{0.0012345678, 0.0013, 0.0011, 50}, "{\"decimals\":5,"},
     };
     for (size_t i = 0; i < PR_COUNT(cases); i++) {
-        PrBuffer json = {0};
-        numbers_append(&json, cases[i].values, PR_COUNT(cases[i].values), PRECISION_MEAN);
-        assert_memory_equal(json.data, cases[i].start, strlen(cases[i].start));
-        buffer_release(&json);
+        PrJsonWriter json = {.is_compact = true};
+        numbers_put(&json, NULL, cases[i].values, PR_COUNT(cases[i].values), PRECISION_MEAN);
+        assert_memory_equal(json.text.data, cases[i].start, strlen(cases[i].start));
+        buffer_release(&json.text);
     }
 }
 
