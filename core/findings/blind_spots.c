@@ -20,7 +20,9 @@ static bool hides(const Finding *spot, const Finding *finding)
     if (!text_equal(spot->source, finding->source)) {
         return false;
     }
-    if (!text_equal(spot->what.id, RULE_COULD_NOT_CHECK)) {
+    /* A plain finding might be about anything that its plugin could not check. */
+    bool is_plain = finding->about == NULL && !spot->is_from_check;
+    if (is_plain || !text_equal(spot->what.id, RULE_COULD_NOT_CHECK)) {
         return true;
     }
     for (const PrEntity *entity = spot->about; entity->kind != NULL; entity++) {

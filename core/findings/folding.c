@@ -119,7 +119,6 @@ static void word_rest(const Line *line, Finding *folded)
         folded->what.message =
             intern_format("%s %s: %s.", folded->what.subject, folded->trouble, name_members(line));
     } else {
-        folded->what.subject = folded->what.id;
         folded->what.message = intern_format("%s more findings of %s: %s.", count, folded->what.id,
                                              name_members(line));
     }
@@ -151,6 +150,7 @@ static Finding fold(const Line *line)
         }
     }
     (line->is_rest ? word_rest : word_whole)(line, &folded);
+    folded.what.subject = NULL;
     folded.what.url = NULL;
     folded.folded = line->count;
     return folded;

@@ -61,7 +61,7 @@ static const Finding *see_again(Held *held, const Finding *finding)
 static PrTime since_when(const Finding *finding, const Finding *old, PrTime now)
 {
     PrTime own = finding->start != PR_NULL_INT && finding->start < now ? finding->start : now;
-    return old != NULL && old->since <= now ? old->since : own;
+    return old != NULL && old->since < own ? old->since : own;
 }
 
 static void mark(Finding *finding, Held *held, PrTime now)

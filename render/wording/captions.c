@@ -138,9 +138,8 @@ const char *caption_finding_origin(const Document *document, const Finding *find
     return buffer_intern(&line);
 }
 
-const char *caption_finding(const Finding *finding)
+static const char *lead_with_subject(const PrFinding *what)
 {
-    const PrFinding *what = &finding->what;
     if (what->subject == NULL || what->message == NULL) {
         return what->message != NULL ? what->message : what->subject;
     }
@@ -148,6 +147,12 @@ const char *caption_finding(const Finding *finding)
         return what->message;
     }
     return intern_format("%s: %s", what->subject, what->message);
+}
+
+const char *caption_finding(const Finding *finding)
+{
+    const char *text = lead_with_subject(&finding->what);
+    return finding->status == FINDING_RECOVERED ? intern_format("Last time: %s", text) : text;
 }
 
 static const char *explain_mute(const Document *document, const Finding *finding)

@@ -8,14 +8,19 @@
 #include "text/text.h"
 
 static const char EVENT_KEYS[] = "job, job_id, jobid, run, run_id, commit";
-static const char STATE_KEYS[] = "status, state, result, outcome, verdict, health, conclusion";
+static const char STATE_KEYS[] = "status, state, result, outcome, verdict, health, conclusion, level, severity";
+
+bool column_names_state(const char *name)
+{
+    return text_list_has(STATE_KEYS, name);
+}
 
 /* What the condition tests changes when the trouble ends, so it cannot name the thing in trouble.
  */
 static bool is_tested_state(const PrColumn *column, const Syntax *condition)
 {
     return condition != NULL && syntax_mentions(condition, column->name) &&
-           (column->role == PR_ROLE_VALUE || text_list_has(STATE_KEYS, column->name));
+           (column->role == PR_ROLE_VALUE || column_names_state(column->name));
 }
 
 static void mark_default_keys(const Schema *schema, const Syntax *condition, bool *is_key)

@@ -18,6 +18,9 @@ typedef struct CheckKeys {
 bool check_keys_choose(CheckKeys *keys, const Options *options, const Syntax *condition,
                        const Schema *schema, PrError *error);
 
+/* Whether a column of this name says how a thing fares, rather than which thing it is. */
+bool column_names_state(const char *name);
+
 /* Numbers the entities among one table's rows. Start from all zeros. */
 typedef struct EntityIndex {
     const CheckKeys *keys;

@@ -1,5 +1,6 @@
 #include "report/blocks/check_passes.h"
 
+#include "base/buffer.h"
 #include "base/dict.h"
 #include "base/intern.h"
 #include "text/text.h"
@@ -67,28 +68,73 @@ static void add_witness(Passes *passes, Wiring *wiring, Node *rows, const CheckK
     }
 }
 
+static bool is_selector(const Syntax *test)
+{
+    return test->kind == SYNTAX_CALL && text_list_has("==, in", test->name) && test->count >= 2 &&
+           test->arguments[0]->kind == SYNTAX_COLUMN && !column_names_state(test->arguments[0]->name) &&
+           test->arguments[1]->kind == SYNTAX_CONSTANT && test->arguments[1]->type == PR_TEXT;
+}
+
+/* Appends each selector that `and` joins, and returns whether there is nothing else. */
+static bool gather_selectors(const Syntax *test, PrBuffer *selectors)
+{
+    if (test->kind == SYNTAX_CALL && text_equal(test->name, "and")) {
+        bool are_all = true;
+        for (size_t i = 0; i < test->count; i++) {
+            are_all &= gather_selectors(test->arguments[i], selectors);
+        }
+        return are_all;
+    }
+    if (is_selector(test)) {
+        buffer_format(selectors, "(%.*s) and ", (int)test->source.size, test->source.data);
+    }
+    return is_selector(test);
+}
+
+/* Sets *opposite to the condition under which a row passes. True if it has selectors alone. */
+static bool turn_round(const char *condition, const char **opposite)
+{
+    PrArena arena = {0};
+    Reader reader = reader_start(condition, &arena, &(PrError){0});
+    const Syntax *test = syntax_parse(&reader);
+    PrBuffer text = {0};
+    bool only_selects = test != NULL && gather_selectors(test, &text);
+    if (only_selects) {
+        buffer_clear(&text);
+    }
+    buffer_format(&text, "not (%s)", condition);
+    *opposite = buffer_intern(&text);
+    arena_release(&arena);
+    return only_selects;
+}
+
 /* The condition itself has been wired, and answers for any mistake in it. */
 static Node *wire_opposite(Wiring *wiring, const Definition *definition, Node *rows,
                            ConfigEntry condition)
 {
     PrError unused;
-    condition.value = intern_format("not (%s)", condition.value);
+    turn_round(condition.value, &condition.value);
     return wiring_add_line(wiring, definition, rows, &condition, &unused);
 }
 
-/* Goes back through the lines that lead to the check, as far as one that cuts rows. */
+/* Goes back through the lines that lead to the check, as far as one that cuts rows. Where rows are
+ * counted, those that a selector turns away show that the count is nil. */
 static void watch_filters(Passes *passes, Wiring *wiring, const Definition *definition,
                           const CheckKeys *keys)
 {
     bool is_followed = settings_follow_findings(&wiring->plan->settings);
     bool is_cut = false;
+    bool is_counted = false;
     for (; definition != NULL; definition = definition->inputs[0].definition) {
         for (size_t i = definition->line_count; i-- > 0;) {
             const ConfigEntry *line = &definition->lines[i];
             bool is_filter = text_equal(line->key, "filter");
             is_cut = is_cut || text_list_has("top, limit", line->key);
+            is_counted = is_counted || strstr(line->value, "count(") != NULL;
+            const char *opposite = NULL;
+            bool only_selects = is_filter && turn_round(line->value, &opposite) && passes->has_condition && !is_counted;
             passes->has_condition = passes->has_condition || is_filter;
-            if (is_filter && is_followed && !is_cut) {
+            if (is_filter && is_followed && !is_cut && !only_selects) {
                 PrError unused;
                 Node *rows = wiring_first_lines(wiring, definition, i, &unused);
                 add_witness(passes, wiring, wire_opposite(wiring, definition, rows, *line), keys);

@@ -1,6 +1,7 @@
 /* Which entities passed a [check]. An entity passes when `when` is false for it, or when a `filter`
- * line on the way to the check turns its rows away. A null is no pass, and neither is being cut by
- * `top` or `limit`. */
+ * line on the way to the check turns its rows away. A null is no pass. Neither is being cut by
+ * `top` or `limit`, nor failing a selector: a test such as metric == 'temp', which only says what
+ * the rest of the condition is about. */
 #ifndef REPORT_BLOCKS_CHECK_PASSES_H
 #define REPORT_BLOCKS_CHECK_PASSES_H
 

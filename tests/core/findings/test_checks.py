@@ -27,6 +27,26 @@ def test_a_pass_is_evidence_and_a_null_or_an_absence_is_none(perfreport, check):
         "hot a": "recovered", "hot b": "ongoing", "hot c": "unchecked", "hot d": "unchecked"}
 
 
+@pytest.mark.parametrize("check", [
+    "when = metric == 'temp' and value > 80", "when = value > 80 and (metric in ('temp', 't'))",
+    "filter = metric == 'temp'\nwhen = value > 80",
+    "filter = metric == 'temp'\nfilter = value > 80"])
+def test_rows_about_something_else_are_no_pass(perfreport, check):
+    perfreport.write("r.conf", temperature_config(check=f"{check}\nkey = host"))
+    perfreport.write("t.csv", "host,metric,value\na,temp,90\nb,temp,90\n")
+    run_night(perfreport, 0)
+    perfreport.write("t.csv", "host,metric,value\na,temp,50\nb,fan,50\n")
+    assert standing(run_night(perfreport, 1)) == {"hot a": "recovered", "hot b": "unchecked"}
+
+
+def test_a_count_of_nil_is_a_pass(perfreport):
+    perfreport.write("r.conf", temperature_config(
+        check="filter = event == 'xid'\naggregate = n: count() by host\nwhen = n > 0"))
+    for number, (event, expected) in enumerate([("xid", "new"), ("boot", "recovered")]):
+        perfreport.write("t.csv", f"host,event\na,{event}\n")
+        assert standing(run_night(perfreport, number)) == {"hot a": expected}
+
+
 def test_falling_out_of_a_top_is_no_recovery(perfreport):
     report = two_nights(perfreport, "sort = temp desc\nlimit = 1\nwhen = temp > 80\nkey = host",
                         dict(a=90, b=85), dict(a=90, b=95))
