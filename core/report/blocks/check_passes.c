@@ -71,7 +71,8 @@ static void add_witness(Passes *passes, Wiring *wiring, Node *rows, const CheckK
 static bool is_selector(const Syntax *test)
 {
     return test->kind == SYNTAX_CALL && text_list_has("==, in", test->name) && test->count >= 2 &&
-           test->arguments[0]->kind == SYNTAX_COLUMN && !column_names_state(test->arguments[0]->name) &&
+           test->arguments[0]->kind == SYNTAX_COLUMN &&
+           !column_names_state(test->arguments[0]->name) &&
            test->arguments[1]->kind == SYNTAX_CONSTANT && test->arguments[1]->type == PR_TEXT;
 }
 
@@ -132,7 +133,8 @@ static void watch_filters(Passes *passes, Wiring *wiring, const Definition *defi
             is_cut = is_cut || text_list_has("top, limit", line->key);
             is_counted = is_counted || strstr(line->value, "count(") != NULL;
             const char *opposite = NULL;
-            bool only_selects = is_filter && turn_round(line->value, &opposite) && passes->has_condition && !is_counted;
+            bool only_selects = is_filter && turn_round(line->value, &opposite) &&
+                                passes->has_condition && !is_counted;
             passes->has_condition = passes->has_condition || is_filter;
             if (is_filter && is_followed && !is_cut && !only_selects) {
                 PrError unused;
