@@ -1,7 +1,7 @@
-/* Any table: CSV and its kin, JSON, JSON Lines, text logs and Parquet. A first pass over all the
- * input decides the columns' types, so that no late value can be lost to an early guess. */
+/* Any table: CSV and its kin, JSON, JSON Lines, text logs and Parquet. */
 #include "lib/rows/rows.h"
-#include "table/tables/convert.h"
+#include "table/analyse/overlap.h"
+#include "table/tables/deliver.h"
 
 #include <sys/stat.h>
 
@@ -26,6 +26,23 @@ static PrFileChoice choose_files(const Settings *settings)
     return is_described || has_glob ? PR_FILES_ALL : PR_FILES_CLAIMED;
 }
 
+/* Equal rows are one event only if they say when it happened. Steps say so less surely. */
+static bool drop_overlaps(const FirstPass *found, const Plan *plan, Input *inputs, size_t count,
+                          PrError *error)
+{
+    enum { FEWEST_STEPS = 3 };
+    size_t fewest = SIZE_MAX;
+    for (size_t i = 0; i < plan->count; i++) {
+        if (plan->columns[i].type == PR_TIME) {
+            fewest = 1;
+        } else if (plan->readings[i].rules.heading.is_step && fewest > FEWEST_STEPS) {
+            fewest = FEWEST_STEPS;
+        }
+    }
+    return !found->settings->compares_rows || fewest == SIZE_MAX ||
+           overlaps_find(found->settings->source, inputs, count, &found->hashes, fewest, error);
+}
+
 static bool read_tables(const PrHost *host, PrSource *source, PrError *error)
 {
     pr_kit_start(host);
@@ -36,11 +53,12 @@ static bool read_tables(const PrHost *host, PrSource *source, PrError *error)
     FirstPass found = {0};
     Plan plan = {0};
     bool ok = settings_read(source, &settings, error) &&
-              pr_files(source, choose_files(&settings), &files, &count, error) &&
-              inputs_survey(&settings, files, count, &inputs, error) &&
-              first_pass_run(&settings, inputs, count, &found, error) &&
-              plan_make(&found, &plan, error) &&
-              convert_inputs(&found, &plan, inputs, count, error);
+              pr_files(source, choose_files(&settings), &files, &count, error);
+    settings.compares_rows = count > 1 && settings.file_column == NULL;
+    ok = ok && inputs_survey(&settings, files, count, &inputs, error) &&
+         first_pass_run(&settings, inputs, count, &found, error) &&
+         plan_make(&found, &plan, error) && drop_overlaps(&found, &plan, inputs, count, error) &&
+         deliver_rows(&found, &plan, inputs, count, error);
     plan_release(&plan);
     first_pass_release(&found);
     inputs_release(inputs, count);

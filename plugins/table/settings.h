@@ -56,6 +56,7 @@ typedef struct Settings {
     const char *file_column;
     const char *const *missing;
     size_t missing_count;
+    bool compares_rows; /* of different files, to find overlaps */
     bool has_keys;
     Override *overrides;
     size_t override_count;

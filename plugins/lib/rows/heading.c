@@ -5,6 +5,15 @@ static const char TIME_WORDS[] = "time timestamp datetime date ts at epoch unix 
                                  "created updated start started end ended walltime";
 static const char CLOCK_NAMES[] = "time clock hour";
 static const char CODE_WORDS[] = "id jobid version release sha commit hash revision ip";
+static const char DATE_WORDS[] = "date datetime day datum fecha";
+static const char OUTCOME_WORDS[] = "status state code exit exitcode rc result outcome reason";
+static const char SOFTWARE_WORDS[] = "python py cuda cudnn rocm nccl driver gcc clang llvm glibc "
+                                     "ubuntu macos kubernetes k8s ver";
+static const char MEASURE_WORDS[] =
+    "latency duration elapsed runtime throughput bandwidth rate speed speedup util utilization "
+    "usage load temp temperature power energy watts hours seconds loss accuracy acc score cost "
+    "price amount mean avg average median min max p50 p90 p95 p99 total sum count ratio "
+    "percent memory mem used free qps rps tps iops fps flops weight";
 static const char MEMBER_NAMES[] = "gpu rank node host device index worker shard core socket";
 static const char MEMBER_WORDS[] = "id index idx rank";
 static const char STEP_WORDS[] = "step epoch iteration iter year";
@@ -12,6 +21,15 @@ static const char SETTING_WORDS[] =
     "threads nodes gpus cores procs processes ranks workers clients "
     "concurrency batch bs size n x";
 static const char *const MEMORY_PARTS[] = {"mem", "rss", "vmsize", "disk", "bytes"};
+
+static bool has_word(PrText name, const char *words)
+{
+    bool has_it = false;
+    while (name.size > 0 && !has_it) {
+        has_it = pr_word_is_among(pr_cut_last_word(&name), words);
+    }
+    return has_it;
+}
 
 Heading heading_read(const char *name)
 {
@@ -24,6 +42,9 @@ Heading heading_read(const char *name)
     bool is_one_word = stem.size == 0;
     heading.is_main_time = is_one_word && pr_word_is_among(word, MAIN_TIME_NAMES);
     heading.is_time = heading.is_main_time || pr_word_is_among(word, TIME_WORDS);
+    heading.is_date = pr_word_is_among(word, DATE_WORDS) && (is_one_word || word.size > strlen("day"));
+    heading.is_outcome = pr_word_is_among(word, OUTCOME_WORDS);
+    heading.is_software = pr_word_is_among(word, is_one_word ? SOFTWARE_WORDS : "ver");
     heading.is_clock = is_one_word && heading.unit == NULL && pr_word_is_among(word, CLOCK_NAMES);
     heading.is_code = pr_word_is_among(word, CODE_WORDS) || strcasecmp(name, "JobIDRaw") == 0;
     heading.is_member =
@@ -36,5 +57,9 @@ Heading heading_read(const char *name)
     for (size_t i = 0; i < PR_COUNT(MEMORY_PARTS); i++) {
         heading.is_memory |= strcasestr(name, MEMORY_PARTS[i]) != NULL;
     }
+    /* "load_balancer" names a thing, but "temperature.gpu" is nvidia-smi's order of words. */
+    heading.is_measure = heading.unit != NULL || heading.is_memory ||
+                         pr_word_is_among(word, MEASURE_WORDS) ||
+                         (strchr(name, '.') != NULL && has_word(stem, MEASURE_WORDS));
     return heading;
 }

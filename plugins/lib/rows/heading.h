@@ -10,6 +10,10 @@ typedef struct Heading {
     const char *unit;  /* from "power [W]", "size (MiB)" or "latency_ms"; or NULL */
     bool is_time;      /* "timestamp", "created_at": a number in it may count from 1970 */
     bool is_main_time; /* "time", "date" and the like, with no other word */
+    bool is_date;      /* "date", "start_date": a number in it may be a spreadsheet's day */
+    bool is_measure;   /* "latency", "gpu_temp": it holds numbers, whatever else got in */
+    bool is_outcome;   /* "status", "exit_code": "FAILED" is one of its values */
+    bool is_software;  /* "python", "cuda": 3.10 in it is a version */
     bool is_clock;     /* may hold the time of day that belongs to a date beside it */
     bool is_code;      /* "job_id", "version": 3.10 is not 3.1 */
     bool is_member;    /* "gpu", "rank": a whole number in it names one of several things */

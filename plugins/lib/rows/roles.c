@@ -87,6 +87,22 @@ static size_t choose_x(const PrColumn *columns, const Traits *traits, size_t cou
     return numbers > 1 || best == FIT_AS_TIME ? chosen : PR_NOT_FOUND;
 }
 
+/* Weights & Biases exports "loss__MIN" and "loss__MAX" beside every "loss". */
+static bool is_band_of_another(const PrColumn *columns, size_t count, size_t index)
+{
+    PrText name = pr_text_of(columns[index].name);
+    if (!pr_text_ends(name, "__MIN") && !pr_text_ends(name, "__MAX")) {
+        return false;
+    }
+    name.size -= strlen("__MIN");
+    for (size_t i = 0; i < count; i++) {
+        if (pr_text_is(name, columns[i].name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 Outline roles_outline(const PrColumn *columns, const Traits *traits, size_t count)
 {
     Outline outline = {.x = choose_x(columns, traits, count),
@@ -96,7 +112,7 @@ Outline roles_outline(const PrColumn *columns, const Traits *traits, size_t coun
         bool counts_rows = heading.is_step || (heading.is_time && traits[i].is_ascending) ||
                            (i == 0 && heading.is_unnamed && traits[i].is_ascending);
         if (i != outline.x && is_varying_number(&columns[i], &traits[i]) && !heading.is_code &&
-            !heading.is_member && !counts_rows) {
+            !heading.is_member && !counts_rows && !is_band_of_another(columns, count, i)) {
             outline.measures[outline.measure_count++] = i;
         }
     }

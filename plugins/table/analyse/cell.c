@@ -13,6 +13,8 @@ static const char *const NO_VALUE_WORDS[] = {
     "<NA>",
     "NaN",
     "-NaN",
+    "nan(ind)",
+    "-nan(ind)",
     "NaT",
     "null",
     "(null)",
@@ -30,6 +32,7 @@ static const char *const NO_VALUE_WORDS[] = {
     "Partition_Limit",
     "INVALID",
 };
+static const char FAILURE_WORDS[] = "err error fail failed timeout oom unavailable undefined missing";
 static const char *const CURRENCY_SIGNS[] = {"$", "€", "£"};
 static const char *const WIDE_BLANKS[] = {"\u00A0", "\u202F", "\u2009"};
 static const char MINUS_SIGN[] = "\u2212";
@@ -72,6 +75,17 @@ bool cell_says_no_value(PrText cell)
         }
     }
     return cell.size == 0;
+}
+
+/* Also "ERR!", "[Unknown Error]", "Err:502" and a spreadsheet's "#REF!". */
+bool cell_says_failure(PrText cell)
+{
+    bool is_formula = pr_text_starts(cell, "#") && (pr_text_ends(cell, "!") || pr_text_ends(cell, "?"));
+    bool is_remark = pr_text_starts(cell, "[") && pr_text_ends(cell, "]") && cell.size > 2 &&
+                     cell.data[1] >= 'A' && cell.data[1] <= 'Z';
+    PrText word = pr_text_cut(&cell, ':');
+    word.size -= pr_text_ends(word, "!");
+    return is_formula || is_remark || pr_word_is_among(word, FAILURE_WORDS);
 }
 
 static bool skip_prefix(PrText *text, const char *prefix)
@@ -330,6 +344,9 @@ Shape cell_shape(CellRules *rules, PrText cell, Quantity *quantity)
     }
     if (cell_says_no_value(cell)) {
         return SHAPE_NO_VALUE;
+    }
+    if (cell_says_failure(cell)) {
+        return SHAPE_FAILURE;
     }
     bool flag;
     return pr_parse_flag(cell, &flag) ? SHAPE_FLAG : time_shape(rules, cell);

@@ -21,6 +21,7 @@ typedef enum Shape {
     SHAPE_EITHER_FIRST, /* 02/03/2026 */
     SHAPE_FLAG,
     SHAPE_CODE, /* digits that no number would keep: leading zeros, or too many */
+    SHAPE_FAILURE, /* "ERR", "#DIV/0!": a measurement that could not be taken */
     SHAPE_TEXT,
     SHAPE_COUNT
 } Shape;
@@ -51,6 +52,7 @@ Shape cell_quantity(CellRules *rules, PrText cell, Quantity *quantity);
 /* Empty, or a word of the option `missing`. */
 bool cell_is_empty(const Settings *settings, PrText cell);
 bool cell_says_no_value(PrText cell);
+bool cell_says_failure(PrText cell);
 
 static inline bool shape_is_number(Shape shape)
 {

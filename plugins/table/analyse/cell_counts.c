@@ -4,18 +4,9 @@
 
 #include <stdlib.h>
 
-/* After this many cells of nothing but text, the rest of a block is not looked into. */
-enum { ENOUGH_TEXT = 32, LONGEST_EXAMPLE = 48, TIMES_AT_ONCE = 256 };
+enum { LONGEST_EXAMPLE = 48 };
 
-static void sight(Sighting *sighting, int64_t line, PrText cell)
-{
-    if (sighting->count++ == 0) {
-        sighting->line = line;
-        sighting->example = cell;
-    }
-}
-
-static void widen_range(CellCounts *counts, double min, double max)
+void cell_counts_widen(CellCounts *counts, double min, double max)
 {
     counts->ever_falls |= counts->has_range && min < counts->max;
     if (!counts->has_range || min < counts->min) {
@@ -27,100 +18,30 @@ static void widen_range(CellCounts *counts, double min, double max)
     counts->has_range = true;
 }
 
-static void note_quantity(CellCounts *counts, const Quantity *quantity, int64_t line, PrText cell)
+void cell_counts_add_unit(CellCounts *counts, const PrUnit *unit, double number, int64_t line,
+                          PrText cell)
 {
-    double number = isnan(quantity->with_point) ? quantity->with_comma : quantity->with_point;
-    widen_range(counts, number, number);
-    if (quantity->unit == NULL) {
-        if (number != 0 && isfinite(number)) {
-            sight(&counts->without_unit, line, cell);
-        }
+    if (unit == NULL) {
+        sighting_see(&counts->without_unit, line, cell, number != 0 && isfinite(number));
         return;
     }
-    sight(&counts->with_unit, line, cell);
+    sighting_see(&counts->with_unit, line, cell, 1);
     if (counts->unit == NULL) {
-        counts->unit = quantity->unit;
-    } else if (!pr_units_convert(quantity->unit, counts->unit)) {
-        sight(&counts->foreign_unit, line, cell);
-    } else if (quantity->unit != counts->unit) {
+        counts->unit = unit;
+    } else if (!pr_units_convert(unit, counts->unit)) {
+        sighting_see(&counts->foreign_unit, line, cell, 1);
+    } else if (unit != counts->unit) {
         counts->has_several_units = true;
     }
 }
 
-static bool note_distinct(CellCounts *counts, PrText cell)
+bool cell_counts_add_distinct(CellCounts *counts, PrText cell)
 {
     if (counts->distinct == NULL) {
         counts->distinct = pr_dict_create();
     }
     return pr_dict_count(counts->distinct) <= MOST_SERIES &&
            pr_dict_add(counts->distinct, cell) < MOST_SERIES;
-}
-
-static bool starts_with_year(PrText cell)
-{
-    enum { YEAR_DIGITS = 4 };
-    size_t digits = 0;
-    while (digits < cell.size && cell.data[digits] >= '0' && cell.data[digits] <= '9') {
-        digits++;
-    }
-    return digits == YEAR_DIGITS;
-}
-
-/* How many cells from `first` on are times that start with the year, and so say nothing about
- * the order of day and month. The host reads a column of these several times faster. */
-static size_t count_plain_times(const BlockColumn *column, size_t first)
-{
-    PrValue times[TIMES_AT_ONCE];
-    PrCells cells = {column->cells + first, 1, column->count - first};
-    cells.count = cells.count < TIMES_AT_ONCE ? cells.count : TIMES_AT_ONCE;
-    pr_parse_times(cells, NULL, NULL, times);
-    size_t count = 0;
-    while (count < cells.count && times[count].integer != PR_NULL_INT &&
-           starts_with_year(cells.first[count])) {
-        count++;
-    }
-    return count;
-}
-
-void cell_counts_gather(const Block *block, size_t column, CellCounts *counts)
-{
-    const Settings *settings = block->settings;
-    const BlockColumn *cells = &block->columns[column];
-    CellRules rules = cell_rules(settings, block_name(block, column));
-    bool is_text = rules.override.kind == KIND_TEXT;
-    bool counts_distinct = true;
-    bool expects_times = settings->missing_count == 0;
-    int64_t others = 0;
-    for (size_t i = 0; i < cells->count; i++) {
-        PrText cell = cells->cells[i];
-        int64_t line = block->lines[cells->rows[i]];
-        Quantity quantity;
-        Shape shape = !is_text                        ? cell_shape(&rules, cell, &quantity)
-                      : cell_is_empty(settings, cell) ? SHAPE_EMPTY
-                                                      : SHAPE_TEXT;
-        sight(&counts->shapes[shape], line, cell);
-        if (shape == SHAPE_EMPTY) {
-            continue;
-        }
-        if (counts_distinct && shape != SHAPE_NO_VALUE) {
-            counts_distinct = note_distinct(counts, cell);
-        }
-        others += shape != SHAPE_TEXT;
-        is_text = is_text || (others == 0 && counts->shapes[SHAPE_TEXT].count == ENOUGH_TEXT &&
-                              rules.override.kind == KIND_UNKNOWN);
-        if (shape_is_number(shape)) {
-            note_quantity(counts, &quantity, line, cell);
-        } else if (shape_is_time(shape) && memchr(cell.data, ':', cell.size) != NULL) {
-            counts->has_time_of_day = true;
-            if (counts_distinct || !expects_times) {
-                continue;
-            }
-            size_t plain = count_plain_times(cells, i + 1);
-            expects_times = plain == TIMES_AT_ONCE;
-            counts->shapes[shape].count += (int64_t)plain;
-            i += plain;
-        }
-    }
 }
 
 PrText example_of(PrText cell)
@@ -181,10 +102,10 @@ void cell_counts_absorb(CellCounts *counts, CellCounts *later)
     counts->ever_falls |= later->ever_falls;
     counts->has_time_of_day |= later->has_time_of_day;
     if (later->has_range) {
-        widen_range(counts, later->min, later->max);
+        cell_counts_widen(counts, later->min, later->max);
     }
     for (size_t i = 0; later->distinct != NULL && i < pr_dict_count(later->distinct); i++) {
-        note_distinct(counts, pr_dict_key(later->distinct, i));
+        cell_counts_add_distinct(counts, pr_dict_key(later->distinct, i));
     }
     cell_counts_release(later);
 }

@@ -29,8 +29,22 @@ typedef struct CellCounts {
     PrDict *distinct; /* stops growing above MOST_SERIES; may be NULL */
 } CellCounts;
 
-/* Adds the cells of one column. The sightings borrow from the block until cell_counts_settle. */
-void cell_counts_gather(const Block *block, size_t column, CellCounts *counts);
+static inline void sighting_see(Sighting *sighting, int64_t line, PrText cell, int64_t count)
+{
+    if (sighting->count == 0) {
+        sighting->line = line;
+        sighting->example = cell;
+    }
+    sighting->count += count;
+}
+
+void cell_counts_widen(CellCounts *counts, double min, double max);
+/* `unit` is NULL for a bare number. */
+void cell_counts_add_unit(CellCounts *counts, const PrUnit *unit, double number, int64_t line,
+                          PrText cell);
+/* False once there are too many to matter. */
+bool cell_counts_add_distinct(CellCounts *counts, PrText cell);
+
 /* Gives the sightings their file and line, and lasting examples. */
 void cell_counts_settle(const Block *block, CellCounts *counts);
 /* Adds settled counts from later in the input, and empties it. */

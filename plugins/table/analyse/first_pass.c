@@ -1,12 +1,22 @@
 #include "table/analyse/first_pass.h"
 
+#include "table/analyse/decimal_mark.h"
+#include "table/analyse/packed.h"
 #include "table/read/pass.h"
 
-#include <stdlib.h>
+/* One column of a worker's block. */
+typedef struct GatheredColumn {
+    const char *name; /* that the rules were made for; interned */
+    CellRules rules;
+    CellCounts counts;
+    Form form;
+} GatheredColumn;
 
 typedef struct Gathered {
-    CellCounts *columns; /* of one block */
+    GatheredColumn *columns;
     size_t capacity;
+    Scanned scanned;
+    Packed packed; /* starts with each column's index in the FirstPass, filled in on delivery */
 } Gathered;
 
 typedef struct Taker {
@@ -24,10 +34,23 @@ static void gather(void *context, Block *block, size_t worker)
 {
     Taker *taker = context;
     Gathered *mine = &taker->workers[worker];
-    mine->columns =
-        pr_array_reserve(mine->columns, &mine->capacity, block_width(block), sizeof(CellCounts));
-    for (size_t i = 0; i < block_width(block); i++) {
-        cell_counts_gather(block, i, &mine->columns[i]);
+    size_t width = block_width(block);
+    mine->columns = pr_array_reserve(mine->columns, &mine->capacity, width, sizeof(GatheredColumn));
+    mine->packed.at = 0;
+    packed_take(&mine->packed, width * sizeof(size_t));
+    if (block->row_count == 0) {
+        return;
+    }
+    pack_lines(&mine->packed, block);
+    for (size_t i = 0; i < width; i++) {
+        GatheredColumn *column = &mine->columns[i];
+        if (column->name == NULL || strcmp(column->name, block_name(block, i)) != 0) {
+            column->name = pr_intern(pr_text_of(block_name(block, i)));
+            column->rules = cell_rules(block->settings, column->name);
+        }
+        scan_column(block, i, &column->rules, &mine->scanned, &column->counts);
+        column->form = mine->scanned.form;
+        pack_column(&mine->packed, block, i, &mine->scanned);
     }
 }
 
@@ -51,6 +74,7 @@ static size_t enrol(FirstPass *found, const Block *block, const char *name)
         column = found->count;
         found->columns = pr_array_append(found->columns, found->count++, sizeof(FoundColumn));
         found->columns[column].name = pr_intern(pr_text_of(name));
+        found->columns[column].is_code = heading_read(name).is_code;
     }
     size_t spelling = pr_dict_add(found->spellings, pr_text_of(name));
     found->column_of = pr_array_append(found->column_of, spelling, sizeof(size_t));
@@ -58,7 +82,7 @@ static size_t enrol(FirstPass *found, const Block *block, const char *name)
     return column;
 }
 
-static bool absorb_block(FirstPass *found, const Block *block, CellCounts *gathered, PrError *error)
+static bool absorb_block(FirstPass *found, const Block *block, Gathered *gathered, PrError *error)
 {
     bool is_filled[MOST_COLUMNS] = {false};
     for (size_t i = 0; i < block_width(block); i++) {
@@ -76,96 +100,39 @@ static bool absorb_block(FirstPass *found, const Block *block, CellCounts *gathe
                            block->input->file->name, name);
         }
         is_filled[column] = true;
-        cell_counts_settle(block, &gathered[i]);
-        cell_counts_absorb(&found->columns[column].in_file, &gathered[i]);
+        ((size_t *)gathered->packed.bytes)[i] = column;
+        found->columns[column].has_form[gathered->columns[i].form] |= block->row_count > 0;
+        cell_counts_settle(block, &gathered->columns[i].counts);
+        cell_counts_absorb(&found->columns[column].in_file, &gathered->columns[i].counts);
     }
     return true;
-}
-
-/* What a file's columns of numbers say about its decimal mark. */
-typedef struct MarkVotes {
-    Sighting point;
-    Sighting comma;
-    Sighting point_or_group;
-    Sighting comma_or_group;
-} MarkVotes;
-
-static MarkVotes count_votes(const FirstPass *found, char separator)
-{
-    MarkVotes votes = {0};
-    for (size_t i = 0; i < found->count; i++) {
-        const CellCounts *counts = &found->columns[i].in_file;
-        const Sighting *shapes = counts->shapes;
-        int64_t numbers = cell_counts_of(counts, SHAPE_INTEGER, SHAPE_COMMA_OR_GROUP).count;
-        int64_t others = cell_counts_of(counts, SHAPE_TIME, SHAPE_TEXT).count;
-        if (numbers <= others || heading_read(found->columns[i].name).is_code) {
-            continue;
-        }
-        if (shapes[SHAPE_COMMA].count == 0) {
-            sighting_add(&votes.point, &shapes[SHAPE_POINT]);
-        } else if (shapes[SHAPE_POINT].count == 0 && (others == 0 || separator == ';')) {
-            /* Among other text, "0,1" is more likely a list. */
-            sighting_add(&votes.comma, &shapes[SHAPE_COMMA]);
-        }
-        sighting_add(&votes.point_or_group, &shapes[SHAPE_POINT_OR_GROUP]);
-        sighting_add(&votes.comma_or_group, &shapes[SHAPE_COMMA_OR_GROUP]);
-    }
-    return votes;
-}
-
-/* A file whose numbers all have two readings is refused, unless its separator leaves little
- * doubt: only those who write decimal commas avoid commas, and semicolons are their choice. */
-static bool settle_decimal_mark(const FirstPass *found, Input *input, PrError *error)
-{
-    const Settings *settings = found->settings;
-    bool is_typed = input->format != FORMAT_CSV && input->format != FORMAT_LOG;
-    input->decimal_mark = is_typed || settings->decimal_mark == '\0' ? '.' : settings->decimal_mark;
-    if (is_typed || settings->decimal_mark != '\0') {
-        return true;
-    }
-    MarkVotes votes = count_votes(found, input->separator);
-    if (votes.comma.count > 0 && (votes.point.count == 0 || input->separator == ';')) {
-        input->decimal_mark = ',';
-        if (input->separator == ',') {
-            pr_note(settings->source, PR_INFO, votes.comma.file, votes.comma.line,
-                    "'%s' and the like were read with a decimal comma; set "
-                    "decimal = point if they are text",
-                    votes.comma.example.data);
-        }
-        return true;
-    }
-    const Sighting *unclear = &votes.comma_or_group;
-    if (input->separator == ';' && unclear->count == 0) {
-        unclear = &votes.point_or_group;
-    }
-    return votes.point.count > 0 || unclear->count == 0 || input->separator == ',' ||
-           pr_fail(
-               error,
-               "%s: '%s' may have decimals or thousands, and no other number in the file tells; "
-               "set decimal = point or decimal = comma",
-               sighting_place(unclear), unclear->example.data);
-}
-
-static void apply_decimal_mark(CellCounts *counts, char mark)
-{
-    Shape misfit = mark == '.' ? SHAPE_COMMA : SHAPE_POINT;
-    for (Shape shape = SHAPE_POINT; shape <= SHAPE_COMMA_OR_GROUP; shape++) {
-        sighting_add(&counts->shapes[shape == misfit ? SHAPE_TEXT : SHAPE_NUMBER],
-                     &counts->shapes[shape]);
-        counts->shapes[shape] = (Sighting){0};
-    }
 }
 
 static bool end_file(FirstPass *found, Input *input, PrError *error)
 {
-    if (!settle_decimal_mark(found, input, error)) {
+    if (!decimal_mark_settle(found, input, error)) {
         return false;
     }
     for (FoundColumn *column = found->columns; column < found->columns + found->count; column++) {
-        apply_decimal_mark(&column->in_file, input->decimal_mark);
         cell_counts_absorb(&column->counts, &column->in_file);
     }
     return true;
+}
+
+static void keep_block(FirstPass *found, const Block *block, const Packed *packed)
+{
+    found->kept = pr_array_append(found->kept, found->kept_count, sizeof(KeptBlock));
+    found->kept[found->kept_count++] = (KeptBlock){.input = block->input,
+                                                   .first_line = block->first_line,
+                                                   .row_count = block->row_count,
+                                                   .width = block_width(block),
+                                                   .offset = found->spool.size,
+                                                   .size = packed->at};
+    spool_append(&found->spool, packed->bytes, packed->at);
+    if (found->settings->compares_rows) {
+        spool_append(&found->hashes, block->hashes, block->row_count * sizeof *block->hashes);
+    }
+    block->input->row_count += block->row_count;
 }
 
 static bool deliver(void *context, const Block *block, size_t worker, PrError *error)
@@ -179,8 +146,13 @@ static bool deliver(void *context, const Block *block, size_t worker, PrError *e
         found->skipped = (Sighting){1, block->input->file->name, block_line(block, skip->line),
                                     pr_text_of(pr_intern(pr_text_of(skip->message)))};
     }
-    return absorb_block(found, block, taker->workers[worker].columns, error) &&
-           (!block->ends_file || found->count == 0 || end_file(found, block->input, error));
+    if (!absorb_block(found, block, &taker->workers[worker], error)) {
+        return false;
+    }
+    if (block->row_count > 0) {
+        keep_block(found, block, &taker->workers[worker].packed);
+    }
+    return !block->ends_file || found->count == 0 || end_file(found, block->input, error);
 }
 
 static bool check_something_was_read(const FirstPass *found, const Input *first, PrError *error)
@@ -203,13 +175,15 @@ bool first_pass_run(const Settings *settings, Input *inputs, size_t count, First
     *found = (FirstPass){.settings = settings, .spellings = pr_dict_create()};
     size_t worker_count = pr_worker_count();
     Taker taker = {found, pr_allocate(worker_count, sizeof(Gathered))};
-    Pass pass = {.context = &taker, .work = gather, .deliver = deliver};
+    Pass pass = {.context = &taker, .work = gather, .deliver = deliver, .reports = true};
     bool ok = pass_run(settings, inputs, count, &pass, error) &&
               check_something_was_read(found, inputs, error);
     for (Gathered *worker = taker.workers; worker < taker.workers + worker_count; worker++) {
         for (size_t i = 0; i < worker->capacity; i++) {
-            cell_counts_release(&worker->columns[i]);
+            cell_counts_release(&worker->columns[i].counts);
         }
+        scanned_release(&worker->scanned);
+        free(worker->packed.bytes);
         free(worker->columns);
     }
     free(taker.workers);
@@ -226,6 +200,9 @@ void first_pass_release(FirstPass *found)
         cell_counts_release(&found->columns[i].in_file);
     }
     pr_dict_destroy(found->spellings);
+    spool_release(&found->spool);
+    spool_release(&found->hashes);
+    free(found->kept);
     free(found->columns);
     free(found->column_of);
 }

@@ -1,15 +1,29 @@
-/* The first pass: which columns there are, and what their cells look like. */
+/* The pass over the input. It finds the columns and what their cells look like, and keeps the
+ * rows, packed, until the types are decided. So no late value is lost to an early guess. */
 #ifndef TABLE_ANALYSE_FIRST_PASS_H
 #define TABLE_ANALYSE_FIRST_PASS_H
 
-#include "table/analyse/cell_counts.h"
+#include "table/analyse/scan.h"
+#include "table/read/spool.h"
 
 typedef struct FoundColumn {
     const char *name; /* interned */
     /* Each file's decimal mark has been applied: its numbers are SHAPE_INTEGER or SHAPE_NUMBER. */
     CellCounts counts;
     CellCounts in_file; /* of the file being read */
+    bool is_code;
+    bool has_form[FORM_TIMES + 1]; /* in any block that was kept */
 } FoundColumn;
+
+/* A block's place in the spool: each column's index in `columns`, then as in "packed.h". */
+typedef struct KeptBlock {
+    Input *input;
+    int64_t first_line;
+    size_t row_count;
+    size_t width;
+    size_t offset;
+    size_t size;
+} KeptBlock;
 
 typedef struct FirstPass {
     const Settings *settings;
@@ -20,6 +34,11 @@ typedef struct FirstPass {
     int64_t rows;
     Sighting skipped; /* its example is the reason */
     int64_t unmatched;
+    Spool spool;
+    KeptBlock *kept;
+    size_t kept_count;
+    bool has_misread_marks; /* a point was kept as a decimal mark in a file that uses commas */
+    Spool hashes;           /* of each row, if the settings ask for them */
 } FirstPass;
 
 /* Also settles each input's decimal mark. Release `found` even on failure. */

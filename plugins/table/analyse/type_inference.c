@@ -1,6 +1,6 @@
 #include "table/analyse/type_inference.h"
 
-#include <stdlib.h>
+#include "table/analyse/versions.h"
 
 /* Below this share of fitting cells, nobody expected the column to be anything but text. */
 static const double EXPECTED_SHARE = 0.6;
@@ -8,6 +8,9 @@ static const double EXPECTED_SHARE = 0.6;
 static const double EARLIEST_EPOCH_S = 1e9;
 static const double LATEST_EPOCH_S = 2.5e9;
 enum { EARLIEST_COMPACT_DATE = 19700101, LATEST_COMPACT_DATE = 21001231, MOST_NAMES_LISTED = 24 };
+
+/* Numbers under a name like "date" are a spreadsheet's days if they all lie from 1990 to 2049. */
+enum { EARLIEST_DATE_SERIAL = 32874, LATEST_DATE_SERIAL = 54789 };
 
 static const PrType TYPES[] = {
     [KIND_UNKNOWN] = PR_TEXT,  [KIND_TEXT] = PR_TEXT, [KIND_INTEGER] = PR_INT,
@@ -83,6 +86,15 @@ static const char *numeric_time_format(const Candidate *candidate)
     return is_declared && counts->max >= EARLIEST_EPOCH_S ? "epoch" : NULL;
 }
 
+static bool holds_date_serials(const Candidate *candidate)
+{
+    const CellCounts *counts = candidate->counts;
+    const CellRules *rules = &candidate->reading->rules;
+    return (rules->heading.is_date || rules->override.kind == KIND_TIME) && counts->has_range &&
+           counts->unit == NULL && rules->heading.unit == NULL &&
+           counts->min >= EARLIEST_DATE_SERIAL && counts->max < LATEST_DATE_SERIAL;
+}
+
 /* The unit that the option or the heading gives, or NULL. */
 static const char *stated_unit(const Reading *reading)
 {
@@ -95,13 +107,21 @@ static Kind infer_numbers(const Candidate *candidate)
     const CellCounts *counts = candidate->counts;
     const Heading *heading = &candidate->reading->rules.heading;
     bool is_whole = counts->shapes[SHAPE_NUMBER].count == 0;
-    if (heading->is_time && numeric_time_format(candidate) != NULL) {
+    if ((heading->is_time && numeric_time_format(candidate) != NULL) || holds_date_serials(candidate)) {
         return KIND_TIME;
     }
     if (heading->is_code && (!is_whole || counts->unit != NULL)) {
         return KIND_TEXT;
     }
     const char *stated = stated_unit(candidate->reading);
+    if (stated == NULL && holds_versions(heading, counts)) {
+        Sighting first = numbers_of(counts);
+        pr_note(candidate->found->settings->source, PR_INFO, first.file, first.line,
+                "column '%s' was read as versions, which are text; if it holds numbers, set "
+                "types = %s: number",
+                candidate->column->name, candidate->column->name);
+        return KIND_TEXT;
+    }
     const PrUnit *known = stated != NULL ? pr_unit(pr_text_of(stated)) : NULL;
     if (counts->unit != NULL && stated != NULL &&
         (known == NULL || !pr_units_convert(counts->unit, known))) {
@@ -124,16 +144,55 @@ static Kind infer_numbers(const Candidate *candidate)
     return is_whole && !needs_converting ? KIND_INTEGER : KIND_NUMBER;
 }
 
+/* Among identifiers or settings, as in "1, 2, 4, auto", a word is one more value. */
+static bool is_measured(const Candidate *candidate)
+{
+    const Heading *heading = &candidate->reading->rules.heading;
+    return !heading->is_code && !heading->is_member &&
+           (heading->is_measure || stated_unit(candidate->reading) != NULL ||
+            candidate->counts->unit != NULL);
+}
+
+/* For a column with some numbers or times, and something else. */
+static Kind infer_mixed(const Candidate *candidate, double present)
+{
+    const CellCounts *counts = candidate->counts;
+    const Heading *heading = &candidate->reading->rules.heading;
+    bool is_timed = times_of(counts).count > numbers_of(counts).count;
+    double fitting = (double)(is_timed ? times_of(counts) : numbers_of(counts)).count;
+    double failures = (double)counts->shapes[SHAPE_FAILURE].count;
+    Sighting misfit = counts->shapes[SHAPE_TEXT];
+    sighting_add(&misfit, &counts->shapes[SHAPE_FLAG]);
+    Sighting other = is_timed ? numbers_of(counts) : times_of(counts);
+    sighting_add(&misfit, &other);
+    if (heading->is_code || fitting < EXPECTED_SHARE * (present - failures)) {
+        return KIND_TEXT;
+    }
+    bool has_only_failures = fitting + failures == present && !heading->is_outcome;
+    if (is_timed) {
+        return has_only_failures || heading->is_time || misfit.count == 0
+                   ? KIND_TIME
+                   : text_because(candidate, &misfit, "is no time", KIND_TIME);
+    }
+    if (has_only_failures || (is_measured(candidate) && counts->shapes[SHAPE_CODE].count == 0)) {
+        return infer_numbers(candidate);
+    }
+    return misfit.count > 0 ? text_because(candidate, &misfit, "is no number", KIND_NUMBER)
+                            : KIND_TEXT;
+}
+
 static Kind infer_kind(const Candidate *candidate)
 {
     const CellCounts *counts = candidate->counts;
-    const Reading *reading = candidate->reading;
     double present = (double)cell_counts_of(counts, SHAPE_INTEGER, SHAPE_TEXT).count;
     double numbers = (double)numbers_of(counts).count;
     double times = (double)times_of(counts).count;
     if (present == 0) {
-        bool is_measured = stated_unit(reading) != NULL || reading->rules.heading.is_memory;
-        return is_measured || counts->shapes[SHAPE_NO_VALUE].count > 0 ? KIND_NUMBER : KIND_TEXT;
+        bool is_number = is_measured(candidate) || counts->shapes[SHAPE_NO_VALUE].count > 0;
+        return is_number ? KIND_NUMBER : KIND_TEXT;
+    }
+    if ((double)counts->shapes[SHAPE_FAILURE].count == present && is_measured(candidate)) {
+        return KIND_NUMBER;
     }
     if (numbers == present) {
         return infer_numbers(candidate);
@@ -141,16 +200,7 @@ static Kind infer_kind(const Candidate *candidate)
     if (times == present || (double)counts->shapes[SHAPE_FLAG].count == present) {
         return times == present ? KIND_TIME : KIND_FLAG;
     }
-    Sighting misfit = counts->shapes[SHAPE_TEXT];
-    sighting_add(&misfit, &counts->shapes[SHAPE_FLAG]);
-    Sighting other = times > numbers ? numbers_of(counts) : times_of(counts);
-    sighting_add(&misfit, &other);
-    if (misfit.count == 0 || reading->rules.heading.is_code ||
-        fmax(numbers, times) < EXPECTED_SHARE * present) {
-        return KIND_TEXT;
-    }
-    return times > numbers ? text_because(candidate, &misfit, "is no time", KIND_TIME)
-                           : text_because(candidate, &misfit, "is no number", KIND_NUMBER);
+    return numbers + times > 0 ? infer_mixed(candidate, present) : KIND_TEXT;
 }
 
 /* A column that cannot tell follows the others. */
@@ -200,8 +250,15 @@ static bool plan_times(const Candidate *candidate, PrError *error)
         return settle_date_order(candidate, error);
     }
     rules->time_format = numeric_time_format(candidate);
+    candidate->reading->has_date_serials = holds_date_serials(candidate);
+    for (size_t i = 0; i < PR_COUNT(EPOCH_UNITS); i++) {
+        if (rules->time_format == EPOCH_UNITS[i].format) {
+            candidate->reading->epoch_unit = PR_SECOND / (PrTime)EPOCH_UNITS[i].per_second;
+        }
+    }
     Sighting misfit = cell_counts_of(counts, SHAPE_INTEGER, SHAPE_TEXT);
     return misfit.count == 0 || rules->time_format != NULL ||
+           candidate->reading->has_date_serials ||
            pr_fail(error,
                    "%s: '%s' in column '%s' is no time that can be read; give its layout in "
                    "'time_format', such as %%d.%%m.%%y %%H:%%M or epoch_s",

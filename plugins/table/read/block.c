@@ -31,7 +31,9 @@ void block_start(Block *block, Input *input)
         .names = pr_dict_create(),
         .columns = block->columns,
         .column_capacity = block->column_capacity,
+        .separated = block->separated,
         .lines = block->lines,
+        .hashes = block->hashes,
         .line_capacity = block->line_capacity,
     };
 }
@@ -44,7 +46,9 @@ void block_release(Block *block)
         free(block->columns[i].rows);
     }
     free(block->columns);
+    free(block->separated.data);
     free(block->lines);
+    free(block->hashes);
 }
 
 size_t block_width(const Block *block)
@@ -82,33 +86,77 @@ int64_t block_line(const Block *block, int64_t line)
     return block->first_line > 0 ? block->first_line + line : 0;
 }
 
+static void reserve_cells(BlockColumn *column, size_t more)
+{
+    size_t capacity = column->capacity;
+    if (column->count + more > capacity) {
+        column->cells = pr_array_reserve(column->cells, &column->capacity, column->count + more,
+                                         sizeof *column->cells);
+        column->rows =
+            pr_array_reserve(column->rows, &capacity, column->capacity, sizeof *column->rows);
+    }
+}
+
+void block_reserve(Block *block, size_t rows, size_t width)
+{
+    size_t capacity = block->line_capacity;
+    if (block->row_count + rows > capacity) {
+        block->lines = pr_array_reserve(block->lines, &block->line_capacity,
+                                        block->row_count + rows, sizeof *block->lines);
+        block->hashes =
+            pr_array_reserve(block->hashes, &capacity, block->line_capacity, sizeof *block->hashes);
+    }
+    for (size_t i = 0; i < width; i++) {
+        reserve_cells(&block->columns[i], rows);
+    }
+}
+
 void block_add_row(Block *block, int64_t line)
 {
-    if (block->row_count == block->line_capacity) {
-        block->lines = pr_array_reserve(block->lines, &block->line_capacity, block->row_count + 1,
-                                        sizeof *block->lines);
-    }
+    block_reserve(block, 1, 0);
+    block->hashes[block->row_count] = 0;
     block->lines[block->row_count++] = line;
+}
+
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+    unsigned __int128 product = (unsigned __int128)(hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+void block_identify(Block *block, PrText text)
+{
+    if (!block->settings->compares_rows) {
+        return;
+    }
+    uint64_t hash = mix(block->hashes[block->row_count - 1], text.size + 1);
+    uint64_t word = 0;
+    for (; text.size >= sizeof word; text = pr_text_after(text, sizeof word)) {
+        memcpy(&word, text.data, sizeof word);
+        hash = mix(hash, word);
+    }
+    for (word = 0; text.size > 0; text.size--) {
+        word = word << 8 | (unsigned char)text.data[text.size - 1];
+    }
+    block->hashes[block->row_count - 1] = mix(hash, word);
 }
 
 static void append_cell(BlockColumn *column, size_t row, PrText cell)
 {
-    if (column->count == column->capacity) {
-        size_t row_capacity = column->capacity;
-        column->cells = pr_array_reserve(column->cells, &column->capacity, column->count + 1,
-                                         sizeof *column->cells);
-        column->rows =
-            pr_array_reserve(column->rows, &row_capacity, column->capacity, sizeof *column->rows);
-    }
+    reserve_cells(column, 1);
     column->cells[column->count] = cell;
-    column->rows[column->count++] = (uint32_t)row;
+    column->rows[column->count++].integer = (int64_t)row;
 }
 
 void block_put(Block *block, size_t column, PrText cell)
 {
     BlockColumn *cells = &block->columns[column];
     size_t row = block->row_count - 1;
-    cells->count -= cells->count > 0 && cells->rows[cells->count - 1] == row;
+    cells->count -= cells->count > 0 && cells->rows[cells->count - 1].integer == (int64_t)row;
+    if (block->settings->compares_rows) {
+        block_identify(block, pr_dict_key(block->names, column));
+        block_identify(block, cell);
+    }
     append_cell(cells, row, cell);
 }
 
@@ -169,8 +217,9 @@ void block_add_constant(Block *block, const char *name, const char *cell)
         block_fail(block, 0, "'file_column' names a column that the file has; choose another name");
         return;
     }
+    PrText kept = block_keep(block, pr_text_of(cell));
     for (size_t row = 0; row < block->row_count; row++) {
-        append_cell(&block->columns[column], row, pr_text_of(cell));
+        append_cell(&block->columns[column], row, kept);
     }
 }
 
@@ -183,11 +232,12 @@ void block_join(Block *block, size_t date, size_t clock)
     const BlockColumn *clocks = &block->columns[clock];
     size_t next = 0;
     for (size_t i = 0; i < dates->count; i++) {
-        while (next < clocks->count && clocks->rows[next] < dates->rows[i]) {
+        size_t row = block_row(block, dates, i);
+        while (next < clocks->count && block_row(block, clocks, next) < row) {
             next++;
         }
         PrText day = dates->cells[i];
-        if (next == clocks->count || clocks->rows[next] != dates->rows[i] || day.size == 0) {
+        if (next == clocks->count || block_row(block, clocks, next) != row || day.size == 0) {
             continue;
         }
         PrText time = clocks->cells[next];

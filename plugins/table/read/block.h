@@ -4,10 +4,11 @@
 
 #include "table/read/input.h"
 
-/* Holds only the cells that are there, so that rare JSON keys cost nothing. */
+/* Holds only the cells that are there, so that rare JSON keys cost nothing. A cell that is not
+ * empty is padded like a chunk. */
 typedef struct BlockColumn {
     PrText *cells;
-    uint32_t *rows; /* of each cell, ascending */
+    PrValue *rows; /* of each cell, ascending; need not be filled if every row has a cell */
     size_t count;
     size_t capacity;
 } BlockColumn;
@@ -25,6 +26,7 @@ enum { BLOCK_SKIPS = 8 };
 typedef struct Block {
     const Settings *settings;
     Input *input;
+    PrText text; /* in which most cells lie; may be empty */
     bool starts_file;
     bool ends_file;
     int64_t first_line; /* set once the blocks before it are known; 0 if the format has no lines */
@@ -32,8 +34,10 @@ typedef struct Block {
     BlockColumn *columns;
     size_t column_capacity;
     int64_t *lines; /* per row */
+    uint64_t *hashes; /* per row, if the settings ask for them */
     size_t row_count;
     size_t line_capacity;
+    PrBuffer separated; /* fixed-width text, rewritten */
     char **pages; /* of copied text */
     size_t page_count;
     size_t page_used;
@@ -41,6 +45,8 @@ typedef struct Block {
     size_t skip_count;
     Oddity padded;    /* rows with too few cells */
     Oddity unmatched; /* lines of a log */
+    Oddity maybe_cut; /* a last line that was kept */
+    bool is_likely_cut;
     Oddity fault;     /* ends the reading */
 } Block;
 
@@ -56,6 +62,15 @@ size_t block_column(Block *block, PrText name);
 /* Where a cell stands in its file; 0 if unknown. */
 int64_t block_line(const Block *block, int64_t line);
 
+static inline size_t block_row(const Block *block, const BlockColumn *column, size_t cell)
+{
+    return column->count == block->row_count ? cell : (size_t)column->rows[cell].integer;
+}
+
+/* Makes room for so many more rows, and for their cells in the first `width` columns. */
+void block_reserve(Block *block, size_t rows, size_t width);
+/* Adds to what tells the newest row from others. */
+void block_identify(Block *block, PrText text);
 void block_add_row(Block *block, int64_t line);
 /* Sets a cell of the newest row. The text must last until the block is started again. */
 void block_put(Block *block, size_t column, PrText cell);

@@ -1,6 +1,7 @@
 /* Rows of CSV, TSV and the like. */
 #include "table/read/formats.h"
 #include "table/read/header.h"
+#include "table/read/truncated_row.h"
 
 static const char *const TOTAL_WORDS[] = {"total", "totals", "grand total", "sum"};
 
@@ -70,6 +71,12 @@ static bool is_closing_total(const Block *block, PrText text, const PrCsvRow *ro
     return first->count > 0;
 }
 
+static bool ends_in_mid_cell(const PrCsvRow *row)
+{
+    char last = row->text.data[row->text.size - 1];
+    return row->lacks_newline && last != '"' && !pr_is_blank(last);
+}
+
 /* Says why not, where that is a loss. */
 static bool is_record(Block *block, PrText text, const PrCsvRow *row, size_t used)
 {
@@ -92,29 +99,56 @@ static bool is_record(Block *block, PrText text, const PrCsvRow *row, size_t use
     } else if (is_closing_total(block, text, row)) {
         block_skip(block, row->line, "a closing row of totals");
     } else {
-        return true;
+        return !ends_in_mid_cell(row) || row->count > width ||
+               !truncated_row_skip(block, row->line, width - 1, row->cells[width - 1]);
     }
     return false;
 }
 
+/* Most rows are full, and start with what no ruler, comment or header does. */
+static bool is_plainly_record(const Block *block, const PrCsvRow *row)
+{
+    const Input *input = block->input;
+    if (row->count != input->name_count || row->cells[0].size == 0 || block->ends_file) {
+        return false;
+    }
+    char first = row->cells[0].data[0];
+    return first != input->names[0][0] && first >= '0' && first != ':' && first != '=' &&
+           first <= 'z';
+}
+
+/* The block has room. Every column gets a cell, so none needs its `rows`. */
 static void add_row(Block *block, PrText text, const PrCsvRow *row)
 {
     size_t width = block->input->name_count;
+    size_t index = block->row_count++;
+    block->lines[index] = row->line;
     if (row->count < width) {
         oddity_count(&block->padded, row->line);
     }
-    block_add_row(block, row->line);
-    for (size_t i = 0; i < width && i < row->count; i++) {
-        PrText cell = row->cells[i];
-        /* The splitter reuses the place where it unquotes cells. */
+    /* The splitter reuses the place where it unquotes cells. */
+    const PrText *cells = row->cells;
+    size_t count = row->count;
+    BlockColumn *columns = block->columns;
+    for (size_t i = 0; i < width; i++) {
+        PrText cell = i < count ? cells[i] : (PrText){0};
         bool is_in_text = (uintptr_t)cell.data - (uintptr_t)text.data < text.size;
-        block_put(block, i, is_in_text ? cell : block_keep(block, cell));
+        columns[i].cells[index] = is_in_text ? cell : block_keep(block, cell);
+        columns[i].count = index + 1;
+    }
+    if (block->settings->compares_rows) {
+        block->hashes[index] = block->input->names_hash;
+        block_identify(block, pr_text_trim(row->text));
     }
 }
 
 void delimited_split(Block *block, PrText text)
 {
     const Input *input = block->input;
+    if (input->widths != NULL) {
+        text = fixed_width_separate(input->widths, text, &block->separated);
+    }
+    block->text = text;
     for (size_t i = 0; i < input->name_count; i++) {
         block_column(block, pr_text_of(input->names[i]));
     }
@@ -123,12 +157,14 @@ void delimited_split(Block *block, PrText text)
     pr_csv_start(csv, text, 0);
     const PrCsvRow *rows;
     for (size_t count; (count = pr_csv_next(csv, &rows)) > 0;) {
+        block_reserve(block, count, input->name_count);
         for (const PrCsvRow *row = rows; row < rows + count; row++) {
             if (row->open_quote) {
                 block_fail(block, row->line,
                            "a quote is never closed; close it, or set quotes = no");
             } else if (row->line >= first_data_line &&
-                       is_record(block, text, row, used_cells(row))) {
+                       (is_plainly_record(block, row) ||
+                        is_record(block, text, row, used_cells(row)))) {
                 add_row(block, text, row);
             }
         }

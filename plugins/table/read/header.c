@@ -14,7 +14,12 @@ typedef struct Sketch {
     size_t filled; /* cells that are not empty */
     size_t values; /* numbers and times */
     size_t integers;
-    size_t units;
+    /* A bit for each of the first columns. */
+    uint64_t value_cells;
+    uint64_t time_cells;
+    uint64_t word_cells; /* neither values, nor empty, nor saying that there is no value */
+    uint64_t unit_cells; /* words that are a known unit, or a rate */
+    uint64_t bracketed_cells;
     bool starts_empty;
     bool is_comment;
     bool is_before_gap;
@@ -30,8 +35,8 @@ typedef struct Sample {
 
 PrCsv *splitter_for(const Settings *settings, char separator)
 {
-    return pr_csv_create(separator,
-                         settings->ignores_quotes ? PR_CSV_NO_QUOTES : PR_CSV_QUOTES_SPAN_LINES);
+    bool ignores_quotes = settings->ignores_quotes || separator == FIXED_WIDTH_SEPARATOR;
+    return pr_csv_create(separator, ignores_quotes ? PR_CSV_NO_QUOTES : PR_CSV_QUOTES_SPAN_LINES);
 }
 
 static bool is_made_of(PrText text, const char *characters)
@@ -89,10 +94,17 @@ static Sketch sketch_row(CellRules *rules, const PrCsvRow *row, bool may_be_unit
         Shape shape = cell_shape(rules, cell, &quantity);
         sketch.used = i + 1;
         sketch.filled++;
-        sketch.values += shape_is_number(shape) || shape_is_time(shape) || shape == SHAPE_CODE;
+        bool is_value = shape_is_number(shape) || shape_is_time(shape) || shape == SHAPE_CODE;
+        uint64_t bit = i < 64 ? UINT64_C(1) << i : 0;
+        sketch.values += is_value;
         sketch.integers += shape == SHAPE_INTEGER;
-        sketch.units +=
-            may_be_units && sketch.values == 0 && pr_unit(without_brackets(cell)) != NULL;
+        sketch.value_cells |= is_value ? bit : 0;
+        sketch.time_cells |= shape_is_time(shape) ? bit : 0;
+        sketch.word_cells |= shape == SHAPE_TEXT || shape == SHAPE_FLAG ? bit : 0;
+        if (may_be_units && sketch.values == 0 && shape != SHAPE_NO_VALUE) {
+            sketch.bracketed_cells |= without_brackets(cell).size < cell.size ? bit : 0;
+            sketch.unit_cells |= pr_unit(cell) != NULL || pr_text_holds(cell, "/s") ? bit : 0;
+        }
         sketch.has_names = sketch.has_names && could_be_name(cell);
     }
     return sketch;
@@ -285,11 +297,11 @@ static void take_names(const PrCsvRow *row, size_t count, Input *input)
     pr_dict_destroy(taken);
 }
 
-static void add_units_to_names(const PrCsvRow *row, Input *input)
+static void add_units_to_names(const PrCsvRow *row, uint64_t unitless, Input *input)
 {
     for (size_t i = 0; i < row->count && i < input->name_count; i++) {
         PrText unit = without_brackets(row->cells[i]);
-        if (unit.size > 0) {
+        if (!cell_says_no_value(unit) && (i >= 64 || (unitless >> i & 1) == 0)) {
             char *name = pr_format("%s [%.*s]", input->names[i], (int)unit.size, unit.data);
             input->names[i] = pr_intern(pr_text_of(name));
             free(name);
@@ -297,7 +309,36 @@ static void add_units_to_names(const PrCsvRow *row, Input *input)
     }
 }
 
-static void read_names(const Settings *settings, PrText head, size_t count, int64_t units_line,
+typedef struct UnitsRow {
+    int64_t line;      /* 0 if there is none */
+    uint64_t unitless; /* columns of text and times, whose cell in it is only a remark */
+} UnitsRow;
+
+/* A row of units has words where all the rows beneath have values, and is blank over text. */
+static UnitsRow find_units_row(const Sample *sample, size_t index)
+{
+    if (!is_data(sample, index + 1) || sample->rows[index].values > 0) {
+        return (UnitsRow){0};
+    }
+    const Sketch *row = &sample->rows[index];
+    uint64_t values = 0;
+    uint64_t words = 0;
+    uint64_t times = 0;
+    for (const Sketch *below = row + 1; below < sample->rows + sample->count; below++) {
+        values |= below->value_cells;
+        words |= below->is_comment ? 0 : below->word_cells;
+        times |= below->time_cells;
+    }
+    uint64_t measured = values & ~words;
+    bool names_a_unit = ((row->unit_cells | row->bracketed_cells) & measured) != 0;
+    bool is_blank_over_text = (row->word_cells & ~row->bracketed_cells & words & ~values) == 0;
+    int over_values = __builtin_popcountll(row->word_cells & measured);
+    bool is_units = !row->is_comment && (names_a_unit || over_values > 1) &&
+                    (is_blank_over_text || (names_a_unit && over_values > 1));
+    return (UnitsRow){is_units ? row->line : 0, times | (words & ~values)};
+}
+
+static void read_names(const Settings *settings, PrText head, size_t count, UnitsRow units,
                        Input *input)
 {
     PrCsv *csv = splitter_for(settings, input->separator);
@@ -307,8 +348,8 @@ static void read_names(const Settings *settings, PrText head, size_t count, int6
         for (size_t i = 0; i < found; i++) {
             if (rows[i].line == input->header_line) {
                 take_names(&rows[i], count, input);
-            } else if (rows[i].line == units_line) {
-                add_units_to_names(&rows[i], input);
+            } else if (rows[i].line == units.line) {
+                add_units_to_names(&rows[i], units.unitless, input);
             }
         }
     }
@@ -319,10 +360,9 @@ static void use_header(const Settings *settings, PrText head, const Sample *samp
                        Input *input)
 {
     const Sketch *header = &sample->rows[top];
-    const Sketch *next = top + 1 < sample->count ? header + 1 : NULL;
-    bool has_units = next != NULL && next->units == next->filled && is_data(sample, top + 2);
+    UnitsRow units = find_units_row(sample, top + 1);
     input->header_line = header->line;
-    input->data_line = (has_units ? next->line : header->line) + 1;
+    input->data_line = (units.line > 0 ? units.line : header->line) + 1;
     /* Empty names at the end count only where something stands beneath them. */
     size_t count = header->used;
     for (size_t i = top + 1; i < sample->count; i++) {
@@ -332,10 +372,15 @@ static void use_header(const Settings *settings, PrText head, const Sample *samp
     if (header->is_comment && input->separator == PR_CSV_BLANKS) {
         count = sample->width;
     }
-    read_names(settings, head, count, has_units ? next->line : 0, input);
+    read_names(settings, head, count, units, input);
+    for (size_t i = 0; i < input->name_count; i++) {
+        for (const char *at = input->names[i]; *at != '\0'; at++) {
+            input->names_hash = input->names_hash * 31 + (uint64_t)pr_lower(*at);
+        }
+    }
 }
 
-bool header_find(const Settings *settings, PrText head, Input *input, PrError *error)
+static bool find_in_delimited(const Settings *settings, PrText head, Input *input, PrError *error)
 {
     const char *name = input->file->name;
     Sample sample;
@@ -374,11 +419,39 @@ bool header_find(const Settings *settings, PrText head, Input *input, PrError *e
     return true;
 }
 
+/* If the text is in fixed widths, sets *settings to read what this returns. */
+static PrText separate_head(Settings *settings, PrText head, FixedWidths **widths, PrBuffer *storage)
+{
+    bool is_free = settings->separator == '\0' && settings->header_line == HEADER_DETECTED;
+    *widths = is_free ? fixed_width_find(head) : NULL;
+    if (*widths == NULL) {
+        return head;
+    }
+    settings->separator = FIXED_WIDTH_SEPARATOR;
+    settings->header_line = (*widths)->header_line;
+    return fixed_width_separate(*widths, head, storage);
+}
+
+bool header_find(const Settings *settings, PrText head, Input *input, PrError *error)
+{
+    Settings own = *settings;
+    PrBuffer storage = {0};
+    head = separate_head(&own, head, &input->widths, &storage);
+    bool ok = find_in_delimited(&own, head, input, error);
+    free(storage.data);
+    return ok;
+}
+
 bool header_heads_a_table(PrText head)
 {
-    const Settings defaults = {0};
+    Settings defaults = {0};
     Sample sample;
+    FixedWidths *widths = NULL;
+    PrBuffer storage = {0};
+    head = separate_head(&defaults, head, &widths, &storage);
     choose_separator(&defaults, head, &sample);
+    free(storage.data);
+    free(widths);
     size_t top = find_top_row(&sample);
     if (sample.width < 2 || top > MOST_TITLE_ROWS || top + 1 >= sample.count) {
         return false;

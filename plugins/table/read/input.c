@@ -51,11 +51,21 @@ static bool opens_array_of(PrText head, const char *openers)
     return pr_text_starts(head, "[") && rest.size > 0 && strchr(openers, rest.data[0]) != NULL;
 }
 
+static PrText after_comments(PrText head)
+{
+    for (head = pr_text_trim(head); line_is_comment(head); head = pr_text_trim(head)) {
+        pr_text_cut(&head, '\n');
+    }
+    return head;
+}
+
 static Format detect_format(const char *path, PrText head)
 {
     if (pr_text_starts(head, "PAR1\x15")) {
         return FORMAT_PARQUET;
     }
+    bool has_comments = line_is_comment(pr_text_trim(head));
+    head = after_comments(head);
     if (has_extension(path, ".jsonl .ndjson") && !opens_array_of(head, "{")) {
         return FORMAT_JSON_LINES;
     }
@@ -64,7 +74,7 @@ static Format detect_format(const char *path, PrText head)
     if (!is_json) {
         return FORMAT_CSV;
     }
-    return is_json_lines(head) ? FORMAT_JSON_LINES : FORMAT_JSON;
+    return is_json_lines(head) || (has_comments && is_braced(pr_text_cut(&head, '\n'))) ? FORMAT_JSON_LINES : FORMAT_JSON;
 }
 
 static bool holds_array_of_objects(PrText head)
@@ -91,7 +101,8 @@ PrClaim input_probe(const PrHost *host, const PrSample *sample)
     } else if (format == FORMAT_CSV) {
         is_table = has_extension(sample->path, ".csv .tsv .psv") || header_heads_a_table(head);
     } else {
-        PrText inside = pr_text_trim(pr_text_after(pr_text_trim(head), 1));
+        head = after_comments(head);
+        PrText inside = pr_text_trim(pr_text_after(head, head.size > 0));
         is_table = opens_array_of(head, "{") ||
                    (pr_text_starts(inside, "\"") &&
                     (format == FORMAT_JSON_LINES || holds_array_of_objects(head)));
@@ -207,6 +218,7 @@ void inputs_release(Input *inputs, size_t count)
 {
     for (size_t i = 0; inputs != NULL && i < count; i++) {
         free(inputs[i].names);
+        free(inputs[i].widths);
     }
     free(inputs);
 }

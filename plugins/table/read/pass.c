@@ -89,6 +89,11 @@ static void report_block(Runner *runner, const Block *block)
         pr_skip(runner->settings->source, block->input->file->name, block_line(block, skip->line),
                 skip->count, "%s", skip->message);
     }
+    if (block->maybe_cut.count > 0) {
+        pr_note(runner->settings->source, block->is_likely_cut ? PR_WARNING : PR_INFO,
+                block->input->file->name, block_line(block, block->maybe_cut.line),
+                "the last line has no line end, so its last value may be cut short; it was kept");
+    }
     add_oddity(&runner->oddities.padded, block, &block->padded);
     add_oddity(&runner->oddities.unmatched, block, &block->unmatched);
     if (block->ends_file) {
@@ -214,9 +219,11 @@ static PrText parquet_cell(Runner *runner, PrType type, PrValue value)
     }
     switch (type) {
     case PR_TEXT:
-        return pr_text_of(value.text);
+        pr_append_string(text, value.text);
+        break;
     case PR_BOOL:
-        return pr_text_of(value.integer != 0 ? "true" : "false");
+        pr_append_string(text, value.integer != 0 ? "true" : "false");
+        break;
     case PR_INT:
         pr_append_format(text, "%lld", (long long)value.integer);
         break;

@@ -1,0 +1,158 @@
+#include "table/analyse/overlap.h"
+
+/* Bounds the work where many files begin alike and then part, as the logs of idle hosts may. */
+enum { MOST_ATTEMPTS = 256, ROWS_AT_ONCE = 256, FILTER_SIZE = 1 << 16 };
+
+typedef struct Candidate {
+    Input *input;
+    size_t start; /* its first row among those of all the inputs */
+    uint64_t first_hash;
+    size_t attempts;
+    const Input *original;
+} Candidate;
+
+typedef struct Search {
+    const Spool *hashes;
+    Candidate *files; /* by their first hash, then the longest first */
+    size_t count;
+    bool *may_start; /* by the low bits of a hash */
+    size_t fewest;
+    PrError *error;
+    bool has_failed;
+} Search;
+
+static size_t fewer(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static void read_hashes(Search *search, size_t row, size_t count, uint64_t *hashes)
+{
+    search->has_failed |= !spool_read(search->hashes, row * sizeof *hashes, hashes,
+                                      count * sizeof *hashes, search->error);
+}
+
+static bool rows_agree(Search *search, size_t one, size_t other, size_t count)
+{
+    uint64_t hashes[2][ROWS_AT_ONCE] = {0};
+    for (size_t done = 0; done < count && !search->has_failed; done += ROWS_AT_ONCE) {
+        size_t part = fewer(count - done, ROWS_AT_ONCE);
+        read_hashes(search, one + done, part, hashes[0]);
+        read_hashes(search, other + done, part, hashes[1]);
+        if (memcmp(hashes[0], hashes[1], part * sizeof(uint64_t)) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static int compare_candidates(const void *left, const void *right)
+{
+    const Candidate *a = left;
+    const Candidate *b = right;
+    if (a->first_hash != b->first_hash) {
+        return a->first_hash < b->first_hash ? -1 : 1;
+    }
+    if (a->input->row_count != b->input->row_count) {
+        return a->input->row_count > b->input->row_count ? -1 : 1;
+    }
+    return a->input < b->input ? -1 : 1;
+}
+
+static Candidate *first_starting_with(const Search *search, uint64_t hash)
+{
+    size_t low = 0;
+    for (size_t high = search->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (search->files[middle].first_hash < hash) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return search->files + low;
+}
+
+/* Of files that begin alike, the longer keeps its rows, so no row is ever dropped from both. */
+static void try_files_at(Search *search, Candidate *original, size_t row, uint64_t hash)
+{
+    Candidate *file = row == 0 ? original + 1 : first_starting_with(search, hash);
+    for (; file < search->files + search->count && file->first_hash == hash; file++) {
+        size_t shared = fewer(file->input->row_count, original->input->row_count - row);
+        if (file != original && shared > file->input->repeated_rows && shared >= search->fewest &&
+            file->attempts++ < MOST_ATTEMPTS &&
+            rows_agree(search, file->start, original->start + row, shared)) {
+            file->input->repeated_rows = shared;
+            file->original = original->input;
+        }
+    }
+}
+
+static void search_file(Search *search, Candidate *original)
+{
+    uint64_t hashes[ROWS_AT_ONCE] = {0};
+    size_t count = original->input->row_count;
+    for (size_t done = 0; done < count && !search->has_failed; done += ROWS_AT_ONCE) {
+        size_t part = fewer(count - done, ROWS_AT_ONCE);
+        read_hashes(search, original->start + done, part, hashes);
+        for (size_t i = 0; i < part; i++) {
+            /* A first row that recurs in its own file stands for that start. */
+            bool is_start_again = done + i > 0 && hashes[i] == original->first_hash;
+            if (search->may_start[hashes[i] % FILTER_SIZE] && !is_start_again) {
+                try_files_at(search, original, done + i, hashes[i]);
+            }
+        }
+    }
+}
+
+static void list_candidates(Search *search, Input *inputs, size_t count)
+{
+    size_t start = 0;
+    for (Input *input = inputs; input < inputs + count; start += input++->row_count) {
+        if (input->row_count > 0) {
+            Candidate *file = &search->files[search->count++];
+            *file = (Candidate){.input = input, .start = start};
+            read_hashes(search, start, 1, &file->first_hash);
+            search->may_start[file->first_hash % FILTER_SIZE] = true;
+        }
+    }
+    qsort(search->files, search->count, sizeof(Candidate), compare_candidates);
+}
+
+static void report(PrSource *source, const Search *search, const Input *inputs, size_t count)
+{
+    const Input **originals = pr_allocate(count, sizeof(Input *));
+    for (size_t i = 0; i < search->count; i++) {
+        originals[search->files[i].input - inputs] = search->files[i].original;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (originals[i] != NULL) {
+            pr_skip(source, inputs[i].file->name, inputs[i].data_line,
+                    (int64_t)inputs[i].repeated_rows, "it begins with %s that %s has too",
+                    pr_counted((int64_t)inputs[i].repeated_rows, "row"), originals[i]->short_name);
+        }
+    }
+    free(originals);
+}
+
+bool overlaps_find(PrSource *source, Input *inputs, size_t count, const Spool *hashes,
+                   size_t fewest, PrError *error)
+{
+    if (hashes->has_failed) {
+        return pr_fail(error, "there is no room for the temporary file that tells whether the "
+                              "files overlap; set TMPDIR to a folder with 8 free bytes a row");
+    }
+    Search search = {.hashes = hashes,
+                     .files = pr_allocate(count, sizeof(Candidate)),
+                     .may_start = pr_allocate(FILTER_SIZE, sizeof(bool)),
+                     .fewest = fewest,
+                     .error = error};
+    list_candidates(&search, inputs, count);
+    for (size_t i = 0; i < search.count; i++) {
+        search_file(&search, &search.files[i]);
+    }
+    report(source, &search, inputs, count);
+    free(search.files);
+    free(search.may_start);
+    return !search.has_failed;
+}

@@ -1,0 +1,291 @@
+#include "table/tables/deliver.h"
+
+#include "lib/rows/rows.h"
+#include "table/read/pass.h"
+#include "table/tables/convert.h"
+
+enum { SLICE_ROWS = 2048 };
+
+/* One worker's block, converted. */
+typedef struct Workspace {
+    Input *input;
+    size_t row_count;
+    size_t width;
+    Converted *columns;
+    size_t column_capacity;
+    bool *has_misfit; /* per row */
+    size_t misfit_capacity;
+    Packed packed;
+    PrValue *lines; /* per row, counted within the block */
+    size_t line_capacity;
+} Workspace;
+
+typedef struct Delivery {
+    const FirstPass *found;
+    const Plan *plan;
+    Workspace *workers;
+    Rows *rows;
+    PrValue *slice; /* SLICE_ROWS values for each column of the plan */
+    const PrValue **slice_columns;
+    Sighting *misfits; /* per column of the plan */
+    int64_t rows_with_misfits;
+    const Input *input; /* being delivered */
+    size_t rows_to_drop;
+    bool was_stopped; /* by the host, which reports why */
+} Delivery;
+
+static Conversion start_block(const Plan *plan, Workspace *mine, Input *input, size_t row_count,
+                              size_t width)
+{
+    mine->input = input;
+    mine->row_count = row_count;
+    mine->width = width;
+    mine->columns =
+        pr_array_reserve(mine->columns, &mine->column_capacity, width, sizeof(Converted));
+    mine->lines = pr_array_reserve(mine->lines, &mine->line_capacity, row_count, sizeof(PrValue));
+    mine->has_misfit =
+        pr_array_reserve(mine->has_misfit, &mine->misfit_capacity, row_count + 1, sizeof(bool));
+    memset(mine->has_misfit, 0, row_count * sizeof(bool));
+    for (size_t i = 0; i < width; i++) {
+        mine->columns[i].misfits = (Sighting){0};
+        mine->columns[i].delivered = 0;
+    }
+    return (Conversion){plan, input->decimal_mark, mine->has_misfit, row_count};
+}
+
+static void spread_out(Converted *column, size_t first, size_t rows, PrValue null, PrValue *values)
+{
+    const Unpacked *cells = &column->cells;
+    for (size_t row = 0; row < rows; row++) {
+        values[row] = null;
+    }
+    for (size_t *next = &column->delivered;
+         *next < cells->count && (size_t)cells->rows[*next].integer < first + rows; ++*next) {
+        size_t row = (size_t)cells->rows[*next].integer;
+        if (row >= first) {
+            values[row - first] = cells->values[*next];
+        }
+    }
+}
+
+/* Points slice_columns at the block's rows from `first`, spreading out columns with holes. */
+static void lay_out_slice(const Delivery *delivery, Workspace *block, size_t first, size_t rows)
+{
+    const Plan *plan = delivery->plan;
+    memset(delivery->slice_columns, 0, plan->count * sizeof(PrValue *));
+    for (Converted *column = block->columns; column < block->columns + block->width; column++) {
+        size_t target = column->target;
+        if (target != PR_NOT_FOUND && column->cells.count == block->row_count) {
+            delivery->slice_columns[target] = column->cells.values + first;
+        } else if (target != PR_NOT_FOUND) {
+            PrValue *values = delivery->slice + target * SLICE_ROWS;
+            spread_out(column, first, rows, pr_null(plan->columns[target].type), values);
+            delivery->slice_columns[target] = values;
+        }
+    }
+    for (size_t target = 0; target < plan->count; target++) {
+        if (delivery->slice_columns[target] == NULL) {
+            PrValue *values = delivery->slice + target * SLICE_ROWS;
+            spread_out(&(Converted){0}, first, rows, pr_null(plan->columns[target].type), values);
+            delivery->slice_columns[target] = values;
+        }
+    }
+}
+
+static void collect_misfits(Delivery *delivery, const Workspace *block, int64_t first_line)
+{
+    bool has_any = false;
+    for (const Converted *column = block->columns; column < block->columns + block->width;
+         column++) {
+        Sighting misfits = column->misfits;
+        if (misfits.count > 0) {
+            size_t row = converted_row(column, block->row_count, (size_t)misfits.line);
+            misfits.file = block->input->file->name;
+            misfits.line = first_line > 0 ? first_line + block->lines[row].integer : 0;
+            sighting_add(&delivery->misfits[column->target], &misfits);
+            has_any = true;
+        }
+    }
+    for (size_t row = 0; has_any && row < block->row_count; row++) {
+        delivery->rows_with_misfits += block->has_misfit[row];
+    }
+}
+
+static bool deliver_block(Delivery *delivery, Workspace *block, int64_t first_line)
+{
+    if (delivery->input != block->input) {
+        delivery->input = block->input;
+        delivery->rows_to_drop = block->input->repeated_rows;
+    }
+    size_t end = block->row_count;
+    size_t first = delivery->rows_to_drop < end ? delivery->rows_to_drop : end;
+    delivery->rows_to_drop -= first;
+    collect_misfits(delivery, block, first_line);
+    for (; first < end && !delivery->was_stopped; first += SLICE_ROWS) {
+        size_t rows = end - first < SLICE_ROWS ? end - first : SLICE_ROWS;
+        lay_out_slice(delivery, block, first, rows);
+        delivery->was_stopped = !rows_add(delivery->rows, delivery->slice_columns, rows);
+    }
+    return !delivery->was_stopped;
+}
+
+static bool convert_kept(void *context, size_t item, size_t worker, PrError *error)
+{
+    Delivery *delivery = context;
+    const KeptBlock *kept = &delivery->found->kept[item];
+    Workspace *mine = &delivery->workers[worker];
+    Packed *packed = &mine->packed;
+    packed->at = 0;
+    if (!spool_read(&delivery->found->spool, kept->offset, packed_take(packed, kept->size),
+                    kept->size, error)) {
+        return false;
+    }
+    packed->at = 0;
+    Conversion conversion =
+        start_block(delivery->plan, mine, kept->input, kept->row_count, kept->width);
+    const size_t *targets = packed_take(packed, kept->width * sizeof *targets);
+    unpack_lines(packed, kept->row_count, mine->lines);
+    for (size_t i = 0; i < kept->width; i++) {
+        mine->columns[i].target = targets[i];
+        unpack_column(packed, kept->row_count, &mine->columns[i].cells);
+        convert_unpacked(&conversion, &mine->columns[i]);
+    }
+    return true;
+}
+
+static bool deliver_kept(void *context, size_t item, size_t worker, PrError *error)
+{
+    (void)error;
+    Delivery *delivery = context;
+    return deliver_block(delivery, &delivery->workers[worker],
+                         delivery->found->kept[item].first_line);
+}
+
+static void convert_read_again(void *context, Block *block, size_t worker)
+{
+    Delivery *delivery = context;
+    const Plan *plan = delivery->plan;
+    Workspace *mine = &delivery->workers[worker];
+    Conversion conversion =
+        start_block(plan, mine, block->input, block->row_count, block_width(block));
+    size_t date = PR_NOT_FOUND;
+    size_t clock = PR_NOT_FOUND;
+    for (size_t i = 0; i < mine->width; i++) {
+        size_t target = first_pass_find(delivery->found, block_name(block, i));
+        date = target != PR_NOT_FOUND && target == plan->date_column ? i : date;
+        clock = target != PR_NOT_FOUND && target == plan->clock_column ? i : clock;
+        mine->columns[i].target = target;
+    }
+    block_join(block, date, clock);
+    for (size_t row = 0; row < block->row_count; row++) {
+        mine->lines[row].integer = block->lines[row];
+    }
+    for (size_t i = 0; i < mine->width; i++) {
+        if (mine->columns[i].target != PR_NOT_FOUND) {
+            convert_cells(&conversion, &block->columns[i], &mine->columns[i]);
+        }
+    }
+}
+
+static bool deliver_read_again(void *context, const Block *block, size_t worker, PrError *error)
+{
+    (void)error;
+    Delivery *delivery = context;
+    Workspace *mine = &delivery->workers[worker];
+    for (size_t i = 0; i < mine->width; i++) {
+        if (mine->columns[i].target == PR_NOT_FOUND) {
+            pr_note(block->settings->source, PR_WARNING, block->input->file->name, 0,
+                    "column '%s' appeared while the file was being read, and is left out",
+                    block_name(block, i));
+        }
+    }
+    return deliver_block(delivery, mine, block->first_line);
+}
+
+static bool form_will_do(Form form, PrType type)
+{
+    switch (form) {
+    case FORM_INTEGERS:
+        return type == PR_INT || type == PR_REAL || type == PR_TIME;
+    case FORM_REALS:
+        return type == PR_REAL;
+    case FORM_TIMES:
+        return type == PR_TIME;
+    default:
+        return true;
+    }
+}
+
+static bool kept_will_do(const FirstPass *found, const Plan *plan)
+{
+    for (size_t i = 0; i < plan->count; i++) {
+        for (Form form = FORM_WORDS; form <= FORM_TIMES; form++) {
+            if (found->columns[i].has_form[form] && !form_will_do(form, plan->columns[i].type)) {
+                return false;
+            }
+        }
+    }
+    return !found->spool.has_failed && !found->has_misread_marks &&
+           plan->date_column == PR_NOT_FOUND;
+}
+
+static void report_misfits(const Delivery *delivery)
+{
+    PrSource *source = delivery->found->settings->source;
+    const Sighting *first = NULL;
+    for (size_t i = 0; i < delivery->plan->count; i++) {
+        const Sighting *misfits = &delivery->misfits[i];
+        if (misfits->count > 0) {
+            first = first != NULL ? first : misfits;
+            pr_note(source, PR_WARNING, misfits->file, misfits->line,
+                    "'%s' is no %s, and counts as missing (%lld in column '%s')",
+                    misfits->example.data, kind_name(delivery->plan->readings[i].kind),
+                    (long long)misfits->count, delivery->plan->columns[i].name);
+        }
+    }
+    if (first != NULL) {
+        pr_skip(source, first->file, first->line, delivery->rows_with_misfits,
+                "only the cell that cannot be read; the rest of its row is used");
+    }
+}
+
+static void workspace_release(Workspace *workspace)
+{
+    for (size_t i = 0; i < workspace->column_capacity; i++) {
+        unpacked_release(&workspace->columns[i].cells);
+    }
+    free(workspace->columns);
+    free(workspace->has_misfit);
+    free(workspace->packed.bytes);
+    free(workspace->lines);
+}
+
+bool deliver_rows(const FirstPass *found, const Plan *plan, Input *inputs, size_t count,
+                  PrError *error)
+{
+    const Settings *settings = found->settings;
+    size_t worker_count = pr_worker_count();
+    Delivery delivery = {
+        .found = found,
+        .plan = plan,
+        .workers = pr_allocate(worker_count, sizeof(Workspace)),
+        .rows = rows_open(settings->source, plan->columns, plan->traits, plan->count),
+        .slice = pr_allocate(plan->count * SLICE_ROWS, sizeof(PrValue)),
+        .slice_columns = pr_allocate(plan->count, sizeof(PrValue *)),
+        .misfits = pr_allocate(plan->count, sizeof(Sighting)),
+    };
+    Pass again = {.context = &delivery, .work = convert_read_again, .deliver = deliver_read_again};
+    bool ok = kept_will_do(found, plan)
+                  ? pr_workers_run(found->kept_count, convert_kept, deliver_kept, &delivery, error)
+                  : pass_run(settings, inputs, count, &again, error);
+    report_misfits(&delivery);
+    rows_close(delivery.rows);
+    for (size_t i = 0; i < worker_count; i++) {
+        workspace_release(&delivery.workers[i]);
+    }
+    free(delivery.workers);
+    free(delivery.slice);
+    free(delivery.slice_columns);
+    free(delivery.misfits);
+    return ok || delivery.was_stopped;
+}
