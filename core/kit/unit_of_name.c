@@ -1,7 +1,5 @@
 #include <perfreport/kit.h>
 
-#include <stdio.h>
-
 enum { LONGEST_UNIT = 16 };
 
 /* Before "s" these make a rate, as any plural does. */
@@ -86,9 +84,9 @@ static const char *rate_unit(PrText name, bool may_be_count, PrText *stem)
     const PrUnit *amount = pr_unit_of_word(word);
     bool is_bytes = amount != NULL && amount->dimension == PR_DIMENSION_BYTES;
     word = is_bytes ? pr_text_of(amount->name) : word;
-    char text[LONGEST_UNIT] = "";
-    snprintf(text, sizeof text, "%.*s/s", word.size < LONGEST_UNIT ? (int)word.size : 0, word.data);
+    char *text = pr_format("%.*s/s", (int)word.size, word.data);
     const PrUnit *rate = is_bytes || says_per || may_be_count ? pr_unit(pr_text_of(text)) : NULL;
+    free(text);
     if (is_bytes && name.size > 0) {
         *stem = name;
     }

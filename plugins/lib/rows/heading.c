@@ -42,7 +42,8 @@ Heading heading_read(const char *name)
     bool is_one_word = stem.size == 0;
     heading.is_main_time = is_one_word && pr_word_is_among(word, MAIN_TIME_NAMES);
     heading.is_time = heading.is_main_time || pr_word_is_among(word, TIME_WORDS);
-    heading.is_date = pr_word_is_among(word, DATE_WORDS) && (is_one_word || word.size > strlen("day"));
+    heading.is_date =
+        pr_word_is_among(word, DATE_WORDS) && (is_one_word || word.size > strlen("day"));
     heading.is_outcome = pr_word_is_among(word, OUTCOME_WORDS);
     heading.is_software = pr_word_is_among(word, is_one_word ? SOFTWARE_WORDS : "ver");
     heading.is_clock = is_one_word && heading.unit == NULL && pr_word_is_among(word, CLOCK_NAMES);

@@ -32,7 +32,8 @@ static const char *const NO_VALUE_WORDS[] = {
     "Partition_Limit",
     "INVALID",
 };
-static const char FAILURE_WORDS[] = "err error fail failed timeout oom unavailable undefined missing";
+static const char FAILURE_WORDS[] =
+    "err error fail failed timeout oom unavailable undefined missing";
 static const char *const CURRENCY_SIGNS[] = {"$", "€", "£"};
 static const char *const WIDE_BLANKS[] = {"\u00A0", "\u202F", "\u2009"};
 static const char MINUS_SIGN[] = "\u2212";
@@ -80,7 +81,8 @@ bool cell_says_no_value(PrText cell)
 /* Also "ERR!", "[Unknown Error]", "Err:502" and a spreadsheet's "#REF!". */
 bool cell_says_failure(PrText cell)
 {
-    bool is_formula = pr_text_starts(cell, "#") && (pr_text_ends(cell, "!") || pr_text_ends(cell, "?"));
+    bool is_formula =
+        pr_text_starts(cell, "#") && (pr_text_ends(cell, "!") || pr_text_ends(cell, "?"));
     bool is_remark = pr_text_starts(cell, "[") && pr_text_ends(cell, "]") && cell.size > 2 &&
                      cell.data[1] >= 'A' && cell.data[1] <= 'Z';
     PrText word = pr_text_cut(&cell, ':');

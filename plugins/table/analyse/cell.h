@@ -20,7 +20,7 @@ typedef enum Shape {
     SHAPE_MONTH_FIRST,
     SHAPE_EITHER_FIRST, /* 02/03/2026 */
     SHAPE_FLAG,
-    SHAPE_CODE, /* digits that no number would keep: leading zeros, or too many */
+    SHAPE_CODE,    /* digits that no number would keep: leading zeros, or too many */
     SHAPE_FAILURE, /* "ERR", "#DIV/0!": a measurement that could not be taken */
     SHAPE_TEXT,
     SHAPE_COUNT

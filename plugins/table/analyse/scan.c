@@ -134,8 +134,8 @@ static void count_distinct(Scan *scan, PrType type)
         if (pr_is_null(type, scan->values[i])) {
             continue;
         }
-        uint64_t key = cells[i].size <= WORD_BYTES ? word_at(cells[i], 0)
-                                                   : ~(uint64_t)scan->values[i].integer;
+        uint64_t key =
+            cells[i].size <= WORD_BYTES ? word_at(cells[i], 0) : ~(uint64_t)scan->values[i].integer;
         if (seen[slot_of(key)] != key) {
             seen[slot_of(key)] = key;
             if (!cell_counts_add_distinct(scan->counts, cells[i])) {
@@ -273,7 +273,7 @@ static Shape count_word(Scan *scan, Word *word, bool is_text)
     PrText cell = scan->column->cells[word->first_cell];
     int64_t line = line_of(scan, word->first_cell);
     Quantity quantity;
-    Shape shape = !is_text                                     ? cell_shape(scan->rules, cell, &quantity)
+    Shape shape = !is_text ? cell_shape(scan->rules, cell, &quantity)
                   : cell_is_empty(scan->block->settings, cell) ? SHAPE_EMPTY
                                                                : SHAPE_TEXT;
     sighting_see(&counts->shapes[shape], line, cell, word->count);

@@ -107,7 +107,8 @@ static Kind infer_numbers(const Candidate *candidate)
     const CellCounts *counts = candidate->counts;
     const Heading *heading = &candidate->reading->rules.heading;
     bool is_whole = counts->shapes[SHAPE_NUMBER].count == 0;
-    if ((heading->is_time && numeric_time_format(candidate) != NULL) || holds_date_serials(candidate)) {
+    if ((heading->is_time && numeric_time_format(candidate) != NULL) ||
+        holds_date_serials(candidate)) {
         return KIND_TIME;
     }
     if (heading->is_code && (!is_whole || counts->unit != NULL)) {

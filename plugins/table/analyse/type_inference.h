@@ -9,7 +9,7 @@
 typedef struct Reading {
     CellRules rules;
     Kind kind;
-    const PrUnit *unit; /* cells that name a unit are converted to this one; may be NULL */
+    const PrUnit *unit;    /* cells that name a unit are converted to this one; may be NULL */
     bool has_date_serials; /* its times are a spreadsheet's numbers of days */
     PrTime epoch_unit;     /* if they are known to count this since 1970; else 0 */
 } Reading;

@@ -33,12 +33,12 @@ typedef struct Block {
     PrDict *names;      /* numbers the columns */
     BlockColumn *columns;
     size_t column_capacity;
-    int64_t *lines; /* per row */
+    int64_t *lines;   /* per row */
     uint64_t *hashes; /* per row, if the settings ask for them */
     size_t row_count;
     size_t line_capacity;
     PrBuffer separated; /* fixed-width text, rewritten */
-    char **pages; /* of copied text */
+    char **pages;       /* of copied text */
     size_t page_count;
     size_t page_used;
     Oddity skips[BLOCK_SKIPS]; /* the last also counts any further ones */
@@ -47,7 +47,7 @@ typedef struct Block {
     Oddity unmatched; /* lines of a log */
     Oddity maybe_cut; /* a last line that was kept */
     bool is_likely_cut;
-    Oddity fault;     /* ends the reading */
+    Oddity fault; /* ends the reading */
 } Block;
 
 /* Empties the block and keeps its memory. */

@@ -420,7 +420,8 @@ static bool find_in_delimited(const Settings *settings, PrText head, Input *inpu
 }
 
 /* If the text is in fixed widths, sets *settings to read what this returns. */
-static PrText separate_head(Settings *settings, PrText head, FixedWidths **widths, PrBuffer *storage)
+static PrText separate_head(Settings *settings, PrText head, FixedWidths **widths,
+                            PrBuffer *storage)
 {
     bool is_free = settings->separator == '\0' && settings->header_line == HEADER_DETECTED;
     *widths = is_free ? fixed_width_find(head) : NULL;

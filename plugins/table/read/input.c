@@ -74,7 +74,9 @@ static Format detect_format(const char *path, PrText head)
     if (!is_json) {
         return FORMAT_CSV;
     }
-    return is_json_lines(head) || (has_comments && is_braced(pr_text_cut(&head, '\n'))) ? FORMAT_JSON_LINES : FORMAT_JSON;
+    return is_json_lines(head) || (has_comments && is_braced(pr_text_cut(&head, '\n')))
+               ? FORMAT_JSON_LINES
+               : FORMAT_JSON;
 }
 
 static bool holds_array_of_objects(PrText head)

@@ -37,7 +37,8 @@ static Habit habit_of(const BlockColumn *column, PrText last)
         if (cell.size == 0) {
             continue;
         }
-        habit.has_longer_twin |= cell.size > last.size && memcmp(cell.data, last.data, last.size) == 0;
+        habit.has_longer_twin |=
+            cell.size > last.size && memcmp(cell.data, last.data, last.size) == 0;
         habit.shortest = cell.size < habit.shortest ? cell.size : habit.shortest;
         habit.longest = cell.size > habit.longest ? cell.size : habit.longest;
         habit.tail = habit.count++ == 0 || tail_size(cell) == habit.tail ? tail_size(cell) : 0;
@@ -48,7 +49,8 @@ static Habit habit_of(const BlockColumn *column, PrText last)
 static bool breaks_habit(const Habit *habit, PrText last)
 {
     bool is_many = habit->count >= MANY_CELLS;
-    bool has_fixed_decimals = is_many || (habit->count >= FEW_CELLS && habit->tail >= strlen(".00"));
+    bool has_fixed_decimals =
+        is_many || (habit->count >= FEW_CELLS && habit->tail >= strlen(".00"));
     return (has_fixed_decimals && tail_size(last) < habit->tail) ||
            (is_many && habit->shortest == habit->longest && last.size + 1 < habit->shortest);
 }

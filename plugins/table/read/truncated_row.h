@@ -1,4 +1,5 @@
-/* A last line without a line end may have been cut while it was written: 123.45 would read as 12. */
+/* A last line without a line end may have been cut while it was written: 123.45 would read as 12.
+ */
 #ifndef TABLE_READ_TRUNCATED_ROW_H
 #define TABLE_READ_TRUNCATED_ROW_H
 

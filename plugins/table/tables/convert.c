@@ -41,7 +41,7 @@ static bool read_date_serial(Reading *reading, PrText cell, char decimal_mark, P
     if (!read_number(reading, cell, decimal_mark, &days)) {
         return false;
     }
-    double milliseconds = (days.real - SERIAL_OF_1970) * (double)(PR_DAY / PR_MILLISECOND);
+    double milliseconds = (days.real - SERIAL_OF_1970) * ((double)PR_DAY / (double)PR_MILLISECOND);
     PrBuffer wall = {0};
     pr_append_time(&wall, llround(milliseconds) * PR_MILLISECOND, NULL, NULL);
     size_t without_zone = strcspn(wall.data, "Z+");
@@ -131,8 +131,9 @@ static void convert_words(const Conversion *conversion, Converted *column)
     Unpacked *cells = &column->cells;
     PrValue *meanings = pr_allocate(cells->word_count, sizeof *meanings);
     bool *is_misfit = pr_allocate(cells->word_count, sizeof *is_misfit);
-    bool has_misfits = read_cells(conversion, column->target,
-                                  (PrCells){cells->words, 1, cells->word_count}, meanings, is_misfit);
+    bool has_misfits =
+        read_cells(conversion, column->target, (PrCells){cells->words, 1, cells->word_count},
+                   meanings, is_misfit);
     PrValue *values = cells->values;
     for (size_t i = 0, count = cells->count; i < count; i++) {
         int64_t word = values[i].integer;
