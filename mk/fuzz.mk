@@ -10,6 +10,7 @@ FUZZ_TARGETS += hfbench
 FUZZ_TARGETS += ghbalance
 FUZZ_TARGETS += trace_lines iotrace-darshan iotrace-dftracer
 FUZZ_TARGETS += prometheus
+FUZZ_TARGETS += slurm
 FUZZ_TARGETS += contract
 FUZZ_TARGETS += history
 SECONDS ?= 300

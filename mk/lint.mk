@@ -5,7 +5,8 @@ tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard $
 FILES ?= $(filter-out tests/abi/%,$(call tracked,'*.c' '*.h'))
 TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(FILES)))
 # Tests need no types. The programs among them do.
-PYTHON_SOURCES = $(call tracked,'*.py' ':!tests') $(call tracked,'tests/bench/*.py') tests/fuzz/seeds.py
+PYTHON_SOURCES = $(call tracked,'*.py' ':!tests') $(call tracked,'tests/bench/*.py') tests/fuzz/seeds.py \
+	tests/support/made_up_cluster.py
 # A shallow search keeps the analyser's time per file under a second.
 ANALYZER_LIMIT := -Xclang -analyzer-config -Xclang max-nodes=8000
 

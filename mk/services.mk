@@ -1,10 +1,10 @@
-# make test-services   test against real MinIO, Prometheus and Trino, all on loopback
+# make test-services   test against real MinIO, Prometheus, Slurm and Trino, all on loopback
 #                      (TESTS=PATH picks some; SERVICES="minio trino" installs only those)
 # The servers are unpacked into SERVICES_DIR. The tests start and stop them.
 
-SERVICES ?= minio libcurl prometheus trino
+SERVICES ?= minio libcurl prometheus pyiceberg slurm trino
 SERVICES_DIR ?= $(BUILD)/services
-SERVICE_PACKAGES := python3-pytest python3-numpy python3-boto3 poppler-utils
+SERVICE_PACKAGES := iproute2 python3-pytest python3-numpy python3-boto3 poppler-utils
 
 .PHONY: test-services
 

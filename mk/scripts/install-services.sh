@@ -48,9 +48,14 @@ for service in "$@"; do
     libcurl) for version in 7.76.1 7.81.0 8.14.1; do
         provide "libcurl-$version" from_conda_forge "libcurl=$version"
     done ;;
+    pyiceberg) provide pyiceberg from_conda_forge pyiceberg=0.11.1 pyarrow ;;
     trino) provide trino from_conda_forge trino-server=434 openjdk=17 ;;
     # Debian's updates replace the revision, so only the upstream version is fixed.
     prometheus) provide prometheus from_debian 'prometheus=2.42.*' 'prometheus-node-exporter=1.5.*' ;;
+    slurm) provide slurm from_debian 'slurmctld=22.05.*' 'slurmd=22.05.*' 'slurmdbd=22.05.*' \
+        'slurm-client=22.05.*' 'slurm-wlm-basic-plugins=22.05.*' 'slurm-wlm-mysql-plugin=22.05.*' \
+        munge libmunge2 mariadb-server-core libmariadb3 libaio1 liburing2 libhwloc15 libjson-c5 \
+        libnuma1 ;;
     *) fail "unknown service '$service'" ;;
     esac
 done

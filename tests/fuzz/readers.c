@@ -31,6 +31,47 @@ static SourceSetup set_up(const char *name, const char *const *path, const Optio
     return setup;
 }
 
+static bool keep_first_table(void *context, const char *table, const Schema *schema, Sink *sink,
+                             PrError *error)
+{
+    (void)table;
+    (void)error;
+    Table **first = context;
+    if (*first == NULL) {
+        *first = table_create(schema);
+        *sink = table_sink(*first);
+    }
+    return true;
+}
+
+static bool is_reviewer(const PrPlugin *descriptor)
+{
+    const PrOption *option = descriptor->options;
+    while (option != NULL && option->name != NULL && option->type != PR_OPTION_TABLES) {
+        option++;
+    }
+    return option != NULL && option->name != NULL;
+}
+
+static void read_and_review(SourceSetup setup, SourceRecord *record)
+{
+    PrError error;
+    Relations relations = {0};
+    Table *first = NULL;
+    setup.relations = &relations;
+    if (is_reviewer(setup.plugin->descriptor)) {
+        setup.listener = (Listener){&first, wants, .open = keep_first_table};
+    }
+    if (source_read(&setup, record, &error) && first != NULL) {
+        PrReview review = {.own = {first->schema.columns, first->schema.count,
+                                   (const PrValue *const *)first->columns, first->rows}};
+        setup.review = &review;
+        source_read(&setup, record, &error);
+    }
+    table_destroy(first);
+    relations_release(&relations);
+}
+
 void fuzz_plugin(const char *name, PrText input)
 {
     const char *path = fuzz_file(0, input);
@@ -42,7 +83,7 @@ void fuzz_plugin(const char *name, PrText input)
     record_init(&record, name, name);
     options_declare(&options, setup.plugin->descriptor->options);
     assert_true(options_complete(&options, (Place){0}, &error));
-    source_read(&setup, &record, &error);
+    read_and_review(setup, &record);
     assert_false(record.has_misbehaved);
     record_release(&record);
     options_release(&options);

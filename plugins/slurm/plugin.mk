@@ -1,0 +1,1 @@
+slurm_LIBS := -lz

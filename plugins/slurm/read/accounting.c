@@ -1,0 +1,219 @@
+#include "slurm/read/accounting.h"
+
+#include "slurm/read/hostlist.h"
+#include "slurm/read/jobstats.h"
+#include "slurm/read/record.h"
+
+/* Start from all zeros. */
+typedef struct Steps {
+    int64_t count;
+    double cpu_time;
+    double memory_peak;
+} Steps;
+
+typedef struct Entry {
+    Run run;
+    const char *node_list;
+    Steps steps;
+    size_t earlier; /* another run of the same job, or PR_NOT_FOUND */
+} Entry;
+
+typedef struct Job {
+    size_t newest;  /* its entries' chain, or PR_NOT_FOUND */
+    size_t current; /* the entry that takes its steps; PR_NOT_FOUND after a row that was outdated */
+    Steps early;    /* those that came before the job's own row */
+    const char *file; /* of the first of those */
+    int64_t line;
+} Job;
+
+void accounting_release(Accounting *accounting)
+{
+    pr_dict_destroy(accounting->ids);
+    free(accounting->jobs);
+    free(accounting->entries);
+}
+
+static Job *find_job(Accounting *accounting, PrText id, PrText cluster)
+{
+    if (accounting->ids == NULL) {
+        accounting->ids = pr_dict_create();
+    }
+    const char *key[] = {pr_intern(id), pr_intern(cluster)};
+    size_t count = pr_dict_count(accounting->ids);
+    size_t number = pr_dict_add(accounting->ids, (PrText){(const char *)key, sizeof key});
+    if (number == count) {
+        accounting->jobs = pr_array_append(accounting->jobs, count, sizeof(Job));
+        accounting->jobs[number] =
+            (Job){PR_NOT_FOUND, PR_NOT_FOUND, .file = accounting->file, .line = accounting->line};
+    }
+    return &accounting->jobs[number];
+}
+
+static void add_step(Accounting *accounting, Job *job, const Record *record)
+{
+    if (job->newest != PR_NOT_FOUND && job->current == PR_NOT_FOUND) {
+        return;
+    }
+    Steps *steps =
+        job->newest != PR_NOT_FOUND ? &accounting->entries[job->current].steps : &job->early;
+    steps->count++;
+    steps->cpu_time += fmax(record->value[FIELD_CPU_TIME].real, 0);
+    steps->memory_peak = fmax(steps->memory_peak, record_memory_peak(record));
+}
+
+/* A requeued job starts again at another time. One that was waiting in an earlier dump did not. */
+static bool is_same_run(const Run *a, const Run *b)
+{
+    if (a->start != PR_NULL_INT && b->start != PR_NULL_INT) {
+        return a->start == b->start;
+    }
+    return a->submit == b->submit &&
+           (a->start != b->start || !run_has_ended(a) || !run_has_ended(b) || a->state == b->state);
+}
+
+static bool is_outdated(const Run *run, const Run *known)
+{
+    return !run_has_ended(run) && (run_has_ended(known) || known->elapsed > run->elapsed ||
+                                   (known->start != PR_NULL_INT && run->start == PR_NULL_INT));
+}
+
+/* The entry of the same run, or else a new one. A job that is requeued again and again is looked
+ * for among its latest runs alone. */
+static size_t find_entry(Accounting *accounting, Job *job, const Run *run)
+{
+    enum { MOST_COMPARED = 1000 };
+    size_t at = job->newest;
+    for (size_t i = 0; at != PR_NOT_FOUND && i < MOST_COMPARED; i++) {
+        if (is_same_run(&accounting->entries[at].run, run)) {
+            return at;
+        }
+        at = accounting->entries[at].earlier;
+    }
+    accounting->entries = pr_array_append(accounting->entries, accounting->count, sizeof(Entry));
+    accounting->entries[accounting->count] = (Entry){*run, .earlier = job->newest};
+    job->newest = accounting->count++;
+    return job->newest;
+}
+
+static void add_run(Accounting *accounting, Job *job, const Record *record)
+{
+    Run run = record_run(record, pr_period(accounting->source)->now);
+    if (!jobstats_apply(record->text[FIELD_ADMIN_COMMENT], &run)) {
+        pr_note(
+            accounting->source, PR_WARNING, accounting->file, accounting->line,
+            "the Jobstats data in AdminComment is cut or damaged, so this job's use is unknown");
+    }
+    run.elapsed = run.elapsed < LONGEST_SECONDS ? run.elapsed : NAN;
+    job->current = find_entry(accounting, job, &run);
+    accounting->last_job = job->current;
+    Entry *entry = &accounting->entries[job->current];
+    if (is_outdated(&run, &entry->run)) {
+        job->current = PR_NOT_FOUND;
+        return;
+    }
+    PrText nodes = record->text[FIELD_NODE_LIST];
+    entry->run = run;
+    entry->node_list = pr_text_starts(nodes, "None") ? "" : pr_intern(nodes);
+    entry->steps = job->early;
+    job->early = (Steps){0};
+}
+
+/* In a column of fixed width, a step's ID may be cut to no more than the start of its job's. */
+static bool continues_last_job(const Accounting *accounting, PrText id, const Record *record)
+{
+    if (accounting->count == 0 || !pr_text_ends(id, "+") || record->text[FIELD_USER].size > 0 ||
+        record->text[FIELD_PARTITION].size > 0) {
+        return false;
+    }
+    return strncmp(accounting->entries[accounting->last_job].run.job, id.data, id.size - 1) == 0;
+}
+
+void accounting_add(Accounting *accounting, const Record *record)
+{
+    PrText step = record_id(record);
+    bool is_step = pr_text_holds(step, ".");
+    PrText id = pr_text_cut(&step, '.');
+    if (!is_step && continues_last_job(accounting, id, record)) {
+        id = pr_text_of(accounting->entries[accounting->last_job].run.job);
+        is_step = true;
+    }
+    Job *job = find_job(accounting, id, record->text[FIELD_CLUSTER]);
+    if (is_step) {
+        add_step(accounting, job, record);
+    } else {
+        add_run(accounting, job, record);
+    }
+}
+
+/* sacct gives no CPU time until a job ends, nor without its steps (-X): that 0 is not a figure. */
+static void fold_steps(Run *run, const Steps *steps)
+{
+    if (run->cpu_time == 0) {
+        run->cpu_time = steps->count > 0 ? steps->cpu_time : NAN;
+    }
+    if (!run_has_ended(run)) {
+        run->cpu_time = NAN;
+    }
+    if (isnan(run->memory_peak) && steps->memory_peak > 0) {
+        run->memory_peak = steps->memory_peak;
+    }
+}
+
+static void relate(PrSource *source, const Run *run, const char *id, const Hosts *hosts)
+{
+    PrTime start = 0;
+    PrTime end = 0;
+    if (!run_span(run, &start, &end)) {
+        start = end = 0;
+    }
+    PrEntity job = {"job", id};
+    pr_relate(
+        source, job,
+        (PrEntity[]){
+            {"user", run->user}, {"account", run->account}, {"partition", run->partition}, {0}},
+        start, end);
+    for (size_t i = 0; i < hosts->count; i++) {
+        pr_relate(source, job, (PrEntity[]){{"node", hosts->names[i]}, {0}}, start, end);
+    }
+}
+
+/* So that the period selects every run that overlaps it. */
+static PrTime time_in_period(const Run *run, const PrPeriod *period)
+{
+    PrTime start = 0;
+    PrTime end = 0;
+    if (!run_span(run, &start, &end)) {
+        return run->end != PR_NULL_INT ? run->end : run->submit;
+    }
+    bool is_at_edge = start < end && (end == period->start || end == period->end);
+    return start < period->end && end > period->end ? period->end - PR_SECOND
+                                                    : end - (is_at_edge ? PR_SECOND : 0);
+}
+
+void accounting_publish(Accounting *accounting)
+{
+    PrSource *source = accounting->source;
+    PrTable *table = pr_table_open(source, "runs", NULL, 0);
+    Hosts hosts = {0};
+    for (size_t i = 0; i < accounting->count; i++) {
+        Run *run = &accounting->entries[i].run;
+        if (!hostlist_expand(pr_text_of(accounting->entries[i].node_list), &hosts)) {
+            pr_note(source, PR_WARNING, NULL, 0,
+                    "a job's NodeList is malformed or names over %d nodes, so they are unknown",
+                    MOST_HOSTS);
+        }
+        run->nodes = hosts.count > 0 ? (double)hosts.count : run->nodes;
+        run->time = time_in_period(run, pr_period(source));
+        fold_steps(run, &accounting->entries[i].steps);
+        run_add_to_table(run, table);
+        relate(source, run, run->job, &hosts);
+        relate(source, run, run->raw_id, &hosts);
+    }
+    free(hosts.names);
+    for (size_t i = 0; accounting->ids != NULL && i < pr_dict_count(accounting->ids); i++) {
+        const Job *job = &accounting->jobs[i];
+        if (job->early.count > 0) {
+            pr_skip(source, job->file, job->line, job->early.count, "a step whose job has no row");
+        }
+    }
+}

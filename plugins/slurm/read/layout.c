@@ -1,0 +1,92 @@
+#include "slurm/read/layout.h"
+
+#include "slurm/read/cells.h"
+
+bool layout_has(const Layout *layout, Field field)
+{
+    for (size_t i = 0; i < layout->count; i++) {
+        if (layout->columns[i]->field == field) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool adopt(Layout *layout, const Layout *found)
+{
+    bool has_id = layout_has(found, FIELD_JOB_ID) || layout_has(found, FIELD_RAW_ID);
+    if (has_id) {
+        *layout = *found;
+    }
+    return has_id;
+}
+
+char separator_of(PrText line)
+{
+    static const char SEPARATORS[] = "|\t;,";
+    for (const char *separator = SEPARATORS; *separator != '\0'; separator++) {
+        if (line.size > 0 && memchr(line.data, *separator, line.size) != NULL) {
+            return *separator;
+        }
+    }
+    return '\0';
+}
+
+bool layout_from_header(Layout *layout, PrText line)
+{
+    Layout found = {.separator = separator_of(line), .has_quotes = true};
+    PrText cells[MOST_CELLS];
+    found.is_closed = pr_text_ends(line, "|");
+    line.size -= found.is_closed;
+    found.count = found.separator != '\0' ? cells_split(&found, line, cells) : 0;
+    if (found.count > MOST_COLUMNS) {
+        return false;
+    }
+    for (size_t i = 0; i < found.count; i++) {
+        found.columns[i] = field_named(cell_content(&found, cells[i]), false);
+    }
+    found.has_quotes = found.separator != '|' || pr_text_starts(line, "\"");
+    return adopt(layout, &found);
+}
+
+bool layout_from_ruler(Layout *layout, PrText names, PrText ruler)
+{
+    Layout found = {0};
+    ruler = (PrText){ruler.data, pr_text_trim(ruler).size};
+    for (size_t start = 0; ruler.size > 0; start = found.ends[found.count++] + 1) {
+        PrText dashes = pr_text_cut(&ruler, ' ');
+        bool is_dashes = dashes.size > 0 && dashes.data[0] == '-' &&
+                         memcmp(dashes.data, dashes.data + 1, dashes.size - 1) == 0;
+        if (!is_dashes || found.count == MOST_COLUMNS) {
+            return false;
+        }
+        found.ends[found.count] = start + dashes.size;
+        PrText name = cell_at(&found, names, found.count);
+        bool may_be_cut = name.size == dashes.size;
+        name.size -= pr_text_ends(name, "+");
+        found.columns[found.count] = field_named(name, may_be_cut);
+    }
+    return adopt(layout, &found);
+}
+
+bool layout_from_format(Layout *layout, const char *const *names, size_t count, PrText row)
+{
+    Layout found = {.separator = separator_of(row), .count = count};
+    for (size_t i = 0; i < count && count <= MOST_COLUMNS; i++) {
+        PrText rest = pr_text_of(names[i]);
+        found.columns[i] = field_named(pr_text_cut(&rest, '%'), false);
+        int64_t width = 0;
+        bool has_width = pr_parse_integer(rest, &width) && width != 0;
+        found.ends[i] =
+            (i > 0 ? found.ends[i - 1] + 1 : 0) +
+            (has_width ? (size_t)llabs(width % PR_LINE_LIMIT) : found.columns[i]->width);
+    }
+    /* Rows of fixed width hold commas too. */
+    if (found.separator == ',' && pr_text_holds(row, "  ")) {
+        found.separator = '\0';
+    }
+    found.has_quotes = found.separator != '|';
+    found.is_closed =
+        pr_text_ends(row, "|") && cells_split(&found, row, (PrText[MOST_CELLS]){0}) > count;
+    return count <= MOST_COLUMNS && adopt(layout, &found);
+}

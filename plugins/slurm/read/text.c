@@ -1,0 +1,259 @@
+#include "slurm/read/text.h"
+
+#include "slurm/read/cells.h"
+
+enum { MOST_LINES_BEFORE_HEADER = 20, MOST_LINES_IN_ROW = 200, ROWS_PROBED = 5 };
+
+typedef struct Reader {
+    Accounting *accounting;
+    Layout layout;
+    Fitting fitting;
+    PrBuffer pending; /* lines that are no row yet */
+    int64_t pending_line;
+    int64_t pending_count;
+    bool follows_row;
+    PrBuffer previous; /* the line before, if it was no row: it may be the names above a ruler */
+    PrBuffer name;
+} Reader;
+
+static bool take_heading(Layout *layout, PrText previous, PrText line)
+{
+    return pr_text_starts(line, "-") ? layout_from_ruler(layout, previous, line)
+                                     : layout_from_header(layout, line);
+}
+
+static PrText next_line(PrText *rest)
+{
+    PrText line = pr_text_cut(rest, '\n');
+    line.size -= pr_text_ends(line, "\r");
+    return line;
+}
+
+/* Moves `head` past the heading, and sets `names` to its line of names. */
+static bool find_heading(PrText *head, Layout *layout, PrText *names)
+{
+    *names = pr_text_of("");
+    for (size_t i = 0; i < MOST_LINES_BEFORE_HEADER && head->size > 0; i++) {
+        PrText line = next_line(head);
+        bool is_found = !pr_text_starts(line, "#") && take_heading(layout, *names, line);
+        *names = is_found && layout->separator == '\0' ? *names : line;
+        if (is_found) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Anyone's table may have a JobID, a Start and an End. */
+static bool has_names_of_sacct(const Layout *layout, PrText names)
+{
+    size_t own = 0;
+    size_t telling = 0;
+    for (size_t i = 0; i < layout->count; i++) {
+        const FieldSpec *spec = layout->columns[i];
+        bool is_own = spec != &OTHER_FIELD && pr_text_holds(names, spec->name);
+        own += is_own;
+        telling += is_own && (spec->field >= FIELD_LIMIT || spec->field == FIELD_PARTITION);
+    }
+    bool is_as_written = layout->separator == '|' || layout->separator == '\0';
+    return is_as_written ? own >= 2 : telling > 0 || own >= 4;
+}
+
+PrClaim text_probe(PrText head)
+{
+    Layout layout = {0};
+    PrText names;
+    PrText rows = head;
+    if (!find_heading(&rows, &layout, &names)) {
+        return layout_guess(&layout, head) ? PR_CLAIM_LIKELY : PR_CLAIM_NO;
+    }
+    Fitting fitting = {.layout = &layout};
+    bool has_job = pr_text_trim(rows).size == 0;
+    for (size_t i = 0; i < ROWS_PROBED && !has_job; i++) {
+        has_job = cells_fit(&fitting, next_line(&rows)) == FIT_WHOLE;
+    }
+    return has_job && has_names_of_sacct(&layout, names) ? PR_CLAIM_SURE : PR_CLAIM_NO;
+}
+
+static void skip(const Reader *reader, int64_t line, int64_t count, const char *reason)
+{
+    pr_skip(reader->accounting->source, reader->accounting->file, line, count, "%s", reason);
+}
+
+/* The last cell of a row may have line breaks too. A row that was cut off has separators. */
+static bool is_rest_of_last_cell(const Reader *reader)
+{
+    const Layout *layout = &reader->layout;
+    PrText text = pr_buffer_text(&reader->pending);
+    return reader->follows_row && layout->columns[layout->count - 1]->shape == SHAPE_FREE &&
+           (layout->separator != '\0' ? memchr(text.data, layout->separator, text.size) == NULL
+                                      : !pr_is_digit(text.data[0]));
+}
+
+static void drop_pending(Reader *reader)
+{
+    if (reader->pending_count > 0 && !is_rest_of_last_cell(reader)) {
+        skip(reader, reader->pending_line, reader->pending_count, "it has too few cells");
+    }
+    reader->pending.size = 0;
+    reader->pending_count = 0;
+}
+
+static void undouble_quotes(Reader *reader, PrText *text)
+{
+    reader->name.size = 0;
+    for (size_t i = 0; i < text->size; i++) {
+        pr_append(&reader->name, (PrText){text->data + i, 1});
+        i += pr_text_starts(pr_text_after(*text, i), "\"\"");
+    }
+    *text = pr_buffer_text(&reader->name);
+}
+
+static void take_row(Reader *reader, int64_t line)
+{
+    PrText *name = &reader->fitting.record.text[FIELD_NAME];
+    if (reader->layout.has_quotes && pr_text_holds(*name, "\"\"")) {
+        undouble_quotes(reader, name);
+    }
+    reader->accounting->line = line;
+    accounting_add(reader->accounting, &reader->fitting.record);
+    reader->follows_row = true;
+}
+
+/* A line break in a name or a command line spreads a row over several lines. */
+static void take_part(Reader *reader, const PrLine *line)
+{
+    if (reader->pending_count++ == 0) {
+        reader->pending_line = line->number;
+    } else {
+        pr_append_string(&reader->pending, "\n");
+    }
+    pr_append(&reader->pending, line->text);
+    Fit fit = cells_fit(&reader->fitting, pr_buffer_text(&reader->pending));
+    if (fit == FIT_WHOLE) {
+        take_row(reader, reader->pending_line);
+    } else if (fit == FIT_WRONG) {
+        skip(reader, reader->pending_line, 1, reader->fitting.fault.message);
+    }
+    reader->pending_count = fit == FIT_SHORT ? reader->pending_count : 0;
+    if (fit != FIT_SHORT || reader->pending_count == MOST_LINES_IN_ROW) {
+        drop_pending(reader);
+    }
+}
+
+static bool is_names_above_ruler(PrText line)
+{
+    return pr_text_holds(line, "JobID ") || pr_text_holds(line, "JobIDRaw ") ||
+           pr_text_ends(line, " JobID");
+}
+
+static void take_line(Reader *reader, const PrLine *line)
+{
+    PrText text = line->text;
+    if (reader->layout.count > 0 && cells_fit(&reader->fitting, text) == FIT_WHOLE) {
+        drop_pending(reader);
+        take_row(reader, line->number);
+        return;
+    }
+    /* Dumps are often appended to one file, each with its heading. */
+    Layout layout;
+    bool is_comment = pr_text_starts(text, "#") || pr_text_trim(text).size == 0;
+    if (!is_comment && take_heading(&layout, pr_buffer_text(&reader->previous), text)) {
+        drop_pending(reader);
+        reader->layout = layout;
+        reader->follows_row = false;
+        return;
+    }
+    reader->previous.size = 0;
+    pr_append(&reader->previous, text);
+    if (reader->layout.count > 0 && (reader->pending_count > 0 || !is_comment) &&
+        !is_names_above_ruler(text)) {
+        take_part(reader, line);
+    }
+}
+
+static void tell_guess(const Reader *reader)
+{
+    const char *names[MOST_COLUMNS];
+    size_t count = 0;
+    for (size_t i = 0; i < reader->layout.count; i++) {
+        if (reader->layout.columns[i] != &OTHER_FIELD) {
+            names[count++] = reader->layout.columns[i]->name;
+        }
+    }
+    if (count < reader->layout.count) {
+        pr_note(reader->accounting->source, PR_WARNING, reader->accounting->file, 0,
+                "it has no header, and only %s could be told from the cells; set `columns` to "
+                "what was given to sacct --format",
+                pr_listed(names, count, count));
+    }
+}
+
+static bool choose_layout(Reader *reader, PrText head, PrError *error)
+{
+    const char *file = reader->accounting->file;
+    size_t count = 0;
+    const char *const *format = pr_option_list(reader->accounting->source, "columns", &count);
+    PrText rest = head;
+    PrText names;
+    if (find_heading(&rest, &(Layout){0}, &names) || pr_text_trim(head).size == 0) {
+        return true;
+    }
+    if (count > 0) {
+        return layout_from_format(&reader->layout, format, count, next_line(&head)) ||
+               pr_fail(error, "`columns` must have JobID, and at most %d fields", MOST_COLUMNS);
+    }
+    if (!layout_guess(&reader->layout, head)) {
+        return pr_fail(error,
+                       "%s:1: no header of sacct with a JobID; if it was run with -n, set "
+                       "`columns` to what was given to --format",
+                       file);
+    }
+    tell_guess(reader);
+    return true;
+}
+
+static void tell_cuts(const Reader *reader)
+{
+    const char *names[MOST_COLUMNS];
+    size_t count = 0;
+    for (size_t i = 0; i < reader->layout.count; i++) {
+        Field field = reader->layout.columns[i]->field;
+        if (reader->fitting.was_cut[field] && field != FIELD_OTHER && field != FIELD_STATE &&
+            field != FIELD_NAME && field != FIELD_JOB_ID && field != FIELD_RAW_ID) {
+            names[count++] = reader->layout.columns[i]->name;
+        }
+    }
+    if (count > 0) {
+        pr_note(reader->accounting->source, PR_WARNING, reader->accounting->file, 0,
+                "sacct cut cells of %s to fit their columns, so amounts there are unknown and "
+                "long names may run together; run it with -P",
+                pr_listed(names, count, count));
+    }
+}
+
+bool text_read(Accounting *accounting, const PrFile *file, PrText head, PrError *error)
+{
+    Reader reader = {.accounting = accounting};
+    reader.fitting = (Fitting){.layout = &reader.layout, .zone = pr_zone(accounting->source)};
+    PrStream *stream = choose_layout(&reader, head, error)
+                           ? pr_stream_open(file->path, PR_READ_TEXT, error)
+                           : NULL;
+    if (stream == NULL) {
+        return false;
+    }
+    PrLine line;
+    while (pr_stream_next_line(stream, &line)) {
+        take_line(&reader, &line);
+    }
+    drop_pending(&reader);
+    tell_cuts(&reader);
+    if (pr_stream_is_cut(stream)) {
+        pr_note(accounting->source, PR_WARNING, file->name, 0,
+                "it ends early; jobs may be missing");
+    }
+    free(reader.pending.data);
+    free(reader.previous.data);
+    free(reader.name.data);
+    return pr_stream_close(stream, error);
+}

@@ -1,0 +1,135 @@
+#include "slurm/review/groups.h"
+
+#include "slurm/review/measured_use.h"
+
+const char *kind_name(Kind kind)
+{
+    static const char *const NAMES[] = {"job", "user", "account", "partition", "node"};
+    return NAMES[kind];
+}
+
+double efficiency_ratio(Efficiency efficiency)
+{
+    return efficiency.asked > 0 ? efficiency.used / efficiency.asked : NAN;
+}
+
+static void add_efficiency(Efficiency *sum, double asked, double ratio)
+{
+    if (isfinite(asked * ratio)) {
+        sum->asked += asked;
+        sum->used += asked * ratio;
+    }
+}
+
+static void add_efficiencies(Tally *tally, const Booking *booking, const Use *use)
+{
+    const Run *run = &booking->run;
+    double hours = run->cpus > 0 ? use->cpu_hours / run->cpus : use->gpu_hours / run->gpus;
+    double cpu_ratio = run->cpu_time / (run->elapsed * run->cpus);
+    add_efficiency(&tally->cpu, use->cpu_hours, cpu_ratio);
+    if (run->gpus == 0) {
+        add_efficiency(&tally->cpu_without_gpus, use->cpu_hours, cpu_ratio);
+    }
+    add_efficiency(&tally->memory, hours * run->memory, run->memory_peak / run->memory);
+}
+
+static void add_ending(Tally *tally, const Run *run)
+{
+    tally->ended++;
+    tally->failed += run_has_failed(run);
+    tally->out_of_memory += run_is(run, "OUT_OF_MEMORY");
+    tally->node_failures += run_is(run, "NODE_FAIL");
+    tally->timeouts += run_is(run, "TIMEOUT");
+    double unused_hours = (run->time_limit - run->elapsed) / 3600;
+    if (run_is(run, "COMPLETED") && !isnan(unused_hours)) {
+        add_efficiency(&tally->time, run->time_limit / 3600, run->elapsed / run->time_limit);
+        tally->unused_limit_gpu_hours += fmax(unused_hours * run->gpus, 0);
+        tally->unused_limit_cpu_hours += fmax(unused_hours * run->cpus, 0);
+    }
+}
+
+static bool has_ended_in(const PrPeriod *period, const Run *run)
+{
+    return run->state != NULL && run_has_ended(run) &&
+           (run->end == PR_NULL_INT || run->end <= period->end);
+}
+
+static void tally_group(const Ledger *ledger, Kind kind, Group *group)
+{
+    Tally *tally = &group->tally;
+    PrDict *jobs = kind != KIND_JOB ? pr_dict_create() : NULL;
+    for (size_t i = 0; i < group->count; i++) {
+        const Booking *booking = group->bookings[i];
+        if (!booking->is_in_period) {
+            continue;
+        }
+        Use use =
+            kind == KIND_NODE ? measured_use_of_node(ledger, booking, group->name) : booking->now;
+        use_add(&tally->use, &use, 1);
+        add_efficiencies(tally, booking, &use);
+        if (has_ended_in(pr_period(ledger->source), &booking->run)) {
+            add_ending(tally, &booking->run);
+        }
+        const char *id[] = {booking->run.job, booking->run.cluster};
+        if (jobs != NULL) {
+            pr_dict_add(jobs, (PrText){(const char *)id, sizeof id});
+        }
+        tally->jobs = jobs != NULL ? (int64_t)pr_dict_count(jobs) : 1;
+    }
+    pr_dict_destroy(jobs);
+}
+
+static void add_to_group(Groups *groups, PrDict *keys, PrArena *arena, const char *name,
+                         const Booking *booking)
+{
+    const char *key[] = {name, groups->kind == KIND_JOB ? booking->run.cluster : NULL};
+    size_t number = pr_dict_add(keys, (PrText){(const char *)key, sizeof key});
+    if (number >= groups->count) {
+        groups->items = pr_arena_append(arena, groups->items, groups->count++, sizeof(Group));
+        groups->items[number].name = name;
+    }
+    Group *group = &groups->items[number];
+    group->bookings = pr_arena_append(arena, group->bookings, group->count, sizeof(Booking *));
+    group->bookings[group->count++] = booking;
+}
+
+Groups groups_by(const Ledger *ledger, Kind kind)
+{
+    Groups groups = {.kind = kind};
+    PrDict *keys = pr_dict_create();
+    for (size_t b = 0; b < ledger->count; b++) {
+        const Booking *booking = &ledger->bookings[b];
+        const Run *run = &booking->run;
+        const char *const own[] = {run->job, run->user, run->account, run->partition};
+        const char *const *names = kind == KIND_NODE ? booking->nodes : &own[kind];
+        size_t count = kind == KIND_NODE ? booking->node_count : own[kind] != NULL;
+        for (size_t i = 0; i < count; i++) {
+            add_to_group(&groups, keys, pr_arena(ledger->source), names[i], booking);
+        }
+    }
+    pr_dict_destroy(keys);
+    size_t kept = 0;
+    for (size_t i = 0; i < groups.count; i++) {
+        tally_group(ledger, kind, &groups.items[i]);
+        if (groups.items[i].tally.jobs > 0) {
+            groups.items[kept++] = groups.items[i];
+        }
+    }
+    groups.count = kept;
+    return groups;
+}
+
+double group_median_wait(const Ledger *ledger, const Group *group)
+{
+    double *waits = pr_allocate(group->count, sizeof *waits);
+    size_t count = 0;
+    for (size_t i = 0; i < group->count; i++) {
+        const Run *run = &group->bookings[i]->run;
+        if (!isnan(run->wait) && period_holds(pr_period(ledger->source), run->start)) {
+            waits[count++] = run->wait;
+        }
+    }
+    double median = count > 0 ? pr_quantile(waits, count, 0.5) : NAN;
+    free(waits);
+    return median;
+}

@@ -1,0 +1,118 @@
+#include "slurm/review/ledger.h"
+
+/* A run that is longer is booked several days at a time. */
+enum { MOST_DAYS = 400 };
+
+void use_add(Use *sum, const Use *part, double factor)
+{
+    sum->knows_cpus |= part->knows_cpus;
+    sum->knows_gpus |= part->knows_gpus;
+    sum->cpu_hours += factor * part->cpu_hours;
+    sum->gpu_hours += factor * part->gpu_hours;
+    sum->measured += factor * part->measured;
+    sum->idle += factor * part->idle;
+    sum->load += factor * part->load;
+}
+
+double use_idle(const Use *use)
+{
+    return use->measured > 0 ? use->idle : NAN;
+}
+
+double use_idle_share(const Use *use)
+{
+    return use->measured > 0 ? use->idle / use->measured : NAN;
+}
+
+double use_utilization(const Use *use)
+{
+    return use->measured > 0 ? use->load / use->measured : NAN;
+}
+
+bool period_holds(const PrPeriod *period, PrTime time)
+{
+    return time == PR_NULL_INT || (time >= period->start && time < period->end);
+}
+
+PrTime next_midnight(const PrZone *zone, PrTime time)
+{
+    PrTime offset = pr_zone_offset(zone, time);
+    PrTime on_clock = ((time + offset) / PR_DAY + 1) * PR_DAY;
+    PrTime midnight = on_clock - pr_zone_offset(zone, on_clock - offset);
+    return midnight > time ? midnight : on_clock - offset;
+}
+
+static void add_stretch(Ledger *ledger, Booking *booking, PrTime start, double hours)
+{
+    booking->stretches = pr_arena_append(pr_arena(ledger->source), booking->stretches,
+                                         booking->stretch_count, sizeof(Stretch));
+    booking->stretches[booking->stretch_count++] =
+        (Stretch){start,
+                  {.knows_cpus = !isnan(booking->run.cpus * booking->run.elapsed),
+                   .knows_gpus = !isnan(booking->run.gpus * booking->run.elapsed),
+                   .cpu_hours = hours * fmax(booking->run.cpus, 0),
+                   .gpu_hours = hours * fmax(booking->run.gpus, 0)}};
+    booking->is_in_period |= period_holds(pr_period(ledger->source), start);
+}
+
+static PrTime end_of_stretch(const Ledger *ledger, PrTime start, PrTime end, PrTime extra)
+{
+    const PrPeriod *period = pr_period(ledger->source);
+    const PrTime cuts[] = {next_midnight(pr_zone(ledger->source), start + extra),
+                           period->previous_start, period->start, period->end};
+    for (size_t i = 0; i < PR_COUNT(cuts); i++) {
+        end = cuts[i] > start && cuts[i] < end ? cuts[i] : end;
+    }
+    return end;
+}
+
+/* Elapsed leaves out time spent suspended, and is right whatever the clocks did, so it is what
+ * gets spread from start to end. A report on one node has that node's part of each job. */
+static void book_run(Ledger *ledger, Booking *booking)
+{
+    const Run *run = &booking->run;
+    PrTime start = 0;
+    PrTime end = 0;
+    bool has_span = run_span(run, &start, &end);
+    if (has_span) {
+        /* The next run of a requeued job may start in the very second that this one ends. */
+        PrTime margin = start < end;
+        booking->nodes = pr_related(ledger->source, (PrEntity){"job", run->job}, "node",
+                                    start + margin, end - margin, &booking->node_count);
+    } else if (run->elapsed > 0) {
+        booking->nodes = pr_related(ledger->source, (PrEntity){"job", run->job}, "node", 0, 0,
+                                    &booking->node_count);
+    }
+    double part = booking->node_count > 0 ? fmin((double)booking->node_count / run->nodes, 1) : 1;
+    double hours = part * fmax(run->elapsed, 0) / 3600;
+    if (!has_span || start == end) {
+        add_stretch(ledger, booking, has_span ? start : run->time, hours);
+        /* A job that still waits does so in every period since it came. */
+        booking->is_in_period |= !run_has_ended(run) && run->time < pr_period(ledger->source)->end;
+        return;
+    }
+    for (PrTime from = start, to = 0; from < end; from = to) {
+        to = end_of_stretch(ledger, from, end, (end - start) / PR_DAY / MOST_DAYS * PR_DAY);
+        add_stretch(ledger, booking, from, hours * (double)(to - from) / (double)(end - start));
+    }
+}
+
+void ledger_book(Ledger *ledger, const PrRows *runs)
+{
+    ledger->price = pr_option_number(ledger->source, "cost_per_gpu_hour");
+    ledger->currency = pr_option_text(ledger->source, "currency");
+    ledger->node_logs = pr_dict_create();
+    ledger->count = runs->row_count;
+    ledger->bookings = pr_allocate(ledger->count, sizeof(Booking));
+    for (size_t i = 0; i < ledger->count; i++) {
+        ledger->bookings[i].run = run_from_row(runs, i);
+        book_run(ledger, &ledger->bookings[i]);
+    }
+}
+
+void ledger_release(Ledger *ledger)
+{
+    pr_dict_destroy(ledger->node_logs);
+    free(ledger->node_uses);
+    free(ledger->bookings);
+}

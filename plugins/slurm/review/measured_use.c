@@ -1,0 +1,248 @@
+#include "slurm/review/measured_use.h"
+
+/* A log starts a little after its job and ends a little before. One that covers this share of the
+ * job stands for all of it. */
+static const double WHOLLY_COVERED = 0.9;
+
+/* Clocks and zones may differ by this much. A log that lies further from its job is of an older
+ * one with the same number. */
+static const PrTime MOST_SKEW = PR_DAY;
+
+typedef struct NodeLog {
+    const Booking *booking;
+    const char *node;
+} NodeLog;
+
+/* The bookings by the names that a log may give their job. */
+typedef struct Index {
+    PrDict *ids;
+    size_t *newest;  /* for each ID, a place in `earlier`; places count from 1 */
+    size_t *earlier; /* two places for each booking, as it has two IDs */
+} Index;
+
+typedef struct Log {
+    const PrValue *time;
+    const PrValue *job;
+    const PrValue *gpu_hours;
+    const PrValue *idle;
+    const PrValue *utilization;
+    const PrValue *node; /* this and the next may be NULL */
+    const PrValue *busy_gpus;
+} Log;
+
+static Index index_bookings(const Ledger *ledger)
+{
+    Index index = {pr_dict_create(), pr_allocate(2 * ledger->count, sizeof(size_t)),
+                   pr_allocate(2 * ledger->count, sizeof(size_t))};
+    for (size_t place = 0; place < 2 * ledger->count; place++) {
+        const Run *run = &ledger->bookings[place / 2].run;
+        const char *id = place % 2 == 0 ? run->job : run->raw_id;
+        if (id != NULL) {
+            size_t number = pr_dict_add(index.ids, pr_text_of(id));
+            index.earlier[place] = index.newest[number];
+            index.newest[number] = place + 1;
+        }
+    }
+    return index;
+}
+
+static PrTime distance_from(const Run *run, PrTime time)
+{
+    PrTime start = 0;
+    PrTime end = 0;
+    if (time == PR_NULL_INT || !run_span(run, &start, &end)) {
+        return run->elapsed > 0 ? 0 : MOST_SKEW;
+    }
+    if (time < start - MOST_SKEW) {
+        return MOST_SKEW;
+    }
+    return time < start ? start - time : (time > end ? time - end : 0);
+}
+
+static Booking *find_booking(const Ledger *ledger, const Index *index, const char *job, PrTime time)
+{
+    size_t number = job != NULL ? pr_dict_find(index->ids, pr_text_of(job)) : PR_NOT_FOUND;
+    Booking *nearest = NULL;
+    PrTime least = MOST_SKEW;
+    for (size_t at = number != PR_NOT_FOUND ? index->newest[number] : 0; at != 0 && least > 0;
+         at = index->earlier[at - 1]) {
+        Booking *booking = &ledger->bookings[(at - 1) / 2];
+        PrTime distance = distance_from(&booking->run, time);
+        nearest = distance < least ? booking : nearest;
+        least = distance < least ? distance : least;
+    }
+    return nearest;
+}
+
+static Stretch *find_stretch(const Booking *booking, PrTime time)
+{
+    size_t i = booking->stretch_count - 1;
+    while (i > 0 && booking->stretches[i].start > time) {
+        i--;
+    }
+    return &booking->stretches[i];
+}
+
+static void add_row(Ledger *ledger, Booking *booking, const Log *log, size_t row)
+{
+    double hours = log->gpu_hours[row].real;
+    Use use = {
+        .measured = hours, .idle = log->idle[row].real, .load = hours * log->utilization[row].real};
+    if (!(hours > 0) || !isfinite(use.idle + use.load)) {
+        return;
+    }
+    Stretch *stretch = find_stretch(booking, log->time[row].integer);
+    use_add(&stretch->use, &use, 1);
+    NodeLog key = {booking, log->node != NULL ? log->node[row].text : NULL};
+    size_t count = pr_dict_count(ledger->node_logs);
+    size_t number = pr_dict_add(ledger->node_logs, (PrText){(const char *)&key, sizeof key});
+    if (number == count) {
+        bool is_told = log->busy_gpus != NULL && log->busy_gpus[row].integer != PR_NULL_INT;
+        ledger->node_uses = pr_array_append(ledger->node_uses, count, sizeof(Use));
+        booking->busy_gpus += is_told ? (double)log->busy_gpus[row].integer : NAN;
+        booking->has_logs_by_node |= key.node != NULL;
+    }
+    if (period_holds(pr_period(ledger->source), stretch->start)) {
+        use_add(&ledger->node_uses[number], &use, 1);
+    }
+}
+
+static const PrValue *find_column(const PrRows *table, const char *name, PrType type)
+{
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (strcmp(table->columns[i].name, name) == 0 && table->columns[i].type == type) {
+            return table->values[i];
+        }
+    }
+    return NULL;
+}
+
+static bool add_table(Ledger *ledger, const Index *index, const PrRows *table, PrError *error)
+{
+    Log log = {
+        find_column(table, "time", PR_TIME),        find_column(table, "job", PR_TEXT),
+        find_column(table, "gpu_hours", PR_REAL),   find_column(table, "idle_gpu_hours", PR_REAL),
+        find_column(table, "utilization", PR_REAL), find_column(table, "node", PR_TEXT),
+        find_column(table, "busy_gpus", PR_INT)};
+    if (table->row_count == 0) {
+        return true;
+    }
+    if (log.time == NULL || log.job == NULL || log.gpu_hours == NULL || log.idle == NULL ||
+        log.utilization == NULL) {
+        return pr_fail(error, "a table in `gpu_use` needs the columns time, job (as text), and "
+                              "gpu_hours, idle_gpu_hours and utilization (as real numbers)");
+    }
+    double unclaimed = 0;
+    for (size_t row = 0; row < table->row_count; row++) {
+        Booking *booking = find_booking(ledger, index, log.job[row].text, log.time[row].integer);
+        if (booking != NULL) {
+            add_row(ledger, booking, &log, row);
+        } else if (period_holds(pr_period(ledger->source), log.time[row].integer)) {
+            unclaimed += fmax(log.gpu_hours[row].real, 0);
+        }
+    }
+    if (unclaimed >= 1) {
+        pr_note(ledger->source, PR_INFO, NULL, 0,
+                "%s GPU-hours in the logs belong to none of these jobs, and are not counted here",
+                pr_figure(round(unclaimed), NULL));
+    }
+    return true;
+}
+
+/* Makes `use` measure `hours`, as busy as `like` was. */
+static void measure_like(Use *use, double hours, Use like)
+{
+    use->measured = hours;
+    use->idle = hours * like.idle / like.measured;
+    use->load = hours * like.load / like.measured;
+}
+
+static Use sum_stretches(const Booking *booking)
+{
+    Use sum = {0};
+    for (size_t i = 0; i < booking->stretch_count; i++) {
+        use_add(&sum, &booking->stretches[i].use, 1);
+    }
+    return sum;
+}
+
+/* Accounting knows best how long GPUs were held, and the measurements how they were used. */
+static void reconcile(Booking *booking)
+{
+    const Run *run = &booking->run;
+    Use all = sum_stretches(booking);
+    double covered = all.knows_gpus ? all.measured / all.gpu_hours : 1;
+    if (all.measured == 0 && run->measured_gpus > 0) {
+        all = (Use){.measured = run->measured_gpus,
+                    .idle = run->measured_gpus - run->busy_gpus,
+                    .load = run->measured_gpus * run->utilization};
+        covered = fmin(run->measured_gpus / run->gpus, 1);
+        booking->busy_gpus = covered == 1 ? run->busy_gpus : NAN;
+        for (size_t i = 0; i < booking->stretch_count; i++) {
+            Use *use = &booking->stretches[i].use;
+            measure_like(use, covered * use->gpu_hours, all);
+        }
+        return;
+    }
+    booking->busy_gpus = all.measured > 0 && covered >= WHOLLY_COVERED ? booking->busy_gpus : NAN;
+    for (size_t i = 0; i < booking->stretch_count && all.measured > 0; i++) {
+        Use *use = &booking->stretches[i].use;
+        /* Without AllocTRES, the logs alone tell that it held GPUs. */
+        use->gpu_hours = use->knows_gpus ? use->gpu_hours : use->measured;
+        use->knows_gpus = true;
+        if (covered >= WHOLLY_COVERED || use->measured > use->gpu_hours) {
+            measure_like(use, use->gpu_hours, use->measured > 0 ? *use : all);
+        }
+    }
+}
+
+static void sum_periods(const PrPeriod *period, Booking *booking)
+{
+    booking->whole = sum_stretches(booking);
+    for (size_t i = 0; i < booking->stretch_count; i++) {
+        const Stretch *stretch = &booking->stretches[i];
+        if (period_holds(period, stretch->start)) {
+            use_add(&booking->now, &stretch->use, 1);
+        } else if (stretch->start >= period->previous_start && stretch->start < period->start) {
+            use_add(&booking->before, &stretch->use, 1);
+        }
+    }
+}
+
+bool measured_use_add(Ledger *ledger, const PrRows *tables, size_t table_count, PrError *error)
+{
+    bool ok = true;
+    if (table_count > 0) {
+        Index index = index_bookings(ledger);
+        for (size_t i = 0; ok && i < table_count; i++) {
+            ok = add_table(ledger, &index, &tables[i], error);
+        }
+        pr_dict_destroy(index.ids);
+        free(index.newest);
+        free(index.earlier);
+    }
+    for (size_t i = 0; i < ledger->count; i++) {
+        reconcile(&ledger->bookings[i]);
+        sum_periods(pr_period(ledger->source), &ledger->bookings[i]);
+    }
+    return ok;
+}
+
+Use measured_use_of_node(const Ledger *ledger, const Booking *booking, const char *node)
+{
+    Use use = {0};
+    use_add(&use, &booking->now, 1 / (double)booking->node_count);
+    if (booking->node_count == 1 || !booking->has_logs_by_node) {
+        return use;
+    }
+    NodeLog key = {booking, node};
+    size_t number = pr_dict_find(ledger->node_logs, (PrText){(const char *)&key, sizeof key});
+    if (number == PR_NOT_FOUND || ledger->node_uses[number].measured == 0) {
+        use.measured = use.idle = use.load = 0;
+        return use;
+    }
+    Use logged = ledger->node_uses[number];
+    bool is_covered = logged.measured >= WHOLLY_COVERED * use.gpu_hours;
+    measure_like(&use, is_covered ? use.gpu_hours : logged.measured, logged);
+    return use;
+}

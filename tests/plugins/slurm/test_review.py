@@ -1,0 +1,147 @@
+"""Booking hours to periods, measured use, and the findings, from accounting alone."""
+import base64
+import gzip
+import json
+from datetime import datetime, timedelta
+
+import pytest
+
+from report_json import json_report
+
+WEEK = ["--period", "2026-03-09 .. 2026-03-15", "--now", "2026-03-16T06:00:00Z"]
+DEFAULTS = {"JobID": "", "User": "u1", "Account": "vision", "State": "COMPLETED", "Submit": "",
+            "Start": "", "End": "", "Elapsed": "", "Timelimit": "", "TotalCPU": "", "MaxRSS": "",
+            "AllocTRES": "", "NodeList": "n1", "AdminComment": ""}
+
+
+def job(number, start, hours, gpus=4, **fields):
+    begins = datetime.fromisoformat(f"2026-03-{start}")
+    return DEFAULTS | {
+        "JobID": number, "Submit": begins.isoformat(), "Start": begins.isoformat(),
+        "End": (begins + timedelta(hours=hours)).isoformat(),
+        "Elapsed": f"{hours // 24}-{hours % 24:02}:00:00",
+        "AllocTRES": f"cpu=10,mem=1T,node=1{f',gres/gpu={gpus}' if gpus else ''}"} | fields
+
+
+def jobstats(*utilizations, **more):
+    node = {"gpu_utilization": dict(enumerate(utilizations)), **more}
+    data = json.dumps({"gpus": len(utilizations), "nodes": {"n1": node}})
+    return "JS1:" + base64.b64encode(gzip.compress(data.encode())).decode()
+
+
+def sacct(perfreport, *jobs, name="sacct.txt"):
+    return perfreport.write(name, "".join("|".join(map(str, row)) + "\n" for row in [
+        DEFAULTS, *(each.values() for each in jobs)]))
+
+
+def figures(rows, *columns):
+    return [tuple(round(float(row[name]), 6) if row[name] else None for name in columns)
+            for row in rows]
+
+
+def findings(perfreport, *arguments):
+    return {(found["id"], *found["about"].values()): found
+            for found in json_report(perfreport, *arguments, *WEEK)["findings"]}
+
+
+def test_hours_are_booked_to_the_period_in_which_they_ran(perfreport):
+    path = sacct(perfreport, job(1, "02T00:00", 24), job(2, "08T12:00", 36),
+                 job(3, "15T23:00", 5), job(4, "01T00:00", 24 * 20, gpus=1),
+                 job(5, "15T12:00", 18, State="RUNNING", End="Unknown"),
+                 job(6, "08T23:00", 1))
+    assert figures(perfreport.dump("jobs", path, *WEEK), "job", "gpu_hours") == [
+        (2, 96), (3, 4), (4, 168), (5, 48)]
+    tiles = {tile["label"]: tile for tile in json_report(perfreport, path, *WEEK)["tiles"]}
+    held = tiles["GPU-hours held"]
+    assert (held["value"], held["previous"]) == pytest.approx((316, 96 + 48 + 168 + 4))
+
+
+def test_a_job_that_outlasts_the_period_is_data_of_it(perfreport):
+    assert findings(perfreport, sacct(perfreport, job(4, "01T00:00", 24 * 20))) == {}
+
+
+def test_a_change_of_the_clocks_changes_no_hours(perfreport):
+    path = sacct(perfreport, job(1, "28T12:00", 23, End="2026-03-29T12:00:00"))
+    days = perfreport.dump("days", path, "--timezone", "Europe/Berlin")
+    assert figures(days, "gpu_hours") == [(48,), (44,)]
+    assert days[1]["time"] == "2026-03-29T00:00:00+01:00"
+
+
+def test_a_requeued_job_is_one_job_on_each_of_its_nodes(perfreport):
+    path = sacct(perfreport, job(1, "10T00:00", 2, State="REQUEUED"),
+                 job(1, "10T02:00", 3, NodeList="n2"))
+    [row] = perfreport.dump("jobs", path)
+    assert (row["state"], row["runs"], row["gpu_hours"], row["start"], row["end"]) == (
+        "COMPLETED", "2", "20", "2026-03-10T00:00:00Z", "2026-03-10T05:00:00Z")
+    assert figures(perfreport.dump("nodes", path), "gpu_hours") == [(8,), (12,)]
+    assert figures(perfreport.dump("users", path), "jobs") == [(1,)]
+
+
+@pytest.mark.parametrize("order", ["abc", "cba", "bca"])
+def test_dumps_that_overlap_count_a_job_once(perfreport, order):
+    states = [job(1, "10T00:00", 0, State="PENDING", Start="Unknown", End="Unknown"),
+              job(1, "10T00:00", 2, State="RUNNING", End="Unknown"), job(1, "10T00:00", 5)]
+    for name, state in zip(order, states):
+        sacct(perfreport, state, name=f"dumps/{name}.txt")
+    [row] = perfreport.dump("jobs", "dumps")
+    assert (row["state"], row["runs"], row["gpu_hours"]) == ("COMPLETED", "1", "20")
+
+
+def test_jobstats_gives_measured_use(perfreport):
+    path = sacct(perfreport, job(1, "10T00:00", 10, AdminComment=jobstats(
+        80, 40, 0, 0, total_time=180000, total_memory=8e9, used_memory=2e9)),
+        job(2, "10T00:00", 1, AdminComment="JS1:Short"),
+        job(3, "10T00:00", 1, AdminComment=jobstats(50)[:-12]))
+    columns = "utilization_mean", "idle_gpu_hours", "cpu_efficiency", "memory_efficiency"
+    assert figures(perfreport.dump("jobs", path), *columns) == [
+        (30, 20, 0.5, 0.25), (None,) * 4, (None,) * 4]
+    users = perfreport.dump("users", path, "--cost-per-gpu-hour", "2.5")
+    assert figures(users, "gpu_hours", "measured_gpu_hours", "cost", "idle_cost") == [
+        (48, 40, 120, 50)]
+    assert "sacct.txt:4: the Jobstats data" in perfreport.run(path, "--dump", "jobs").stderr
+
+
+def test_each_way_of_wasting_gpus_is_told_apart(perfreport):
+    uses = {"idle": (0, 0, 0, 0), "single": (90, 0, 0, 0), "slow": (9, 9, 9, 9), "fine": (80,) * 4}
+    jobs = [job(10 * place + day, f"{day}T00:00", 10, User=user, AdminComment=jobstats(*use))
+            for place, (user, use) in enumerate(uses.items(), 1) for day in (10, 11)]
+    earlier = job(1, "03T00:00", 10, User="single", AdminComment=jobstats(90, 90, 90, 90))
+    found = findings(perfreport, sacct(perfreport, earlier, *jobs), "--cost-per-gpu-hour", "2",
+                     "--currency", "EUR")
+    assert {key: each["message"] for key, each in found.items()} == {
+        ("idle-gpus", "idle"): "idle left 80 of 80 GPU-hours idle, which cost €160, in 2 jobs.",
+        ("one-gpu-jobs", "single"): "single now uses only one GPU of each job, and left 60 of 80 "
+                                    "GPU-hours idle, which cost €120.",
+        ("low-gpu-use", "slow"): "slow held 80 GPU-hours at a mean utilization of 9%."}
+    assert all(each["advice"] and each["severity"] == "warning" for each in found.values())
+    assert findings(perfreport, "sacct.txt", "--idle-gpu-hours", "100").keys() == {
+        ("low-gpu-use", user) for user in ("idle", "single", "slow")}
+
+
+def test_requests_and_endings(perfreport):
+    def jobs(first, count, *shape, **fields):
+        return [job(first + number, "10T00:00", *shape, **fields) for number in range(count)]
+    path = sacct(
+        perfreport, *jobs(100, 1, 20, 0, User="cores", TotalCPU="20:00:00"),
+        *jobs(200, 1, 100, User="memory"),
+        job("200.batch", "10T00:00", 100, MaxRSS="10G"),
+        *jobs(300, 2, 1, User="time", Timelimit="7-00:00:00"),
+        *jobs(400, 3, 1, User="oom", State="OUT_OF_MEMORY"),
+        *jobs(500, 10, 1, User="fails", State="FAILED"),
+        *jobs(600, 10, 1, User="chains", State="TIMEOUT"),
+        *jobs(700, 2, 1, User="unlucky", State="NODE_FAIL", NodeList="n7"))
+    assert findings(perfreport, path).keys() == {
+        ("low-cpu-use", "cores"), ("excess-memory", "memory"), ("long-time-limits", "time"),
+        ("out-of-memory", "oom"), ("failing-jobs", "fails"), ("node-failures", "n7")}
+
+
+def test_cpu_time_that_sacct_does_not_know_is_not_zero(perfreport):
+    path = sacct(perfreport, job(1, "10T00:00", 50, 0, TotalCPU="00:00:00"))
+    assert figures(perfreport.dump("users", path), "cpu_hours", "cpu_efficiency") == [(500, None)]
+
+
+def test_an_isolated_source_gives_the_same(perfreport):
+    path = sacct(perfreport, job(1, "10T00:00", 10, NodeList="n[1-2]",
+                                 AdminComment=jobstats(0, 0, 0, 9)))
+    assert perfreport.dump("nodes", path, "--isolate") == perfreport.dump("nodes", path) != []
+    assert findings(perfreport, path, "--isolate") == findings(perfreport, path) != {}
