@@ -15,9 +15,9 @@ enum {
     FEW_SEGMENTS = 5,
     FEW_SLOPES = 3,
     VALUES_PER_TURN = 500,
-    /* The long-run variance of noise with a correlation of 0.8, over the variance between
-     * neighbours. What strays further is taken to have moved. */
-    MOST_PERSISTENCE = 45
+    /* The long-run variance of noise with a correlation of 0.8, over the variance that its second
+     * differences show. What strays further is taken to have moved. */
+    MOST_PERSISTENCE = 62
 };
 
 /* A slope has no place to be searched for, so chance makes one less easily than a change. */
@@ -28,6 +28,8 @@ static const double BIAS_FACTOR = 1.5;
 static const double MOST_CORRELATION = 0.95;
 /* Of the scale in one round. An overfitted round overstates what the next needs. */
 static const double MOST_GROWTH = 1.3;
+/* Of the noise between neighbours. A curve without any noise still needs a scale. */
+static const double LEAST_ABOUT_CURVE = 0.25;
 static const double SETTLED_GROWTH = 1.05;
 
 /* What the noise is taken to be. */
@@ -144,7 +146,8 @@ Fit fit_series(const double *values, size_t count)
     double noise = count >= NOISE_FEWEST_VALUES ? noise_between_neighbours(values, count) : 0;
     if (noise > 0 && isfinite(noise)) {
         fit.segments = mem_allocate(count, sizeof *fit.segments);
-        settle(&fit, noise);
+        double about_curve = fmax(noise_about_curve(values, count), LEAST_ABOUT_CURVE * noise);
+        settle(&fit, fmin(noise, about_curve));
     }
     return fit;
 }

@@ -59,6 +59,17 @@ double noise_between_neighbours(const double *values, size_t count)
     return noise / M_SQRT2;
 }
 
+double noise_about_curve(const double *values, size_t count)
+{
+    double *errors = mem_allocate(count, sizeof *errors);
+    for (size_t i = 2; i < count; i++) {
+        errors[i - 2] = (values[i] - values[i - 1]) - (values[i - 1] - values[i - 2]);
+    }
+    double noise = noise_of_errors(errors, count - 2) / sqrt(1 + 4 + 1);
+    free(errors);
+    return noise;
+}
+
 double stats_noise(const double *values, size_t count)
 {
     double *finite = mem_allocate(count, sizeof *finite);
