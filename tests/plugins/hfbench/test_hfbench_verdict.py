@@ -8,7 +8,6 @@ import pytest
 from plugins.hfbench.bench_records import NOW, START, commit, noisy, record, series
 
 CI = ("--fail-on", "critical", "-f", "json")
-STRICT = ("--fail-on", "warning", "-f", "json")
 
 
 def lines(perfreport, records):
@@ -33,8 +32,9 @@ def test_a_regression_holds_every_night_until_it_is_mended(perfreport):
                        "--name", "r", "-f", "json", *(("--previous", "r.json") if nights else ()))
         report = json.loads((perfreport.folder / "r.json").read_text())
         nights.append([(item["severity"], item["status"]) for item in report["findings"]
-                       if item["id"] == "regression" and item["status"] != "recovered"])
-    assert nights == [[], [("critical", "new")], *[[("critical", "ongoing")]] * 7, [], []]
+                       if item["id"] == "regression"])
+    assert nights == [[], [("critical", "new")], *[[("critical", "ongoing")]] * 7,
+                      [("critical", "recovered")], []]
 
 
 def test_two_steps_are_judged_against_the_last_good_level(perfreport):
@@ -100,7 +100,7 @@ def test_a_slowdown_on_every_host_blames_none(perfreport, runs_after):
 @pytest.mark.parametrize("missing", [1, 7])
 def test_a_run_without_its_metric_does_not_pass(perfreport, missing):
     path = lines(perfreport, series([20.0] * 8 + [None] * missing, memory=100))
-    assert "has no latency" in perfreport.run(path, *NOW, *STRICT, status=4).stderr
+    assert "has no latency" in perfreport.run(path, *NOW, *CI, status=4).stderr
     assert perfreport.dump("runs", path, *NOW)[-1]["status"] == "INCOMPLETE"
     perfreport.run(path, *NOW, *CI, "--accept", commit(8))
 
@@ -112,7 +112,7 @@ def test_a_metric_that_came_once_is_not_missed(perfreport):
 
 
 def test_a_commit_with_nothing_to_compare_does_not_pass(perfreport):
-    perfreport.run(lines(perfreport, [record(0)]), *NOW, *STRICT, "--commit", commit(0), status=4)
+    perfreport.run(lines(perfreport, [record(0)]), *NOW, *CI, "--commit", commit(0), status=4)
 
 
 def test_a_benchmark_that_stops_while_others_go_on(perfreport):
