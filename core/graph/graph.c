@@ -108,7 +108,9 @@ static void handle_error(Node *node, const PrError *error, bool is_binding)
     if ((is_binding || lacks_column) && node->tolerance.is_users) {
         blame_config(node, error);
     }
-    end(node, NODE_FAILED, intern_string(error->message), true);
+    bool may_be_data = is_binding && !lacks_column && node->blame != BLAME_CONFIG;
+    const char *hint = may_be_data ? " (or a column of the data is empty, or holds a stray word)" : "";
+    end(node, NODE_FAILED, intern_format("%s%s", error->message, hint), true);
 }
 
 static void announce(Node *node, const Schema *schema)

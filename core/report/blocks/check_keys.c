@@ -8,6 +8,7 @@
 #include "text/text.h"
 
 static const char EVENT_KEYS[] = "job, job_id, jobid, run, run_id, commit";
+static const char ENTITY_KEYS[] = "node, host, hostname, gpu, user, account, partition, benchmark, test";
 static const char STATE_KEYS[] =
     "status, state, result, outcome, verdict, health, conclusion, level, severity";
 
@@ -32,7 +33,8 @@ static void mark_default_keys(const Schema *schema, const Syntax *condition, boo
     }
     for (size_t i = 0; i < schema->count; i++) {
         const PrColumn *column = &schema->columns[i];
-        is_key[i] = (column->role != PR_ROLE_VALUE || (!has_keys && column->type == PR_TEXT)) &&
+        bool can_name = !has_keys || text_list_has(ENTITY_KEYS, column->name);
+        is_key[i] = (column->role != PR_ROLE_VALUE || (can_name && column->type == PR_TEXT)) &&
                     !is_tested_state(column, condition);
     }
 }

@@ -61,6 +61,20 @@ def test_a_tested_state_is_no_part_of_the_default_key(perfreport):
         assert standing(run_night(perfreport, number)) == {"hot a": expected}
 
 
+def test_every_node_is_counted_however_many_there_are(perfreport):
+    perfreport.write("r.conf", temperature_config(check="when = temp > 80"))
+    perfreport.write("t.csv", "time,host,gpu,temp\n" + "".join(
+        f"{night(0, -1)},n{host},{gpu},90\n" for host in range(600) for gpu in range(2)))
+    assert run_night(perfreport, 0)["verdict"] == "1,200 warnings"
+
+
+def test_one_stray_word_does_not_cost_a_single_source_its_report(perfreport):
+    perfreport.write("r.conf", temperature_config())
+    write_temperatures(perfreport, 0, a=90, b="hot")
+    report = run_night(perfreport, 0, status=None)
+    assert set(standing(report)) in ({"could-not-check hot"}, {"hot a"})
+
+
 def test_a_moment_leaves_with_its_period(perfreport):
     report = two_nights(perfreport, "when = temp > 80", dict(a=90), dict(a=50))
     assert report["findings"] == []
