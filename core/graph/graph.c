@@ -109,7 +109,8 @@ static void handle_error(Node *node, const PrError *error, bool is_binding)
         blame_config(node, error);
     }
     bool may_be_data = is_binding && !lacks_column && node->blame != BLAME_CONFIG;
-    const char *hint = may_be_data ? " (or a column of the data is empty, or holds a stray word)" : "";
+    const char *hint =
+        may_be_data ? " (or a column of the data is empty, or holds a stray word)" : "";
     end(node, NODE_FAILED, intern_format("%s%s", error->message, hint), true);
 }
 

@@ -8,7 +8,8 @@
 #include "text/text.h"
 
 static const char EVENT_KEYS[] = "job, job_id, jobid, run, run_id, commit";
-static const char ENTITY_KEYS[] = "node, host, hostname, gpu, user, account, partition, benchmark, test";
+static const char ENTITY_KEYS[] =
+    "node, host, hostname, gpu, user, account, partition, benchmark, test";
 static const char STATE_KEYS[] =
     "status, state, result, outcome, verdict, health, conclusion, level, severity";
 
