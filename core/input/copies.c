@@ -4,18 +4,21 @@
 #include "base/memory.h"
 #include "base/workers.h"
 #include "input/archive.h"
+#include "input/namesakes.h"
 #include "input/unpack.h"
 #include <perfreport/kit.h>
 
 /* Files are sorted by their first bytes, which puts a copy next to its original. The bounds keep
  * the work linear among thousands of files that start alike. */
 enum { HEAD_SIZE = 2 << 10, MOST_NEIGHBOURS = 1000, MOST_COMPARISONS = 8 };
+/* Past this many files, opening each once more would take as long as reading them. */
+enum { MOST_COMPARED_BLINDLY = 1000 };
 enum { LEAST_TELLING_SIZE = 256, BLOCK_SIZE = 64 << 10 };
 
 typedef struct Candidate {
     PrFile *file;
     PrText head;
-    const struct Candidate *original;
+    const PrFile *original;
     bool is_whole_copy;
 } Candidate;
 
@@ -124,7 +127,7 @@ static void settle(Candidate *first, Candidate *second)
     bool keeps_first =
         relation == EQUAL ? is_preferred(first->file, second->file) : relation == SECOND_IS_START;
     Candidate *copy = keeps_first ? second : first;
-    copy->original = keeps_first ? first : second;
+    copy->original = keeps_first ? first->file : second->file;
     copy->is_whole_copy = relation == EQUAL;
 }
 
@@ -164,48 +167,69 @@ static int compare_heads(const void *a, const void *b)
     return order != 0 ? order : (x->file > y->file) - (x->file < y->file);
 }
 
-static void pass_over_copies(PathList *list, const Candidate *candidates)
+static int compare_places(const void *a, const void *b)
 {
-    const Candidate **by_file = mem_allocate(list->count, sizeof(Candidate *));
-    for (size_t i = 0; i < list->count; i++) {
-        by_file[candidates[i].file - list->files] = &candidates[i];
-    }
-    for (size_t i = 0; i < list->count; i++) {
-        const Candidate *copy = by_file[i];
+    const PrFile *x = ((const Candidate *)a)->file;
+    const PrFile *y = ((const Candidate *)b)->file;
+    return (x > y) - (x < y);
+}
+
+static void pass_over_copy(PathList *list, const Candidate *copy)
+{
+    bool is_surprise = copy->is_whole_copy && !have_related_names(copy->file, copy->original);
+    paths_pass_over(list, is_surprise ? PR_WARNING : PR_INFO, copy->file->name,
+                    intern_format("is a copy of %s%s", copy->is_whole_copy ? "" : "the start of ",
+                                  copy->original->name));
+}
+
+static void remove_copies(PathList *list, Candidate *candidates, size_t count)
+{
+    qsort(candidates, count, sizeof *candidates, compare_places);
+    for (const Candidate *copy = candidates; copy < candidates + count; copy++) {
         if (copy->original != NULL) {
-            const PrFile *original = copy->original->file;
-            bool is_surprise = copy->is_whole_copy && !have_related_names(copy->file, original);
-            paths_pass_over(list, is_surprise ? PR_WARNING : PR_INFO, copy->file->name,
-                            intern_format("is a copy of %s%s",
-                                          copy->is_whole_copy ? "" : "the start of ",
-                                          original->name));
+            pass_over_copy(list, copy);
+            copy->file->path = NULL;
         }
     }
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {
-        if (by_file[i]->original == NULL) {
+        if (list->files[i].path != NULL) {
             list->files[kept++] = list->files[i];
         }
     }
     list->count = kept;
-    free(by_file);
+}
+
+static bool are_all_numbered(const PathList *list)
+{
+    size_t i = 1;
+    while (i < list->count && differ_in_numbers_alone(list->files[0].name, list->files[i].name)) {
+        i++;
+    }
+    return i >= list->count;
+}
+
+static Candidate *choose_candidates(const PathList *list, size_t *count)
+{
+    bool *has_namesake =
+        list->count > MOST_COMPARED_BLINDLY ? namesakes_find(list->files, list->count) : NULL;
+    Candidate *candidates = mem_allocate(list->count, sizeof *candidates);
+    for (size_t i = 0; i < list->count; i++) {
+        if (has_namesake == NULL || has_namesake[i]) {
+            candidates[(*count)++].file = &list->files[i];
+        }
+    }
+    free(has_namesake);
+    return candidates;
 }
 
 void copies_drop(PathList *list)
 {
-    size_t count = list->count;
-    size_t numbered = 1;
-    while (numbered < count &&
-           differ_in_numbers_alone(list->files[0].name, list->files[numbered].name)) {
-        numbered++;
-    }
-    if (numbered >= count) {
+    if (are_all_numbered(list)) {
         return;
     }
-    Candidate *candidates = mem_allocate(count, sizeof *candidates);
-    for (size_t i = 0; i < count; i++) {
-        candidates[i].file = &list->files[i];
-    }
+    size_t count = 0;
+    Candidate *candidates = choose_candidates(list, &count);
     PrError unused;
     workers_run(count, read_head, NULL, candidates, &unused);
     qsort(candidates, count, sizeof *candidates, compare_heads);
@@ -214,7 +238,7 @@ void copies_drop(PathList *list)
             compare_with_followers(&candidates[i], candidates + count);
         }
     }
-    pass_over_copies(list, candidates);
+    remove_copies(list, candidates, count);
     for (size_t i = 0; i < count; i++) {
         free((char *)candidates[i].head.data);
     }

@@ -76,8 +76,11 @@ static void visit(Walk *walk, const char *path, bool enters_hidden)
     } else if (S_ISLNK(status.st_mode)) {
         walk->links = mem_append(walk->links, walk->link_count, sizeof *walk->links);
         walk->links[walk->link_count++] = path;
-    } else if (is_reached_first(walk, &status) || !S_ISDIR(status.st_mode)) {
+    } else if (is_reached_first(walk, &status)) {
         visit_target(walk, path, &status);
+    } else if (!S_ISDIR(status.st_mode)) {
+        paths_pass_over(walk->found, PR_INFO, path,
+                        "is another name for a file that is read already");
     }
 }
 

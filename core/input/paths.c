@@ -45,12 +45,29 @@ void paths_sort(PrFile *files, size_t count)
     }
 }
 
-static void add_file(PathList *list, PrFile file)
+/* The file's number in the list, which is `next` if it is not there yet. */
+static size_t identify(PathList *list, const char *path, size_t next)
 {
     struct stat status;
-    bool exists = stat(file.path, &status) == 0;
-    uint64_t identity[] = {exists ? status.st_dev : 0, exists ? status.st_ino : list->count};
-    size_t index = dict_add(list->identities, (PrText){(const char *)identity, sizeof identity});
+    bool exists = stat(path, &status) == 0;
+    uint64_t identity[] = {exists ? status.st_dev : 0, exists ? status.st_ino : next};
+    return dict_add(list->identities, (PrText){(const char *)identity, sizeof identity});
+}
+
+/* One pattern gives no file twice, so a source with a single path is spared a stat for each. */
+static void start_identifying(PathList *list)
+{
+    list->identities = dict_create();
+    for (size_t i = 0; i < list->count; i++) {
+        if (identify(list, list->files[i].path, i) != i) {
+            identify(list, "", i); /* it was replaced meanwhile, and still needs its number */
+        }
+    }
+}
+
+static void add_file(PathList *list, PrFile file)
+{
+    size_t index = list->identities != NULL ? identify(list, file.path, list->count) : list->count;
     if (index < list->count) {
         PrFile *first = &list->files[index];
         first->named |= file.named;
@@ -221,8 +238,8 @@ static bool unpack_enclosing_archive(const char *pattern, PrError *error)
 
 bool paths_expand(const char *pattern, PathList *list, PrError *error)
 {
-    if (list->identities == NULL) {
-        list->identities = dict_create();
+    if (list->identities == NULL && list->count > 0) {
+        start_identifying(list);
     }
     if (strcmp(pattern, "-") == 0) {
         return add_spooled(pattern, list, error);

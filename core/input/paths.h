@@ -19,7 +19,7 @@ typedef struct PathList {
     size_t count;
     PassedOver *passed_over;
     size_t passed_over_count;
-    struct PrDict *identities; /* the device and inode of each file */
+    struct PrDict *identities; /* the device and inode of each file, from the second pattern on */
 } PathList;
 
 /* Appends the files of a path, a folder (at any depth), an archive, a glob or "-", in natural

@@ -186,6 +186,9 @@ bool report_finder_knows(ReportFinder *finder, const char *path, int64_t size)
     if (dict_add(finder->folders, folder_of(path)) == searched) {
         search_folder(finder, folder_of(path));
     }
+    if (dict_count(finder->files) == 0) {
+        return false;
+    }
     char *key = key_of(path, size);
     bool is_known = dict_find(finder->files, pr_text_of(key)) != PR_NOT_FOUND;
     free(key);

@@ -57,6 +57,14 @@ def test_the_start_of_another_file(perfreport, name, size):
     assert total == 600 and "is a copy of" in said
 
 
+def test_copies_among_many_files(perfreport):
+    for number in range(1001):
+        perfreport.write(f"in/d/{number:x}.csv", f"job,hours\nj{number},1\n")
+    for name in "d/jobs.csv", "d/jobs.csv.1", "d/jobs (2).csv", "d/old/jobs.csv", "all/d/jobs.csv":
+        perfreport.write(f"in/{name}", LONG)
+    assert read(perfreport, "in")[0] == 1601
+
+
 def test_files_that_differ_late_are_both_read(perfreport):
     perfreport.write("in/jobs.csv", LONG + "x,100\n")
     perfreport.write("in/jobs.csv.1", LONG + "y,200\n")
