@@ -47,7 +47,7 @@ typedef struct Tap {
 typedef struct Window {
     PrTime start;
     PrTime end;
-    bool keeps_timeless;      /* rows, or whole tables, without a time */
+    bool keeps_timeless; /* tables without a time column; a row without a time is in no period */
     const PrPeriod *measured; /* if set, the node learns how its input covers this period */
 } Window;
 

@@ -70,8 +70,7 @@ const Batch *window_apply(WindowFilter *filter, const Batch *batch)
     for (size_t row = 0; row < batch->rows; row++) {
         PrTime time = batch->columns[filter->time_column][row].integer;
         rows[count] = (uint16_t)row;
-        count +=
-            time == PR_NULL_INT ? window.keeps_timeless : time >= window.start && time < window.end;
+        count += time != PR_NULL_INT && time >= window.start && time < window.end;
     }
     if (count == batch->rows) {
         return batch;

@@ -112,15 +112,21 @@ void record_count_rows(SourceRecord *record, const Schema *schema, const Batch *
     PrTime first = health->first != PR_NULL_INT ? health->first : INT64_MAX;
     PrTime last = health->last;
     int64_t outside = 0;
+    int64_t timeless = 0;
     for (size_t row = 0; row < batch->rows; row++) {
         PrTime time = batch->columns[column][row].integer;
         if (time != PR_NULL_INT) {
             first = time < first ? time : first;
             last = time > last ? time : last;
             outside += time < period->start || time >= period->end;
+        } else {
+            timeless += period->is_set;
         }
     }
     health->first = last != PR_NULL_INT ? first : PR_NULL_INT;
     health->last = last;
-    record->rows_in_period -= schema->columns[column].role == PR_ROLE_TIME ? outside : 0;
+    if (schema->columns[column].role == PR_ROLE_TIME) {
+        record->rows_in_period -= outside + timeless;
+        record->rows_without_time += timeless;
+    }
 }

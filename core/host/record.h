@@ -12,6 +12,7 @@ typedef struct SourceRecord {
     PrDict *known_paths;
     Facts facts;
     int64_t rows_in_period;
+    int64_t rows_without_time; /* that a period leaves out for that reason */
     const char *nothing_found; /* the plugin's message, if it said so */
     bool has_misbehaved;       /* the plugin crashed, hung or misused a call, rather than fail */
 } SourceRecord;

@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "input/delimiters.h"
+#include "input/stray_quotes.h"
 
 #include <csv.h>
 
@@ -29,6 +30,8 @@ struct PrCsv {
     size_t row_capacity;
     PrBuffer unquoted; /* the cells that libcsv gave, end to end */
     bool row_ended;
+    const char *stray_end; /* up to here, a quote that its line does not close is text */
+    size_t usual_count;    /* of cells in the last row that had one line; 0 before any */
 };
 
 static int is_blank_for_libcsv(unsigned char c)
@@ -72,6 +75,8 @@ void splitter_start(PrCsv *csv, PrText text, int64_t first_line)
 {
     csv->rest = text;
     csv->line = first_line;
+    csv->usual_count = 0;
+    csv->stray_end = NULL;
 }
 
 static inline void add_cell(PrCsv *csv, PrText cell)
@@ -216,30 +221,65 @@ static void feed_line(PrCsv *csv, PrText line)
     csv->line++;
 }
 
+static void close_open_cell(PrCsv *csv)
+{
+    csv_fini(&csv->parser, on_cell, on_row_end, csv);
+    /* The cell took in the LF that should have ended the row. */
+    csv->cells[csv->cell_count - 1].size--;
+    csv->unquoted.size--;
+}
+
+static void split_literally(PrCsv *csv, PrText line)
+{
+    for (bool is_last = false; !is_last;) {
+        is_last = line.size == 0 || memchr(line.data, csv->separator, line.size) == NULL;
+        PrText cell = pr_text_trim(pr_text_cut(&line, csv->separator));
+        buffer_append(&csv->unquoted, cell);
+        add_cell(csv, (PrText){NULL, cell.size});
+    }
+}
+
 /* libcsv does not count lines, so it is given one at a time. */
 static void split_quoted_row(PrCsv *csv)
 {
     size_t first = csv->cell_count;
     int64_t first_line = csv->line;
+    size_t first_byte = csv->unquoted.size;
+    PrText start = csv->rest;
     PrText text = pr_text_cut(&csv->rest, '\n');
+    bool is_astray = csv->stray_end != NULL && text.data < csv->stray_end;
     csv->row_ended = false;
     feed_line(csv, text);
     if (!csv->row_ended && pr_text_trim(text).size == 0) {
         return;
     }
-    while (!csv->row_ended && csv->quotes == PR_CSV_QUOTES_SPAN_LINES && csv->rest.size > 0) {
+    while (!csv->row_ended && csv->quotes == PR_CSV_QUOTES_SPAN_LINES && !is_astray &&
+           csv->rest.size > 0) {
         PrText line = pr_text_cut(&csv->rest, '\n');
         text.size += 1 + line.size;
         feed_line(csv, line);
     }
     bool open_quote = !csv->row_ended;
     if (open_quote) {
-        csv_fini(&csv->parser, on_cell, on_row_end, csv);
-        /* The cell took in the LF that should have ended the row. */
-        csv->cells[csv->cell_count - 1].size--;
-        csv->unquoted.size--;
+        close_open_cell(csv);
     }
-    add_row(csv, csv->cell_count - first, text, first_line)->open_quote = open_quote;
+    bool has_one_line = csv->line == first_line + 1;
+    if (!has_one_line && !open_quote &&
+        quotes_are_stray(text, csv->rest, csv->separator, csv->usual_count)) {
+        csv->cell_count = first;
+        csv->unquoted.size = first_byte;
+        csv->stray_end = text.data + text.size;
+        csv->rest = start;
+        csv->line = first_line;
+        return;
+    }
+    if (open_quote && is_astray) {
+        csv->cell_count = first;
+        csv->unquoted.size = first_byte;
+        split_literally(csv, text);
+    }
+    csv->usual_count = has_one_line ? csv->cell_count - first : csv->usual_count;
+    add_row(csv, csv->cell_count - first, text, first_line)->open_quote = open_quote && !is_astray;
 }
 
 static void split_quoted(PrCsv *csv, PrText window)
@@ -275,6 +315,7 @@ static void split_window(PrCsv *csv)
         split_quoted(csv, window);
     } else {
         split_plain(csv, window);
+        csv->usual_count = csv->row_count > 0 ? csv->rows[csv->row_count - 1].count : 0;
     }
 }
 

@@ -4,6 +4,7 @@
 #include "config/period.h"
 #include "host/descriptor.h"
 #include "host/source.h"
+#include "plan/outside_period.h"
 #include "plan/review.h"
 #include "table/unit.h"
 #include "text/log.h"
@@ -122,9 +123,18 @@ static void warn(SourceRecord *record, const char *message)
     record_add_remark(record, (Remark){PR_WARNING, .message = message});
 }
 
-static void review_times(const Settings *settings, const SourcePlan *source, SourceRecord *record)
+static void review_times(const Plan *plan, const SourcePlan *source, SourceRecord *record)
 {
+    const Settings *settings = &plan->settings;
     const SourceHealth *health = &record->health;
+    int64_t timeless = record->rows_without_time;
+    if (timeless > 0) {
+        warn(record,
+             intern_format("%s no time, and so lie%s in no period",
+                           timeless == 1 ? "1 row has"
+                                         : intern_format("%s have", pr_counted(timeless, "row")),
+                           timeless == 1 ? "s" : ""));
+    }
     if (health->last == PR_NULL_INT) {
         return;
     }
@@ -134,7 +144,7 @@ static void review_times(const Settings *settings, const SourcePlan *source, Sou
         warn(record, intern_format("stale: the newest row is %s old, and stale_after is %s",
                                    unit_figure(round(age), "s"), unit_figure(allowed, "s")));
     }
-    if (record->rows_in_period == 0) {
+    if (record->rows_in_period == 0 && !source_stands_outside_period(plan, source)) {
         warn(record, intern_format("no row lies in the period, %s; the data covers %s",
                                    period_describe(&settings->period, settings->zone),
                                    time_range_text(health->first, health->last, settings->zone)));
@@ -176,7 +186,7 @@ void reading_run(Wiring *wiring, const SourcePlan *source, SourceRecord *record)
     arena_release(&reading.feeds);
     record->health.failure = log_redact(failure);
     if (failure == NULL) {
-        review_times(&wiring->plan->settings, source, record);
+        review_times(wiring->plan, source, record);
     }
     bool is_absent = record->nothing_found != NULL && wiring->plan->request->dump == NULL;
     if (failure == NULL && source_is_reviewer(source)) {

@@ -2,6 +2,7 @@
 
 #include "base/dict.h"
 #include "base/intern.h"
+#include "host/descriptor.h"
 #include "plan/totals.h"
 #include "text/text.h"
 
@@ -116,6 +117,23 @@ static bool find_start(const Wiring *wiring, Stretch stretch, size_t *start, PrE
     return whole != NULL;
 }
 
+/* Whether the table's rows are a source's own, and few enough to hold for all time. */
+static bool may_be_lookup(TableName name, int depth)
+{
+    const Definition *definition = name.definition;
+    if (definition == NULL) {
+        const Plugin *plugin = name.source->plugin;
+        const PrTableSpec *spec =
+            plugin != NULL ? descriptor_find_table(plugin->descriptor, name.table) : NULL;
+        return spec != NULL && (!spec->bulk || spec->columns == NULL);
+    }
+    bool may_be = depth < MAX_DEPTH && definition->input_count == 1;
+    for (size_t i = 0; may_be && i < definition->line_count; i++) {
+        may_be = !stage_gathers_rows(definition->lines[i].key);
+    }
+    return may_be && may_be_lookup(definition->inputs[0], depth + 1);
+}
+
 static Node *wire_side(Wiring *wiring, Stretch stretch, size_t start, SideInput side,
                        PrError *error)
 {
@@ -131,6 +149,9 @@ static Node *wire_side(Wiring *wiring, Stretch stretch, size_t start, SideInput 
     TableName name;
     if (!plan_find_table(wiring->plan, definition->scope, side.table, &name, error)) {
         return NULL;
+    }
+    if (side.is_whole && wiring->plan->settings.period.is_set && may_be_lookup(name, 0)) {
+        return wiring_table(wiring, name, SPAN_ALL, error);
     }
     /* A table without times has no previous period, but is as good for looking things up in. */
     bool has_own_rows = stretch.span == SPAN_CURRENT || stretch.span == SPAN_ALL;

@@ -14,6 +14,7 @@ void chains_add(Chains *chains, size_t group)
         chains->next[chains->groups[group].last] = row;
     }
     chains->groups[group].last = row;
+    chains->groups[group].count++;
 }
 
 void chains_release(Chains *chains)

@@ -7,6 +7,7 @@
 typedef struct Chain {
     size_t first;
     size_t last;
+    size_t count;
 } Chain;
 
 /* Start from zeros. Walk one with:

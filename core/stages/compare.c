@@ -1,4 +1,5 @@
 /* compare = a, b [with TABLE | where CONDITION] [within 2%] [by KEYS] */
+#include "base/buffer.h"
 #include "base/intern.h"
 #include "stages/difference.h"
 #include "stages/expr/coerce.h"
@@ -6,6 +7,8 @@
 #include "stages/stage.h"
 #include "table/value.h"
 #include "text/text.h"
+
+#include <perfreport/kit.h>
 
 static const double PERCENT = 0.01;
 
@@ -88,20 +91,42 @@ static Expr *bind_before(const Stage *stage, const PrColumn *column, const Schem
     return ok ? before : NULL;
 }
 
-static bool add_columns(Stage *stage, const PrColumn *column, PrError *error)
+/* "p95_latency_ms" is headed "P95 latency". Interned. */
+static const char *title_of(const PrColumn *column)
 {
+    if (column->label != NULL) {
+        return column->label;
+    }
+    PrText stem = pr_text_of(column->name);
+    if (column->unit != NULL) {
+        pr_unit_of_name(column->name, &stem);
+    }
+    PrBuffer title = {0};
+    for (size_t i = 0; i < stem.size; i++) {
+        char c = stem.data[i] == '_' ? ' ' : stem.data[i];
+        buffer_add_char(&title, i == 0 && c >= 'a' && c <= 'z' ? (char)(c - 'a' + 'A') : c);
+    }
+    return buffer_intern(&title);
+}
+
+static bool add_columns(Compare *compare, const PrColumn *column, PrError *error)
+{
+    Stage *stage = &compare->stage;
+    bool is_earlier = stage->needs_side && stage->side_name == NULL;
     const PrColumn added[] = {
-        {.name = "before", .type = PR_REAL, .unit = column->unit, .better = column->better},
-        {.name = "delta", .type = PR_REAL, .unit = column->unit, .better = column->better},
-        {.name = "change", .type = PR_REAL, .unit = "ratio", .better = column->better},
-        {.name = "verdict", .type = PR_TEXT},
+        {"before", PR_REAL, is_earlier ? "before" : "baseline", column->unit,
+         .better = column->better},
+        {"delta", PR_REAL, "difference", column->unit, .better = column->better},
+        {"change", PR_REAL, "change", "ratio", .better = column->better},
+        {"verdict", PR_TEXT, .label = "verdict"},
     };
+    stage->output.columns[stage->output.count - 1].label = title_of(column);
     bool ok = type_is_number(column->type) ||
               error_set(error, "'%s' holds no numbers to compare", column->name);
     for (size_t i = 0; ok && i < PR_COUNT(added); i++) {
         PrColumn named = added[i];
         named.name = intern_format("%s_%s", column->name, added[i].name);
-        named.label = column->label ? intern_format("%s %s", column->label, added[i].name) : NULL;
+        named.label = intern_format("%s %s", title_of(column), added[i].label);
         ok = stage_add_column(stage, named, error);
     }
     return ok;
@@ -121,7 +146,7 @@ static bool bind_columns(Compare *compare, const Schema *baseline, PrError *erro
         const PrColumn *column = &input->columns[i];
         ok = stage_add_column(stage, *column, error);
         if (ok && names_have(compare->names, column->name)) {
-            ok = add_columns(stage, column, error);
+            ok = add_columns(compare, column, error);
             compare->comparisons[i].before =
                 ok ? bind_before(stage, column, baseline, error) : NULL;
             ok = compare->comparisons[i].before != NULL;

@@ -53,6 +53,12 @@ size_t lookup_first(const Lookup *lookup, const PrValue *keys)
     return group < lookup->chains.group_count ? lookup->chains.groups[group].first : PR_NOT_FOUND;
 }
 
+size_t lookup_count(const Lookup *lookup, const PrValue *keys)
+{
+    size_t group = keyset_find(&lookup->other.set, keys);
+    return group < lookup->chains.group_count ? lookup->chains.groups[group].count : 0;
+}
+
 void lookup_release(Lookup *lookup)
 {
     groups_release(&lookup->own);

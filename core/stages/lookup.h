@@ -18,6 +18,8 @@ bool lookup_bind(Lookup *lookup, Scope *scope, Terms own_keys, const Schema *own
 bool lookup_load(Lookup *lookup, const Table *other, PrError *error);
 /* The first row that matches one of groups_tuples(&lookup->own), or PR_NOT_FOUND. */
 size_t lookup_first(const Lookup *lookup, const PrValue *keys);
+/* How many rows match it. */
+size_t lookup_count(const Lookup *lookup, const PrValue *keys);
 void lookup_release(Lookup *lookup);
 
 #endif

@@ -25,6 +25,7 @@ typedef struct Outlet {
 typedef struct Side {
     Stage *stage;
     size_t line;
+    bool is_whole;
 } Side;
 
 struct Pipeline {
@@ -56,6 +57,12 @@ static const StageType *find_type(const char *key)
 bool stage_is_key(const char *key)
 {
     return text_equal(key, GROUP_KEY) || find_type(key) != NULL;
+}
+
+bool stage_gathers_rows(const char *key)
+{
+    const StageType *type = find_type(key);
+    return type != NULL && (type->group_use != GROUP_IGNORED || type == &LIMIT_STAGE);
 }
 
 void stage_offer_keys(Suggestion *suggestion)
@@ -143,9 +150,9 @@ static bool parse_line(Pipeline *pipeline, const ConfigEntry *line, size_t index
     if (!parse_stage(stage, line, &reader, grouping)) {
         return false;
     }
-    if (stage->needs_side) {
+    for (int i = 0; i < stage->needs_side + stage->may_look_up; i++) {
         pipeline->sides = arena_append(arena, pipeline->sides, pipeline->side_count, sizeof(Side));
-        pipeline->sides[pipeline->side_count++] = (Side){stage, index};
+        pipeline->sides[pipeline->side_count++] = (Side){stage, index, .is_whole = i > 0};
     }
     return true;
 }
@@ -190,12 +197,13 @@ size_t pipeline_side_count(const Pipeline *pipeline)
 SideInput pipeline_side(const Pipeline *pipeline, size_t index)
 {
     const Side *side = &pipeline->sides[index];
-    return (SideInput){side->stage->side_name, side->line, side->stage->place};
+    return (SideInput){side->stage->side_name, side->line, side->stage->place, side->is_whole};
 }
 
 void pipeline_give_side(Pipeline *pipeline, size_t index, const Table *table)
 {
-    pipeline->sides[index].stage->side = table;
+    const Side *side = &pipeline->sides[index];
+    *(side->is_whole ? &side->stage->whole_side : &side->stage->side) = table;
 }
 
 bool pipeline_bind(Pipeline *pipeline, const Schema *input, Sink output, PrError *error)

@@ -23,10 +23,13 @@ typedef struct SideInput {
     const char *table;
     size_t line_count;
     Place place;
+    bool is_whole; /* the table over all time, if its rows are its source's own */
 } SideInput;
 
 /* Whether a config key is a stage line. */
 bool stage_is_key(const char *key);
+/* Whether the line sums up or picks among rows, so that its result belongs to a period. */
+bool stage_gathers_rows(const char *key);
 void stage_offer_keys(Suggestion *suggestion);
 
 /* Checks all that can be checked without a schema. Copies what it keeps. With no lines, rows pass

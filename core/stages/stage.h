@@ -35,11 +35,13 @@ struct Stage {
 
     /* Set by `parse`, for the pipeline and other stages to see. */
     bool needs_side;
+    bool may_look_up;       /* in its side table, whatever the period */
     const char *side_name;  /* NULL for the previous period */
     bool needs_exact_times; /* even below a `bucket` */
     size_t most_rows;       /* if it wants only so many of its first rows; else 0 */
 
     const Table *side;
+    const Table *whole_side; /* with `may_look_up`: the same over all time */
     const Schema *input;
     Schema output;
     bool is_open;

@@ -52,6 +52,7 @@ bool summary_bind(Summary *summary, const Stage *stage, Terms keys, PrError *err
     summary->states = mem_allocate(aggregate_count(summary), sizeof *summary->states);
     for (size_t i = 0; i < aggregate_count(summary); i++) {
         summary->states[i].owner = find_owner(formulas->aggregates, i);
+        summary->states[i].guard = unit_guard_for(&formulas->aggregates[i]);
     }
     make_states(summary);
     return true;
@@ -81,6 +82,9 @@ bool summary_push(Summary *summary, const Batch *batch, PrError *error)
         if (summary->states[i].owner == i) {
             gather(&summary->formulas.aggregates[i], summary->states[i].bytes,
                    summary->groups.numbers, batch);
+        }
+        if (!unit_guard_check(&summary->states[i].guard, &summary->groups, batch, error)) {
+            return false;
         }
     }
     return true;
@@ -171,6 +175,7 @@ void summary_release(Summary *summary)
             accumulator->release(states->bytes + group * accumulator->size);
         }
         free(states->bytes);
+        unit_guard_release(&states->guard);
     }
     free(summary->states);
     schema_release(&summary->schema);

@@ -4,12 +4,14 @@
 
 #include "stages/formulas.h"
 #include "stages/groups.h"
+#include "stages/unit_guard.h"
 
 /* The states of one aggregate, by group. */
 typedef struct States {
     char *bytes;
     size_t capacity;
     size_t owner; /* the aggregate whose states serve: percentiles of one value share theirs */
+    UnitGuard guard;
 } States;
 
 /* Start from zeros, with `formulas` split. */

@@ -1,37 +1,10 @@
 #include "report/blocks/source_silence.h"
 
 #include "base/intern.h"
+#include "plan/outside_period.h"
 #include "table/unit.h"
-#include "text/text.h"
 
 static const char LOOK_AT_LOGGER[] = "Check that whatever writes it is still running.";
-
-static bool reads_source(const TableName *names, size_t count, const SourcePlan *source)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (names[i].source == source) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Such as last year's baseline, which every block reads with `period = all`. */
-static bool stands_outside_period(const Plan *plan, const SourcePlan *source)
-{
-    bool is_read = false;
-    for (size_t i = 0; i < plan->definition_count; i++) {
-        const Definition *reader = plan->definitions[i];
-        if (reads_source(reader->inputs, reader->input_count, source) ||
-            reads_source(reader->sides, reader->side_count, source)) {
-            if (!text_equal(options_text(&reader->options, "period"), "all")) {
-                return false;
-            }
-            is_read = true;
-        }
-    }
-    return is_read && source->report.count == 0;
-}
 
 static double age_s(const Plan *plan, const SourceHealth *health)
 {
@@ -51,7 +24,7 @@ static const char *describe_no_data(const Plan *plan, const SourcePlan *source,
                    ? intern_format("The source %s has no rows.", source->name)
                    : NULL;
     }
-    if (record->rows_in_period > 0 || stands_outside_period(plan, source)) {
+    if (record->rows_in_period > 0 || source_stands_outside_period(plan, source)) {
         return NULL;
     }
     if (health->last < plan->settings.period.start) {

@@ -3,6 +3,8 @@
 #include "stages/expr/function.h"
 #include "text/suggest.h"
 
+#include <perfreport/kit.h>
+
 static const AggregateType *const FAMILIES[] = {SUM_AGGREGATES, PICK_AGGREGATES, SAMPLE_AGGREGATES,
                                                 AREA_AGGREGATES};
 
@@ -78,6 +80,12 @@ bool aggregate_bind(Aggregate *aggregate, Scope *scope, const Syntax *call, cons
     aggregate->column.label = NULL;
     aggregate->column.role = PR_ROLE_VALUE;
     return aggregate->type->bind == NULL || aggregate->type->bind(aggregate, error);
+}
+
+bool aggregate_combines_values(const Aggregate *aggregate)
+{
+    return !pr_word_is_among(pr_text_of(aggregate->type->name),
+                             "count distinct first last at_min at_max list");
 }
 
 void aggregate_load(Aggregate *aggregate, const Batch *batch)

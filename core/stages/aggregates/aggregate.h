@@ -65,6 +65,8 @@ bool aggregate_check(const Syntax *call, PrError *error);
 /* `aggregate` starts from zeros, and `call` has passed aggregate_check. */
 bool aggregate_bind(Aggregate *aggregate, Scope *scope, const Syntax *call, const Schema *input,
                     PrError *error);
+/* Whether it does arithmetic on its values, or ranks them, so that they must share a unit. */
+bool aggregate_combines_values(const Aggregate *aggregate);
 /* Makes this the current batch. */
 void aggregate_load(Aggregate *aggregate, const Batch *batch);
 void aggregate_release(Aggregate *aggregate);

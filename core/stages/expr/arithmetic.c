@@ -9,8 +9,8 @@
 
 typedef enum Operation { ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER } Operation;
 
-/* The least factor between two units: bits in a byte. Smaller ones are taken as mere scaling. */
-enum { LEAST_UNIT_FACTOR = 8, PERCENT = 100 };
+/* The least factor between two units of most kinds: days in a week. */
+enum { LEAST_UNIT_FACTOR = 7, PERCENT = 100, KELVIN_AT_FREEZING = 273 };
 
 static double real_result(Operation operation, double a, double b)
 {
@@ -103,9 +103,43 @@ static bool require_numbers(Expr *call, PrError *error)
     return coerce_number(&call->arguments[0], error) && coerce_number(&call->arguments[1], error);
 }
 
+static const PrUnit *known_unit(const Expr *expr)
+{
+    return pr_unit(pr_text_of(expr_column(expr, NULL).unit));
+}
+
+static bool is_bare_constant(const Expr *expr)
+{
+    return expr->kind == EXPR_CONSTANT && expr->column.unit == NULL;
+}
+
+static double constant_of(const Expr *expr)
+{
+    return value_number(expr->column.type, expr->constant);
+}
+
+/* Words such as "GPUs" and "nodes" may be added, but dollars and euros may not. */
+static bool require_like_units(const Expr *call, PrError *error)
+{
+    const PrUnit *one = known_unit(call->arguments[0]);
+    const PrUnit *other = known_unit(call->arguments[1]);
+    bool are_plain = one != NULL && other != NULL && unit_meaning(one->name).family == UNIT_PLAIN &&
+                     unit_meaning(other->name).family == UNIT_PLAIN;
+    return !are_plain || pr_units_convert(one, other) ||
+           error_set(error, "'%s' is in %s, which does not convert to %s",
+                     expr_text(call->arguments[1]), other->name, one->name);
+}
+
+static bool makes_kelvin(const Expr *call)
+{
+    const Expr *offset = call->arguments[is_bare_constant(call->arguments[0]) ? 0 : 1];
+    return text_equal(call->column.unit, "°C") && is_bare_constant(offset) &&
+           floor(fabs(constant_of(offset))) == KELVIN_AT_FREEZING;
+}
+
 static bool bind_alike(Expr *call, PrError *error)
 {
-    if (!require_numbers(call, error) ||
+    if (!require_numbers(call, error) || !require_like_units(call, error) ||
         !coerce_together(call->arguments, 2, &call->column, error)) {
         return false;
     }
@@ -114,6 +148,10 @@ static bool bind_alike(Expr *call, PrError *error)
     }
     if (call->variant != ADD && call->arguments[1]->kind != EXPR_CONSTANT) {
         call->column.better = PR_BETTER_NEITHER;
+    }
+    call->is_rescaled = makes_kelvin(call);
+    if (call->arguments[0]->percents_taken == call->arguments[1]->percents_taken) {
+        call->percents_taken = call->arguments[0]->percents_taken;
     }
     return true;
 }
@@ -130,9 +168,24 @@ static UnitFamily family_of(const Expr *expr)
     return unit_meaning(expr_column(expr, NULL).unit).family;
 }
 
-static bool is_bare_constant(const Expr *expr)
+/* Whether multiplying by `factor` may be a conversion by hand, rather than mere scaling. */
+static bool may_convert(const char *unit, double factor)
 {
-    return expr->kind == EXPR_CONSTANT && expr->column.unit == NULL;
+    const double binary_step = 1.024;
+    double size = fmax(fabs(factor), 1 / fabs(factor));
+    UnitFamily family = unit_meaning(unit).family;
+    if (size >= LEAST_UNIT_FACTOR || size == 1) {
+        return size != 1;
+    }
+    if (family == UNIT_BYTES || family == UNIT_BYTE_RATE) {
+        double steps = log(size) / log(binary_step);
+        return fabs(steps - round(steps)) < 0.005 && steps < 4.5;
+    }
+    if (family == UNIT_ENERGY) {
+        return fabs(size - 3.6) < 1e-9; /* kJ in a Wh */
+    }
+    return text_equal(unit, "°C") ? size != round(size) || size == 5
+                                  : unit_currency_sign(unit) != NULL && size != round(size);
 }
 
 /* Describes `scaled` times a bare number. */
@@ -146,7 +199,7 @@ static void describe_scaled(Expr *call, const Expr *scaled, double factor)
     } else if (text_equal(unit, "%") && factor == 1.0 / PERCENT) {
         unit = intern_string("ratio");
     } else if (scaled->kind != EXPR_CONSTANT && unit != NULL) {
-        call->is_rescaled |= fmax(fabs(factor), 1 / fabs(factor)) >= LEAST_UNIT_FACTOR;
+        call->is_rescaled |= may_convert(unit, factor);
     }
     call->column.unit = unit;
 }
@@ -172,7 +225,7 @@ static bool describe_product(Expr *call, PrError *error)
         const Expr *one = call->arguments[i];
         const Expr *other = call->arguments[1 - i];
         if (is_bare_constant(other)) {
-            describe_scaled(call, one, value_number(other->column.type, other->constant));
+            describe_scaled(call, one, constant_of(other));
             return true;
         }
         if (family_of(one) == UNIT_POWER && family_of(other) == UNIT_DURATION) {
@@ -181,25 +234,58 @@ static bool describe_product(Expr *call, PrError *error)
         if (family_of(one) == UNIT_BYTE_RATE && family_of(other) == UNIT_DURATION) {
             return in_base_units(call, "B", error);
         }
-        if (is_neutral(other) && !is_neutral(one) && family_of(one) != UNIT_SHARE) {
+        if (family_of(one) == UNIT_SHARE && family_of(other) == UNIT_SHARE) {
+            call->column.unit = (is_neutral(one) ? other : one)->column.unit;
+        } else if (is_neutral(other) && !is_neutral(one) && family_of(one) != UNIT_SHARE) {
             call->column.unit = expr_column(one, NULL).unit;
         }
     }
     return true;
 }
 
-/* A written `5%` multiplies and divides as 0.05. */
-static bool take_percent_as_fraction(Expr **expr, PrError *error)
+/* A percentage multiplies and divides as a fraction, unless it is itself what is being scaled, by
+ * a bare number or a fraction. */
+static bool take_percent_as_fraction(Expr *call, size_t index, PrError *error)
 {
-    bool is_percent = (*expr)->kind == EXPR_CONSTANT && family_of(*expr) == UNIT_SHARE;
-    return !is_percent || coerce_base_unit(expr, error);
+    Expr **percent = &call->arguments[index];
+    const Expr *other = call->arguments[1 - index];
+    bool is_written = (*percent)->kind == EXPR_CONSTANT;
+    bool is_scaled = is_bare_constant(other) || text_equal(other->column.unit, "ratio") ||
+                     (other->kind == EXPR_CONSTANT && family_of(other) == UNIT_SHARE);
+    if (family_of(*percent) != UNIT_SHARE || text_equal((*percent)->column.unit, "ratio") ||
+        (is_scaled && !is_written)) {
+        return true;
+    }
+    bool ok = coerce_base_unit(percent, error);
+    (*percent)->percents_taken += !is_written;
+    return ok;
+}
+
+/* `hours * busy / 100` means the same as `hours * busy`, if `busy` is in %. */
+static void drop_needless_hundred(Expr *call)
+{
+    Expr **parts = call->arguments;
+    int sign = call->variant == DIVIDE ? -1 : 1;
+    call->percents_taken = parts[0]->percents_taken + sign * parts[1]->percents_taken;
+    for (size_t i = 0; i < 2 && call->percents_taken != 0; i++) {
+        bool shrinks = (call->percents_taken > 0) == (i == 0 || call->variant == MULTIPLY);
+        if (is_bare_constant(parts[i]) &&
+            constant_of(parts[i]) == (shrinks ? 1.0 / PERCENT : PERCENT)) {
+            parts[i] = expr_constant(call->scope, PR_REAL, pr_real(1));
+            call->percents_taken -= call->percents_taken > 0 ? 1 : -1;
+        }
+    }
 }
 
 static bool bind_product(Expr *call, PrError *error)
 {
     Expr **factors = call->arguments;
-    if (!require_numbers(call, error) || !take_percent_as_fraction(&factors[0], error) ||
-        !take_percent_as_fraction(&factors[1], error) || !describe_product(call, error)) {
+    if (!require_numbers(call, error) || !take_percent_as_fraction(call, 0, error) ||
+        !take_percent_as_fraction(call, 1, error)) {
+        return false;
+    }
+    drop_needless_hundred(call);
+    if (!describe_product(call, error)) {
         return false;
     }
     bool is_real = factors[0]->column.type == PR_REAL || factors[1]->column.type == PR_REAL;
@@ -221,6 +307,11 @@ static bool describe_ratio(Expr *call, PrError *error)
 static bool describe_quotient(Expr *call, PrError *error)
 {
     Expr **parts = call->arguments;
+    bool is_over_percent = family_of(parts[0]) != UNIT_SHARE && parts[1]->kind != EXPR_CONSTANT;
+    if (is_over_percent && !take_percent_as_fraction(call, 1, error)) {
+        return false;
+    }
+    drop_needless_hundred(call);
     const char *above = expr_column(parts[0], NULL).unit;
     UnitFamily above_family = family_of(parts[0]);
     UnitFamily below_family = family_of(parts[1]);
@@ -244,6 +335,40 @@ static bool describe_quotient(Expr *call, PrError *error)
     return true;
 }
 
+static PrValue back_to_percent(Expr *call, const PrValue *parts)
+{
+    (void)call;
+    return pr_real(PERCENT * real_result(DIVIDE, parts[0].real, parts[1].real));
+}
+
+/* Where the weight has no unit, only the spelling shows that it cancels. */
+static bool divides_by_own_weight(const Expr *call)
+{
+    PrText weight = call->arguments[1]->source;
+    if (!pr_text_starts(weight, "sum(")) {
+        return false;
+    }
+    weight = pr_text_trim((PrText){weight.data + strlen("sum("), weight.size - strlen("sum()")});
+    PrText above = call->arguments[0]->source;
+    return memmem(above.data, above.size, weight.data, weight.size) != NULL;
+}
+
+/* A weighted mean, sum(busy * hours) / sum(hours), is in % as `busy` is. */
+static bool bind_quotient(Expr *call, PrError *error)
+{
+    if (!describe_quotient(call, error)) {
+        return false;
+    }
+    if (call->percents_taken == 1 &&
+        (text_equal(call->column.unit, "ratio") || divides_by_own_weight(call))) {
+        call->kernel = NULL;
+        call->scalar = back_to_percent;
+        call->column.unit = intern_string("%");
+        call->percents_taken = 0;
+    }
+    return true;
+}
+
 static PrValue negative(Expr *call, const PrValue *arguments)
 {
     return call->column.type == PR_REAL ? pr_real(0 - arguments[0].real)
@@ -261,7 +386,7 @@ const Function ARITHMETIC_FUNCTIONS[] = {
     {"+", 2, 2, .kernel = compute, .bind = bind_sum, .variant = ADD},
     {"-", 2, 2, .kernel = compute, .bind = bind_sum, .variant = SUBTRACT},
     {"*", 2, 2, .kernel = compute, .bind = bind_product, .variant = MULTIPLY},
-    {"/", 2, 2, "rr", PR_REAL, .kernel = compute, .bind = describe_quotient, .variant = DIVIDE},
+    {"/", 2, 2, "rr", PR_REAL, .kernel = compute, .bind = bind_quotient, .variant = DIVIDE},
     {"%", 2, 2, .kernel = compute, .bind = bind_alike, .variant = REMAINDER},
     {"negative", 1, 1, .scalar = negative, .bind = bind_negative},
     {0},

@@ -20,6 +20,26 @@ bool scope_add_search(Scope *scope, const char *pattern, Search *search, PrError
     return true;
 }
 
+void scope_note_column(Scope *scope, const char *name, int percents_taken)
+{
+    if (percents_taken != 0 || scope->percent_column_count > 0) {
+        scope->percent_columns = arena_append(&scope->arena, scope->percent_columns,
+                                              scope->percent_column_count, sizeof(PercentColumn));
+        scope->percent_columns[scope->percent_column_count++] =
+            (PercentColumn){name, percents_taken};
+    }
+}
+
+static int percents_taken_by(const Scope *scope, const char *name)
+{
+    for (size_t i = scope->percent_column_count; i-- > 0;) {
+        if (strcmp(scope->percent_columns[i].name, name) == 0) {
+            return scope->percent_columns[i].percents_taken;
+        }
+    }
+    return 0;
+}
+
 void scope_release(Scope *scope)
 {
     for (size_t i = 0; i < scope->search_count; i++) {
@@ -93,6 +113,7 @@ Expr *expr_apply(Expr *argument, PrType type, Kernel kernel, void *state)
     call->column = argument->column;
     call->column.type = type;
     call->is_rescaled = argument->is_rescaled;
+    call->percents_taken = argument->percents_taken;
     call->kernel = kernel;
     call->state = state;
     return fold(call);
@@ -139,6 +160,7 @@ Expr *expr_bind(Scope *scope, const Syntax *syntax, const Schema *schema, PrErro
             return NULL;
         }
         expr->column = schema->columns[expr->index];
+        expr->percents_taken = percents_taken_by(scope, syntax->name);
         break;
     case SYNTAX_CONSTANT:
         expr = expr_constant(scope, syntax->type, syntax->value);

@@ -12,6 +12,12 @@ typedef struct Search {
     PrMatcher *matcher;
 } Search;
 
+/* A column that an earlier line made, with its Expr's `percents_taken`. */
+typedef struct PercentColumn {
+    const char *name;
+    int percents_taken;
+} PercentColumn;
+
 /* What the expressions of one pipeline share, and live as long as. Start from zeros. */
 typedef struct Scope {
     const PrZone *zone;
@@ -20,6 +26,8 @@ typedef struct Scope {
     PrBuffer scratch;
     Search *searches;
     size_t search_count;
+    PercentColumn *percent_columns;
+    size_t percent_column_count;
     bool has_failed; /* an evaluation met a fault, so its values must not be used */
     PrError fault;
     bool is_error_placed; /* the error on its way out names its line already */
@@ -27,6 +35,7 @@ typedef struct Scope {
 
 /* Compiles a pattern that the scope will release. */
 bool scope_add_search(Scope *scope, const char *pattern, Search *search, PrError *error);
+void scope_note_column(Scope *scope, const char *name, int percents_taken);
 void scope_release(Scope *scope);
 
 typedef struct Expr Expr;
@@ -45,7 +54,10 @@ struct Expr {
     PrColumn column;
     bool is_untyped;  /* the constant null, until it meets something with a type */
     bool is_rescaled; /* by a bare number, so that its unit may no longer hold */
-    size_t index;     /* of a column */
+    /* How often a column in % was a factor, less how often a divisor. It counted as a fraction, so
+     * a 100 that is written to undo the percentage has nothing left to do. */
+    int percents_taken;
+    size_t index; /* of a column */
     PrValue constant;
     PrValue *values;
 

@@ -1,0 +1,122 @@
+"""What a period selects, what units do to arithmetic, and joins that multiply rows."""
+import pytest
+
+JOBS = "time,host,hours\n2026-03-02T01:00:00Z,h1,10\n2026-03-02T02:00:00Z,h2,20\n"
+WEEK = ("--now", "2026-03-03T00:00:00Z", "--period", "7d")
+
+
+def write_config(perfreport, lines, **files):
+    sources = "".join(f"[source {name}]\nplugin = table\nreport = none\n"
+                      f"path = {perfreport.write(name + '.csv', content)}\n"
+                      for name, content in files.items())
+    return perfreport.write("r.conf", sources + lines)
+
+
+def joined(perfreport, other, lines="[table t]\nfrom = jobs.rows\njoin = other.rows on host\n"):
+    config = write_config(perfreport, lines, jobs=JOBS, other=other)
+    return [(row["host"], row["what"]) for row in perfreport.dump("t", "-c", config, *WEEK)]
+
+
+@pytest.mark.parametrize("heading", ["installed", "date", "time"])
+def test_a_lookup_table_is_joined_whole(perfreport, heading):
+    other = f"host,what,{heading}\nh1,r1,2024-01-05\nh2,r2,2026-03-01\n"
+    assert joined(perfreport, other) == [("h1", "r1"), ("h2", "r2")]
+
+
+def test_so_is_one_that_repeats_its_keys_under_a_descriptive_date(perfreport):
+    other = "host,what,purchase_date\nh1,disk,2024-01-05\nh1,gpu,2025-01-05\nh2,gpu,2026-03-01\n"
+    assert joined(perfreport, other) == [("h1", "disk"), ("h1", "gpu"), ("h2", "gpu")]
+
+
+def test_so_is_a_table_derived_from_one(perfreport):
+    lines = ("[table racks]\nfrom = other.rows\nselect = host, what\n"
+             "[table t]\nfrom = jobs.rows\njoin = racks on host\n")
+    other = "host,what,installed\nh1,r1,2024-01-05\nh2,r2,2024-03-01\n"
+    assert joined(perfreport, other, lines) == [("h1", "r1"), ("h2", "r2")]
+    assert "period" not in perfreport.run("-c", "r.conf", "-f", "md", "--fail-on", "warning",
+                                          *WEEK).stderr
+
+
+def test_joined_events_and_their_totals_keep_to_the_period(perfreport):
+    other = "time,host,what\n2025-01-01,h1,1\n2026-03-01,h1,2\n2025-01-01,h2,4\n"
+    assert joined(perfreport, other) == [("h1", "2"), ("h2", "")]
+    lines = ("[table sums]\nfrom = other.rows\naggregate = what: sum(what) by host\n"
+             "[table t]\nfrom = jobs.rows\njoin = sums on host\n")
+    assert joined(perfreport, other, lines) == [("h1", "2"), ("h2", "")]
+
+
+def test_a_row_without_a_time_is_in_no_period(perfreport):
+    config = write_config(perfreport, "[table t]\naggregate = n: sum(hours)\n",
+                          jobs=JOBS + "Unknown,h3,40\n")
+    assert perfreport.dump("t", "-c", config) == [{"n": "70"}]
+    assert perfreport.dump("t", "-c", config, *WEEK) == [{"n": "30"}]
+    assert "1 row has no time" in perfreport.run("-c", config, "--dump", "t", *WEEK).stderr
+
+
+def test_a_join_that_multiplies_rows_is_refused(perfreport):
+    config = write_config(perfreport, "[table t]\nfrom = d.rows\njoin = d.rows on k\n",
+                          d="k,v\n" + "a,1\n" * 20_000)
+    said = perfreport.run("-c", config, "--dump", "t", status=1).stderr
+    assert "limited to 10,000,000 rows" in said and "20,000 rows for k a" in said
+
+
+ROWS = ("util,dur,temp,n,cost,fee,size\n50%,2 s,60 °C,4,$10,€1,1000 MB\n"
+        "100%,6 s,80 °C,12,$30,€2,2000 MB\n")
+
+
+@pytest.mark.parametrize("expression, figure", [
+    ("first(dur * util)", "1 s"),
+    ("first(util * dur)", "1 s"),
+    ("first(dur / util)", "4 s"),
+    ("first(n * util)", "2"),
+    ("first(dur * util / 100)", "1 s"),
+    ("first(dur * (util / 100))", "1 s"),
+    ("first(dur * (100 - util) * 0.01)", "1 s"),
+    ("first(dur / util * 100)", "4 s"),
+    ("sum(dur * util) / 100", "7 s"),
+    ("sum(dur * util) / sum(dur)", "87.5%"),
+    ("sum(n * util) / sum(n)", "87.5%"),
+    ("sum(n * util) / count()", "7"),
+    ("first(util * util)", "25%"),
+    ("first(util * 50%)", "25%"),
+    ("first(util * 2)", "100%"),
+    ("first(temp * 1.8 + 32)", "140"),
+    ("first(temp + 273.15)", "333"),
+    ("first(temp - 5)", "55 °C"),
+    ("first(size / 1.048576)", "954"),
+    ("first(cost * 0.92)", "9.2"),
+    ("first(cost * 2)", "$20"),
+    ("sum(cost * util)", "$35"),
+])
+def test_arithmetic_on_units(perfreport, expression, figure):
+    config = write_config(perfreport, f"[table t]\naggregate = x: figure({expression})\n", d=ROWS)
+    assert perfreport.dump("t", "-c", config) == [{"x": figure}]
+
+
+@pytest.mark.parametrize("lines, content, cause", [
+    ("derive = x: cost + fee", ROWS, "does not convert"),
+    ("unpivot = dur, size\naggregate = sum(value)", ROWS, "mix values in s with values in MB"),
+    ("unpivot = dur, n into what, x\naggregate = p95(x)", ROWS, "with values in no unit"),
+    ("aggregate = mean(value)", "unit,value\nms,500\ns,2\n", "mix values in ms with values in s"),
+])
+def test_unlike_units_are_not_combined(perfreport, lines, content, cause):
+    config = write_config(perfreport, f"[table t]\n{lines}\n", d=content)
+    assert cause in perfreport.run("-c", config, "--dump", "t", status=None).stderr
+
+
+def test_units_that_are_kept_apart_or_are_no_units_are_summed(perfreport):
+    config = write_config(
+        perfreport, "[table t]\nunpivot = dur, size\naggregate = x: sum(value) by name\n", d=ROWS)
+    assert [row["x"] for row in perfreport.dump("t", "-c", config)] == ["8", "3000"]
+    config = write_config(perfreport, "[table t]\naggregate = x: sum(value)\n",
+                          d="value,unit\n1,Sales\n2,Research\n")
+    assert perfreport.dump("t", "-c", config) == [{"x": "3"}]
+
+
+def test_compared_columns_have_headings(perfreport):
+    config = write_config(
+        perfreport, '[table t]\naggregate = p95_latency: max(ms) by build\n'
+        'compare = p95_latency where build == "old"\n', d="build,ms\nold,10\nnew,12\n")
+    perfreport.run("-c", config, "-f", "md", "--name", "r")
+    assert ("| P95 latency | P95 latency baseline | P95 latency difference | P95 latency change |"
+            in (perfreport.folder / "r.md").read_text())

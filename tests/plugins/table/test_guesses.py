@@ -1,0 +1,192 @@
+"""What the table plugin must work out for itself, and where a wrong guess would be silent."""
+import random
+
+import pytest
+
+from report_json import json_report
+
+
+@pytest.fixture
+def read(perfreport):
+    def rows(content, *options, table="rows", name="in.csv"):
+        return perfreport.dump(table, "-p", "table", perfreport.write(name, content), *options)
+    return rows
+
+
+@pytest.fixture
+def said(perfreport):
+    def stderr(content, *options):
+        perfreport.write("in.csv", content)
+        return perfreport.run("--dump", "rows", "-p", "table", "in.csv", *options).stderr
+    return stderr
+
+
+def column(rows, name):
+    return [row[name] for row in rows]
+
+
+def one_column(name, cells):
+    return f"n,{name}\n" + "".join(f"r{n},{cell}\n" for n, cell in enumerate(cells))
+
+
+@pytest.mark.parametrize("cells, kept, remark", [
+    (["123.45", "123.45", "12"], 2, "seems cut short at '12'"),
+    (["1.25 W", "2.50 W", "3.7"], 2, "seems cut short"),
+    ([str(1000 + n) for n in range(8)] + ["10"], 8, "seems cut short"),
+    (["1000", "2000", "10"], 3, "may be cut short"),
+    (["COMPLETED", "COMPLETED", "COMPL"], 3, "may be cut short"),
+    (["123.45", "123.45", "99.00"], 3, "may be cut short"),
+    (["1.5", "2.25", "3.75"], 3, None),
+])
+def test_a_last_line_without_an_end(read, said, cells, kept, remark):
+    content = one_column("x", cells).rstrip()
+    assert len(read(content)) == kept
+    assert remark in said(content) if remark else "cut" not in said(content)
+
+
+def test_a_cut_line_of_a_log(read):
+    rows = read("step 1 loss=2.345\nstep 2 loss=2.301\nstep 3 loss=2",
+                "--pattern", r"step (?<step>\d+) loss=(?<loss>\S+)")
+    assert column(rows, "loss") == ["2.345", "2.301"]
+
+
+@pytest.mark.parametrize("between", [0, 3, 5000])
+def test_stray_quotes_swallow_no_row(read, between):
+    rows = read('k,note,v\na,"5 inch,1\n' + "b,x,2\n" * between + 'c,6",3\nd,"y,z",4\n')
+    assert column(rows, "note") == ['"5 inch', *["x"] * between, '6"', "y,z"]
+    assert column(rows, "v") == ["1", *["2"] * between, "3", "4"]
+
+
+@pytest.mark.parametrize("note", ["one\ntwo", "a, b\nc, d", "x\n\ny, z, w\nv"])
+def test_a_cell_may_still_span_lines(read, note):
+    assert column(read(f'k,note,v\n1,"{note}",1\n2,b,2\n'), "note") == [note, "b"]
+
+
+@pytest.mark.parametrize("content, names, count", [
+    ("state,wait\nW,\nR,3\nS,4\n", ["state", "wait"], 3),
+    ("size,wait\nB,s\nA,3\nC,4\n", ["size", "wait"], 3),
+    ("host,wait\nh1,ERR\nh2,3\nh3,4\n", ["host", "wait"], 3),
+    ("host,wait,n\n,ms,count\na,3,1\nb,4,2\n", ["host", "wait [ms]", "n [count]"], 2),
+    ("host,wait,flow\n-,(ms),l/min\na,3,1\nb,4,2\n", ["host", "wait [ms]", "flow [l/min]"], 2),
+    ("time,wait\nUTC,ms\n2026-03-02 08:00,3\n2026-03-02 09:00,4\n", ["time", "wait [ms]"], 2),
+])
+def test_a_row_of_units_is_told_from_data(read, content, names, count):
+    rows = read(content)
+    assert (list(rows[0]), len(rows)) == (names, count)
+
+
+@pytest.mark.parametrize("name, cells, values", [
+    ("python", ["3.10", "3.11"], ["3.10", "3.11"]),
+    ("mylib", ["3.10", "3.1", "3.9"], ["3.10", "3.1", "3.9"]),
+    ("mylib", ["3.10", "3.25", "2.50"], ["3.1", "3.25", "2.5"]),
+    ("latency", ["3.10", "3.1"], ["3.1", "3.1"]),
+    ("Date", ["46083", "46084.5"], ["2026-03-02T00:00:00Z", "2026-03-03T12:00:00Z"]),
+    ("start_date", ["46083", ""], ["2026-03-02T00:00:00Z", ""]),
+    ("time", ["46083", "46084"], ["46083", "46084"]),
+    ("timestamp", ["1772409600", "1772409601.25"],
+     ["2026-03-02T00:00:00Z", "2026-03-02T00:00:01.250Z"]),
+    ("x", ["95", "ERR"], ["95", ""]),
+    ("x", ["#DIV/0!", "#REF!", "1.5"], ["", "", "1.5"]),
+    ("temp", ["95", "96", "broken"], ["95", "96", ""]),
+    ("threads", ["1", "2", "auto"], ["1", "2", "auto"]),
+    ("status", ["200", "200", "timeout"], ["200", "200", "timeout"]),
+])
+def test_cells_keep_their_meaning(read, name, cells, values):
+    assert column(read(one_column(name, cells)), name) == values
+
+
+def test_a_date_serial_is_on_the_wall_clock(read):
+    [row] = read("date,v\n46083.25,1\n", "--timezone", "Europe/Berlin")
+    assert row["date"] == "2026-03-02T06:00:00+01:00"
+
+
+def test_a_failed_measurement_is_counted_and_shown(perfreport):
+    perfreport.write("in.csv", "host,a,b\nh1,95,1\nh2,ERR,ERR\nh3,7,2\n")
+    [source] = json_report(perfreport, "in.csv")["sources"]
+    assert (source["rows"], source["skipped_rows"]) == (3, 1)
+    assert "in.csv:3: 'ERR' is no integer" in perfreport.run("in.csv", "--dump", "rows").stderr
+
+
+@pytest.mark.parametrize("content", [
+    "RunID    RunName Partition  Elapsed \n------ --------- --------- -------- \n"
+    "17       warm up       gpu 00:01:02 \n18           Zoë           00:00:03 \n",
+    "Jobs\n\nRunID  RunName  Partition   Elapsed\n-----------------------------------\n"
+    "17     warm up  gpu        00:01:02\n18     Zoë                 00:00:03\n",
+])
+def test_columns_under_a_ruler(perfreport, content):
+    assert perfreport.dump("rows", perfreport.write("tasks.txt", content)) == [
+        {"RunID": "17", "RunName": "warm up", "Partition": "gpu", "Elapsed": "62"},
+        {"RunID": "18", "RunName": "Zoë", "Partition": "", "Elapsed": "3"}]
+
+
+@pytest.mark.parametrize("name", ["in.jsonl", "in.log"])
+def test_json_lines_may_open_with_a_comment(perfreport, name):
+    path = perfreport.write(name, '# run 7, seed 3\n// more\n{"a": 1}\n{"a": -nan}\n')
+    assert perfreport.dump("rows", path) == [{"a": "1"}, {"a": ""}]
+
+
+def test_bands_of_weights_and_biases_are_no_measures(read):
+    content = "Step,loss,loss__MIN,loss__MAX\n" + "".join(
+        f"{n},{n}.5,{n}.5,{n}.5\n" for n in range(5))
+    assert list(read(content, table="measures")[0]) == ["x", "series", "value1"]
+
+
+def minutes(numbers, offset=0):
+    return "time,v\n" + "".join(
+        f"2026-03-02 {n // 3600:02}:{n // 60 % 60:02}:{n % 60:02},{n + offset}\n" for n in numbers)
+
+
+@pytest.mark.parametrize("parts", [
+    [range(0, 10), range(7, 20)],
+    [range(7, 20), range(0, 10)],
+    [range(0, 20), range(5, 8)],
+    [range(0, 10), range(5, 15), range(8, 20)],
+    [range(0, 10), range(0, 20), range(0, 15)],
+    [range(19, 4, -1), range(9, -1, -1)],
+    [range(0, 30_000), range(10_000, 40_000)],
+])
+def test_rows_of_overlapping_files_count_once(perfreport, parts):
+    paths = [perfreport.write(f"node{n}.csv", minutes(part)) for n, part in enumerate(parts)]
+    values = sorted(int(row["v"]) for row in perfreport.dump("rows", *paths))
+    assert values == sorted(set().union(*parts))
+
+
+def test_files_that_only_share_a_row_keep_it(perfreport):
+    one = perfreport.write("node1.csv", minutes(range(5)))
+    other = perfreport.write("node2.csv", minutes([0]) + minutes(range(1, 5), 100)[7:])
+    assert len(perfreport.dump("rows", one, other)) == 10
+    one = perfreport.write("run1.csv", "k,v\na,1\nb,2\n")
+    other = perfreport.write("run2.csv", "k,v\nb,2\n")
+    assert len(perfreport.dump("rows", one, other)) == 3
+
+
+SPELLINGS = ["7", "-12", "0", "+5", "65535", "4294967296", "123456789012345678", "1.5", "-0.25",
+             "1.234", "1234.567", "1e3", "2.5E-3", "0.30000000000000004", ".5", "", "N/A", "007",
+             "1.5.2"]
+
+
+def test_the_quick_reading_of_numbers_equals_the_plain_one(read):
+    """Blanks inside quotes keep a cell from the vector reader, and change nothing else."""
+    chance = random.Random(1)
+    pools = [chance.sample(SPELLINGS, chance.randint(1, 4)) for _ in range(150)]
+    cells = [[chance.choice(pool) for pool in pools] for _ in range(40)]
+    header = ",".join(f"c{n}" for n in range(len(pools))) + ",end\n"
+
+    def described(template):
+        content = header + "".join(
+            ",".join(template.format(cell) if cell else "" for cell in row) + ",1.5\n"
+            for row in cells)
+        rows = read(content)
+        return [(about["type"], [cell.strip(" '") for cell in column(rows, about["column"])])
+                for about in read(content, table="columns")]
+
+    assert described("{}") == described('"{} "')
+
+
+@pytest.mark.parametrize("folder", [".", "no such folder"])
+def test_many_rows_wait_in_a_temporary_file_or_are_read_again(perfreport, folder):
+    perfreport.write("in.csv", "a,b,c\n" + "0.5,1.5,2.25\n" * 400_000 + "1,2,3\n")
+    config = perfreport.write("r.conf", "[source s]\nplugin = table\npath = in.csv\nreport = none\n"
+                              "[table t]\naggregate = total: sum(a + b + c)\n")
+    result = perfreport.run("-c", config, "--dump", "t", env={"TMPDIR": folder})
+    assert result.stdout.split() == ["total", "1700006"]
