@@ -45,6 +45,16 @@ void suspects_add_rows(Suspects *suspects, const Schema *schema, const PrValue *
     }
 }
 
+void suspects_add_warnings(Suspects *suspects, const SourceHealth *health)
+{
+    for (size_t i = 0; i < health->remark_count; i++) {
+        const Remark *remark = &health->remarks[i];
+        if (remark->severity >= PR_WARNING && remark->line > 0 && remark->rows == 0) {
+            add_text(suspects, remark->message);
+        }
+    }
+}
+
 static bool is_in_word(char c)
 {
     return !isascii(c) || isalnum((unsigned char)c);

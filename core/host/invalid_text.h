@@ -7,6 +7,7 @@
 #ifndef HOST_INVALID_TEXT_H
 #define HOST_INVALID_TEXT_H
 
+#include "document/document.h"
 #include "table/batch.h"
 #include "table/schema.h"
 
@@ -24,6 +25,10 @@ void suspects_add_schema(Suspects *suspects, const Schema *schema);
 /* columns[column][row], of which a column may be NULL. */
 void suspects_add_rows(Suspects *suspects, const Schema *schema, const PrValue *const *columns,
                        size_t row_count);
+
+/* A warning about a line quotes a cell that was needed, such as a number. A skipped line was not.
+ */
+void suspects_add_warnings(Suspects *suspects, const SourceHealth *health);
 
 /* Fails with the first line of these files that a suspect came from. */
 bool suspects_are_cleared(const Suspects *suspects, const PrFile *files, size_t count,

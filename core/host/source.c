@@ -29,6 +29,7 @@ static bool call_read(PrSource *source, PrError *error)
     error->message[sizeof error->message - 1] = '\0';
     if (ok) {
         tables_flush(source);
+        suspects_add_warnings(&source->suspects, &source->record->health);
         ok = suspects_are_cleared(&source->suspects, source->claimed.files, source->claimed.count,
                                   error) &&
              suspects_are_cleared(&source->suspects, source->all.files, source->all.count, error);

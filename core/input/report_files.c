@@ -6,12 +6,14 @@
 #include "base/memory.h"
 #include "input/input.h"
 #include "input/json.h"
+#include "input/unpack.h"
 #include "text/text.h"
 #include <perfreport/kit.h>
 
 #include <dirent.h>
 #include <libdeflate.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define LIST_ENDING ".perfreport"
 #define LIST_FORMAT "perfreport-files"
@@ -146,30 +148,56 @@ static char *key_of(const char *path, int64_t size)
     return mem_format("%lld %s", (long long)size, path);
 }
 
+static void learn_file(ReportFinder *finder, const char *path, int64_t size)
+{
+    char *key = key_of(path, size);
+    dict_add(finder->files, pr_text_of(key));
+    free(key);
+}
+
 static void learn_report(ReportFinder *finder, const char *report)
 {
     ReportFiles list = {0};
     report_files_read(report, &list);
     for (size_t i = 0; i < list.count; i++) {
-        char *key = key_of(list.files[i].path, list.files[i].size);
-        dict_add(finder->files, pr_text_of(key));
-        free(key);
+        learn_file(finder, list.files[i].path, list.files[i].size);
     }
     free(list.files);
 }
 
-/* A folder may be a report's NAME/, and may hold reports. */
+/* An entry of a history says what it is. The lock and the index page belong with it. */
+static void learn_history_entry(ReportFinder *finder, PrText folder, const char *entry)
+{
+    char head[64];
+    const char *path = concatenate(folder, entry, pr_text_of(""));
+    if (!report_files_is_own_json((PrText){head, unpack_peek(path, head, sizeof head)})) {
+        return;
+    }
+    const char *const names[] = {entry, ".lock", "index.html"};
+    for (size_t i = 0; i < PR_COUNT(names); i++) {
+        struct stat status;
+        path = concatenate(folder, names[i], pr_text_of(""));
+        if (stat(path, &status) == 0) {
+            learn_file(finder, path, status.st_size);
+        }
+    }
+}
+
+/* A folder may be a report's NAME/, and may hold reports or a history. */
 static void search_folder(ReportFinder *finder, PrText folder)
 {
     if (folder.size > 1) {
         learn_report(finder, intern_path((PrText){folder.data, folder.size - 1}));
     }
+    bool may_be_history = access(concatenate(folder, ".lock", pr_text_of("")), F_OK) == 0;
     DIR *listing = opendir(concatenate(folder, ".", pr_text_of("")));
     for (struct dirent *entry; listing != NULL && (entry = readdir(listing)) != NULL;) {
         PrText name = pr_text_of(entry->d_name);
         if (is_list_name(name)) {
             PrText report = {name.data + 1, name.size - sizeof LIST_ENDING};
             learn_report(finder, concatenate(folder, "", report));
+        } else if (may_be_history && pr_text_starts(name, "run-")) {
+            learn_history_entry(finder, folder, name.data);
         }
     }
     if (listing != NULL) {

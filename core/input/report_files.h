@@ -34,7 +34,7 @@ bool report_files_is_bookkeeping(const char *path);
 /* Whether a file that starts so is JSON in one of perfreport's own formats. */
 bool report_files_is_own_json(PrText head);
 
-/* Tells reports from other files. Start from all zeros. */
+/* Tells reports and histories from other files. Start from all zeros. */
 typedef struct ReportFinder {
     struct PrDict *folders; /* that were searched for lists */
     struct PrDict *files;   /* the path and size of what they name */

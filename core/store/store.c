@@ -167,25 +167,13 @@ static int open_creating(const char *path, int flags, PrError *error)
     return descriptor;
 }
 
-static bool write_all(int descriptor, PrText bytes)
-{
-    while (bytes.size > 0) {
-        ssize_t written = write(descriptor, bytes.data, bytes.size);
-        if (written < 0 && errno != EINTR) {
-            return false;
-        }
-        bytes = pr_text_after(bytes, written < 0 ? 0 : (size_t)written);
-    }
-    return true;
-}
-
 bool store_append(const char *path, PrText bytes, PrError *error)
 {
     int descriptor = open_creating(path, O_WRONLY | O_APPEND, error);
     if (descriptor < 0) {
         return false;
     }
-    bool ok = write_all(descriptor, bytes) || error_errno(error, "write", path);
+    bool ok = write_whole(descriptor, bytes) || error_errno(error, "write", path);
     if (close(descriptor) != 0 && ok) {
         return error_errno(error, "write", path);
     }

@@ -73,6 +73,17 @@ static bool identify(const char *path, Identity *identity)
     return true;
 }
 
+/* The folder under which a glob matches; "" for any other path. */
+static const char *root_of_glob(const char *path)
+{
+    const char *wildcard = strpbrk(path, "*?[{");
+    const char *slash = wildcard != NULL ? memrchr(path, '/', (size_t)(wildcard - path)) : NULL;
+    if (slash == NULL) {
+        return wildcard != NULL ? "." : "";
+    }
+    return pr_intern_path((PrText){path, (size_t)(slash - path) + 1});
+}
+
 static bool is_protected(Output *output, const char *path)
 {
     Identity identity = {0};
@@ -81,7 +92,8 @@ static bool is_protected(Output *output, const char *path)
     if (output->protected_files == NULL) {
         output->protected_files = dict_create();
         for (size_t i = 0; i < output->protected_count; i++) {
-            if (identify(output->protected_paths[i], &identity)) {
+            if (identify(output->protected_paths[i], &identity) ||
+                identify(root_of_glob(output->protected_paths[i]), &identity)) {
                 dict_add(output->protected_files, key);
             }
         }

@@ -89,6 +89,16 @@ def test_earlier_reports_are_no_input(perfreport, path, out):
     assert [row["job"] for row in perfreport.dump("rows", "in")] == ["a", "b", "c"]
 
 
+@pytest.mark.parametrize("path", ["in", "in/**/*"])
+def test_a_history_among_the_inputs_is_no_input(perfreport, path):
+    perfreport.write("in/jobs.csv", SHORT)
+    for day in range(1, 4):
+        total, said = read(perfreport, path, "-f", "json,md", "--now", f"2026-03-0{day}",
+                           report="history = in/history", out="in/out")
+        assert total == 60 and '"files": ["in/jobs.csv"]' in said
+    assert "warning" not in perfreport.run("--dump", "rows", "in").stderr
+
+
 def test_a_json_report_is_known_wherever_it_is_moved(perfreport):
     perfreport.write("in/jobs.csv", SHORT)
     read(perfreport, "in")

@@ -9,6 +9,7 @@ GPU_LOG = "timestamp, index, name, utilization.gpu [%]\n" + "".join(
 READERS = {
     "table": ("rows", "a.csv", "city,n\nParis,1\nCafé,2\n", 3),
     "table, header": ("rows", "a.csv", "city,Café\nParis,1\nRome,2\n", 1),
+    "table, number": ("rows", "a.csv", "city,n\nCafe,1\nB,2\nC,3\nD,4\nE,5°\n", 6),
     "table, JSON": ("rows", "a.jsonl", '{"city": "Rome", "n": 1}\n{"city": "Café", "n": 2}\n', 2),
     "gpustats": ("gpus", "a.csv", GPU_LOG, 2),
     "ghbalance": ("attempts", "a.log", "== slowest durations ==\n0.21s call     t.py::Café\n", 2),
@@ -51,7 +52,7 @@ def test_an_invalid_cell_is_an_error_in_every_reader(perfreport, reader):
     message = perfreport.run(*arguments, "-f", "json", status=1).stderr
     assert f"{name}:{line}: " in message and "'encoding'" in message
     rows = perfreport.dump(table, *arguments, "--encoding", "windows-1252")
-    assert "café" in json.dumps(rows, ensure_ascii=False).lower()
+    assert "number" in reader or "café" in json.dumps(rows, ensure_ascii=False).lower()
 
 
 def test_what_the_named_encoding_lacks_is_an_error_too(perfreport):
