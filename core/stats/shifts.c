@@ -21,14 +21,12 @@ static void add_shift(Shifts *shifts, PrShift shift)
     shifts->items[shifts->count++] = shift;
 }
 
-static size_t length_of(const Segment *segment)
-{
-    return segment->end - segment->start;
-}
-
+/* A level segment that is too short to show a slope may hide one. */
 static double variance_at_end(const Segment *segment)
 {
-    return (segment->slope != 0 ? END_OF_LINE_VARIANCE : 1) / (double)length_of(segment);
+    size_t length = segment->end - segment->start;
+    bool may_slope = segment->slope != 0 || length < SHORT_SEGMENT;
+    return (may_slope ? END_OF_LINE_VARIANCE : 1) / (double)length;
 }
 
 /* Whether two segments fail to meet, rather than merely turning a corner. */
@@ -37,17 +35,9 @@ static bool is_step(const Fit *fit, const Segment *before, const Segment *after)
     if (before->slope == 0 && after->slope == 0) {
         return before->level != after->level;
     }
-    /* Too short to show a slope, a level segment may hide one. Its middle is all that is known. */
-    const Segment *shorter = length_of(before) < length_of(after) ? before : after;
-    size_t early = after->start - 1;
-    size_t late = after->start;
-    if (shorter->slope == 0 && length_of(shorter) < SHORT_SEGMENT) {
-        size_t middle = shorter->start + length_of(shorter) / 2;
-        early = middle < early ? middle : early;
-        late = middle > late ? middle : late;
-    }
-    double early_gap = segment_at(after, early) - segment_at(before, early);
-    double late_gap = segment_at(after, late) - segment_at(before, late);
+    size_t last = after->start - 1;
+    double early_gap = segment_at(after, last) - segment_at(before, last);
+    double late_gap = after->level - segment_at(before, after->start);
     double gap = fmin(fabs(early_gap), fabs(late_gap)) / fit->prices.noise;
     return (early_gap > 0) == (late_gap > 0) &&
            gap * gap > fit->prices.change * (variance_at_end(before) + variance_at_end(after));

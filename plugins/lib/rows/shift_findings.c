@@ -188,7 +188,7 @@ static void report(const Searched *searched, const PrShift *shift, PrFact fact)
     }
     double size = fabs(shift->after - shift->before);
     PrFigures figures = {shift->after, shift->before, searched->column->unit};
-    fact.says.subject = searched->column->name;
+    fact.says.subject = column_title(searched->column);
     fact.says.message = pr_keep_format(source, "The %s.", shift_sentence(searched, shift));
     fact.says.chart = "series";
     fact.says.weight = size / fmax(size, fmax(fabs(shift->before), fabs(shift->after)));
@@ -198,6 +198,11 @@ static void report(const Searched *searched, const PrShift *shift, PrFact fact)
     fact.figures = &figures;
     fact.impact.share = fact.has_ended ? 0 : fmin(size / fabs(shift->before), 1);
     fact.coincidences = coincidences;
+    if (fact.says.advice != NULL && coincidences->field != NULL) {
+        fact.says.advice =
+            pr_keep_format(source, "See whether it goes back with %s %s. %s", coincidences->field,
+                           coincidences->before, fact.says.advice);
+    }
     fact.evidence = (PrEvidence){column_title(searched->column), searched->column->unit,
                                  has_times ? times : NULL, course->means, course->count};
     pr_report(source, &fact);
@@ -209,6 +214,21 @@ static bool is_in_period(const Searched *searched, PrValue x)
     return subject->time != subject->outline.x || x.integer >= subject->period->start;
 }
 
+static const char *advice_to_accept(const Searched *searched)
+{
+    size_t last = searched->course->count - 1;
+    PrType type = x_column(searched)->type;
+    PrBuffer text = {0};
+    pr_append_string(&text, "If this is intended, set accept = ");
+    if (type == PR_TIME) {
+        pr_append_string(&text, word_place(searched, last));
+    } else {
+        pr_append_number(&text, value_as_number(type, searched->course->starts[last]));
+    }
+    pr_append_format(&text, ", %s.", searched->column->name);
+    return pr_keep_buffer(searched->subject->source, &text);
+}
+
 /* True if there is a finding. */
 static bool judge(const Searched *searched, PrShiftKind kind, size_t accepted)
 {
@@ -216,8 +236,7 @@ static bool judge(const Searched *searched, PrShiftKind kind, size_t accepted)
     const Course *course = searched->course;
     PrShift sum;
     if (sum_open(searched, kind, accepted, &sum)) {
-        const char *advice = pr_keep_format(source, "If this is intended, set accept to %s.",
-                                            word_place(searched, course->count - 1));
+        const char *advice = advice_to_accept(searched);
         report(searched, &sum,
                (PrFact){.says = {PR_WARNING, RULES[kind], .advice = advice},
                         .trouble =
