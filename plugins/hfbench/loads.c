@@ -26,6 +26,7 @@ typedef struct Load {
 typedef struct Loads {
     Load *items;
     size_t count;
+    size_t newest;
 } Loads;
 
 static bool is_near(double a, double b, double factor)
@@ -96,38 +97,47 @@ static const char *variant_with(const Run *run, const Load *load)
     return pr_buffer_intern(&text);
 }
 
+static void name_run(Run *run, const Loads *loads, size_t load)
+{
+    if (load != PR_NOT_FOUND) {
+        run->variant = variant_with(run, &loads->items[loads->items[load].series]);
+    }
+}
+
+/* PR_NOT_FOUND if the run has no measured lengths, and follows no run that had. */
+static size_t place_run(Loads *loads, const Run *run)
+{
+    if (run->mean_input > 0) {
+        loads->newest = load_of(loads, run);
+        loads->items[loads->newest].last_time = run->time;
+        loads->items[loads->newest].runs++;
+        return loads->newest;
+    }
+    /* A run in which every request failed measured no lengths. */
+    return run->is_broken && loads->count > 0 ? loads->newest : PR_NOT_FOUND;
+}
+
+static size_t kind_of(PrDict *kinds, const Run *run)
+{
+    const char *key[] = {run->model, run->gpu, run->variant};
+    return number_texts(kinds, key, PR_COUNT(key));
+}
+
 void loads_name(History *history)
 {
     PrDict *kinds = pr_dict_create();
-    Loads *all = NULL;
-    size_t capacity = 0;
-    struct {
-        size_t kind;
-        size_t load;
-    } *places = pr_allocate(history->run_count, sizeof *places);
+    Loads *all = pr_allocate(history->run_count, sizeof *all);
+    size_t *places = pr_allocate(history->run_count, sizeof *places);
     for (size_t i = 0; i < history->run_count; i++) {
-        const Run *run = &history->runs[i];
-        if (run->mean_input > 0) {
-            const char *key[] = {run->model, run->gpu, run->variant};
-            places[i].kind = number_texts(kinds, key, PR_COUNT(key));
-            all = pr_array_reserve(all, &capacity, places[i].kind + 1, sizeof *all);
-            places[i].load = load_of(&all[places[i].kind], run);
-            Load *load = &all[places[i].kind].items[places[i].load];
-            load->last_time = run->time;
-            load->runs++;
-        }
+        places[i] = place_run(&all[kind_of(kinds, &history->runs[i])], &history->runs[i]);
     }
-    for (size_t i = 0; all != NULL && i < pr_dict_count(kinds); i++) {
+    for (size_t i = 0; i < pr_dict_count(kinds); i++) {
         join_successors(&all[i]);
     }
-    for (size_t i = 0; all != NULL && i < history->run_count; i++) {
-        Run *run = &history->runs[i];
-        if (run->mean_input > 0) {
-            const Load *loads = all[places[i].kind].items;
-            run->variant = variant_with(run, &loads[loads[places[i].load].series]);
-        }
+    for (size_t i = 0; i < history->run_count; i++) {
+        name_run(&history->runs[i], &all[kind_of(kinds, &history->runs[i])], places[i]);
     }
-    for (size_t i = 0; all != NULL && i < pr_dict_count(kinds); i++) {
+    for (size_t i = 0; i < pr_dict_count(kinds); i++) {
         free(all[i].items);
     }
     free(all);

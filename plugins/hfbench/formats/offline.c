@@ -61,7 +61,7 @@ static void read_latency(Reader *reader, const PrJson *result, const PrJson *per
 {
     add_run(reader, result, "latency", (int64_t)pr_json_member(result, "latencies")->count);
     Measure measure = {.metric = "latency",
-                       .value = pr_json_number(result, "avg_latency"),
+                       .value = reader_number(pr_json_member(result, "avg_latency")),
                        .unit = "s",
                        .better = PR_BETTER_LOWER};
     reader_add_measure(reader, measure);
@@ -78,15 +78,17 @@ static void read_latency(Reader *reader, const PrJson *result, const PrJson *per
 static void read_throughput(Reader *reader, const PrJson *result)
 {
     add_run(reader, result, "throughput", pr_json_integer(result, "num_requests"));
-    reader_add_measure(reader, (Measure){.metric = "tokens_per_second",
-                                         .value = pr_json_number(result, "tokens_per_second"),
-                                         .unit = "tokens/s",
-                                         .better = PR_BETTER_HIGHER});
-    reader_add_measure(reader, (Measure){.metric = "requests_per_second",
-                                         .value = pr_json_number(result, "requests_per_second"),
-                                         .unit = "requests/s",
-                                         .better = PR_BETTER_HIGHER,
-                                         .is_minor = true});
+    reader_add_measure(
+        reader, (Measure){.metric = "tokens_per_second",
+                          .value = reader_number(pr_json_member(result, "tokens_per_second")),
+                          .unit = "tokens/s",
+                          .better = PR_BETTER_HIGHER});
+    reader_add_measure(
+        reader, (Measure){.metric = "requests_per_second",
+                          .value = reader_number(pr_json_member(result, "requests_per_second")),
+                          .unit = "requests/s",
+                          .better = PR_BETTER_HIGHER,
+                          .is_minor = true});
 }
 
 static bool read_result(Reader *reader, const PrJson *result)

@@ -145,6 +145,13 @@ def test_measured_lengths_do_not_split_a_series(perfreport, output_length, input
     perfreport.run(path, *CI, status=4)
 
 
+def test_a_run_whose_requests_all_failed_stays_in_its_series(perfreport):
+    failed = {**served(8, 0, 0, 0), "completed": 0, "num_prompts": 200}
+    path = lines(perfreport, [*(served(day, 250) for day in range(1, 8)), failed])
+    assert len({row["variant"] for row in perfreport.dump("runs", path)}) == 1
+    perfreport.run(path, *CI, status=4)
+
+
 def test_the_loads_of_a_sweep_stay_apart(perfreport):
     path = lines(perfreport, [served(day, output, input_length=length) for day in range(1, 6)
                               for length, output in ((128, 128), (128, 1024), (2048, 128))])
