@@ -265,7 +265,7 @@ bool spec_require_number(const ChartSpec *spec, size_t column, PrError *error)
 {
     const PrColumn *own = &spec->schema.columns[column];
     return type_is_number(own->type) ||
-           error_set(error, "'%s' holds %s, but a %s chart needs numbers here", own->name,
+           error_set(error, "'%s' holds %s, but a chart of type %s needs numbers here", own->name,
                      type_name(own->type), spec->mark->name);
 }
 
