@@ -77,11 +77,12 @@ static int compare_names(const void *a, const void *b)
     return strverscmp(((const Series *)a)->name, ((const Series *)b)->name);
 }
 
-/* Those that stand out come first. The others are banded in the order of their names. */
+/* The most unusual come first, even if many are nearly as odd, as a band would hide them all. The
+ * others are banded in the order of their names. */
 static void merge_into_bands(const Crowd *crowd, Panel *panel)
 {
     Columns columns = columns_of_panel(&crowd->chart->x, panel, MOST_COLUMNS);
-    double *scores = columns_score(columns, panel, crowd->most == 0);
+    double *scores = columns_score(columns, panel, false);
     size_t all = panel->series_count;
     size_t kept = 0;
     size_t *order =
@@ -124,7 +125,7 @@ void crowd_merge_lanes(const Crowd *crowd, Panel *panel, bool is_beside_crowd)
     merge_into_bands(crowd, panel);
     if (panel->series_count < count) {
         chart_add_note(crowd->chart,
-                       "Rows that stand out come first. A range of names shows their %s.",
+                       "The most unusual rows come first. A range of names shows their %s.",
                        panel->state_count > 0 ? "commonest state" : "mean");
     }
 }

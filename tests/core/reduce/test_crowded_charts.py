@@ -96,3 +96,14 @@ def test_a_name_that_spells_out_the_entities_matches(perfreport, key, values):
                      f"when = name == 'n1 GPU 3'\nkey = {key}\nsubject = It\nmessage = Look\n")
     perfreport.run("-c", "a.conf", "-f", "pdf")
     assert set(re.findall(r"n\d+ GPU \d", pdf_text(perfreport.folder / "a.pdf"))) == values
+
+
+def test_bands_do_not_hide_that_many_rows_are_idle(perfreport):
+    perfreport.write("a.csv", "step,node,v\n" + "".join(
+        f"{step},n{node},{0 if node % 3 == 0 else 90}\n"
+        for step in range(3) for node in range(96)))
+    perfreport.write("a.conf", "[source]\nplugin = table\npath = a.csv\nreport = none\n"
+                     "[chart b]\ntype = heatmap\nx = step\ny = v\ncolor = node\n")
+    perfreport.run("-c", "a.conf", "-f", "pdf")
+    names = named(pdf_text(perfreport.folder / "a.pdf"))
+    assert len(names) == 12 and all(int(name[1:]) % 3 == 0 for name in names)
