@@ -63,7 +63,7 @@ def test_one_input_names_the_files(site):
 
 def test_paths_may_be_folders_globs_compressed_or_standard_input(site):
     site.write("logs/a.csv", DATA)
-    site.write("logs/deep/b.dat", gzip.compress(DATA.encode("utf-16")))
+    site.write("logs/deep/b.dat", gzip.compress(DATA.replace("03-02", "03-03").encode("utf-16")))
     assert len(site.dump("rows", "-p", "table", "logs")) == 4
     assert len(site.dump("rows", "logs/*.csv")) == 2
     assert len(site.dump("rows", "-", stdin=DATA.encode())) == 2

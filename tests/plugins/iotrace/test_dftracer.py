@@ -141,17 +141,18 @@ def test_periods_beyond_sixteen_bits(perfreport):
     ]
 
 
-def test_broken_lines_are_counted_and_bad_utf8_is_kept(perfreport):
+def test_broken_lines_are_counted_and_a_name_needs_its_encoding(perfreport):
     text = trace_text(
         EVENTS + [call("read", 0, 1, file="/new@line"), call("read", 0, 1, file="/%")]
     )
     perfreport.write(
         "t.pfw", text.replace("@", "\n").encode().replace(b"%", b"\xff") + b'{"name":"re'
     )
-    result = perfreport.run("--dump", "files", "t.pfw")
-    assert "/\ufffd" in result.stdout
+    assert "'encoding'" in perfreport.run("--dump", "files", "t.pfw", status=1).stderr
+    result = perfreport.run("--dump", "files", "t.pfw", "--encoding", "latin1")
+    assert "/ÿ" in result.stdout
     assert "t.pfw:6" in result.stderr
-    [health] = json_report(perfreport, "t.pfw")["sources"]
+    [health] = json_report(perfreport, "t.pfw", "--encoding", "latin1")["sources"]
     assert health["skipped_rows"] == 3
 
 
