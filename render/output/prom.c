@@ -149,15 +149,19 @@ static bool add_status(Writer *writer, const Document *document)
            add_figure(writer, "critical_findings", NULL, "Critical findings",
                       counts.open[PR_CRITICAL]) &&
            add_figure(writer, "warning_findings", NULL, "Warnings", counts.open[PR_WARNING]) &&
-           add_figure(writer, "unchecked_findings", NULL,
-                      "Findings that could not be examined again",
-                      counts.with_status[FINDING_UNCHECKED]) &&
-           add_figure(writer, "muted_findings", NULL, "Muted findings",
-                      counts.with_status[FINDING_MUTED]) &&
-           add_figure(writer, "failed_checks", NULL, "Checks that could not run",
-                      counts.failed_checks) &&
            add_figure(writer, "failed_sources", NULL, "Sources that could not be read", failed) &&
            add_figure(writer, "skipped_rows", NULL, "Rows that could not be read", skipped);
+}
+
+/* These give way to a contract's budget, which the report's own figures may just fit. */
+static bool add_details(Writer *writer, const Document *document)
+{
+    enum { DETAIL_COUNT = 3 };
+    FindingCounts counts = document_count_findings(document);
+    return writer->series_count + DETAIL_COUNT > writer->terms->max_series ||
+           (add_figure(writer, "unchecked_findings", NULL, "Findings that could not be examined again", counts.with_status[FINDING_UNCHECKED]) &&
+            add_figure(writer, "muted_findings", NULL, "Muted findings", counts.with_status[FINDING_MUTED]) &&
+            add_figure(writer, "failed_checks", NULL, "Checks that could not run", counts.failed_checks));
 }
 
 static bool add_tiles(Writer *writer, const Tile *tiles, size_t count)
@@ -281,7 +285,7 @@ static bool add_document(Writer *writer, const Document *document)
     for (size_t i = 0; ok && i < document->table_count; i++) {
         ok = !document->tables[i].is_published || add_table(writer, &document->tables[i]);
     }
-    return ok;
+    return ok && add_details(writer, document);
 }
 
 bool prom_write(const Document *document, Output *output, PrError *error)

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { REPORT_LIMIT = 1 << 30, REPORT_VERSION = 1 };
+enum { REPORT_LIMIT = 1 << 30, REPORT_VERSION = 2 };
 
 /* A query's input runs follow its digest. */
 static bool add_fact(Context *context, const PrJson *source, const PrJson *fact, Report *report)
@@ -38,9 +38,9 @@ bool report_read(Context *context, const char *path, Report *report)
     PrBuffer text = {0};
     if (pr_read_file(path, PR_READ_TEXT, REPORT_LIMIT, &text, context->error)) {
         report->root = pr_json_parse((PrText){text.data, text.size}, path, context->error);
-        if (pr_json_member(report->root, "sources") == NULL ||
-            pr_json_integer(report->root, "format_version") != REPORT_VERSION) {
-            fail(context, "%s is not a JSON report of version %d; `formats = json` writes one",
+        int64_t version = pr_json_integer(report->root, "format_version");
+        if (pr_json_member(report->root, "sources") == NULL || version < 1 || version > REPORT_VERSION) {
+            fail(context, "%s is not a JSON report of version 1 to %d; `formats = json` writes one",
                  path, REPORT_VERSION);
             pr_json_release(report->root);
             report->root = NULL;
