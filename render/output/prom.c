@@ -159,9 +159,13 @@ static bool add_details(Writer *writer, const Document *document)
     enum { DETAIL_COUNT = 3 };
     FindingCounts counts = document_count_findings(document);
     return writer->series_count + DETAIL_COUNT > writer->terms->max_series ||
-           (add_figure(writer, "unchecked_findings", NULL, "Findings that could not be examined again", counts.with_status[FINDING_UNCHECKED]) &&
-            add_figure(writer, "muted_findings", NULL, "Muted findings", counts.with_status[FINDING_MUTED]) &&
-            add_figure(writer, "failed_checks", NULL, "Checks that could not run", counts.failed_checks));
+           (add_figure(writer, "unchecked_findings", NULL,
+                       "Findings that could not be examined again",
+                       counts.with_status[FINDING_UNCHECKED]) &&
+            add_figure(writer, "muted_findings", NULL, "Muted findings",
+                       counts.with_status[FINDING_MUTED]) &&
+            add_figure(writer, "failed_checks", NULL, "Checks that could not run",
+                       counts.failed_checks));
 }
 
 static bool add_tiles(Writer *writer, const Tile *tiles, size_t count)

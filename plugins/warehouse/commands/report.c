@@ -39,7 +39,8 @@ bool report_read(Context *context, const char *path, Report *report)
     if (pr_read_file(path, PR_READ_TEXT, REPORT_LIMIT, &text, context->error)) {
         report->root = pr_json_parse((PrText){text.data, text.size}, path, context->error);
         int64_t version = pr_json_integer(report->root, "format_version");
-        if (pr_json_member(report->root, "sources") == NULL || version < 1 || version > REPORT_VERSION) {
+        if (pr_json_member(report->root, "sources") == NULL || version < 1 ||
+            version > REPORT_VERSION) {
             fail(context, "%s is not a JSON report of version 1 to %d; `formats = json` writes one",
                  path, REPORT_VERSION);
             pr_json_release(report->root);
