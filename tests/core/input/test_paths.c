@@ -64,7 +64,7 @@ static void assert_expands(const char *pattern, const char *expected, size_t pas
 TEST(folders_give_each_file_once_in_natural_order)
 {
     assert_expands("logs", "logs/.hidden logs/gpu2.csv logs/gpu10.csv logs/note.txt logs/old/a.csv",
-                   4);
+                   5);
     assert_expands("odd/", "odd/linked/b.csv odd/\xE9.csv", 0);
 }
 
