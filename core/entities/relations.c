@@ -31,6 +31,8 @@ typedef struct Search {
 void relations_release(Relations *relations)
 {
     dict_destroy(relations->numbers);
+    dict_destroy(relations->member_kinds);
+    dict_destroy(relations->owner_kinds);
     free(relations->entities);
     free(relations->links);
     *relations = (Relations){0};
@@ -74,7 +76,11 @@ void relations_add(Relations *relations, Relation relation)
     }
     if (relations->numbers == NULL) {
         relations->numbers = dict_create();
+        relations->member_kinds = dict_create();
+        relations->owner_kinds = dict_create();
     }
+    dict_add(relations->member_kinds, pr_text_of(relation.member.kind));
+    dict_add(relations->owner_kinds, pr_text_of(relation.owner.kind));
     Link link = {.when = relation.when};
     link.member = add_entity(relations, relation.member);
     link.owner = add_entity(relations, relation.owner);
@@ -187,4 +193,45 @@ bool relations_tie(const Relations *relations, PrEntity a, PrEntity b, Interval 
     }
     free(names);
     return is_tied;
+}
+
+Role relations_role(const Relations *relations, const char *kind)
+{
+    if (relations->count == 0) {
+        return ROLE_NONE;
+    }
+    if (dict_find(relations->member_kinds, pr_text_of(kind)) != PR_NOT_FOUND) {
+        return ROLE_MEMBER;
+    }
+    return dict_find(relations->owner_kinds, pr_text_of(kind)) != PR_NOT_FOUND ? ROLE_OWNER
+                                                                               : ROLE_NONE;
+}
+
+static void copy_member(const Relations *all, const KnownEntity *member, const KnownEntity *owner,
+                        Relations *part)
+{
+    for (uint32_t at = member->as_member; at != 0; at = all->links[at - 1].next_of_member) {
+        const KnownEntity *other = &all->entities[all->links[at - 1].owner];
+        if (other == owner || other->entity.kind != owner->entity.kind) {
+            relations_add(part, relations_at(all, at - 1));
+        }
+    }
+}
+
+void relations_narrow(const Relations *all, PrEntity owner, Relations *part)
+{
+    const KnownEntity *known = find_entity(all, owner);
+    if (known == NULL) {
+        for (size_t i = 0; relations_role(all, owner.kind) == ROLE_NONE && i < all->count; i++) {
+            relations_add(part, relations_at(all, i));
+        }
+        return;
+    }
+    copy_member(all, known, known, part);
+    for (uint32_t at = known->as_owner; at != 0; at = all->links[at - 1].next_of_owner) {
+        const KnownEntity *member = &all->entities[all->links[at - 1].member];
+        if (find_entity(part, member->entity) == NULL) {
+            copy_member(all, member, known, part);
+        }
+    }
 }

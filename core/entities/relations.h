@@ -22,6 +22,8 @@ typedef struct Relation {
 /* Start from all zeros. Several threads may ask at once. Text that comes out is interned. */
 typedef struct Relations {
     PrDict *numbers; /* of `entities` */
+    PrDict *member_kinds;
+    PrDict *owner_kinds;
     struct KnownEntity *entities;
     struct Link *links;
     size_t count;
@@ -43,5 +45,14 @@ const char **relations_owners(const Relations *relations, PrEntity entity, const
                               Interval when, size_t *count);
 /* Whether `a` is `b`, or they are related at some moment of `when`. */
 bool relations_tie(const Relations *relations, PrEntity a, PrEntity b, Interval when);
+
+typedef enum Role { ROLE_NONE, ROLE_OWNER, ROLE_MEMBER } Role;
+
+/* Whether entities of `kind` belong to others, as jobs do, or only have members. */
+Role relations_role(const Relations *relations, const char *kind);
+
+/* Adds to `part` the relations of `owner`'s members, but for those to others of its kind.
+ * An owner of a kind that is in no relation, such as a cluster, gets all. */
+void relations_narrow(const Relations *all, PrEntity owner, Relations *part);
 
 #endif

@@ -38,7 +38,14 @@ static const PrReview *review(const PrSource *source)
     return source->setup->review;
 }
 
+/* A plugin that another reads through has no tables of its own in the report. */
+static void offer_review(PrSource *source)
+{
+    source->record->facts.offers_review |= source->depth == 0;
+}
+
 const PrEntitiesApi entities_api = {
     .related = related,
     .review = review,
+    .offer_review = offer_review,
 };

@@ -34,6 +34,7 @@ static Finding copy_finding(const Finding *given, PrArena *arena)
 
 void facts_merge(Facts *facts, const Facts *other)
 {
+    facts->offers_review |= other->offers_review;
     for (size_t i = 0; i < other->reported_count; i++) {
         const Reported *reported = &other->reported[i];
         facts_add_finding(facts, reported->row, copy_finding(&reported->finding, &facts->arena));

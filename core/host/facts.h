@@ -24,6 +24,7 @@ typedef struct Facts {
     size_t reported_count;
     Examination *examinations;
     size_t examination_count;
+    bool offers_review; /* through <perfreport/entities.h> */
 } Facts;
 
 /* The finding's lists must lie in the facts' arena. An examination is copied. */

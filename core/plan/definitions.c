@@ -35,6 +35,7 @@ static PrText name_key(const char *kind, const char *name)
 
 Definition *plan_find_definition(const Plan *plan, const char *kind, const char *name)
 {
+    plan = plan->whole != NULL ? plan->whole : plan;
     size_t index = dict_find(plan->definition_names, name_key(kind, name));
     return index != PR_NOT_FOUND ? plan->definitions[index] : NULL;
 }

@@ -4,6 +4,7 @@
 #include "config/reader.h"
 #include "plan/detect.h"
 #include "plan/review.h"
+#include "plan/source_filter.h"
 #include "text/text.h"
 
 static bool is_kind(const ConfigSection *section, const char *kind)
@@ -125,6 +126,15 @@ static bool link_definitions(Plan *plan, PrError *error)
     return ok;
 }
 
+static bool check_filters(const Plan *plan, PrError *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < plan->source_count; i++) {
+        ok = source_filter_check(plan, plan->sources[i], error);
+    }
+    return ok;
+}
+
 static void release_definitions(Plan *plan)
 {
     for (size_t i = 0; i < plan->definition_count; i++) {
@@ -193,7 +203,7 @@ bool plan_build(Plan *plan, const Request *request, const Runner *runner, PrErro
     return read_config(plan, error) && open_catalog(plan, error) &&
            add_request_sources(plan, error) && add_sections(plan, error) &&
            plan_resolve_settings(plan, error) && link_definitions(plan, error) &&
-           plan_link_reviews(plan, error);
+           plan_link_reviews(plan, error) && check_filters(plan, error);
 }
 
 void plan_release(Plan *plan)

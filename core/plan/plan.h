@@ -72,6 +72,7 @@ struct Definition {
 };
 
 struct Plan {
+    const Plan *whole; /* if this is one team's part of a plan; names are looked up there */
     const Runner *runner;
     const Request *request;
     Config config;

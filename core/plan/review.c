@@ -126,13 +126,18 @@ bool reviews_wire(Wiring *wiring, PrError *error)
     return true;
 }
 
+PrRows review_rows(const Table *table)
+{
+    return (PrRows){table->schema.columns, table->schema.count,
+                    (const PrValue *const *)table->columns, table->rows};
+}
+
 static bool find_rows(Wiring *wiring, const SourcePlan *source, size_t index, PrRows *rows)
 {
     PrError unused; /* reviews_wire has made the node */
     const Table *table = node_table(wire_input(wiring, source, index, &unused));
     if (table != NULL) {
-        *rows = (PrRows){table->schema.columns, table->schema.count,
-                         (const PrValue *const *)table->columns, table->rows};
+        *rows = review_rows(table);
     }
     return table != NULL;
 }

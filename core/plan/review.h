@@ -8,6 +8,8 @@
 #include <perfreport/entities.h>
 
 bool source_is_reviewer(const SourcePlan *source);
+/* A view of the table. */
+PrRows review_rows(const Table *table);
 
 /* Finds the tables that each reviewer names, and the order in which to read the sources. */
 bool plan_link_reviews(Plan *plan, PrError *error);

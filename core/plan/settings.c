@@ -35,6 +35,7 @@ const PrOption REPORT_OPTIONS[] = {
      .max = 100000,
      .help = "How many runs the history keeps."},
     {.name = "previous", .type = PR_OPTION_PATH, .help = "An earlier run's JSON report."},
+    {.name = "each", .help = "Also a report for each value of this column, such as account."},
     {.name = "theme", .fallback = "light", .choices = "light, dark", .help = "The colours."},
     {.name = "paper", .fallback = "a4", .choices = "a4, letter", .help = "The PDF's page size."},
     {.name = "orientation",

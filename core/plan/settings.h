@@ -16,6 +16,7 @@ typedef struct Settings {
     Style style;        /* without png_figure */
     const char *figure; /* the name of the chart that is NAME.png, or NULL */
     Publishing publishing;
+    PrEntity team; /* whom a report of `each` is for; else all zeros */
 } Settings;
 
 /* Fills in the rest from `options`, which hold what the user gave. `now` is --now or NULL. */

@@ -12,6 +12,7 @@ const PrOption SOURCE_OPTIONS[] = {
     {.name = "plugin", .help = "Which plugin reads it; detected from the files if left out."},
     {.name = "path", .type = PR_OPTION_LIST, .help = "Files, folders, globs or -."},
     {.name = "encoding", .help = "Of text files without a byte order mark; UTF-8 by default."},
+    {.name = "filter", .type = PR_OPTION_LINES, .help = "A condition that rows must meet."},
     {.name = "title", .help = "The heading of its section."},
     {.name = "timezone", .help = "For times written without a zone; by default the report's."},
     {.name = "report",

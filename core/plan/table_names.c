@@ -119,7 +119,7 @@ static bool find_table(const Plan *plan, const SourcePlan *scope, const Definiti
 bool plan_find_table(const Plan *plan, const SourcePlan *scope, const char *name, TableName *found,
                      PrError *error)
 {
-    return find_table(plan, scope, NULL, name, found, error);
+    return find_table(plan->whole != NULL ? plan->whole : plan, scope, NULL, name, found, error);
 }
 
 static bool link_inputs(const Plan *plan, Definition *definition, PrError *error)

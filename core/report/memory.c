@@ -7,6 +7,7 @@
 #include "findings/ranking.h"
 #include "findings/run_file.h"
 #include "plan/history_table.h"
+#include "plan/replay.h"
 #include "text/log.h"
 #include <perfreport/kit.h>
 
@@ -78,13 +79,6 @@ static void add_present_rows(Table *table, PrTime now, const Part *parts, size_t
     dict_destroy(ids);
 }
 
-static bool push_to_root(void *root, const Batch *batch, PrError *error)
-{
-    (void)error;
-    node_push(root, batch);
-    return true;
-}
-
 void memory_feed_table(const Memory *memory, Wiring *wiring, const Part *parts, size_t part_count)
 {
     Node *root = wiring_root(wiring, &HISTORY_SOURCE, HISTORY_SOURCE.name);
@@ -105,7 +99,7 @@ void memory_feed_table(const Memory *memory, Wiring *wiring, const Part *parts, 
     add_present_rows(table, memory->settings->period.now, parts, part_count);
     PrError unused;
     node_open(root, &schema);
-    table_replay(table, (Sink){root, push_to_root}, &unused);
+    table_replay(table, root_sink(root), &unused);
     node_finish(root);
     table_destroy(table);
     schema_release(&schema);
@@ -129,7 +123,9 @@ static void apply_mutes(Composer *composer, const Memory *memory)
     Finding *notes = mem_allocate(composer->mute_count, sizeof *notes);
     size_t count = 0;
     for (size_t i = 0; i < composer->mute_count; i++) {
-        count += !mute_apply(&composer->mutes[i], document, &notes[count]);
+        /* A mute that is of no use to one team may be about another. */
+        count += !mute_apply(&composer->mutes[i], document, &notes[count]) &&
+                 memory->settings->team.kind == NULL;
     }
     for (size_t i = 0; i < count; i++) {
         notes[i].source = OWN_SOURCE;

@@ -233,6 +233,9 @@ static bool read_rows(Reader *reader, PrError *error)
 bool parquet_read(const PrHost *host, PrSource *source, PrError *error)
 {
     pr_kit_start(host);
+    if (rows_review(source)) {
+        return true;
+    }
     const PrFile *files = NULL;
     size_t file_count = 0;
     if (!pr_files(source, PR_FILES_CLAIMED, &files, &file_count, error)) {

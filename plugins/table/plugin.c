@@ -46,6 +46,9 @@ static bool drop_overlaps(const FirstPass *found, const Plan *plan, Input *input
 static bool read_tables(const PrHost *host, PrSource *source, PrError *error)
 {
     pr_kit_start(host);
+    if (rows_review(source)) {
+        return true;
+    }
     Settings settings;
     const PrFile *files = NULL;
     size_t count = 0;

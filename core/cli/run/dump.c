@@ -5,6 +5,7 @@
 #include "plan/history_table.h"
 #include "plan/reading.h"
 #include "plan/review.h"
+#include "plan/source_filter.h"
 #include "report/memory.h"
 #include "table/value.h"
 #include "text/log.h"
@@ -79,7 +80,7 @@ static Status tell_halt(const Dump *dump)
 
 static Status read_source(Dump *dump, const SourcePlan *source, SourceRecord *record)
 {
-    reading_run(&dump->wiring, source, record);
+    source_filter_read(&dump->wiring, source, record);
     if (dump->wiring.graph.is_halted) {
         return tell_halt(dump);
     }

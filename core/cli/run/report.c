@@ -1,11 +1,12 @@
 /* The main job: read, compose, write. */
 #include "cli/run/run.h"
 #include "cli/run/summary.h"
-#include "plan/reading.h"
 #include "plan/review.h"
+#include "plan/source_filter.h"
 #include "render/output/formats.h"
 #include "render/output/history_index.h"
 #include "report/job.h"
+#include "teams/teams.h"
 #include "text/log.h"
 
 typedef enum Outcome { OUTCOME_REPORT, OUTCOME_NOTHING, OUTCOME_FAILED, OUTCOME_MISTAKE } Outcome;
@@ -28,7 +29,7 @@ static Outcome read_sources(Job *job)
     for (size_t turn = 0; turn < plan->source_count; turn++) {
         size_t i = plan->reading_order[turn];
         SourceRecord *record = &job->records[i];
-        reading_run(&job->wiring, plan->sources[i], record);
+        source_filter_read(&job->wiring, plan->sources[i], record);
         if (job->wiring.graph.is_halted) {
             log_line(LOG_ERROR, "%s", job->wiring.graph.halt.message);
             return OUTCOME_MISTAKE;
@@ -90,11 +91,12 @@ static const char **list_inputs(const Job *job, size_t *count)
     return paths;
 }
 
-static Status write_document(const Job *job, const Memory *memory, const Document *document)
+static Status write_document(const Job *job, const Job *reader, const Memory *memory,
+                             const Document *document)
 {
     const Settings *settings = &job->wiring.plan->settings;
     size_t input_count = 0;
-    const char **inputs = list_inputs(job, &input_count);
+    const char **inputs = list_inputs(reader, &input_count);
     size_t format_count = 0;
     const char *const *formats = options_list(&settings->options, "formats", &format_count);
     Output *output = output_create(settings->out_dir, settings->name, inputs, input_count);
@@ -107,7 +109,9 @@ static Status write_document(const Job *job, const Memory *memory, const Documen
     if (ok) {
         size_t path_count = 0;
         const char *const *paths = output_paths(output, &path_count);
-        summary_of_findings(document);
+        if (job == reader) {
+            summary_of_findings(document);
+        }
         summary_of_files(paths, path_count);
         for (size_t i = 0; i < path_count; i++) {
             summary_announce(options_text(&settings->options, "announce"), paths[i]);
@@ -137,7 +141,8 @@ static bool fails_gate(const Request *request, const Document *document)
     return false;
 }
 
-static Status publish(Job *job)
+/* `reader` is the job that read the files: `job` itself, unless that is a team's. */
+static Status publish(Job *job, const Job *reader)
 {
     const Plan *plan = job->wiring.plan;
     Document document = {0};
@@ -152,7 +157,7 @@ static Status publish(Job *job)
         log_line(LOG_ERROR, "%s", job->wiring.graph.halt.message);
         status = STATUS_USAGE;
     } else if (!composer.has_failure || !plan->request->strict) {
-        status = write_document(job, &memory, &document);
+        status = write_document(job, reader, &memory, &document);
     }
     if (status == STATUS_OK || status == STATUS_PARTIAL) {
         status = composer.has_failure ? STATUS_PARTIAL : status;
@@ -161,6 +166,39 @@ static Status publish(Job *job)
     memory_release(&memory);
     composer_release(&composer);
     arena_release(&document.arena);
+    return status;
+}
+
+/* A team's report that is missing leaves the run partly done, as a failed source does. */
+static Status add_status(Status so_far, Status team)
+{
+    if (so_far == STATUS_FINDING || team == STATUS_FINDING) {
+        return STATUS_FINDING;
+    }
+    return team == STATUS_OK ? so_far : STATUS_PARTIAL;
+}
+
+static Status publish_all(Job *whole, Teams *teams)
+{
+    Status status = publish(whole, whole);
+    PrError error;
+    size_t count = 0;
+    if (teams == NULL || status == STATUS_NO_REPORT || status == STATUS_USAGE) {
+        return status;
+    }
+    if (!teams_find(teams, &count, &error)) {
+        log_line(LOG_ERROR, "%s", error.message);
+        return add_status(status, STATUS_NO_REPORT);
+    }
+    for (size_t i = 0; i < count; i++) {
+        Job job;
+        bool is_fed = teams_start_job(teams, i, &job, &error);
+        if (!is_fed) {
+            log_line(LOG_ERROR, "%s: %s", job.wiring.plan->settings.name, error.message);
+        }
+        status = add_status(status, is_fed ? publish(&job, whole) : STATUS_NO_REPORT);
+        job_release(&job);
+    }
     return status;
 }
 
@@ -178,8 +216,10 @@ Status run_report(const Plan *plan)
             options_list(&plan->settings.options, "formats", &format_count);
         Preparation *preparation = formats_prepare(formats, format_count);
         job_tolerate_bad_data(&job);
+        Teams *teams = teams_record(&job);
         Outcome outcome = read_sources(&job);
-        status = outcome == OUTCOME_REPORT ? publish(&job) : statuses[outcome];
+        status = outcome == OUTCOME_REPORT ? publish_all(&job, teams) : statuses[outcome];
+        teams_destroy(teams);
         formats_end_preparation(preparation);
     } else {
         log_line(LOG_ERROR, "%s", error.message);

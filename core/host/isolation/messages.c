@@ -174,4 +174,5 @@ void carry_record(Wire *wire, SourceRecord *record)
     carry_facts(wire, &record->facts);
     wire_text(wire, &record->nothing_found);
     wire_flag(wire, &record->has_misbehaved);
+    wire_flag(wire, &record->facts.offers_review);
 }

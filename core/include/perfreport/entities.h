@@ -25,7 +25,7 @@ typedef struct PrReview {
     size_t other_count;
 } PrReview;
 
-/* What these return lasts until `read` returns. Any thread may call. */
+/* What these return lasts until `read` returns. Any thread may call those that only ask. */
 typedef struct PrEntitiesApi {
     /* The names, interned, of the entities of `kind` that sources have so far related to `entity`
      * between `start` and `end`, which are 0 for ever. A job gives its nodes, a node its jobs, and
@@ -34,6 +34,10 @@ typedef struct PrEntitiesApi {
                                   PrTime end, size_t *count);
     /* NULL unless this call of `read` is the review. */
     const PrReview *(*review)(const PrSource *source);
+    /* For a plugin that reviews no other source: says that it can make its other tables and its
+     * findings from any part of its first table. The host then asks for a review wherever `filter`
+     * or `each` has taken rows away. Without this, it can only take rows from those tables too. */
+    void (*offer_review)(PrSource *source);
 } PrEntitiesApi;
 
 #endif

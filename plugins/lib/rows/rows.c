@@ -26,14 +26,15 @@ static const Summary *const SUMMARIES[] = {&COLUMNS_SUMMARY, &GROUPS_SUMMARY, &M
 
 struct Rows {
     Subject subject;
-    PrTable *table;
+    PrTable *table;                       /* NULL in a review */
     void *summaries[PR_COUNT(SUMMARIES)]; /* NULL where there is none */
 };
 
 Rows *rows_open(PrSource *source, const PrColumn *columns, const Traits *traits, size_t count)
 {
     Rows *rows = pr_allocate(1, sizeof *rows);
-    rows->table = pr_table_open(source, "rows", columns, count);
+    pr_offer_review(source);
+    rows->table = pr_review(source) == NULL ? pr_table_open(source, "rows", columns, count) : NULL;
     rows->subject = (Subject){
         .source = source,
         .columns = columns,
@@ -63,7 +64,7 @@ bool rows_add(Rows *rows, const PrValue *const *values, size_t row_count)
             SUMMARIES[i]->add(rows->summaries[i], values, row_count);
         }
     }
-    return pr_add_batch(rows->table, values, row_count);
+    return rows->table == NULL || pr_add_batch(rows->table, values, row_count);
 }
 
 void rows_close(Rows *rows)

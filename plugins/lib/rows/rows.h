@@ -24,4 +24,7 @@ bool rows_add(Rows *rows, const PrValue *const *values, size_t row_count);
 /* Finishes the summaries. Accepts NULL. */
 void rows_close(Rows *rows);
 
+/* If this call of `read` is a review, makes the summaries of the host's rows and returns true. */
+bool rows_review(PrSource *source);
+
 #endif

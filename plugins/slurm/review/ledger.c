@@ -66,6 +66,14 @@ static PrTime end_of_stretch(const Ledger *ledger, PrTime start, PrTime end, PrT
     return end;
 }
 
+/* In a report on one node: the job ran there, but this run of it did not. */
+static bool has_other_nodes(const Ledger *ledger, const Run *run)
+{
+    size_t count = 0;
+    pr_related(ledger->source, (PrEntity){"job", run->job}, "node", 0, 0, &count);
+    return count > 0;
+}
+
 /* Elapsed leaves out time spent suspended, and is right whatever the clocks did, so it is what
  * gets spread from start to end. A report on one node has that node's part of each job. */
 static void book_run(Ledger *ledger, Booking *booking)
@@ -82,6 +90,11 @@ static void book_run(Ledger *ledger, Booking *booking)
     } else if (run->elapsed > 0) {
         booking->nodes = pr_related(ledger->source, (PrEntity){"job", run->job}, "node", 0, 0,
                                     &booking->node_count);
+    }
+    if (booking->node_count == 0 && run->elapsed > 0 && has_other_nodes(ledger, run)) {
+        add_stretch(ledger, booking, start, 0);
+        booking->is_in_period = false;
+        return;
     }
     double part = booking->node_count > 0 ? fmin((double)booking->node_count / run->nodes, 1) : 1;
     double hours = part * fmax(run->elapsed, 0) / 3600;

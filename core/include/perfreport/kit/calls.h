@@ -318,6 +318,11 @@ static inline const PrReview *pr_review(const PrSource *source)
     return pr_host->entities->review(source);
 }
 
+static inline void pr_offer_review(PrSource *source)
+{
+    pr_host->entities->offer_review(source);
+}
+
 /* Reading files: "input.h". */
 
 static inline PrStream *pr_stream_open(const char *path, PrReadMode mode, PrError *error)
