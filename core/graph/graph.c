@@ -430,6 +430,15 @@ void node_demand_like_coverage(Node *node)
     node->demands_like_coverage = true;
 }
 
+bool node_is_windowed(const Node *node)
+{
+    size_t windows = 0;
+    while (windows < node->outlet_count && node->outlets[windows].to->window != NULL) {
+        windows++;
+    }
+    return windows == node->outlet_count && node->rows_to_keep == 0;
+}
+
 void node_open(Node *root, const Schema *schema)
 {
     root->state = NODE_FLOWING;

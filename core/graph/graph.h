@@ -73,6 +73,8 @@ void graph_halt(Graph *graph, const PrError *reason);
 /* Keeps at least the first `rows` of the node's output for node_table. */
 void node_keep(Node *node, size_t rows);
 bool node_is_used(const Node *node);
+/* Whether all that reads the node is windows. */
+bool node_is_windowed(const Node *node);
 
 void node_set_blame(Node *root, Blame blame);
 /* If the two periods are covered unlike, the node keeps no rows for those that read it whole. */

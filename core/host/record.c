@@ -99,6 +99,18 @@ void record_merge(SourceRecord *record, const SourceRecord *other)
     record->has_misbehaved = record->has_misbehaved || other->has_misbehaved;
 }
 
+void record_add_rows(SourceRecord *record, const PrRowCount *count)
+{
+    SourceHealth *health = &record->health;
+    health->rows += count->rows;
+    record->rows_in_period += count->in_period;
+    if (count->first != PR_NULL_INT) {
+        bool is_earliest = health->first == PR_NULL_INT || count->first < health->first;
+        health->first = is_earliest ? count->first : health->first;
+        health->last = count->last > health->last ? count->last : health->last;
+    }
+}
+
 void record_count_rows(SourceRecord *record, const Schema *schema, const Batch *batch,
                        const PrPeriod *period)
 {

@@ -31,4 +31,7 @@ void record_merge(SourceRecord *record, const SourceRecord *other);
 void record_count_rows(SourceRecord *record, const Schema *schema, const Batch *batch,
                        const PrPeriod *period);
 
+/* For rows of the first table that the plugin left out. */
+void record_add_rows(SourceRecord *record, const PrRowCount *count);
+
 #endif

@@ -19,6 +19,8 @@ typedef struct Listener {
                  PrError *error);
     /* Takes what the plugin prints. NULL leaves it to standard output. */
     void (*print)(void *context, PrText text);
+    /* NULL if a table that is wanted is wanted whole. */
+    PrDemand (*demand)(void *context, const char *table);
 } Listener;
 
 enum { DEFAULT_TIMEOUT_S = 3600 };

@@ -98,6 +98,23 @@ static bool is_wanted(const PrSource *source, const char *name)
     return name != NULL && listener->wants != NULL && listener->wants(listener->context, name);
 }
 
+static PrDemand demand(const PrSource *source, const char *name)
+{
+    const Listener *listener = &source->setup->listener;
+    if (!is_wanted(source, name)) {
+        return PR_DEMAND_NONE;
+    }
+    return listener->demand != NULL ? listener->demand(listener->context, name)
+                                    : PR_DEMAND_ALL_TIME;
+}
+
+static void count_rows(PrSource *source, const PrRowCount *count)
+{
+    if (source->depth == 0) {
+        record_add_rows(source->record, count);
+    }
+}
+
 static bool flush(PrTable *table)
 {
     PrError error;
@@ -190,4 +207,6 @@ const PrTableApi table_api = {
     .is_wanted = is_wanted,
     .add_row = add_row,
     .add_batch = add_batch,
+    .demand = demand,
+    .count_rows = count_rows,
 };

@@ -46,11 +46,9 @@ static const char *first_hindrance(const Survey *survey)
                : "";
 }
 
-static bool survey_path(Catalog *catalog, const char *path, Survey *survey, PrError *error)
+/* For the files that the survey has listed. */
+static bool probe_survey(Catalog *catalog, const char *path, Survey *survey, PrError *error)
 {
-    if (!paths_expand(path, &survey->list, error)) {
-        return false;
-    }
     size_t plugin_count = 0;
     const Plugin *plugins = catalog_load_all(catalog, &plugin_count);
     survey->claims = probe_files(plugins, plugin_count, survey->list.files, survey->list.count);
@@ -222,7 +220,8 @@ void detect_sources(Catalog *catalog, const char *const *paths, size_t count, co
     for (size_t i = 0; i < count; i++) {
         Survey survey = {.list.encoding = encoding};
         PrError error;
-        if (!survey_path(catalog, paths[i], &survey, &error)) {
+        if (!paths_expand(paths[i], &survey.list, &error) ||
+            !probe_survey(catalog, paths[i], &survey, &error)) {
             add_path(add_source(config, pr_path_stem(paths[i])), paths[i]);
         } else {
             share_out(&detection, &survey, paths[i], 0, survey.list.count);
@@ -261,6 +260,31 @@ static bool weigh_claim(Claim *best, const Claim *claim, PrError *error)
     return true;
 }
 
+/* Opening each of thousands of logs only to learn their plugin would take as long as a nightly
+ * report. If one plugin is sure of every file in an even sample of them, that settles it. */
+static Claim claim_of_sample(Catalog *catalog, const PathList *list)
+{
+    enum { SAMPLE_SIZE = 32, FEWEST_SAMPLED = 8 * SAMPLE_SIZE };
+    if (list->count < FEWEST_SAMPLED) {
+        return (Claim){0};
+    }
+    PrFile sample[SAMPLE_SIZE];
+    for (size_t i = 0; i < SAMPLE_SIZE; i++) {
+        sample[i] = list->files[i * (list->count - 1) / (SAMPLE_SIZE - 1)];
+    }
+    size_t plugin_count = 0;
+    const Plugin *plugins = catalog_load_all(catalog, &plugin_count);
+    Claim *claims = probe_files(plugins, plugin_count, sample, SAMPLE_SIZE);
+    Claim common = claims[0];
+    for (size_t i = 0; i < SAMPLE_SIZE; i++) {
+        if (claims[i].plugin != common.plugin || claims[i].strength != PR_CLAIM_SURE) {
+            common.plugin = NULL;
+        }
+    }
+    free(claims);
+    return common;
+}
+
 const Plugin *detect_plugin(Catalog *catalog, const char *const *paths, size_t count,
                             const char *encoding, PrError *error)
 {
@@ -268,8 +292,11 @@ const Plugin *detect_plugin(Catalog *catalog, const char *const *paths, size_t c
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         Survey survey = {.list.encoding = encoding};
-        ok = survey_path(catalog, paths[i], &survey, error);
-        for (size_t file = 0; ok && file < survey.list.count; file++) {
+        ok = paths_expand(paths[i], &survey.list, error);
+        Claim common = ok ? claim_of_sample(catalog, &survey.list) : (Claim){0};
+        ok = ok && (common.plugin != NULL ? weigh_claim(&best, &common, error)
+                                          : probe_survey(catalog, paths[i], &survey, error));
+        for (size_t file = 0; ok && survey.claims != NULL && file < survey.list.count; file++) {
             ok = weigh_claim(&best, &survey.claims[file], error);
         }
         survey_release(&survey);

@@ -50,6 +50,16 @@ static bool wants(void *context, const char *table)
     return is_counted || node_is_used(wiring_root(reading->wiring, reading->source, table));
 }
 
+static PrDemand demand(void *context, const char *table)
+{
+    const Reading *reading = context;
+    const Node *root = wiring_root(reading->wiring, reading->source, table);
+    if (!node_is_used(root)) {
+        return PR_DEMAND_NONE;
+    }
+    return node_is_windowed(root) ? PR_DEMAND_PERIODS : PR_DEMAND_ALL_TIME;
+}
+
 static bool can_go_on(const Reading *reading, PrError *error)
 {
     const Graph *graph = &reading->wiring->graph;
@@ -167,7 +177,7 @@ static const char *call_plugin(Reading *reading)
                                       .no_files = plan->request->dump != NULL},
                          .period = plan->settings.period,
                          .zone = source->zone,
-                         .listener = {reading, wants, .open = open_table},
+                         .listener = {reading, wants, .open = open_table, .demand = demand},
                          .is_isolated = source->is_isolated,
                          .relations = &reading->wiring->relations,
                          .review = reading->review,

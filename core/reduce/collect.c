@@ -62,6 +62,7 @@ Collection *collection_create(const ChartSpec *spec)
     collection->notes = table_create(&hover);
     schema_release(&hover);
     collection->key = mem_allocate(collection->keys.count + spec->hover.count, sizeof(PrValue));
+    collection->weighted = mem_allocate(spec->measure_count, sizeof(WeightedSum));
     collection->numbers = mem_allocate(collection->inputs.count, sizeof(PrValue *));
     return collection;
 }
@@ -85,6 +86,7 @@ void collection_destroy(Collection *collection)
     free(collection->tracks);
     free(collection->key);
     free(collection->numbers);
+    free(collection->weighted);
     free(collection->converted);
     free(collection);
 }
@@ -327,9 +329,31 @@ static void convert_inputs(Collection *collection, const Batch *batch)
     }
 }
 
+static void add_weighted(Collection *collection, const Batch *batch, size_t measure)
+{
+    size_t column = collection->spec->weight;
+    PrType type = collection->spec->schema.columns[column].type;
+    WeightedSum total = collection->weighted[measure];
+    for (size_t row = 0; row < batch->rows; row++) {
+        double weight = value_number(type, batch->columns[column][row]);
+        double part = weight * collection->numbers[measure][row].real;
+        if (!isnan(part)) {
+            total.sum += part;
+            total.weight += weight;
+        }
+    }
+    collection->weighted[measure] = total;
+}
+
 bool collection_push(Collection *collection, const Batch *batch, PrError *error)
 {
+    const ChartSpec *spec = collection->spec;
     convert_inputs(collection, batch);
+    for (size_t i = 0; spec->weight != PR_NOT_FOUND && i < spec->measure_count; i++) {
+        if (pr_text_holds(pr_text_of(spec->measures[i].title), "{mean}")) {
+            add_weighted(collection, batch, i);
+        }
+    }
     for (size_t row = 0; collection->inputs.count > 0 && row < batch->rows; row++) {
         row = add_usual_rows(collection, batch, row);
         if (row < batch->rows && !add_row(collection, batch, row, error)) {

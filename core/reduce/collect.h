@@ -46,6 +46,11 @@ struct Split {
     size_t rows_without_x;
 };
 
+typedef struct WeightedSum {
+    double sum;
+    double weight;
+} WeightedSum;
+
 typedef struct Collection {
     const ChartSpec *spec;
 
@@ -58,6 +63,7 @@ typedef struct Collection {
     size_t loose_track_count;
     bool has_tallies;
     bool has_specks;
+    WeightedSum *weighted; /* for each measure whose title gives its mean, if rows have a weight */
 
     PrDict *split_numbers;
     PrDict *track_numbers;

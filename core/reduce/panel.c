@@ -53,8 +53,12 @@ static Tally totals_of(const PanelPlan *plan, size_t measure)
 static const char *title_of(const PanelPlan *plan, size_t measure)
 {
     const ChartSpec *spec = plan->collection->spec;
-    return measure_title(spec, measure, totals_of(plan, measure),
-                         measure_unit(spec, measure, plan->tracks[0]));
+    Tally totals = totals_of(plan, measure);
+    WeightedSum weighted = plan->collection->weighted[measure];
+    if (weighted.weight > 0) {
+        totals.sum = weighted.sum / weighted.weight * totals.count;
+    }
+    return measure_title(spec, measure, totals, measure_unit(spec, measure, plan->tracks[0]));
 }
 
 /* Either may be NULL. */

@@ -35,6 +35,7 @@ const PrOption CHART_OPTIONS[] = {
     {.name = "error", .type = PR_OPTION_LIST},
     {.name = "band", .type = PR_OPTION_LIST},
     {.name = "guide"},
+    {.name = "weight"},
     {.name = "dots", .type = PR_OPTION_LIST},
     {.name = "min"},
     {.name = "max"},
@@ -87,7 +88,11 @@ static bool check_combinations(const ChartSpec *spec, PrError *error)
 {
     const char *type = intern_format("'type = %s'", spec->mark->name);
     bool is_upright = !options_flag(spec->options, "horizontal");
+    bool is_one_set = options_text(spec->options, "facet") == NULL &&
+                      options_text(spec->options, "split") == NULL &&
+                      options_text(spec->options, "unit_column") == NULL;
     return check_allowed(spec, "y2", spec->mark->can_mix, type, error) &&
+           check_allowed(spec, "weight", is_one_set, "'facet', 'split' or 'unit_column'", error) &&
            check_allowed(spec, "types", spec->mark->can_mix, type, error) &&
            check_allowed(spec, "error", spec->mark->can_mix, type, error) &&
            check_allowed(spec, "y2", is_upright, "'horizontal'", error) &&
@@ -187,7 +192,7 @@ bool spec_uses(const ChartSpec *spec, size_t column)
 {
     return list_has(&spec->xs, column) || list_has(&spec->split, column) ||
            list_has(&spec->facet, column) || list_has(&spec->color, column) ||
-           list_has(&spec->band, column) || column == spec->guide;
+           list_has(&spec->band, column) || column == spec->guide || column == spec->weight;
 }
 
 static void add_key_columns(const ChartSpec *spec, ColumnList *list)
@@ -317,11 +322,20 @@ static bool check_annotations(const ChartSpec *spec, PrError *error)
     return rules_check(spec->options, "annotation", &axis, spec->zone, error);
 }
 
+static bool bind_weight(ChartSpec *spec, PrError *error)
+{
+    return bind_one(spec, "weight", &spec->weight, error) &&
+           (spec->weight == PR_NOT_FOUND ||
+            type_is_number(spec->schema.columns[spec->weight].type) ||
+            error_at(error, options_place(spec->options, "weight"),
+                     "'weight' takes a column of numbers"));
+}
+
 bool spec_bind(ChartSpec *spec, const Schema *schema, PrError *error)
 {
     schema_add_all(&spec->schema, schema);
-    return bind_one(spec, "guide", &spec->guide, error) && bind_x(spec, error) &&
-           bind_list(spec, "split", &spec->split, error) &&
+    return bind_one(spec, "guide", &spec->guide, error) && bind_weight(spec, error) &&
+           bind_x(spec, error) && bind_list(spec, "split", &spec->split, error) &&
            bind_list(spec, "facet", &spec->facet, error) &&
            bind_list(spec, "color", &spec->color, error) &&
            bind_list(spec, band_key(spec), &spec->band, error) &&

@@ -47,6 +47,7 @@ typedef struct ChartSpec {
     ColumnList hover;
     ColumnList band; /* or the error: none, one that goes either way, or low and high */
     size_t guide;
+    size_t weight;
     size_t annotate;
     size_t unit_column;
 } ChartSpec;

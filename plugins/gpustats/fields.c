@@ -1,8 +1,8 @@
 #include "fields.h"
 
-#include "words.h"
+#include "gpustats/read/ascii.h"
 
-const PrColumn SAMPLE_COLUMNS[SAMPLE_FIELDS] = {
+const PrColumn SAMPLE_COLUMNS[BLOCK_FIELDS] = {
     [FIELD_TIME] = {"time", PR_TIME, "Time", .role = PR_ROLE_TIME},
     [FIELD_GPU] = {"gpu", PR_TEXT, "GPU", .role = PR_ROLE_KEY},
     [FIELD_UTILIZATION] = {"utilization_gpu", PR_REAL, "GPU utilization", "%",
@@ -69,6 +69,9 @@ const PrColumn SAMPLE_COLUMNS[SAMPLE_FIELDS] = {
     [FIELD_ENERGY] = {"energy", PR_REAL, "Energy", .unit = "Wh"},
     [FIELD_ELAPSED] = {"elapsed", PR_REAL, "Elapsed", .unit = "s"},
     [FIELD_SAMPLE] = {"sample", PR_INT, .label = "Sample"},
+    [FIELD_NODE] = {"node", PR_TEXT, "Node", .role = PR_ROLE_KEY},
+    [FIELD_JOB] = {"job", PR_TEXT, "Job", .role = PR_ROLE_KEY},
+    [FIELD_WEIGHT] = {"weight", PR_REAL, .label = "Weight in means"},
 };
 
 static const StandIn STAND_INS[] = {

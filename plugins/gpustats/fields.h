@@ -68,7 +68,11 @@ typedef enum Field {
     FIELD_ENERGY,
     FIELD_ELAPSED,
     FIELD_SAMPLE,
-    /* Read, but not columns of `samples`. */
+    /* From a cell, the file's name or another source. */
+    FIELD_NODE,
+    FIELD_JOB,
+    /* No columns of `samples` from here on. */
+    FIELD_WEIGHT,
     FIELD_DATE,
     FIELD_UUID,
     FIELD_INDEX,
@@ -76,14 +80,14 @@ typedef enum Field {
     FIELD_SERIAL,
     FIELD_ENTITY_KIND,
     FIELD_MODEL,
-    FIELD_NODE,
     FIELD_MIG_MODE,
     FIELD_PROCESS,
     FIELD_COUNT,
 
     FIRST_READING = FIELD_UTILIZATION,
     READINGS_END = FIELD_ENERGY,
-    SAMPLE_FIELDS = FIELD_DATE,
+    SAMPLE_FIELDS = FIELD_WEIGHT,
+    BLOCK_FIELDS = FIELD_DATE, /* those that are held as columns */
     NO_FIELD = FIELD_COUNT
 } Field;
 
@@ -98,7 +102,7 @@ typedef struct StandIn {
     int64_t bit;
 } StandIn;
 
-extern const PrColumn SAMPLE_COLUMNS[SAMPLE_FIELDS];
+extern const PrColumn SAMPLE_COLUMNS[BLOCK_FIELDS];
 
 /* In order of preference. */
 const StandIn *fields_stand_ins(size_t *count);

@@ -1,10 +1,14 @@
 #include "options.h"
 
-#include <stdlib.h>
-
 enum { MOST_GPUS_IN_SWEEP = 1024, SECONDS_PER_YEAR = 365 * 86400 };
 
+#define PERCENT .type = PR_OPTION_NUMBER, .min = 0, .max = 100
+#define DURATION .type = PR_OPTION_DURATION, .min = 0, .max = SECONDS_PER_YEAR
+
 const PrOption GPUSTATS_OPTIONS[] = {
+    {.name = "name_pattern",
+     .type = PR_OPTION_TEXT,
+     .help = "A pattern for the files' paths, with a group (?<job>...), (?<node>...) or both."},
     {.name = "columns",
      .type = PR_OPTION_LIST,
      .help = "The fields of a log without a header, as given to --query-gpu."},
@@ -33,6 +37,47 @@ const PrOption GPUSTATS_OPTIONS[] = {
     {.name = "scan_all_headers",
      .type = PR_OPTION_FLAG,
      .help = "Search large logs to their end for headers that add columns."},
+    {.name = "unused_below",
+     PERCENT,
+     .fallback = "1",
+     .help = "A GPU whose mean utilization is below this percentage is unused."},
+    {.name = "low_use_up_to",
+     PERCENT,
+     .fallback = "15",
+     .help = "A GPU whose mean utilization is at most this percentage did little work."},
+    {.name = "imbalance_from",
+     PERCENT,
+     .fallback = "20",
+     .help = "A GPU that is this many points below the others of its job lags behind."},
+    {.name = "judge_after",
+     DURATION,
+     .fallback = "5min",
+     .help = "Low use and imbalance are judged once a GPU has been logged for this long."},
+    {.name = "idle_after",
+     DURATION,
+     .fallback = "24h",
+     .help = "A GPU that does no work for this long at a stretch is idle."},
+    {.name = "stopped_after",
+     DURATION,
+     .fallback = "10min",
+     .help = "A node's log has stopped if it ends this long before those of other nodes."},
+    {.name = "thermal_above",
+     PERCENT,
+     .fallback = "0.5",
+     .help = "Report a GPU that heat slowed for more than this percentage of the time."},
+    {.name = "throttled_above",
+     PERCENT,
+     .fallback = "5",
+     .help =
+         "Report a GPU that amd-smi calls throttled for more than this percentage of the time."},
+    {.name = "power_cap_above",
+     PERCENT,
+     .fallback = "2",
+     .help = "Report a GPU that was at its power cap for more than this percentage of the time."},
+    {.name = "memory_full_from",
+     PERCENT,
+     .fallback = "95",
+     .help = "Report a GPU whose memory in use reached this percentage."},
     {0},
 };
 
@@ -63,12 +108,32 @@ static bool read_start(Options *options, PrError *error)
            pr_fail(error, "`start` is \"%s\"; write a time such as 2026-03-02 08:15", text);
 }
 
+static Thresholds read_thresholds(const PrSource *source)
+{
+    return (Thresholds){
+        .unused = pr_option_number(source, "unused_below"),
+        .low_use = pr_option_number(source, "low_use_up_to"),
+        .imbalance = pr_option_number(source, "imbalance_from"),
+        .judged_after = pr_option_number(source, "judge_after"),
+        .idle_after = pr_option_number(source, "idle_after"),
+        .stopped_after = pr_option_number(source, "stopped_after"),
+        .thermal = pr_option_number(source, "thermal_above"),
+        .throttled = pr_option_number(source, "throttled_above"),
+        .power_cap = pr_option_number(source, "power_cap_above"),
+        .memory_full = pr_option_number(source, "memory_full_from"),
+    };
+}
+
 bool options_read(PrSource *source, Options *options, PrError *error)
 {
     double gpu_count = pr_option_number(source, "gpus");
     *options = (Options){
         .source = source,
         .zone = pr_zone(source),
+        .period = *pr_period(source),
+        .sample_demand = pr_table_demand(source, "samples"),
+        .name_pattern = pr_option_text(source, "name_pattern"),
+        .thresholds = read_thresholds(source),
         .time_format = pr_option_text(source, "time_format"),
         .gpu_count = isnan(gpu_count) ? 0 : (size_t)gpu_count,
         .start = PR_NULL_INT,

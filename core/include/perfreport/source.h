@@ -110,6 +110,20 @@ typedef struct PrSourceApi {
     bool (*is_quiet)(const PrSource *source);
 } PrSourceApi;
 
+/* Which of a table's rows this run uses. */
+typedef enum PrDemand {
+    PR_DEMAND_NONE,
+    PR_DEMAND_PERIODS, /* those of the period and of the one before it */
+    PR_DEMAND_ALL_TIME
+} PrDemand;
+
+typedef struct PrRowCount {
+    int64_t rows;
+    int64_t in_period;
+    PrTime first; /* both PR_NULL_INT if the rows have no times */
+    PrTime last;
+} PrRowCount;
+
 /* A table's faults, and those of the stages behind it, are the host's to report: once one has
  * occurred the add calls return false, and the plugin may stop or carry on. */
 typedef struct PrTableApi {
@@ -124,6 +138,11 @@ typedef struct PrTableApi {
     /* values[column][row], for any number of rows. Text must come from `intern`. A NULL column
      * is all null. */
     bool (*add_batch)(PrTable *table, const PrValue *const *values, size_t row_count);
+
+    /* Finer than `is_wanted`. Rows of the first table that are left out for lack of demand must be
+     * counted for data health with `count_rows`. Both since revision 2. */
+    PrDemand (*demand)(const PrSource *source, const char *name);
+    void (*count_rows)(PrSource *source, const PrRowCount *count);
 } PrTableApi;
 
 #endif

@@ -26,10 +26,22 @@ class Gpustats:
         rows = self.perfreport.dump("findings", *self.arguments(text, arguments))
         return {row["id"]: row for row in rows}
 
+    def report(self, text, *arguments):
+        self.perfreport.run("-f", "json", "--name", "out", *self.arguments(text, arguments))
+        return json.loads((self.perfreport.folder / "out.json").read_text())
+
+    def facts(self, text, *arguments):
+        """Each finding's rule and entities, as in ("unused", "node=n1 gpu=3")."""
+        return {(found["id"], " ".join(f"{kind}={name}" for kind, name in found["about"].items()))
+                for found in self.report(text, *arguments)["findings"]}
+
+    def jobs(self, *arguments):
+        rows = self.perfreport.dump("jobs", *self.arguments(None, arguments))
+        return {row["job"]: row for row in rows}
+
     def health(self, text, *arguments):
         """The source's entry in the JSON report."""
-        self.perfreport.run("-f", "json", "--name", "out", *self.arguments(text, arguments))
-        return json.loads((self.perfreport.folder / "out.json").read_text())["sources"][0]
+        return self.report(text, *arguments)["sources"][0]
 
     def remarks(self, text, *arguments):
         remarks = self.health(text, *arguments)["remarks"]

@@ -3,6 +3,7 @@ import json
 import statistics
 from datetime import datetime, timezone
 
+import numpy
 import pytest
 
 RATIOS = {"GRACT": "engine_active", "TENSO": "tensor_active", "DRAMA": "dram_active"}
@@ -56,15 +57,38 @@ def check_samples(samples, expected):
         assert sum(row[flag] == "1" for row in samples) == active
 
 
-def check_gpus(gpus, expected):
+def mean_by_time(samples):
+    """The trapezoid's mean. The reference weighs samples equally, which is right only if they are
+    evenly spaced."""
+    seconds = [moment(row["time"]).timestamp() for row in samples]
+    use = [float(row["utilization_gpu"]) for row in samples]
+    steps = numpy.diff(seconds)
+    return numpy.sum(steps * numpy.add(use[1:], use[:-1]) / 2) / numpy.sum(steps)
+
+
+def check_mean(row, samples, figures, scale):
+    if figures.get("util_mean") is None:
+        assert "util_mean" not in figures or row["utilization_mean"] == ""
+        return
+    own = [one for one in samples if one["gpu"] == row["gpu"] and one["utilization_gpu"]]
+    plain = statistics.fmean(float(sample["utilization_gpu"]) for sample in own)
+    assert plain / scale == close(figures["util_mean"])
+    if not own[0]["time"]:
+        assert float(row["utilization_mean"]) / scale == close(figures["util_mean"])
+    elif len(own) > 100 and row["gaps"] == "0":
+        assert float(row["utilization_mean"]) == pytest.approx(mean_by_time(own), abs=0.5)
+
+
+def check_gpus(gpus, samples, expected):
     assert len(gpus) == expected["gpus"]
     scale = 100 if expected["format"] == "dcgmi-dmon" else 1
     by_id = {row["uuid"] or name: row for name, row in gpus.items()}
     for name, figures in expected.get("per_gpu", {}).items():
         row = by_id[name.removeprefix("GPU ")]
         assert int(row["samples"]) == figures["rows"]
+        check_mean(row, samples, figures, scale)
         for key, column, factor in [
-                ("util_mean", "utilization_mean", scale), ("util_max", "utilization_max", scale),
+                ("util_max", "utilization_max", scale),
                 ("memory_used_max", "memory_peak", 1), ("energy_j", "energy", 1 / 3600)]:
             if figures.get(key) is not None:
                 assert float(row[column]) / factor == close(figures[key]), key
@@ -81,10 +105,12 @@ def test_every_real_log(gpustats, corpus):
         if "columns" in expected:
             assert "--columns" in gpustats.refusal(None, *arguments)
             arguments += ["--columns", ",".join(expected["columns"])]
-        check_samples(gpustats.samples(None, *arguments), expected)
+        samples = gpustats.samples(None, *arguments)
+        check_samples(samples, expected)
         # The reference integrates power across gaps.
         has_gaps = (expected.get("max_interval_s") or 0) > 3600
-        check_gpus(gpustats.gpus(None, *arguments, *["--max-gap", "7d"] * has_gaps), expected)
+        gpus = gpustats.gpus(None, *arguments, *["--max-gap", "7d"] * has_gaps)
+        check_gpus(gpus, samples, expected)
         assert gpustats.health(None, *arguments)["skipped_rows"] == expected["malformed_rows"]
 
 

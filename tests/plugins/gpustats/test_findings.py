@@ -37,9 +37,9 @@ def test_a_healthy_job_has_no_findings(gpustats):
 
 def test_unused_low_and_lagging_gpus(gpustats):
     assert busy(gpustats, 90, 92, 94, 0, 12, 60) == {
-        "unused": "GPU 3 went unused, averaging under 1% utilization over 9 min 50 s.",
-        "low-use": "GPU 4 did little work: 12% mean utilization.",
-        "imbalance": "GPU 5 did less than the others: 60% mean utilization against a typical 90%."}
+        "unused": "GPU 3 went unused for 9 min 50 s.",
+        "low-use": "GPU 4 averaged only 12% utilization for 9 min 50 s.",
+        "imbalance": "GPU 5 averaged 60% utilization, against 90% for the others."}
 
 
 def test_short_logs_and_unknown_use_are_not_judged(gpustats):
@@ -48,9 +48,52 @@ def test_short_logs_and_unknown_use_are_not_judged(gpustats):
     assert list(gpustats.findings(log)) == ["mig"]
 
 
-def test_many_gpus_share_one_finding(gpustats):
-    assert busy(gpustats, *[90] * 58, *[0] * 6)["unused"].startswith(
-        "6 of 64 GPUs (58, 59, 60, 61 and 2 more) went unused")
+def test_each_gpu_has_its_own_finding(gpustats):
+    log = gpustats.log("utilization.gpu", lambda _, gpu: 90 * (gpu < 40), TEN_MINUTES, 64)
+    assert gpustats.facts(log) == {("unused", f"gpu={gpu}") for gpu in range(40, 64)}
+
+
+def test_thresholds_are_options(gpustats):
+    log = gpustats.log("utilization.gpu", lambda _, gpu: [90, 75, 30][gpu], TEN_MINUTES, 3)
+    assert gpustats.facts(log) == {("imbalance", "gpu=2")}
+    assert gpustats.facts(log, "--low-use-up-to", 40) == {("low-use", "gpu=2")}
+    assert gpustats.facts(log, "--unused-below", 35, "--imbalance-from", 10) == {
+        ("unused", "gpu=2"), ("imbalance", "gpu=1")}
+    assert gpustats.facts(log, "--judge-after", "1h") == set()
+
+
+def test_a_gpu_idle_for_days_of_a_longer_log(gpustats):
+    """From Wednesday 08:00 to the following Monday, but for one blip."""
+    def use(second, gpu):
+        return 90 if gpu == 0 or second < 2 * 86400 else 2 * (second == 4 * 86400)
+
+    log = gpustats.log("utilization.gpu", use, range(0, 7 * 86400, 600), 2)
+    assert gpustats.facts(log) == {("idle", "gpu=1")}
+    message = gpustats.findings(log)["idle"]["message"]
+    assert message.startswith("GPU 1 sat idle for ") and "from Wed 4 Mar at 08:00" in message
+    assert gpustats.facts(log, "--idle-after", "6d") == {("imbalance", "gpu=1")}
+
+
+def test_a_count_of_errors_that_grew_across_the_edge_of_the_period(gpustats, perfreport):
+    fields = "uuid, ecc.errors.uncorrected.volatile.total"
+    for name, day, errors in ("old", 0, 1), ("new", 20, 3):
+        seconds = range(day * 86400, day * 86400 + 600, 10)
+        perfreport.write(f"{name}.csv",
+                         gpustats.log(fields, lambda *_: f"GPU-a, {errors}", seconds))
+    for _ in "without the cache", "with it":
+        report = gpustats.report(None, "old.csv", "new.csv", "--period", "2026-03-22")
+        assert [found["message"] for found in report["findings"]] == [
+            "GPU-a had 2 new uncorrected memory errors."]
+
+
+def test_one_nodes_log_stops(gpustats, perfreport):
+    for node, hours in ("n1", 72), ("n2", 72), ("n3", 5):
+        seconds = range(0, hours * 3600, 600)
+        perfreport.write(f"logs/gpu-{node}.csv",
+                         gpustats.log("utilization.gpu", lambda *_: 90, seconds))
+    for period in [], ["--period", "2026-03-02"], ["--period", "2026-03-04"]:
+        assert gpustats.facts(None, "logs", *period) == {("log-stopped", "node=n3")}
+    assert gpustats.facts(None, "logs", "--stopped-after", "3d") == set()
 
 
 def test_throttling_by_cause(gpustats):
@@ -72,7 +115,7 @@ def test_counters_stand_in_for_flags(gpustats):
                        TEN_MINUTES)
     assert messages(gpustats.findings(log)) == {
         "thermal-throttling": "GPU 0 slowed down for heat 25% of the time.",
-        "memory-errors": "GPU 0 had new uncorrected memory errors: 2."}
+        "memory-errors": "GPU 0 had 2 new uncorrected memory errors."}
 
 
 def test_memory_nearly_full(gpustats):
@@ -82,9 +125,9 @@ def test_memory_nearly_full(gpustats):
 
 
 @pytest.mark.parametrize("cell, finding, words", [
-    ("[GPU is lost]", "lost", "GPU 1 was lost to the driver at 2026-03-02 08:05:00 (gpu.csv:63)."),
-    ("[Unknown Error]", "read-errors", "30 samples, from 2026-03-02 08:05:00"),
-    (None, "vanished", "GPU 1 vanished from the log while others went on, 5 min before its end."),
+    ("[GPU is lost]", "lost", "GPU 1 was lost to the driver on Mon 2 Mar at 08:05 (gpu.csv:63)."),
+    ("[Unknown Error]", "read-errors", "30 times, first on Mon 2 Mar at 08:05"),
+    (None, "vanished", "on Mon 2 Mar at 08:04. Its neighbours went on for 5 min more."),
 ])
 def test_lost_gpus(gpustats, cell, finding, words):
     log = gpustats.log("utilization.gpu", lambda second, gpu: cell if gpu and second >= 300 else 90,
@@ -97,6 +140,15 @@ def test_a_later_run_on_other_gpus_loses_none(gpustats):
     log = gpustats.log("utilization.gpu", lambda second, gpu: 90 if gpu == second // 300 else None,
                        TEN_MINUTES, 2)
     assert gpustats.findings(log) == {}
+
+
+def test_a_smaller_run_appended_to_a_log_loses_none(gpustats):
+    def run(seconds, gpus):
+        return gpustats.log("utilization.gpu", lambda *_: 90, seconds, gpus)
+
+    assert gpustats.facts(run(range(0, 300, 10), 4) + run(range(300, 600, 10), 2)) == set()
+    header_each_sweep = "".join(run([second], 3 - second // 300) for second in TEN_MINUTES)
+    assert gpustats.facts(header_each_sweep) == {("vanished", "gpu=2")}
 
 
 def test_the_drivers_own_message(gpustats):

@@ -105,9 +105,38 @@ def test_columns_may_change_deep_in_a_large_log(gpustats, threads):
     first = gpustats.log("utilization.gpu, power.draw", lambda *_: "10, 200.00", range(count))
     second = gpustats.log("power.draw, utilization.gpu, temperature.gpu",
                           lambda *_: "400.00, 30, 70", range(count, 2 * count))
-    gpu = gpustats.gpus(first + second, "-j", threads, "--scan-all-headers")["0"]
+    gpu = gpustats.gpus(first + second, "-j", threads)["0"]
     assert pick([gpu], "utilization_mean", "power_mean", "temperature_peak") == ["20 300 70"]
-    assert f"{count + 2}: this header adds temperature_gpu" in gpustats.remarks(first + second)
+    assert gpustats.samples(first + second, "-j", threads)[-1]["temperature_gpu"] == "70"
+
+
+def test_a_late_header_counts_in_a_source_too_large_to_search(gpustats, perfreport):
+    """The column is dropped again, so not even the end of the file shows it."""
+    def part(seconds, fields="", cells=""):
+        return gpustats.log("utilization.gpu, name" + fields,
+                            lambda *_: "90, " + "x" * 2000 + cells, seconds)
+
+    log = part(range(17000)) + part([17000], ", hw_slowdown", ", Active") + part([17001])
+    assert gpustats.facts(log) == {("hardware-slowdown", "gpu=0")}
+    dumped = perfreport.run("gpu.csv", "--dump", "samples")
+    assert "a later header adds hw_slowdown" in dumped.stderr
+    assert "hw_slowdown" in gpustats.samples(None, "gpu.csv", "--scan-all-headers")[0]
+
+
+@pytest.mark.parametrize("before, last, kept", [
+    (100, 10, False), (87, 8, False), (100, 100, True), (100, 87, True), (100, 0, True),
+    (5, 5, True)])
+def test_a_last_number_that_may_be_cut(gpustats, before, last, kept):
+    log = gpustats.log("utilization.gpu", lambda second, _: before if second < 4 else last,
+                       range(5))
+    health = gpustats.health(log.rstrip())
+    assert (health["rows"], health["skipped_rows"]) == ((5, 0) if kept else (4, 1))
+    assert bool(health["remarks"]) == (last != 0)
+
+
+def test_the_screen_of_rocm_smi_is_refused_with_the_right_command(perfreport):
+    perfreport.write("rocm.txt", "===== Concise Info =====\nGPU  Temp   GPU%\n0    50.0c  12%\n")
+    assert "rocm-smi --csv" in perfreport.run("rocm.txt", status=1).stderr
 
 
 def test_dmon_with_date_and_time(gpustats):

@@ -47,15 +47,15 @@ def test_uneven_sweeps_are_reported(gpustats):
 
 def test_files_are_nodes_unless_said_otherwise(gpustats, perfreport):
     for node, busy in ("n01", 10), ("n02", 30):
-        log = gpustats.log("utilization.gpu", lambda *_: busy, [busy])
-        perfreport.write(f"logs/gpu-{node}-job7.csv", log)
-    assert means(gpustats.gpus(None, "logs")) == {"n01/0": 10, "n02/0": 30}
+        log = gpustats.log("utilization.gpu", lambda *_: busy, [busy, busy + 10])
+        perfreport.write(f"logs/gpu-{node}-train.csv", log)
+    assert means(gpustats.gpus(None, "logs")) == {"n01 GPU 0": 10, "n02 GPU 0": 30}
     assert means(gpustats.gpus(None, "logs", "--one-node")) == {"0": 20}
 
 
 def test_a_column_may_name_the_node(gpustats):
     log = "hostname, index, utilization.gpu\na, 0, 1\nb, 0, 2\n"
-    assert means(gpustats.gpus(log)) == {"a/0": 1, "b/0": 2}
+    assert means(gpustats.gpus(log)) == {"a GPU 0": 1, "b GPU 0": 2}
 
 
 def test_a_file_without_samples_does_not_spoil_the_others(gpustats, perfreport):

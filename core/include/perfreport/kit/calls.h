@@ -262,6 +262,16 @@ static inline bool pr_table_is_wanted(const PrSource *source, const char *name)
     return pr_host->table->is_wanted(source, name);
 }
 
+static inline PrDemand pr_table_demand(const PrSource *source, const char *name)
+{
+    return pr_host->table->demand(source, name);
+}
+
+static inline void pr_count_rows(PrSource *source, const PrRowCount *count)
+{
+    pr_host->table->count_rows(source, count);
+}
+
 static inline bool pr_add_row(PrTable *table, const PrValue *row)
 {
     return pr_host->table->add_row(table, row);

@@ -1,0 +1,194 @@
+/* One file for each source, named by a digest of all that bears on how its logs are read. It holds
+ * FORMAT, a digest of the rest, and what log_outline.c writes. */
+#include "log_cache.h"
+
+#include "log_outline.h"
+
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+static const char FORMAT[] = "perfreport gpustats cache 1\n";
+
+enum { LARGEST_CACHE = 1 << 30, PATH_SIZE = 4096, FIRST_YEAR = 2015, LAST_YEAR = 2045 };
+
+/* A file could change again within one tick of its file system's clock, and keep its stamp. */
+#define FINE_TICK (20 * PR_MILLISECOND)
+#define COARSE_TICK (2 * PR_SECOND)
+
+struct LogCache {
+    const Options *options;
+    char *path;
+    PrTime opened;
+    PrBuffer content;
+    Outlines outlines;
+};
+
+static PrDigestText digest_of(PrText bytes)
+{
+    PrError unused;
+    PrDigest *digest = pr_digest_open(PR_SHA1, &unused);
+    if (digest != NULL) {
+        pr_digest_add(digest, bytes);
+    }
+    return pr_digest_close(digest);
+}
+
+static void describe_list(PrBuffer *words, const char *const *items, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        pr_append_format(words, "%zu:%s", strlen(items[i]), items[i]);
+    }
+    pr_append_string(words, "\n");
+}
+
+/* A zone has no name here, but its offsets in winter and summer tell it from others. */
+static void describe_zone(PrBuffer *words, const PrZone *zone)
+{
+    const PrTime month = 30 * PR_DAY;
+    for (PrTime time = (FIRST_YEAR - 1970) * (12 * month); time < (LAST_YEAR - 1970) * (12 * month);
+         time += month) {
+        pr_append_format(words, "%d ", (int)(pr_zone_offset(zone, time) / PR_MINUTE));
+    }
+}
+
+static PrDigestText name_of_cache(const Options *options, HeaderSearch search)
+{
+    char folder[PATH_SIZE];
+    PrBuffer words = {0};
+    pr_append_format(&words, "%s\n%s\n%s\n%zu %d\n", pr_host->version,
+                     getcwd(folder, sizeof folder) != NULL ? folder : "",
+                     options->time_format != NULL ? options->time_format : "", options->gpu_count,
+                     (int)search);
+    size_t count;
+    const char *const *paths = pr_paths(options->source, &count);
+    describe_list(&words, paths, count);
+    const char *const *columns = pr_option_list(options->source, "columns", &count);
+    describe_list(&words, columns, count);
+    describe_zone(&words, options->zone);
+    PrDigestText name = digest_of(pr_buffer_text(&words));
+    free(words.data);
+    return name;
+}
+
+static void load(LogCache *cache)
+{
+    PrError unused;
+    if (!pr_read_file(cache->path, PR_READ_BINARY, LARGEST_CACHE, &cache->content, &unused)) {
+        return;
+    }
+    PrText rest = pr_buffer_text(&cache->content);
+    if (pr_text_starts(rest, FORMAT)) {
+        rest = pr_text_after(rest, strlen(FORMAT));
+        PrText digest = pr_text_cut(&rest, '\n');
+        if (digest.size > 0 && pr_text_is(digest, digest_of(rest).hex)) {
+            outlines_open(&cache->outlines, rest);
+        }
+    }
+}
+
+static PrTime time_of(struct timespec time)
+{
+    PrTime whole;
+    return __builtin_mul_overflow(time.tv_sec, PR_SECOND, &whole) ? PR_NULL_INT
+                                                                  : time_after(whole, time.tv_nsec);
+}
+
+LogCache *log_cache_open(const Options *options, HeaderSearch search)
+{
+    PrError unused;
+    bool is_of_use = options->period.is_set && options->sample_demand != PR_DEMAND_ALL_TIME;
+    char *folder = is_of_use ? pr_cache_folder("gpustats", &unused) : NULL;
+    if (folder == NULL) {
+        return NULL;
+    }
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    LogCache *cache = pr_allocate(1, sizeof *cache);
+    cache->options = options;
+    cache->path = pr_format("%s/%s", folder, name_of_cache(options, search).hex);
+    cache->opened = time_of(now);
+    free(folder);
+    load(cache);
+    return cache;
+}
+
+static FileStamp stamp_of(const LogCache *cache, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+        return (FileStamp){0};
+    }
+    FileStamp stamp = {(int64_t)status.st_ino, status.st_size, time_of(status.st_mtim),
+                       time_of(status.st_ctim)};
+    PrTime tick = status.st_ctim.tv_nsec != 0 ? FINE_TICK : COARSE_TICK;
+    return time_between(stamp.changed, cache->opened) > tick ? stamp : (FileStamp){0};
+}
+
+void log_cache_recall(const LogCache *cache, Log *log, PrArena *arena)
+{
+    if (cache == NULL) {
+        return;
+    }
+    log->stamp = stamp_of(cache, log->file.path);
+    Log recalled = *log;
+    log->is_in_cache = log->stamp.size > 0 && outlines_find(&cache->outlines, &recalled, arena);
+    if (log->is_in_cache && !log_matters(&recalled, cache->options, recalled.span)) {
+        *log = recalled;
+        log->is_in_cache = true;
+        log->is_passed_over = true;
+    }
+}
+
+/* Only what a file says by itself can be remembered, and it must say when it was written. */
+static bool can_be_remembered(const Options *options, const Log *log)
+{
+    bool may_tell_others = log->time_format != options->time_format &&
+                           pr_text_ends(pr_text_of(log->time_format), "-first");
+    return log->stamp.size > 0 && log->clock == CLOCK_STAMP && !log->needs_others &&
+           !may_tell_others && log->remark_count <= MOST_KEPT_REMARKS;
+}
+
+static void write_cache(const LogCache *cache, const Log *const *logs, size_t count)
+{
+    PrBuffer outlines = {0};
+    outlines_write(&outlines, logs, count);
+    PrBuffer content = {0};
+    pr_append_format(&content, "%s%s\n", FORMAT, digest_of(pr_buffer_text(&outlines)).hex);
+    pr_append(&content, pr_buffer_text(&outlines));
+    PrError unused;
+    pr_write_file(cache->path, pr_buffer_text(&content), PR_WRITE_FAST, &unused);
+    free(content.data);
+    free(outlines.data);
+}
+
+void log_cache_save(const LogCache *cache, const Logs *logs)
+{
+    if (cache == NULL || pr_settings(cache->options->source)->no_files) {
+        return;
+    }
+    const Log **kept = pr_allocate(logs->count, sizeof(Log *));
+    size_t count = 0;
+    bool has_news = false;
+    for (size_t i = 0; i < logs->count; i++) {
+        if (can_be_remembered(cache->options, &logs->items[i])) {
+            kept[count++] = &logs->items[i];
+            has_news |= !logs->items[i].is_in_cache;
+        }
+    }
+    /* A single log is one that grows, or is looked at once. */
+    if (has_news && logs->count > 1) {
+        write_cache(cache, kept, count);
+    }
+    free(kept);
+}
+
+void log_cache_close(LogCache *cache)
+{
+    if (cache != NULL) {
+        outlines_release(&cache->outlines);
+        free(cache->content.data);
+        free(cache->path);
+        free(cache);
+    }
+}
