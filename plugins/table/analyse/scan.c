@@ -13,6 +13,8 @@ enum {
 
 static const uint64_t MIXER = UINT64_C(0x9E3779B97F4A7C15);
 static const uint64_t LOW_BITS = UINT64_C(0x0101010101010101);
+static const uint64_t FIRST_BYTES[WORD_BYTES + 1] = {
+    0, 0xFF, 0xFFFF, 0xFFFFFF, 0xFFFFFFFF, 0xFFFFFFFFFF, 0xFFFFFFFFFFFF, 0xFFFFFFFFFFFFFF, UINT64_MAX};
 /* A number this large under a name like "timestamp" may be a time with exact decimals. */
 static const double EARLIEST_EPOCH_S = 1e9;
 
@@ -41,12 +43,12 @@ static inline uint64_t word_at(PrText cell, size_t at)
     uint64_t word;
     memcpy(&word, cell.data + at, sizeof word);
     size_t left = cell.size - at;
-    return left < WORD_BYTES ? word & ((UINT64_C(1) << left * 8) - 1) : word;
+    return word & FIRST_BYTES[left < WORD_BYTES ? left : WORD_BYTES];
 }
 
 static inline size_t slot_of(uint64_t key)
 {
-    return key * MIXER >> (64 - CACHE_BITS);
+    return (key ^ key >> 32) * MIXER >> (64 - CACHE_BITS);
 }
 
 /* Counts a cell that the host could not read, if it only says that there is no value. */
@@ -72,8 +74,8 @@ static inline uint64_t without_digits(uint64_t word)
 /* Numbers that differ only in their digits have one shape, unless the first digit is a zero. */
 static inline uint64_t outline_of(PrText number)
 {
-    bool starts_with_zero = number.data[number.data[0] < '.'] == '0';
-    uint64_t outline = without_digits(word_at(number, 0)) | (uint64_t)starts_with_zero << 63;
+    uint64_t outline = without_digits(word_at(number, 0));
+    outline |= (uint64_t)(number.data[number.data[0] < '.'] == '0') << 63;
     for (size_t at = WORD_BYTES; at < number.size; at += WORD_BYTES) {
         outline = outline * MIXER + without_digits(word_at(number, at));
     }
@@ -92,6 +94,22 @@ static Shape plain_shape(Scan *scan, size_t index)
     }
     bool may_be_time = heading->is_time && scan->values[index].real >= EARLIEST_EPOCH_S;
     return shape_is_number(shape) && !may_be_time && !heading->is_code ? shape : SHAPE_TEXT;
+}
+
+/* True if the cells are short runs of digits, none with a needless zero in front. */
+static bool are_plain_integers(const BlockColumn *column)
+{
+    uint64_t faults = 0;
+    for (const PrText *cell = column->cells; cell < column->cells + column->count; cell++) {
+        if (cell->size - 1 >= WORD_BYTES || faults != 0) {
+            return false;
+        }
+        uint64_t word;
+        memcpy(&word, cell->data, sizeof word);
+        faults = (~word & FIRST_BYTES[cell->size] & LOW_BITS << 4) |
+                 ((uint8_t)word == '0' && cell->size > 1);
+    }
+    return faults == 0;
 }
 
 static bool count_number_shapes(Scan *scan)
@@ -125,18 +143,15 @@ static bool count_number_shapes(Scan *scan)
     return true;
 }
 
-/* For a column whose values are in place. A cell that fits in a word is its own key. */
-static void count_distinct(Scan *scan, PrType type)
+/* For a column whose values are in place. The size tells 3.1 from 3.10. */
+static inline void count_distinct(Scan *scan, PrType type)
 {
     uint64_t seen[CACHE_SIZE] = {0};
     const PrText *cells = scan->column->cells;
+    const PrValue *values = scan->values;
     for (size_t i = 0, count = scan->column->count; i < count; i++) {
-        if (pr_is_null(type, scan->values[i])) {
-            continue;
-        }
-        uint64_t key =
-            cells[i].size <= WORD_BYTES ? word_at(cells[i], 0) : ~(uint64_t)scan->values[i].integer;
-        if (seen[slot_of(key)] != key) {
+        uint64_t key = (uint64_t)values[i].integer + cells[i].size;
+        if (seen[slot_of(key)] != key && !pr_is_null(type, values[i])) {
             seen[slot_of(key)] = key;
             if (!cell_counts_add_distinct(scan->counts, cells[i])) {
                 return;
@@ -167,9 +182,12 @@ static bool scan_numbers(Scan *scan, Form *form)
 {
     const BlockColumn *column = scan->column;
     PrValue *values = scan->values;
-    pr_parse_numbers_within(scan->block->text, (PrCells){column->cells, 1, column->count}, NULL,
-                            values);
-    if (!count_number_shapes(scan)) {
+    size_t nulls = pr_parse_numbers_within(scan->block->text,
+                                           (PrCells){column->cells, 1, column->count}, NULL, values);
+    if (nulls == 0 && scan->block->settings->missing_count == 0 && are_plain_integers(column)) {
+        sighting_see(&scan->counts->shapes[SHAPE_INTEGER], line_of(scan, 0), column->cells[0],
+                     (int64_t)column->count);
+    } else if (!count_number_shapes(scan)) {
         return false;
     }
     count_distinct(scan, PR_REAL);

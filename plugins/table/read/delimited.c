@@ -77,10 +77,18 @@ static bool ends_in_mid_cell(const PrCsvRow *row)
     return row->lacks_newline && last != '"' && !pr_is_blank(last);
 }
 
+static void count_cells(Block *block)
+{
+    for (size_t i = 0; i < block->input->name_count; i++) {
+        block->columns[i].count = block->row_count;
+    }
+}
+
 /* Says why not, where that is a loss. */
 static bool is_record(Block *block, PrText text, const PrCsvRow *row, size_t used)
 {
     size_t width = block->input->name_count;
+    count_cells(block);
     if (used == 0 || row_is_ruler(row) || repeats_header(block->input, row, used)) {
         return false;
     }
@@ -117,7 +125,7 @@ static bool is_plainly_record(const Block *block, const PrCsvRow *row)
            first <= 'z';
 }
 
-/* The block has room. Every column gets a cell, so none needs its `rows`. */
+/* The block has room, and count_cells follows. Every column gets a cell, so none needs its `rows`. */
 static void add_row(Block *block, PrText text, const PrCsvRow *row)
 {
     size_t width = block->input->name_count;
@@ -126,15 +134,18 @@ static void add_row(Block *block, PrText text, const PrCsvRow *row)
     if (row->count < width) {
         oddity_count(&block->padded, row->line);
     }
-    /* The splitter reuses the place where it unquotes cells. */
+    /* The splitter reuses the place where it unquotes cells, which it does to whole rows. */
     const PrText *cells = row->cells;
-    size_t count = row->count;
+    bool is_in_text = (uintptr_t)cells->data - (uintptr_t)text.data < text.size;
     BlockColumn *columns = block->columns;
-    for (size_t i = 0; i < width; i++) {
-        PrText cell = i < count ? cells[i] : (PrText){0};
-        bool is_in_text = (uintptr_t)cell.data - (uintptr_t)text.data < text.size;
-        columns[i].cells[index] = is_in_text ? cell : block_keep(block, cell);
-        columns[i].count = index + 1;
+    if (is_in_text && row->count >= width) {
+        for (size_t i = 0; i < width; i++) {
+            columns[i].cells[index] = cells[i];
+        }
+    } else {
+        for (size_t i = 0; i < width; i++) {
+            columns[i].cells[index] = block_keep(block, i < row->count ? cells[i] : (PrText){0});
+        }
     }
     if (block->settings->compares_rows) {
         block->hashes[index] = block->input->names_hash;
@@ -168,6 +179,7 @@ void delimited_split(Block *block, PrText text)
                 add_row(block, text, row);
             }
         }
+        count_cells(block);
     }
     pr_csv_destroy(csv);
 }
