@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from bench import Bench, Case, Totals, expect
+from bench import Bench, Case, Peer, Totals, expect
 from workloads.gpu import HOUR, WEEK, Shape, case_of
 
 GPUS = 8
@@ -14,6 +14,9 @@ POINTS_PER_LEVEL = 5_000
 HOURLY = """bucket = time, 1h
 group = time, gpu
 aggregate = busy: mean(utilization_gpu), peak: max(power_draw), n: count()"""
+HOURLY_AS_TABLE = """bucket = timestamp, 1h
+group = timestamp, uuid
+aggregate = busy: mean(`utilization.gpu [%]`), peak: max(`power.draw [W]`)"""
 
 
 def query(bench: Bench, plugin: str, table: str, path: Path, lines: str) -> list[str | Path]:
@@ -36,6 +39,28 @@ def week(lines: str, groups: int, like: str | None, bench: Bench) -> Case:
             expect("the total utilization", found, totals["utilization"])
 
     return Case(arguments, logs.inputs, check, most_mib=100, like=like, most_per_byte=1.25)
+
+
+def any_csv(weeks: int, bench: Bench) -> Case:
+    """The log as a table that no plugin knows. Every hour has as many samples as the next."""
+    logs, totals = case_of(bench, Shape(GPUS, weeks * WEEK), "png")
+    log = logs.inputs[0]
+    arguments = query(bench, "table", "rows", log, HOURLY_AS_TABLE)
+
+    def check_means(count: float | str, total: float | str) -> None:
+        expect("the number of groups", count, GPUS * weeks * WEEK // HOUR)
+        expect("the sum of the means", total, totals["utilization"] / HOUR)
+
+    def check() -> None:
+        rows = bench.dump("result", *arguments[2:])
+        check_means(len(rows), sum(float(row["busy"]) for row in rows))
+
+    if weeks > 1:
+        return Case(arguments, [log], check, most_mib=100, like="group", most_per_byte=1.1)
+    peers = [Peer(name, bench.python_peer("group.py", name, log),
+                  lambda output: check_means(*output.split()), target=2)
+             for name in ("duckdb", "polars")]
+    return Case(arguments, [log], check, peers, most_mib=100)
 
 
 def write_keys(folder: Path) -> Totals:
@@ -85,6 +110,8 @@ def change_points(bench: Bench) -> Case:
 WORKLOADS: dict[str, Callable[[Bench], Case]] = {
     "stages-read": partial(week, "aggregate = n: count()", 1, None),
     "stages-hourly": partial(week, HOURLY, GPUS * WEEK // HOUR, "stages-read"),
+    "group": partial(any_csv, 1),
+    "group-x10": partial(any_csv, 10),
     "stages-million": million_groups,
     "stages-changes": change_points,
 }
