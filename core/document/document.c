@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/intern.h"
+#include "base/memory.h"
 #include "table/unit.h"
 #include "time/calendar.h"
 #include <perfreport/kit.h>
@@ -89,21 +90,53 @@ static void add_clause(PrBuffer *line, int64_t count, const char *noun, const ch
     }
 }
 
+static const char *own_amount(const SourceHealth *source)
+{
+    for (size_t i = 0; i < source->provenance_count; i++) {
+        if (strcmp(source->provenance[i].key, PROVENANCE_READ) == 0) {
+            return source->provenance[i].value;
+        }
+    }
+    return NULL;
+}
+
+const char *health_amount(const SourceHealth *source)
+{
+    return own_amount(source) != NULL ? own_amount(source) : pr_counted(source->rows, "row");
+}
+
+/* "48 rows and 2,000 runs". */
+static const char *total_amount(const Document *document)
+{
+    enum { MOST_NAMED = 3 };
+    const char **amounts = mem_allocate(document->source_count + 1, sizeof *amounts);
+    size_t count = 1;
+    int64_t rows = 0;
+    for (size_t i = 0; i < document->source_count; i++) {
+        amounts[count] = own_amount(&document->sources[i]);
+        rows += amounts[count] == NULL ? document->sources[i].rows : 0;
+        count += amounts[count] != NULL;
+    }
+    amounts[0] = pr_counted(rows, "row");
+    size_t first = rows == 0 && count > 1;
+    const char *total = pr_listed(amounts + first, count - first, MOST_NAMED);
+    free(amounts);
+    return total;
+}
+
 const char *document_completeness(const Document *document, PrSeverity *severity)
 {
-    int64_t rows = 0;
     int64_t skipped = 0;
     int64_t doubtful = 0;
     for (size_t i = 0; i < document->source_count; i++) {
         const SourceHealth *source = &document->sources[i];
-        rows += source->rows;
         skipped += source->skipped_rows;
         doubtful += source->failure == NULL && has_warning(source);
     }
     int64_t failed = count_failed_sources(document);
     if (failed + skipped + doubtful == 0) {
         *severity = PR_INFO;
-        return intern_format("%s read from %s, none skipped", pr_counted(rows, "row"),
+        return intern_format("%s read from %s, none skipped", total_amount(document),
                              pr_counted((int64_t)document->source_count, "source"));
     }
     *severity = failed > 0 ? PR_CRITICAL : PR_WARNING;

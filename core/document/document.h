@@ -206,6 +206,11 @@ FindingCounts document_count_findings(const Document *document);
 
 /* "Is it bad?" in a line: "1 critical finding and 3 warnings", "Nothing needs attention". */
 const char *document_verdict(const Document *document);
+/* A plugin whose rows are not what a reader would count gives its own words under this key. */
+#define PROVENANCE_READ "read"
+
+/* How much was read: "2,000 runs", or else "48 rows". Interned. */
+const char *health_amount(const SourceHealth *source);
 /* "Is the data complete?" in a line, and how much that should worry the reader. */
 const char *document_completeness(const Document *document, PrSeverity *severity);
 

@@ -34,6 +34,7 @@ static bool analyse(Analysis *analysis, PrError *error)
 {
     const Options *options = &analysis->options;
     History *history = &analysis->history;
+    pr_provenance(analysis->source, "runs", "read", pr_counted((int64_t)history->run_count, "run"));
     history_sort(history);
     loads_name(history);
     history_count_frames(history);

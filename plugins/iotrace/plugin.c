@@ -121,7 +121,12 @@ static bool report_run(const Context *context, const Inputs *inputs, const Summa
     bool has_job = inputs->jobs.job_count > 0;
     ranking_report_one(analysis, outcomes,
                        has_job ? inputs->jobs.jobs[0].logs[0].file->name : inputs->files[0].name);
-    tables_write_totals(context, &analysis->summary);
+    const Summary *summary = &analysis->summary;
+    pr_provenance(context->source, "jobs", "read",
+                  isnan(summary->traced_calls)
+                      ? pr_counted((int64_t)summary->jobs, "job")
+                      : pr_counted((int64_t)summary->traced_calls, "call"));
+    tables_write_totals(context, summary);
     tables_write_lists(run, outcomes);
     tables_write_groups(analysis);
     tables_write_timelines(run);

@@ -207,6 +207,7 @@ bool ranking_report(const Context *context, const JobList *list, PrError *error)
                        .attempts = pr_allocate(pr_worker_count(), sizeof(Attempt)),
                        .entries = pr_allocate(list->job_count, sizeof(Entry))};
     pr_workers_run(list->job_count, analyse_job, keep_job, &ranking, error);
+    pr_provenance(context->source, "jobs", "read", pr_counted((int64_t)ranking.count, "job"));
     qsort(ranking.entries, ranking.count, sizeof(Entry), compare_entries);
     write_entries(context, ranking.entries, ranking.count);
     if (ranking.total.jobs > 0) {

@@ -103,7 +103,7 @@ static void add_health_row(PrBuffer *out, const Document *document, const Source
         source->name,
         source->failure != NULL ? "failed" : "read",
         unit_figure((double)source->file_count, NULL),
-        unit_figure((double)source->rows, NULL),
+        health_amount(source),
         unit_figure((double)source->skipped_rows, NULL),
         health_coverage(document, source),
         health_staleness(document, source),
@@ -143,7 +143,7 @@ static void add_remarks(PrBuffer *out, const SourceHealth *source)
 static void add_health(PrBuffer *out, const Document *document)
 {
     markdown_add_heading(out, 2, "Data health");
-    buffer_add(out, "| Source | Status | Files | Rows | Skipped | Covers | Newest row |\n"
+    buffer_add(out, "| Source | Status | Files | Read | Skipped | Covers | Newest row |\n"
                     "|:--|:--|--:|--:|--:|:--|:--|\n");
     for (size_t i = 0; i < document->source_count; i++) {
         add_health_row(out, document, &document->sources[i]);

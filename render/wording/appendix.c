@@ -52,7 +52,7 @@ AppendixTable appendix_health(const Document *document)
     static const PrColumn COLUMNS[] = {
         {.name = "Source", .type = PR_TEXT},       {.name = "Plugin", .type = PR_TEXT},
         {.name = "Files", .type = PR_INT},         {.name = "Size", .type = PR_INT, .unit = "B"},
-        {.name = "Rows", .type = PR_INT},          {.name = "Skipped", .type = PR_INT},
+        {.name = "Read", .type = PR_TEXT},         {.name = "Skipped", .type = PR_INT},
         {.name = "Time covered", .type = PR_TEXT}, {.name = "Newest row", .type = PR_TEXT},
         {.name = "verdict", .type = PR_TEXT},
     };
@@ -66,7 +66,7 @@ AppendixTable appendix_health(const Document *document)
             pr_text(source->plugin),
             pr_int((int64_t)source->file_count),
             pr_int(source->bytes),
-            pr_int(source->rows),
+            pr_text(health_amount(source)),
             pr_int(source->skipped_rows),
             pr_text(health_coverage(document, source)),
             pr_text(health_staleness(document, source)),
@@ -95,6 +95,9 @@ static void add_facts(Table *rows, const SourceHealth *source)
 {
     for (size_t first = 0, count = 0; first < source->provenance_count; first += count) {
         count = count_alike(source, first);
+        if (text_equal(source->provenance[first].key, PROVENANCE_READ)) {
+            continue; /* data health has it */
+        }
         for (size_t i = 0; i < count && i < MOST_FACTS_ALIKE; i++) {
             const Provenance *fact = &source->provenance[first + i];
             bool sums_up = i + 1 == MOST_FACTS_ALIKE && count > MOST_FACTS_ALIKE;

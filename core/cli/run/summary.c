@@ -45,8 +45,7 @@ void summary_of_source(const SourceHealth *source, const PrZone *zone)
         return;
     }
     PrBuffer line = {0};
-    buffer_format(&line, "Read %s: %s row%s", source->name, count_text(source->rows),
-                  pr_plural(source->rows));
+    buffer_format(&line, "Read %s: %s", source->name, health_amount(source));
     if (source->file_count > 0) {
         buffer_format(&line, " from %s file%s (%s)", count_text((int64_t)source->file_count),
                       pr_plural((int64_t)source->file_count),

@@ -14,7 +14,8 @@ enum {
 static const uint64_t MIXER = UINT64_C(0x9E3779B97F4A7C15);
 static const uint64_t LOW_BITS = UINT64_C(0x0101010101010101);
 static const uint64_t FIRST_BYTES[WORD_BYTES + 1] = {
-    0, 0xFF, 0xFFFF, 0xFFFFFF, 0xFFFFFFFF, 0xFFFFFFFFFF, 0xFFFFFFFFFFFF, 0xFFFFFFFFFFFFFF, UINT64_MAX};
+    0,         0xFF, 0xFFFF, 0xFFFFFF, 0xFFFFFFFF, 0xFFFFFFFFFF, 0xFFFFFFFFFFFF, 0xFFFFFFFFFFFFFF,
+    UINT64_MAX};
 /* A number this large under a name like "timestamp" may be a time with exact decimals. */
 static const double EARLIEST_EPOCH_S = 1e9;
 
@@ -182,8 +183,8 @@ static bool scan_numbers(Scan *scan, Form *form)
 {
     const BlockColumn *column = scan->column;
     PrValue *values = scan->values;
-    size_t nulls = pr_parse_numbers_within(scan->block->text,
-                                           (PrCells){column->cells, 1, column->count}, NULL, values);
+    size_t nulls = pr_parse_numbers_within(
+        scan->block->text, (PrCells){column->cells, 1, column->count}, NULL, values);
     if (nulls == 0 && scan->block->settings->missing_count == 0 && are_plain_integers(column)) {
         sighting_see(&scan->counts->shapes[SHAPE_INTEGER], line_of(scan, 0), column->cells[0],
                      (int64_t)column->count);

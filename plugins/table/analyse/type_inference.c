@@ -10,7 +10,7 @@ static const double LATEST_EPOCH_S = 2.5e9;
 enum { EARLIEST_COMPACT_DATE = 19700101, LATEST_COMPACT_DATE = 21001231, MOST_NAMES_LISTED = 24 };
 
 /* Numbers under a name like "date" are a spreadsheet's days if they all lie from 1990 to 2049. */
-enum { EARLIEST_DATE_SERIAL = 32874, LATEST_DATE_SERIAL = 54789 };
+enum { EARLIEST_DATE_SERIAL = 32874, LATEST_DATE_SERIAL = 54789, FEWEST_RISING_SERIALS = 4 };
 
 static const PrType TYPES[] = {
     [KIND_UNKNOWN] = PR_TEXT,  [KIND_TEXT] = PR_TEXT, [KIND_INTEGER] = PR_INT,
@@ -90,8 +90,11 @@ static bool holds_date_serials(const Candidate *candidate)
 {
     const CellCounts *counts = candidate->counts;
     const CellRules *rules = &candidate->reading->rules;
-    return (rules->heading.is_date || rules->override.kind == KIND_TIME) && counts->has_range &&
-           counts->unit == NULL && rules->heading.unit == NULL &&
+    /* "time" is as often a measurement, so its numbers must also rise, by fractions of a day. */
+    bool rises_as_clock = rules->heading.is_main_time && !counts->ever_falls &&
+                          counts->shapes[SHAPE_NUMBER].count >= FEWEST_RISING_SERIALS;
+    return (rules->heading.is_date || rules->override.kind == KIND_TIME || rises_as_clock) &&
+           counts->has_range && counts->unit == NULL && rules->heading.unit == NULL &&
            counts->min >= EARLIEST_DATE_SERIAL && counts->max < LATEST_DATE_SERIAL;
 }
 
@@ -252,6 +255,12 @@ static bool plan_times(const Candidate *candidate, PrError *error)
     }
     rules->time_format = numeric_time_format(candidate);
     candidate->reading->has_date_serials = holds_date_serials(candidate);
+    if (candidate->reading->has_date_serials && rules->override.kind == KIND_UNKNOWN) {
+        Sighting first = numbers_of(counts);
+        pr_note(candidate->found->settings->source, PR_INFO, first.file, first.line,
+                "'%s' was read as a spreadsheet's date; if it is none, set types = %s: number",
+                first.example.data, candidate->column->name);
+    }
     for (size_t i = 0; i < PR_COUNT(EPOCH_UNITS); i++) {
         if (rules->time_format == EPOCH_UNITS[i].format) {
             candidate->reading->epoch_unit = PR_SECOND / (PrTime)EPOCH_UNITS[i].per_second;

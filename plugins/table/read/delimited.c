@@ -125,7 +125,8 @@ static bool is_plainly_record(const Block *block, const PrCsvRow *row)
            first <= 'z';
 }
 
-/* The block has room, and count_cells follows. Every column gets a cell, so none needs its `rows`. */
+/* The block has room, and count_cells follows. Every column gets a cell, so none needs its `rows`.
+ */
 static void add_row(Block *block, PrText text, const PrCsvRow *row)
 {
     size_t width = block->input->name_count;

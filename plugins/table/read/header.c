@@ -301,7 +301,10 @@ static void add_units_to_names(const PrCsvRow *row, uint64_t unitless, Input *in
 {
     for (size_t i = 0; i < row->count && i < input->name_count; i++) {
         PrText unit = without_brackets(row->cells[i]);
-        if (!cell_says_no_value(unit) && (i >= 64 || (unitless >> i & 1) == 0)) {
+        const PrUnit *known = pr_unit(unit);
+        bool is_named =
+            known != NULL && known == pr_unit(pr_text_of(pr_unit_of_name(input->names[i], NULL)));
+        if (!is_named && !cell_says_no_value(unit) && (i >= 64 || (unitless >> i & 1) == 0)) {
             char *name = pr_format("%s [%.*s]", input->names[i], (int)unit.size, unit.data);
             input->names[i] = pr_intern(pr_text_of(name));
             free(name);

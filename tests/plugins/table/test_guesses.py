@@ -68,6 +68,7 @@ def test_a_cell_may_still_span_lines(read, note):
     ("host,wait\nh1,ERR\nh2,3\nh3,4\n", ["host", "wait"], 3),
     ("host,wait,n\n,ms,count\na,3,1\nb,4,2\n", ["host", "wait [ms]", "n [count]"], 2),
     ("host,wait,flow\n-,(ms),l/min\na,3,1\nb,4,2\n", ["host", "wait [ms]", "flow [l/min]"], 2),
+    ("host,wait_ms\n,ms\na,3\nb,4\n", ["host", "wait_ms"], 2),
     ("time,wait\nUTC,ms\n2026-03-02 08:00,3\n2026-03-02 09:00,4\n", ["time", "wait [ms]"], 2),
 ])
 def test_a_row_of_units_is_told_from_data(read, content, names, count):
@@ -83,6 +84,8 @@ def test_a_row_of_units_is_told_from_data(read, content, names, count):
     ("Date", ["46083", "46084.5"], ["2026-03-02T00:00:00Z", "2026-03-03T12:00:00Z"]),
     ("start_date", ["46083", ""], ["2026-03-02T00:00:00Z", ""]),
     ("time", ["46083", "46084"], ["46083", "46084"]),
+    ("time", ["46083.25", "46083.5", "46083.75", "46084.25"],
+     [f"2026-03-0{day}:00:00Z" for day in ("2T06", "2T12", "2T18", "3T06")]),
     ("timestamp", ["1772409600", "1772409601.25"],
      ["2026-03-02T00:00:00Z", "2026-03-02T00:00:01.250Z"]),
     ("x", ["95", "ERR"], ["95", ""]),
