@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "document/chart.h"
 #include "document/finding.h"
+#include "document/page_one.h"
 #include "document/publishing.h"
 #include "table/table.h"
 
@@ -34,6 +35,8 @@ typedef struct Tile {
     const char *caveat; /* on the comparison with the period before; `note` ends with it */
     double *periods;    /* from the history: up to TILE_PERIODS figures that end with this one */
     size_t period_count;
+    Breakdown split;     /* of the change against `previous` */
+    Reference reference; /* a chart of the same figure */
 } Tile;
 
 /* Something that was done or happened, from an [events] section. */
@@ -172,6 +175,7 @@ typedef struct Document {
     const Publishing *publishing; /* filled in if the prom format is wanted */
     Tile *tiles;                  /* for page one */
     size_t tile_count;
+    PageOne page_one;
     Finding *findings; /* all, in the order of findings_rank; for counting and for machines */
     size_t finding_count;
     Event *events; /* oldest first, and of all time */

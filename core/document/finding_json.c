@@ -17,7 +17,7 @@ static void put_about(PrJsonWriter *writer, const PrEntity *list)
 }
 
 /* An array, since a job may concern several nodes. */
-static void put_concerns(PrJsonWriter *writer, const PrEntity *list)
+void concerns_put_json(PrJsonWriter *writer, const PrEntity *list)
 {
     pr_json_open(writer, "concerns", '[', PR_JSON_ONE_LINE);
     for (; list != NULL && list->kind != NULL; list++) {
@@ -35,7 +35,7 @@ static void put_amount(PrJsonWriter *writer, const char *key, double amount)
     }
 }
 
-static void put_impact(PrJsonWriter *writer, const PrImpact *impact)
+void impact_put_json(PrJsonWriter *writer, const PrImpact *impact)
 {
     pr_json_open(writer, "impact", '{', PR_JSON_ONE_LINE);
     put_amount(writer, "gpu_hours", impact->gpu_hours);
@@ -89,7 +89,7 @@ void finding_put_json(PrJsonWriter *writer, const Finding *finding)
     pr_json_put_number(writer, "weight", what->weight);
     pr_json_put_text(writer, "origin", origin_name(finding));
     pr_json_put_text(writer, "trouble", finding->trouble);
-    put_concerns(writer, finding->concerns);
+    concerns_put_json(writer, finding->concerns);
     pr_json_put_time(writer, "start", finding->start);
     pr_json_put_time(writer, "end", finding->end);
     pr_json_put_flag(writer, "ended", finding->has_ended);
@@ -97,7 +97,7 @@ void finding_put_json(PrJsonWriter *writer, const Finding *finding)
     pr_json_put_number(writer, "value", finding->figures.value);
     pr_json_put_number(writer, "baseline", finding->figures.baseline);
     pr_json_put_text(writer, "unit", finding->figures.unit);
-    put_impact(writer, &finding->impact);
+    impact_put_json(writer, &finding->impact);
     put_coincidences(writer, finding->coincidences);
     pr_json_close(writer, '}');
 }

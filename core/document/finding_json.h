@@ -8,6 +8,9 @@
 
 /* An object in the array that is open. */
 void finding_put_json(PrJsonWriter *writer, const Finding *finding);
+/* The members `concerns` and `impact`. */
+void concerns_put_json(PrJsonWriter *writer, const PrEntity *list);
+void impact_put_json(PrJsonWriter *writer, const PrImpact *impact);
 /* Reads what any version wrote, but for the chart. False if the object is no finding. */
 bool finding_from_json(const PrJson *object, PrArena *arena, Finding *finding);
 

@@ -1,6 +1,7 @@
 #include "report/job.h"
 
 #include "base/intern.h"
+#include "explain/page_one.h"
 #include "host/descriptor.h"
 #include "report/blocks/source_silence.h"
 #include "text/log.h"
@@ -172,4 +173,5 @@ void job_compose(Job *job, Composer *composer, const Memory *memory)
             block_type(part->definition)->finish(part, composer);
         }
     }
+    page_one_compose(document, &job->wiring.relations);
 }

@@ -1,6 +1,7 @@
 /* NAME.json, as docs/data-formats.md describes it. */
 #include "base/buffer.h"
 #include "document/finding_json.h"
+#include "document/page_one_json.h"
 #include "document/report_format.h"
 #include "render/output/output.h"
 #include "time/calendar.h"
@@ -119,6 +120,8 @@ static void put_tile(PrJsonWriter *writer, const Tile *tile, bool is_headline)
         pr_json_put_number(writer, NULL, tile->periods[i]);
     }
     pr_json_close(writer, ']');
+    breakdown_put_json(writer, &tile->split);
+    reference_put_json(writer, &tile->reference);
     pr_json_close(writer, '}');
 }
 
@@ -195,6 +198,7 @@ static void put_report(PrJsonWriter *writer, const Document *document)
 {
     pr_json_open(writer, NULL, '{', PR_JSON_LINE_EACH);
     put_head(writer, document);
+    page_one_put_json(writer, &document->page_one);
     pr_json_open(writer, "sources", '[', PR_JSON_LINE_EACH);
     for (size_t i = 0; i < document->source_count; i++) {
         put_source(writer, &document->sources[i]);
