@@ -62,7 +62,7 @@ static bool take_cell(Fitting *fitting, size_t column, PrText text)
 {
     const FieldSpec *spec = fitting->layout->columns[column];
     fitting->record.text[spec->field] = text;
-    return value_parse(spec->shape, text, fitting->zone, &fitting->record.value[spec->field]);
+    return value_parse(spec->shape, text, fitting->clock, &fitting->record.value[spec->field]);
 }
 
 static Fit refuse_cell(Fitting *fitting, size_t column, PrText text)

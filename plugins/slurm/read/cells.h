@@ -17,7 +17,7 @@ typedef enum Fit { FIT_WHOLE, FIT_SHORT, FIT_WRONG } Fit;
 
 typedef struct Fitting {
     const Layout *layout;
-    const PrZone *zone;
+    Clock clock;
     Record record;             /* after FIT_WHOLE */
     bool was_cut[FIELD_COUNT]; /* in any row so far */
     PrError fault;             /* after FIT_WRONG */

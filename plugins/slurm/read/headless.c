@@ -65,7 +65,7 @@ static bool is_column_of(const Sample *sample, size_t column, Shape shape, const
     for (size_t row = 0; row < sample->row_count; row++) {
         PrText text = sample->cells[row][column];
         PrValue value;
-        if (!value_parse(shape, text, NULL, &value)) {
+        if (!value_parse(shape, text, (Clock){0}, &value)) {
             return false;
         }
         is_proven |= shape == SHAPE_STATE ? state_named(text) != NULL : pr_text_holds(text, mark);
@@ -97,9 +97,9 @@ static bool is_difference(const Sample *sample, size_t start, size_t end, size_t
         PrValue from;
         PrValue to;
         PrValue length;
-        value_parse(SHAPE_TIME, sample->cells[row][start], NULL, &from);
-        value_parse(SHAPE_TIME, sample->cells[row][end], NULL, &to);
-        value_parse(SHAPE_DURATION, sample->cells[row][elapsed], NULL, &length);
+        value_parse(SHAPE_TIME, sample->cells[row][start], (Clock){0}, &from);
+        value_parse(SHAPE_TIME, sample->cells[row][end], (Clock){0}, &to);
+        value_parse(SHAPE_DURATION, sample->cells[row][elapsed], (Clock){0}, &length);
         if (from.integer != PR_NULL_INT && to.integer != PR_NULL_INT && length.real >= 1) {
             bool agrees = to.integer - from.integer == llround(length.real) * PR_SECOND;
             agreeing += agrees;

@@ -96,9 +96,9 @@ static bool has_closed_brackets(PrText text)
     return depth == 0;
 }
 
-static bool parse_time(PrText text, const PrZone *zone, PrTime *time)
+static bool parse_time(PrText text, Clock clock, PrTime *time)
 {
-    bool ok = pr_parse_time(text, is_digits(text) ? "epoch_s" : NULL, zone, time);
+    bool ok = pr_parse_time(text, is_digits(text) ? "epoch_s" : clock.format, clock.zone, time);
     if (ok && *time == 0) {
         *time = PR_NULL_INT;
     }
@@ -145,7 +145,7 @@ static bool parse_amount(Shape shape, PrText text, double *number)
     return parse_scaled(text, shape == SHAPE_ENERGY ? 1000 : 1024, number);
 }
 
-bool value_parse(Shape shape, PrText text, const PrZone *zone, PrValue *value)
+bool value_parse(Shape shape, PrText text, Clock clock, PrValue *value)
 {
     *value = pr_null(shape == SHAPE_TIME ? PR_TIME : PR_REAL);
     switch (shape) {
@@ -163,7 +163,7 @@ bool value_parse(Shape shape, PrText text, const PrZone *zone, PrValue *value)
     case SHAPE_HOSTS:
         return has_closed_brackets(text);
     case SHAPE_TIME:
-        return is_null(text) || parse_time(text, zone, &value->integer);
+        return is_null(text) || parse_time(text, clock, &value->integer);
     default:
         return is_null(text) || parse_amount(shape, text, &value->real);
     }
@@ -175,7 +175,7 @@ const char *shape_name(Shape shape)
         [SHAPE_WORD] = "text",           [SHAPE_FREE] = "text",
         [SHAPE_JOB_ID] = "a job's ID",   [SHAPE_STATE] = "a state",
         [SHAPE_EXIT_CODE] = "like 1:0",  [SHAPE_TRES] = "like cpu=8,mem=4G",
-        [SHAPE_HOSTS] = "a node list",   [SHAPE_TIME] = "a time",
+        [SHAPE_HOSTS] = "a node list",   [SHAPE_TIME] = "a time with one reading; set `time_format`",
         [SHAPE_DURATION] = "a duration", [SHAPE_COUNT] = "a number",
         [SHAPE_ENERGY] = "a number",     [SHAPE_SIZE] = "a size"};
     return NAMES[shape];

@@ -23,8 +23,14 @@ typedef enum Shape {
     SHAPE_SIZE
 } Shape;
 
+/* How times are written. All zeros is sacct's own way, in UTC. */
+typedef struct Clock {
+    const PrZone *zone;
+    const char *format;
+} Clock;
+
 /* False unless `text` has that shape. Words such as "Unknown" give null. */
-bool value_parse(Shape shape, PrText text, const PrZone *zone, PrValue *value);
+bool value_parse(Shape shape, PrText text, Clock clock, PrValue *value);
 /* For messages: "a duration". */
 const char *shape_name(Shape shape);
 

@@ -125,6 +125,14 @@ JobID         Partition      State    Elapsed  AllocTRES
     assert "cut cells of AllocTRES" in messages and "-P" in messages
 
 
+def test_a_date_with_two_readings_needs_a_format(perfreport):
+    content = "JobID,Start\n1,02/03/2026 08:00\n"
+    jobs, messages = jobs_of(perfreport, content, "-p", "slurm")
+    assert jobs == [] and "set `time_format`" in messages
+    [job], _ = jobs_of(perfreport, content, "-p", "slurm", "--time-format", "day-first")
+    assert job["start"] == "2026-03-02T08:00:00Z"
+
+
 def test_amounts(perfreport):
     jobs, _ = jobs_of(perfreport, """\
 JobID|NNodes|NCPUS|ReqMem|ConsumedEnergy|AllocGRES|ElapsedRaw|TimelimitRaw
