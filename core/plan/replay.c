@@ -12,6 +12,17 @@ static const PrTableSpec *table_at(const SourcePlan *source, size_t index)
     return source->plugin != NULL ? descriptor_table(source->plugin->descriptor, index) : NULL;
 }
 
+/* Leaving out rows that nothing reads also spares the plugin making them. */
+static Node *wire_needed_rows(Wiring *from, Node *root, const Node *needed)
+{
+    const PrPeriod *period = &from->plan->settings.period;
+    if (!period->is_set || !node_is_used(needed) || !node_is_windowed(needed)) {
+        return root;
+    }
+    return graph_add_window(&from->graph, root,
+                            (Window){period->previous_start, period->end, .keeps_timeless = true});
+}
+
 void source_recording_start(SourceRecording *recording, const SourcePlan *source, Wiring *from,
                             Wiring *needs, bool with_first)
 {
@@ -27,8 +38,11 @@ void source_recording_start(SourceRecording *recording, const SourcePlan *source
         if (text_equal(spec->name, FINDINGS_TABLE.name)) {
             node_keep(root, SIZE_MAX);
             recording->findings = root;
-        } else if (node_is_used(needed) || (i == 0 && (with_first || spec->columns == NULL))) {
+        } else if (i == 0 && spec->columns == NULL) {
+            /* The plugin may offer to make its other tables from all of this one. */
             recording->tables[i] = recording_start(&from->graph, root);
+        } else if (node_is_used(needed) || (i == 0 && with_first)) {
+            recording->tables[i] = recording_start(&from->graph, wire_needed_rows(from, root, needed));
         }
     }
 }

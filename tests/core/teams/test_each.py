@@ -64,6 +64,26 @@ def test_no_format_holds_anything_of_another_account(cluster):
         assert all(user in text for user, own in truth.accounts.items() if own == account)
 
 
+@pytest.mark.parametrize("kind", ["account", "user", "node"])
+def test_each_report_has_its_own_hours_and_findings(cluster, kind):
+    perfreport, truth = cluster
+    out = run(perfreport, kind, f"each = {kind}\nformats = json")
+    assert {path.stem for path in out.glob("*.json")} == {
+        "weekly", *(f"weekly-{name}" for name in truth.held[kind])}
+    for name, held in truth.held[kind].items():
+        report = load(out / f"weekly-{name}.json")
+        assert tile(report, "GPU-hours held") == pytest.approx(held)
+        assert tile(report, "Idle GPU-hours") == pytest.approx(truth.idle[kind][name], rel=0.01)
+        assert not any(is_named(other, json.dumps(report))
+                       for other in truth.held[kind] if other != name)
+        rules = {finding["id"] for finding in report["findings"]}
+        if kind == "node":
+            assert ("thermal-throttling" in rules) == (name == truth.hot_node)
+        else:
+            assert ("idle-gpus" in rules) == (
+                name in (truth.idle_user, truth.accounts[truth.idle_user]))
+
+
 def test_previous_is_the_teams_own(cluster):
     perfreport, truth = cluster
     for _ in range(2):
