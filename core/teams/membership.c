@@ -97,21 +97,48 @@ static Owners look_up(Membership *membership, Cell cell)
     return membership->owners[number] = (Owners){teams, count};
 }
 
-/* The first clue that the row has decides. */
+static Owners owners_of_cell(Membership *membership, const PrColumn *column, PrValue value)
+{
+    const char *name =
+        column->type == PR_TEXT ? value.text : intern_format("%lld", (long long)value.integer);
+    return name[0] != '\0' ? look_up(membership, (Cell){column->name, name}) : (Owners){0};
+}
+
+bool owners_include(Owners owners, size_t team)
+{
+    size_t i = 0;
+    while (i < owners.count && owners.teams[i] != team) {
+        i++;
+    }
+    return i < owners.count;
+}
+
+/* The first clue that the row has decides. But a cell that names none of its job's teams, such as
+ * "node1 and node2", is no team's name. */
 static Owners owners_of_row(Membership *membership, const Schema *schema, Clues clues,
                             const Batch *batch, size_t row)
 {
+    Owners named = {0};
     for (size_t i = 0; i < clues.count; i++) {
         const PrColumn *column = &schema->columns[clues.columns[i]];
         PrValue value = batch->columns[clues.columns[i]][row];
         if (pr_is_null(column->type, value)) {
             continue;
         }
-        const char *name =
-            column->type == PR_TEXT ? value.text : intern_format("%lld", (long long)value.integer);
-        return name[0] != '\0' ? look_up(membership, (Cell){column->name, name}) : (Owners){0};
+        int telling = telling_of(membership, column);
+        if (named.count > 0 && telling != ROLE_MEMBER) {
+            break;
+        }
+        Owners owners = owners_of_cell(membership, column, value);
+        if (named.count > 0) {
+            return owners.count == 0 || owners_include(owners, named.teams[0]) ? named : (Owners){0};
+        }
+        if (telling != TELLS_MOST || owners.count == 0) {
+            return owners;
+        }
+        named = owners;
     }
-    return (Owners){0};
+    return named;
 }
 
 void membership_of_rows(Membership *membership, const Schema *schema, Clues clues,

@@ -11,6 +11,8 @@ typedef struct Owners {
     size_t count;
 } Owners;
 
+bool owners_include(Owners owners, size_t team);
+
 /* Start from {.kind = KIND, .relations = RELATIONS}. */
 typedef struct Membership {
     const char *kind;

@@ -83,9 +83,7 @@ static bool feed_table(const Team *team, const SharedSource *source, size_t inde
         }
         membership_of_rows(&team->teams->membership, schema, table->clues, &batch, owners);
         for (size_t row = 0; row < batch.rows; row++) {
-            for (size_t i = 0; i < owners[row].count; i++) {
-                keeps[row] |= owners[row].teams[i] == team->number;
-            }
+            keeps[row] = owners_include(owners[row], team->number);
         }
         recording_keep(rows, keeps, &batch);
         if (counted != NULL) {
