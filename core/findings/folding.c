@@ -131,7 +131,8 @@ static void word_whole(const Line *line, Finding *folded)
         "%s of %s", pr_counted((int64_t)line->count, noun_for(folded->about[depth - 1].kind)),
         name_first(folded, depth - 1));
     double hours = round(folded->impact.gpu_hours);
-    const char *sum = hours > 1 ? intern_format(", for %s GPU-hours in all", unit_figure(hours, NULL)) : "";
+    const char *sum =
+        hours > 1 ? intern_format(", for %s GPU-hours in all", unit_figure(hours, NULL)) : "";
     folded->what.message = intern_format("%s %s%s. For one: %s", folded->what.subject,
                                          folded->trouble, sum, folded->what.message);
 }

@@ -42,7 +42,8 @@ void source_recording_start(SourceRecording *recording, const SourcePlan *source
             /* The plugin may offer to make its other tables from all of this one. */
             recording->tables[i] = recording_start(&from->graph, root);
         } else if (node_is_used(needed) || (i == 0 && with_first)) {
-            recording->tables[i] = recording_start(&from->graph, wire_needed_rows(from, root, needed));
+            recording->tables[i] =
+                recording_start(&from->graph, wire_needed_rows(from, root, needed));
         }
     }
 }

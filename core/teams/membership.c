@@ -131,7 +131,8 @@ static Owners owners_of_row(Membership *membership, const Schema *schema, Clues 
         }
         Owners owners = owners_of_cell(membership, column, value);
         if (named.count > 0) {
-            return owners.count == 0 || owners_include(owners, named.teams[0]) ? named : (Owners){0};
+            return owners.count == 0 || owners_include(owners, named.teams[0]) ? named
+                                                                               : (Owners){0};
         }
         if (telling != TELLS_MOST || owners.count == 0) {
             return owners;

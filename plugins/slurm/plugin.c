@@ -21,7 +21,9 @@ static const PrOption OPTIONS[] = {
     {.name = "columns",
      .type = PR_OPTION_LIST,
      .help = "The fields of output without a header, as given to sacct --format."},
-    {.name = "time_format", .help = "How times are written, if not as by sacct: day-first, month-first, or a strptime pattern."},
+    {.name = "time_format",
+     .help = "How times are written, if not as by sacct: day-first, month-first, or a strptime "
+             "pattern."},
     {.name = "gpu_use",
      .type = PR_OPTION_TABLES,
      .fallback = "*.usage",
@@ -88,7 +90,8 @@ static bool read_files(PrSource *source, PrError *error)
     const PrFile *files = NULL;
     size_t count = 0;
     Accounting accounting = {.source = source};
-    bool ok = pr_check_time_format(pr_option_text(source, "time_format"), error) && pr_files(source, PR_FILES_CLAIMED, &files, &count, error);
+    bool ok = pr_check_time_format(pr_option_text(source, "time_format"), error) &&
+              pr_files(source, PR_FILES_CLAIMED, &files, &count, error);
     for (size_t i = 0; ok && i < count; i++) {
         ok = read_file(&accounting, &files[i], error);
     }

@@ -99,7 +99,8 @@ static Fit fit_widths(Fitting *fitting, PrText row)
             return FIT_WRONG;
         }
         bool is_cut = pr_text_ends(text, "+");
-        fitting->was_cut[spec->field] |= is_cut && !pr_text_is(text, "Partition+");
+        bool is_no_limit = pr_text_is(text, "Partition+") || pr_text_is(text, "365-00:00+");
+        fitting->was_cut[spec->field] |= is_cut && !is_no_limit;
         /* The start of a name is of some use; that of an amount or a list would mislead. */
         if (!take_cell(fitting, i,
                        is_cut && spec->shape >= SHAPE_EXIT_CODE ? pr_text_of("") : text)) {

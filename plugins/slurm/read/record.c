@@ -1,5 +1,7 @@
 #include "slurm/read/record.h"
 
+enum { YEAR_SECONDS = 365 * 86400 };
+
 PrText record_id(const Record *record)
 {
     return record->text[record->text[FIELD_JOB_ID].size > 0 ? FIELD_JOB_ID : FIELD_RAW_ID];
@@ -35,6 +37,8 @@ static void take_times(Run *run, const Record *record, PrTime now)
     run->start = value[FIELD_START].integer;
     run->end = value[FIELD_END].integer;
     run->time_limit = first_known(value[FIELD_LIMIT].real, 60 * value[FIELD_LIMIT_MINUTES].real);
+    /* The backfill scheduler gives a year to a job that has no limit. */
+    run->time_limit = run->time_limit == YEAR_SECONDS ? NAN : run->time_limit;
     run->elapsed = first_known(value[FIELD_ELAPSED].real, value[FIELD_ELAPSED_SECONDS].real);
     run->elapsed = first_known(
         run->elapsed, seconds_between(run->start, run_is(run, "RUNNING") ? now : run->end));

@@ -235,7 +235,9 @@ static void tell_cuts(const Reader *reader)
 bool text_read(Accounting *accounting, const PrFile *file, PrText head, PrError *error)
 {
     Reader reader = {.accounting = accounting};
-    reader.fitting = (Fitting){.layout = &reader.layout, .clock = {pr_zone(accounting->source), pr_option_text(accounting->source, "time_format")}};
+    reader.fitting = (Fitting){
+        .layout = &reader.layout,
+        .clock = {pr_zone(accounting->source), pr_option_text(accounting->source, "time_format")}};
     PrStream *stream = choose_layout(&reader, head, error)
                            ? pr_stream_open(file->path, PR_READ_TEXT, error)
                            : NULL;

@@ -171,13 +171,18 @@ bool value_parse(Shape shape, PrText text, Clock clock, PrValue *value)
 
 const char *shape_name(Shape shape)
 {
-    static const char *const NAMES[] = {
-        [SHAPE_WORD] = "text",           [SHAPE_FREE] = "text",
-        [SHAPE_JOB_ID] = "a job's ID",   [SHAPE_STATE] = "a state",
-        [SHAPE_EXIT_CODE] = "like 1:0",  [SHAPE_TRES] = "like cpu=8,mem=4G",
-        [SHAPE_HOSTS] = "a node list",   [SHAPE_TIME] = "a time with one reading; set `time_format`",
-        [SHAPE_DURATION] = "a duration", [SHAPE_COUNT] = "a number",
-        [SHAPE_ENERGY] = "a number",     [SHAPE_SIZE] = "a size"};
+    static const char *const NAMES[] = {[SHAPE_WORD] = "text",
+                                        [SHAPE_FREE] = "text",
+                                        [SHAPE_JOB_ID] = "a job's ID",
+                                        [SHAPE_STATE] = "a state",
+                                        [SHAPE_EXIT_CODE] = "like 1:0",
+                                        [SHAPE_TRES] = "like cpu=8,mem=4G",
+                                        [SHAPE_HOSTS] = "a node list",
+                                        [SHAPE_TIME] = "a time with one reading; set `time_format`",
+                                        [SHAPE_DURATION] = "a duration",
+                                        [SHAPE_COUNT] = "a number",
+                                        [SHAPE_ENERGY] = "a number",
+                                        [SHAPE_SIZE] = "a size"};
     return NAMES[shape];
 }
 

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from harness import ROOT
 from report_json import json_report
 
 WEEK = ["--period", "2026-03-09 .. 2026-03-15", "--now", "2026-03-16T06:00:00Z"]
@@ -54,6 +55,13 @@ def test_hours_are_booked_to_the_period_in_which_they_ran(perfreport):
     tiles = {tile["label"]: tile for tile in json_report(perfreport, path, *WEEK)["tiles"]}
     held = tiles["GPU-hours held"]
     assert (held["value"], held["previous"]) == pytest.approx((316, 96 + 48 + 168 + 4))
+
+
+def test_the_shipped_config_takes_other_jobs(perfreport):
+    path = sacct(perfreport, job(1, "09T00:00", 144, gpus=64, Submit="2026-03-08T23:00:00"))
+    report = json_report(perfreport, "-c", ROOT / "configs/sacct.conf", "-D", f"JOBS={path}", "-D",
+                         "PERIOD=last week", *WEEK[2:])
+    assert {tile["label"]: tile["value"] for tile in report["tiles"]}["GPU-hours held"] == 9216
 
 
 def test_a_job_that_outlasts_the_period_is_data_of_it(perfreport):

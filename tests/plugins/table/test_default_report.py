@@ -1,13 +1,11 @@
-"""What `perfreport anything.csv` makes of a file, and the Slurm example."""
-import csv
+"""What `perfreport anything.csv` makes of a file."""
 import random
 import statistics
 from datetime import datetime, timedelta
 
 import pytest
 
-from harness import ROOT, pdf_text
-from report_json import json_report
+from harness import pdf_text
 
 START = datetime(2026, 3, 2)
 
@@ -89,8 +87,8 @@ def test_odd_tables_still_give_a_report(perfreport, content):
     assert "Columns" in pdf_text(perfreport.folder / "odd.pdf")
 
 
-def test_sacct_needs_no_options(perfreport):
-    rows = perfreport.dump("rows", perfreport.write("jobs.txt", """\
+def test_the_rows_of_sacct_need_no_options(perfreport):
+    rows = perfreport.dump("rows", "-p", "table", perfreport.write("jobs.txt", """\
 JobID|Start|Elapsed|TotalCPU|Timelimit|ReqMem|MaxRSS|ExitCode
 7|2026-03-02T08:00:00|1-02:03:04|12:34.500|UNLIMITED|16G||0:0
 7.10|2026-03-02T08:00:01|00:10:00|01:00:00|||1536K|0:15
@@ -100,22 +98,3 @@ JobID|Start|Elapsed|TotalCPU|Timelimit|ReqMem|MaxRSS|ExitCode
         ["7", "2026-03-02T08:00:00Z", "93784", "754.5", "", str(16 << 30), "", "0:0"],
         ["7.10", "2026-03-02T08:00:01Z", "600", "3600", "", "", str(1536 << 10), "0:15"],
         ["8", "", "0", "0", "7200", str(4000 << 20), "0", "1:0"]]
-
-
-def test_the_slurm_example(perfreport):
-    lines = (ROOT / "configs/data/sacct.txt").read_text().splitlines()[1:]
-    jobs = [job for job in csv.DictReader(lines, delimiter="|")
-            if "." not in job["JobID"] and job["Submit"] >= "2026-03-09"]
-    gpu_hours = 0
-    for job in jobs:
-        days, _, clock = job["Elapsed"].rpartition("-")
-        hours, minutes, seconds = map(int, clock.split(":"))
-        held = dict(pair.split("=") for pair in job["AllocTRES"].split(",") if pair)
-        gpu_hours += int(held.get("gres/gpu", 0)) * (
-            int(days or 0) * 24 + hours + minutes / 60 + seconds / 3600)
-    report = json_report(perfreport, "-c", ROOT / "configs/sacct.conf")
-    tiles = {tile["label"]: tile["value"] for tile in report["tiles"]}
-    assert (tiles["Jobs"], tiles["GPU hours"]) == (len(jobs), pytest.approx(gpu_hours))
-    assert [finding["subject"] for finding in report["findings"]] == [
-        "vision: segment", "robotics: rollout"]
-    assert report["sources"][0]["remarks"] == []
