@@ -1,5 +1,5 @@
 /* The text is split a window at a time, small enough to stay in the processor's cache with its
- * cells. A window that holds a quote goes through libcsv; the others need only their delimiters. */
+ * cells. A window whose quotes matter goes through libcsv; the others need only their delimiters. */
 #include "input/splitter.h"
 
 #include "base/buffer.h"
@@ -296,6 +296,31 @@ static void split_quoted(PrCsv *csv, PrText window)
     }
 }
 
+/* Most quotes only wrap a cell, and then splitting at every delimiter is right, at a third of the
+ * cost. If any quote does more, this leaves the window unsplit. */
+static bool split_simply_quoted(PrCsv *csv, PrText window)
+{
+    PrText rest = csv->rest;
+    int64_t line = csv->line;
+    csv->offsets = mem_reserve(csv->offsets, &csv->offset_capacity, window.size + DELIMITERS_SLACK,
+                               sizeof *csv->offsets);
+    size_t quotes = csv->finder.find(window, '"', csv->offsets) -
+                    csv->finder.find(window, '\n', csv->offsets);
+    split_plain(csv, window);
+    for (PrText *cell = csv->cells; cell < csv->cells + csv->cell_count; cell++) {
+        if (cell->size >= 2 && cell->data[0] == '"' && cell->data[cell->size - 1] == '"') {
+            *cell = (PrText){cell->data + 1, cell->size - 2};
+            quotes -= 2;
+        }
+    }
+    if (quotes > 0) {
+        csv->rest = rest;
+        csv->line = line;
+        csv->cell_count = csv->row_count = 0;
+    }
+    return quotes == 0;
+}
+
 static PrText next_window(PrText rest)
 {
     if (rest.size <= WINDOW_BYTES) {
@@ -310,13 +335,17 @@ static void split_window(PrCsv *csv)
     PrText window = next_window(csv->rest);
     if (csv->separator == PR_CSV_BLANKS) {
         split_words(csv, window);
-    } else if (window.size >= UINT32_MAX ||
-               (csv->quotes != PR_CSV_NO_QUOTES && memchr(window.data, '"', window.size) != NULL)) {
-        split_quoted(csv, window);
-    } else {
-        split_plain(csv, window);
-        csv->usual_count = csv->row_count > 0 ? csv->rows[csv->row_count - 1].count : 0;
+        return;
     }
+    bool has_quotes = csv->quotes != PR_CSV_NO_QUOTES && memchr(window.data, '"', window.size) != NULL;
+    if (window.size >= UINT32_MAX || (has_quotes && !split_simply_quoted(csv, window))) {
+        split_quoted(csv, window);
+        return;
+    }
+    if (!has_quotes) {
+        split_plain(csv, window);
+    }
+    csv->usual_count = csv->row_count > 0 ? csv->rows[csv->row_count - 1].count : 0;
 }
 
 size_t splitter_next(PrCsv *csv, const PrCsvRow **rows)

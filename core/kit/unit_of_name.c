@@ -84,9 +84,11 @@ static const char *rate_unit(PrText name, bool may_be_count, PrText *stem)
     const PrUnit *amount = pr_unit_of_word(word);
     bool is_bytes = amount != NULL && amount->dimension == PR_DIMENSION_BYTES;
     word = is_bytes ? pr_text_of(amount->name) : word;
-    char *text = pr_format("%.*s/s", (int)word.size, word.data);
-    const PrUnit *rate = is_bytes || says_per || may_be_count ? pr_unit(pr_text_of(text)) : NULL;
-    free(text);
+    PrBuffer text = {0};
+    pr_append(&text, word);
+    pr_append_string(&text, "/s");
+    const PrUnit *rate = is_bytes || says_per || may_be_count ? pr_unit(pr_buffer_text(&text)) : NULL;
+    free(text.data);
     if (is_bytes && name.size > 0) {
         *stem = name;
     }

@@ -22,15 +22,6 @@ static const char SETTING_WORDS[] =
     "concurrency batch bs size n x";
 static const char *const MEMORY_PARTS[] = {"mem", "rss", "vmsize", "disk", "bytes"};
 
-static bool has_word(PrText name, const char *words)
-{
-    bool has_it = false;
-    while (name.size > 0 && !has_it) {
-        has_it = pr_word_is_among(pr_cut_last_word(&name), words);
-    }
-    return has_it;
-}
-
 Heading heading_read(const char *name)
 {
     PrText stem;
@@ -58,9 +49,6 @@ Heading heading_read(const char *name)
     for (size_t i = 0; i < PR_COUNT(MEMORY_PARTS); i++) {
         heading.is_memory |= strcasestr(name, MEMORY_PARTS[i]) != NULL;
     }
-    /* "load_balancer" names a thing, but "temperature.gpu" is nvidia-smi's order of words. */
-    heading.is_measure = heading.unit != NULL || heading.is_memory ||
-                         pr_word_is_among(word, MEASURE_WORDS) ||
-                         (strchr(name, '.') != NULL && has_word(stem, MEASURE_WORDS));
+    heading.is_measure = heading.unit != NULL || heading.is_memory || pr_word_is_among(word, MEASURE_WORDS);
     return heading;
 }

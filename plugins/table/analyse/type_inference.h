@@ -1,8 +1,7 @@
-/* Deciding each column's type, unit and role from the first pass and the options. */
+/* Deciding a column's type and unit from its cells, its name and the options. */
 #ifndef TABLE_ANALYSE_TYPE_INFERENCE_H
 #define TABLE_ANALYSE_TYPE_INFERENCE_H
 
-#include "lib/rows/roles.h"
 #include "table/analyse/first_pass.h"
 
 /* How the cells of one column become values. */
@@ -14,18 +13,8 @@ typedef struct Reading {
     PrTime epoch_unit;     /* if they are known to count this since 1970; else 0 */
 } Reading;
 
-/* The arrays follow the columns found. */
-typedef struct Plan {
-    PrColumn *columns;
-    Reading *readings;
-    Traits *traits;
-    size_t count;
-    size_t date_column;  /* with clock_column, a pair that was found to make one time; */
-    size_t clock_column; /* otherwise both are PR_NOT_FOUND */
-} Plan;
-
-/* Release the plan even on failure. */
-bool plan_make(const FirstPass *found, Plan *plan, PrError *error);
-void plan_release(Plan *plan);
+/* Fails if its dates have two readings, or it was declared to hold times and does not. */
+bool infer_column(const FirstPass *found, size_t index, PrColumn *column, Reading *reading,
+                  PrError *error);
 
 #endif

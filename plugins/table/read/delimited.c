@@ -1,6 +1,6 @@
 /* Rows of CSV, TSV and the like. */
 #include "table/read/formats.h"
-#include "table/read/header.h"
+#include "table/read/head_sample.h"
 #include "table/read/truncated_row.h"
 
 static const char *const TOTAL_WORDS[] = {"total", "totals", "grand total", "sum"};

@@ -10,8 +10,4 @@ bool header_find(const Settings *settings, PrText head, Input *input, PrError *e
 /* Whether the text is a table by its content alone: regular rows with numbers or times. */
 bool header_heads_a_table(PrText head);
 
-/* Whether the row is only a line drawn with dashes or the like. */
-bool row_is_ruler(const PrCsvRow *row);
-PrCsv *splitter_for(const Settings *settings, char separator);
-
 #endif

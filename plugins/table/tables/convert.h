@@ -3,7 +3,7 @@
 #define TABLE_TABLES_CONVERT_H
 
 #include "table/analyse/packed.h"
-#include "table/analyse/type_inference.h"
+#include "table/analyse/plan.h"
 
 /* One column of a block. Start from all zeros. */
 typedef struct Converted {

@@ -3,7 +3,7 @@
 #ifndef TABLE_TABLES_DELIVER_H
 #define TABLE_TABLES_DELIVER_H
 
-#include "table/analyse/type_inference.h"
+#include "table/analyse/plan.h"
 
 /* A cell that does not fit its column becomes null, and is counted. */
 bool deliver_rows(const FirstPass *found, const Plan *plan, Input *inputs, size_t count,

@@ -39,9 +39,9 @@ def chain(count):
 
 
 def groups():
-    """A join multiplies a small file."""
+    """A join multiplies a small file, within its own limit, and `unpivot` doubles that."""
     return (table("join = s.rows on v") + "[table u]\nfrom = t\n"
-            "aggregate = n: count() by k, rows_k\n")
+            "derive = w: v\nunpivot = v, w\naggregate = n: count() by k, rows_k, name\n")
 
 
 CASES = {
@@ -55,7 +55,8 @@ CASES = {
     "lines": (ROWS, table("limit = 1\n" * 1001), 2, "1000"),
     "pivot": (distinct(1001), table("pivot = k, sum(v)"), 3, "1000"),
     "bins": (ROWS, table("histogram = v bins 10001"), 2, "10000"),
-    "groups": (distinct(3200), groups(), 3, "10000000"),
+    "groups": (distinct(2300), groups(), 3, "10000000"),
+    "join": (distinct(3200), table("join = s.rows on v"), 3, "10,000,000 rows"),
     "series": (distinct(50001), chart("x = v\ny = v\ncolor = k"), 3, "limit of 50000"),
     "facets": (distinct(401), chart("x = v\ny = v\nfacet = k"), 3, "limit of 400"),
     "categories": (distinct(5001), chart("type = bar\nx = k\ny = v"), 3, "limit of 5000"),

@@ -1,4 +1,6 @@
 """What the table plugin must work out for itself, and where a wrong guess would be silent."""
+import csv
+import io
 import random
 
 import pytest
@@ -193,3 +195,13 @@ def test_many_rows_wait_in_a_temporary_file_or_are_read_again(perfreport, folder
                               "[table t]\naggregate = total: sum(a + b + c)\n")
     result = perfreport.run("-c", config, "--dump", "t", env={"TMPDIR": folder})
     assert result.stdout.split() == ["total", "1700006"]
+
+
+def test_quotes_that_only_wrap_cells_are_split_as_the_csv_module_splits_them(read):
+    chance = random.Random(2)
+    plain, awkward = ["a", " b ", "c d", "e'f"], ['x,y', 'x"y', '",', ',"', "x\ny", '""']
+    rows = [[chance.choice(awkward if chance.random() < 0.0003 else plain) for _ in "abc"]
+            for _ in range(12_000)]
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(["abc", *rows])
+    assert [list(row.values()) for row in read(text.getvalue())] == rows
