@@ -1,5 +1,6 @@
 /* The text is split a window at a time, small enough to stay in the processor's cache with its
- * cells. A window whose quotes matter goes through libcsv; the others need only their delimiters. */
+ * cells. A window whose quotes matter goes through libcsv; the others need only their delimiters.
+ */
 #include "input/splitter.h"
 
 #include "base/buffer.h"
@@ -304,8 +305,8 @@ static bool split_simply_quoted(PrCsv *csv, PrText window)
     int64_t line = csv->line;
     csv->offsets = mem_reserve(csv->offsets, &csv->offset_capacity, window.size + DELIMITERS_SLACK,
                                sizeof *csv->offsets);
-    size_t quotes = csv->finder.find(window, '"', csv->offsets) -
-                    csv->finder.find(window, '\n', csv->offsets);
+    size_t quotes =
+        csv->finder.find(window, '"', csv->offsets) - csv->finder.find(window, '\n', csv->offsets);
     split_plain(csv, window);
     for (PrText *cell = csv->cells; cell < csv->cells + csv->cell_count; cell++) {
         if (cell->size >= 2 && cell->data[0] == '"' && cell->data[cell->size - 1] == '"') {
@@ -337,7 +338,8 @@ static void split_window(PrCsv *csv)
         split_words(csv, window);
         return;
     }
-    bool has_quotes = csv->quotes != PR_CSV_NO_QUOTES && memchr(window.data, '"', window.size) != NULL;
+    bool has_quotes =
+        csv->quotes != PR_CSV_NO_QUOTES && memchr(window.data, '"', window.size) != NULL;
     if (window.size >= UINT32_MAX || (has_quotes && !split_simply_quoted(csv, window))) {
         split_quoted(csv, window);
         return;

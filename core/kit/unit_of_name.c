@@ -87,7 +87,8 @@ static const char *rate_unit(PrText name, bool may_be_count, PrText *stem)
     PrBuffer text = {0};
     pr_append(&text, word);
     pr_append_string(&text, "/s");
-    const PrUnit *rate = is_bytes || says_per || may_be_count ? pr_unit(pr_buffer_text(&text)) : NULL;
+    const PrUnit *rate =
+        is_bytes || says_per || may_be_count ? pr_unit(pr_buffer_text(&text)) : NULL;
     free(text.data);
     if (is_bytes && name.size > 0) {
         *stem = name;

@@ -49,6 +49,7 @@ Heading heading_read(const char *name)
     for (size_t i = 0; i < PR_COUNT(MEMORY_PARTS); i++) {
         heading.is_memory |= strcasestr(name, MEMORY_PARTS[i]) != NULL;
     }
-    heading.is_measure = heading.unit != NULL || heading.is_memory || pr_word_is_among(word, MEASURE_WORDS);
+    heading.is_measure =
+        heading.unit != NULL || heading.is_memory || pr_word_is_among(word, MEASURE_WORDS);
     return heading;
 }

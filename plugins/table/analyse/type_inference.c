@@ -293,7 +293,8 @@ static void plan_unit(const Candidate *candidate)
 bool infer_column(const FirstPass *found, size_t index, PrColumn *column, Reading *reading,
                   PrError *error)
 {
-    const Candidate *candidate = &(Candidate){found, &found->columns[index].counts, column, reading};
+    const Candidate *candidate =
+        &(Candidate){found, &found->columns[index].counts, column, reading};
     column->name = found->columns[index].name;
     reading->rules = cell_rules(candidate->found->settings, candidate->column->name);
     reading->kind = reading->rules.override.kind;
@@ -306,4 +307,3 @@ bool infer_column(const FirstPass *found, size_t index, PrColumn *column, Readin
     }
     return type != PR_TIME || plan_times(candidate, error);
 }
-

@@ -165,4 +165,3 @@ char head_sample_take(const Settings *settings, PrText head, Sample *sample)
     take_sample(settings, head, separator, sample);
     return separator;
 }
-
