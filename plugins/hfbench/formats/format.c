@@ -39,6 +39,8 @@ PrClaim format_probe(const PrHost *host, const PrSample *sample)
     if (pr_text_starts(head, SCRIPT_START)) {
         return PR_CLAIM_SURE;
     }
+    PrJsonCursor cursor = {.rest = head};
+    head = pr_json_has_next(&cursor) ? cursor.rest : head; /* after any comments */
     if (!pr_text_starts(head, "{") && !pr_text_starts(head, "[")) {
         return PR_CLAIM_NO;
     }

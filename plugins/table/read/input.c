@@ -53,10 +53,9 @@ static bool opens_array_of(PrText head, const char *openers)
 
 static PrText after_comments(PrText head)
 {
-    for (head = pr_text_trim(head); line_is_comment(head); head = pr_text_trim(head)) {
-        pr_text_cut(&head, '\n');
-    }
-    return head;
+    PrJsonCursor cursor = {.rest = head};
+    pr_json_has_next(&cursor);
+    return cursor.rest;
 }
 
 static Format detect_format(const char *path, PrText head)
@@ -64,7 +63,7 @@ static Format detect_format(const char *path, PrText head)
     if (pr_text_starts(head, "PAR1\x15")) {
         return FORMAT_PARQUET;
     }
-    bool has_comments = line_is_comment(pr_text_trim(head));
+    bool has_comments = pr_text_trim(after_comments(head)).size < pr_text_trim(head).size;
     head = after_comments(head);
     if (has_extension(path, ".jsonl .ndjson") && !opens_array_of(head, "{")) {
         return FORMAT_JSON_LINES;

@@ -30,12 +30,6 @@ bool inputs_survey(const Settings *settings, const PrFile *files, size_t count, 
                    PrError *error);
 void inputs_release(Input *inputs, size_t count);
 
-/* For a line of JSON Lines, without the blanks at its start. */
-static inline bool line_is_comment(PrText line)
-{
-    return pr_text_starts(line, "#") || pr_text_starts(line, "//");
-}
-
 PrClaim input_probe(const PrHost *host, const PrSample *sample);
 
 #endif

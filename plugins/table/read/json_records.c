@@ -247,7 +247,7 @@ void json_lines_split(Block *block, PrText text)
     for (; text.size > 0 && block->fault.count == 0; flattener.line++) {
         PrText line = pr_text_trim(pr_text_cut(&text, '\n'));
         line.size -= pr_text_ends(line, ",");
-        if (line.size == 0 || line_is_comment(line)) {
+        if (!pr_json_has_next(&(PrJsonCursor){.rest = line})) {
             continue;
         }
         PrJsonCursor cursor = {.rest = line, .line = 1};

@@ -205,3 +205,9 @@ def test_quotes_that_only_wrap_cells_are_split_as_the_csv_module_splits_them(rea
     text = io.StringIO()
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows(["abc", *rows])
     assert [list(row.values()) for row in read(text.getvalue())] == rows
+
+
+def test_a_comment_does_not_take_benchmark_results_from_their_plugin(perfreport):
+    result = '{"results": [{"command": "a", "mean": 1, "stddev": 0, "median": 1, "times": [1]}]}'
+    path = perfreport.write("runs.jsonl", f"# nightly\n{result}\n")
+    assert "Read hfbench: 1 run" in perfreport.run(path, "-f", "md").stderr
