@@ -5,7 +5,7 @@
 FUZZ_TARGETS += config stages blocks events
 FUZZ_TARGETS += csv scalars
 FUZZ_TARGETS += table
-FUZZ_TARGETS += gpustats
+FUZZ_TARGETS += gpustats log_outlines
 FUZZ_TARGETS += hfbench
 FUZZ_TARGETS += ghbalance
 FUZZ_TARGETS += trace_lines iotrace-darshan iotrace-dftracer
@@ -16,7 +16,7 @@ FUZZ_TARGETS += history
 SECONDS ?= 300
 FUZZ := $(abspath $(BUILD))/fuzz
 FUZZ_OBJECTS = $(call objects_of,$(filter-out %/replay.c,$(wildcard tests/fuzz/*.c)) \
-	$(test_trace_fields_SOURCES) $(call sources_in,core/cli/run))
+	plugins/gpustats/read/log_outline.c $(test_trace_fields_SOURCES) $(call sources_in,core/cli/run))
 FUZZ_LINK = $(LINK) -o $@ $^ $(LIBRARY_LIBS) -lcmocka
 
 .PHONY: fuzz fuzz-program

@@ -6,6 +6,7 @@
 #include "host/probe.h"
 #include "input/encoding.h"
 #include "input/paths.h"
+#include "input/wildcard.h"
 #include "text/log.h"
 #include "text/quote.h"
 #include "text/text.h"
@@ -260,28 +261,35 @@ static bool weigh_claim(Claim *best, const Claim *claim, PrError *error)
     return true;
 }
 
-/* Opening each of thousands of logs only to learn their plugin would take as long as a nightly
- * report. If one plugin is sure of every file in an even sample of them, that settles it. */
-static Claim claim_of_sample(Catalog *catalog, const PathList *list)
+/* Lists an even sample of a glob's files, if it has very many. */
+static void sample_glob(const char *pattern, PathList *sample)
 {
     enum { SAMPLE_SIZE = 32, FEWEST_SAMPLED = 8 * SAMPLE_SIZE };
-    if (list->count < FEWEST_SAMPLED) {
-        return (Claim){0};
+    size_t count = 0;
+    const char **paths = wildcard_is_in(pattern) ? wildcard_match(pattern, &count) : NULL;
+    for (size_t i = 0; count >= FEWEST_SAMPLED && i < SAMPLE_SIZE; i++) {
+        PrError unused;
+        paths_expand(paths[i * (count - 1) / (SAMPLE_SIZE - 1)], sample, &unused);
     }
-    PrFile sample[SAMPLE_SIZE];
-    for (size_t i = 0; i < SAMPLE_SIZE; i++) {
-        sample[i] = list->files[i * (list->count - 1) / (SAMPLE_SIZE - 1)];
-    }
-    size_t plugin_count = 0;
-    const Plugin *plugins = catalog_load_all(catalog, &plugin_count);
-    Claim *claims = probe_files(plugins, plugin_count, sample, SAMPLE_SIZE);
-    Claim common = claims[0];
-    for (size_t i = 0; i < SAMPLE_SIZE; i++) {
-        if (claims[i].plugin != common.plugin || claims[i].strength != PR_CLAIM_SURE) {
+    free(paths);
+}
+
+/* Opening each of thousands of logs only to learn their plugin would take as long as a nightly
+ * report. If one plugin is sure of every file in a sample of them, that settles it. */
+static Claim claim_of_sample(Catalog *catalog, const char *pattern, const char *encoding)
+{
+    Survey survey = {.list.encoding = encoding};
+    sample_glob(pattern, &survey.list);
+    PrError unused;
+    bool is_claimed = survey.list.count > 0 && probe_survey(catalog, pattern, &survey, &unused);
+    Claim common = is_claimed ? survey.claims[0] : (Claim){0};
+    for (size_t i = 0; is_claimed && i < survey.list.count; i++) {
+        if (survey.claims[i].plugin != common.plugin ||
+            survey.claims[i].strength != PR_CLAIM_SURE) {
             common.plugin = NULL;
         }
     }
-    free(claims);
+    survey_release(&survey);
     return common;
 }
 
@@ -291,12 +299,15 @@ const Plugin *detect_plugin(Catalog *catalog, const char *const *paths, size_t c
     Claim best = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
+        Claim common = claim_of_sample(catalog, paths[i], encoding);
+        if (common.plugin != NULL) {
+            ok = weigh_claim(&best, &common, error);
+            continue;
+        }
         Survey survey = {.list.encoding = encoding};
-        ok = paths_expand(paths[i], &survey.list, error);
-        Claim common = ok ? claim_of_sample(catalog, &survey.list) : (Claim){0};
-        ok = ok && (common.plugin != NULL ? weigh_claim(&best, &common, error)
-                                          : probe_survey(catalog, paths[i], &survey, error));
-        for (size_t file = 0; ok && survey.claims != NULL && file < survey.list.count; file++) {
+        ok = paths_expand(paths[i], &survey.list, error) &&
+             probe_survey(catalog, paths[i], &survey, error);
+        for (size_t file = 0; ok && file < survey.list.count; file++) {
             ok = weigh_claim(&best, &survey.claims[file], error);
         }
         survey_release(&survey);

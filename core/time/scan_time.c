@@ -1,6 +1,7 @@
 /* From text and a format to a moment, one cell or a column at a time. */
 
 #include "base/error.h"
+#include "time/calendar.h"
 #include "time/scan.h"
 #include "time/written.h"
 
@@ -15,14 +16,17 @@ typedef struct TimeFormat {
     PrTime epoch_unit;
 } TimeFormat;
 
-/* The last cell that was read in full. Most cells of a log differ from it only in their seconds. */
-typedef struct KnownMinute {
+/* The last cell that was read in full. Most cells of a log differ from it only in their minutes
+ * and seconds. */
+typedef struct KnownTime {
     PrText text;
+    size_t
+        fixed_size; /* what precedes the minutes; or the seconds, if the minutes must not differ */
     size_t seconds_at;
     size_t seconds_size;
     PrTime last_digit; /* what the last decimal is worth */
-    PrTime start;
-} KnownMinute;
+    PrTime start;      /* of its hour, or of its minute */
+} KnownTime;
 
 static TimeFormat format_of(const char *text)
 {
@@ -156,8 +160,24 @@ bool scan_time(PrText text, const PrZone *zone, PrTime *time)
     return scan_time_as(text, NULL, zone, time);
 }
 
-static void remember_minute(KnownMinute *known, PrText text, const WrittenTime *written,
-                            PrTime time)
+/* Lets the minutes differ too, if "MM:" precedes the seconds and the clocks stay put in that hour.
+ */
+static void widen_to_hour(KnownTime *known, int minute, const PrZone *zone)
+{
+    if (known->seconds_at < strlen("0:00:")) {
+        return;
+    }
+    const char *minutes = known->text.data + known->seconds_at - strlen("00:");
+    PrTime start = known->start - minute * PR_MINUTE;
+    if (minutes[-1] == ':' && minutes[0] == '0' + minute / 10 && minutes[1] == '0' + minute % 10 &&
+        minutes[2] == ':' && zone_offset(zone, start) == zone_offset(zone, start + PR_HOUR - 1)) {
+        known->fixed_size = known->seconds_at - strlen("00:");
+        known->start = start;
+    }
+}
+
+static void remember_time(KnownTime *known, PrText text, const WrittenTime *written, PrTime time,
+                          const TimeFormat *format, const PrZone *zone)
 {
     PrText seconds = written->seconds;
     const Civil *civil = &written->civil;
@@ -165,22 +185,36 @@ static void remember_minute(KnownMinute *known, PrText text, const WrittenTime *
         civil->hour == 24 || civil->second == 60) {
         return;
     }
-    *known = (KnownMinute){.text = text,
-                           .seconds_at = (size_t)(seconds.data - text.data),
-                           .seconds_size = seconds.size,
-                           .last_digit = PR_SECOND,
-                           .start = time - civil->second * PR_SECOND - civil->nanosecond};
+    *known = (KnownTime){.text = text,
+                         .seconds_at = (size_t)(seconds.data - text.data),
+                         .seconds_size = seconds.size,
+                         .last_digit = PR_SECOND,
+                         .start = time - civil->second * PR_SECOND - civil->nanosecond};
     for (size_t i = strlen("59."); i < seconds.size; i++) {
         known->last_digit /= 10;
     }
+    known->fixed_size = known->seconds_at;
+    if (format->kind == FORMAT_USUAL) {
+        widen_to_hour(known, civil->minute, zone);
+    }
 }
 
-static inline bool read_within_minute(const KnownMinute *known, PrText text, PrTime *time)
+/* A date and an hour take two words, which compare without a call. */
+static inline bool starts_alike(const char *a, const char *b, size_t size)
+{
+    const size_t word = sizeof(uint64_t);
+    if (size < word || size > 2 * word) {
+        return memcmp(a, b, size) == 0;
+    }
+    return memcmp(a, b, word) == 0 && memcmp(a + size - word, b + size - word, word) == 0;
+}
+
+static inline bool read_like_known(const KnownTime *known, PrText text, PrTime *time)
 {
     const char *model = known->text.data;
     size_t end = known->seconds_at + known->seconds_size;
     if (model == NULL || text.size != known->text.size ||
-        memcmp(text.data, model, known->seconds_at) != 0 ||
+        !starts_alike(text.data, model, known->fixed_size) ||
         (end < text.size && memcmp(text.data + end, model + end, text.size - end) != 0)) {
         return false;
     }
@@ -192,21 +226,28 @@ static inline bool read_within_minute(const KnownMinute *known, PrText text, PrT
         matches &= pr_is_digit(seconds[i]);
         digits = digits * 10 + (seconds[i] - '0');
     }
-    *time = matches ? known->start + digits * known->last_digit : PR_NULL_INT;
+    PrTime start = known->start;
+    if (known->fixed_size < known->seconds_at) {
+        const char *minutes = text.data + known->fixed_size;
+        matches &=
+            minutes[0] >= '0' && minutes[0] <= '5' && pr_is_digit(minutes[1]) && minutes[2] == ':';
+        start += matches ? ((minutes[0] - '0') * 10 + (minutes[1] - '0')) * PR_MINUTE : 0;
+    }
+    *time = matches ? start + digits * known->last_digit : PR_NULL_INT;
     return matches;
 }
 
 size_t scan_times(PrCells cells, const char *format, const PrZone *zone, PrValue *values)
 {
     TimeFormat parsed = format_of(format);
-    KnownMinute known = {0};
+    KnownTime known = {0};
     size_t nulls = 0;
     for (size_t i = 0; i < cells.count; i++) {
         PrText text = cells.first[i * cells.stride];
-        if (!read_within_minute(&known, text, &values[i].integer)) {
+        if (!read_like_known(&known, text, &values[i].integer)) {
             WrittenTime written;
             values[i].integer = read_time(text, &parsed, zone, &written);
-            remember_minute(&known, text, &written, values[i].integer);
+            remember_time(&known, text, &written, values[i].integer, &parsed, zone);
             nulls += values[i].integer == PR_NULL_INT ? 1 : 0;
         }
     }

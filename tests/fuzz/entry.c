@@ -17,10 +17,11 @@ static void fuzz_contract(PrText input)
 static const struct {
     const char *name;
     void (*run)(PrText input);
-} TARGETS[] = {
-    {"config", fuzz_config},   {"stages", fuzz_stages},     {"blocks", fuzz_blocks},
-    {"csv", fuzz_csv},         {"history", fuzz_history},   {"events", fuzz_events},
-    {"scalars", fuzz_scalars}, {"contract", fuzz_contract}, {"trace_lines", fuzz_trace_lines}};
+} TARGETS[] = {{"config", fuzz_config},     {"log_outlines", fuzz_log_outlines},
+               {"stages", fuzz_stages},     {"blocks", fuzz_blocks},
+               {"csv", fuzz_csv},           {"history", fuzz_history},
+               {"events", fuzz_events},     {"scalars", fuzz_scalars},
+               {"contract", fuzz_contract}, {"trace_lines", fuzz_trace_lines}};
 
 const char *fuzz_file(size_t which, PrText content)
 {

@@ -18,6 +18,7 @@ MARKS = {
     "gpustats": rb"utilization\.gpu|^# *(gpu|Entity)|GPU use|gfx", "table": rb"\A[^\[][^\0]*\Z",
     "hfbench": rb'"(model_id|benchmarks|results|benches|mean_ttft_ms)"',
     "ghbalance": rb"filename=|<testsuite|\APK|\"Action\"|slowest|elapsed",
+    "log_outlines": rb"\Aperfreport gpustats cache",
     "slurm": rb"JobID|\"allocation_nodes\"|\A\d+\|",
     "history": rb'\A\{\s*"format": "perfreport',
     "prometheus": rb"^# TYPE|^\w+\{.*\} \d", "contract": rb"^\s*(kind|apiVersion|spec):",

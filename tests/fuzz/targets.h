@@ -9,6 +9,7 @@ void fuzz_stages(PrText input);
 void fuzz_blocks(PrText input);
 void fuzz_events(PrText input);
 void fuzz_history(PrText input);
+void fuzz_log_outlines(PrText input);
 void fuzz_csv(PrText input);
 void fuzz_trace_lines(PrText input);
 void fuzz_scalars(PrText input);

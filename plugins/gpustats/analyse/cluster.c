@@ -42,6 +42,8 @@ Track *cluster_track(Cluster *cluster, Gpu *gpu, const Log *log)
                          .latest = {.time = PR_NULL_INT},
                          .stretch_start = PR_NULL_INT,
                          .newest = PR_NULL_INT,
+                         .timeless = EMPTY_BIN,
+                         .peaks = {-INFINITY, -INFINITY, -INFINITY},
                          .tally = tally_empty()};
         tracks_add(cluster, &cluster->tracks, track);
         tracks_add(cluster, &gpu->tracks, track);
@@ -108,16 +110,24 @@ static void widen_to_interval(const Cluster *cluster, Grid *grid)
     free(intervals);
 }
 
+static double peak_or_nan(double peak)
+{
+    return isinf(peak) ? NAN : peak;
+}
+
 static void finish_track(const Cluster *cluster, Track *track)
 {
+    Tally *tally = &track->tally;
     bins_settle(&track->bins, track->grid);
+    tally_add_bin(tally, &track->timeless);
     for (size_t i = 0; i < track->bins.count; i++) {
         if (track->bins.first + (int64_t)i >= first_bin_of_period(cluster, track)) {
-            track->tally.held += track->bins.items[i].held;
-            track->tally.idle =
-                sum_of_known(track->tally.idle, bin_idle_seconds(&track->bins.items[i]));
+            tally_add_bin(tally, &track->bins.items[i]);
         }
     }
+    tally->utilization_peak = peak_or_nan(track->peaks.utilization);
+    tally->memory_peak = peak_or_nan(track->peaks.memory);
+    tally->memory_size = peak_or_nan(track->peaks.memory_size);
 }
 
 /* Time in which two jobs logged a GPU is the GPU's only once. */

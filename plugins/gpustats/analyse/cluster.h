@@ -25,6 +25,13 @@ typedef struct Latest {
     double energy_counter;
 } Latest;
 
+/* -INFINITY without readings. */
+typedef struct Peaks {
+    double utilization;
+    double memory;
+    double memory_size;
+} Peaks;
+
 /* One GPU in one job, or outside any job. */
 struct Track {
     Gpu *gpu;
@@ -46,8 +53,10 @@ struct Track {
 
     Bin *open_bin; /* may be NULL */
     Span open_extent;
-    Bins bins; /* over the period and the one before */
-    Tally tally;
+    Bins bins;    /* over the period and the one before */
+    Bin timeless; /* of samples before the first date line */
+    Peaks peaks;
+    Tally tally; /* complete after cluster_finish */
 };
 
 /* Uncorrected ECC errors. */

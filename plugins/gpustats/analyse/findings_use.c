@@ -47,8 +47,27 @@ static const char *words_for_affected(const Group *job, const AffectedGpus *affe
                                              : gpu_title(gpu));
 }
 
-static void report_on_job(const Cluster *cluster, const Group *job, const UseRule *rule,
-                          const AffectedGpus *affected)
+/* A table shows every row that a finding links to, so of many jobs only the worst link to theirs.
+ * Returns the idle time of the worst of the others, or NaN if there are few jobs. */
+static double most_idle_unlisted(const Cluster *cluster)
+{
+    enum { JOBS_LINKED = 10, FEW_JOBS = 25 };
+    double *idle = pr_allocate(cluster->jobs.count + 1, sizeof *idle);
+    size_t count = 0;
+    for (size_t i = 0; i < cluster->jobs.count; i++) {
+        idle[count] = cluster->jobs.items[i].tally.idle;
+        count += isnan(idle[count]) ? 0 : 1;
+    }
+    double least =
+        count > FEW_JOBS
+            ? pr_quantile(idle, count, (double)(count - JOBS_LINKED - 1) / (double)(count - 1))
+            : NAN;
+    free(idle);
+    return least;
+}
+
+static void report_on_job(const Cluster *cluster, const Group *job, bool is_listed,
+                          const UseRule *rule, const AffectedGpus *affected)
 {
     size_t node_count;
     const char **nodes = tracks_nodes(affected->tracks, &node_count);
@@ -61,7 +80,7 @@ static void report_on_job(const Cluster *cluster, const Group *job, const UseRul
     PrFact fact = fact_of(rule, &affected->failure, words_for_affected(job, affected));
     /* The source that knows the job's user sums up what each user wasted. */
     fact.says.severity = job->user != NULL ? PR_INFO : PR_WARNING;
-    fact.says.chart = cluster->has_many_jobs ? "worst_jobs" : rule->chart;
+    fact.says.chart = !cluster->has_many_jobs ? rule->chart : is_listed ? "worst_jobs" : NULL;
     fact.trouble = rule->job_trouble;
     fact.about = PR_ABOUT({"job", job->name});
     fact.concerns = concerns;
@@ -91,7 +110,7 @@ static void add_failure(const Cluster *cluster, AffectedGpus *affected, Track *t
     tracks_add(cluster, &affected->tracks, track);
 }
 
-static void judge_job(const Cluster *cluster, const Group *job)
+static void judge_job(const Cluster *cluster, const Group *job, bool is_listed)
 {
     Usage *usages = usages_of(cluster, job->tracks);
     for (const UseRule *rule = USE_RULES; rule < USE_RULES + USE_RULE_COUNT; rule++) {
@@ -105,7 +124,7 @@ static void judge_job(const Cluster *cluster, const Group *job)
             }
         }
         if (affected.worst != NULL) {
-            report_on_job(cluster, job, rule, &affected);
+            report_on_job(cluster, job, is_listed, rule, &affected);
         } else if (affected.any_passes) {
             pr_examined(cluster->options->source, rule->id, PR_ABOUT({"job", job->name}));
         }
@@ -168,9 +187,11 @@ static void judge_outside_jobs(const Cluster *cluster)
 
 void findings_on_use(const Cluster *cluster)
 {
+    double unlisted = most_idle_unlisted(cluster);
     for (size_t i = 0; i < cluster->jobs.count; i++) {
-        if (cluster->jobs.items[i].tally.samples > 0) {
-            judge_job(cluster, &cluster->jobs.items[i]);
+        const Group *job = &cluster->jobs.items[i];
+        if (job->tally.samples > 0) {
+            judge_job(cluster, job, isnan(unlisted) || job->tally.idle > unlisted);
         }
     }
     judge_outside_jobs(cluster);

@@ -20,23 +20,33 @@ static const Field COUNTER_FIELDS[COUNTERS] = {
 /* Rounds to 0%. */
 static const double IDLE_BELOW = 0.5;
 
-/* What one sample gives both its tally and its bin. */
-typedef struct Sample {
-    PrTime time;
-    double weight;
-    double utilization;
-    double temperature;
-    double energy;
-} Sample;
+/* The columns that are tallied. Those of readings are NULL if the logs lack them. */
+typedef struct Columns {
+    const PrValue *time;
+    const PrValue *weight;
+    const PrValue *energy;
+    const PrValue *utilization;
+    const PrValue *temperature;
+    const PrValue *power;
+    const PrValue *memory_used;
+    const PrValue *memory_total;
+    const PrValue *memory_free;
+} Columns;
 
 typedef struct Flags {
     const PrValue *first; /* NULL if neither was logged */
     const PrValue *second;
 } Flags;
 
-static inline double reading(const Block *block, Field field, size_t row)
+static inline double reading(const PrValue *column, size_t row)
 {
-    return block->columns[field] != NULL ? block->columns[field][row].real : NAN;
+    return column != NULL ? column[row].real : NAN;
+}
+
+/* One instruction. A value of NaN leaves the peak alone. */
+static inline double raised(double peak, double value)
+{
+    return value > peak ? value : peak;
 }
 
 static Flags flags_of(const Block *block, Cause cause)
@@ -53,64 +63,68 @@ static inline int64_t flag_at(Flags flags, size_t row)
     return first > flags.second[row].integer ? first : flags.second[row].integer;
 }
 
-static inline void mean_add(Mean *mean, double value, double weight)
-{
-    if (!isnan(value)) {
-        mean->weight += weight;
-        mean->sum += value * weight;
-    }
-}
-
-static inline void add_utilization(Track *track, const Sample *sample)
-{
-    double percent = sample->utilization;
-    if (isnan(percent)) {
-        return;
-    }
-    Tally *tally = &track->tally;
-    mean_add(&tally->utilization, percent, sample->weight);
-    tally->idle_weight += percent < IDLE_BELOW ? sample->weight : 0;
-    tally->utilization_peak = larger(tally->utilization_peak, percent);
-    double within = percent < 0 ? 0 : percent > 100 ? 100 : percent;
-    /* NOLINTNEXTLINE(bugprone-incorrect-roundings): not negative, and lround is a call */
-    track->gpu->histogram.weights[(int)(within + 0.5)] += sample->weight;
-    track->gpu->histogram.count++;
-}
-
-static inline void add_to_tally(Track *track, const Sample *sample, const Block *block, size_t row)
+/* The tally takes its utilization, energy and temperature from the bins, in the end. */
+static inline void add_to_tally(Track *track, const Columns *columns, size_t row, double seconds)
 {
     Tally *tally = &track->tally;
+    Peaks *peaks = &track->peaks;
+    double weight = columns->weight[row].real;
+    double percent = reading(columns->utilization, row);
+    double power = reading(columns->power, row);
+    double used = reading(columns->memory_used, row);
+    double size = reading(columns->memory_total, row);
     tally->samples++;
-    span_add(&tally->span, sample->time);
-    tally->seconds += isnan(block->rows[row].seconds) ? 0 : block->rows[row].seconds;
-    tally->energy = sum_of_known(tally->energy, sample->energy);
-    add_utilization(track, sample);
-    mean_add(&tally->power, reading(block, FIELD_POWER, row), sample->weight);
-    tally->temperature_peak = larger(tally->temperature_peak, sample->temperature);
-    double used = reading(block, FIELD_MEMORY_USED, row);
-    double size = reading(block, FIELD_MEMORY_TOTAL, row);
-    tally->memory_peak = larger(tally->memory_peak, used);
-    tally->memory_size = larger(tally->memory_size,
-                                isnan(size) ? used + reading(block, FIELD_MEMORY_FREE, row) : size);
+    span_add(&tally->span, columns->time[row].integer);
+    tally->seconds += raised(0, seconds);
+    if (!isnan(power)) {
+        tally->power.weight += weight;
+        tally->power.sum += power * weight;
+    }
+    if (!isnan(percent)) {
+        double within = raised(0, percent < 100 ? percent : 100);
+        /* NOLINTNEXTLINE(bugprone-incorrect-roundings): not negative, and lround is a call */
+        PercentStep *step = &track->gpu->histogram.steps[(int)(within + 0.5)];
+        step->count++;
+        step->weight += weight;
+    }
+    peaks->utilization = raised(peaks->utilization, percent);
+    peaks->memory = raised(peaks->memory, used);
+    peaks->memory_size =
+        raised(peaks->memory_size, isnan(size) ? used + reading(columns->memory_free, row) : size);
 }
 
-static inline Bin *add_to_bin(Track *track, PrTime position, const Sample *sample, double held)
+static inline void add_to_bin(Bin *bin, const Columns *columns, size_t row, double held)
 {
-    if (track->open_bin == NULL || position < track->open_extent.first ||
-        position > track->open_extent.last) {
-        track->open_bin = bins_at(&track->bins, track->grid, position, &track->open_extent);
-    }
-    Bin *bin = track->open_bin;
-    bin->weight += sample->weight;
+    double weight = columns->weight[row].real;
+    double percent = reading(columns->utilization, row);
+    bin->weight += weight;
     bin->held += held;
-    if (!isnan(sample->utilization)) {
-        bin->rated += sample->weight;
-        bin->busy += sample->utilization * sample->weight;
-        bin->idle += sample->utilization < IDLE_BELOW ? sample->weight : 0;
+    if (!isnan(percent)) {
+        bin->rated += weight;
+        bin->busy += percent * weight;
+        bin->idle += percent < IDLE_BELOW ? weight : 0;
     }
-    bin->energy = sum_of_known(bin->energy, sample->energy);
-    bin->heat = (float)larger(bin->heat, sample->temperature);
-    return bin;
+    bin->energy = sum_of_known(bin->energy, columns->energy[row].real);
+    bin->heat = larger(bin->heat, reading(columns->temperature, row));
+}
+
+/* NULL for a sample of neither period. */
+static inline Bin *find_bin(const Cluster *cluster, Track *track, PrTime position)
+{
+    if (track->open_bin != NULL && position >= track->open_extent.first &&
+        position <= track->open_extent.last) {
+        return track->open_bin;
+    }
+    if (!track_bins_time(cluster, track, position)) {
+        return position == PR_NULL_INT ? &track->timeless : NULL;
+    }
+    Span *extent = &track->open_extent;
+    track->open_bin = bins_at(&track->bins, track->grid, position, extent);
+    if (!track_bins_time(cluster, track, extent->first) ||
+        !track_bins_time(cluster, track, extent->last)) {
+        *extent = (Span){position, position};
+    }
+    return track->open_bin;
 }
 
 static void add_fault(Tally *tally, const Block *block, size_t row, int64_t first_line)
@@ -143,23 +157,24 @@ static void add_gauges(const Cluster *cluster, const Block *block, int64_t first
     const Span counted = counted_times(block);
     const Flags thermal = flags_of(block, CAUSE_THERMAL);
     const bool is_numbered = block->log->clock == CLOCK_NONE && block->options->interval == 0;
-    for (size_t i = 0; i < block->row_count; i++) {
-        const RowInfo *info = &block->rows[i];
-        Track *track = info->member->track;
-        const Sample sample = {
-            block->columns[FIELD_TIME][i].integer, block->columns[FIELD_WEIGHT][i].real,
-            reading(block, FIELD_UTILIZATION, i), reading(block, FIELD_TEMPERATURE, i),
-            block->columns[FIELD_ENERGY][i].real};
-        PrTime position =
-            is_numbered ? block->columns[FIELD_SAMPLE][i].integer * PR_SECOND : sample.time;
-        if (track_bins_time(cluster, track, position)) {
-            Bin *bin = add_to_bin(track, position, &sample, info->held);
+    PrValue *const *of = block->columns;
+    const Columns columns = {of[FIELD_TIME],        of[FIELD_WEIGHT],       of[FIELD_ENERGY],
+                             of[FIELD_UTILIZATION], of[FIELD_TEMPERATURE],  of[FIELD_POWER],
+                             of[FIELD_MEMORY_USED], of[FIELD_MEMORY_TOTAL], of[FIELD_MEMORY_FREE]};
+    const RowInfo *info = block->rows;
+    for (size_t i = 0, count = block->row_count; i < count; i++, info++) {
+        Track *track = info->track;
+        PrTime time = columns.time[i].integer;
+        Bin *bin =
+            find_bin(cluster, track, is_numbered ? of[FIELD_SAMPLE][i].integer * PR_SECOND : time);
+        if (bin != NULL) {
+            add_to_bin(bin, &columns, i, info->held);
             if (thermal.first != NULL && flag_at(thermal, i) != PR_NULL_INT && bin->slowed != 1) {
-                bin->slowed = (float)flag_at(thermal, i);
+                bin->slowed = (double)flag_at(thermal, i);
             }
         }
-        if (is_counted(counted, sample.time)) {
-            add_to_tally(track, &sample, block, i);
+        if (is_counted(counted, time)) {
+            add_to_tally(track, &columns, i, info->seconds);
             if (info->fault != FAULT_NONE) {
                 add_fault(&track->tally, block, i, first_line);
             }
@@ -177,7 +192,7 @@ static void add_cause(const Block *block, Cause cause)
         if (flag == PR_NULL_INT || !is_counted(counted, time)) {
             continue;
         }
-        Tally *tally = &block->rows[i].member->track->tally;
+        Tally *tally = &block->rows[i].track->tally;
         double weight = block->columns[FIELD_WEIGHT][i].real;
         tally->slowed[cause].weight += weight;
         if (flag != 0) {
@@ -195,7 +210,7 @@ static void add_counter(const Block *block, Counter counter)
     double direction = block->log->order == NEWEST_FIRST ? -1 : 1;
     for (size_t i = 0; values != NULL && block->log->order != UNORDERED && i < block->row_count;
          i++) {
-        Track *track = block->rows[i].member->track;
+        Track *track = block->rows[i].track;
         double growth = (values[i].real - track->counters[counter]) * direction;
         if (!isnan(growth) && is_counted(counted, block->columns[FIELD_TIME][i].integer)) {
             double *sum = &track->tally.counter_growth[counter];

@@ -278,6 +278,7 @@ static inline void follow_row(const Walk *walk, size_t row)
         start_stretch(walk, track, time);
     }
     double seconds = step >= 0 ? seconds_of(step) : NAN;
+    info->track = track;
     info->seconds = seconds;
     info->held = seconds;
     latest->weight = step > 0 ? seconds : weight_of_unusual(walk, track, step, &info->held);

@@ -36,6 +36,16 @@ static void merge_means(Mean *sum, Mean mean)
     sum->sum += mean.sum;
 }
 
+void tally_add_bin(Tally *tally, const Bin *bin)
+{
+    tally->held += bin->held;
+    tally->idle = sum_of_known(tally->idle, bin_idle_seconds(bin));
+    tally->energy = sum_of_known(tally->energy, bin->energy);
+    merge_means(&tally->utilization, (Mean){bin->rated, bin->busy});
+    tally->idle_weight += bin->idle;
+    tally->temperature_peak = larger(tally->temperature_peak, bin->heat);
+}
+
 static void merge_sightings(Sighting *sum, const Sighting *sighting, bool takes_place)
 {
     int64_t count = sum->count + sighting->count;
@@ -117,22 +127,24 @@ double tally_slowed_share(const Tally *tally, Cause cause)
 static int percent_at_weight(const Histogram *histogram, double weight)
 {
     int percent = 0;
-    for (; percent < PERCENT_STEPS - 1 && weight >= histogram->weights[percent]; percent++) {
-        weight -= histogram->weights[percent];
+    for (; percent < PERCENT_STEPS - 1 && weight >= histogram->steps[percent].weight; percent++) {
+        weight -= histogram->steps[percent].weight;
     }
     return percent;
 }
 
 double histogram_percentile(const Histogram *histogram, double fraction)
 {
-    if (histogram->count == 0) {
+    PercentStep all = {0};
+    for (size_t i = 0; i < PERCENT_STEPS; i++) {
+        all.count += histogram->steps[i].count;
+        all.weight += histogram->steps[i].weight;
+    }
+    if (all.count == 0) {
         return NAN;
     }
-    double mean_weight = 0;
-    for (size_t i = 0; i < PERCENT_STEPS; i++) {
-        mean_weight += histogram->weights[i] / (double)histogram->count;
-    }
-    double rank = fraction * (double)(histogram->count - 1);
+    double mean_weight = all.weight / (double)all.count;
+    double rank = fraction * (double)(all.count - 1);
     int below = percent_at_weight(histogram, (floor(rank) + 0.5) * mean_weight);
     int above = percent_at_weight(histogram, (ceil(rank) + 0.5) * mean_weight);
     return below + (above - below) * (rank - floor(rank));

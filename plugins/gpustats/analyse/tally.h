@@ -50,6 +50,7 @@ typedef struct Tally {
 } Tally;
 
 Tally tally_empty(void);
+void tally_add_bin(Tally *tally, const Bin *bin);
 void tally_merge(Tally *sum, const Tally *tally);
 
 /* These give NaN without readings. */
@@ -61,10 +62,14 @@ double tally_idle_share(const Tally *tally);
 double tally_memory_share(const Tally *tally);
 double tally_slowed_share(const Tally *tally, Cause cause);
 
-/* The weight of samples by rounded utilization. */
-typedef struct Histogram {
+typedef struct PercentStep {
     int64_t count;
-    double weights[PERCENT_STEPS];
+    double weight;
+} PercentStep;
+
+/* Samples by rounded utilization. */
+typedef struct Histogram {
+    PercentStep steps[PERCENT_STEPS];
 } Histogram;
 
 /* For samples of equal weight, it interpolates as numpy does. */

@@ -50,8 +50,8 @@ static void merge(Bin *sum, const Bin *bin)
     sum->busy += bin->busy;
     sum->idle += bin->idle;
     sum->energy = sum_of_known(sum->energy, bin->energy);
-    sum->heat = (float)larger(sum->heat, bin->heat);
-    sum->slowed = (float)larger(sum->slowed, bin->slowed);
+    sum->heat = larger(sum->heat, bin->heat);
+    sum->slowed = larger(sum->slowed, bin->slowed);
 }
 
 static Bin *bin_numbered(Bins *bins, int64_t number)

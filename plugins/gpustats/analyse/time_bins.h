@@ -13,8 +13,8 @@ typedef struct Bin {
     double busy;   /* their utilization times their weight */
     double idle;   /* the weight of those at 0% */
     double energy; /* Wh; NaN without any */
-    float heat;    /* the peak temperature; NaN without any */
-    float slowed;  /* 1 if heat slowed the clocks, 0 if not, NaN if unknown */
+    double heat;   /* the peak temperature; NaN without any */
+    double slowed; /* 1 if heat slowed the clocks, 0 if not, NaN if unknown */
 } Bin;
 
 #define EMPTY_BIN ((Bin){.energy = NAN, .heat = NAN, .slowed = NAN})

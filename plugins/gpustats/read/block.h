@@ -34,9 +34,10 @@ typedef struct RowInfo {
     int32_t identity; /* or ID_MISSING */
     int32_t line;
     Fault fault;
-    Member *member; /* set by the roster */
-    double seconds; /* since the sample before; NaN after a gap */
-    double held;    /* the seconds of the GPU's time that the sample stands for */
+    Member *member;      /* set by the roster */
+    struct Track *track; /* the member's; this and the rest are set by steps_follow */
+    double seconds;      /* since the sample before; NaN after a gap */
+    double held;         /* the seconds of the GPU's time that the sample stands for */
 } RowInfo;
 
 typedef struct UnreadableCells {

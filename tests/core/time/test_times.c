@@ -180,7 +180,8 @@ static void assert_column_like_cells(const char *pattern, const char *ending, ui
     PrText cells[COLUMN_ROWS];
     PrValue values[COLUMN_ROWS];
     time_t second = (time_t)(time_of("2026-03-29 01:55", NULL, NULL) / PR_SECOND);
-    for (size_t i = 0; i < COLUMN_ROWS; i++, second += (time_t)random_below(seed, 4)) {
+    for (size_t i = 0; i < COLUMN_ROWS;
+         i++, second += (time_t)random_below(seed, i % 16 == 0 ? 600 : 4)) {
         struct tm fields;
         size_t size = strftime(texts[i], TEXT_SIZE, pattern, gmtime_r(&second, &fields));
         if (texts[i][size - 1] == '.') {

@@ -175,3 +175,38 @@ def test_many_gpus_get_a_heat_map_and_absent_columns_no_panel(gpustats, perfrepo
     perfreport.run("-f", "pdf", perfreport.write("many.csv", log).name)
     text = pdf_text(tmp_path / "many.pdf")
     assert "Utilization of each GPU" in text and "SM clock" not in text
+
+
+@pytest.fixture
+def cluster(gpustats, perfreport):
+    """Twelve nodes of 8 GPUs with three jobs each. node07 runs hot, and job 205 is idle."""
+    for node in range(12):
+        for turn in range(3):
+            def cells(_, gpu):
+                use = 0 if (turn, node) == (1, 5) else 80
+                return f"GPU-{node}-{gpu}, {use}, " + ("91, Active" if node == 7 else "60, 0")
+
+            seconds = range(turn * 7200, (turn + 1) * 7200, 600)
+            log = gpustats.log("uuid, utilization.gpu, temperature.gpu, sw_thermal_slowdown",
+                               cells, seconds, 8)
+            perfreport.write(f"logs/gpu-stats-{turn + 1}{node:02}-node{node:02}.csv", log)
+    return "logs"
+
+
+def test_a_clusters_chart_has_the_hot_gpus_and_the_mean(gpustats, perfreport, cluster):
+    assert gpustats.facts(None, cluster) == {("unused", "job=205")} | {
+        ("thermal-throttling", f"node=node07 gpu={gpu}") for gpu in range(8)}
+    heat = {row["gpu"]: float(row["temperature_gpu"])
+            for row in perfreport.dump("activity", cluster)}
+    assert heat == pytest.approx({"Mean of all GPUs": (11 * 60 + 91) / 12}
+                                 | {f"node07 GPU {gpu}": 91 for gpu in range(8)})
+
+
+def test_a_clusters_report_is_by_node_and_job(perfreport, cluster, tmp_path):
+    perfreport.run(cluster, "-f", "pdf,png", "--name", "r")
+    text = pdf_text(tmp_path / "r.pdf")
+    assert "Utilization of each node" in text and "Utilization of each GPU" not in text
+    assert "First 10 of 36 rows" in text and "First 16 of 96 rows" in text
+    nodes = {row["node"]: row for row in perfreport.dump("nodes", cluster)}
+    assert (nodes["node05"]["gpus"], nodes["node07"]["thermal_share"]) == ("8", "1")
+    assert float(nodes["node05"]["utilization_mean"]) == pytest.approx(80 * 2 / 3)

@@ -121,3 +121,16 @@ def test_the_logs_of_two_ranks_are_no_rotated_parts(gpustats):
     for rank in 0, 1:
         write(gpustats, f"gpu.log.{rank}", [80 + rank])
     assert len(gpustats.gpus(None, "logs")) == 2
+
+
+def test_the_quick_survey_of_many_logs_agrees_with_the_full_one(gpustats, perfreport):
+    """Naming a time format has every log surveyed in full. The glob is only sampled."""
+    log = gpustats.log("uuid, utilization.gpu, power.draw",
+                       lambda second, gpu: f"GPU-JOB-{gpu}, {second % 97}, {300 + second % 7}.25",
+                       [*range(0, 2000, 20), *range(2500, 2600, 5)], 2)
+    for job in range(260):
+        perfreport.write(f"logs/gpu-stats-{job}.csv", log.replace("JOB", str(job)))
+    perfreport.write("r.conf", "[source g]\npath = logs/*.csv\n")
+    quick = perfreport.dump("gpus", "-c", "r.conf")
+    assert len(quick) == 520 and {row["gap_time"] for row in quick} == {"520"}
+    assert quick == perfreport.dump("gpus", "logs", "--time-format", "%Y/%m/%d %H:%M:%S")
