@@ -46,21 +46,24 @@ static bool has_source(const Team *team, const SharedSource *source)
     return source->record->health.failure != NULL || (has_clues && is_silent(team->teams, source));
 }
 
-static bool has_table(const void *context, const SourcePlan *plan, const char *table)
+static Presence has_table(const void *context, const SourcePlan *plan, const char *table)
 {
     const Team *team = context;
     const SharedSource *source = find_source(team->teams, plan);
     if (!has_source(team, source)) {
-        return false;
+        return PRESENCE_NONE;
     }
-    bool has_all = table == NULL || source->record->health.failure != NULL ||
-                   source_is_remade(plan, source->record) || text_equal(table, "findings");
-    for (size_t i = 0; !has_all && i < source->recording.count; i++) {
-        if (text_equal(source_recording_name(&source->recording, i), table)) {
-            return source->tables[i].clues.count > 0;
+    if (table == NULL || source->record->health.failure != NULL ||
+        source_is_remade(plan, source->record) || text_equal(table, "findings")) {
+        return PRESENCE_ROWS;
+    }
+    for (size_t i = 0; i < source->recording.count; i++) {
+        const SharedTable *shared = &source->tables[i];
+        if (shared->clues.count > 0 && text_equal(source_recording_name(&source->recording, i), table)) {
+            return share_of(shared, team->number).is_in_period ? PRESENCE_ROWS : PRESENCE_EMPTY;
         }
     }
-    return has_all;
+    return PRESENCE_NONE;
 }
 
 static bool feed_table(const Team *team, const SharedSource *source, size_t index,

@@ -82,18 +82,21 @@ static void adapt_settings(Settings *settings, PrEntity team, PrArena *arena)
     label_metrics(&settings->publishing, team.name, arena);
 }
 
-/* The graph of the whole report has been wired, so tables do not build on themselves. */
+/* To the config's author a count of 0 may matter, but a default report shows no empty block. The
+ * whole report has been wired, so no table builds on itself. */
 static bool has_input(const Definition *definition, HasTable has_table, const void *context)
 {
-    if (definition->scope != NULL && !has_table(context, definition->scope, NULL)) {
+    if (definition->scope != NULL && has_table(context, definition->scope, NULL) == PRESENCE_NONE) {
         return false;
     }
+    Presence least = definition->scope != NULL ? PRESENCE_ROWS : PRESENCE_EMPTY;
     bool has_any = definition->input_count == 0;
     for (size_t i = 0; !has_any && i < definition->input_count; i++) {
         TableName input = definition->inputs[i];
-        has_any = input.definition != NULL ? has_input(input.definition, has_table, context)
-                                           : input.source == &HISTORY_SOURCE ||
-                                                 has_table(context, input.source, input.table);
+        has_any = input.definition != NULL
+                      ? has_input(input.definition, has_table, context)
+                      : input.source == &HISTORY_SOURCE ||
+                            has_table(context, input.source, input.table) >= least;
     }
     return has_any;
 }
@@ -107,7 +110,7 @@ const Plan *team_plan(const Plan *whole, PrEntity team, HasTable has_table, cons
     plan->sources = arena_allocate(arena, whole->source_count, sizeof(SourcePlan *));
     plan->source_count = 0;
     for (size_t i = 0; i < whole->source_count; i++) {
-        if (has_table(context, whole->sources[i], NULL)) {
+        if (has_table(context, whole->sources[i], NULL) != PRESENCE_NONE) {
             plan->sources[plan->source_count++] = whole->sources[i];
         }
     }
