@@ -59,7 +59,8 @@ static Presence has_table(const void *context, const SourcePlan *plan, const cha
     }
     for (size_t i = 0; i < source->recording.count; i++) {
         const SharedTable *shared = &source->tables[i];
-        if (shared->clues.count > 0 && text_equal(source_recording_name(&source->recording, i), table)) {
+        if (shared->clues.count > 0 &&
+            text_equal(source_recording_name(&source->recording, i), table)) {
             return share_of(shared, team->number).is_in_period ? PRESENCE_ROWS : PRESENCE_EMPTY;
         }
     }
