@@ -190,6 +190,20 @@ static PrTime time_in_period(const Run *run, const PrPeriod *period)
                                                     : end - (is_at_edge ? PR_SECOND : 0);
 }
 
+static void count_jobs(const Accounting *accounting)
+{
+    int64_t count = 0;
+    for (size_t i = 0; accounting->ids != NULL && i < pr_dict_count(accounting->ids); i++) {
+        const Job *job = &accounting->jobs[i];
+        count += job->newest != PR_NOT_FOUND;
+        if (job->early.count > 0) {
+            pr_skip(accounting->source, job->file, job->line, job->early.count,
+                    "a step whose job has no row");
+        }
+    }
+    pr_provenance(accounting->source, "runs", "read", pr_counted(count, "job"));
+}
+
 void accounting_publish(Accounting *accounting)
 {
     PrSource *source = accounting->source;
@@ -210,10 +224,5 @@ void accounting_publish(Accounting *accounting)
         relate(source, run, run->raw_id, &hosts);
     }
     free(hosts.names);
-    for (size_t i = 0; accounting->ids != NULL && i < pr_dict_count(accounting->ids); i++) {
-        const Job *job = &accounting->jobs[i];
-        if (job->early.count > 0) {
-            pr_skip(source, job->file, job->line, job->early.count, "a step whose job has no row");
-        }
-    }
+    count_jobs(accounting);
 }
