@@ -7,6 +7,7 @@
 #include "config/reader.h"
 #include "document/document.h"
 #include "host/catalog.h"
+#include "host/descriptor.h"
 #include "number/scan.h"
 #include "plan/settings.h"
 #include "text/text.h"
@@ -140,48 +141,51 @@ static bool take_letters(Parser *parser, const char *letters, PrError *error)
     return true;
 }
 
-static const PrOption *find_option(const PrOption *table, const char *key)
-{
-    while (table != NULL && table->name != NULL && !text_equal(table->name, key)) {
-        table++;
-    }
-    return table != NULL && table->name != NULL ? table : NULL;
-}
-
 static const PrOption *find_in_plugin(const Plugin *plugin, const char *key)
 {
     const PrPlugin *descriptor = plugin != NULL ? plugin->descriptor : NULL;
-    const PrOption *option = descriptor != NULL ? find_option(descriptor->options, key) : NULL;
+    const PrOption *option = descriptor != NULL ? descriptor_find_option(descriptor->options, key) : NULL;
     for (const PrCommand *command = descriptor != NULL ? descriptor->commands : NULL;
          option == NULL && command != NULL && command->name != NULL; command++) {
-        option = find_option(command->options, key);
+        option = descriptor_find_option(command->options, key);
     }
     return option;
 }
 
-/* Only a plugin can say whether its option takes a value. NULL if none that is known so far has it.
- */
-static const PrOption *find_declared(Parser *parser, const char *key)
+/* NULL if no plugin that is known so far has the option. */
+static const PrOption *find_in_plugins(Parser *parser, const char *key)
 {
     const Request *request = &parser->arguments->request;
     PrError ignored; /* planning meets the same fault, and reports it */
-    const PrOption *option = find_option(REPORT_OPTIONS, key);
-    if (option == NULL && parser->catalog == NULL) {
+    if (parser->catalog == NULL) {
         parser->catalog =
             catalog_create(request->plugin_folders, request->plugin_folder_count, &ignored);
     }
-    if (option != NULL || parser->catalog == NULL) {
-        return option;
+    if (parser->catalog == NULL) {
+        return NULL;
     }
     if (request->plugin != NULL) {
         return find_in_plugin(catalog_load(parser->catalog, request->plugin, &ignored), key);
     }
     size_t count = 0;
     const Plugin *plugins = catalog_load_all(parser->catalog, &count);
+    const PrOption *option = NULL;
     for (size_t i = 0; option == NULL && i < count; i++) {
         option = find_in_plugin(&plugins[i], key);
     }
     return option;
+}
+
+/* The declaration says whether a flag takes a value. The keys listed here always do. For any other
+ * key of [report] the plugins are asked first, as one may have had the name before the host. */
+static const PrOption *find_declared(Parser *parser, const char *key)
+{
+    static const char SETTLED[] =
+        "title, subtitle, author, name, out_dir, formats, period, timezone, previous, theme, paper, "
+        "orientation, accent, logo, width, scale, png, metric_contract, metric_labels, "
+        "metric_prefix, announce, plugin_path";
+    const PrOption *option = text_list_has(SETTLED, key) ? NULL : find_in_plugins(parser, key);
+    return option != NULL ? option : descriptor_find_option(REPORT_OPTIONS, key);
 }
 
 static bool take_flag(Parser *parser, const char *key, const char *written, PrError *error)

@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "cli/switches.h"
+#include "host/descriptor.h"
 #include "plan/plan.h"
 #include "text/log.h"
 #include "text/text.h"
@@ -22,14 +23,6 @@ static bool is_plain_name(const char *name)
     return name[0] >= 'a' && name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")] == '\0';
 }
 
-static const PrOption *find_option(const PrOption *table, const char *name)
-{
-    while (table->name != NULL && !text_equal(table->name, name)) {
-        table++;
-    }
-    return table->name != NULL ? table : NULL;
-}
-
 static bool is_hosts_name(const char *name)
 {
     PrBuffer flag = {0};
@@ -37,7 +30,7 @@ static bool is_hosts_name(const char *name)
         buffer_add_char(&flag, (char)(*c == '_' ? '-' : *c));
     }
     return switch_by_name(pr_text_of(buffer_intern(&flag))) != NULL ||
-           find_option(SOURCE_OPTIONS, name) != NULL;
+           descriptor_find_option(SOURCE_OPTIONS, name) != NULL;
 }
 
 static bool takes_own_default(const PrOption *option, PrError *error)
@@ -61,10 +54,13 @@ static void review_options(const PrOption *table, Faults *faults)
             faults_add(faults, "option '%s': use lower-case letters, digits and _", name);
         } else if (is_hosts_name(name)) {
             faults_add(faults, "option '%s': perfreport has one of that name; rename it", name);
-        } else if (find_option(table, name) != option) {
+        } else if (descriptor_find_option(table, name) != option) {
             faults_add(faults, "option '%s' is declared twice", name);
         } else if (!takes_own_default(option, &error)) {
             faults_add(faults, "option '%s': its default is refused: %s", name, error.message);
+        }
+        if (descriptor_find_option(SOURCE_YIELDING_OPTIONS, name) != NULL) {
+            log_line(LOG_WARNING, "option '%s' hides perfreport's key of that name", name);
         }
         if (option->help == NULL || option->help[0] == '\0') {
             faults_add(faults, "option '%s' has no help; give it one sentence", name);

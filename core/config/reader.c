@@ -97,7 +97,8 @@ static void take_continuation(Reader *reader, size_t key_indentation, PrBuffer *
             after_blank = after_blank || trimmed.size == 0;
             continue;
         }
-        if (indentation(line) <= key_indentation || key_size(trimmed) > 0 || is_header(trimmed)) {
+        bool is_key = key_size(trimmed) > 0 && trimmed.data[0] != '-'; /* not a --flag=value */
+        if (indentation(line) <= key_indentation || is_key || is_header(trimmed)) {
             return;
         }
         buffer_add(value, after_blank ? "\n\n" : "\n");
@@ -180,7 +181,7 @@ static bool read_entry(Reader *reader, PrText line, PrError *error)
     buffer_append(&written, without_comment(rest));
     take_continuation(reader, indentation(line), &written);
     entry.value = expand(reader, buffer_text(&written), entry.place, error);
-    buffer_release(&written);
+    entry.written = buffer_intern(&written);
     if (entry.value == NULL) {
         return false;
     }

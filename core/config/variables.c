@@ -127,3 +127,11 @@ bool variables_expand(const Variables *variables, PrText text, PrBuffer *expande
 {
     return expand(variables, text, 0, expanded, error);
 }
+
+bool variables_take(const Variables *variables, PrText *text, PrBuffer *expanded, PrError *error)
+{
+    size_t size = reference_size(*text);
+    PrText reference = {text->data, size > 0 ? size : text->size};
+    *text = pr_text_after(*text, reference.size);
+    return variables_expand(variables, reference, expanded, error);
+}

@@ -13,5 +13,7 @@ typedef struct Variables {
 /* Appends `text` with its variables replaced. What a variable holds is not expanded again.
  * `variables` may be NULL. */
 bool variables_expand(const Variables *variables, PrText text, PrBuffer *expanded, PrError *error);
+/* The same for the one "${...}" at the start of *text, which it removes. */
+bool variables_take(const Variables *variables, PrText *text, PrBuffer *expanded, PrError *error);
 
 #endif

@@ -87,6 +87,16 @@ bool descriptor_validate_content(const PrPlugin *descriptor, const char *name, P
     return options_validate(descriptor->options, error);
 }
 
+const PrOption *descriptor_find_option(const PrOption *table, const char *name)
+{
+    for (; table != NULL && table->name != NULL; table++) {
+        if (text_equal(table->name, name)) {
+            return table;
+        }
+    }
+    return NULL;
+}
+
 const PrTableSpec *descriptor_table(const PrPlugin *descriptor, size_t index)
 {
     size_t count = 0;

@@ -13,6 +13,9 @@ bool descriptor_validate_content(const PrPlugin *descriptor, const char *name, P
 /* Whether these could be a table's columns. */
 bool columns_validate(const PrColumn *columns, size_t count, PrError *error);
 
+/* NULL if `table`, which may be NULL, has no option of that name. */
+const PrOption *descriptor_find_option(const PrOption *table, const char *name);
+
 /* The tables in order, with `findings` among them; NULL past the last. */
 const PrTableSpec *descriptor_table(const PrPlugin *descriptor, size_t index);
 /* NULL if there is none of that name. */

@@ -1,5 +1,6 @@
 /* From a source's paths to the files that its plugin reads. */
 #include "base/intern.h"
+#include "host/descriptor.h"
 #include "host/probe.h"
 #include "host/source.h"
 #include "host/source_calls.h"
@@ -25,7 +26,9 @@ static const char *encoding_of(const PrSource *source)
     if (source->depth > 0) {
         return NULL;
     }
-    return encoding != NULL ? encoding : ENCODING_UTF8;
+    bool is_plugins =
+        descriptor_find_option(source->setup->plugin->descriptor->options, "encoding") != NULL;
+    return encoding != NULL && !is_plugins ? encoding : ENCODING_UTF8;
 }
 
 static bool expand_paths(PrSource *source, PrError *error)

@@ -49,19 +49,39 @@ bool spool_fail_to_keep(const char *name, PrError *error)
                      name, temporary_folder(), strerror(errno));
 }
 
-static bool copy_all(int from, int to, PrFile *file, PrError *error)
+bool spool_draft_open(SpoolDraft *draft, const char *name, PrError *error)
+{
+    *draft = (SpoolDraft){create_unlinked(), {.name = name, .named = true}};
+    draft->file.path = intern_format(DESCRIPTOR_FOLDER "%d", draft->descriptor);
+    return draft->descriptor >= 0 || spool_fail_to_keep(name, error);
+}
+
+bool spool_draft_write(SpoolDraft *draft, PrText bytes, PrError *error)
+{
+    draft->file.size += (int64_t)bytes.size;
+    return write_whole(draft->descriptor, bytes) || spool_fail_to_keep(draft->file.name, error);
+}
+
+const char *spool_draft_close(SpoolDraft *draft, bool is_whole)
+{
+    if (!is_whole) {
+        close(draft->descriptor);
+        return NULL;
+    }
+    pthread_mutex_lock(&spools_lock);
+    spool_adopt(&(Spool){draft->file.path, .file = draft->file});
+    pthread_mutex_unlock(&spools_lock);
+    return draft->file.path;
+}
+
+static bool copy_all(int from, SpoolDraft *draft, PrError *error)
 {
     char *block = mem_resize(NULL, COPY_BLOCK_SIZE, 1);
     bool ok = true;
     ssize_t size = 0;
     while (ok && (size = read(from, block, COPY_BLOCK_SIZE)) != 0) {
-        if (size < 0) {
-            ok = errno == EINTR || error_errno(error, "read", file->name);
-        } else {
-            ok = write_whole(to, (PrText){block, (size_t)size}) ||
-                 spool_fail_to_keep(file->name, error);
-            file->size += size;
-        }
+        ok = size < 0 ? errno == EINTR || error_errno(error, "read", draft->file.name)
+                      : spool_draft_write(draft, (PrText){block, (size_t)size}, error);
     }
     free(block);
     return ok;
@@ -72,15 +92,15 @@ static bool copy_descriptor(int from, PrFile *file, PrError *error)
     if (isatty(from)) {
         log_line(LOG_INFO, "reading %s from the terminal; end it with Ctrl-D", file->name);
     }
-    int to = create_unlinked();
-    if (to < 0) {
-        return spool_fail_to_keep(file->name, error);
-    }
-    if (!copy_all(from, to, file, error)) {
-        close(to);
+    SpoolDraft draft;
+    if (!spool_draft_open(&draft, file->name, error)) {
         return false;
     }
-    file->path = intern_format(DESCRIPTOR_FOLDER "%d", to);
+    if (!copy_all(from, &draft, error)) {
+        spool_draft_close(&draft, false);
+        return false;
+    }
+    *file = draft.file;
     return true;
 }
 

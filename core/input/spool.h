@@ -8,6 +8,18 @@
  * a path makes the copy, which has no name in any folder and lasts as long as the process. */
 bool spool_find(const char *path, PrFile *file, PrError *error);
 
+/* Such a copy while it is written, for input that has no path. */
+typedef struct SpoolDraft {
+    int descriptor;
+    PrFile file;
+} SpoolDraft;
+
+/* `name` is what messages call it, and must last. */
+bool spool_draft_open(SpoolDraft *draft, const char *name, PrError *error);
+bool spool_draft_write(SpoolDraft *draft, PrText bytes, PrError *error);
+/* Returns the path that opens it from now on. Unless it `is_whole`, it is dropped: NULL. */
+const char *spool_draft_close(SpoolDraft *draft, bool is_whole);
+
 typedef struct Spool {
     const char *origin;
     PrFile file;

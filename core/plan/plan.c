@@ -4,7 +4,6 @@
 #include "config/reader.h"
 #include "plan/detect.h"
 #include "plan/review.h"
-#include "plan/source_filter.h"
 #include "text/text.h"
 
 static bool is_kind(const ConfigSection *section, const char *kind)
@@ -18,10 +17,15 @@ static const char *find_define(const void *request, const char *name)
     return entry != NULL ? entry->value : NULL;
 }
 
+Variables plan_variables(const Plan *plan)
+{
+    return (Variables){plan->request, find_define};
+}
+
 static bool read_config(Plan *plan, PrError *error)
 {
     const Request *request = plan->request;
-    Variables variables = {request, find_define};
+    Variables variables = plan_variables(plan);
     if (request->config_path != NULL &&
         !config_read_file(&plan->config, request->config_path, &variables, error)) {
         return false;
@@ -126,11 +130,11 @@ static bool link_definitions(Plan *plan, PrError *error)
     return ok;
 }
 
-static bool check_filters(const Plan *plan, PrError *error)
+static bool check_sources(const Plan *plan, PrError *error)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < plan->source_count; i++) {
-        ok = source_filter_check(plan, plan->sources[i], error);
+        ok = source_plan_check(plan, plan->sources[i], error);
     }
     return ok;
 }
@@ -203,7 +207,7 @@ bool plan_build(Plan *plan, const Request *request, const Runner *runner, PrErro
     return read_config(plan, error) && open_catalog(plan, error) &&
            add_request_sources(plan, error) && add_sections(plan, error) &&
            plan_resolve_settings(plan, error) && link_definitions(plan, error) &&
-           plan_link_reviews(plan, error) && check_filters(plan, error);
+           plan_link_reviews(plan, error) && check_sources(plan, error);
 }
 
 void plan_release(Plan *plan)

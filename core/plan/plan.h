@@ -2,12 +2,17 @@
 #ifndef PLAN_PLAN_H
 #define PLAN_PLAN_H
 
+#include "config/variables.h"
 #include "host/catalog.h"
 #include "plan/request.h"
 #include "plan/settings.h"
 
+/* The keys of a [source] that no plugin may have. Plugins rely on this list never growing. */
 extern const PrOption SOURCE_OPTIONS[];
+/* Its other keys. A plugin's own option of the same name takes the place of one. */
+extern const PrOption SOURCE_YIELDING_OPTIONS[];
 
+typedef struct SourceCommand SourceCommand;
 typedef struct TableName TableName;
 
 typedef struct SourcePlan {
@@ -19,6 +24,7 @@ typedef struct SourcePlan {
     Options options;
     const char **paths;
     size_t path_count;
+    SourceCommand *command; /* NULL if it has none */
     const PrZone *zone;
     bool is_isolated;
     double timeout_s;
@@ -89,14 +95,23 @@ struct Plan {
 /* Start from all zeros, and release the plan even after a failure. */
 bool plan_build(Plan *plan, const Request *request, const Runner *runner, PrError *error);
 void plan_release(Plan *plan);
+/* What -D gives the user's config. */
+Variables plan_variables(const Plan *plan);
 
 /* In resolve_settings.c. Once the sources and definitions have been added. */
 bool plan_resolve_settings(Plan *plan, PrError *error);
+/* Only the zone and the period, for a command that must run before the rest is known. */
+bool plan_resolve_period(Plan *plan, PrError *error);
 /* Whether `png` in [report] names this definition. */
 bool plan_is_figure(const Plan *plan, const Definition *definition);
 
 /* In sources.c. Adds the source and reads its default report. */
 bool plan_add_source(Plan *plan, const ConfigSection *section, PrError *error);
+/* What can be checked only once the settings are resolved. */
+bool source_plan_check(const Plan *plan, const SourcePlan *source, PrError *error);
+bool source_plugin_has_option(const SourcePlan *source, const char *name);
+/* The value of one of SOURCE_YIELDING_OPTIONS; NULL if it is unset, or has yielded. */
+const char *source_yielding_text(const SourcePlan *source, const char *name);
 /* The source will not be read, and loses its default report. */
 void source_plan_fail(SourcePlan *source, const PrError *reason);
 void source_plan_destroy(SourcePlan *source);

@@ -6,6 +6,7 @@
 #include "host/source.h"
 #include "plan/outside_period.h"
 #include "plan/review.h"
+#include "plan/source_command.h"
 #include "table/unit.h"
 #include "text/log.h"
 
@@ -161,6 +162,22 @@ static void review_times(const Plan *plan, const SourcePlan *source, SourceRecor
     }
 }
 
+/* Adds the command's output to the paths. */
+static bool run_command(Reading *reading, SourceSetup *setup, PrError *error)
+{
+    const SourcePlan *source = reading->source;
+    const char *output =
+        source_command_run(source->command, source->zone, source->timeout_s, error);
+    const char **paths = arena_allocate(&reading->feeds, source->path_count + 1, sizeof *paths);
+    memcpy(paths, source->paths, source->path_count * sizeof *paths);
+    paths[setup->path_count++] = output;
+    setup->paths = paths;
+    if (source_command_warning(source->command) != NULL) {
+        warn(reading->record, source_command_warning(source->command));
+    }
+    return output != NULL;
+}
+
 static const char *call_plugin(Reading *reading)
 {
     const Plan *plan = reading->wiring->plan;
@@ -184,7 +201,9 @@ static const char *call_plugin(Reading *reading)
                          .timeout_s = source->timeout_s};
     PrError error;
     progress_begin(intern_format("Reading %s", source->name), 0);
-    bool ok = source_read(&setup, reading->record, &error);
+    bool needs_output = source->command != NULL && reading->review == NULL;
+    bool ok = (!needs_output || run_command(reading, &setup, &error)) &&
+              source_read(&setup, reading->record, &error);
     progress_end();
     return ok ? NULL : intern_string(error.message);
 }

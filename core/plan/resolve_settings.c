@@ -1,16 +1,8 @@
 /* The report's settings, from the config, the flags and a lone source's default report. */
+#include "host/descriptor.h"
 #include "plan/plan.h"
 #include "text/text.h"
 #include <perfreport/kit.h>
-
-static bool plugin_declares(const SourcePlan *source, const char *key)
-{
-    const PrOption *option = source->plugin != NULL ? source->plugin->descriptor->options : NULL;
-    while (option != NULL && option->name != NULL && !text_equal(option->name, key)) {
-        option++;
-    }
-    return option != NULL && option->name != NULL;
-}
 
 static bool refuse_flag(const Plan *plan, const ConfigEntry *flag, PrError *error)
 {
@@ -28,7 +20,18 @@ static bool refuse_flag(const Plan *plan, const ConfigEntry *flag, PrError *erro
     return error_set(error, "unknown option %s%s", flag->place.file, suggest_hint(&suggestion));
 }
 
-/* The sources have taken their flags already. A plugin's own option outranks a [report] key. */
+static bool give_to_sources(Plan *plan, const ConfigEntry *flag, PrError *error)
+{
+    bool ok = !text_equal(flag->key, "command") ||
+              error_set(error, "there is no --command; write 'command =' in a [source]");
+    for (size_t i = 0; ok && i < plan->source_count; i++) {
+        ok = options_override(&plan->sources[i]->options, flag, error);
+    }
+    return ok;
+}
+
+/* Plugins have taken their flags already. A flag that one of them has is theirs alone, even if
+ * [report] or the other sources have a key of that name. */
 static bool apply_report_flags(Plan *plan, PrError *error)
 {
     const ConfigSection *flags = &plan->request->flags;
@@ -37,14 +40,19 @@ static bool apply_report_flags(Plan *plan, PrError *error)
         const ConfigEntry *flag = &flags->entries[i];
         bool is_plugins = false;
         for (size_t s = 0; s < plan->source_count; s++) {
-            is_plugins = is_plugins || plugin_declares(plan->sources[s], flag->key);
+            is_plugins = is_plugins || source_plugin_has_option(plan->sources[s], flag->key);
         }
         if (is_plugins) {
             continue;
         }
-        bool is_reports = options_find(options, flag->key) != NULL;
-        if (!(is_reports ? options_override(options, flag, error)
-                         : refuse_flag(plan, flag, error))) {
+        bool ok = false;
+        if (descriptor_find_option(SOURCE_YIELDING_OPTIONS, flag->key) != NULL) {
+            ok = give_to_sources(plan, flag, error);
+        } else {
+            ok = options_find(options, flag->key) != NULL ? options_override(options, flag, error)
+                                                          : refuse_flag(plan, flag, error);
+        }
+        if (!ok) {
             return false;
         }
     }
@@ -118,6 +126,26 @@ static bool check_figure(const Plan *plan, PrError *error)
     }
     return error_at(error, options_place(&plan->settings.options, "png"), "unknown chart '%s'%s",
                     figure, suggest_hint(&suggestion));
+}
+
+bool plan_resolve_period(Plan *plan, PrError *error)
+{
+    Settings early = {.period.now = plan->settings.period.now};
+    options_declare(&early.options, REPORT_OPTIONS);
+    static const char *const KEYS[] = {"period", "timezone"};
+    bool ok = true;
+    for (size_t i = 0; ok && i < PR_COUNT(KEYS); i++) {
+        const ConfigEntry *flag = config_find(&plan->request->flags, KEYS[i]);
+        const OptionValue *given = options_find(&plan->settings.options, KEYS[i]);
+        ConfigEntry entry = {KEYS[i], given->text != NULL ? given->text : "", .place = given->place};
+        ok = options_set(&early.options, flag != NULL ? flag : &entry, error);
+    }
+    ok = ok && options_complete(&early.options, (Place){0}, error) &&
+         settings_resolve_time(&early, plan->request->now, error);
+    plan->settings.zone = early.zone;
+    plan->settings.period = early.period;
+    options_release(&early.options);
+    return ok;
 }
 
 bool plan_resolve_settings(Plan *plan, PrError *error)

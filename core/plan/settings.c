@@ -96,14 +96,14 @@ bool settings_find_now(const char *now, const PrZone *zone, PrTime *time, PrErro
     return true;
 }
 
-static bool resolve_time(Settings *settings, const char *now, PrError *error)
+bool settings_resolve_time(Settings *settings, const char *now, PrError *error)
 {
     const Options *options = &settings->options;
     if (!zone_find(options_text(options, "timezone"), &settings->zone, error)) {
         return error_locate(error, options_place(options, "timezone"));
     }
-    PrTime time = 0;
-    if (!settings_find_now(now, settings->zone, &time, error)) {
+    PrTime time = settings->period.now;
+    if (time == 0 && !settings_find_now(now, settings->zone, &time, error)) {
         return false;
     }
     return period_parse(options_text(options, "period"), time, settings->zone, &settings->period,
@@ -188,7 +188,7 @@ static bool resolve_style(Settings *settings, PrError *error)
 bool settings_resolve(Settings *settings, const char *now, const char *default_name, PrError *error)
 {
     return options_complete(&settings->options, (Place){0}, error) &&
-           resolve_time(settings, now, error) && resolve_names(settings, default_name, error) &&
+           settings_resolve_time(settings, now, error) && resolve_names(settings, default_name, error) &&
            resolve_style(settings, error) &&
            (!settings_has_format(settings, "prom") ||
             budget_resolve(&settings->options, default_name, &settings->publishing, error));

@@ -23,6 +23,9 @@ typedef struct Settings {
 bool settings_resolve(Settings *settings, const char *now, const char *default_name,
                       PrError *error);
 
+/* The part of that which sets `zone` and `period`. The clock is read only the first time. */
+bool settings_resolve_time(Settings *settings, const char *now, PrError *error);
+
 /* Whether it has `history` or `previous`. */
 bool settings_follow_findings(const Settings *settings);
 bool settings_has_format(const Settings *settings, const char *format);

@@ -205,7 +205,7 @@ static void replay(Filtering *filtering)
 
 void source_filter_read(Wiring *wiring, const SourcePlan *source, SourceRecord *record)
 {
-    if (options_text(&source->options, "filter") == NULL) {
+    if (source_yielding_text(source, "filter") == NULL) {
         reading_run(wiring, source, record);
         return;
     }

@@ -1,18 +1,19 @@
 /* [source] sections. */
 #include "base/intern.h"
 #include "config/reader.h"
+#include "host/descriptor.h"
 #include "host/source.h"
 #include "input/encoding.h"
 #include "plan/detect.h"
 #include "plan/plan.h"
+#include "plan/source_command.h"
+#include "plan/source_filter.h"
 #include "text/text.h"
 #include "time/calendar.h"
 
 const PrOption SOURCE_OPTIONS[] = {
     {.name = "plugin", .help = "Which plugin reads it; detected from the files if left out."},
     {.name = "path", .type = PR_OPTION_LIST, .help = "Files, folders, globs or -."},
-    {.name = "encoding", .help = "Of text files without a byte order mark; UTF-8 by default."},
-    {.name = "filter", .type = PR_OPTION_LINES, .help = "A condition that rows must meet."},
     {.name = "title", .help = "The heading of its section."},
     {.name = "timezone", .help = "For times written without a zone; by default the report's."},
     {.name = "report",
@@ -29,7 +30,14 @@ const PrOption SOURCE_OPTIONS[] = {
      .type = PR_OPTION_DURATION,
      .min = 0.001,
      .max = 1e9,
-     .help = "Isolate the plugin and fail the source after this long; 1h by default."},
+     .help = "How long the command, and the plugin, may each take; 1h by default."},
+    {0},
+};
+
+const PrOption SOURCE_YIELDING_OPTIONS[] = {
+    {.name = "command", .help = "A program and its arguments, whose output stands for a file."},
+    {.name = "encoding", .help = "Of text files without a byte order mark; UTF-8 by default."},
+    {.name = "filter", .type = PR_OPTION_LINES, .help = "A condition that rows must meet."},
     {0},
 };
 
@@ -40,6 +48,7 @@ void source_plan_destroy(SourcePlan *source)
 {
     options_release(&source->options);
     config_release(&source->report);
+    source_command_destroy(source->command);
     free(source->paths);
     free(source);
 }
@@ -62,29 +71,114 @@ static bool set_known_keys(Options *options, const ConfigSection *section, PrErr
     return true;
 }
 
+bool source_plugin_has_option(const SourcePlan *source, const char *name)
+{
+    return source->plugin != NULL &&
+           descriptor_find_option(source->plugin->descriptor->options, name) != NULL;
+}
+
+const char *source_yielding_text(const SourcePlan *source, const char *name)
+{
+    return source_plugin_has_option(source, name) ? NULL : options_text(&source->options, name);
+}
+
+/* The last entry with this key that has a value, or NULL. */
+static const ConfigEntry *find_given(const ConfigSection *section, const char *key)
+{
+    const ConfigEntry *given = NULL;
+    for (const ConfigEntry *entry = section->entries; entry < section->entries + section->count;
+         entry++) {
+        given = text_equal(entry->key, key) && entry->value[0] != '\0' ? entry : given;
+    }
+    return given;
+}
+
+/* Paths on the command line stand in for the command too, so that saved output can be tried. */
+static void adopt_command(const Plan *plan, SourcePlan *source, const ConfigSection *section)
+{
+    const ConfigEntry *entry = find_given(section, "command");
+    if (entry != NULL && source->command == NULL && plan->request->path_count == 0 &&
+        !source_plugin_has_option(source, "command")) {
+        source->command = source_command_create(plan, entry);
+    }
+}
+
+static bool set_zone_and_timeout(SourcePlan *source, const Options *common, PrError *error)
+{
+    bool has_timeout = options_text(common, "timeout") != NULL;
+    source->timeout_s = has_timeout ? options_number(common, "timeout") : DEFAULT_TIMEOUT_S;
+    const char *zone = options_text(common, "timezone");
+    return zone == NULL || zone_find(zone, &source->zone, error) ||
+           error_locate(error, options_place(common, "timezone"));
+}
+
+/* With no plugin named and no path, only the command's output can tell the plugin. */
+static bool detect_from_command(Plan *plan, SourcePlan *source, const Options *common,
+                                const char *encoding, PrError *error)
+{
+    if (!plan_resolve_period(plan, error)) {
+        return false;
+    }
+    const PrZone *zone = options_text(common, "timezone") ? source->zone : plan->settings.zone;
+    if (!source_command_check(source->command, zone, error)) {
+        return false;
+    }
+    if (plan->request->check) {
+        error_set(error, "only its command's output can tell its plugin; name it with 'plugin ='");
+        return true;
+    }
+    const char *output = source_command_run(source->command, zone, source->timeout_s, error);
+    if (output != NULL) {
+        source->plugin = detect_plugin(plan->catalog, &output, 1, encoding, error);
+    }
+    return true;
+}
+
+static bool detect(Plan *plan, SourcePlan *source, const ConfigSection *section,
+                   const Options *common, PrError *error)
+{
+    const ConfigEntry *entry = find_given(section, "encoding");
+    const char *encoding = detect_encoding(
+        &plan->request->flags,
+        entry != NULL ? intern(text_unquote(pr_text_of(entry->value))) : NULL);
+    if (source->path_count > 0) {
+        source->plugin =
+            detect_plugin(plan->catalog, source->paths, source->path_count, encoding, error);
+        return true;
+    }
+    adopt_command(plan, source, section);
+    return source->command != NULL
+               ? detect_from_command(plan, source, common, encoding, error)
+               : error_at(error, source->place, "a [source] needs a path, a command or a plugin");
+}
+
 /* A misspelt name is the config's fault. A plugin that will not load, or files that are not there
  * tonight, fail this source alone. */
-static bool choose_plugin(Plan *plan, SourcePlan *source, const Options *common, PrError *error)
+static bool choose_plugin(Plan *plan, SourcePlan *source, const ConfigSection *section,
+                          const Options *common, PrError *error)
 {
     const char *name = options_text(common, "plugin");
-    if (name == NULL && source->path_count == 0) {
-        return error_at(error, source->place, "a [source] needs a path or a plugin");
-    }
-    const char *encoding = detect_encoding(&plan->request->flags, options_text(common, "encoding"));
-    if (!encoding_check(encoding, error)) {
-        bool is_flag = config_find(&plan->request->flags, "encoding") != NULL;
-        return error_locate(error,
-                            is_flag ? (Place){"--encoding", 0} : options_place(common, "encoding"));
-    }
-    source->plugin = name != NULL ? catalog_load(plan->catalog, name, error)
-                                  : detect_plugin(plan->catalog, source->paths, source->path_count,
-                                                  encoding, error);
-    if (name != NULL && !catalog_has(plan->catalog, name)) {
-        return error_locate(error, options_place(common, "plugin"));
+    if (name != NULL) {
+        source->plugin = catalog_load(plan->catalog, name, error);
+        if (!catalog_has(plan->catalog, name)) {
+            return error_locate(error, options_place(common, "plugin"));
+        }
+    } else if (!detect(plan, source, section, common, error)) {
+        return false;
     }
     source->failure = source->plugin == NULL ? intern_string(error->message) : NULL;
     source->name = source->name != NULL ? source->name : name;
+    if (source->plugin != NULL) {
+        adopt_command(plan, source, section);
+    }
     return true;
+}
+
+static bool takes_flag(const SourcePlan *source, const char *key)
+{
+    return !text_list_has(REPORT_FLAGS, key) &&
+           (source_plugin_has_option(source, key) ||
+            descriptor_find_option(SOURCE_OPTIONS, key) != NULL);
 }
 
 static bool set_options(const Plan *plan, SourcePlan *source, const ConfigSection *section,
@@ -93,17 +187,18 @@ static bool set_options(const Plan *plan, SourcePlan *source, const ConfigSectio
     Options *options = &source->options;
     options_declare(options, SOURCE_OPTIONS);
     if (source->plugin == NULL) {
+        options_declare(options, SOURCE_YIELDING_OPTIONS);
         return set_known_keys(options, section, error);
     }
     options_declare(options, source->plugin->descriptor->options);
+    options_declare(options, SOURCE_YIELDING_OPTIONS);
     if (!options_set_all(options, section, error)) {
         return false;
     }
     const ConfigSection *flags = &plan->request->flags;
     for (size_t i = 0; i < flags->count; i++) {
         const ConfigEntry *flag = &flags->entries[i];
-        if (options_find(options, flag->key) != NULL && !text_list_has(REPORT_FLAGS, flag->key) &&
-            !options_override(options, flag, error)) {
+        if (takes_flag(source, flag->key) && !options_override(options, flag, error)) {
             return false;
         }
     }
@@ -114,13 +209,12 @@ static bool choose_isolation(Plan *plan, SourcePlan *source, PrError *error)
 {
     const Options *options = &source->options;
     bool has_timeout = options_text(options, "timeout") != NULL;
-    source->timeout_s = has_timeout ? options_number(options, "timeout") : DEFAULT_TIMEOUT_S;
     if (options_text(options, "isolate") == NULL || options_flag(options, "isolate")) {
         source->is_isolated = options_flag(options, "isolate") || has_timeout ||
                               (source->plugin != NULL && !source->plugin->is_bundled);
         return true;
     }
-    if (has_timeout) {
+    if (has_timeout && source->command == NULL) {
         return error_at(
             error, options_place(options, "timeout"),
             "only an isolated plugin can be stopped; remove 'timeout' or 'isolate = no'");
@@ -183,9 +277,11 @@ bool plan_add_source(Plan *plan, const ConfigSection *section, PrError *error)
     options_declare(&common, SOURCE_OPTIONS);
     bool ok = set_known_keys(&common, section, error);
     source->paths = options_paths(&common, "path", &source->path_count);
-    ok = ok && choose_plugin(plan, source, &common, error);
+    ok = ok && set_zone_and_timeout(source, &common, error) &&
+ choose_plugin(plan, source, section, &common, error);
     options_release(&common);
     if (!ok || !set_options(plan, source, section, error) ||
+        !set_zone_and_timeout(source, &source->options, error) ||
         !choose_isolation(plan, source, error)) {
         return false;
     }
@@ -193,13 +289,24 @@ bool plan_add_source(Plan *plan, const ConfigSection *section, PrError *error)
         source->name = source->plugin != NULL ? source->plugin->name : "source";
     }
     source->name = intern_string(source->name);
-    const char *zone = options_text(&source->options, "timezone");
-    if (zone != NULL && !zone_find(zone, &source->zone, error)) {
-        return error_locate(error, options_place(&source->options, "timezone"));
-    }
     if (!read_default_report(source, error)) {
         source_plan_fail(source, error);
     }
     source->title = choose_title(source);
     return true;
+}
+
+bool source_plan_check(const Plan *plan, const SourcePlan *source, PrError *error)
+{
+    /* The keys of a plugin that is named but will not load may be its own. */
+    if (source->plugin == NULL && options_text(&source->options, "plugin") != NULL) {
+        return true;
+    }
+    const char *encoding = source_yielding_text(source, "encoding");
+    if (encoding != NULL && !encoding_check(encoding, error)) {
+        return error_locate(error, options_place(&source->options, "encoding"));
+    }
+    return (source->command == NULL || source_command_check(source->command, source->zone, error)) &&
+           (source_yielding_text(source, "filter") == NULL ||
+            source_filter_check(plan, source, error));
 }

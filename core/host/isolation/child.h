@@ -1,5 +1,4 @@
-/* A child process, seen from perfreport. It is this program started afresh, since forking a process
- * that has threads is unsafe. */
+/* A child process that runs a plugin, seen from perfreport. */
 #ifndef HOST_ISOLATION_CHILD_H
 #define HOST_ISOLATION_CHILD_H
 

@@ -5,6 +5,7 @@
 #include "base/workers.h"
 #include "host/descriptor.h"
 #include "host/isolation/child.h"
+#include "host/isolation/guard.h"
 #include "host/isolation/messages.h"
 #include "host/isolation/rows.h"
 #include "host/isolation/sharing.h"
@@ -200,6 +201,11 @@ void serve_if_child(int argc, char **argv)
 {
     int64_t socket = 0;
     int64_t log = 0;
+    int64_t parent = 0;
+    if (argc > 3 && text_equal(argv[1], GUARD_ARGUMENT) &&
+        scan_integer(pr_text_of(argv[2]), &parent)) {
+        guard_program((int)parent, argv + 3);
+    }
     if (argc == 4 && text_equal(argv[1], CHILD_ARGUMENT) &&
         scan_integer(pr_text_of(argv[2]), &socket) && scan_integer(pr_text_of(argv[3]), &log)) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
