@@ -144,7 +144,8 @@ static bool take_letters(Parser *parser, const char *letters, PrError *error)
 static const PrOption *find_in_plugin(const Plugin *plugin, const char *key)
 {
     const PrPlugin *descriptor = plugin != NULL ? plugin->descriptor : NULL;
-    const PrOption *option = descriptor != NULL ? descriptor_find_option(descriptor->options, key) : NULL;
+    const PrOption *option =
+        descriptor != NULL ? descriptor_find_option(descriptor->options, key) : NULL;
     for (const PrCommand *command = descriptor != NULL ? descriptor->commands : NULL;
          option == NULL && command != NULL && command->name != NULL; command++) {
         option = descriptor_find_option(command->options, key);
@@ -181,7 +182,8 @@ static const PrOption *find_in_plugins(Parser *parser, const char *key)
 static const PrOption *find_declared(Parser *parser, const char *key)
 {
     static const char SETTLED[] =
-        "title, subtitle, author, name, out_dir, formats, period, timezone, previous, theme, paper, "
+        "title, subtitle, author, name, out_dir, formats, period, timezone, previous, theme, "
+        "paper, "
         "orientation, accent, logo, width, scale, png, metric_contract, metric_labels, "
         "metric_prefix, announce, plugin_path";
     const PrOption *option = text_list_has(SETTLED, key) ? NULL : find_in_plugins(parser, key);

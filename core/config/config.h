@@ -11,7 +11,8 @@ typedef struct ConfigEntry {
     Place place;
     const char *folder; /* what relative paths start from; NULL for the working directory */
     bool verbatim;      /* one path from the command line: neither split at commas nor unquoted */
-    const char *written; /* the value before its variables were replaced; NULL unless from a config */
+    const char
+        *written; /* the value before its variables were replaced; NULL unless from a config */
 } ConfigEntry;
 
 typedef struct ConfigSection {

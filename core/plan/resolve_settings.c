@@ -137,7 +137,8 @@ bool plan_resolve_period(Plan *plan, PrError *error)
     for (size_t i = 0; ok && i < PR_COUNT(KEYS); i++) {
         const ConfigEntry *flag = config_find(&plan->request->flags, KEYS[i]);
         const OptionValue *given = options_find(&plan->settings.options, KEYS[i]);
-        ConfigEntry entry = {KEYS[i], given->text != NULL ? given->text : "", .place = given->place};
+        ConfigEntry entry = {KEYS[i], given->text != NULL ? given->text : "",
+                             .place = given->place};
         ok = options_set(&early.options, flag != NULL ? flag : &entry, error);
     }
     ok = ok && options_complete(&early.options, (Place){0}, error) &&

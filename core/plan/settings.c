@@ -188,8 +188,8 @@ static bool resolve_style(Settings *settings, PrError *error)
 bool settings_resolve(Settings *settings, const char *now, const char *default_name, PrError *error)
 {
     return options_complete(&settings->options, (Place){0}, error) &&
-           settings_resolve_time(settings, now, error) && resolve_names(settings, default_name, error) &&
-           resolve_style(settings, error) &&
+           settings_resolve_time(settings, now, error) &&
+           resolve_names(settings, default_name, error) && resolve_style(settings, error) &&
            (!settings_has_format(settings, "prom") ||
             budget_resolve(&settings->options, default_name, &settings->publishing, error));
 }

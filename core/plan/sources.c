@@ -138,9 +138,9 @@ static bool detect(Plan *plan, SourcePlan *source, const ConfigSection *section,
                    const Options *common, PrError *error)
 {
     const ConfigEntry *entry = find_given(section, "encoding");
-    const char *encoding = detect_encoding(
-        &plan->request->flags,
-        entry != NULL ? intern(text_unquote(pr_text_of(entry->value))) : NULL);
+    const char *encoding =
+        detect_encoding(&plan->request->flags,
+                        entry != NULL ? intern(text_unquote(pr_text_of(entry->value))) : NULL);
     if (source->path_count > 0) {
         source->plugin =
             detect_plugin(plan->catalog, source->paths, source->path_count, encoding, error);
@@ -278,7 +278,7 @@ bool plan_add_source(Plan *plan, const ConfigSection *section, PrError *error)
     bool ok = set_known_keys(&common, section, error);
     source->paths = options_paths(&common, "path", &source->path_count);
     ok = ok && set_zone_and_timeout(source, &common, error) &&
- choose_plugin(plan, source, section, &common, error);
+         choose_plugin(plan, source, section, &common, error);
     options_release(&common);
     if (!ok || !set_options(plan, source, section, error) ||
         !set_zone_and_timeout(source, &source->options, error) ||
@@ -306,7 +306,8 @@ bool source_plan_check(const Plan *plan, const SourcePlan *source, PrError *erro
     if (encoding != NULL && !encoding_check(encoding, error)) {
         return error_locate(error, options_place(&source->options, "encoding"));
     }
-    return (source->command == NULL || source_command_check(source->command, source->zone, error)) &&
+    return (source->command == NULL ||
+            source_command_check(source->command, source->zone, error)) &&
            (source_yielding_text(source, "filter") == NULL ||
             source_filter_check(plan, source, error));
 }

@@ -10,8 +10,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 PLUGINS = sorted(path.stem for path in BUILD.glob("plugins/*.so"))
 EXAMPLES = [pytest.param(page, text, id=f"{page.stem}-{number}") for page in PAGES
             for number, text in enumerate(re.findall(r"```ini\n(.*?)```", page.read_text(), re.S))]
-# These name a server, so they are validated here, and their like runs in tests/services.
-NEEDS_SERVER = re.compile(r"^(url|repo|dataset|server|engine|root) *=", re.M)
+# These name a server or a site's program, so they are only validated here.
+NEEDS_SERVER = re.compile(r"^(url|repo|dataset|server|engine|root|command) *=", re.M)
 
 
 def section(page, heading):
@@ -25,8 +25,8 @@ def first_column(text):
 
 
 def declared_in(path, table="OPTIONS"):
-    rows = re.search(rf"PrOption \w*{table}\[\] = \{{(.*?)\n\}};", (ROOT / path).read_text(), re.S)
-    return set(re.findall(r'\.name = "(\w+)"', rows[1]))
+    rows = re.findall(rf"PrOption \w*{table}\[\] = \{{(.*?)\n\}};", (ROOT / path).read_text(), re.S)
+    return set(re.findall(r'\.name = "(\w+)"', "".join(rows)))
 
 
 @pytest.mark.parametrize("page, text", EXAMPLES)

@@ -143,7 +143,8 @@ static bool wait_for_bytes(Child *child, PrError *error)
 MessageKind child_receive(Child *child, Wire *message, PrError *error)
 {
     do {
-        PrText waiting = pr_text_after(buffer_text(&child->process.received[STREAM_DATA]), child->consumed);
+        PrText waiting =
+            pr_text_after(buffer_text(&child->process.received[STREAM_DATA]), child->consumed);
         MessageHead head;
         if (waiting.size < sizeof head) {
             continue;

@@ -35,8 +35,8 @@ static pid_t start(char *const *words)
     int failure = posix_spawnp(&program, words[0], NULL, &attributes, words, environ);
     if (failure != 0) {
         bool lacks_interpreter =
-            failure == ENOEXEC || (failure == ENOENT && strchr(words[0], '/') != NULL &&
-                                   access(words[0], F_OK) == 0);
+            failure == ENOEXEC ||
+            (failure == ENOENT && strchr(words[0], '/') != NULL && access(words[0], F_OK) == 0);
         fprintf(stderr, "cannot run %s: %s\n", words[0],
                 lacks_interpreter ? "its first line must be #! and an installed interpreter"
                                   : strerror(failure));

@@ -29,8 +29,8 @@ static void close_stream(int *stream)
 
 void process_init(Process *process, const char *what, double timeout_s)
 {
-    *process = (Process){what, .timeout_s = timeout_s, .streams = {-1, -1, -1},
-                         .far_ends = {-1, -1, -1}};
+    *process =
+        (Process){what, .timeout_s = timeout_s, .streams = {-1, -1, -1}, .far_ends = {-1, -1, -1}};
 }
 
 bool process_open_stream(Process *process, Stream stream, bool is_socket, PrError *error)
