@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { STATUS_OK = 200, STATUS_UNAUTHORIZED = 401, STATUS_FORBIDDEN = 403 };
+enum { STATUS_OK = 200, STATUS_UNAUTHORIZED = 401, STATUS_FORBIDDEN = 403, SAVED_LIMIT = 1 << 30 };
 
 typedef struct Answer {
     Collection *collection;
@@ -136,5 +136,28 @@ bool answer_read(Collection *collection, Query *query, const PrHttpReply *reply,
     PrJson *root = pr_json_parse(reply->body, NULL, error);
     bool ok = read_root(&answer, root, error);
     pr_json_release(root);
+    return ok;
+}
+
+bool answer_is_saved(PrText head)
+{
+    return pr_text_starts(pr_text_trim(head), "{") && pr_text_holds(head, "\"resultType\"") &&
+           pr_text_holds(head, "\"matrix\"");
+}
+
+bool answer_read_saved(Collection *collection, const PrFile *file, PrError *error)
+{
+    PrBuffer text = {0};
+    PrJson *root = pr_read_file(file->path, PR_READ_TEXT, SAVED_LIMIT, &text, error)
+                       ? pr_json_parse(pr_buffer_text(&text), file->name, error)
+                       : NULL;
+    Query query = {.expression = pr_intern_string(pr_path_stem(file->name)),
+                   .warnings = pr_dict_create()};
+    PrHttpReply reply = {.status = STATUS_OK, .place = file->name};
+    bool ok = root != NULL &&
+              read_root(&(Answer){collection, &query, &reply, INT64_MIN, INT64_MAX}, root, error);
+    pr_dict_destroy(query.warnings);
+    pr_json_release(root);
+    free(text.data);
     return ok;
 }

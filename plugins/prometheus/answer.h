@@ -15,5 +15,9 @@ typedef struct Query {
 /* Adds the points from `first` to `last`, both included, and notes the server's warnings. */
 bool answer_read(Collection *collection, Query *query, const PrHttpReply *reply, PrTime first,
                  PrTime last, PrError *error);
+/* Whether a file that starts so holds a saved answer to a range query. */
+bool answer_is_saved(PrText head);
+/* A series without a name is called after the file. */
+bool answer_read_saved(Collection *collection, const PrFile *file, PrError *error);
 
 #endif

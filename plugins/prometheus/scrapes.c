@@ -1,10 +1,11 @@
 #include "prometheus/scrapes.h"
 
+#include "prometheus/answer.h"
 #include "prometheus/exposition.h"
 
 #include <stdlib.h>
 
-enum { PROBED_LINES = 200 };
+enum { PROBED_LINES = 200, HEAD_SIZE = 4096 };
 
 typedef struct Reader {
     Collection *collection;
@@ -23,6 +24,9 @@ typedef struct Reader {
 PrClaim scrapes_probe(const PrHost *host, const PrSample *sample)
 {
     pr_kit_start(host);
+    if (answer_is_saved(sample->head)) {
+        return PR_CLAIM_SURE;
+    }
     PrText rest = sample->head;
     bool is_marked = pr_text_ends(pr_text_of(sample->path), ".prom");
     int good = 0;
@@ -156,6 +160,19 @@ static bool read_file(Reader *reader, const PrFile *file, PrError *error)
     return ok;
 }
 
+static bool holds_answer(const PrFile *file)
+{
+    char bytes[HEAD_SIZE];
+    PrError ignored;
+    PrStream *stream = pr_stream_open(file->path, PR_READ_TEXT, &ignored);
+    if (stream == NULL) {
+        return false;
+    }
+    PrText head = {bytes, pr_stream_read(stream, bytes, sizeof bytes)};
+    pr_stream_close(stream, NULL);
+    return answer_is_saved(head);
+}
+
 bool scrapes_read(Collection *collection, PrError *error)
 {
     const PrFile *files = NULL;
@@ -163,7 +180,8 @@ bool scrapes_read(Collection *collection, PrError *error)
     Reader reader = {collection, .spellings = pr_dict_create()};
     bool ok = pr_files(collection->source, PR_FILES_CLAIMED, &files, &count, error);
     for (size_t i = 0; ok && i < count; i++) {
-        ok = read_file(&reader, &files[i], error);
+        ok = holds_answer(&files[i]) ? answer_read_saved(collection, &files[i], error)
+                                     : read_file(&reader, &files[i], error);
     }
     pr_dict_destroy(reader.spellings);
     free(reader.numbers);

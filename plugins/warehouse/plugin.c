@@ -30,6 +30,10 @@ static const PrOption INGEST_OPTIONS[] = {
 
 static const PrOption PRUNE_OPTIONS[] = {
     {.name = "delete", .type = PR_OPTION_FLAG, .help = "Delete what is listed."},
+    {.name = "spare_published",
+     .type = PR_OPTION_FLAG,
+     .fallback = "yes",
+     .help = "Keep the raw files that a published report rests on."},
     STORE_OPTIONS,
     {0},
 };
@@ -54,13 +58,13 @@ typedef struct Usage {
 
 static int dispatch(PrSource *source, PrError *error, Usage usage)
 {
-    Context context = context_open(source, error);
+    Context context = {source, .error = error};
     Names arguments = {0};
     arguments.items = (const char **)pr_paths(source, &arguments.count);
     int status = STATUS_USAGE;
     if (arguments.count < usage.least || arguments.count > usage.most) {
-        fail(&context, "expected %s, but got %s; see --help", usage.expected,
-             counted(&context, arguments.count, "argument"));
+        pr_fail(context.error, "expected %s, but got %s; see --help", usage.expected,
+                pr_counted((int64_t)arguments.count, "argument"));
     } else {
         status = usage.run(&context, arguments) ? STATUS_OK : STATUS_FAILED;
     }
@@ -84,6 +88,8 @@ SUBCOMMAND(budget, 1, 1, "a contract")
 SUBCOMMAND(ingest, 1, 1, "the folder of one run")
 SUBCOMMAND(rebuild, 0, 0, "only options")
 SUBCOMMAND(prune, 0, 0, "only options")
+SUBCOMMAND(hold, 1, SIZE_MAX, "a run or a JSON report")
+SUBCOMMAND(release, 1, SIZE_MAX, "a run or a JSON report")
 SUBCOMMAND(query, 0, 1, "the SQL as one argument")
 SUBCOMMAND(trace, 1, 2, "a JSON report, and perhaps a figure's name")
 SUBCOMMAND(verify, 0, 1, "at most one JSON report")
@@ -98,11 +104,14 @@ static const PrCommand COMMANDS[] = {
      run_ingest},
     {"rebuild", "", "Recreate the tables from the raw files", ROOT_OPTIONS, run_rebuild},
     {"prune", "", "List what is past its retention tier, or delete it", PRUNE_OPTIONS, run_prune},
+    {"hold", "RUN|REPORT.json...", "Keep prune away from runs", ROOT_OPTIONS, run_hold},
+    {"release", "RUN|REPORT.json...", "End a hold, or withdraw a report", ROOT_OPTIONS,
+     run_release},
     {"query", "[SQL]", "Print a query's result as CSV", QUERY_OPTIONS, run_query},
     {"trace", "REPORT.json [FIGURE]", "Show the query, runs and raw files behind a figure",
      ROOT_OPTIONS, run_trace},
-    {"verify", "[REPORT.json]", "Re-hash the warehouse, or one report's chain", VERIFY_OPTIONS,
-     run_verify},
+    {"verify", "[REPORT.json]", "Re-hash the warehouse, or recompute a report from raw files",
+     VERIFY_OPTIONS, run_verify},
     {0},
 };
 
@@ -111,7 +120,7 @@ static const PrTableSpec TABLES[] = {{.name = "rows", .summary = "The query's re
 static bool read_source(const PrHost *host, PrSource *source, PrError *error)
 {
     pr_kit_start(host);
-    Context context = context_open(source, error);
+    Context context = {source, .error = error};
     bool ok = source_fill(&context);
     context_close(&context);
     return ok;

@@ -1,14 +1,6 @@
 #include "lib/warehouse/context.h"
 
-#include <errno.h>
 #include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-Context context_open(PrSource *source, PrError *error)
-{
-    return (Context){source, error, .strings = pr_dict_create()};
-}
 
 void context_close(Context *context)
 {
@@ -16,56 +8,20 @@ void context_close(Context *context)
     if (context->scratch != NULL) {
         pr_remove_tree(context->scratch, &ignored);
     }
-    pr_dict_destroy(context->strings);
-}
-
-const char *keep(Context *context, PrText text)
-{
-    text = text.size > 0 ? text : pr_text_of("");
-    return pr_dict_key(context->strings, pr_dict_add(context->strings, text)).data;
-}
-
-PR_PRINTF(2, 0)
-static const char *keep_arguments(Context *context, const char *format, va_list arguments)
-{
-    char *text = NULL;
-    if (vasprintf(&text, format, arguments) < 0) {
-        abort();
-    }
-    const char *kept = keep(context, pr_text_of(text));
-    free(text);
-    return kept;
-}
-
-const char *keep_format(Context *context, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const char *kept = keep_arguments(context, format, arguments);
-    va_end(arguments);
-    return kept;
-}
-
-const char *keep_buffer(Context *context, PrBuffer *buffer)
-{
-    const char *kept = keep(context, (PrText){buffer->data, buffer->size});
-    free(buffer->data);
-    *buffer = (PrBuffer){0};
-    return kept;
 }
 
 const char *keep_number(Context *context, double number)
 {
     PrBuffer text = {0};
     pr_append_number(&text, number);
-    return keep_buffer(context, &text);
+    return pr_keep_buffer(context->source, &text);
 }
 
 const char *keep_time(Context *context, PrTime time, const char *pattern)
 {
     PrBuffer text = {0};
     pr_append_time(&text, time, NULL, pattern);
-    return keep_buffer(context, &text);
+    return pr_keep_buffer(context->source, &text);
 }
 
 const char *without_final_slashes(Context *context, const char *path)
@@ -74,42 +30,18 @@ const char *without_final_slashes(Context *context, const char *path)
     while (text.size > 1 && pr_text_ends(text, "/")) {
         text.size--;
     }
-    return keep(context, text);
-}
-
-const char *counted(Context *context, size_t count, const char *noun)
-{
-    return keep_format(context, "%zu %s%s", count, noun, count == 1 ? "" : "s");
-}
-
-bool fail(Context *context, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    pr_fail(context->error, "%s", keep_arguments(context, format, arguments));
-    va_end(arguments);
-    return false;
-}
-
-bool fail_errno(Context *context, const char *action, const char *path)
-{
-    return fail(context, "cannot %s %s: %s", action, path, strerror(errno));
+    return pr_keep(context->source, text);
 }
 
 void say(Context *context, const char *format, ...)
 {
+    PrBuffer text = {0};
     va_list arguments;
     va_start(arguments, format);
-    pr_print(context->source, pr_text_of(keep_arguments(context, format, arguments)));
+    pr_append_vformat(&text, format, arguments);
     va_end(arguments);
-}
-
-void warn(Context *context, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    pr_note(context->source, PR_WARNING, NULL, 0, "%s", keep_arguments(context, format, arguments));
-    va_end(arguments);
+    pr_print(context->source, pr_buffer_text(&text));
+    free(text.data);
 }
 
 const char *option(const Context *context, const char *name)
@@ -125,9 +57,9 @@ const char *scratch_folder(Context *context)
         parent = parent != NULL && parent[0] != '\0' ? parent : "/tmp";
         char *pattern = pr_format("%s/perfreport-warehouse-XXXXXX", parent);
         if (mkdtemp(pattern) != NULL) {
-            context->scratch = keep(context, pr_text_of(pattern));
+            context->scratch = pr_keep(context->source, pr_text_of(pattern));
         } else {
-            fail_errno(context, "create a folder in", parent);
+            pr_fail_errno(context->error, "create a folder in", parent);
         }
         free(pattern);
     }
@@ -156,7 +88,7 @@ const char *names_join(Context *context, Names names)
     for (size_t i = 0; i < names.count; i++) {
         pr_append_format(&text, "%s%s", i > 0 ? ", " : "", names.items[i]);
     }
-    return keep_buffer(context, &text);
+    return pr_keep_buffer(context->source, &text);
 }
 
 static int compare_names(const void *a, const void *b)

@@ -7,7 +7,6 @@
 typedef struct Context {
     PrSource *source;
     PrError *error; /* filled by any call that takes the context and returns false or NULL */
-    PrDict *strings;
     const char *scratch;
 } Context;
 
@@ -17,27 +16,15 @@ typedef struct Names {
     size_t count;
 } Names;
 
-Context context_open(PrSource *source, PrError *error);
 void context_close(Context *context);
 
-/* These strings last until the context is closed. */
-const char *keep(Context *context, PrText text);
-const char *keep_format(Context *context, const char *format, ...) PR_PRINTF(2, 3);
-/* Also empties and releases the buffer. */
-const char *keep_buffer(Context *context, PrBuffer *buffer);
+/* These strings lie in the source's arena. */
 const char *keep_number(Context *context, double number);
 const char *keep_time(Context *context, PrTime time, const char *pattern);
 const char *without_final_slashes(Context *context, const char *path);
-/* "1 run", "2 runs". */
-const char *counted(Context *context, size_t count, const char *noun);
 
-/* Returns false. The arguments may include the present message. */
-bool fail(Context *context, const char *format, ...) PR_PRINTF(2, 3);
-/* "cannot ACTION PATH: " and errno's text. Returns false. */
-bool fail_errno(Context *context, const char *action, const char *path);
 /* A line for standard output. */
 void say(Context *context, const char *format, ...) PR_PRINTF(2, 3);
-void warn(Context *context, const char *format, ...) PR_PRINTF(2, 3);
 
 /* NULL if it is unset or empty. */
 const char *option(const Context *context, const char *name);

@@ -2,6 +2,7 @@
  * a repeat can go on from wherever an earlier one stopped. */
 #include "lib/warehouse/ingest.h"
 
+#include "lib/warehouse/curate/account.h"
 #include "lib/warehouse/curate/publish.h"
 #include "lib/warehouse/iceberg/iceberg.h"
 #include "lib/warehouse/raw/raw.h"
@@ -26,18 +27,19 @@ static bool check_folder(const Warehouse *warehouse, const char *folder)
     struct stat status;
     char *real = realpath(folder, NULL);
     if (real == NULL || stat(real, &status) != 0) {
-        fail_errno(context, "read", folder);
+        pr_fail_errno(context->error, "read", folder);
         free(real);
         return false;
     }
-    const char *inside = keep_format(context, "%s/", same(real, "/") ? "" : real);
+    const char *inside = pr_keep_format(context->source, "%s/", same(real, "/") ? "" : real);
     free(real);
     if (!S_ISDIR(status.st_mode)) {
-        return fail(context, "%s is not a folder; ingest takes the folder of a run", folder);
+        return pr_fail(context->error, "%s is not a folder; ingest takes the folder of a run",
+                       folder);
     }
     return !pr_text_starts(pr_text_of(store_place(warehouse->store, "")), inside) ||
-           fail(context, "the warehouse %s lies inside the run's folder %s", warehouse->store->root,
-                folder);
+           pr_fail(context->error, "the warehouse %s lies inside the run's folder %s",
+                   warehouse->store->root, folder);
 }
 
 static bool check_same_bytes(const Ingest *ingest)
@@ -45,10 +47,10 @@ static bool check_same_bytes(const Ingest *ingest)
     Context *context = ingest->warehouse->context;
     const char *difference = manifest_difference(context, &ingest->stored, &ingest->offered);
     return difference == NULL ||
-           fail(context,
-                "the run %s is already stored with different bytes (%s); stored runs never "
-                "change, so choose another --run-id",
-                ingest->stored.run.id, difference);
+           pr_fail(context->error,
+                   "the run %s is already stored with different bytes (%s); stored runs never "
+                   "change, so choose another --run-id",
+                   ingest->stored.run.id, difference);
 }
 
 /* Leaves the receipt all zeros unless nothing is left to do. */
@@ -74,24 +76,42 @@ static bool check_unchanged(Context *context, const Manifest *manifest)
         const char *hex = hash_file(context, file->local, NULL);
         if (!same(hex, file->hex)) {
             return hex != NULL &&
-                   fail(context, "%s changed while it was read; ingest a run after it has ended",
-                        file->local);
+                   pr_fail(context->error,
+                           "%s changed while it was read; ingest a run after it has ended",
+                           file->local);
         }
     }
     return true;
+}
+
+static bool check_own_manifest(const Ingest *ingest)
+{
+    enum { MOST_NAMED = 20 };
+    Context *context = ingest->warehouse->context;
+    const Discrepancies *found = &ingest->staging.discrepancies;
+    if (found->absent.count > 0) {
+        pr_note(context->source, PR_WARNING, NULL, 0,
+                "the run %s lacks %s that its own manifest lists: %s", ingest->offered.run.id,
+                pr_counted((int64_t)found->absent.count, "file"),
+                pr_listed(found->absent.items, found->absent.count, MOST_NAMED));
+    }
+    return found->contradiction == NULL ||
+           pr_fail(context->error, "%s; nothing was stored", found->contradiction);
 }
 
 static void report(Ingest *ingest, const char *outcome)
 {
     Context *context = ingest->warehouse->context;
     const Manifest *manifest = &ingest->stored;
-    const char *missing = manifest_missing(ingest->warehouse, manifest);
+    const char *missing =
+        manifest_missing(context, manifest, ingest->warehouse->contract.required_artifacts);
     ingest->outcome =
-        keep_format(context, "%s: %s; %s, %s, manifest %s", manifest->run.id, outcome,
-                    counted(context, manifest->count, "file"),
-                    pr_figure((double)manifest_bytes(manifest), "B"), manifest->run.digest);
+        pr_keep_format(context->source, "%s: %s; %s, %s, manifest %s", manifest->run.id, outcome,
+                       pr_counted((int64_t)manifest->count, "file"),
+                       pr_figure((double)manifest_bytes(manifest), "B"), manifest->run.digest);
     if (missing != NULL) {
-        warn(context, "the run %s is marked incomplete: it lacks %s", manifest->run.id, missing);
+        pr_note(context->source, PR_WARNING, NULL, 0,
+                "the run %s is marked incomplete: it lacks %s", manifest->run.id, missing);
     }
 }
 
@@ -114,14 +134,16 @@ static bool store_run(Ingest *ingest, const char *id, const char *folder)
         return true;
     }
     if (!staging_fill(warehouse, &ingest->offered, &ingest->staging) ||
-        !warehouse_create(warehouse) ||
+        !(was_stored || check_own_manifest(ingest)) || !warehouse_create(warehouse) ||
         !(was_stored ? check_unchanged(context, &ingest->offered)
                      : raw_store(warehouse, &ingest->offered, &ingest->stored)) ||
         !raw_tidy(warehouse, &ingest->stored) || !check_same_bytes(ingest) ||
-        !publish_run(&ingest->staging, &ingest->stored, NULL, &ingest->receipt)) {
+        !publish_run(warehouse, &ingest->staging, &ingest->stored, NULL, &ingest->receipt)) {
         return false;
     }
     report(ingest, "stored");
+    ingest->outcome =
+        pr_keep_format(context->source, "%s%s", ingest->outcome, account_of(&ingest->staging));
     return true;
 }
 
@@ -141,8 +163,7 @@ const char *ingest_run(Warehouse *warehouse, const char *id, const char *folder)
 static bool ingest_named(Warehouse *warehouse, const char *folder)
 {
     folder = without_final_slashes(warehouse->context, folder);
-    const char *slash = strrchr(folder, '/');
-    return ingest_run(warehouse, slash != NULL ? slash + 1 : folder, folder) != NULL;
+    return ingest_run(warehouse, pr_path_name(folder), folder) != NULL;
 }
 
 bool ingest_matching(Warehouse *warehouse, const char *pattern)
@@ -153,9 +174,10 @@ bool ingest_matching(Warehouse *warehouse, const char *pattern)
     }
     glob_t found = {0};
     /* With a final slash, only folders match. */
-    const char *folders = keep_format(context, "%s/", without_final_slashes(context, pattern));
+    const char *folders =
+        pr_keep_format(context->source, "%s/", without_final_slashes(context, pattern));
     bool ok = glob(folders, 0, NULL, &found) == 0 ||
-              fail(context, "ingest: no folder matches %s", pattern);
+              pr_fail(context->error, "ingest: no folder matches %s", pattern);
     for (size_t i = 0; ok && i < found.gl_pathc; i++) {
         ok = ingest_named(warehouse, found.gl_pathv[i]);
     }

@@ -4,7 +4,7 @@
 
 #include "lib/warehouse/warehouse.h"
 
-/* Creates the warehouse if need be. Returns a sentence on what was done, or NULL. The caller
+/* Creates the warehouse if need be. Returns an account of what was done, or NULL. The caller
  * then commits the Iceberg tables. */
 const char *ingest_run(Warehouse *warehouse, const char *id, const char *folder);
 /* Ingests the folder `pattern`, or each folder that it matches, under the folder's name. */

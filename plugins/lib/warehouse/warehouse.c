@@ -1,6 +1,6 @@
 #include "lib/warehouse/warehouse.h"
 
-#include "lib/warehouse/json_text.h"
+#include "lib/warehouse/document.h"
 
 #include <stdlib.h>
 
@@ -8,8 +8,6 @@
 #define RUN_FILE_END ".parquet"
 
 enum { MAX_RUN_ID = 128 };
-
-static const char LAYOUT[] = JSON_DOCUMENT_HEAD "  \"format\": \"perfreport-warehouse\"\n}\n";
 
 /* A folder in which a first ingest has not got far. */
 static bool is_empty_folder(const Store *store)
@@ -34,12 +32,12 @@ static bool check_layout(Warehouse *warehouse, OpenMode mode)
     warehouse->exists = text != NULL;
     if (text == NULL) {
         return mode != OPEN_EXISTING || is_empty_folder(warehouse->store) ||
-               fail(context,
-                    "%s is not a warehouse: it has no " LAYOUT_KEY "; `warehouse ingest` "
-                    "starts one",
-                    warehouse->store->root);
+               pr_fail(context->error,
+                       "%s is not a warehouse: it has no " LAYOUT_KEY "; `warehouse ingest` "
+                       "starts one",
+                       warehouse->store->root);
     }
-    PrJson *layout = json_document(context, text, store_place(warehouse->store, LAYOUT_KEY));
+    PrJson *layout = document_parse(context, text, store_place(warehouse->store, LAYOUT_KEY));
     pr_json_release(layout);
     return layout != NULL;
 }
@@ -55,8 +53,8 @@ static bool settle_contract(Warehouse *warehouse, OpenMode mode)
         return false;
     }
     if (text == NULL && chosen->text == NULL && warehouse->exists) {
-        return fail(context, "%s is missing; `warehouse rebuild --contract FILE` restores it",
-                    place);
+        return pr_fail(context->error,
+                       "%s is missing; `warehouse rebuild --contract FILE` restores it", place);
     }
     if (chosen->text == NULL) {
         return contract_parse(context, text != NULL ? text : (const char *)DEFAULT_CONTRACT, place,
@@ -65,14 +63,15 @@ static bool settle_contract(Warehouse *warehouse, OpenMode mode)
     Contract stored = {0};
     bool ok = text == NULL || contract_parse(context, text, place, &stored);
     if (ok && text != NULL && !same(stored.raw_folder, chosen->raw_folder)) {
-        ok = fail(context, "%s keeps its runs in %s/, and a contract cannot move them to %s/",
-                  warehouse->store->root, stored.raw_folder, chosen->raw_folder);
+        ok = pr_fail(context->error,
+                     "%s keeps its runs in %s/, and a contract cannot move them to %s/",
+                     warehouse->store->root, stored.raw_folder, chosen->raw_folder);
     } else if (ok && text != NULL && mode != OPEN_TO_ADOPT && !same(stored.shape, chosen->shape)) {
-        ok = fail(context,
-                  "the contract has another backend or other keys, artifacts or dimensions than "
-                  "%s; adopt it "
-                  "with `warehouse rebuild --contract FILE`",
-                  place);
+        ok = pr_fail(context->error,
+                     "the contract has another backend or other keys, artifacts or dimensions than "
+                     "%s; adopt it "
+                     "with `warehouse rebuild --contract FILE`",
+                     place);
     }
     contract_release(&stored);
     return ok;
@@ -83,7 +82,7 @@ bool warehouse_open(Context *context, const char *root, OpenMode mode, Warehouse
     *warehouse = (Warehouse){.context = context};
     const char *path = option(context, "contract");
     if (path != NULL) {
-        const char *text = document_read(context, path);
+        const char *text = small_file_read(context, path);
         if (text == NULL || !contract_parse(context, text, path, &warehouse->contract)) {
             return false;
         }
@@ -91,8 +90,8 @@ bool warehouse_open(Context *context, const char *root, OpenMode mode, Warehouse
     root = root != NULL ? root : option(context, "root");
     root = root != NULL ? root : warehouse->contract.root;
     if (root == NULL || root[0] == '\0') {
-        return fail(context,
-                    "no warehouse is named; give its root, a folder or s3://BUCKET/PREFIX");
+        return pr_fail(context->error,
+                       "no warehouse is named; give its root, a folder or s3://BUCKET/PREFIX");
     }
     warehouse->store = store_open(context, root);
     if (warehouse->store == NULL || !check_layout(warehouse, mode) ||
@@ -119,11 +118,14 @@ bool warehouse_create(Warehouse *warehouse)
         }
     }
     if (!taken) {
-        return fail(warehouse->context,
-                    "%s ignores If-None-Match, so it cannot keep runs write-once", store->root);
+        return pr_fail(warehouse->context->error,
+                       "%s ignores If-None-Match, so it cannot keep runs write-once", store->root);
     }
+    PrJsonWriter layout = document_begin();
+    pr_json_put_text(&layout, "format", "perfreport-warehouse");
+    const char *text = document_end(warehouse->context, &layout);
     warehouse->exists = settle_contract(warehouse, OPEN_EXISTING) &&
-                        store_put_text(store, LAYOUT_KEY, LAYOUT, &taken);
+                        store_put_text(store, LAYOUT_KEY, text, &taken);
     return warehouse->exists;
 }
 
@@ -146,21 +148,21 @@ bool is_run_id(const char *id)
 
 bool run_id_check(Context *context, const char *id)
 {
-    return is_run_id(id) || fail(context,
-                                 "'%.140s' cannot be a run id: use up to %d letters, digits, "
-                                 "'.', '_' and '-', with no dot first",
-                                 id, MAX_RUN_ID);
+    return is_run_id(id) || pr_fail(context->error,
+                                    "'%.140s' cannot be a run id: use up to %d letters, digits, "
+                                    "'.', '_' and '-', with no dot first",
+                                    id, MAX_RUN_ID);
 }
 
 const char *raw_key(const Warehouse *warehouse, const char *run_id, const char *name)
 {
-    return keep_format(warehouse->context, "%s/%s/%s", warehouse->contract.raw_folder, run_id,
-                       name);
+    return pr_keep_format(warehouse->context->source, "%s/%s/%s", warehouse->contract.raw_folder,
+                          run_id, name);
 }
 
 const char *table_folder(const Warehouse *warehouse, TableId table)
 {
-    return keep_format(warehouse->context, "curated/%s/", table_name(table));
+    return pr_keep_format(warehouse->context->source, "curated/%s/", table_name(table));
 }
 
 const char *run_date(Context *context, PrTime finished_at)
@@ -170,15 +172,15 @@ const char *run_date(Context *context, PrTime finished_at)
 
 const char *run_file_key(const Warehouse *warehouse, TableId table, RunName run, PrTime finished_at)
 {
-    return keep_format(warehouse->context, "%srun_date=%s/" RUN_FILE_START "%s-%s" RUN_FILE_END,
-                       table_folder(warehouse, table), run_date(warehouse->context, finished_at),
-                       run.id, run.digest + strlen(DIGEST_PREFIX));
+    return pr_keep_format(warehouse->context->source,
+                          "%srun_date=%s/" RUN_FILE_START "%s-%s" RUN_FILE_END,
+                          table_folder(warehouse, table), run_date(warehouse->context, finished_at),
+                          run.id, run.digest + strlen(DIGEST_PREFIX));
 }
 
 bool run_file_parse(Context *context, const char *key, RunName *run)
 {
-    const char *slash = strrchr(key, '/');
-    PrText name = pr_text_of(slash != NULL ? slash + 1 : key);
+    PrText name = pr_text_of(pr_path_name(key));
     size_t frame = strlen(RUN_FILE_START "-" RUN_FILE_END) + HEX_LENGTH;
     if (name.size <= frame || !pr_text_starts(name, RUN_FILE_START) ||
         !pr_text_ends(name, RUN_FILE_END)) {
@@ -186,7 +188,7 @@ bool run_file_parse(Context *context, const char *key, RunName *run)
     }
     PrText id = {name.data + strlen(RUN_FILE_START), name.size - frame};
     PrText hex = {id.data + id.size + 1, HEX_LENGTH};
-    *run = (RunName){keep(context, id),
-                     keep_format(context, DIGEST_PREFIX "%.*s", HEX_LENGTH, hex.data)};
+    *run = (RunName){pr_keep(context->source, id),
+                     pr_keep_format(context->source, DIGEST_PREFIX "%.*s", HEX_LENGTH, hex.data)};
     return is_run_id(run->id) && is_hex(hex);
 }

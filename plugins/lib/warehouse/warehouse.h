@@ -8,6 +8,8 @@
  *   curated/receipts/RUN.json
  *   iceberg/TABLE/
  *   queries/<digest>.json
+ *   published/<digest of a query>-<digest of its runs>.json
+ *   holds/RUN
  *   hot/NAME.prom */
 #ifndef LIB_WAREHOUSE_WAREHOUSE_H
 #define LIB_WAREHOUSE_WAREHOUSE_H
@@ -19,6 +21,8 @@
 #define CONTRACT_KEY "contract.yaml"
 #define RECEIPTS_FOLDER "curated/receipts/"
 #define QUERIES_FOLDER "queries/"
+#define PUBLISHED_FOLDER "published/"
+#define HOLDS_FOLDER "holds/"
 #define HOT_FOLDER "hot/"
 
 typedef enum OpenMode {

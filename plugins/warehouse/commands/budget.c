@@ -25,11 +25,11 @@ static bool print_budget(Context *context, const char *path, const Node *root)
 {
     const Node *budget = node_at(root, BUDGET);
     if (budget == NULL) {
-        return fail(context, "%s: the contract has no " BUDGET, path);
+        return pr_fail(context->error, "%s: the contract has no " BUDGET, path);
     }
     Checker checker = {context, path, .root = root};
     check_rules(&checker, RULES, PR_COUNT(RULES));
-    bool ok = checker.count == 0 || fail(context, "%s", checker.faults[0].message);
+    bool ok = checker.count == 0 || pr_fail(context->error, "%s", checker.faults[0].message);
     free(checker.faults);
     if (ok) {
         PrJsonWriter writer = {0};
@@ -39,7 +39,7 @@ static bool print_budget(Context *context, const char *path, const Node *root)
         put_labels(&writer, budget, "allowed_labels");
         put_labels(&writer, budget, "forbidden_labels");
         pr_json_close(&writer, '}');
-        say(context, "%s", keep_buffer(context, &writer.text));
+        say(context, "%s", pr_keep_buffer(context->source, &writer.text));
     }
     return ok;
 }
@@ -47,7 +47,7 @@ static bool print_budget(Context *context, const char *path, const Node *root)
 bool command_budget(Context *context, Names arguments)
 {
     const char *path = arguments.items[0];
-    const char *text = document_read(context, path);
+    const char *text = small_file_read(context, path);
     Forest forest = {0};
     const Node *root = text != NULL ? node_parse(context, &forest, text, path) : NULL;
     bool ok = root != NULL && print_budget(context, path, root);

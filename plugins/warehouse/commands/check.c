@@ -32,7 +32,7 @@ bool command_check(Context *context, Names arguments)
     size_t faults = 0;
     for (size_t i = 0; i < arguments.count; i++) {
         const char *path = arguments.items[i];
-        const char *text = document_read(context, path);
+        const char *text = small_file_read(context, path);
         Forest forest = {0};
         const Node *root = text != NULL ? node_parse(context, &forest, text, path) : NULL;
         if (root == NULL) {
@@ -44,7 +44,7 @@ bool command_check(Context *context, Names arguments)
         }
         forest_release(&forest);
     }
-    return faults == 0 || fail(context, "found %s", counted(context, faults, "fault"));
+    return faults == 0 || pr_fail(context->error, "found %s", pr_counted((int64_t)faults, "fault"));
 }
 
 bool command_contract(Context *context, Names arguments)

@@ -9,6 +9,8 @@ bool command_check(Context *context, Names arguments);
 bool command_ingest(Context *context, Names arguments);
 bool command_rebuild(Context *context, Names arguments);
 bool command_prune(Context *context, Names arguments);
+bool command_hold(Context *context, Names arguments);
+bool command_release(Context *context, Names arguments);
 bool command_query(Context *context, Names arguments);
 bool command_trace(Context *context, Names arguments);
 bool command_verify(Context *context, Names arguments);

@@ -5,7 +5,7 @@
 
 bool command_ingest(Context *context, Names arguments)
 {
-    const char *id = keep(context, pr_text_of(option(context, "run_id")));
+    const char *id = pr_keep(context->source, pr_text_of(option(context, "run_id")));
     Warehouse warehouse;
     const char *outcome = warehouse_open(context, NULL, OPEN_OR_PREPARE, &warehouse)
                               ? ingest_run(&warehouse, id, arguments.items[0])

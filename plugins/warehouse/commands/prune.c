@@ -1,16 +1,21 @@
-/* warehouse prune. Every age counts from the run's end. */
+/* warehouse prune. */
 #include "lib/warehouse/curate/publish.h"
 #include "lib/warehouse/iceberg/iceberg.h"
+#include "lib/warehouse/raw/holds.h"
 #include "lib/warehouse/raw/raw.h"
+#include "lib/warehouse/store/lock.h"
 #include "warehouse/commands/commands.h"
 
 #include <stdlib.h>
 
 typedef struct Prune {
     Warehouse warehouse;
+    StoreLock lock;
+    Holds holds;
     PrTime now;
     bool deletes;
-    size_t count; /* of lines listed */
+    size_t count; /* of what is to be deleted */
+    size_t spared;
 } Prune;
 
 static double age_in_days(const Prune *prune, PrTime time)
@@ -64,31 +69,105 @@ static bool demote(const Warehouse *warehouse, const Manifest *manifest, Receipt
     return ok && receipt_save(warehouse, receipt_key(warehouse, id), receipt);
 }
 
+static Tier tier_due(const Prune *prune, PrTime since)
+{
+    const Contract *contract = &prune->warehouse.contract;
+    double age = age_in_days(prune, since);
+    if (age > contract->raw_days) {
+        return TIER_EXPIRED;
+    }
+    return age > contract->warm_days ? TIER_COLD : TIER_WARM;
+}
+
+/* Whether the run's metadata says when it ran. */
+static bool find_if_dated(const Warehouse *warehouse, const Manifest *manifest, bool *is_dated)
+{
+    Manifest documents = {manifest->run, .files = pr_allocate(manifest->count, sizeof(Artifact))};
+    for (size_t i = 0; i < manifest->count; i++) {
+        if (metadata_is_document(manifest->files[i].path)) {
+            documents.files[documents.count++] = manifest->files[i];
+        }
+    }
+    Metadata metadata = {0};
+    bool ok = raw_fetch(warehouse, &documents) &&
+              metadata_read(warehouse->context, &documents, &metadata);
+    *is_dated = ok && (metadata_text(&metadata, "finished_at") != NULL ||
+                       metadata_text(&metadata, "started_at") != NULL);
+    forest_release(&metadata.forest);
+    free(documents.files);
+    return ok;
+}
+
+/* The times in a run's files may be those of an old baseline or a wrong clock. So unless its
+ * metadata dates it, a run is no older than its ingest. */
+static bool find_start_of_age(const Prune *prune, const Manifest *manifest, PrTime ingested,
+                              PrTime *since)
+{
+    bool is_dated = true;
+    bool ok = tier_due(prune, ingested) >= tier_due(prune, *since) ||
+              find_if_dated(&prune->warehouse, manifest, &is_dated);
+    *since = is_dated ? *since : ingested;
+    return ok;
+}
+
+/* The furthest tier that the run may go to. Says so if that is short of `due`. */
+static Tier tier_allowed(Prune *prune, const char *id, PrTime ingested, Tier due)
+{
+    Context *context = prune->warehouse.context;
+    const Holds *holds = &prune->holds;
+    if (pr_dict_find(holds->held, pr_text_of(id)) != PR_NOT_FOUND) {
+        say(context, "held: sparing %s; `warehouse release` ends the hold", id);
+        prune->spared++;
+        return TIER_WARM;
+    }
+    bool is_published = pr_dict_find(holds->published, pr_text_of(id)) != PR_NOT_FOUND;
+    if (due != TIER_EXPIRED || !(is_published || ingested <= holds->unknown_until) ||
+        !prune->warehouse.contract.is_traceable ||
+        !pr_option_flag(context->source, "spare_published")) {
+        return due;
+    }
+    say(context, "published: sparing the raw files of %s, on which a report %s", id,
+        is_published ? "rests" : "may rest");
+    prune->spared++;
+    return TIER_COLD;
+}
+
 static bool prune_stored(Prune *prune, const Manifest *manifest, Receipt *receipt)
 {
     Context *context = prune->warehouse.context;
-    const Contract *contract = &prune->warehouse.contract;
-    double age = age_in_days(prune, receipt->finished_at);
-    Tier due = age > contract->warm_days ? TIER_COLD : TIER_WARM;
-    due = age > contract->raw_days ? TIER_EXPIRED : due;
+    const char *id = receipt->run.id;
+    PrTime since = receipt->finished_at;
+    PrTime ingested = 0;
     bool was_begun = receipt->tier != TIER_WARM && receipt->files.count == 0;
-    if (due <= receipt->tier && !was_begun) {
+    Tier due = receipt->tier;
+    if (tier_due(prune, since) <= due && !was_begun) {
         return true;
     }
     if (!same(receipt->run.digest, manifest->run.digest)) {
-        return fail(context, "the manifest of the run %s has changed; see `warehouse verify`",
-                    receipt->run.id);
+        return pr_fail(context->error,
+                       "the manifest of the run %s has changed; see `warehouse verify`", id);
+    }
+    if (tier_due(prune, since) > due) {
+        if (!raw_ingested_at(&prune->warehouse, id, &ingested) ||
+            !find_start_of_age(prune, manifest, ingested, &since)) {
+            return false;
+        }
+        due = tier_due(prune, since);
+        due = due > receipt->tier ? tier_allowed(prune, id, ingested, due) : due;
+    }
+    if (due <= receipt->tier && !was_begun) {
+        return true;
     }
     if (receipt->tier == TIER_WARM || was_begun) {
-        list_item(prune, "warm", keep_format(context, "the table rows of %s", receipt->run.id),
-                  receipt->finished_at);
+        list_item(prune, "warm", pr_keep_format(context->source, "the table rows of %s", id),
+                  since);
     }
     receipt->tier = due > receipt->tier ? due : receipt->tier;
     if (receipt->tier == TIER_EXPIRED) {
         list_item(prune, "cold",
-                  keep_format(context, "the raw files of %s (%s)", receipt->run.id,
-                              pr_figure((double)manifest_bytes(manifest), "B")),
-                  receipt->finished_at);
+                  pr_keep_format(context->source, "the raw files of %s (%s)", id,
+                                 pr_figure((double)manifest_bytes(manifest), "B")),
+                  since);
     }
     return !prune->deletes || demote(&prune->warehouse, manifest, receipt);
 }
@@ -101,7 +180,8 @@ static bool prune_run(Prune *prune, const char *id)
     bool ok = manifest_load(warehouse, id, &manifest) &&
               receipt_load(warehouse, receipt_key(warehouse, id), id, &receipt);
     if (ok && (manifest.text == NULL || (receipt.tier == TIER_WARM && receipt.files.count == 0))) {
-        warn(warehouse->context, "the run %s is unfinished, and is left alone", id);
+        pr_note(warehouse->context->source, PR_WARNING, NULL, 0,
+                "the run %s is unfinished, and is left alone", id);
     } else if (ok) {
         ok = prune_stored(prune, &manifest, &receipt);
     }
@@ -116,18 +196,23 @@ bool command_prune(Context *context, Names arguments)
     Prune prune = {.now = pr_period(context->source)->now,
                    .deletes = pr_option_flag(context->source, "delete")};
     Names ids = {0};
-    bool ok = warehouse_open(context, NULL, OPEN_EXISTING, &prune.warehouse) && prune_hot(&prune) &&
+    bool ok = warehouse_open(context, NULL, OPEN_EXISTING, &prune.warehouse) &&
+              (!prune.deletes || !prune.warehouse.exists ||
+               lock_take(prune.warehouse.store, &prune.lock)) &&
+              holds_open(&prune.warehouse, &prune.holds) && prune_hot(&prune) &&
               raw_list_runs(&prune.warehouse, &ids);
     for (size_t i = 0; ok && i < ids.count; i++) {
-        ok = prune_run(&prune, ids.items[i]);
+        ok = lock_renew(&prune.lock) && prune_run(&prune, ids.items[i]);
     }
     ok = ok && (!prune.deletes || iceberg_expire(&prune.warehouse));
     if (ok && prune.count == 0) {
-        say(context, "Nothing is past its tier");
+        say(context, "Nothing %sis past its tier", prune.spared > 0 ? "else " : "");
     } else if (ok && !prune.deletes) {
         say(context, "Nothing was deleted; add --delete to do so");
     }
     free(ids.items);
+    holds_close(&prune.holds);
+    lock_release(&prune.lock);
     warehouse_close(&prune.warehouse);
     return ok;
 }

@@ -2,12 +2,14 @@
 #include "lib/warehouse/curate/publish.h"
 #include "lib/warehouse/iceberg/iceberg.h"
 #include "lib/warehouse/raw/raw.h"
+#include "lib/warehouse/store/lock.h"
 #include "warehouse/commands/commands.h"
 
 #include <stdlib.h>
 
 typedef struct Rebuild {
     Warehouse warehouse;
+    StoreLock lock;
     Listing earlier; /* listed before the runs are, so that it has nothing of a later ingest */
     PrDict *written; /* keys */
     PrDict *rebuilt; /* run ids */
@@ -28,7 +30,7 @@ static bool curate(Rebuild *rebuild, Manifest *manifest, Receipt *receipt)
     }
     Staging staging = {0};
     bool ok = raw_fetch(warehouse, manifest) && staging_fill(warehouse, manifest, &staging) &&
-              publish_run(&staging, manifest, rebuild->written, receipt);
+              publish_run(warehouse, &staging, manifest, rebuild->written, receipt);
     staging_close(&staging);
     return ok;
 }
@@ -39,9 +41,10 @@ static bool check_manifest(const Warehouse *warehouse, const Manifest *manifest)
 {
     Receipt receipt;
     receipt_load(warehouse, receipt_key(warehouse, manifest->run.id), manifest->run.id, &receipt);
-    bool ok = !receipt.exists || same(receipt.run.digest, manifest->run.digest) ||
-              fail(warehouse->context, "its manifest has changed since the ingest, when it was %s",
-                   receipt.run.digest);
+    bool ok =
+        !receipt.exists || same(receipt.run.digest, manifest->run.digest) ||
+        pr_fail(warehouse->context->error,
+                "its manifest has changed since the ingest, when it was %s", receipt.run.digest);
     receipt_release(&receipt);
     return ok;
 }
@@ -53,7 +56,8 @@ static void rebuild_run(Rebuild *rebuild, const char *id)
     Receipt receipt = {0};
     bool ok = manifest_load(&rebuild->warehouse, id, &manifest);
     if (ok && manifest.text == NULL) {
-        warn(context, "the run %s has no manifest and is left out; repeat its ingest", id);
+        pr_note(context->source, PR_WARNING, NULL, 0,
+                "the run %s has no manifest and is left out; repeat its ingest", id);
     } else if (ok && check_manifest(&rebuild->warehouse, &manifest) &&
                curate(rebuild, &manifest, &receipt)) {
         pr_dict_add(rebuild->rebuilt, pr_text_of(id));
@@ -61,7 +65,8 @@ static void rebuild_run(Rebuild *rebuild, const char *id)
             pr_dict_add(rebuild->written, pr_text_of(receipt.files.items[i]));
         }
     } else {
-        warn(context, "the run %s was not rebuilt: %s", id, context->error->message);
+        pr_note(context->source, PR_WARNING, NULL, 0, "the run %s was not rebuilt: %s", id,
+                context->error->message);
         if (rebuild->failures++ == 0) {
             rebuild->first_failure = id;
         }
@@ -111,9 +116,9 @@ static bool start_warehouse(Warehouse *warehouse)
     free(ids.items);
     return ok &&
            (manifest.text != NULL ||
-            fail(warehouse->context,
-                 "%s is not a warehouse: it has no " LAYOUT_KEY " and no stored run",
-                 warehouse->store->root)) &&
+            pr_fail(warehouse->context->error,
+                    "%s is not a warehouse: it has no " LAYOUT_KEY " and no stored run",
+                    warehouse->store->root)) &&
            warehouse_create(warehouse);
 }
 
@@ -122,7 +127,7 @@ static bool rebuild_all(Rebuild *rebuild)
     Warehouse *warehouse = &rebuild->warehouse;
     Context *context = warehouse->context;
     Names ids = {0};
-    bool ok = start_warehouse(warehouse) &&
+    bool ok = start_warehouse(warehouse) && lock_take(warehouse->store, &rebuild->lock) &&
               (option(context, "contract") == NULL ||
                store_put_text(warehouse->store, CONTRACT_KEY, warehouse->contract.text, NULL));
     for (TableId table = 0; ok && table < TABLE_COUNT; table++) {
@@ -132,15 +137,16 @@ static bool rebuild_all(Rebuild *rebuild)
     for (size_t i = 0; ok && i < ids.count; i++) {
         pr_progress(context->source, "Rebuilding", (int64_t)i, (int64_t)ids.count);
         rebuild_run(rebuild, ids.items[i]);
+        ok = lock_renew(&rebuild->lock);
     }
     free(ids.items);
     if (!ok || !remove_leftovers(rebuild) || !iceberg_commit(warehouse)) {
         return false;
     }
-    say(context, "Rebuilt %s", counted(context, pr_dict_count(rebuild->rebuilt), "run"));
+    say(context, "Rebuilt %s", pr_counted((int64_t)pr_dict_count(rebuild->rebuilt), "run"));
     return rebuild->failures == 0 ||
-           fail(context, "%s could not be rebuilt, the first being %s",
-                counted(context, rebuild->failures, "run"), rebuild->first_failure);
+           pr_fail(context->error, "%s could not be rebuilt, the first being %s",
+                   pr_counted((int64_t)rebuild->failures, "run"), rebuild->first_failure);
 }
 
 bool command_rebuild(Context *context, Names arguments)
@@ -149,6 +155,7 @@ bool command_rebuild(Context *context, Names arguments)
     Rebuild rebuild = {.written = pr_dict_create(), .rebuilt = pr_dict_create()};
     bool ok =
         warehouse_open(context, NULL, OPEN_TO_ADOPT, &rebuild.warehouse) && rebuild_all(&rebuild);
+    lock_release(&rebuild.lock);
     free(rebuild.earlier.items);
     pr_dict_destroy(rebuild.written);
     pr_dict_destroy(rebuild.rebuilt);

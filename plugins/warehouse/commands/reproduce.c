@@ -1,7 +1,7 @@
 /* Comparing a report's rows with what its query gives today. */
 #include "lib/warehouse/query/session.h"
 #include "lib/warehouse/query/spec.h"
-#include "warehouse/commands/report.h"
+#include "warehouse/proof/report.h"
 
 #include <stdlib.h>
 
@@ -115,8 +115,9 @@ bool report_reproduce(const Warehouse *warehouse, const Report *report, const Dr
     }
     const PrJson *rows = pr_json_member(table, "rows");
     if (rows == NULL) {
-        warn(context, "%s does not hold the rows of %s, so they were not compared", report->path,
-             drawn->table);
+        pr_note(context->source, PR_WARNING, NULL, 0,
+                "%s does not hold the rows of %s, so they were not compared", report->path,
+                drawn->table);
         return true;
     }
     Comparison comparison = {.waiting_count = rows->count};
@@ -133,8 +134,8 @@ bool report_reproduce(const Warehouse *warehouse, const Report *report, const Dr
              row = row->next) {
             number++;
         }
-        ok = fail(context, "row %zu of %s in %s is not among those that its query gives", number,
-                  drawn->table, report->path);
+        ok = pr_fail(context->error, "row %zu of %s in %s is not among those that its query gives",
+                     number, drawn->table, report->path);
     }
     free(comparison.waiting);
     free(comparison.types);

@@ -3,7 +3,7 @@
 #include "lib/warehouse/query/spec.h"
 #include "lib/warehouse/raw/raw.h"
 #include "warehouse/commands/commands.h"
-#include "warehouse/commands/report.h"
+#include "warehouse/proof/report.h"
 
 #include <stdlib.h>
 
@@ -13,11 +13,12 @@ static bool trace_run(const Warehouse *warehouse, RunName run)
     Manifest manifest;
     Receipt expiry = {0};
     const char *place = store_place(warehouse->store, raw_key(warehouse, run.id, MANIFEST_NAME));
-    bool ok = manifest_load(warehouse, run.id, &manifest) &&
-              (same(manifest.run.digest, run.digest) ||
-               fail(context, "%s is missing, or is not the manifest %s that the report drew on",
-                    place, run.digest)) &&
-              receipt_load(warehouse, raw_key(warehouse, run.id, EXPIRED_NAME), run.id, &expiry);
+    bool ok =
+        manifest_load(warehouse, run.id, &manifest) &&
+        (same(manifest.run.digest, run.digest) ||
+         pr_fail(context->error, "%s is missing, or is not the manifest %s that the report drew on",
+                 place, run.digest)) &&
+        receipt_load(warehouse, raw_key(warehouse, run.id, EXPIRED_NAME), run.id, &expiry);
     if (ok) {
         say(context, "  run %s, manifest %s%s", run.id, run.digest,
             expiry.exists ? "; its raw files have expired" : "");
@@ -39,7 +40,7 @@ static bool trace_query(const Warehouse *warehouse, const Drawn *drawn)
     bool ok = spec_load(warehouse, drawn->digest, &spec);
     if (ok) {
         say(context, "query %s, for %s, over %s", drawn->digest, drawn->table,
-            counted(context, drawn->run_count, "run"));
+            pr_counted((int64_t)drawn->run_count, "run"));
     }
     for (PrText rest = pr_text_of(spec.sql); ok && rest.size > 0;) {
         PrText line = pr_text_cut(&rest, '\n');
@@ -70,7 +71,8 @@ static bool feeds(const Report *report, const Drawn *drawn, const char *table)
 /* "train.busy" may be given as "busy". */
 static bool is_called(Context *context, const char *id, const char *name)
 {
-    return same(id, name) || pr_text_ends(pr_text_of(id), keep_format(context, ".%s", name));
+    return same(id, name) ||
+           pr_text_ends(pr_text_of(id), pr_keep_format(context->source, ".%s", name));
 }
 
 /* Adds the sources' tables behind every figure or table of that name. */
@@ -79,12 +81,13 @@ static bool find_figure(Context *context, const Report *report, const char *name
     Names known = {0};
     for (const PrJson *figure = pr_json_first(report->root, "figures"); figure != NULL;
          figure = figure->next) {
-        const char *id = keep(context, pr_text_of(pr_json_text(figure, "id")));
+        const char *id = pr_keep(context->source, pr_text_of(pr_json_text(figure, "id")));
         names_add(&known, id);
         if (!is_called(context, id, name)) {
             continue;
         }
-        say(context, "%s %s", keep(context, pr_text_of(pr_json_text(figure, "kind"))), id);
+        say(context, "%s %s", pr_keep(context->source, pr_text_of(pr_json_text(figure, "kind"))),
+            id);
         for (const PrJson *table = pr_json_first(figure, "reads"); table != NULL;
              table = table->next) {
             names_add(tables, table->text);
@@ -101,7 +104,7 @@ static bool find_figure(Context *context, const Report *report, const char *name
     const char *choices = names_join(context, known);
     free(known.items);
     return tables->count > 0 ||
-           fail(context, "%s has no figure '%s'; it has %s", report->path, name, choices);
+           pr_fail(context->error, "%s has no figure '%s'; it has %s", report->path, name, choices);
 }
 
 static bool trace_report(const Warehouse *warehouse, const Report *report, const char *figure)
@@ -119,7 +122,8 @@ static bool trace_report(const Warehouse *warehouse, const Report *report, const
         traced += is_behind;
     }
     free(tables.items);
-    return ok && (traced > 0 || fail(context, "'%s' is not drawn from a warehouse", figure));
+    return ok &&
+           (traced > 0 || pr_fail(context->error, "'%s' is not drawn from a warehouse", figure));
 }
 
 bool command_trace(Context *context, Names arguments)

@@ -5,7 +5,7 @@
 #include "lib/warehouse/query/spec.h"
 #include "lib/warehouse/raw/raw.h"
 #include "warehouse/commands/commands.h"
-#include "warehouse/commands/report.h"
+#include "warehouse/proof/report.h"
 
 #include <stdlib.h>
 
@@ -36,7 +36,7 @@ static bool verify_table_file(Verifier *verifier, const char *key, const char *e
 {
     Context *context = verifier->context;
     Store *store = verifier->warehouse.store;
-    const char *pair = keep_format(context, "%s %s", expected, key);
+    const char *pair = pr_keep_format(context->source, "%s %s", expected, key);
     const char *hex = NULL;
     if (has(verifier->table_files, pair)) {
         return true;
@@ -48,9 +48,9 @@ static bool verify_table_file(Verifier *verifier, const char *key, const char *e
     add(verifier->table_files, key);
     verifier->table_count++;
     return same(hex, expected) ||
-           fail(context, "the table file %s %s; `warehouse rebuild` recreates it",
-                store_place(store, key),
-                hex == NULL ? "is missing" : "does not have the SHA-256 in its receipt");
+           pr_fail(context->error, "the table file %s %s; `warehouse rebuild` recreates it",
+                   store_place(store, key),
+                   hex == NULL ? "is missing" : "does not have the SHA-256 in its receipt");
 }
 
 static bool verify_raw_files(Verifier *verifier, const Manifest *manifest)
@@ -68,8 +68,8 @@ static bool verify_raw_files(Verifier *verifier, const Manifest *manifest)
     for (size_t i = 0; ok && i < present.count; i++) {
         const char *key = present.items[i].key;
         ok = has(listed, key) || store_is_draft(key) ||
-             fail(verifier->context, "the raw file %s is not in its run's manifest",
-                  store_place(warehouse->store, key));
+             pr_fail(verifier->context->error, "the raw file %s is not in its run's manifest",
+                     store_place(warehouse->store, key));
     }
     free(present.items);
     pr_dict_destroy(listed);
@@ -86,9 +86,10 @@ static bool check_digest(const Verifier *verifier, const Manifest *manifest, con
         return true;
     }
     return manifest->text == NULL
-               ? fail(verifier->context, "the manifest %s is missing", place)
-               : fail(verifier->context, "the manifest %s has the digest %s, but %s says %s", place,
-                      manifest->run.digest, witness, expected);
+               ? pr_fail(verifier->context->error, "the manifest %s is missing", place)
+               : pr_fail(verifier->context->error,
+                         "the manifest %s has the digest %s, but %s says %s", place,
+                         manifest->run.digest, witness, expected);
 }
 
 static bool verify_loaded(Verifier *verifier, const Manifest *manifest, const Receipt *receipt)
@@ -97,9 +98,10 @@ static bool verify_loaded(Verifier *verifier, const Manifest *manifest, const Re
     const char *id = manifest->run.id;
     if (receipt->files.count == 0) {
         add(verifier->unfinished, id);
-        warn(verifier->context, "the run %s is unfinished; repeat %s", id,
-             receipt->tier != TIER_WARM ? "`warehouse prune --delete`"
-                                        : "its ingest, or `warehouse rebuild`");
+        pr_note(verifier->context->source, PR_WARNING, NULL, 0,
+                "the run %s is unfinished; repeat %s", id,
+                receipt->tier != TIER_WARM ? "`warehouse prune --delete`"
+                                           : "its ingest, or `warehouse rebuild`");
     }
     if (!receipt->exists) {
         add(verifier->without_receipt, id);
@@ -123,10 +125,11 @@ static bool check_receipt(const Verifier *verifier, const char *id, const char *
 {
     const Warehouse *warehouse = &verifier->warehouse;
     return !has(verifier->without_receipt, id) ||
-           fail(verifier->context,
-                "run %s: it is in %s, but its receipt %s is missing; `warehouse rebuild` recreates "
-                "it",
-                id, witness, store_place(warehouse->store, receipt_key(warehouse, id)));
+           pr_fail(
+               verifier->context->error,
+               "run %s: it is in %s, but its receipt %s is missing; `warehouse rebuild` recreates "
+               "it",
+               id, witness, store_place(warehouse->store, receipt_key(warehouse, id)));
 }
 
 /* `witness` gives run.digest, which may be NULL. */
@@ -135,7 +138,7 @@ static bool verify_run(Verifier *verifier, RunName run, const char *witness)
     const Warehouse *warehouse = &verifier->warehouse;
     Context *context = verifier->context;
     if (run.digest != NULL &&
-        has(verifier->runs, keep_format(context, "%s %s", run.id, run.digest))) {
+        has(verifier->runs, pr_keep_format(context->source, "%s %s", run.id, run.digest))) {
         return true;
     }
     Manifest manifest = {0};
@@ -148,11 +151,11 @@ static bool verify_run(Verifier *verifier, RunName run, const char *witness)
         check_digest(verifier, &manifest, receipt.run.digest, store_place(warehouse->store, key)) &&
         verify_loaded(verifier, &manifest, &receipt);
     if (manifest.run.digest != NULL) {
-        add(verifier->runs, keep_format(context, "%s %s", run.id, manifest.run.digest));
+        add(verifier->runs, pr_keep_format(context->source, "%s %s", run.id, manifest.run.digest));
     }
     receipt_release(&receipt);
     free(manifest.files);
-    return ok || fail(context, "run %s: %s", run.id, context->error->message);
+    return ok || pr_fail(context->error, "run %s: %s", run.id, context->error->message);
 }
 
 static bool verify_query(Verifier *verifier, const char *digest)
@@ -180,8 +183,9 @@ static bool verify_drawn(Verifier *verifier, const Report *report, const Drawn *
         return ok;
     }
     if (absent != NULL) {
-        warn(context, "the rows of %s were not compared, as the run %s is not in the tables",
-             drawn->table, absent);
+        pr_note(context->source, PR_WARNING, NULL, 0,
+                "the rows of %s were not compared, as the run %s is not in the tables",
+                drawn->table, absent);
         return true;
     }
     return report_reproduce(&verifier->warehouse, report, drawn);
@@ -192,7 +196,7 @@ static const char *json_stem(Context *context, const char *key, const char *fold
 {
     PrText name = pr_text_of(key + strlen(folder));
     return pr_text_ends(name, ".json") && strchr(name.data, '/') == NULL
-               ? keep(context, (PrText){name.data, name.size - strlen(".json")})
+               ? pr_keep(context->source, (PrText){name.data, name.size - strlen(".json")})
                : NULL;
 }
 
@@ -203,7 +207,8 @@ static bool verify_queries(Verifier *verifier)
     bool ok = store_list(verifier->warehouse.store, QUERIES_FOLDER, &listing);
     for (size_t i = 0; ok && i < listing.count; i++) {
         const char *hex = json_stem(context, listing.items[i].key, QUERIES_FOLDER);
-        ok = hex == NULL || verify_query(verifier, keep_format(context, DIGEST_PREFIX "%s", hex));
+        ok = hex == NULL ||
+             verify_query(verifier, pr_keep_format(context->source, DIGEST_PREFIX "%s", hex));
     }
     free(listing.items);
     return ok;
@@ -212,7 +217,7 @@ static bool verify_queries(Verifier *verifier)
 /* Engines pass over hidden files, and shared dimensions outlive the receipts that listed them. */
 static bool may_lack_receipt(const Verifier *verifier, const char *key, const char *run_id)
 {
-    PrText name = pr_text_of(strrchr(key, '/') + 1);
+    PrText name = pr_text_of(pr_path_name(key));
     for (TableId table = TABLE_SOFTWARE; table < TABLE_COUNT; table++) {
         if (pr_text_starts(pr_text_of(key), table_folder(&verifier->warehouse, table))) {
             return name.data[0] == '.' ||
@@ -240,7 +245,7 @@ static bool verify_listed(Verifier *verifier, Listing files)
         }
         if (!has(verifier->table_files, key) &&
             !may_lack_receipt(verifier, key, is_run_file ? run.id : NULL)) {
-            return fail(context, "the table file %s is in no run's receipt", place);
+            return pr_fail(context->error, "the table file %s is in no run's receipt", place);
         }
     }
     return true;
@@ -285,13 +290,13 @@ static bool verify_chain(Verifier *verifier, const Report *report)
         ok = verify_drawn(verifier, report, &report->queries[i]);
     }
     if (!ok) {
-        return fail(context, "broken link: %s", context->error->message);
+        return pr_fail(context->error, "broken link: %s", context->error->message);
     }
     say(context, "Verified %s: %s, %s and %s",
-        counted(context, pr_dict_count(verifier->runs), "run"),
-        counted(context, verifier->raw_count, "raw file"),
-        counted(context, verifier->table_count, "table file"),
-        counted(context, verifier->query_count, "query record"));
+        pr_counted((int64_t)pr_dict_count(verifier->runs), "run"),
+        pr_counted((int64_t)verifier->raw_count, "raw file"),
+        pr_counted((int64_t)verifier->table_count, "table file"),
+        pr_counted((int64_t)verifier->query_count, "query record"));
     return true;
 }
 

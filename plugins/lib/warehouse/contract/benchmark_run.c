@@ -133,21 +133,23 @@ static bool check_layer(Checker *checker, const Node *layers, const char *name)
         layer = layer->next;
     }
     if (layer == NULL) {
-        checker_fault(checker, layers, keep_format(checker->context, "spec.layers lacks %s", name));
+        checker_fault(checker, layers,
+                      pr_keep_format(checker->context->source, "spec.layers lacks %s", name));
         return false;
     }
     const Node *enabled = node_at(layer, "enabled");
     const Node *suites = node_at(layer, "suites");
     if (enabled == NULL || enabled->kind != NODE_FLAG) {
-        checker_fault(
-            checker, enabled != NULL ? enabled : layer,
-            keep_format(checker->context, "spec.layers.%s.enabled must be true or false", name));
+        checker_fault(checker, enabled != NULL ? enabled : layer,
+                      pr_keep_format(checker->context->source,
+                                     "spec.layers.%s.enabled must be true or false", name));
     }
     bool is_enabled = node_is_true(layer, "enabled");
     if (suites == NULL || suites->kind != NODE_LIST || (is_enabled && suites->child == NULL)) {
         checker_fault(checker, suites != NULL ? suites : layer,
-                      keep_format(checker->context, "spec.layers.%s.suites must be a list%s", name,
-                                  is_enabled ? " with a suite in it" : ""));
+                      pr_keep_format(checker->context->source,
+                                     "spec.layers.%s.suites must be a list%s", name,
+                                     is_enabled ? " with a suite in it" : ""));
     }
     return is_enabled;
 }

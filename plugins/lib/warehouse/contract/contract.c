@@ -8,6 +8,7 @@
 #define TEMPLATE "raw_artifact_store.uri_template"
 #define ARTIFACTS "raw_artifact_store.required_artifacts"
 #define DIMENSIONS "curated_warehouse.stable_dimensions."
+#define LINEAGE "curated_warehouse.lineage."
 #define BUDGET "hot_metrics.cardinality_budget."
 #define TIERS "retention_tiers."
 
@@ -40,10 +41,10 @@ static const Rule RULES[] = {
     {DIMENSIONS "hardware_topology", RULE_SQL_NAMES, NULL},
     {DIMENSIONS "cluster_metadata", RULE_SQL_NAMES, NULL},
     {DIMENSIONS "workload_parameters", RULE_SQL_NAMES, NULL},
-    {"curated_warehouse.lineage.published_numbers_traceable_to_raw", RULE_FLAG, NULL},
-    {"curated_warehouse.lineage.manifest_digest_column", RULE_FLAG, NULL},
-    {"curated_warehouse.lineage.workload_spec_digest_column", RULE_FLAG, NULL},
-    {"curated_warehouse.lineage.query_spec_digest_column", RULE_FLAG, NULL},
+    {LINEAGE "published_numbers_traceable_to_raw", RULE_FLAG, NULL},
+    {LINEAGE "manifest_digest_column", RULE_FLAG, NULL},
+    {LINEAGE "workload_spec_digest_column", RULE_FLAG, NULL},
+    {LINEAGE "query_spec_digest_column", RULE_FLAG, NULL},
     {"hot_metrics.backend", RULE_BACKEND, "prometheus"},
     {"hot_metrics.retention_days", RULE_POSITIVE, NULL},
     {BUDGET "max_active_series", RULE_POSITIVE, NULL},
@@ -66,9 +67,9 @@ static const char *split_template(Context *context, const char *template, Contra
     text.size -= pr_text_ends(text, "/");
     const char *scheme_end = strstr(template, "://");
     if (scheme_end != NULL && !pr_text_starts(text, "s3://") && !pr_text_starts(text, "file://")) {
-        return keep_format(context,
-                           "perfreport has no backend for '%.*s://'; it has s3:// and folders",
-                           (int)(scheme_end - template), template);
+        return pr_keep_format(context->source,
+                              "perfreport has no backend for '%.*s://'; it has s3:// and folders",
+                              (int)(scheme_end - template), template);
     }
     if (!pr_text_ends(text, ENDING)) {
         return "it must end in FOLDER/${RUN_ID}/";
@@ -76,13 +77,14 @@ static const char *split_template(Context *context, const char *template, Contra
     text.size -= strlen(ENDING);
     const char *slash = memrchr(text.data, '/', text.size);
     size_t start = slash != NULL ? (size_t)(slash - text.data) + 1 : 0;
-    contract->root = keep(context, (PrText){text.data, start});
-    contract->raw_folder = keep(context, pr_text_after(text, start));
+    contract->root = pr_keep(context->source, (PrText){text.data, start});
+    contract->raw_folder = pr_keep(context->source, pr_text_after(text, start));
     if (same(contract->root, "s3://") || !pr_stays_inside(pr_text_of(contract->raw_folder))) {
         return "it needs a folder before ${RUN_ID}, as in raw/${RUN_ID}/";
     }
-    if (words_have("curated, queries, hot", contract->raw_folder)) {
-        return keep_format(context, "the folder '%s' has another use", contract->raw_folder);
+    if (words_have("curated, queries, hot, published, holds, iceberg", contract->raw_folder)) {
+        return pr_keep_format(context->source, "the folder '%s' has another use",
+                              contract->raw_folder);
     }
     return memchr(text.data, '$', text.size) != NULL ? "${RUN_ID} is the only placeholder" : NULL;
 }
@@ -94,7 +96,8 @@ static void check_template(Checker *checker)
                             ? split_template(checker->context, template->text, &(Contract){0})
                             : NULL;
     if (fault != NULL) {
-        checker_fault(checker, template, keep_format(checker->context, TEMPLATE ": %s", fault));
+        checker_fault(checker, template,
+                      pr_keep_format(checker->context->source, TEMPLATE ": %s", fault));
     }
 }
 
@@ -104,8 +107,8 @@ static void check_apart(Checker *checker, const char *path, const char *other_pa
     for (const Node *item = node_first(checker->root, path); item != NULL; item = item->next) {
         if (list_has(other, item->text)) {
             checker_fault(checker, item,
-                          keep_format(checker->context, "%s: '%s' is also in %s", path, item->text,
-                                      other_path));
+                          pr_keep_format(checker->context->source, "%s: '%s' is also in %s", path,
+                                         item->text, other_path));
         }
     }
 }
@@ -117,8 +120,8 @@ static void check_free(Checker *checker, const char *path, TableId first, TableI
             if (schema_reserves(table, item->text) &&
                 !(same(path, RUN_KEYS) && same(item->text, "workload_spec_digest"))) {
                 checker_fault(checker, item,
-                              keep_format(checker->context, "%s: '%s' is already a column", path,
-                                          item->text));
+                              pr_keep_format(checker->context->source,
+                                             "%s: '%s' is already a column", path, item->text));
             }
         }
     }
@@ -140,8 +143,8 @@ static void warn_of_unknown_keys(Checker *checker, const Node *mapping, const ch
 {
     Context *context = checker->context;
     for (const Node *member = mapping->child; member != NULL; member = member->next) {
-        const char *path = keep_format(context, "%s%s", prefix, member->key);
-        const char *section = keep_format(context, "%s.", path);
+        const char *path = pr_keep_format(context->source, "%s%s", prefix, member->key);
+        const char *section = pr_keep_format(context->source, "%s.", path);
         bool is_value = false;
         bool is_section = false;
         for (size_t i = 0; i < PR_COUNT(RULES); i++) {
@@ -151,7 +154,8 @@ static void warn_of_unknown_keys(Checker *checker, const Node *mapping, const ch
         if (is_section && member->kind == NODE_MAPPING) {
             warn_of_unknown_keys(checker, member, section);
         } else if (!is_value && !is_section) {
-            checker_warning(checker, member, keep_format(context, "%s is not known", path));
+            checker_warning(checker, member,
+                            pr_keep_format(context->source, "%s is not known", path));
         }
     }
 }
@@ -164,6 +168,12 @@ void contract_check(Checker *checker)
     check_apart(checker, BUDGET "allowed_labels", BUDGET "forbidden_labels");
     check_tier_order(checker, TIERS "hot_days", TIERS "warm_days", TIERS "cold_days");
     warn_of_unknown_keys(checker, checker->root, "");
+    const Node *flag = node_at(checker->root, LINEAGE "query_spec_digest_column");
+    if (flag != NULL && flag->number == 0 &&
+        node_is_true(checker->root, LINEAGE "published_numbers_traceable_to_raw")) {
+        checker_warning(checker, flag,
+                        "without query_spec_digest_column no report can be verified");
+    }
     const Node *days = node_at(checker->root, "hot_metrics.retention_days");
     const Node *tier = node_at(checker->root, TIERS "hot_days");
     if (days != NULL && tier != NULL && fabs(days->number - tier->number) > 0) {
@@ -182,7 +192,7 @@ static void add_names(const Node *root, const char *path, Names *names)
 
 static double tier_days(Context *context, const Node *root, const char *tier)
 {
-    return node_at(root, keep_format(context, TIERS "%s_days", tier))->number;
+    return node_at(root, pr_keep_format(context->source, TIERS "%s_days", tier))->number;
 }
 
 static void read_contract(Context *context, const Node *root, Contract *contract)
@@ -192,6 +202,14 @@ static void read_contract(Context *context, const Node *root, Contract *contract
         add_names(root, ROW_KEY_PATHS[i], &contract->row_keys);
     }
     add_names(root, ARTIFACTS, &contract->required_artifacts);
+    add_names(root, "telemetry_sources.service", &contract->telemetry_sources);
+    add_names(root, "telemetry_sources.infrastructure", &contract->telemetry_sources);
+    add_names(root, "telemetry_sources.scheduler", &contract->telemetry_sources);
+    add_names(root, "scenario_playbooks", &contract->playbooks);
+    contract->is_traceable = node_is_true(root, LINEAGE "published_numbers_traceable_to_raw");
+    contract->has_manifest_digest = node_is_true(root, LINEAGE "manifest_digest_column");
+    contract->has_workload_digest = node_is_true(root, LINEAGE "workload_spec_digest_column");
+    contract->has_query_digest = node_is_true(root, LINEAGE "query_spec_digest_column");
     split_template(context, node_text(root, TEMPLATE), contract);
     contract->hot_days = tier_days(context, root, "hot");
     contract->warm_days = tier_days(context, root, "warm");
@@ -199,27 +217,28 @@ static void read_contract(Context *context, const Node *root, Contract *contract
         tier_days(context, root, node_text(root, "raw_artifact_store.retention_tier"));
     const char *backend = node_text(root, "curated_warehouse.backend");
     contract->is_iceberg = same(backend, "iceberg");
-    contract->shape = keep_format(context, "%s/%s/%s/%s/%s", backend, contract->raw_folder,
-                                  names_join(context, contract->run_keys),
-                                  names_join(context, contract->row_keys),
-                                  names_join(context, contract->required_artifacts));
+    contract->shape = pr_keep_format(context->source, "%s/%s/%s/%s/%s", backend,
+                                     contract->raw_folder, names_join(context, contract->run_keys),
+                                     names_join(context, contract->row_keys),
+                                     names_join(context, contract->required_artifacts));
     for (DimensionGroup group = 0; group < GROUP_COUNT; group++) {
         add_names(root, GROUP_PATHS[group], &contract->dimensions[group]);
-        contract->shape = keep_format(context, "%s/%s", contract->shape,
-                                      names_join(context, contract->dimensions[group]));
+        contract->shape = pr_keep_format(context->source, "%s/%s", contract->shape,
+                                         names_join(context, contract->dimensions[group]));
     }
 }
 
 static bool accept(Checker *checker)
 {
     if (checker->root->kind != NODE_MAPPING || checker->root->next != NULL) {
-        return fail(checker->context, "%s: a contract is one YAML mapping", checker->file);
+        return pr_fail(checker->context->error, "%s: a contract is one YAML mapping",
+                       checker->file);
     }
     contract_check(checker);
     for (size_t i = 0; i < checker->count; i++) {
         if (!checker->faults[i].is_warning) {
-            return fail(checker->context, "%s%s", checker->faults[i].message,
-                        checker->error_count > 1 ? "; `warehouse check` lists more faults" : "");
+            return pr_fail(checker->context->error, "%s%s", checker->faults[i].message,
+                           checker->error_count > 1 ? "; `warehouse check` lists more faults" : "");
         }
     }
     return true;
@@ -244,6 +263,8 @@ void contract_release(Contract *contract)
     free(contract->run_keys.items);
     free(contract->row_keys.items);
     free(contract->required_artifacts.items);
+    free(contract->telemetry_sources.items);
+    free(contract->playbooks.items);
     for (DimensionGroup group = 0; group < GROUP_COUNT; group++) {
         free(contract->dimensions[group].items);
     }

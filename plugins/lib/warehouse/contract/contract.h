@@ -20,7 +20,13 @@ typedef struct Contract {
     Names dimensions[GROUP_COUNT];
     const char *root;       /* what precedes the raw folder in uri_template; may be "" */
     const char *raw_folder; /* the folder that holds ${RUN_ID} */
+    Names telemetry_sources;
+    Names playbooks;
     bool is_iceberg;
+    bool is_traceable;        /* reports keep the raw files behind them from `prune` */
+    bool has_manifest_digest; /* in the rows of the fact tables */
+    bool has_workload_digest;
+    bool has_query_digest; /* in reports */
     double hot_days;
     double warm_days;
     double raw_days; /* of the raw store's tier */

@@ -1,7 +1,5 @@
 #include "lib/warehouse/contract/node.h"
 
-#include "lib/warehouse/json_text.h"
-
 #include <stdlib.h>
 
 const Node *node_member(const Node *node, PrText key)
@@ -44,45 +42,48 @@ static int compare_keys(const void *a, const void *b)
     return strcmp((*(const Node *const *)a)->key, (*(const Node *const *)b)->key);
 }
 
-static const char *canonical_children(Context *context, const Node *node)
+static void put_canonical(PrJsonWriter *writer, const char *key, const Node *node);
+
+static void put_children(PrJsonWriter *writer, const char *key, const Node *node)
 {
+    bool is_mapping = node->kind == NODE_MAPPING;
     const Node **children = NULL;
     size_t count = 0;
     for (const Node *child = node->child; child != NULL; child = child->next) {
         children = pr_array_append(children, count, sizeof(Node *));
         children[count++] = child;
     }
-    if (node->kind == NODE_MAPPING && count > 1) {
+    if (is_mapping && count > 1) {
         qsort(children, count, sizeof(Node *), compare_keys);
     }
-    PrBuffer text = {0};
+    pr_json_open(writer, key, is_mapping ? '{' : '[', PR_JSON_ONE_LINE);
     for (size_t i = 0; i < count; i++) {
-        pr_append(&text, pr_text_of(i > 0 ? "," : ""));
-        if (node->kind == NODE_MAPPING) {
-            pr_append_format(&text, "%s:", json_string(context, children[i]->key));
-        }
-        pr_append(&text, pr_text_of(node_canonical(context, children[i])));
+        put_canonical(writer, is_mapping ? children[i]->key : NULL, children[i]);
     }
+    pr_json_close(writer, is_mapping ? '}' : ']');
     free(children);
-    return keep_buffer(context, &text);
+}
+
+static void put_canonical(PrJsonWriter *writer, const char *key, const Node *node)
+{
+    int64_t whole = 0;
+    if (node->kind == NODE_LIST || node->kind == NODE_MAPPING) {
+        put_children(writer, key, node);
+    } else if (node->kind == NODE_FLAG) {
+        pr_json_put_flag(writer, key, node->number != 0);
+    } else if (node->kind != NODE_NUMBER) {
+        pr_json_put_text(writer, key, node->text);
+    } else if (pr_parse_integer(pr_text_of(node->text), &whole)) {
+        /* A seed may have more digits than a double keeps. */
+        pr_json_put_integer(writer, key, whole);
+    } else {
+        pr_json_put_number(writer, key, node->number);
+    }
 }
 
 const char *node_canonical(Context *context, const Node *node)
 {
-    int64_t whole = 0;
-    switch (node->kind) {
-    case NODE_FLAG:
-        return node->number != 0 ? "true" : "false";
-    case NODE_NUMBER:
-        /* A seed may have more digits than a double keeps. */
-        return pr_parse_integer(pr_text_of(node->text), &whole)
-                   ? keep_format(context, "%lld", (long long)whole)
-                   : keep_number(context, node->number);
-    case NODE_LIST:
-        return keep_format(context, "[%s]", canonical_children(context, node));
-    case NODE_MAPPING:
-        return keep_format(context, "{%s}", canonical_children(context, node));
-    default:
-        return json_string(context, node->text);
-    }
+    PrJsonWriter writer = {.is_compact = true};
+    put_canonical(&writer, NULL, node);
+    return pr_keep_buffer(context->source, &writer.text);
 }

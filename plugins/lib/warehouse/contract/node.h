@@ -35,7 +35,7 @@ typedef struct Forest {
 /* The first document, whose `next` is the second. JSON if `name` ends in ".json". */
 const Node *node_parse(Context *context, Forest *forest, const char *text, const char *name);
 /* The text of a file that is at most DOCUMENT_LIMIT long. */
-const char *document_read(Context *context, const char *path);
+const char *small_file_read(Context *context, const char *path);
 void forest_release(Forest *forest);
 
 /* These accept a NULL node, and return NULL if there is no such thing. */

@@ -37,7 +37,7 @@ void forest_release(Forest *forest)
 
 static bool refuse(const Reader *reader, int64_t line, const char *cause)
 {
-    return fail(reader->context, "%s:%lld: %s", reader->name, (long long)line, cause);
+    return pr_fail(reader->context->error, "%s:%lld: %s", reader->name, (long long)line, cause);
 }
 
 static bool advance(Reader *reader)
@@ -46,8 +46,8 @@ static bool advance(Reader *reader)
     yaml_event_delete(&reader->event);
     return yaml_parser_parse(&reader->parser, &reader->event) != 0 ||
            refuse(reader, (int64_t)parser->problem_mark.line + 1,
-                  keep_format(reader->context, "not valid YAML: %s",
-                              parser->problem != NULL ? parser->problem : "unreadable"));
+                  pr_keep_format(reader->context->source, "not valid YAML: %s",
+                                 parser->problem != NULL ? parser->problem : "unreadable"));
 }
 
 static void read_scalar(const Reader *reader, Node *node)
@@ -88,7 +88,7 @@ static Node *read_member(Reader *reader, PrDict *keys, int depth)
     }
     if (pr_dict_add(keys, pr_text_of(key->text)) < known) {
         refuse(reader, key->line,
-               keep_format(reader->context, "the key '%s' is given twice", key->text));
+               pr_keep_format(reader->context->source, "the key '%s' is given twice", key->text));
         return NULL;
     }
     Node *member = advance(reader) ? read_node(reader, depth) : NULL;
@@ -157,7 +157,8 @@ static Node *read_node(Reader *reader, int depth)
         return read_alias(reader, node) ? node : NULL;
     }
     /* Every kind of event that starts a node has its anchor in this place. */
-    const char *anchor = keep(reader->context, pr_text_of((const char *)event->data.scalar.anchor));
+    const char *anchor =
+        pr_keep(reader->context->source, pr_text_of((const char *)event->data.scalar.anchor));
     if (event->type == YAML_SCALAR_EVENT) {
         read_scalar(reader, node);
     } else {
@@ -234,12 +235,13 @@ const Node *node_parse(Context *context, Forest *forest, const char *text, const
     return first;
 }
 
-const char *document_read(Context *context, const char *path)
+const char *small_file_read(Context *context, const char *path)
 {
     PrBuffer content = {0};
     bool ok = pr_read_file(path, PR_READ_TEXT, DOCUMENT_LIMIT, &content, context->error);
     size_t size = content.size;
-    const char *text = keep_buffer(context, &content);
-    ok = ok && (strlen(text) == size || fail(context, "%s: it holds a NUL, so is not text", path));
+    const char *text = pr_keep_buffer(context->source, &content);
+    ok = ok && (strlen(text) == size ||
+                pr_fail(context->error, "%s: it holds a NUL, so is not text", path));
     return ok ? text : NULL;
 }

@@ -7,10 +7,11 @@ static const double MAX_WHOLE = 1e15;
 static void add_fault(Checker *checker, const Node *at, bool is_warning, const char *message)
 {
     Context *context = checker->context;
-    const char *line = at->line > 0 ? keep_format(context, ":%lld", (long long)at->line) : "";
+    const char *line =
+        at->line > 0 ? pr_keep_format(context->source, ":%lld", (long long)at->line) : "";
     Fault fault = {at->line, is_warning,
-                   keep_format(context, "%s%s: %s%s", checker->file, line,
-                               is_warning ? "warning: " : "", message)};
+                   pr_keep_format(context->source, "%s%s: %s%s", checker->file, line,
+                                  is_warning ? "warning: " : "", message)};
     for (size_t i = 0; i < checker->count; i++) {
         if (checker->faults[i].message == fault.message) {
             return;
@@ -50,9 +51,9 @@ static const Node *locate(Checker *checker, const char *path)
         if (member == NULL) {
             bool is_mapping = node->kind == NODE_MAPPING;
             checker_fault(checker, node,
-                          keep_format(checker->context, "%.*s %s",
-                                      is_mapping ? length : parent_length, path,
-                                      is_mapping ? "is missing" : "must be a mapping"));
+                          pr_keep_format(checker->context->source, "%.*s %s",
+                                         is_mapping ? length : parent_length, path,
+                                         is_mapping ? "is missing" : "must be a mapping"));
             return NULL;
         }
         node = member;
@@ -84,18 +85,18 @@ static const char *item_fault(Context *context, Rule rule, const Node *list, con
     }
     for (const Node *earlier = list->child; earlier != item; earlier = earlier->next) {
         if (same(earlier->text, item->text)) {
-            return keep_format(context, "'%s' is listed twice", item->text);
+            return pr_keep_format(context->source, "'%s' is listed twice", item->text);
         }
     }
     bool is_closed = rule.kind == RULE_NAMES_OF || rule.kind == RULE_EXACTLY;
     if (is_closed && !words_have(rule.words, item->text)) {
-        return keep_format(context, "'%s' is not one of %s", item->text, rule.words);
+        return pr_keep_format(context->source, "'%s' is not one of %s", item->text, rule.words);
     }
     if (rule.kind == RULE_SQL_NAMES && !is_sql_name(item->text)) {
-        return keep_format(context,
-                           "'%s' must be up to %d lower-case letters, digits and underscores, "
-                           "starting with a letter",
-                           item->text, MAX_NAME_LENGTH);
+        return pr_keep_format(context->source,
+                              "'%s' must be up to %d lower-case letters, digits and underscores, "
+                              "starting with a letter",
+                              item->text, MAX_NAME_LENGTH);
     }
     return NULL;
 }
@@ -108,19 +109,21 @@ static void check_items(Checker *checker, Rule rule, const Node *list)
          item = item->next) {
         if (++count > MAX_NAMES) {
             checker_fault(checker, item,
-                          keep_format(context, "%s has more than the limit of %d items", rule.path,
-                                      MAX_NAMES));
+                          pr_keep_format(context->source, "%s has more than the limit of %d items",
+                                         rule.path, MAX_NAMES));
             return;
         }
         const char *fault = item_fault(context, rule, list, item);
         if (fault != NULL) {
-            checker_fault(checker, item, keep_format(context, "%s: %s", rule.path, fault));
+            checker_fault(checker, item,
+                          pr_keep_format(context->source, "%s: %s", rule.path, fault));
         }
     }
     for (PrText rest = pr_text_of(rule.words); rest.size > 0 && rule.kind != RULE_NAMES_OF;) {
-        const char *word = keep(context, pr_text_trim(pr_text_cut(&rest, ',')));
+        const char *word = pr_keep(context->source, pr_text_trim(pr_text_cut(&rest, ',')));
         if (!list_has(list, word)) {
-            checker_fault(checker, list, keep_format(context, "%s lacks %s", rule.path, word));
+            checker_fault(checker, list,
+                          pr_keep_format(context->source, "%s lacks %s", rule.path, word));
         }
     }
 }
@@ -137,8 +140,9 @@ static const char *expectation(Context *context, Rule rule, const Node *node)
         return has_text && node->kind == NODE_TEXT ? NULL : "text";
     case RULE_CHOICE:
     case RULE_BACKEND:
-        return words_have(rule.words, node->text) ? NULL
-                                                  : keep_format(context, "one of %s", rule.words);
+        return words_have(rule.words, node->text)
+                   ? NULL
+                   : pr_keep_format(context->source, "one of %s", rule.words);
     case RULE_FLAG:
         return node->kind == NODE_FLAG ? NULL : "true or false";
     case RULE_TRUE:
@@ -164,12 +168,12 @@ const Node *check_rule(Checker *checker, Rule rule)
         }
         return node;
     }
-    const char *message = keep_format(context, "%s must be %s", rule.path, expected);
+    const char *message = pr_keep_format(context->source, "%s must be %s", rule.path, expected);
     if (node->text != NULL && rule.kind == RULE_BACKEND) {
-        message = keep_format(context, "%s: perfreport has no backend '%s'; it has %s", rule.path,
-                              node->text, rule.words);
+        message = pr_keep_format(context->source, "%s: perfreport has no backend '%s'; it has %s",
+                                 rule.path, node->text, rule.words);
     } else if (node->text != NULL && node->text[0] != '\0') {
-        message = keep_format(context, "%s, not '%.60s'", message, node->text);
+        message = pr_keep_format(context->source, "%s, not '%.60s'", message, node->text);
     }
     checker_fault(checker, node, message);
     return NULL;
@@ -191,8 +195,9 @@ void check_tier_order(Checker *checker, const char *hot, const char *warm, const
         if (shorter != NULL && longer != NULL && longer->number > 0 &&
             longer->number < shorter->number) {
             checker_fault(checker, longer,
-                          keep_format(checker->context, "%s (%s) must not be below %s (%s)",
-                                      paths[i], longer->text, paths[i - 1], shorter->text));
+                          pr_keep_format(checker->context->source,
+                                         "%s (%s) must not be below %s (%s)", paths[i],
+                                         longer->text, paths[i - 1], shorter->text));
         }
     }
 }

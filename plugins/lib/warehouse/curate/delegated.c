@@ -1,15 +1,9 @@
 #include "lib/warehouse/curate/delegated.h"
 
-#include "lib/warehouse/curate/events.h"
+#include "lib/warehouse/curate/results.h"
 #include "lib/warehouse/curate/series.h"
 
 #include <stdlib.h>
-
-/* A benchmark's figures; `result` numbers the benchmarks. */
-static const PrColumn RESULT_COLUMNS[] = {
-    {"result", .type = PR_INT},  {"model", .type = PR_TEXT}, {"variant", .type = PR_TEXT},
-    {"metric", .type = PR_TEXT}, {"value", .type = PR_REAL},
-};
 
 typedef struct Reader Reader;
 
@@ -58,10 +52,7 @@ struct Reader {
     size_t series_count;
     size_t first_of_file; /* the first series that this file made */
     bool has_overlap;
-    DuckAppender *results;
-    int64_t result_count;
-    SeriesKey result;     /* the present one: its file, model and variant */
-    Names result_metrics; /* and what it has had so far */
+    int64_t sample_count;
 };
 
 static PrValue cell(Row row, const char *name, PrType type)
@@ -114,12 +105,17 @@ static void add_sample(Reader *reader, Series *series, PrTime time, double value
         return;
     }
     series->samples = pr_array_append(series->samples, series->count, sizeof(Sample));
-    series->samples[series->count++] = (Sample){time, value};
+    series->samples[series->count++] = (Sample){time, value, reader->file};
+    reader->sample_count++;
     reader->has_overlap |=
         series->file != reader->file && time != PR_NULL_INT && time < series->latest;
     series->file = reader->file;
     series->latest = time > series->latest ? time : series->latest;
-    staging_see_time(reader->staging, time);
+    if (!same(reader->plugin, "hfbench")) {
+        staging_see_time(reader->staging, time);
+    } else if (time > reader->staging->latest_result) {
+        reader->staging->latest_result = time;
+    }
 }
 
 /* The file's own label, then the pairs of a name and a value that may be NULL. */
@@ -132,7 +128,7 @@ static const char *file_labels(Reader *reader, const char *const (*pairs)[2], si
             labels_add(&labels, pairs[i][0], pr_text_of(pairs[i][1]));
         }
     }
-    return keep_buffer(reader->context, &labels);
+    return pr_buffer_intern(&labels);
 }
 
 static const char *gpu_labels(Reader *reader, const char *gpu)
@@ -202,8 +198,8 @@ static bool take_gpu(Reader *reader, Row row, PrError *error)
 
 static const char *label_value(Context *context, const char *labels, const char *name)
 {
-    const char *opening = keep_format(context, ",%s=\"", name);
-    const char *start = strstr(keep_format(context, ",%s", labels), opening);
+    const char *opening = pr_keep_format(context->source, ",%s=\"", name);
+    const char *start = strstr(pr_keep_format(context->source, ",%s", labels), opening);
     if (start == NULL) {
         return NULL;
     }
@@ -213,7 +209,7 @@ static const char *label_value(Context *context, const char *labels, const char 
         c += is_escape;
         pr_append(&value, (PrText){is_escape && *c == 'n' ? "\n" : c, 1});
     }
-    return value.size > 0 ? keep_buffer(context, &value) : NULL;
+    return value.size > 0 ? pr_keep_buffer(context->source, &value) : NULL;
 }
 
 static void describe_scraped(Reader *reader, Row row, SeriesKey key, Series *series)
@@ -242,7 +238,7 @@ static void describe_scraped(Reader *reader, Row row, SeriesKey key, Series *ser
     if (pr_dict_add(reader->scraped, (PrText){(const char *)&key, sizeof key}) < known) {
         labels_add(&text, "folder", pr_text_of(reader->folder));
     }
-    labels = keep_buffer(reader->context, &text);
+    labels = pr_keep_buffer(reader->context->source, &text);
     series->like.labels = labels[0] != '\0' ? labels : NULL;
     see_gpu_model(reader, text_cell(row, "gpu_model"));
 }
@@ -273,24 +269,14 @@ static void add_figure(Reader *reader, SeriesKey key, const char *unit, PrTime t
 
 static bool take_result(Reader *reader, Row row, PrError *error)
 {
-    SeriesKey result = {reader->file, text_cell(row, "model_id"), text_cell(row, "variant")};
-    const char *metric = text_cell(row, "metric");
-    double value = cell(row, "value", PR_REAL).real;
-    const char *const pairs[][2] = {{"benchmark", result.metric}, {"variant", result.labels}};
-    SeriesKey key = {reader->file, metric, file_labels(reader, pairs, PR_COUNT(pairs))};
-    add_figure(reader, key, text_cell(row, "unit"), cell(row, "time", PR_TIME).integer, value);
-    if (memcmp(&result, &reader->result, sizeof result) != 0 ||
-        names_have(reader->result_metrics, metric)) {
-        free(reader->result_metrics.items);
-        reader->result_metrics = (Names){0};
-        reader->result = result;
-        reader->result_count++;
-    }
-    names_add(&reader->result_metrics, metric);
-    const PrValue values[PR_COUNT(RESULT_COLUMNS)] = {
-        pr_int(reader->result_count), pr_text(result.metric), pr_text(result.labels),
-        pr_text(metric), pr_real(value)};
-    return duck_append(reader->results, values, error);
+    (void)error;
+    const char *const pairs[][2] = {{"benchmark", text_cell(row, "model_id")},
+                                    {"variant", text_cell(row, "variant")}};
+    SeriesKey key = {reader->file, text_cell(row, "metric"),
+                     file_labels(reader, pairs, PR_COUNT(pairs))};
+    add_figure(reader, key, text_cell(row, "unit"), cell(row, "time", PR_TIME).integer,
+               cell(row, "value", PR_REAL).real);
+    return true;
 }
 
 static bool take_io_summary(Reader *reader, Row row, PrError *error)
@@ -352,39 +338,35 @@ static void read_file(Reader *reader, const Artifact *file)
 {
     static const char *const ALL_DAYS[] = {"days", "0", "gate", "none", NULL};
     Context *context = reader->context;
-    if (same(file->class, "manifests") || events_claim(context, file->path)) {
+    Yield *yield = &reader->staging->yields[file - reader->staging->manifest->files];
+    bool is_trial = same(yield->kind, RESULTS_KIND) && yield->rows > 0;
+    size_t feed = find_feed(yield->plugin, NULL);
+    if (feed == PR_NOT_FOUND || (yield->kind != NULL && !is_trial)) {
         return;
     }
-    size_t feed = find_feed(pr_claimant(context->source, file->local), NULL);
-    if (feed == PR_NOT_FOUND) {
-        return;
-    }
-    const char *slash = strrchr(file->path, '/');
     reader->plugin = FEEDS[feed].plugin;
     reader->file = file->path;
-    reader->folder =
-        keep(context, (PrText){file->path, slash != NULL ? (size_t)(slash - file->path) : 0});
+    reader->folder = pr_intern(pr_text_of(pr_path_folder(file->path)));
     reader->first_of_file = reader->series_count;
     reader->has_overlap = false;
+    reader->sample_count = 0;
     PrError cause;
     if (!pr_read_with(context->source, reader->plugin, file->local,
                       same(reader->plugin, "hfbench") ? ALL_DAYS : NULL,
                       &(PrReceiver){reader, open_table, take_rows}, &cause)) {
-        warn(context, "%s is stored, but not all of it is in the tables: %s", file->path,
-             cause.message);
+        pr_note(context->source, PR_WARNING, NULL, 0,
+                "%s is stored, but not all of it is in the tables: %s", file->path, cause.message);
+    }
+    if (!is_trial) {
+        yield->kind = reader->plugin;
+        yield->rows = reader->sample_count;
     }
     if (reader->has_overlap) {
-        warn(context,
-             "%s goes back in time for a series of another file, and the two are merged; "
-             "give each machine's scrapes their own folder or an instance label",
-             file->path);
+        pr_note(context->source, PR_WARNING, NULL, 0,
+                "%s goes back in time for a series of another file, and the two are merged; "
+                "give each machine's scrapes their own folder or an instance label",
+                file->path);
     }
-}
-
-/* scrape-2 comes before scrape-10. */
-static int compare_naturally(const void *a, const void *b)
-{
-    return strverscmp(((const Artifact *)a)->path, ((const Artifact *)b)->path);
 }
 
 static void release(Reader *reader)
@@ -397,30 +379,23 @@ static void release(Reader *reader)
         free(reader->columns[i].items);
     }
     free(reader->series);
-    free(reader->result_metrics.items);
     pr_dict_destroy(reader->series_keys);
     pr_dict_destroy(reader->scraped);
-    duck_appender_close(reader->results);
 }
 
-bool delegated_read(Staging *staging, const Manifest *manifest)
+bool delegated_read(Staging *staging)
 {
-    Context *context = staging->context;
-    Reader reader = {staging, context, .series_keys = pr_dict_create(),
+    const Manifest *manifest = staging->manifest;
+    Reader reader = {staging, staging->context, .series_keys = pr_dict_create(),
                      .scraped = pr_dict_create()};
-    reader.results = duck_appender_open(staging->duck, "results", RESULT_COLUMNS,
-                                        PR_COUNT(RESULT_COLUMNS), context->error);
-    Artifact *files = pr_allocate(manifest->count, sizeof *files);
-    memcpy(files, manifest->files, manifest->count * sizeof *files);
-    qsort(files, manifest->count, sizeof *files, compare_naturally);
-    bool ok = reader.results != NULL;
-    for (size_t i = 0; ok && i < manifest->count; i++) {
-        read_file(&reader, &files[i]);
+    const Artifact **files = staging_natural_order(staging);
+    for (size_t i = 0; i < manifest->count; i++) {
+        read_file(&reader, files[i]);
     }
+    bool ok = true;
     for (size_t i = 0; ok && i < reader.series_count; i++) {
         ok = series_summarise(staging, &reader.series[i]);
     }
-    ok = ok && duck_appender_flush(reader.results, context->error);
     free(files);
     release(&reader);
     return ok;

@@ -4,7 +4,7 @@
 
 #include "lib/warehouse/curate/staging.h"
 
-/* Fills the table `results` and adds slices. A file that its plugin refuses gets a warning. */
-bool delegated_read(Staging *staging, const Manifest *manifest);
+/* Adds slices. A file that its plugin refuses gets a warning. */
+bool delegated_read(Staging *staging);
 
 #endif

@@ -1,6 +1,7 @@
 #include "lib/warehouse/curate/events.h"
 
-#include "lib/warehouse/curate/records.h"
+#include "lib/warehouse/curate/mapping.h"
+#include "lib/warehouse/curate/schedulers.h"
 #include "lib/warehouse/raw/classes.h"
 
 #include <stdlib.h>
@@ -77,6 +78,8 @@ typedef struct Reader {
     const char **keys;
     PrBuffer labels;
     int64_t slice_count;
+    const Node *mappings; /* the first */
+    Yield *yield;         /* of the file being read */
 } Reader;
 
 static bool is_kind(const Kind *kind, const char *name)
@@ -86,23 +89,6 @@ static bool is_kind(const Kind *kind, const char *name)
     stem = pr_text_cut(&stem, '.');
     return pr_text_is(stem, kind->name) &&
            words_have(".csv, .tsv, .jsonl, .ndjson", strrchr(name, '.'));
-}
-
-bool events_claim(Context *context, const char *path)
-{
-    for (size_t i = 0; i < PR_COUNT(KINDS); i++) {
-        if (is_kind(&KINDS[i], plain_name(context, path))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool parse_number(const Record *record, PrText text, double *number)
-{
-    return (pr_parse_number(text, number) ||
-            (record->has_decimal_commas && pr_parse_local_number(text, ',', number))) &&
-           isfinite(*number);
 }
 
 /* The one of `words` that is `written` in some case, or NULL. */
@@ -123,7 +109,7 @@ static bool has_failed(const Record *record)
     if (pr_parse_flag(record_text(record, "failed"), &flag) && flag) {
         return true;
     }
-    if (parse_number(record, status, &code)) {
+    if (record_number(record, status, &code)) {
         return code < HTTP_OK || code >= HTTP_REDIRECT;
     }
     return find_word(SUCCESSES, pr_intern(status)) == NULL;
@@ -153,8 +139,8 @@ static const char *read_cell(const Reader *reader, const Record *record, const P
         return is_fit ? NULL : "a date and time, or a number since 1970";
     }
     double most = pr_text_ends(pr_text_of(column->name), "_ms") ? MAX_DURATION_MS : MAX_QUANTITY;
-    if (!parse_number(record, text, &number) || number < 0 || number > most) {
-        return keep_format(reader->staging->context, "a number from 0 to %g", most);
+    if (!record_number(record, text, &number) || number < 0 || number > most) {
+        return pr_keep_format(reader->staging->context->source, "a number from 0 to %g", most);
     }
     *value = column->type == PR_INT ? pr_int((int64_t)number) : pr_real(number);
     return column->type == PR_REAL || number == floor(number) ? NULL : "a whole number";
@@ -175,13 +161,13 @@ static const char *read_row(Reader *reader, const Record *record)
         const char *expected =
             text.size > 0 ? read_cell(reader, record, column, text, &reader->row[i]) : NULL;
         if (expected != NULL) {
-            return keep_format(context, "%s must be %s, not '%.40s'", column->name, expected,
-                               keep(context, text));
+            return pr_keep_format(context->source, "%s must be %s, not '%.40s'", column->name,
+                                  expected, pr_keep(context->source, text));
         }
         /* What failed may never have ended. */
         if (text.size == 0 && words_have(kind->required, column->name) &&
             !(failed && same(column->name, kind->duration))) {
-            return keep_format(context, "%s is missing", column->name);
+            return pr_keep_format(context->source, "%s is missing", column->name);
         }
     }
     return NULL;
@@ -206,7 +192,7 @@ static bool has_column(const Reader *reader, const char *name)
 
 static bool is_metric(const Reader *reader, const Record *record, const Field *field, double *value)
 {
-    return parse_number(record, field->text, value) &&
+    return record_number(record, field->text, value) &&
            !words_have("status, failed, phase, scale_point, message, reason, queue", field->name) &&
            !pr_text_ends(pr_text_of(field->name), "_id") && !has_column(reader, field->name);
 }
@@ -245,6 +231,7 @@ static Slice describe(Reader *reader, const Record *record)
     slice.source = reader->kind->name;
     slice.scope = reader->kind->scope;
     slice.keys = reader->keys;
+    slice.file = reader->row[COLUMN_FILE].text;
     slice.workload_point = own_value(reader, "workload_point", PR_TEXT).text;
     slice.concurrency_point = own_value(reader, "concurrency_point", PR_INT).integer;
     slice.step = own_value(reader, "step", PR_INT).integer;
@@ -270,14 +257,14 @@ static bool take(void *argument, const Record *record, const char **fault)
     if (*fault != NULL) {
         return true;
     }
+    reader->yield->rows++;
     Slice slice = describe(reader, record);
     staging_see_time(reader->staging, slice.start);
     staging_see_time(reader->staging, slice.end);
     const char *event = own_value(reader, "event", PR_TEXT).text;
-    bool ok =
-        event != NULL
-            ? add_slice(reader, slice, keep_format(context, "event:%s", event), NULL, 1)
-            : add_slice(reader, slice, "failed", NULL, (double)reader->row[COLUMN_FAILED].integer);
+    bool ok = event != NULL ? add_slice(reader, slice, pr_intern_format("event:%s", event), NULL, 1)
+                            : add_slice(reader, slice, "failed", NULL,
+                                        (double)reader->row[COLUMN_FAILED].integer);
     for (size_t i = 0; ok && i < record->count; i++) {
         const Field *field = &record->fields[i];
         double value = 0;
@@ -287,8 +274,53 @@ static bool take(void *argument, const Record *record, const char **fault)
     return ok && duck_append(reader->appender, reader->row, context->error);
 }
 
-static bool read_kind(Reader *reader, const Kind *kind, const Manifest *manifest)
+static const Node *find_mapping(const Reader *reader, const char *path)
 {
+    const Node *mapping = reader->mappings;
+    while (mapping != NULL && !mapping_covers(mapping, node_text(mapping, "kind"), path)) {
+        mapping = mapping->next;
+    }
+    return mapping;
+}
+
+/* Leaves a file of another kind alone. */
+static bool read_file(Reader *reader, const Artifact *artifact)
+{
+    Context *context = reader->staging->context;
+    const Kind *kind = reader->kind;
+    const char *name = plain_name(context, artifact->path);
+    const char *ending = strrchr(name, '.');
+    RecordFile file = {artifact->local,
+                       words_have(".jsonl, .ndjson, .json", ending),
+                       NULL,
+                       kind->required,
+                       reader,
+                       take};
+    const Node *mapping = find_mapping(reader, artifact->path);
+    reader->row[COLUMN_FILE] = pr_text(artifact->path);
+    if (mapping != NULL && !mapping_covers(mapping, kind->name, artifact->path)) {
+        return true;
+    }
+    bool is_scheduler = mapping == NULL && kind->duration == NULL;
+    if (is_scheduler && same(reader->yield->plugin, "slurm")) {
+        reader->yield->kind = "sacct";
+        return sacct_read(context, &file);
+    }
+    if (is_scheduler && file.is_json && is_kubernetes_events(file.path)) {
+        reader->yield->kind = "kubernetes_events";
+        return kubernetes_events_read(context, &file);
+    }
+    if (mapping == NULL && !is_kind(kind, name)) {
+        return true;
+    }
+    reader->yield->kind = kind->name;
+    return mapping != NULL ? mapping_read(reader->staging, mapping, &file)
+                           : records_read(context, &file);
+}
+
+static bool read_kind(Reader *reader, const Kind *kind)
+{
+    const Manifest *manifest = reader->staging->manifest;
     Context *context = reader->staging->context;
     reader->kind = kind;
     reader->column_count = 0;
@@ -299,25 +331,21 @@ static bool read_kind(Reader *reader, const Kind *kind, const Manifest *manifest
                                           reader->column_count, context->error);
     bool ok = reader->appender != NULL;
     for (size_t i = 0; ok && i < manifest->count; i++) {
-        const char *name = plain_name(context, manifest->files[i].path);
-        RecordFile file = {manifest->files[i].local,
-                           words_have(".jsonl, .ndjson", strrchr(name, '.')), kind->required,
-                           reader, take};
-        reader->row[COLUMN_FILE] = pr_text(manifest->files[i].path);
-        ok = !is_kind(kind, name) || records_read(context, &file);
+        reader->yield = &reader->staging->yields[i];
+        ok = reader->yield->kind != NULL || read_file(reader, &manifest->files[i]);
     }
     ok = ok && duck_appender_flush(reader->appender, context->error);
     duck_appender_close(reader->appender);
     return ok;
 }
 
-bool events_read(Staging *staging, const Manifest *manifest)
+bool events_read(Staging *staging)
 {
     Reader reader = {.staging = staging};
     reader.keys = pr_allocate(staging->warehouse->contract.row_keys.count, sizeof(char *));
-    bool ok = true;
+    bool ok = mappings_check(staging, &reader.mappings);
     for (size_t i = 0; ok && i < PR_COUNT(KINDS); i++) {
-        ok = read_kind(&reader, &KINDS[i], manifest);
+        ok = read_kind(&reader, &KINDS[i]);
     }
     free(reader.keys);
     free(reader.labels.data);

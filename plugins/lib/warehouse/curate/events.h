@@ -4,9 +4,8 @@
 
 #include "lib/warehouse/curate/staging.h"
 
-bool events_claim(Context *context, const char *path);
 /* Fills the tables `requests`, `steps` and `scheduler_events`, and adds the first slices. */
-bool events_read(Staging *staging, const Manifest *manifest);
+bool events_read(Staging *staging);
 /* Needs the table `run`. */
 bool events_add_waits(Staging *staging);
 

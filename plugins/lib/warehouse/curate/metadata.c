@@ -1,5 +1,6 @@
 #include "lib/warehouse/curate/metadata.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 
 typedef struct Alias {
@@ -8,6 +9,9 @@ typedef struct Alias {
 } Alias;
 
 static const char *const STEMS[METADATA_DOCUMENTS] = {"run", "benchmark_run", "workload_spec"};
+/* A document under a longer name, such as benchmark_workload_spec.yaml, or in another folder. */
+static const char *const LOOSE_NAMES[METADATA_DOCUMENTS] = {NULL, "*benchmark*run.y*ml",
+                                                            "*workload[-_]spec.y*ml"};
 
 /* Where a BenchmarkRun and a workload spec keep the same things. */
 static const Alias ALIASES[] = {
@@ -17,6 +21,11 @@ static const Alias ALIASES[] = {
     {"cadence", "spec.intent.cadence"},
     {"grade", "spec.intent.benchmarkClass run_metadata.benchmark_grade"},
     {"scheduler_path", "spec.intent.schedulerPath execution.scheduler_path.control_plane_path"},
+    {"required_trials", "spec.trials.minReplicates measurement_policy.trials"},
+    {"requires_signature",
+     "spec.provenance.signing.required artifacts.provenance_signing.required"},
+    {"promised_artifacts", "spec.sinks.rawArtifacts.artifacts"},
+    {"requires_profile", "artifacts.require_profiler_artifacts"},
     {"image_digest", "execution.image"},
     {"driver_version", "execution.runtime_versions.driver"},
     {"cuda_version", "execution.runtime_versions.cuda"},
@@ -42,26 +51,47 @@ static const Alias WORKLOAD_ALIASES[] = {
     {"completion_distribution", "sequenceLengthMix input_distribution.completion_tokens"},
 };
 
-static bool is_document(Context *context, const char *path, const char *stem)
+static bool is_document(const char *path, size_t slot)
 {
     static const char FOLDER[] = "manifests/";
-    path += pr_text_starts(pr_text_of(path), FOLDER) ? strlen(FOLDER) : 0;
-    return words_have(keep_format(context, "%s.yaml, %s.yml, %s.json", stem, stem, stem), path);
+    PrText rest = pr_text_of(path);
+    rest = pr_text_after(rest, pr_text_starts(rest, FOLDER) ? strlen(FOLDER) : 0);
+    return pr_text_is(pr_text_cut(&rest, '.'), STEMS[slot]) &&
+           words_have("yaml, yml, json", rest.data);
 }
 
-static bool read_document(Metadata *metadata, size_t slot, const char *path)
+static bool may_be_document(const char *path, size_t slot)
+{
+    return LOOSE_NAMES[slot] != NULL &&
+           fnmatch(LOOSE_NAMES[slot], pr_path_name(path), FNM_CASEFOLD) == 0;
+}
+
+bool metadata_is_document(const char *path)
+{
+    for (size_t slot = 0; slot < METADATA_DOCUMENTS; slot++) {
+        if (is_document(path, slot) || may_be_document(path, slot)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_document(Metadata *metadata, size_t slot, const Artifact *file)
 {
     Context *context = metadata->context;
+    const char *path = file->local;
     if (metadata->files[slot] != NULL) {
-        return fail(context, "%s and %s both describe the run; keep one", metadata->files[slot],
-                    path);
+        return pr_fail(context->error, "%s and %s both describe the run; keep one",
+                       metadata->files[slot], path);
     }
-    const char *text = document_read(context, path);
+    const char *text = small_file_read(context, path);
     const Node *root = text != NULL ? node_parse(context, &metadata->forest, text, path) : NULL;
     metadata->files[slot] = path;
+    metadata->paths[slot] = file->path;
     metadata->documents[slot] = root;
-    return root != NULL && ((root->kind == NODE_MAPPING && root->next == NULL) ||
-                            fail(context, "%s: it must be one mapping of names to values", path));
+    return root != NULL &&
+           ((root->kind == NODE_MAPPING && root->next == NULL) ||
+            pr_fail(context->error, "%s: it must be one mapping of names to values", path));
 }
 
 static bool is_given(const Node *node)
@@ -72,12 +102,30 @@ static bool is_given(const Node *node)
 static const Node *first_given(Context *context, const Node *root, const char *paths)
 {
     for (PrText rest = pr_text_of(paths); rest.size > 0;) {
-        const Node *node = node_at(root, keep(context, pr_text_cut(&rest, ' ')));
+        const Node *node = node_at(root, pr_keep(context->source, pr_text_cut(&rest, ' ')));
         if (is_given(node)) {
             return node;
         }
     }
     return NULL;
+}
+
+/* Of several, the one with the shortest path. As its name is no promise, it may be anything. */
+static void read_loose_document(Metadata *metadata, const Manifest *manifest, size_t slot)
+{
+    const Artifact *best = NULL;
+    for (const Artifact *file = manifest->files; file < manifest->files + manifest->count; file++) {
+        if (may_be_document(file->path, slot) &&
+            (best == NULL || strlen(file->path) < strlen(best->path))) {
+            best = file;
+        }
+    }
+    if (best != NULL && !read_document(metadata, slot, best)) {
+        pr_note(metadata->context->source, PR_WARNING, NULL, 0, "%s is stored but not read: %s",
+                best->path, metadata->context->error->message);
+        metadata->documents[slot] = NULL;
+        metadata->files[slot] = metadata->paths[slot] = NULL;
+    }
 }
 
 bool metadata_read(Context *context, const Manifest *manifest, Metadata *metadata)
@@ -86,10 +134,12 @@ bool metadata_read(Context *context, const Manifest *manifest, Metadata *metadat
     for (size_t slot = 0; slot < METADATA_DOCUMENTS; slot++) {
         for (size_t i = 0; i < manifest->count; i++) {
             const Artifact *file = &manifest->files[i];
-            if (is_document(context, file->path, STEMS[slot]) &&
-                !read_document(metadata, slot, file->local)) {
+            if (is_document(file->path, slot) && !read_document(metadata, slot, file)) {
                 return false;
             }
+        }
+        if (metadata->files[slot] == NULL) {
+            read_loose_document(metadata, manifest, slot);
         }
         if (metadata->workload == NULL) {
             metadata->workload =
@@ -204,7 +254,8 @@ bool metadata_value(const Metadata *metadata, const char *name, PrType type, PrV
             pr_parse_number(text, &value->real) && isfinite(value->real) && value->real >= 0;
         expected = is_fit ? NULL : "a number from 0 up";
     }
-    const char *line = node->line > 0 ? keep_format(context, ":%lld", (long long)node->line) : "";
-    return expected == NULL ||
-           fail(context, "%s%s: %s must be %s, not '%.60s'", file, line, name, expected, text.data);
+    const char *line =
+        node->line > 0 ? pr_keep_format(context->source, ":%lld", (long long)node->line) : "";
+    return expected == NULL || pr_fail(context->error, "%s%s: %s must be %s, not '%.60s'", file,
+                                       line, name, expected, text.data);
 }

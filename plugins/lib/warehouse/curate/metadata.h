@@ -10,10 +10,13 @@ typedef struct Metadata {
     Context *context;
     Forest forest;
     const Node *documents[METADATA_DOCUMENTS]; /* in order of precedence; any may be NULL */
-    const char *files[METADATA_DOCUMENTS];
-    const Node *workload; /* or NULL */
+    const char *files[METADATA_DOCUMENTS];     /* where they were read */
+    const char *paths[METADATA_DOCUMENTS];     /* within the run */
+    const Node *workload;                      /* or NULL */
 } Metadata;
 
+/* Whether metadata_read may want this file of a run. */
+bool metadata_is_document(const char *path);
 /* Release `forest` either way. */
 bool metadata_read(Context *context, const Manifest *manifest, Metadata *metadata);
 

@@ -3,16 +3,31 @@
 
 CREATE MACRO after_ms(start, ms) AS start + to_microseconds((coalesce(ms, 0) * 1000)::BIGINT);
 CREATE MACRO seconds_between(start, stop) AS nullif(epoch_us(stop) - epoch_us(start), 0) / 1e6;
+CREATE MACRO file_list(files) AS
+    nullif(array_to_string(list_sort(list_distinct(string_split(
+        array_to_string(files, chr(10)), chr(10)))), chr(10)), '');
+-- "repeat_1/rate8" for repeat_1/rate8_telemetry.csv and for repeat_1/rate8_isl1024.json.
+CREATE MACRO name_start(path) AS regexp_extract(path, '^(.*/)?[^_./]*');
+
+CREATE TABLE gpu_use AS
+SELECT window_start, window_end, sample_count, source_file,
+       mean * if(metric = 'DCGM_FI_DEV_GPU_UTIL_RATIO', 100, 1) AS percent
+FROM telemetry_slice_fact
+WHERE metric IN ('utilization_gpu', 'DCGM_FI_DEV_GPU_UTIL', 'DCGM_FI_DEV_GPU_UTIL_RATIO');
+
 CREATE MACRO gpu_utilization(start, stop) AS (
-    SELECT sum(mean * sample_count) / sum(sample_count) FROM telemetry_slice_fact
-    WHERE metric IN ('utilization_gpu', 'DCGM_FI_DEV_GPU_UTIL')
-      AND window_start < stop AND window_end > start);
+    SELECT sum(percent * sample_count) / sum(sample_count) FROM gpu_use
+    WHERE window_start < stop AND window_end > start);
+CREATE MACRO gpu_files(start, stop) AS (
+    SELECT file_list(list(DISTINCT source_file)) FROM gpu_use
+    WHERE window_start < stop AND window_end > start);
 
 INSERT INTO serving_outcome_fact BY NAME
 WITH spans AS (
     SELECT workload_point, concurrency_point, count(*) AS request_count, avg(failed) AS error_rate,
            min(time) AS first_start, max(after_ms(time, latency_ms)) AS last_end,
-           seconds_between(first_start, last_end) AS seconds
+           seconds_between(first_start, last_end) AS seconds,
+           file_list(list(DISTINCT file)) AS source_file
     FROM requests GROUP BY workload_point, concurrency_point),
 served AS (
     SELECT workload_point, concurrency_point, count(*) AS successes,
@@ -36,36 +51,38 @@ SELECT spans.workload_point, spans.concurrency_point, 1 AS trial, 'requests' AS 
        if(latency_slo_ms IS NULL, NULL, coalesce(timely, 0) / seconds) AS request_goodput,
        cost_per_hour_usd * seconds / 3600 / successes AS cost_per_request_usd,
        cost_per_hour_usd * seconds / 3600 / nullif(tokens, 0) AS cost_per_token_usd,
-       gpu_utilization(first_start, last_end) AS gpu_utilization_pct
+       gpu_utilization(first_start, last_end) AS gpu_utilization_pct,
+       spans.source_file, gpu_files(first_start, last_end) AS telemetry_file
 FROM run, spans LEFT JOIN served
     ON spans.workload_point IS NOT DISTINCT FROM served.workload_point
    AND spans.concurrency_point IS NOT DISTINCT FROM served.concurrency_point
 ORDER BY 1, 2;
 
--- The result files of vLLM's and SGLang's benchmarks.
+-- The results of vLLM's and SGLang's benchmarks. A result's GPU use comes from the best of these:
+-- its own log while it ran; any log while it ran; the whole of its own log, if the clocks disagree.
+-- A log is a result's own if their names start alike, and no other result's does.
 INSERT INTO serving_outcome_fact BY NAME
-WITH points AS (
-    SELECT result,
-           concat_ws(', ', model, regexp_replace(variant, '(, )?concurrency \d+', '')) AS workload_point,
-           try_cast(regexp_extract(variant, 'concurrency (\d+)', 1) AS BIGINT) AS concurrency_point,
-           map_from_entries(list((metric, value))) AS figures
-    FROM results GROUP BY result, model, variant
-    HAVING bool_or(metric = 'request_throughput'))
-SELECT workload_point, concurrency_point, 'results' AS basis,
+WITH named AS (
+    SELECT result, started, ended,
+           if(count(*) OVER (PARTITION BY name_start(source_file)) = 1,
+              name_start(source_file), NULL) AS own_name
+    FROM results),
+candidates AS (
+    SELECT result, gpu_use.*, 1 + (own_name IS DISTINCT FROM name_start(source_file))::INT AS choice
+    FROM named JOIN gpu_use ON window_start < ended AND window_end > started
+    UNION ALL
+    SELECT result, gpu_use.*, 3 FROM named JOIN gpu_use ON own_name = name_start(source_file)),
+covered AS (
+    SELECT result, sum(percent * sample_count) / sum(sample_count) AS gpu_utilization_pct,
+           file_list(list(DISTINCT source_file)) AS telemetry_file
+    FROM candidates GROUP BY result, choice
+    QUALIFY choice = min(choice) OVER (PARTITION BY result))
+SELECT results.* EXCLUDE (result, started, ended), 'results' AS basis,
        row_number() OVER (PARTITION BY workload_point, concurrency_point ORDER BY result) AS trial,
-       figures['median_ttft_ms'] AS ttft_ms, figures['p99_ttft_ms'] AS p99_ttft_ms,
-       figures['median_tpot_ms'] AS tpot_ms, figures['median_itl_ms'] AS inter_token_ms,
-       coalesce(figures['mean_e2el_ms'], figures['mean_e2e_latency_ms']) AS mean_latency_ms,
-       coalesce(figures['median_e2el_ms'], figures['median_e2e_latency_ms']) AS p50_latency_ms,
-       coalesce(figures['p95_e2el_ms'], figures['p95_e2e_latency_ms']) AS p95_latency_ms,
-       coalesce(figures['p99_e2el_ms'], figures['p99_e2e_latency_ms']) AS p99_latency_ms,
-       coalesce(figures['std_e2el_ms'], figures['std_e2e_latency_ms']) AS jitter_ms,
-       figures['output_throughput'] AS tokens_per_second,
-       figures['request_throughput'] AS requests_per_second,
-       figures['request_goodput'] AS request_goodput,
        cost_per_hour_usd / 3600 / nullif(requests_per_second, 0) AS cost_per_request_usd,
-       cost_per_hour_usd / 3600 / nullif(tokens_per_second, 0) AS cost_per_token_usd
-FROM points, run
+       cost_per_hour_usd / 3600 / nullif(tokens_per_second, 0) AS cost_per_token_usd,
+       gpu_utilization_pct, telemetry_file
+FROM run, results LEFT JOIN covered USING (result)
 ORDER BY workload_point, concurrency_point, trial;
 
 -- A step that was run again after a restart has several attempts. Without a rank_id, each file is
@@ -79,7 +96,8 @@ WITH numbered AS (
 attempts AS (
     SELECT phase, scale_point, step, attempt, count(*) AS ranks, max(failed) = 0 AS succeeded,
            max(step_time_ms) AS ms, sum(tokens) AS tokens,
-           min(time) AS step_start, max(after_ms(time, step_time_ms)) AS step_end
+           min(time) AS step_start, max(after_ms(time, step_time_ms)) AS step_end,
+           list(DISTINCT file) AS files
     FROM numbered GROUP BY ALL),
 phases AS (
     SELECT phase, coalesce(scale_point, max(ranks)) AS scale, count(*) AS attempt_count,
@@ -88,7 +106,8 @@ phases AS (
            quantile_cont(ms, 0.99) FILTER (succeeded) AS p99_step_time_ms,
            1000 * sum(tokens) FILTER (succeeded)
                / nullif(sum(ms) FILTER (succeeded AND tokens IS NOT NULL), 0) AS tokens_per_second,
-           min(step_start) AS first_start, max(step_end) AS last_end
+           min(step_start) AS first_start, max(step_end) AS last_end,
+           file_list(list_distinct(flatten(list(DISTINCT files)))) AS source_file
     FROM attempts GROUP BY phase, scale_point)
 SELECT phase, scale AS scale_point, step_count, step_time_ms, p99_step_time_ms, tokens_per_second,
        seconds_between(first_start, last_end) / 3600 AS time_to_train_hours,
@@ -96,6 +115,7 @@ SELECT phase, scale AS scale_point, step_count, step_time_ms, p99_step_time_ms, 
        100 * tokens_per_second / nullif(scale * single_rank_tokens_per_second, 0)
            AS scaling_efficiency_pct,
        100 * step_count / attempt_count AS training_reliability_pct,
-       gpu_utilization(first_start, last_end) AS gpu_utilization_pct
+       gpu_utilization(first_start, last_end) AS gpu_utilization_pct,
+       phases.source_file, gpu_files(first_start, last_end) AS telemetry_file
 FROM phases, run
 ORDER BY 1, 2;

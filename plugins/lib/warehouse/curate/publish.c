@@ -1,6 +1,5 @@
 #include "lib/warehouse/curate/publish.h"
 
-#include "lib/warehouse/json_text.h"
 #include "lib/warehouse/raw/raw.h"
 
 #include <stdlib.h>
@@ -27,7 +26,15 @@ static bool stage_row(const Publisher *publisher, TableId table, const PrValue *
     return ok;
 }
 
-static void add_run_keys(const Publisher *publisher, PrBuffer *sql)
+/* The lineage table has both digests whatever the contract says. */
+static bool is_withheld(const Contract *contract, TableId table, const char *key)
+{
+    return table != TABLE_LINEAGE &&
+           ((same(key, "artifact_manifest_digest") && !contract->has_manifest_digest) ||
+            (same(key, "workload_spec_digest") && !contract->has_workload_digest));
+}
+
+static void add_run_keys(const Publisher *publisher, TableId table, PrBuffer *sql)
 {
     const Receipt *receipt = publisher->receipt;
     Names keys = publisher->warehouse->contract.run_keys;
@@ -37,7 +44,8 @@ static void add_run_keys(const Publisher *publisher, PrBuffer *sql)
                !same(receipt->key_names.items[known], keys.items[i])) {
             known++;
         }
-        if (known < receipt->key_names.count) {
+        if (known < receipt->key_names.count &&
+            !is_withheld(&publisher->warehouse->contract, table, keys.items[i])) {
             sql_add_text(sql, receipt->key_values.items[known]);
         } else {
             pr_append(sql, pr_text_of("NULL::VARCHAR"));
@@ -54,11 +62,11 @@ static const char *export_table(const Publisher *publisher, TableId table)
     if (scratch == NULL) {
         return NULL;
     }
-    const char *path = keep_format(context, "%s/%s.parquet", scratch, table_name(table));
+    const char *path = pr_keep_format(context->source, "%s/%s.parquet", scratch, table_name(table));
     PrBuffer sql = {0};
     pr_append(&sql, pr_text_of("COPY (SELECT "));
     if (table_is_per_run(table)) {
-        add_run_keys(publisher, &sql);
+        add_run_keys(publisher, table, &sql);
         pr_append_format(&sql, "*, '%s' AS run_date",
                          run_date(context, publisher->receipt->finished_at));
     } else {
@@ -78,8 +86,10 @@ static bool put_table(const Publisher *publisher, TableId table, const char *key
     Store *store = publisher->warehouse->store;
     const char *path = export_table(publisher, table);
     const char *hex = path != NULL ? hash_file(context, path, NULL) : NULL;
+    bool is_measured = table >= TABLE_SERVING && table <= TABLE_TELEMETRY;
+    Readers readers = is_measured ? staging_readers(publisher->staging) : (Readers){0};
     bool taken = false;
-    if (hex == NULL || !store_put_file(store, key, path, hex, replaces ? NULL : &taken) ||
+    if (hex == NULL || !store_put_file(store, key, path, hex, readers, replaces ? NULL : &taken) ||
         (taken && !store_hash(store, key, &hex))) {
         return false;
     }
@@ -111,7 +121,8 @@ static bool put_measurements(const Publisher *publisher, TableId table, bool *ha
 {
     Context *context = publisher->context;
     size_t count = 0;
-    DuckQuery query = {.sql = keep_format(context, "SELECT 1 FROM %s LIMIT 1", table_name(table))};
+    DuckQuery query = {
+        .sql = pr_keep_format(context->source, "SELECT 1 FROM %s LIMIT 1", table_name(table))};
     bool ok = duck_query(publisher->staging->duck, &query,
                          &(PrReceiver){&count, .rows = count_rows}, context->error);
     *has_rows = count > 0;
@@ -137,10 +148,11 @@ static const char *describe_dimension(const Publisher *publisher, DimensionGroup
         if (column->type == PR_INT && text != NULL) {
             pr_parse_integer(pr_text_of(text), &row[i].integer);
         }
-        names_add(&members,
-                  keep_format(context, "\"%s\":%s", column->name, json_string(context, text)));
+        PrJsonWriter value = {.is_compact = true};
+        pr_json_put_text(&value, column->name, text);
+        names_add(&members, pr_keep_buffer(context->source, &value.text));
     }
-    const char *identity = keep_format(context, "{%s}", names_join(context, members));
+    const char *identity = pr_keep_format(context->source, "{%s}", names_join(context, members));
     free(members.items);
     if (group == GROUP_WORKLOAD) {
         identity = node_canonical(context, metadata->workload);
@@ -175,15 +187,16 @@ static bool put_dimension(Publisher *publisher, DimensionGroup group)
     }
     publisher->dimension_keys[group] = digest;
     const char *key =
-        keep_format(context, "%s%s.parquet", table_folder(publisher->warehouse, table),
-                    digest + strlen(DIGEST_PREFIX));
+        pr_keep_format(context->source, "%s%s.parquet", table_folder(publisher->warehouse, table),
+                       digest + strlen(DIGEST_PREFIX));
     return put_table(publisher, table, key, is_first_rewrite(publisher, key));
 }
 
 static bool put_lineage(const Publisher *publisher)
 {
     const Manifest *manifest = publisher->manifest;
-    const char *missing = manifest_missing(publisher->warehouse, manifest);
+    const char *missing = manifest_missing(publisher->context, manifest,
+                                           publisher->warehouse->contract.required_artifacts);
     /* perfreport checks no signature, so it calls nothing signed. */
     const PrValue row[] = {pr_int(publisher->receipt->finished_at),
                            pr_text(manifest_folder(publisher->warehouse, manifest)),
@@ -196,12 +209,50 @@ static bool put_lineage(const Publisher *publisher)
     return stage_row(publisher, TABLE_LINEAGE, row) && put_run_table(publisher, TABLE_LINEAGE);
 }
 
+static bool is_demanded(const Metadata *metadata, const char *name)
+{
+    bool flag = false;
+    return pr_parse_flag(pr_text_of(metadata_text(metadata, name)), &flag) && flag;
+}
+
+/* The classes of file that the run's own documents promise, and that it lacks. */
+static const char *unmet_artifacts(const Publisher *publisher)
+{
+    const Metadata *metadata = &publisher->staging->metadata;
+    Names promised = {0};
+    for (PrText rest = pr_text_of(metadata_text(metadata, "promised_artifacts")); rest.size > 0;) {
+        names_add(&promised, pr_intern(pr_text_trim(pr_text_cut(&rest, ','))));
+    }
+    if (is_demanded(metadata, "requires_profile") && !names_have(promised, "profiler_reports")) {
+        names_add(&promised, "profiler_reports");
+    }
+    const char *unmet = manifest_missing(publisher->context, publisher->manifest, promised);
+    free(promised.items);
+    return unmet;
+}
+
+static const char *metadata_files(const Metadata *metadata)
+{
+    const char *paths[METADATA_DOCUMENTS];
+    Names files = {.items = paths};
+    for (size_t slot = 0; slot < METADATA_DOCUMENTS; slot++) {
+        if (metadata->paths[slot] != NULL) {
+            paths[files.count++] = metadata->paths[slot];
+        }
+    }
+    return file_list(files);
+}
+
 static bool put_run_fact(const Publisher *publisher, bool serves, bool trains)
 {
     static const char *const SEEN_TYPES[2][2] = {{NULL, "training"}, {"inference", "mixed"}};
     const Metadata *metadata = &publisher->staging->metadata;
     const char *type = metadata_text(metadata, "workload_type");
-    const char *missing = manifest_missing(publisher->warehouse, publisher->manifest);
+    const char *missing = manifest_missing(publisher->context, publisher->manifest,
+                                           publisher->warehouse->contract.required_artifacts);
+    int64_t trials = 0;
+    bool has_trials =
+        pr_parse_integer(pr_text_of(metadata_text(metadata, "required_trials")), &trials);
     const PrValue row[] = {pr_int(publisher->staging->started_at),
                            pr_int(publisher->receipt->finished_at),
                            pr_text(type != NULL ? type : SEEN_TYPES[serves][trains]),
@@ -213,7 +264,13 @@ static bool put_run_fact(const Publisher *publisher, bool serves, bool trains)
                            pr_text(missing),
                            pr_text(publisher->dimension_keys[GROUP_SOFTWARE]),
                            pr_text(publisher->dimension_keys[GROUP_HARDWARE]),
-                           pr_text(publisher->dimension_keys[GROUP_CLUSTER])};
+                           pr_text(publisher->dimension_keys[GROUP_CLUSTER]),
+                           pr_text(metadata_files(metadata)),
+                           pr_text(publisher->staging->missing_telemetry),
+                           pr_int((int64_t)publisher->staging->discrepancies.absent.count),
+                           pr_int(has_trials ? trials : PR_NULL_INT),
+                           pr_text(unmet_artifacts(publisher)),
+                           pr_int(is_demanded(metadata, "requires_signature"))};
     return stage_row(publisher, TABLE_RUN, row) && put_run_table(publisher, TABLE_RUN);
 }
 
@@ -229,15 +286,16 @@ static const char *run_key_value(const Publisher *publisher, const char *name)
                                               : metadata_text(&publisher->staging->metadata, name);
 }
 
-bool publish_run(Staging *staging, const Manifest *manifest, PrDict *rewritten, Receipt *receipt)
+bool publish_run(const Warehouse *warehouse, Staging *staging, const Manifest *manifest,
+                 PrDict *rewritten, Receipt *receipt)
 {
-    const Warehouse *warehouse = staging->warehouse;
     Publisher publisher = {staging,  warehouse, staging->context,
                            manifest, receipt,   .rewritten = rewritten};
     receipt->run = manifest->run;
+    receipt->edition = TABLES_EDITION;
     receipt->finished_at = staging->finished_at;
     bool ok = receipt->finished_at != PR_NULL_INT ||
-              raw_ingested_at(warehouse, manifest->run.id, &receipt->finished_at);
+              raw_ingested_at(staging->warehouse, manifest->run.id, &receipt->finished_at);
     for (DimensionGroup group = 0; ok && group < GROUP_COUNT; group++) {
         ok = put_dimension(&publisher, group);
     }

@@ -1,6 +1,6 @@
 #include "lib/warehouse/curate/receipt.h"
 
-#include "lib/warehouse/json_text.h"
+#include "lib/warehouse/document.h"
 
 #include <stdlib.h>
 
@@ -13,20 +13,23 @@ const char *tier_name(Tier tier)
 
 const char *receipt_key(const Warehouse *warehouse, const char *run_id)
 {
-    return keep_format(warehouse->context, RECEIPTS_FOLDER "%s.json", run_id);
+    return pr_keep_format(warehouse->context->source, RECEIPTS_FOLDER "%s.json", run_id);
 }
 
 static void read_pairs(Context *context, const PrJson *first, Names *names, Names *values)
 {
     for (const PrJson *member = first; member != NULL; member = member->next) {
-        names_add(names, keep(context, pr_text_of(member->key)));
-        names_add(values, keep(context, pr_text_of(member->text)));
+        names_add(names, pr_keep(context->source, pr_text_of(member->key)));
+        names_add(values, pr_keep(context->source, pr_text_of(member->text)));
     }
 }
 
 static bool read_receipt(Context *context, const PrJson *root, Receipt *receipt)
 {
-    receipt->run.digest = keep(context, pr_text_of(pr_json_text(root, "artifact_manifest_digest")));
+    receipt->run.digest =
+        pr_keep(context->source, pr_text_of(pr_json_text(root, "artifact_manifest_digest")));
+    int64_t edition = pr_json_integer(root, "edition");
+    receipt->edition = edition != PR_NULL_INT ? edition : 1;
     read_pairs(context, pr_json_first(root, "run_keys"), &receipt->key_names, &receipt->key_values);
     read_pairs(context, pr_json_first(root, "files"), &receipt->files, &receipt->hexes);
     while (receipt->tier < TIER_EXPIRED &&
@@ -55,37 +58,34 @@ bool receipt_load(const Warehouse *warehouse, const char *key, const char *run_i
     if (text == NULL) {
         return ok;
     }
-    PrJson *root = json_document(context, text, place);
-    receipt->exists =
-        root != NULL && (read_receipt(context, root, receipt) ||
-                         fail(context, "%s is not a receipt of the run %s", place, run_id));
+    PrJson *root = document_parse(context, text, place);
+    receipt->exists = root != NULL &&
+                      (read_receipt(context, root, receipt) ||
+                       pr_fail(context->error, "%s is not a receipt of the run %s", place, run_id));
     pr_json_release(root);
     return receipt->exists;
 }
 
-static const char *pairs_text(Context *context, Names names, Names values)
+static void put_pairs(PrJsonWriter *json, const char *key, Names names, Names values)
 {
-    PrBuffer text = {0};
+    pr_json_open(json, key, '{', PR_JSON_LINE_EACH);
     for (size_t i = 0; i < names.count; i++) {
-        pr_append_format(&text, "%s\n    %s: %s", i > 0 ? "," : "",
-                         json_string(context, names.items[i]),
-                         json_string(context, values.items[i]));
+        pr_json_put_text(json, names.items[i], values.items[i]);
     }
-    return keep_buffer(context, &text);
+    pr_json_close(json, '}');
 }
 
 bool receipt_save(const Warehouse *warehouse, const char *key, const Receipt *receipt)
 {
-    Context *context = warehouse->context;
-    const char *text = keep_format(
-        context,
-        JSON_DOCUMENT_HEAD "  \"run_id\": \"%s\",\n  \"artifact_manifest_digest\": \"%s\",\n"
-                           "  \"finished_at\": \"%s\",\n  \"tier\": \"%s\",\n"
-                           "  \"run_keys\": {%s\n  },\n  \"files\": {%s\n  }\n}\n",
-        receipt->run.id, receipt->run.digest, keep_time(context, receipt->finished_at, NULL),
-        tier_name(receipt->tier), pairs_text(context, receipt->key_names, receipt->key_values),
-        pairs_text(context, receipt->files, receipt->hexes));
-    return store_put_text(warehouse->store, key, text, NULL);
+    PrJsonWriter json = document_begin();
+    pr_json_put_text(&json, "run_id", receipt->run.id);
+    pr_json_put_text(&json, "artifact_manifest_digest", receipt->run.digest);
+    pr_json_put_time(&json, "finished_at", receipt->finished_at);
+    pr_json_put_text(&json, "tier", tier_name(receipt->tier));
+    pr_json_put_integer(&json, "edition", receipt->edition);
+    put_pairs(&json, "run_keys", receipt->key_names, receipt->key_values);
+    put_pairs(&json, "files", receipt->files, receipt->hexes);
+    return store_put_text(warehouse->store, key, document_end(warehouse->context, &json), NULL);
 }
 
 void receipt_forget_files(Receipt *receipt)

@@ -4,6 +4,9 @@
 
 #include "lib/warehouse/warehouse.h"
 
+/* Raised whenever the same raw files come to give other rows. */
+enum { TABLES_EDITION = 2 };
+
 typedef enum Tier {
     TIER_WARM,   /* rows and raw files */
     TIER_COLD,   /* raw files, and only a lineage row */
@@ -15,6 +18,7 @@ typedef struct Receipt {
     RunName run;
     PrTime finished_at;
     Tier tier;
+    int64_t edition; /* of the rules that made its rows */
     Names key_names; /* the run keys that have a value */
     Names key_values;
     Names files; /* keys in the store; none until the work on the run is finished */

@@ -5,12 +5,11 @@
 
 #define CURE "; correct the file, or rename it to have it stored unread"
 
-enum { MAX_FIELDS = 256 };
-
 typedef struct Reading {
     Context *context;
     const RecordFile *file;
     PrCsv *csv;
+    PrMatcher *matcher;
     Names header;
     Field fields[MAX_FIELDS];
     Record record;
@@ -28,7 +27,14 @@ PrText record_text(const Record *record, const char *name)
     return pr_text_of("");
 }
 
-static const char *column_name(PrText text)
+bool record_number(const Record *record, PrText text, double *number)
+{
+    return (pr_parse_number(text, number) ||
+            (record->has_decimal_commas && pr_parse_local_number(text, ',', number))) &&
+           isfinite(*number);
+}
+
+const char *column_name(PrText text)
 {
     char *name = pr_copy(pr_text_trim(text));
     for (char *c = name; *c != '\0'; c++) {
@@ -66,7 +72,7 @@ static bool finish_record(Reading *reading, int64_t line, const char *fault)
     }
     if (fault != NULL && reading->first_fault == NULL) {
         reading->first_fault =
-            keep_format(context, "%s:%lld: %s", file->path, (long long)line, fault);
+            pr_keep_format(context->source, "%s:%lld: %s", file->path, (long long)line, fault);
     }
     return ok;
 }
@@ -91,24 +97,51 @@ static bool read_json_line(Reading *reading, const PrLine *line)
     return ok;
 }
 
+/* Most lines of a log are about something else. */
+static bool read_log_line(Reading *reading, const PrLine *line)
+{
+    const PrPattern *pattern = reading->file->pattern;
+    size_t offset = 0;
+    PrMatch match = pr_matcher_find(reading->matcher, line->text, &offset, reading->context->error);
+    if (match != PR_MATCH_FOUND) {
+        return match == PR_MATCH_NONE;
+    }
+    for (size_t group = 1; group <= pr_pattern_group_count(pattern) && group <= MAX_FIELDS;
+         group++) {
+        add_field(reading, column_name(pr_text_of(pr_pattern_group_name(pattern, group))),
+                  pr_text_trim(pr_matcher_group(reading->matcher, group)));
+    }
+    return finish_record(reading, line->number,
+                         line->lacks_end ? "the last line has no line end, so it may be cut short"
+                                         : NULL);
+}
+
+static bool read_line(Reading *reading, const PrLine *line)
+{
+    return reading->matcher != NULL ? read_log_line(reading, line) : read_json_line(reading, line);
+}
+
 static bool read_header(Reading *reading, const PrCsvRow *row)
 {
     Context *context = reading->context;
-    const char *place = keep_format(context, "%s:%lld", reading->file->path, (long long)row->line);
+    const char *place =
+        pr_keep_format(context->source, "%s:%lld", reading->file->path, (long long)row->line);
     if (row->count > MAX_FIELDS) {
-        return fail(context, "%s: more than the limit of %d columns" CURE, place, MAX_FIELDS);
+        return pr_fail(context->error, "%s: more than the limit of %d columns" CURE, place,
+                       MAX_FIELDS);
     }
     for (size_t i = 0; i < row->count; i++) {
         const char *name = column_name(row->cells[i]);
         if (name[0] != '\0' && names_have(reading->header, name)) {
-            return fail(context, "%s: two columns are called '%s'" CURE, place, name);
+            return pr_fail(context->error, "%s: two columns are called '%s'" CURE, place, name);
         }
         names_add(&reading->header, name);
     }
     for (PrText rest = pr_text_of(reading->file->required); rest.size > 0;) {
-        const char *name = keep(context, pr_text_trim(pr_text_cut(&rest, ',')));
+        const char *name = pr_keep(context->source, pr_text_trim(pr_text_cut(&rest, ',')));
         if (!names_have(reading->header, name)) {
-            return fail(context, "%s: the header lacks the column '%s'" CURE, place, name);
+            return pr_fail(context->error, "%s: the header lacks the column '%s'" CURE, place,
+                           name);
         }
     }
     return true;
@@ -121,11 +154,11 @@ static bool read_csv_row(Reading *reading, const PrCsvRow *row)
     }
     if (row->count != reading->header.count || row->open_quote) {
         return finish_record(reading, row->line,
-                             keep_format(reading->context, "%s where the header has %zu",
-                                         row->open_quote
-                                             ? "an open quote"
-                                             : counted(reading->context, row->count, "cell"),
-                                         reading->header.count));
+                             pr_keep_format(reading->context->source, "%s where the header has %zu",
+                                            row->open_quote
+                                                ? "an open quote"
+                                                : pr_counted((int64_t)row->count, "cell"),
+                                            reading->header.count));
     }
     for (size_t i = 0; i < row->count; i++) {
         add_field(reading, reading->header.items[i], row->cells[i]);
@@ -155,26 +188,31 @@ static bool read_csv_chunk(Reading *reading, const PrChunk *chunk)
 
 bool records_read(Context *context, const RecordFile *file)
 {
+    bool is_lines = file->is_json || file->pattern != NULL;
     PrStream *stream =
-        pr_stream_open(file->path, file->is_json ? PR_READ_TEXT : PR_READ_CSV, context->error);
+        pr_stream_open(file->path, is_lines ? PR_READ_TEXT : PR_READ_CSV, context->error);
     if (stream == NULL) {
         return false;
     }
     Reading reading = {context, .file = file};
     reading.record.fields = reading.fields;
+    reading.matcher = file->pattern != NULL ? pr_matcher_create(file->pattern) : NULL;
     bool ok = true;
     PrLine line;
     PrChunk chunk;
-    while (ok && (file->is_json ? pr_stream_next_line(stream, &line)
-                                : pr_stream_next_chunk(stream, &chunk))) {
-        ok = file->is_json ? read_json_line(&reading, &line) : read_csv_chunk(&reading, &chunk);
+    while (ok &&
+           (is_lines ? pr_stream_next_line(stream, &line) : pr_stream_next_chunk(stream, &chunk))) {
+        ok = is_lines ? read_line(&reading, &line) : read_csv_chunk(&reading, &chunk);
     }
     if (ok && pr_stream_is_cut(stream)) {
-        warn(context, "%s is cut short; the rows before the cut are used", file->path);
+        pr_note(context->source, PR_WARNING, NULL, 0,
+                "%s is cut short; the rows before the cut are used", file->path);
     }
     ok = pr_stream_close(stream, ok ? context->error : NULL) && ok;
     pr_csv_destroy(reading.csv);
+    pr_matcher_destroy(reading.matcher);
     free(reading.header.items);
-    return ok && (reading.taken > 0 || reading.first_fault == NULL ||
-                  fail(context, "%s, and no other row is usable" CURE, reading.first_fault));
+    return ok &&
+           (reading.taken > 0 || reading.first_fault == NULL ||
+            pr_fail(context->error, "%s, and no other row is usable" CURE, reading.first_fault));
 }

@@ -57,6 +57,12 @@ static const PrColumn RUN[] = {
     TEXT("software_version_key"),
     TEXT("hardware_topology_key"),
     TEXT("cluster_region_key"),
+    TEXT("source_file"),
+    TEXT("missing_telemetry"),
+    WHOLE("missing_files"),
+    WHOLE("required_trials"),
+    TEXT("unmet_artifacts"),
+    FLAG("requires_signature"),
 };
 
 static const PrColumn SERVING[] = {
@@ -83,6 +89,8 @@ static const PrColumn SERVING[] = {
     LOW("cost_per_request_usd", "Cost per request", "USD"),
     LOW("cost_per_token_usd", "Cost per token", "USD"),
     HIGH("gpu_utilization_pct", "GPU utilization", "%"),
+    TEXT("source_file"),
+    TEXT("telemetry_file"),
 };
 
 static const PrColumn TRAINING[] = {
@@ -97,6 +105,8 @@ static const PrColumn TRAINING[] = {
     HIGH("scaling_efficiency_pct", "Scaling efficiency", "%"),
     HIGH("training_reliability_pct", "Reliability", "%"),
     HIGH("gpu_utilization_pct", "GPU utilization", "%"),
+    TEXT("source_file"),
+    TEXT("telemetry_file"),
 };
 
 /* staging_add_slice fills these in this order. */
@@ -118,6 +128,7 @@ static const PrColumn TELEMETRY[] = {
     REAL("max"),
     REAL("last"),
     REAL("increase"),
+    TEXT("source_file"),
 };
 
 static const PrColumn LINEAGE[] = {

@@ -43,9 +43,27 @@ static double increase(const Series *series, size_t first, size_t end)
     return total;
 }
 
+/* Those of the window's samples, and of the one before, from which a counter's increase counts. */
+static const char *files_of(const Series *series, size_t first, size_t end)
+{
+    const Sample *samples = series->samples;
+    first -= series->kind == SERIES_COUNTER && first > 0;
+    Names files = {0};
+    for (size_t i = first; i < end; i++) {
+        if ((i == first || samples[i].file != samples[i - 1].file) &&
+            !names_have(files, samples[i].file)) {
+            names_add(&files, samples[i].file);
+        }
+    }
+    const char *text = files.count == 1 ? files.items[0] : file_list(files);
+    free(files.items);
+    return text;
+}
+
 static Slice summarise(const Series *series, size_t first, size_t end)
 {
     Slice slice = series->like;
+    slice.file = files_of(series, first, end);
     double sum = 0;
     slice.min = slice.max = series->samples[first].value;
     for (size_t i = first; i < end; i++) {

@@ -13,6 +13,7 @@ typedef enum SeriesKind {
 typedef struct Sample {
     PrTime time; /* may be null */
     double value;
+    const char *file;
 } Sample;
 
 /* Release `samples` and `like.keys` with free(). */

@@ -2,6 +2,8 @@
 
 #include "lib/warehouse/curate/delegated.h"
 #include "lib/warehouse/curate/events.h"
+#include "lib/warehouse/curate/results.h"
+#include "lib/warehouse/curate/telemetry_sources.h"
 
 #include <stdlib.h>
 
@@ -53,11 +55,13 @@ bool staging_add_slice(Staging *staging, const Slice *slice, PrError *error)
                             pr_real(slice->mean),
                             pr_real(slice->max),
                             pr_real(slice->last),
-                            pr_real(slice->increase)};
+                            pr_real(slice->increase),
+                            pr_text(slice->file)};
     memcpy(staging->slice_row, head, sizeof head);
     PrValue *next = staging->slice_row + PR_COUNT(head);
     for (size_t i = 0; i < staging->warehouse->contract.row_keys.count; i++) {
-        *next++ = pr_text(slice->keys[i] != NULL ? slice->keys[i] : staging->own_keys[i]);
+        *next++ = pr_text(slice->keys != NULL && slice->keys[i] != NULL ? slice->keys[i]
+                                                                        : staging->own_keys[i]);
     }
     memcpy(next, tail, sizeof tail);
     return duck_append(staging->slices, staging->slice_row, error);
@@ -73,6 +77,42 @@ void staging_see_time(Staging *staging, PrTime time)
     }
 }
 
+static int compare_naturally(const void *a, const void *b)
+{
+    return strverscmp((*(const Artifact *const *)a)->path, (*(const Artifact *const *)b)->path);
+}
+
+const Artifact **staging_natural_order(const Staging *staging)
+{
+    const Manifest *manifest = staging->manifest;
+    const Artifact **files = pr_allocate(manifest->count, sizeof(Artifact *));
+    for (size_t i = 0; i < manifest->count; i++) {
+        files[i] = &manifest->files[i];
+    }
+    qsort(files, manifest->count, sizeof(Artifact *), compare_naturally);
+    return files;
+}
+
+Readers staging_readers(const Staging *staging)
+{
+    Readers readers = {0};
+    for (size_t i = 0; i < staging->manifest->count; i++) {
+        if (staging->yields[i].rows > 0) {
+            readers = readers_common(readers, staging->manifest->files[i].readers);
+        }
+    }
+    return readers;
+}
+
+const char *file_list(Names paths)
+{
+    PrBuffer text = {0};
+    for (size_t i = 0; i < paths.count; i++) {
+        pr_append_format(&text, "%s%s", i > 0 ? "\n" : "", paths.items[i]);
+    }
+    return paths.count > 0 ? pr_buffer_intern(&text) : NULL;
+}
+
 void labels_add(PrBuffer *labels, const char *name, PrText value)
 {
     pr_append_format(labels, "%s%s=", labels->size > 0 ? "," : "", name);
@@ -82,7 +122,8 @@ void labels_add(PrBuffer *labels, const char *name, PrText value)
 bool staging_open(const Warehouse *warehouse, Staging *staging)
 {
     Context *context = warehouse->context;
-    *staging = (Staging){warehouse, context, .earliest = PR_NULL_INT, .latest = PR_NULL_INT};
+    *staging = (Staging){warehouse, context, .earliest = PR_NULL_INT, .latest = PR_NULL_INT,
+                         .latest_result = PR_NULL_INT};
     staging->duck = duck_open(NULL, context->error);
     /* One thread adds in one order, so every writer makes the same bytes of the same run. */
     bool ok = staging->duck != NULL && duck_run(staging->duck, "SET threads = 1", context->error);
@@ -117,8 +158,8 @@ static bool read_settings(Staging *staging, PrValue *run)
         return false;
     }
     if (window.real < MIN_WINDOW_S || window.real > MAX_WINDOW_S) {
-        return fail(staging->context, "%s: window_seconds must be from %g to %d",
-                    metadata->files[0], MIN_WINDOW_S, MAX_WINDOW_S);
+        return pr_fail(staging->context->error, "%s: window_seconds must be from %g to %d",
+                       metadata->files[0], MIN_WINDOW_S, MAX_WINDOW_S);
     }
     staging->window = llround((isnan(window.real) ? DEFAULT_WINDOW_S : window.real) * PR_SECOND);
     staging->started_at = started.integer;
@@ -129,12 +170,29 @@ static bool read_settings(Staging *staging, PrValue *run)
         staging->own_keys[i] = metadata_text(metadata, keys.items[i]);
     }
     return staging->finished_at == PR_NULL_INT || staging->started_at <= staging->finished_at ||
-           fail(staging->context, "%s: finished_at is before started_at", metadata->files[0]);
+           pr_fail(staging->context->error, "%s: finished_at is before started_at",
+                   metadata->files[0]);
+}
+
+/* Beside a log or anything else without a date, an old result is more likely a baseline than the
+ * run itself. */
+static bool has_only_results(const Staging *staging)
+{
+    for (size_t i = 0; i < staging->manifest->count; i++) {
+        if (!same(staging->yields[i].kind, "hfbench") &&
+            !same(staging->manifest->files[i].class, "manifests")) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool derive_outcomes(Staging *staging, PrValue *run)
 {
     PrError *error = staging->context->error;
+    if (has_only_results(staging)) {
+        staging_see_time(staging, staging->latest_result);
+    }
     if (staging->finished_at == PR_NULL_INT) {
         staging->finished_at =
             staging->latest > staging->started_at ? staging->latest : staging->started_at;
@@ -152,41 +210,46 @@ static bool derive_outcomes(Staging *staging, PrValue *run)
 }
 
 /* The raw store keeps requests.csv beside requests.csv.gz, but the tables take their rows once. */
-static Manifest without_copies(Context *context, const Manifest *manifest)
+static void survey_files(Staging *staging)
 {
+    PrSource *source = staging->context->source;
+    const Manifest *manifest = staging->manifest;
     PrFile *files = pr_allocate(manifest->count, sizeof *files);
-    size_t count = 0;
-    for (const Artifact *file = manifest->files; file < manifest->files + manifest->count; file++) {
-        files[count++] =
-            (PrFile){file->local != NULL ? file->local : "", file->path, .size = file->size};
+    for (size_t i = 0; i < manifest->count; i++) {
+        const Artifact *file = &manifest->files[i];
+        files[i] = (PrFile){file->local, file->path, .size = file->size};
     }
-    count = pr_drop_copies(files, count);
-    Manifest distinct = *manifest;
-    distinct.files = pr_allocate(count, sizeof *distinct.files);
-    distinct.count = 0;
-    for (const Artifact *file = manifest->files; file < manifest->files + manifest->count; file++) {
-        if (distinct.count < count && files[distinct.count].name == file->path) {
-            distinct.files[distinct.count++] = *file;
+    size_t distinct = pr_drop_copies(files, manifest->count);
+    staging->yields = pr_allocate(manifest->count, sizeof(Yield));
+    for (size_t i = 0, kept = 0; i < manifest->count; i++) {
+        const Artifact *file = &manifest->files[i];
+        if (kept < distinct && files[kept].name == file->path) {
+            kept++;
+            staging->yields[i].plugin =
+                same(file->class, "manifests") ? NULL : pr_claimant(source, file->local);
         } else {
-            warn(context, "%s repeats another file of the run, so it is stored but not read",
-                 file->path);
+            staging->yields[i] = (Yield){.kind = "copy", .excuse = "it repeats another file"};
+            pr_note(source, PR_WARNING, NULL, 0,
+                    "%s repeats another file of the run, so it is stored but not read", file->path);
         }
     }
     free(files);
-    return distinct;
 }
 
+/* Each reader takes the files that those before it have left. */
 bool staging_fill(const Warehouse *warehouse, const Manifest *manifest, Staging *staging)
 {
     PrValue run[PR_COUNT(RUN_COLUMNS)];
-    Manifest distinct = without_copies(warehouse->context, manifest);
-    bool ok = staging_open(warehouse, staging) &&
-              metadata_read(warehouse->context, manifest, &staging->metadata) &&
-              read_settings(staging, run) && events_read(staging, &distinct) &&
-              delegated_read(staging, &distinct) && derive_outcomes(staging, run) &&
-              events_add_waits(staging);
-    free(distinct.files);
-    return ok;
+    if (!staging_open(warehouse, staging)) {
+        return false;
+    }
+    staging->manifest = manifest;
+    staging->discrepancies = checksums_compare(warehouse->context, manifest);
+    survey_files(staging);
+    return metadata_read(warehouse->context, manifest, &staging->metadata) &&
+           read_settings(staging, run) && events_read(staging) && results_read(staging) &&
+           delegated_read(staging) && derive_outcomes(staging, run) && events_add_waits(staging) &&
+           telemetry_sources_check(staging);
 }
 
 void staging_close(Staging *staging)
@@ -196,4 +259,6 @@ void staging_close(Staging *staging)
     forest_release(&staging->metadata.forest);
     free(staging->slice_row);
     free(staging->own_keys);
+    free(staging->yields);
+    free(staging->discrepancies.absent.items);
 }

@@ -4,6 +4,7 @@
 
 #include "lib/duckdb/duck.h"
 #include "lib/warehouse/curate/metadata.h"
+#include "lib/warehouse/raw/checksums.h"
 
 /* A row of telemetry_slice_fact. */
 typedef struct Slice {
@@ -24,11 +25,23 @@ typedef struct Slice {
     double max;
     double last;
     double increase;
+    const char *file; /* within the run */
 } Slice;
+
+/* What became of one of the run's files. */
+typedef struct Yield {
+    const char *plugin; /* that claims it, or NULL */
+    const char *kind;   /* what it was read as; NULL if nothing has read it */
+    int64_t rows;       /* requests, steps, events, results or samples */
+    const char *excuse; /* why it gave none, if that is known */
+} Yield;
 
 typedef struct Staging {
     const Warehouse *warehouse;
     Context *context;
+    const Manifest *manifest;
+    Yield *yields; /* for each of its files */
+    Discrepancies discrepancies;
     Metadata metadata;
     Duck *duck;
     DuckAppender *slices;
@@ -39,7 +52,9 @@ typedef struct Staging {
     PrTime finished_at;
     PrTime earliest; /* of the rows so far */
     PrTime latest;
-    const char *gpu_model; /* the first that a log names */
+    PrTime latest_result;          /* of other benchmarks' results, which may be a baseline's */
+    const char *missing_telemetry; /* the contract's sources that gave nothing, or NULL */
+    const char *gpu_model;         /* the first that a log names */
 } Staging;
 
 /* Reads the run's files, which must be local. It touches no store. Close it either way. */
@@ -55,6 +70,12 @@ Slice slice_of(double value);
 bool staging_add_slice(Staging *staging, const Slice *slice, PrError *error);
 /* Counts a moment towards the run's span. It may be null. */
 void staging_see_time(Staging *staging, PrTime time);
+/* The run's files, scrape-2 before scrape-10. Release the array with free(). */
+const Artifact **staging_natural_order(const Staging *staging);
+/* Those who may read every file that gave rows. */
+Readers staging_readers(const Staging *staging);
+/* A value for source_file: a path on each line. Interned; NULL if there are none. */
+const char *file_list(Names paths);
 /* Adds name="value" to labels in Prometheus's form. */
 void labels_add(PrBuffer *labels, const char *name, PrText value);
 

@@ -43,7 +43,7 @@ static bool load(Context *context, Libavro *avro)
 #define FIND(name) ok = ok && (*(void **)&avro->name = dlsym(library, "avro_" #name)) != NULL;
     LIBAVRO_CALLS(FIND)
     if (!ok) {
-        fail(context, "the iceberg backend needs libavro (libavro23): %s", dlerror());
+        pr_fail(context->error, "the iceberg backend needs libavro (libavro23): %s", dlerror());
     }
     return ok;
 }
@@ -176,5 +176,5 @@ bool avro_file_append(Context *context, const AvroFile *file, PrBuffer *bytes)
     bool ok = append_header(&avro, file, bytes) && append_records(&avro, file, &records) &&
               (file->record_count == 0 || append_block(&avro, file->record_count, records, bytes));
     free(records.data);
-    return ok || fail(context, "cannot write Avro: %s", avro.strerror());
+    return ok || pr_fail(context->error, "cannot write Avro: %s", avro.strerror());
 }

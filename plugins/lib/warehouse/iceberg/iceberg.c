@@ -69,20 +69,21 @@ static bool copy_file(Copier *copier, TableId table, StoreEntry original, const 
     if (file->rows == 0) {
         return true;
     }
-    file->key =
-        iceberg_key(copier->warehouse, table,
-                    keep_format(context, "data/%s-%" PRId64 ".parquet", digest, file->rows));
+    file->key = iceberg_key(
+        copier->warehouse, table,
+        pr_keep_format(context->source, "data/%s-%" PRId64 ".parquet", digest, file->rows));
     bool taken = false;
-    return !copier->is_allowed || store_put_file(store, file->key, path, hex, &taken);
+    return !copier->is_allowed ||
+           store_put_file(store, file->key, path, hex, readers_of(path), &taken);
 }
 
 /* Changes whenever the file does, and costs no reading. */
 static const char *digest_of_entry(Context *context, const StoreEntry *entry)
 {
     const char *identity =
-        keep_format(context, "%s %" PRId64 " %" PRId64 " %s", entry->key, entry->size,
-                    entry->modified, entry->version != NULL ? entry->version : "");
-    return keep_format(context, "%.*s", NAME_DIGITS, hash_text(context, identity));
+        pr_keep_format(context->source, "%s %" PRId64 " %" PRId64 " %s", entry->key, entry->size,
+                       entry->modified, entry->version != NULL ? entry->version : "");
+    return pr_keep_format(context->source, "%.*s", NAME_DIGITS, hash_text(context, identity));
 }
 
 static bool add_file(Copier *copier, Survey *survey, const StoreEntry *original,
@@ -192,7 +193,7 @@ static const char *hint_key(const Snapshot *snapshot)
 
 static const char *hint_text(const Snapshot *snapshot)
 {
-    return keep_format(snapshot->warehouse->context, "%" PRId64, snapshot->version);
+    return pr_keep_format(snapshot->warehouse->context->source, "%" PRId64, snapshot->version);
 }
 
 /* Whether the newest version is current, and the hint leads readers to it. */
@@ -224,10 +225,11 @@ static bool commit_table(Copier *copier, TableId table, bool expires)
         ok = ok && (is_done ? remove_unused(&survey, expires) : settle(&survey));
         survey_close(&survey);
     }
-    return ok && (is_done ||
-                  fail(copier->warehouse->context,
-                       "the Iceberg table %s kept changing during its commit; repeat the command",
-                       table_name(table)));
+    return ok &&
+           (is_done ||
+            pr_fail(copier->warehouse->context->error,
+                    "the Iceberg table %s kept changing during its commit; repeat the command",
+                    table_name(table)));
 }
 
 /* benchmark_run_fact comes last, so that a run which it has is in the other tables too. */
@@ -258,8 +260,8 @@ static bool verify_copy(Store *store, const DataFile *file)
     const char *copy = NULL;
     return store_hash(store, file->original, &original) && store_hash(store, file->key, &copy) &&
            (same(original, copy) ||
-            fail(store->context, "%s differs from %s; `warehouse rebuild` writes it anew",
-                 store_place(store, file->key), file->original));
+            pr_fail(store->context->error, "%s differs from %s; `warehouse rebuild` writes it anew",
+                    store_place(store, file->key), file->original));
 }
 
 bool iceberg_verify(const Warehouse *warehouse)
@@ -270,10 +272,10 @@ bool iceberg_verify(const Warehouse *warehouse)
         Survey survey;
         ok = survey_open(&copier, table, &survey) &&
              (is_settled(&survey) ||
-              fail(warehouse->context,
-                   "the Iceberg table %s is behind the curated one; repeating "
-                   "any ingest commits it",
-                   table_name(table)));
+              pr_fail(warehouse->context->error,
+                      "the Iceberg table %s is behind the curated one; repeating "
+                      "any ingest commits it",
+                      table_name(table)));
         for (size_t i = 0; ok && i < survey.snapshot.file_count; i++) {
             ok = verify_copy(warehouse->store, &survey.snapshot.files[i]);
         }

@@ -35,7 +35,7 @@ typedef struct Commit {
 
 const char *iceberg_key(const Warehouse *warehouse, TableId table, const char *name)
 {
-    return keep_format(warehouse->context, "iceberg/%s/%s", table_name(table), name);
+    return pr_keep_format(warehouse->context->source, "iceberg/%s/%s", table_name(table), name);
 }
 
 int64_t snapshot_version_of(const char *key)
@@ -50,15 +50,15 @@ int64_t snapshot_version_of(const char *key)
 static const char *metadata_key(const Snapshot *snapshot, const char *ending)
 {
     return iceberg_key(snapshot->warehouse, snapshot->table,
-                       keep_format(snapshot->warehouse->context, "metadata/v%" PRId64 "%s",
-                                   snapshot->version, ending));
+                       pr_keep_format(snapshot->warehouse->context->source,
+                                      "metadata/v%" PRId64 "%s", snapshot->version, ending));
 }
 
 static const char *uri_of(const Snapshot *snapshot, const char *key)
 {
     const Store *store = snapshot->warehouse->store;
-    return keep_format(store->context, "%s%s", store->folder != NULL ? "file://" : "",
-                       store_place(store, key));
+    return pr_keep_format(store->context->source, "%s%s", store->folder != NULL ? "file://" : "",
+                          store_place(store, key));
 }
 
 static const char *location_of(const Snapshot *snapshot)
@@ -90,7 +90,7 @@ static const char *schema_text(const Snapshot *snapshot)
 {
     PrJsonWriter json = {.is_compact = true};
     put_schema(&json, snapshot->warehouse->tables[snapshot->table]);
-    return keep_buffer(snapshot->warehouse->context, &json.text);
+    return pr_keep_buffer(snapshot->warehouse->context->source, &json.text);
 }
 
 /* The Parquet files have no field ids, so readers match their columns by name. */
@@ -107,7 +107,7 @@ static const char *name_mapping(const Commit *commit)
         pr_json_close(&json, '}');
     }
     pr_json_close(&json, ']');
-    return keep_buffer(commit->context, &json.text);
+    return pr_keep_buffer(commit->context->source, &json.text);
 }
 
 /* Of the place and the columns, and then of the first `file_count` files. */
@@ -145,8 +145,9 @@ static const char *store_avro(const Commit *commit, const char *kind, const Avro
 {
     const Snapshot *snapshot = commit->snapshot;
     Store *store = snapshot->warehouse->store;
-    const char *key = metadata_key(
-        snapshot, keep_format(commit->context, "-%" PRId64 "-%s.avro", commit->id, kind));
+    const char *key =
+        metadata_key(snapshot, pr_keep_format(commit->context->source, "-%" PRId64 "-%s.avro",
+                                              commit->id, kind));
     PrBuffer bytes = {0};
     bool ok = avro_file_append(commit->context, file, &bytes);
     Content content = content_of_bytes(commit->context, pr_buffer_text(&bytes));
@@ -242,7 +243,8 @@ static void put_snapshot(PrJsonWriter *json, const Commit *commit, const char *l
     pr_json_put_integer(json, "schema-id", 0);
     pr_json_open(json, "summary", '{', PR_JSON_ONE_LINE);
     pr_json_put_text(json, "operation", "overwrite");
-    pr_json_put_text(json, "total-records", keep_format(commit->context, "%" PRId64, commit->rows));
+    pr_json_put_text(json, "total-records",
+                     pr_keep_format(commit->context->source, "%" PRId64, commit->rows));
     pr_json_close(json, '}');
     pr_json_close(json, '}');
     pr_json_close(json, ']');
@@ -252,8 +254,8 @@ static void put_snapshot(PrJsonWriter *json, const Commit *commit, const char *l
 static const char *table_uuid(const Commit *commit)
 {
     const char *hex = digest_of(commit->snapshot, 0);
-    return keep_format(commit->context, "%.8s-%.4s-8%.3s-8%.3s-%.12s", hex, hex + 8, hex + 12,
-                       hex + 15, hex + 18);
+    return pr_keep_format(commit->context->source, "%.8s-%.4s-8%.3s-8%.3s-%.12s", hex, hex + 8,
+                          hex + 12, hex + 15, hex + 18);
 }
 
 static const char *metadata_text(const Commit *commit, const char *list)
@@ -280,7 +282,7 @@ static const char *metadata_text(const Commit *commit, const char *list)
     pr_json_close(&json, '}');
     put_snapshot(&json, commit, list, now_ms);
     pr_json_close(&json, '}');
-    return keep_buffer(commit->context, &json.text);
+    return pr_keep_buffer(commit->context->source, &json.text);
 }
 
 bool snapshot_store(const Snapshot *snapshot)
@@ -289,8 +291,8 @@ bool snapshot_store(const Snapshot *snapshot)
     Commit commit = {snapshot, warehouse->context, warehouse->tables[snapshot->table],
                      .digest = digest_of(snapshot, snapshot->file_count)};
     /* Writers that race with the same files write the same bytes. */
-    commit.id =
-        strtoll(keep_format(commit.context, "%.15s", commit.digest), NULL, 16) + snapshot->version;
+    commit.id = strtoll(pr_keep_format(commit.context->source, "%.15s", commit.digest), NULL, 16) +
+                snapshot->version;
     for (size_t i = 0; i < snapshot->file_count; i++) {
         commit.rows += snapshot->files[i].rows;
     }

@@ -8,6 +8,7 @@
 
 typedef struct Embedded {
     Engine engine;
+    PrSource *source;
     const PrFile *files;
     size_t file_count;
 } Embedded;
@@ -27,23 +28,26 @@ static void add_reader(PrBuffer *sql, const char *const *paths, size_t count, co
     pr_append_format(sql, "], %s)", settings);
 }
 
+/* Files of an earlier edition lack some columns, which are null in their rows. */
 static void add_view(PrBuffer *sql, const EngineTable *table)
 {
+    PrBuffer nulls = {0};
     pr_append_format(sql, "CREATE VIEW %s AS SELECT", table->name);
     for (size_t i = 0; i < table->column_count; i++) {
         const PrColumn *column = &table->columns[i];
-        pr_append(sql, pr_text_of(i > 0 ? ", " : " "));
-        if (table->file_count == 0) {
-            pr_append_format(sql, "NULL::%s AS ", SQL_TYPES[column->type]);
-        }
+        pr_append_string(sql, i > 0 ? ", " : " ");
         sql_add_name(sql, column->name);
+        pr_append_format(&nulls, "%sNULL::%s AS ", i > 0 ? ", " : "", SQL_TYPES[column->type]);
+        sql_add_name(&nulls, column->name);
     }
-    if (table->file_count == 0) {
-        pr_append(sql, pr_text_of(" WHERE false;"));
-        return;
+    pr_append_format(sql, " FROM (SELECT %s WHERE false", nulls.data);
+    if (table->file_count > 0) {
+        pr_append_string(sql, " UNION ALL BY NAME SELECT *");
+        add_reader(sql, table->files, table->file_count,
+                   "hive_partitioning = false, union_by_name = true");
     }
-    add_reader(sql, table->files, table->file_count, "hive_partitioning = false");
-    pr_append_format(sql, " WHERE %s;", table->condition != NULL ? table->condition : "true");
+    pr_append_format(sql, ") WHERE %s;", table->condition != NULL ? table->condition : "true");
+    free(nulls.data);
 }
 
 /* DuckDB checks a pattern as well as what it matches. */
@@ -55,7 +59,7 @@ static void allow(Context *context, Names *allowed, const char *path)
         for (const char *c = path; *c != '\0'; c++) {
             pr_append_format(&pattern, strchr("*?[", *c) != NULL ? "[%c]" : "%c", *c);
         }
-        names_add(allowed, keep_buffer(context, &pattern));
+        names_add(allowed, pr_keep_buffer(context->source, &pattern));
     }
 }
 
@@ -95,7 +99,7 @@ static bool run_query(Engine *engine, const EngineQuery *query, const PrReceiver
                       PrError *error)
 {
     const Embedded *embedded = (Embedded *)engine;
-    Context context = context_open(NULL, error);
+    Context context = {embedded->source, .error = error};
     DuckParameter *parameters = pr_allocate(query->parameter_count, sizeof *parameters);
     for (size_t i = 0; i < query->parameter_count; i++) {
         const EngineParameter *given = &query->parameters[i];
@@ -106,12 +110,12 @@ static bool run_query(Engine *engine, const EngineQuery *query, const PrReceiver
                            .only_reads = true};
     bool ok = duck != NULL && duck_query(duck, &statement, receiver, error);
     if (!ok && error->kind == PR_ERROR_FORBIDDEN) {
-        fail(&context, "SQL may read only the warehouse's tables and the files under `path`: %s",
-             error->message);
+        pr_fail(context.error,
+                "SQL may read only the warehouse's tables and the files under `path`: %s",
+                error->message);
     }
     duck_close(duck);
     free(parameters);
-    context_close(&context);
     return ok;
 }
 
@@ -120,9 +124,9 @@ static void close_engine(Engine *engine)
     free(engine);
 }
 
-Engine *embedded_open(const PrFile *files, size_t file_count)
+Engine *embedded_open(PrSource *source, const PrFile *files, size_t file_count)
 {
     Embedded *embedded = pr_allocate(1, sizeof *embedded);
-    *embedded = (Embedded){{run_query, close_engine}, files, file_count};
+    *embedded = (Embedded){{run_query, close_engine}, source, files, file_count};
     return &embedded->engine;
 }

@@ -44,6 +44,6 @@ typedef struct Engine {
 
 /* `files` are further Parquet files that SQL may read, by path or as the table `files`. They are
  * borrowed. */
-Engine *embedded_open(const PrFile *files, size_t file_count);
+Engine *embedded_open(PrSource *source, const PrFile *files, size_t file_count);
 
 #endif

@@ -80,10 +80,11 @@ bool inventory_choose(Inventory *inventory, const char *const *ids, size_t count
     for (size_t i = 0; i < count; i++) {
         KnownRun *run = find_run(inventory, ids[i]);
         if (run == NULL || !(with_lineage || run->is_warm)) {
-            return fail(inventory->warehouse->context,
-                        "the tables of %s have no run '%s'; if it was pruned, `warehouse rebuild` "
-                        "brings it back",
-                        inventory->warehouse->store->root, ids[i]);
+            return pr_fail(
+                inventory->warehouse->context->error,
+                "the tables of %s have no run '%s'; if it was pruned, `warehouse rebuild` "
+                "brings it back",
+                inventory->warehouse->store->root, ids[i]);
         }
         run->is_chosen = true;
     }
@@ -96,7 +97,7 @@ static const char *among_chosen(const Inventory *inventory, bool is_warm, bool i
     Names ids = {0};
     for (size_t i = 0; i < inventory->count; i++) {
         if (inventory->runs[i].is_chosen && inventory->runs[i].is_warm == is_warm) {
-            names_add(&ids, keep_format(context, "'%s'", inventory->runs[i].name.id));
+            names_add(&ids, pr_keep_format(context->source, "'%s'", inventory->runs[i].name.id));
         }
     }
     const char *list = names_join(context, ids);
@@ -104,7 +105,7 @@ static const char *among_chosen(const Inventory *inventory, bool is_warm, bool i
     if (ids.count > MAX_LISTED_RUNS && !inventory->has_choice && !is_local) {
         return is_warm ? "run_id IN (SELECT run_id FROM benchmark_run_fact)" : "true";
     }
-    return ids.count > 0 ? keep_format(context, "run_id IN (%s)", list) : "false";
+    return ids.count > 0 ? pr_keep_format(context->source, "run_id IN (%s)", list) : "false";
 }
 
 /* A lineage row that says warm, of a run that is not, is that of an unfinished ingest. */
@@ -117,13 +118,15 @@ static const char *condition_of(const Inventory *inventory, TableId table, bool 
     if (is_local) {
         /* The files are chosen already, and a long list would be tested against each. */
         const char *others = among_chosen(inventory, false, is_local);
-        return same(others, "false") ? NULL
-                                     : keep_format(context, "tier <> 'warm' OR NOT (%s)", others);
+        return same(others, "false")
+                   ? NULL
+                   : pr_keep_format(context->source, "tier <> 'warm' OR NOT (%s)", others);
     }
     const char *warm = among_chosen(inventory, true, is_local);
-    return table != TABLE_LINEAGE ? warm
-                                  : keep_format(context, "(%s OR (tier <> 'warm' AND %s))", warm,
-                                                among_chosen(inventory, false, is_local));
+    return table != TABLE_LINEAGE
+               ? warm
+               : pr_keep_format(context->source, "(%s OR (tier <> 'warm' AND %s))", warm,
+                                among_chosen(inventory, false, is_local));
 }
 
 static bool is_visible(const Inventory *inventory, TableId table, const char *key)
@@ -185,9 +188,9 @@ bool inventory_table(Inventory *inventory, TableId id, bool is_local, EngineTabl
                            warehouse->tables[id].items,
                            warehouse->tables[id].count,
                            table_is_per_run(id),
-                           keep_format(warehouse->context, "%s%s/curated/%s",
-                                       store->folder != NULL ? "file://" : "", store->root,
-                                       table_name(id)),
+                           pr_keep_format(warehouse->context->source, "%s%s/curated/%s",
+                                          store->folder != NULL ? "file://" : "", store->root,
+                                          table_name(id)),
                            .condition = is_local ? NULL : condition_of(inventory, id, false)};
     return !is_local || add_files(inventory, id, table);
 }

@@ -27,7 +27,7 @@ typedef struct Watch {
 static bool is_root(Context *context, const char *path)
 {
     return strstr(path, "://") != NULL ||
-           access(keep_format(context, "%s/" LAYOUT_KEY, path), F_OK) == 0;
+           access(pr_keep_format(context->source, "%s/" LAYOUT_KEY, path), F_OK) == 0;
 }
 
 static bool open_engine(Session *session, bool has_files)
@@ -35,14 +35,15 @@ static bool open_engine(Session *session, bool has_files)
     Context *context = &session->context;
     session->is_local = !same(option(context, "engine"), "trino");
     if (!session->is_local && has_files) {
-        return fail(context, "Trino reads only the warehouse's tables, not the files under `path`");
+        return pr_fail(context->error,
+                       "Trino reads only the warehouse's tables, not the files under `path`");
     }
     const PrFile *files = NULL;
     size_t count = 0;
     if (has_files && !pr_files(context->source, PR_FILES_ALL, &files, &count, context->error)) {
         return false;
     }
-    session->engine = session->is_local ? embedded_open(files, count)
+    session->engine = session->is_local ? embedded_open(context->source, files, count)
                                         : trino_open(context->source, context->error);
     return session->engine != NULL;
 }
@@ -61,7 +62,7 @@ static Session *open_session(PrSource *source, bool takes_paths, PrError *error)
 {
     Session *session = pr_allocate(1, sizeof *session);
     Context *context = &session->context;
-    *context = context_open(source, error);
+    *context = (Context){source, .error = error};
     size_t count = 0;
     const char *const *paths = takes_paths ? pr_paths(source, &count) : NULL;
     const char *root = option(context, "root");
@@ -116,7 +117,8 @@ static bool bind_parameters(Context *context, const SessionQuery *query, QuerySp
         if (given < query->parameter_count) {
             spec_add_parameter(spec, query->parameters[given]);
         } else {
-            ok = fail(context, "the SQL has $%s, but no param gives it a value", names.items[i]);
+            ok = pr_fail(context->error, "the SQL has $%s, but no param gives it a value",
+                         names.items[i]);
         }
     }
     free(names.items);
@@ -221,7 +223,7 @@ static void record_input_runs(Session *session, const SessionQuery *query, const
         const KnownRun *run = &session->inventory.runs[i];
         if (run->is_chosen && (!is_probed || has_seen(&probe, run))) {
             pr_provenance(context->source, query->table, PROVENANCE_RUN,
-                          keep_format(context, "%s %s", run->name.id, run->name.digest));
+                          pr_keep_format(context->source, "%s %s", run->name.id, run->name.digest));
         }
     }
     spec_release(&spec);
@@ -249,8 +251,9 @@ static bool publish(Session *session, const SessionQuery *query, const QuerySpec
     if (session->warehouse.exists &&
         (!store_get_text(store, key, &known) ||
          (known == NULL && !store_put_text(store, key, record, &taken)))) {
-        warn(context, "the query is not recorded, so its figures cannot be traced: %s",
-             context->error->message);
+        pr_note(context->source, PR_WARNING, NULL, 0,
+                "the query is not recorded, so its figures cannot be traced: %s",
+                context->error->message);
     }
     if (names_table(spec->sql, 0, TABLE_COUNT)) {
         record_input_runs(session, query, spec->sql, result);
@@ -265,7 +268,7 @@ static bool choose_runs(Session *session, const SessionQuery *query, QuerySpec *
     }
     if (session->warehouse.store == NULL) {
         return query->run_count == 0 ||
-               fail(&session->context, "`runs` needs a warehouse's `root`");
+               pr_fail(session->context.error, "`runs` needs a warehouse's `root`");
     }
     return inventory_choose(&session->inventory, query->runs, query->run_count,
                             statement_names(spec->sql, table_name(TABLE_LINEAGE)));

@@ -1,6 +1,6 @@
 #include "lib/warehouse/query/spec.h"
 
-#include "lib/warehouse/json_text.h"
+#include "lib/warehouse/document.h"
 #include "lib/warehouse/query/statement.h"
 
 #include <stdlib.h>
@@ -63,7 +63,7 @@ static bool parse_value(Context *context, PrText text, EngineParameter *paramete
         value->integer = flag;
         return true;
     default:
-        value->text = keep(context, text);
+        value->text = pr_keep(context->source, text);
         return true;
     }
 }
@@ -73,7 +73,7 @@ static bool add_written(Context *context, const char *written, QuerySpec *spec)
 {
     PrText value = pr_text_of(written);
     PrText type = pr_text_cut(&value, '=');
-    EngineParameter parameter = {keep(context, pr_text_trim(pr_text_cut(&type, ':'))),
+    EngineParameter parameter = {pr_keep(context->source, pr_text_trim(pr_text_cut(&type, ':'))),
                                  .type = PR_REAL};
     bool has_value = strchr(written, '=') != NULL;
     type = type.size > 0 || !has_value ? pr_text_trim(type) : pr_text_of("text");
@@ -81,18 +81,19 @@ static bool add_written(Context *context, const char *written, QuerySpec *spec)
         parameter.type++;
     }
     if (parameter.name[0] == '\0' || !pr_text_is(type, TYPE_NAMES[parameter.type])) {
-        return fail(context,
-                    "param '%s': write NAME=TEXT, or NAME:TYPE=VALUE with the type int, number, "
-                    "time or flag",
-                    written);
+        return pr_fail(context->error,
+                       "param '%s': write NAME=TEXT, or NAME:TYPE=VALUE with the type int, number, "
+                       "time or flag",
+                       written);
     }
     parameter.value = pr_null(parameter.type);
     if (has_value && !parse_value(context, pr_text_trim(value), &parameter)) {
-        return fail(context, "param '%s': the value is no %s", written, TYPE_NAMES[parameter.type]);
+        return pr_fail(context->error, "param '%s': the value is no %s", written,
+                       TYPE_NAMES[parameter.type]);
     }
     for (size_t i = 0; i < spec->parameter_count; i++) {
         if (same(spec->parameters[i].name, parameter.name)) {
-            return fail(context, "param %s is given twice", parameter.name);
+            return pr_fail(context->error, "param %s is given twice", parameter.name);
         }
     }
     spec_add_parameter(spec, parameter);
@@ -101,20 +102,22 @@ static bool add_written(Context *context, const char *written, QuerySpec *spec)
 
 const char *parameter_text(Context *context, EngineParameter parameter)
 {
-    const char *head = keep_format(context, "%s:%s", parameter.name, TYPE_NAMES[parameter.type]);
+    const char *head =
+        pr_keep_format(context->source, "%s:%s", parameter.name, TYPE_NAMES[parameter.type]);
     if (pr_is_null(parameter.type, parameter.value)) {
         return head;
     }
     switch (parameter.type) {
     case PR_TEXT:
-        return keep_format(context, "%s=%s", parameter.name, parameter.value.text);
+        return pr_keep_format(context->source, "%s=%s", parameter.name, parameter.value.text);
     case PR_REAL:
-        return keep_format(context, "%s=%s", head, keep_number(context, parameter.value.real));
+        return pr_keep_format(context->source, "%s=%s", head,
+                              keep_number(context, parameter.value.real));
     case PR_TIME:
-        return keep_format(context, "%s=%s", head,
-                           keep_time(context, parameter.value.integer, NULL));
+        return pr_keep_format(context->source, "%s=%s", head,
+                              keep_time(context, parameter.value.integer, NULL));
     default:
-        return keep_format(context, "%s=%lld", head, (long long)parameter.value.integer);
+        return pr_keep_format(context->source, "%s=%lld", head, (long long)parameter.value.integer);
     }
 }
 
@@ -124,11 +127,11 @@ static const char *choose_sql(Context *context, const char *given)
     const char *file = option(context, "sql_file");
     const char *name = option(context, "query");
     if ((given != NULL) + (written != NULL) + (file != NULL) + (name != NULL) > 1) {
-        fail(context, "give only one of sql, sql_file and query");
+        pr_fail(context->error, "give only one of sql, sql_file and query");
         return NULL;
     }
     if (file != NULL) {
-        return document_read(context, file);
+        return small_file_read(context, file);
     }
     for (size_t i = 0; i < PR_COUNT(BUNDLED); i++) {
         if (same(BUNDLED[i].name, name)) {
@@ -157,22 +160,22 @@ bool spec_from_options(Context *context, const char *sql, QuerySpec *spec)
     for (size_t i = 0; ok && i < spec->parameter_count; i++) {
         const char *name = spec->parameters[i].name;
         ok = names_have(used, name) ||
-             fail(context, "param %s is given, but the SQL has no $%s", name, name);
+             pr_fail(context->error, "param %s is given, but the SQL has no $%s", name, name);
     }
     free(used.items);
     return ok;
 }
 
 /* Consumes `items`. */
-static const char *sorted_array(Context *context, Names items)
+static void put_sorted(PrJsonWriter *json, const char *key, Names items)
 {
     names_sort(items);
+    pr_json_open(json, key, '[', PR_JSON_ONE_LINE);
     for (size_t i = 0; i < items.count; i++) {
-        items.items[i] = json_string(context, items.items[i]);
+        pr_json_put_text(json, NULL, items.items[i]);
     }
-    const char *text = names_join(context, items);
+    pr_json_close(json, ']');
     free(items.items);
-    return text;
 }
 
 const char *spec_record(Context *context, const QuerySpec *spec)
@@ -185,29 +188,30 @@ const char *spec_record(Context *context, const QuerySpec *spec)
     for (size_t i = 0; i < spec->runs.count; i++) {
         names_add(&runs, spec->runs.items[i]);
     }
-    return keep_format(context,
-                       JSON_DOCUMENT_HEAD
-                       "  \"sql\": %s,\n  \"parameters\": [%s],\n  \"runs\": [%s]\n}\n",
-                       json_string(context, spec->sql), sorted_array(context, parameters),
-                       sorted_array(context, runs));
+    PrJsonWriter json = document_begin();
+    pr_json_put_text(&json, "sql", spec->sql);
+    put_sorted(&json, "parameters", parameters);
+    put_sorted(&json, "runs", runs);
+    return document_end(context, &json);
 }
 
 const char *spec_key(Context *context, const char *digest)
 {
-    return keep_format(context, QUERIES_FOLDER "%s.json", digest + strlen(DIGEST_PREFIX));
+    return pr_keep_format(context->source, QUERIES_FOLDER "%s.json",
+                          digest + strlen(DIGEST_PREFIX));
 }
 
 static bool read_record(Context *context, const char *text, const char *place, QuerySpec *spec)
 {
-    PrJson *root = json_document(context, text, place);
+    PrJson *root = document_parse(context, text, place);
     bool ok = root != NULL;
-    spec->sql = keep(context, pr_text_of(pr_json_text(root, "sql")));
+    spec->sql = pr_keep(context->source, pr_text_of(pr_json_text(root, "sql")));
     for (const PrJson *item = pr_json_first(root, "parameters"); ok && item != NULL;
          item = item->next) {
-        ok = add_written(context, keep(context, pr_text_of(item->text)), spec);
+        ok = add_written(context, pr_keep(context->source, pr_text_of(item->text)), spec);
     }
     for (const PrJson *item = pr_json_first(root, "runs"); item != NULL; item = item->next) {
-        names_add(&spec->runs, keep(context, pr_text_of(item->text)));
+        names_add(&spec->runs, pr_keep(context->source, pr_text_of(item->text)));
     }
     pr_json_release(root);
     return ok;
@@ -218,7 +222,7 @@ bool spec_load(const Warehouse *warehouse, const char *digest, QuerySpec *spec)
     Context *context = warehouse->context;
     *spec = (QuerySpec){0};
     if (!is_digest(digest)) {
-        return fail(context, "'%.80s' is no query digest", digest);
+        return pr_fail(context->error, "'%.80s' is no query digest", digest);
     }
     const char *key = spec_key(context, digest);
     const char *place = store_place(warehouse->store, key);
@@ -227,9 +231,10 @@ bool spec_load(const Warehouse *warehouse, const char *digest, QuerySpec *spec)
         return false;
     }
     if (text == NULL) {
-        return fail(context, "the query record %s is missing", place);
+        return pr_fail(context->error, "the query record %s is missing", place);
     }
     return (same(digest_text(context, text), digest) ||
-            fail(context, "the query record %s no longer has the digest in its name", place)) &&
+            pr_fail(context->error, "the query record %s no longer has the digest in its name",
+                    place)) &&
            read_record(context, text, place, spec);
 }

@@ -42,10 +42,11 @@ static bool opens_comment(Token token)
 static const char *refuse(Context *context, Token token)
 {
     if (opens_comment(token)) {
-        fail(context, "the SQL has a comment inside a comment");
+        pr_fail(context->error, "the SQL has a comment inside a comment");
         return NULL;
     }
-    fail(context, "the SQL may only read, so %.40s is not allowed", keep(context, token.text));
+    pr_fail(context->error, "the SQL may only read, so %.40s is not allowed",
+            pr_keep(context->source, token.text));
     return NULL;
 }
 
@@ -54,7 +55,7 @@ const char *statement_accept(Context *context, const char *sql)
     PrText rest = {sql, strlen(sql)};
     Token previous = {0};
     if (rest.size > MAX_SQL || !token_next(&rest, &previous)) {
-        fail(context, "the SQL is empty, or longer than the limit of 1 MiB");
+        pr_fail(context->error, "the SQL is empty, or longer than the limit of 1 MiB");
         return NULL;
     }
     if (!is_keyword(previous, READING)) {
@@ -63,7 +64,7 @@ const char *statement_accept(Context *context, const char *sql)
     const char *end = rest.data;
     for (Token token; token_next(&rest, &token); previous = token) {
         if (is_sign(previous, ";") && !is_sign(token, ";")) {
-            fail(context, "the SQL has more than one statement");
+            pr_fail(context->error, "the SQL has more than one statement");
             return NULL;
         }
         bool may_start = is_sign(previous, "(") || is_sign(previous, ")");
@@ -75,7 +76,7 @@ const char *statement_accept(Context *context, const char *sql)
         }
         end = is_sign(token, ";") ? end : rest.data;
     }
-    return keep(context, pr_text_trim((PrText){sql, (size_t)(end - sql)}));
+    return pr_keep(context->source, pr_text_trim((PrText){sql, (size_t)(end - sql)}));
 }
 
 bool statement_names(const char *sql, const char *name)
@@ -93,8 +94,9 @@ void statement_parameters(Context *context, const char *sql, Names *names)
 {
     PrText rest = pr_text_of(sql);
     for (Token token; token_next(&rest, &token);) {
-        const char *name =
-            token.kind == TOKEN_PARAMETER ? keep(context, pr_text_after(token.text, 1)) : NULL;
+        const char *name = token.kind == TOKEN_PARAMETER
+                               ? pr_keep(context->source, pr_text_after(token.text, 1))
+                               : NULL;
         if (name != NULL && !names_have(*names, name)) {
             names_add(names, name);
         }
@@ -129,5 +131,5 @@ const char *statement_run_probe(Context *context, const char *sql)
         return NULL;
     }
     end = end != NULL && end > from ? end : from + strlen(from);
-    return keep_format(context, "SELECT DISTINCT run_id %.*s", (int)(end - from), from);
+    return pr_keep_format(context->source, "SELECT DISTINCT run_id %.*s", (int)(end - from), from);
 }

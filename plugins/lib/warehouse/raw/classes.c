@@ -1,6 +1,5 @@
 #include "lib/warehouse/raw/classes.h"
 
-#include <ctype.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 
@@ -21,18 +20,15 @@ static const Class CLASSES[] = {
 
 const char *plain_name(Context *context, const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    char *name = pr_copy(pr_text_of(slash != NULL ? slash + 1 : path));
+    char *name = pr_arena_copy(pr_arena(context->source), pr_text_of(pr_path_name(path)));
     for (char *c = name; *c != '\0'; c++) {
-        *c = (char)tolower((unsigned char)*c);
+        *c = (char)pr_lower(*c);
     }
     char *dot = strrchr(name, '.');
     if (words_have(".gz, .zst", dot)) {
         *dot = '\0';
     }
-    const char *kept = keep(context, pr_text_of(name));
-    free(name);
-    return kept;
+    return name;
 }
 
 const char *artifact_class(Context *context, const char *path)
@@ -47,7 +43,7 @@ const char *artifact_class(Context *context, const char *path)
     const char *name = plain_name(context, path);
     for (size_t i = 0; i < PR_COUNT(CLASSES); i++) {
         for (PrText patterns = pr_text_of(CLASSES[i].patterns); patterns.size > 0;) {
-            if (fnmatch(keep(context, pr_text_cut(&patterns, ' ')), name, 0) == 0) {
+            if (fnmatch(pr_intern(pr_text_cut(&patterns, ' ')), name, 0) == 0) {
                 return CLASSES[i].name;
             }
         }

@@ -1,6 +1,6 @@
 #include "lib/warehouse/raw/manifest.h"
 
-#include "lib/warehouse/json_text.h"
+#include "lib/warehouse/document.h"
 #include "lib/warehouse/raw/classes.h"
 #include "lib/warehouse/store/walk.h"
 
@@ -27,18 +27,20 @@ static int compare_paths(const void *a, const void *b)
 
 static bool write_text(Context *context, Manifest *manifest)
 {
-    PrBuffer json = {0};
-    pr_append_format(&json, JSON_DOCUMENT_HEAD "  \"run_id\": \"%s\",\n  \"files\": [",
-                     manifest->run.id);
+    PrJsonWriter json = document_begin();
+    pr_json_put_text(&json, "run_id", manifest->run.id);
+    pr_json_open(&json, "files", '[', PR_JSON_LINE_EACH);
     for (size_t i = 0; i < manifest->count; i++) {
         const Artifact *file = &manifest->files[i];
-        pr_append_format(
-            &json, "%s\n    {\"path\": %s, \"class\": \"%s\", \"size\": %lld, \"sha256\": \"%s\"}",
-            i > 0 ? "," : "", json_string(context, file->path), file->class, (long long)file->size,
-            file->hex);
+        pr_json_open(&json, NULL, '{', PR_JSON_ONE_LINE);
+        pr_json_put_text(&json, "path", file->path);
+        pr_json_put_text(&json, "class", file->class);
+        pr_json_put_integer(&json, "size", file->size);
+        pr_json_put_text(&json, "sha256", file->hex);
+        pr_json_close(&json, '}');
     }
-    pr_append(&json, pr_text_of("\n  ]\n}\n"));
-    manifest->text = keep_buffer(context, &json);
+    pr_json_close(&json, ']');
+    manifest->text = document_end(context, &json);
     manifest->run.digest = digest_text(context, manifest->text);
     return manifest->run.digest != NULL;
 }
@@ -46,14 +48,18 @@ static bool write_text(Context *context, Manifest *manifest)
 static bool add_local_file(Context *context, const char *folder, const char *path,
                            Manifest *manifest)
 {
-    Artifact file = {path, .local = keep_format(context, "%s/%s", folder, path)};
+    Artifact file = {path, .local = pr_keep_format(context->source, "%s/%s", folder, path)};
     if (!is_fit_path(path)) {
-        return fail(context,
-                    "%s: a stored path must be UTF-8 of up to %d bytes, without control "
-                    "codes or backslashes; rename it",
-                    file.local, MAX_PATH);
+        return pr_fail(context->error,
+                       "%s: a stored path must be UTF-8 of up to %d bytes, without control "
+                       "codes or backslashes; rename it",
+                       file.local, MAX_PATH);
     }
     file.class = artifact_class(context, path);
+    file.readers = manifest->readers;
+    for (const char *part = path; part != NULL; part = pr_path_folder(part)) {
+        file.readers = readers_common(file.readers, readers_of(pr_path_join(folder, part)));
+    }
     file.hex = hash_file(context, file.local, &file.size);
     add_file(manifest, file);
     return file.hex != NULL;
@@ -62,16 +68,17 @@ static bool add_local_file(Context *context, const char *folder, const char *pat
 bool manifest_of_folder(Context *context, const char *run_id, const char *folder,
                         Manifest *manifest)
 {
-    *manifest = (Manifest){.run = {.id = run_id}};
+    *manifest = (Manifest){.run = {.id = run_id}, .readers = readers_of(folder)};
     Listing files = {0};
     Names others = {0};
     bool ok = walk_folder(context, folder, "", &files, &others);
     for (size_t i = 0; i < others.count; i++) {
-        warn(context, "%s/%s is a link or a device, and is not stored", folder, others.items[i]);
+        pr_note(context->source, PR_WARNING, NULL, 0,
+                "%s/%s is a link or a device, and is not stored", folder, others.items[i]);
     }
     if (ok && (files.count == 0 || files.count > MAX_FILES)) {
-        ok = fail(context, "%s has %s; a run has from 1 to %d", folder,
-                  counted(context, files.count, "file"), MAX_FILES);
+        ok = pr_fail(context->error, "%s has %s; a run has from 1 to %d", folder,
+                     pr_counted((int64_t)files.count, "file"), MAX_FILES);
     }
     for (size_t i = 0; ok && i < files.count; i++) {
         ok = add_local_file(context, folder, files.items[i].key, manifest);
@@ -87,10 +94,10 @@ bool manifest_of_folder(Context *context, const char *run_id, const char *folder
 static bool read_files(Context *context, const PrJson *root, Manifest *manifest)
 {
     for (const PrJson *item = pr_json_first(root, "files"); item != NULL; item = item->next) {
-        Artifact file = {keep(context, pr_text_of(pr_json_text(item, "path"))),
-                         keep(context, pr_text_of(pr_json_text(item, "class"))),
+        Artifact file = {pr_keep(context->source, pr_text_of(pr_json_text(item, "path"))),
+                         pr_keep(context->source, pr_text_of(pr_json_text(item, "class"))),
                          pr_json_integer(item, "size"),
-                         .hex = keep(context, pr_text_of(pr_json_text(item, "sha256")))};
+                         .hex = pr_keep(context->source, pr_text_of(pr_json_text(item, "sha256")))};
         if (!is_fit_path(file.path) || !is_hex(pr_text_of(file.hex)) || file.size < 0 ||
             file.size > INT64_MAX / MAX_FILES || manifest->count == MAX_FILES) {
             return false;
@@ -111,10 +118,10 @@ bool manifest_load(const Warehouse *warehouse, const char *run_id, Manifest *man
         return ok;
     }
     manifest->run.digest = digest_text(context, manifest->text);
-    PrJson *root = json_document(context, manifest->text, place);
+    PrJson *root = document_parse(context, manifest->text, place);
     ok = root != NULL && manifest->run.digest != NULL &&
          (read_files(context, root, manifest) ||
-          fail(context, "%s is not a manifest of the run %s", place, run_id));
+          pr_fail(context->error, "%s is not a manifest of the run %s", place, run_id));
     pr_json_release(root);
     return ok;
 }
@@ -123,13 +130,13 @@ const char *manifest_folder(const Warehouse *warehouse, const Manifest *manifest
 {
     const char *hex = manifest->run.digest + strlen(DIGEST_PREFIX);
     return raw_key(warehouse, manifest->run.id,
-                   keep_format(warehouse->context, "%.*s/", FOLDER_DIGITS, hex));
+                   pr_keep_format(warehouse->context->source, "%.*s/", FOLDER_DIGITS, hex));
 }
 
 const char *artifact_key(const Warehouse *warehouse, const Manifest *manifest, size_t index)
 {
-    return keep_format(warehouse->context, "%s%s", manifest_folder(warehouse, manifest),
-                       manifest->files[index].path);
+    return pr_keep_format(warehouse->context->source, "%s%s", manifest_folder(warehouse, manifest),
+                          manifest->files[index].path);
 }
 
 int64_t manifest_bytes(const Manifest *manifest)
@@ -153,18 +160,23 @@ static bool has_class(const Manifest *manifest, const char *class)
     return false;
 }
 
-const char *manifest_missing(const Warehouse *warehouse, const Manifest *manifest)
+const char *manifest_missing(Context *context, const Manifest *manifest, Names required)
 {
-    Names required = warehouse->contract.required_artifacts;
     Names missing = {0};
     for (size_t i = 0; i < required.count; i++) {
         if (!has_class(manifest, required.items[i])) {
             names_add(&missing, required.items[i]);
         }
     }
-    const char *text = missing.count > 0 ? names_join(warehouse->context, missing) : NULL;
+    const char *text = missing.count > 0 ? names_join(context, missing) : NULL;
     free(missing.items);
     return text;
+}
+
+const Artifact *manifest_find(const Manifest *manifest, const char *path)
+{
+    return bsearch(&(Artifact){.path = path}, manifest->files, manifest->count, sizeof(Artifact),
+                   compare_paths);
 }
 
 const char *manifest_difference(Context *context, const Manifest *stored, const Manifest *offered)
@@ -172,13 +184,13 @@ const char *manifest_difference(Context *context, const Manifest *stored, const 
     for (size_t i = 0; i < stored->count || i < offered->count; i++) {
         if (i == stored->count ||
             (i < offered->count && strcmp(offered->files[i].path, stored->files[i].path) < 0)) {
-            return keep_format(context, "%s is new", offered->files[i].path);
+            return pr_keep_format(context->source, "%s is new", offered->files[i].path);
         }
         if (i == offered->count || !same(offered->files[i].path, stored->files[i].path)) {
-            return keep_format(context, "%s is missing", stored->files[i].path);
+            return pr_keep_format(context->source, "%s is missing", stored->files[i].path);
         }
         if (!same(offered->files[i].hex, stored->files[i].hex)) {
-            return keep_format(context, "%s differs", stored->files[i].path);
+            return pr_keep_format(context->source, "%s differs", stored->files[i].path);
         }
     }
     return NULL;

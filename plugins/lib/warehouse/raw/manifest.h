@@ -12,6 +12,7 @@ typedef struct Artifact {
     int64_t size;
     const char *hex;
     const char *local; /* where it can be read; NULL until it is fetched */
+    Readers readers;   /* of `local`, through the folders above it within the run */
 } Artifact;
 
 /* Release `files` with free(). */
@@ -20,6 +21,7 @@ typedef struct Manifest {
     const char *text; /* NULL if there is no manifest */
     Artifact *files;  /* sorted by path */
     size_t count;
+    Readers readers; /* of the folder that it was made from */
 } Manifest;
 
 /* Lists and hashes a run's folder. */
@@ -33,8 +35,10 @@ bool manifest_load(const Warehouse *warehouse, const char *run_id, Manifest *man
 const char *manifest_folder(const Warehouse *warehouse, const Manifest *manifest);
 const char *artifact_key(const Warehouse *warehouse, const Manifest *manifest, size_t index);
 int64_t manifest_bytes(const Manifest *manifest);
-/* The contract's required classes that no file has, between commas; NULL if there are none. */
-const char *manifest_missing(const Warehouse *warehouse, const Manifest *manifest);
+/* Those of the `required` classes that no file has, between commas; NULL if there are none. */
+const char *manifest_missing(Context *context, const Manifest *manifest, Names required);
+/* NULL if it has no such file. */
+const Artifact *manifest_find(const Manifest *manifest, const char *path);
 /* The first difference in words, or NULL if both have the same files. */
 const char *manifest_difference(Context *context, const Manifest *stored, const Manifest *offered);
 

@@ -10,11 +10,12 @@ static bool judge_file(const Warehouse *warehouse, const Manifest *manifest, siz
     const char *place = store_place(warehouse->store, artifact_key(warehouse, manifest, index));
     const char *expected = manifest->files[index].hex;
     if (hex == NULL) {
-        return fail(warehouse->context, "the raw file %s is missing", place);
+        return pr_fail(warehouse->context->error, "the raw file %s is missing", place);
     }
     return same(hex, expected) ||
-           fail(warehouse->context, "the raw file %s has the SHA-256 %s, but its manifest says %s",
-                place, hex, expected);
+           pr_fail(warehouse->context->error,
+                   "the raw file %s has the SHA-256 %s, but its manifest says %s", place, hex,
+                   expected);
 }
 
 bool raw_check_file(const Warehouse *warehouse, const Manifest *manifest, size_t index)
@@ -22,6 +23,27 @@ bool raw_check_file(const Warehouse *warehouse, const Manifest *manifest, size_t
     const char *hex = NULL;
     return store_hash(warehouse->store, artifact_key(warehouse, manifest, index), &hex) &&
            judge_file(warehouse, manifest, index, hex);
+}
+
+/* A private folder hides its files' names too. A bucket knows nothing of either. */
+static bool guard_folder(const Warehouse *warehouse, const Manifest *manifest)
+{
+    Context *context = warehouse->context;
+    const Store *store = warehouse->store;
+    for (size_t i = 0; store->folder == NULL && i < manifest->count; i++) {
+        if (manifest->files[i].readers.circle != CIRCLE_ANYONE) {
+            pr_note(context->source, PR_WARNING, NULL, 0,
+                    "the run has private files, such as %s, and all who may read %s can read them",
+                    manifest->files[i].local, store->root);
+            break;
+        }
+    }
+    if (store->folder == NULL || manifest->readers.circle == CIRCLE_ANYONE) {
+        return true;
+    }
+    const char *folder = store_place(store, manifest_folder(warehouse, manifest));
+    return pr_make_folders(folder, context->error) &&
+           readers_admit(manifest->readers, folder, context->error);
 }
 
 static bool put_run(const Warehouse *warehouse, const Manifest *manifest)
@@ -33,7 +55,7 @@ static bool put_run(const Warehouse *warehouse, const Manifest *manifest)
         const Artifact *file = &manifest->files[i];
         pr_progress(context->source, "Storing", (int64_t)i, (int64_t)manifest->count);
         if (!store_put_file(store, artifact_key(warehouse, manifest, i), file->local, file->hex,
-                            &taken) ||
+                            file->readers, &taken) ||
             (taken && !raw_check_file(warehouse, manifest, i))) {
             return false;
         }
@@ -49,7 +71,7 @@ bool raw_store(const Warehouse *warehouse, const Manifest *offered, Manifest *st
 {
     Context *context = warehouse->context;
     /* A writer that wins tidies away our drafts, so failing is no fault if there is a manifest. */
-    bool was_put = put_run(warehouse, offered);
+    bool was_put = guard_folder(warehouse, offered) && put_run(warehouse, offered);
     PrError cause = *context->error;
     bool was_loaded = manifest_load(warehouse, offered->run.id, stored);
     if (was_loaded && stored->text != NULL) {
@@ -58,7 +80,8 @@ bool raw_store(const Warehouse *warehouse, const Manifest *offered, Manifest *st
     if (!was_put) {
         *context->error = cause;
     } else if (was_loaded) {
-        fail(context, "%s lost the manifest that it was just given", warehouse->store->root);
+        pr_fail(context->error, "%s lost the manifest that it was just given",
+                warehouse->store->root);
     }
     return false;
 }
@@ -93,7 +116,8 @@ bool raw_ingested_at(const Warehouse *warehouse, const char *run_id, PrTime *tim
     const char *text = NULL;
     return store_get_text(warehouse->store, key, &text) &&
            ((text != NULL && pr_parse_time(pr_text_trim(pr_text_of(text)), NULL, NULL, time)) ||
-            fail(context, "%s is missing or holds no time", store_place(warehouse->store, key)));
+            pr_fail(context->error, "%s is missing or holds no time",
+                    store_place(warehouse->store, key)));
 }
 
 bool raw_fetch(const Warehouse *warehouse, Manifest *manifest)
@@ -106,10 +130,12 @@ bool raw_fetch(const Warehouse *warehouse, Manifest *manifest)
     }
     const char *scratch = scratch_folder(context);
     bool ok = scratch != NULL &&
-              pr_remove_tree(keep_format(context, "%s/" COPIES_FOLDER, scratch), context->error) &&
+              pr_remove_tree(pr_keep_format(context->source, "%s/" COPIES_FOLDER, scratch),
+                             context->error) &&
               warehouse->store->localize(warehouse->store, entries, paths);
     for (size_t i = 0; ok && i < manifest->count; i++) {
         manifest->files[i].local = paths[i];
+        manifest->files[i].readers = readers_of(paths[i]);
         const char *hex = hash_file(context, paths[i], NULL);
         ok = hex != NULL && judge_file(warehouse, manifest, i, hex);
     }
@@ -121,14 +147,14 @@ bool raw_fetch(const Warehouse *warehouse, Manifest *manifest)
 bool raw_list_runs(const Warehouse *warehouse, Names *ids)
 {
     Context *context = warehouse->context;
-    const char *folder = keep_format(context, "%s/", warehouse->contract.raw_folder);
+    const char *folder = pr_keep_format(context->source, "%s/", warehouse->contract.raw_folder);
     Listing listing = {0};
     bool ok = store_list(warehouse->store, folder, &listing);
     const char *previous = NULL;
     for (size_t i = 0; i < listing.count; i++) {
         PrText rest = pr_text_of(listing.items[i].key + strlen(folder));
-        const char *id = keep(context, pr_text_cut(&rest, '/'));
-        if (rest.size > 0 && id != previous && is_run_id(id)) {
+        const char *id = pr_keep(context->source, pr_text_cut(&rest, '/'));
+        if (rest.size > 0 && !same(id, previous) && is_run_id(id)) {
             names_add(ids, id);
             previous = id;
         }

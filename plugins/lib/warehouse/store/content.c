@@ -18,7 +18,7 @@ bool content_open(Context *context, const char *path, const char *hex, Content *
     content->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     struct stat status;
     if (content->descriptor < 0 || fstat(content->descriptor, &status) != 0) {
-        return fail_errno(context, "read", path);
+        return pr_fail_errno(context->error, "read", path);
     }
     content->size = status.st_size;
     content->left = status.st_size;
@@ -28,8 +28,8 @@ bool content_open(Context *context, const char *path, const char *hex, Content *
 
 static bool fail_changed(const Content *content)
 {
-    return fail(content->context, "%s changed while it was read; ingest a run after it has ended",
-                content->path);
+    return pr_fail(content->context->error,
+                   "%s changed while it was read; ingest a run after it has ended", content->path);
 }
 
 static bool fill_buffer(Content *content, size_t size)
@@ -41,7 +41,7 @@ static bool fill_buffer(Content *content, size_t size)
             return fail_changed(content);
         }
         if (count < 0 && errno != EINTR) {
-            return fail_errno(content->context, "read", content->path);
+            return pr_fail_errno(content->context->error, "read", content->path);
         }
         filled += count > 0 ? (size_t)count : 0;
     }
@@ -98,7 +98,7 @@ const char *hash_file(Context *context, const char *path, int64_t *size)
 const char *keep_hex(Context *context, PrDigest *digest)
 {
     PrDigestText text = pr_digest_close(digest);
-    return keep(context, pr_text_of(text.hex));
+    return pr_keep(context->source, pr_text_of(text.hex));
 }
 
 const char *hash_text(Context *context, const char *text)
@@ -114,7 +114,7 @@ const char *hash_text(Context *context, const char *text)
 const char *digest_text(Context *context, const char *text)
 {
     const char *hex = hash_text(context, text);
-    return hex != NULL ? keep_format(context, DIGEST_PREFIX "%s", hex) : NULL;
+    return hex != NULL ? pr_keep_format(context->source, DIGEST_PREFIX "%s", hex) : NULL;
 }
 
 bool is_hex(PrText text)

@@ -3,6 +3,7 @@
 #define LIB_WAREHOUSE_STORE_CONTENT_H
 
 #include "lib/warehouse/context.h"
+#include "lib/warehouse/store/readers.h"
 
 #define DIGEST_PREFIX "sha256:"
 
@@ -19,6 +20,7 @@ typedef struct Content {
     PrDigest *digest;
     char *buffer;
     size_t capacity;
+    Readers readers; /* of the copy; a bucket has its own policy instead */
 } Content;
 
 Content content_of_bytes(Context *context, PrText bytes);

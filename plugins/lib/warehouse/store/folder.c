@@ -4,7 +4,24 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+/* The draft of a restricted file is private from its first byte, and the folders above it are not.
+ */
+static PrDraft *open_draft(const char *path, Readers readers, PrError *error)
+{
+    if (readers.circle == CIRCLE_ANYONE) {
+        return pr_draft_open(path, error);
+    }
+    if (!pr_make_folders(pr_path_folder(path), error)) {
+        return NULL;
+    }
+    mode_t mask = umask(S_IRWXG | S_IRWXO);
+    PrDraft *draft = pr_draft_open(path, error);
+    umask(mask);
+    return draft;
+}
 
 static bool put(Store *store, const char *key, Content *content, bool *taken)
 {
@@ -14,7 +31,7 @@ static bool put(Store *store, const char *key, Content *content, bool *taken)
         *taken = true;
         return true;
     }
-    PrDraft *draft = pr_draft_open(path, error);
+    PrDraft *draft = open_draft(path, content->readers, error);
     bool ok = draft != NULL;
     do {
         PrText part;
@@ -22,7 +39,9 @@ static bool put(Store *store, const char *key, Content *content, bool *taken)
     } while (ok && content->left > 0);
     ok = ok && pr_draft_publish(draft, PR_WRITE_DURABLE, taken, error);
     pr_draft_close(draft);
-    return ok;
+    bool is_ours = taken == NULL || !*taken;
+    return ok && (content->readers.circle == CIRCLE_ANYONE || !is_ours ||
+                  readers_admit(content->readers, path, error));
 }
 
 static bool get(Store *store, const char *key, const PrHttpSink *sink, bool *found)
@@ -32,13 +51,13 @@ static bool get(Store *store, const char *key, const PrHttpSink *sink, bool *fou
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     *found = descriptor >= 0;
     if (!*found) {
-        return errno == ENOENT || fail_errno(context, "read", path);
+        return errno == ENOENT || pr_fail_errno(context->error, "read", path);
     }
     char buffer[1 << 16];
     bool ok = sink->start(sink->context, context->error);
     for (ssize_t size; ok && (size = read(descriptor, buffer, sizeof buffer)) != 0;) {
         ok = size > 0 ? sink->write(sink->context, (PrText){buffer, (size_t)size}, context->error)
-                      : errno == EINTR || fail_errno(context, "read", path);
+                      : errno == EINTR || pr_fail_errno(context->error, "read", path);
     }
     close(descriptor);
     return ok;
@@ -54,12 +73,10 @@ static bool remove_object(Store *store, const char *key)
 {
     const char *path = store_place(store, key);
     if (unlink(path) != 0 && errno != ENOENT) {
-        return fail_errno(store->context, "remove", path);
+        return pr_fail_errno(store->context->error, "remove", path);
     }
-    const char *top = strchr(key, '/');
-    for (const char *slash = strrchr(key, '/'); slash != NULL && slash != top;
-         slash = memrchr(key, '/', (size_t)(slash - key))) {
-        const char *parent = keep(store->context, (PrText){key, (size_t)(slash - key)});
+    for (const char *parent = pr_path_folder(key); parent != NULL && pr_path_folder(parent) != NULL;
+         parent = pr_path_folder(parent)) {
         if (rmdir(store_place(store, parent)) != 0) {
             break;
         }
@@ -84,7 +101,7 @@ static const char *absolute(Context *context, const char *path)
 {
     char *real = realpath(path, NULL);
     char *here = real == NULL && path[0] != '/' ? getcwd(NULL, 0) : NULL;
-    path = here != NULL ? keep_format(context, "%s/%s", here, path) : path;
+    path = here != NULL ? pr_keep_format(context->source, "%s/%s", here, path) : path;
     const char *kept = without_final_slashes(context, real != NULL ? real : path);
     free(here);
     free(real);

@@ -5,19 +5,18 @@
 
 enum { HTTP_OK = 200, HTTP_REDIRECT = 300, HTTP_CONFLICT = 409, CONFLICT_ATTEMPTS = 5 };
 
-const char *s3_encode(Context *context, const char *text)
+const char *s3_encode(const char *text)
 {
     PrBuffer encoded = {0};
     pr_append_quoted(&encoded, pr_text_of(text), PR_QUOTE_URL);
-    return keep_buffer(context, &encoded);
+    return pr_buffer_intern(&encoded);
 }
 
-static const char *address_of(const S3 *s3, Context *context, S3Request request)
+static const char *address_of(const S3 *s3, S3Request request)
 {
     PrBuffer address = {0};
-    pr_append_format(&address, "%s/%s", s3->endpoint, s3_encode(context, s3->bucket));
-    const char *key =
-        request.key != NULL ? keep_format(context, "%s%s", s3->prefix, request.key) : "";
+    pr_append_format(&address, "%s/%s", s3->endpoint, s3_encode(s3->bucket));
+    const char *key = request.key != NULL ? pr_intern_format("%s%s", s3->prefix, request.key) : "";
     for (PrText rest = pr_text_of(key); rest.size > 0;) {
         pr_append(&address, pr_text_of("/"));
         pr_append_quoted(&address, pr_text_cut(&rest, '/'), PR_QUOTE_URL);
@@ -25,7 +24,7 @@ static const char *address_of(const S3 *s3, Context *context, S3Request request)
     if (request.query != NULL) {
         pr_append_format(&address, "?%s", request.query);
     }
-    return keep_buffer(context, &address);
+    return pr_buffer_intern(&address);
 }
 
 /* Amazon answers 409 while another conditional write of the key is under way. */
@@ -46,17 +45,17 @@ static void explain(const S3 *s3, Context *context, S3Request request, const S3R
 {
     const char *message = xml_text(reply->xml, "Message");
     bool is_about_keys = words_have("SignatureDoesNotMatch, InvalidAccessKeyId", reply->code);
-    fail(context, "%s %s/%s: HTTP %d %s%s%.200s%s", request.method, s3->store.root,
-         request.key != NULL ? request.key : "", reply->status,
-         reply->code != NULL ? reply->code : "without an S3 error", message != NULL ? ": " : "",
-         message != NULL ? message : "",
-         is_about_keys ? "; check s3_access_key and s3_secret_key" : "");
+    pr_fail(context->error, "%s %s/%s: HTTP %d %s%s%.200s%s", request.method, s3->store.root,
+            request.key != NULL ? request.key : "", reply->status,
+            reply->code != NULL ? reply->code : "without an S3 error", message != NULL ? ": " : "",
+            message != NULL ? message : "",
+            is_about_keys ? "; check s3_access_key and s3_secret_key" : "");
 }
 
 bool s3_send(const S3 *s3, Context *context, S3Request request, S3Reply *reply)
 {
     static const char *const IF_NEW[] = {"If-None-Match", "*", NULL};
-    PrHttpRequest sent = {request.method, address_of(s3, context, request),
+    PrHttpRequest sent = {request.method, address_of(s3, request),
                           .headers = request.only_if_new ? IF_NEW : NULL, .body = request.body,
                           .sink = request.sink};
     PrHttpReply *answer = send_past_conflicts(s3, context, &sent);
@@ -65,8 +64,8 @@ bool s3_send(const S3 *s3, Context *context, S3Request request, S3Reply *reply)
         return false;
     }
     reply->status = answer->status;
-    reply->etag = keep(context, pr_text_of(pr_http_header(answer, "ETag")));
-    reply->xml = xml_parse(context, answer->body);
+    reply->etag = pr_intern_path(pr_text_of(pr_http_header(answer, "ETag")));
+    reply->xml = xml_parse(answer->body);
     /* Completing an upload can fail under status 200. */
     bool has_error = xml_text(reply->xml, "Error") != NULL;
     reply->code = has_error ? xml_text(reply->xml, "Code") : NULL;
@@ -133,9 +132,9 @@ static void add_entries(const S3 *s3, Xml xml, const char *prefix, Listing *list
 static bool list_page(const S3 *s3, const char *prefix, const char **token, Listing *listing)
 {
     Context *context = s3->store.context;
-    const char *query = keep_format(context, "list-type=2&prefix=%s", s3_encode(context, prefix));
+    const char *query = pr_intern_format("list-type=2&prefix=%s", s3_encode(prefix));
     if (*token != NULL) {
-        query = keep_format(context, "continuation-token=%s&%s", s3_encode(context, *token), query);
+        query = pr_intern_format("continuation-token=%s&%s", s3_encode(*token), query);
     }
     S3Reply reply;
     bool ok = s3_send(s3, context, (S3Request){"GET", .query = query}, &reply) && reply.is_success;
@@ -143,7 +142,7 @@ static bool list_page(const S3 *s3, const char *prefix, const char **token, List
     const char *next = has_more ? xml_text(reply.xml, "NextContinuationToken") : NULL;
     if (ok && (xml_text(reply.xml, "ListBucketResult") == NULL || (has_more && next == NULL) ||
                same(next, *token))) {
-        ok = fail(context, "%s: the reply is not a whole S3 listing", s3->store.root);
+        ok = pr_fail(context->error, "%s: the reply is not a whole S3 listing", s3->store.root);
     }
     add_entries(s3, reply.xml, prefix, listing);
     *token = next;
@@ -154,7 +153,7 @@ static bool list_page(const S3 *s3, const char *prefix, const char **token, List
 static bool list(Store *store, const char *prefix, Listing *listing)
 {
     const S3 *s3 = (S3 *)store;
-    const char *whole = keep_format(store->context, "%s%s", s3->prefix, prefix);
+    const char *whole = pr_intern_format("%s%s", s3->prefix, prefix);
     const char *token = NULL;
     bool ok = true;
     do {
@@ -178,17 +177,17 @@ static PrHttpClient *open_client(Context *context, const char *root)
         option(context, "s3_access_key"), option(context, "s3_secret_key"),
         option(context, "s3_region"),     .headers = token != NULL ? headers : NULL};
     if (service.url == NULL) {
-        fail(context,
-             "%s needs s3_endpoint or AWS_ENDPOINT_URL; Amazon's is "
-             "https://s3.REGION.amazonaws.com",
-             root);
+        pr_fail(context->error,
+                "%s needs s3_endpoint or AWS_ENDPOINT_URL; Amazon's is "
+                "https://s3.REGION.amazonaws.com",
+                root);
         return NULL;
     }
     if (service.user == NULL || service.secret == NULL) {
-        fail(context,
-             "%s needs s3_access_key and s3_secret_key, or AWS_ACCESS_KEY_ID and "
-             "AWS_SECRET_ACCESS_KEY",
-             root);
+        pr_fail(context->error,
+                "%s needs s3_access_key and s3_secret_key, or AWS_ACCESS_KEY_ID and "
+                "AWS_SECRET_ACCESS_KEY",
+                root);
         return NULL;
     }
     return pr_http_open(pr_settings(context->source), &service, context->error);
@@ -198,7 +197,7 @@ Store *s3_open(Context *context, const char *root)
 {
     const char *path = without_final_slashes(context, root + strlen("s3://"));
     if (!pr_stays_inside(pr_text_of(path))) {
-        fail(context, "'%s' is not s3://BUCKET or s3://BUCKET/PREFIX", root);
+        pr_fail(context->error, "'%s' is not s3://BUCKET or s3://BUCKET/PREFIX", root);
         return NULL;
     }
     PrHttpClient *client = open_client(context, root);
@@ -206,15 +205,15 @@ Store *s3_open(Context *context, const char *root)
         return NULL;
     }
     S3 *s3 = pr_allocate(1, sizeof *s3);
-    s3->store = (Store){context,       keep_format(context, "s3://%s", path),
+    s3->store = (Store){context,       pr_intern_format("s3://%s", path),
                         NULL,          s3_put,
                         get,           list,
                         remove_object, s3_localize,
                         close_s3};
     s3->client = client;
     s3->endpoint = without_final_slashes(context, option(context, "s3_endpoint"));
-    PrText rest = pr_text_of(keep_format(context, "%s/", path));
-    s3->bucket = keep(context, pr_text_cut(&rest, '/'));
-    s3->prefix = keep(context, rest);
+    PrText rest = pr_text_of(pr_intern_format("%s/", path));
+    s3->bucket = pr_intern_path(pr_text_cut(&rest, '/'));
+    s3->prefix = pr_intern_path(rest);
     return &s3->store;
 }

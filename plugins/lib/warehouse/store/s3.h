@@ -34,7 +34,7 @@ typedef struct S3Reply {
  * Threads may send at once, each with a context of its own. */
 bool s3_send(const S3 *s3, Context *context, S3Request request, S3Reply *reply);
 /* For a query's value. */
-const char *s3_encode(Context *context, const char *text);
+const char *s3_encode(const char *text);
 bool s3_get(const S3 *s3, Context *context, const char *key, const PrHttpSink *sink, bool *found);
 
 bool s3_put(Store *store, const char *key, Content *content, bool *taken);

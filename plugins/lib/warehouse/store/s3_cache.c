@@ -41,15 +41,14 @@ static bool download(void *argument, size_t item, size_t worker, PrError *error)
     if (stat(copy.path, &status) == 0 && status.st_size == entry->size) {
         return true;
     }
-    Context context = context_open(store->context->source, error);
+    Context context = {store->context->source, .error = error};
     PrHttpSink sink = {&copy, start_copy, write_copy};
     bool found = false;
     bool ok = start_copy(&copy, error) &&
               s3_get(downloads->s3, &context, entry->key, &sink, &found) &&
-              (found || fail(&context, "%s/%s is missing", store->root, entry->key)) &&
+              (found || pr_fail(context.error, "%s/%s is missing", store->root, entry->key)) &&
               pr_draft_publish(copy.draft, PR_WRITE_FAST, NULL, error);
     pr_draft_close(copy.draft);
-    context_close(&context);
     return ok;
 }
 
@@ -61,12 +60,13 @@ static const char *local_path(const S3 *s3, const char *cache, const StoreEntry 
     if (entry->version == NULL) {
         const char *scratch = scratch_folder(context);
         return scratch != NULL
-                   ? keep_format(context, "%s/" COPIES_FOLDER "/%s", scratch, entry->key)
+                   ? pr_keep_format(context->source, "%s/" COPIES_FOLDER "/%s", scratch, entry->key)
                    : NULL;
     }
-    const char *name = hash_text(context, keep_format(context, "%s\n%s/%s\n%s", s3->endpoint,
-                                                      s3->store.root, entry->key, entry->version));
-    return name != NULL ? keep_format(context, "%s/%s", cache, name) : NULL;
+    const char *name =
+        hash_text(context, pr_keep_format(context->source, "%s\n%s/%s\n%s", s3->endpoint,
+                                          s3->store.root, entry->key, entry->version));
+    return name != NULL ? pr_keep_format(context->source, "%s/%s", cache, name) : NULL;
 }
 
 bool s3_localize(Store *store, Listing entries, const char **paths)
@@ -78,7 +78,7 @@ bool s3_localize(Store *store, Listing entries, const char **paths)
         return false;
     }
     folder.size = strlen(folder.data);
-    const char *cache = keep_buffer(context, &folder);
+    const char *cache = pr_keep_buffer(context->source, &folder);
     for (size_t i = 0; i < entries.count; i++) {
         paths[i] = local_path(downloads.s3, cache, &entries.items[i]);
         if (paths[i] == NULL) {

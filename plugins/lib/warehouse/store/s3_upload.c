@@ -27,9 +27,9 @@ static const char *begin_upload(const S3 *s3, const char *key)
     const char *id = reply.is_success ? xml_text(reply.xml, "UploadId") : NULL;
     free(reply.xml.items);
     if (reply.is_success && id == NULL) {
-        fail(context, "%s: the store began no upload", store_place(&s3->store, key));
+        pr_fail(context->error, "%s: the store began no upload", store_place(&s3->store, key));
     }
-    return id != NULL ? keep_format(context, "uploadId=%s", s3_encode(context, id)) : NULL;
+    return id != NULL ? pr_keep_format(context->source, "uploadId=%s", s3_encode(id)) : NULL;
 }
 
 /* Returns the body that completes the upload. */
@@ -40,8 +40,9 @@ static const char *send_parts(const S3 *s3, const char *key, const char *upload,
     PrBuffer parts = {0};
     bool ok = true;
     for (int number = 1; ok && content->left > 0; number++) {
-        S3Request request = {"PUT", key,
-                             .query = keep_format(context, "partNumber=%d&%s", number, upload)};
+        S3Request request = {
+            "PUT", key,
+            .query = pr_keep_format(context->source, "partNumber=%d&%s", number, upload)};
         S3Reply reply = {0};
         ok = content_next(content, part_size, &request.body) &&
              s3_send(s3, context, request, &reply) && reply.is_success;
@@ -50,8 +51,9 @@ static const char *send_parts(const S3 *s3, const char *key, const char *upload,
         pr_append_quoted(&parts, pr_text_of(ok ? reply.etag : ""), PR_QUOTE_HTML);
         pr_append(&parts, pr_text_of("</ETag></Part>"));
     }
-    const char *list = keep_buffer(context, &parts);
-    return ok ? keep_format(context, "<CompleteMultipartUpload>%s</CompleteMultipartUpload>", list)
+    const char *list = pr_keep_buffer(context->source, &parts);
+    return ok ? pr_keep_format(context->source,
+                               "<CompleteMultipartUpload>%s</CompleteMultipartUpload>", list)
               : NULL;
 }
 

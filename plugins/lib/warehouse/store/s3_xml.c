@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 typedef struct Reader {
-    Context *context;
     XML_Parser parser;
     Xml xml;
     PrBuffer text;
@@ -28,8 +27,7 @@ static void on_end(void *data, const char *name)
 {
     Reader *reader = data;
     Xml *xml = &reader->xml;
-    XmlElement element = {keep(reader->context, pr_text_of(name)),
-                          keep_buffer(reader->context, &reader->text)};
+    XmlElement element = {pr_intern_path(pr_text_of(name)), pr_buffer_intern(&reader->text)};
     xml->items = pr_array_append(xml->items, xml->count, sizeof element);
     xml->items[xml->count++] = element;
 }
@@ -39,11 +37,11 @@ static void on_doctype_end(void *data)
     XML_StopParser(((Reader *)data)->parser, XML_FALSE);
 }
 
-Xml xml_parse(Context *context, PrText body)
+Xml xml_parse(PrText body)
 {
     /* Amazon sends blanks first, to keep a slow request alive. */
     body = pr_text_trim(body);
-    Reader reader = {context, .parser = XML_ParserCreate(NULL)};
+    Reader reader = {.parser = XML_ParserCreate(NULL)};
     if (reader.parser == NULL) {
         return reader.xml;
     }

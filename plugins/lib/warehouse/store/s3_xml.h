@@ -16,7 +16,7 @@ typedef struct Xml {
 } Xml;
 
 /* Empty unless `body` is well-formed XML without a DOCTYPE. */
-Xml xml_parse(Context *context, PrText body);
+Xml xml_parse(PrText body);
 /* The text of the first element of that name, or NULL. */
 const char *xml_text(Xml xml, const char *name);
 

@@ -21,10 +21,10 @@ Store *store_open(Context *context, const char *root)
         return folder_open(context, root + strlen("file://"));
     }
     if (scheme_end != NULL) {
-        fail(context,
-             "perfreport has no backend for '%.*s://'; a root is a folder, file:///PATH "
-             "or s3://BUCKET/PREFIX",
-             (int)(scheme_end - root), root);
+        pr_fail(context->error,
+                "perfreport has no backend for '%.*s://'; a root is a folder, file:///PATH "
+                "or s3://BUCKET/PREFIX",
+                (int)(scheme_end - root), root);
         return NULL;
     }
     return folder_open(context, root);
@@ -32,7 +32,7 @@ Store *store_open(Context *context, const char *root)
 
 const char *store_place(const Store *store, const char *key)
 {
-    return keep_format(store->context, "%s/%s", store->root, key);
+    return pr_keep_format(store->context->source, "%s/%s", store->root, key);
 }
 
 static int compare_entries(const void *a, const void *b)
@@ -55,11 +55,13 @@ bool store_put_text(Store *store, const char *key, const char *text, bool *taken
     return store->put(store, key, &content, taken);
 }
 
-bool store_put_file(Store *store, const char *key, const char *path, const char *hex, bool *taken)
+bool store_put_file(Store *store, const char *key, const char *path, const char *hex,
+                    Readers readers, bool *taken)
 {
     Content content;
-    bool ok = content_open(store->context, path, hex, &content) &&
-              store->put(store, key, &content, taken);
+    bool ok = content_open(store->context, path, hex, &content);
+    content.readers = readers;
+    ok = ok && store->put(store, key, &content, taken);
     content_close(&content);
     return ok;
 }
@@ -86,7 +88,7 @@ bool store_get_text(Store *store, const char *key, const char **text)
     Taker taker = {.place = store_place(store, key)};
     bool found = false;
     bool ok = store->get(store, key, &(PrHttpSink){&taker, start_text, take_text}, &found);
-    const char *kept = keep_buffer(store->context, &taker.text);
+    const char *kept = pr_keep_buffer(store->context->source, &taker.text);
     *text = ok && found ? kept : NULL;
     return ok;
 }
@@ -120,7 +122,6 @@ bool store_hash(Store *store, const char *key, const char **hex)
 
 bool store_is_draft(const char *key)
 {
-    const char *slash = strrchr(key, '/');
-    PrText name = pr_text_of(slash != NULL ? slash + 1 : key);
+    PrText name = pr_text_of(pr_path_name(key));
     return pr_text_starts(name, ".perfreport-") && pr_text_ends(name, ".tmp");
 }

@@ -53,7 +53,8 @@ const char *store_place(const Store *store, const char *key);
 bool store_list(Store *store, const char *prefix, Listing *listing);
 bool store_put_text(Store *store, const char *key, const char *text, bool *taken);
 /* Fails, and stores nothing, unless the file has the SHA-256 `hex`. */
-bool store_put_file(Store *store, const char *key, const char *path, const char *hex, bool *taken);
+bool store_put_file(Store *store, const char *key, const char *path, const char *hex,
+                    Readers readers, bool *taken);
 /* *text and *hex are NULL if there is no such object. */
 bool store_get_text(Store *store, const char *key, const char **text);
 bool store_hash(Store *store, const char *key, const char **hex);

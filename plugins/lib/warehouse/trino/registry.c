@@ -10,13 +10,9 @@
 enum { DIGEST_DIGITS = 16, RACE_ATTEMPTS = 3 };
 
 static const char LOCAL_SCHEME[] = "file://";
-
-static const char *intern_and_free(char *text)
-{
-    const char *lasting = pr_intern(pr_text_of(text));
-    free(text);
-    return lasting;
-}
+/* Trino's errorName for a change that another client may have made first. */
+static const char RACE_FAILURES[] = "ALREADY_EXISTS SCHEMA_ALREADY_EXISTS TABLE_ALREADY_EXISTS "
+                                    "HIVE_PATH_ALREADY_EXISTS HIVE_METASTORE_ERROR";
 
 static bool digest_of(PrText text, PrDigestText *digest, PrError *error)
 {
@@ -47,7 +43,7 @@ static bool choose_schema(Registry *registry, const EngineTable *table, PrError 
     if (!digest_of(folder, &digest, error)) {
         return false;
     }
-    registry->schema = intern_and_free(pr_format("perfreport_%s", digest.hex));
+    registry->schema = pr_intern_format("perfreport_%s", digest.hex);
     return true;
 }
 
@@ -62,7 +58,7 @@ static const char *full_name(const Registry *registry, const char *schema, const
         pr_append(&name, pr_text_of("."));
         sql_add_name(&name, table);
     }
-    return intern_and_free(name.data);
+    return pr_buffer_intern(&name);
 }
 
 /* Runs `sql` and frees it. Another perfreport may be making the same change at the same moment,
@@ -74,9 +70,7 @@ static bool change(const Registry *registry, char *sql, PrError *error)
     bool may_be_race = true;
     for (int attempt = 0; !ok && may_be_race && attempt < RACE_ATTEMPTS; attempt++) {
         ok = cluster_run(cluster, &(Request){.sql = sql}, error);
-        may_be_race =
-            cluster->failure != NULL && (strstr(cluster->failure, "ALREADY_EXISTS") != NULL ||
-                                         strstr(cluster->failure, "METASTORE") != NULL);
+        may_be_race = pr_word_is_among(pr_text_of(cluster->failure), RACE_FAILURES);
     }
     free(sql);
     return ok;
@@ -148,7 +142,7 @@ static bool create_table(const Registry *registry, const EngineTable *table, con
         return false;
     }
     char *mark = pr_format("perfreport table over %s, layout ", table->location);
-    const char *comment = intern_and_free(pr_format("%s%s", mark, digest.hex));
+    const char *comment = pr_intern_format("%s%s", mark, digest.hex);
     bool is_ours = pr_text_starts(pr_text_of(present), mark);
     free(mark);
     if (present == comment) {

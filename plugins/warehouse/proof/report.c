@@ -1,4 +1,4 @@
-#include "warehouse/commands/report.h"
+#include "warehouse/proof/report.h"
 
 #include "lib/warehouse/query/spec.h"
 
@@ -12,19 +12,21 @@ static bool add_fact(Context *context, const PrJson *source, const PrJson *fact,
     const char *key = pr_json_text(fact, "key");
     PrText value = pr_text_of(pr_json_text(fact, "value"));
     if (same(key, PROVENANCE_QUERY)) {
-        const char *name = keep(context, pr_text_of(pr_json_text(source, "name")));
-        Drawn drawn = {name, pr_json_text(source, "plugin"),
-                       keep_format(context, "%s.%s", name,
-                                   keep(context, pr_text_of(pr_json_text(fact, "table")))),
-                       .digest = keep(context, value)};
+        const char *name = pr_keep(context->source, pr_text_of(pr_json_text(source, "name")));
+        Drawn drawn = {
+            name, pr_json_text(source, "plugin"),
+            pr_keep_format(context->source, "%s.%s", name,
+                           pr_keep(context->source, pr_text_of(pr_json_text(fact, "table")))),
+            .digest = pr_keep(context->source, value)};
         report->queries = pr_array_append(report->queries, report->count, sizeof drawn);
         report->queries[report->count++] = drawn;
     } else if (same(key, PROVENANCE_RUN) && report->count > 0) {
         Drawn *drawn = &report->queries[report->count - 1];
-        RunName run = {.id = keep(context, pr_text_cut(&value, ' '))};
-        run.digest = keep(context, value);
+        RunName run = {.id = pr_keep(context->source, pr_text_cut(&value, ' '))};
+        run.digest = pr_keep(context->source, value);
         if (!is_run_id(run.id) || !is_digest(run.digest)) {
-            return fail(context, "%s: '%.140s' is not a run and its digest", report->path, run.id);
+            return pr_fail(context->error, "%s: '%.140s' is not a run and its digest", report->path,
+                           run.id);
         }
         drawn->runs = pr_array_append(drawn->runs, drawn->run_count, sizeof run);
         drawn->runs[drawn->run_count++] = run;
@@ -41,8 +43,9 @@ bool report_read(Context *context, const char *path, Report *report)
         int64_t version = pr_json_integer(report->root, "format_version");
         if (pr_json_member(report->root, "sources") == NULL || version < 1 ||
             version > REPORT_VERSION) {
-            fail(context, "%s is not a JSON report of version 1 to %d; `formats = json` writes one",
-                 path, REPORT_VERSION);
+            pr_fail(context->error,
+                    "%s is not a JSON report of version 1 to %d; `formats = json` writes one", path,
+                    REPORT_VERSION);
             pr_json_release(report->root);
             report->root = NULL;
         }
@@ -58,7 +61,17 @@ bool report_read(Context *context, const char *path, Report *report)
         }
     }
     return report->root != NULL &&
-           (report->count > 0 || fail(context, "%s draws nothing from a warehouse", path));
+           (report->count > 0 ||
+            pr_fail(context->error, "%s draws nothing from a warehouse", path));
+}
+
+Names drawn_run_ids(const Drawn *drawn)
+{
+    Names ids = {0};
+    for (size_t i = 0; i < drawn->run_count; i++) {
+        names_add(&ids, drawn->runs[i].id);
+    }
+    return ids;
 }
 
 void report_release(Report *report)

@@ -1,6 +1,6 @@
 /* The lineage that a report's JSON holds. */
-#ifndef WAREHOUSE_COMMANDS_REPORT_H
-#define WAREHOUSE_COMMANDS_REPORT_H
+#ifndef WAREHOUSE_PROOF_REPORT_H
+#define WAREHOUSE_PROOF_REPORT_H
 
 #include "lib/warehouse/warehouse.h"
 
@@ -24,6 +24,8 @@ typedef struct Report {
 /* Fails if it has no query. Release it either way. */
 bool report_read(Context *context, const char *path, Report *report);
 void report_release(Report *report);
+/* Release `items` with free(). */
+Names drawn_run_ids(const Drawn *drawn);
 
 /* Runs the query again over the report's input runs, and fails unless that gives each row that the
  * report has in the query's table. */
