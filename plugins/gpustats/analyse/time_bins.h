@@ -55,7 +55,7 @@ double bin_idle_seconds(const Bin *bin);
 /* Rounded a little, so that the mean of equal values is that value. NaN without weight. */
 static inline double weighted_mean(double sum, double weight)
 {
-    static const double FINEST = 1e10;
+    static const double FINEST = 1e12;
     return weight > 0 ? rint(sum / weight * FINEST) / FINEST : NAN;
 }
 

@@ -17,7 +17,7 @@ QUERY = r"""
     users AS (
         SELECT jobs."User", sum(idle) AS idle
         FROM logs JOIN read_csv($accounting, delim = '|', skip = 1, all_varchar = true) AS jobs
-        ON jobs.JobID = regexp_extract(filename, 'gpu-stats-(\d+)[^/]*$', 1)
+        ON jobs.JobID = regexp_extract(logs.filename, 'gpu-stats-(\d+)[^/]*$', 1)
         GROUP BY ALL)
     SELECT sum(idle) FROM users"""
 
