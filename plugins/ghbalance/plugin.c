@@ -1,13 +1,25 @@
 /* ghbalance: how long CI tests take, and how to spread them evenly over shards. */
 #include "ghbalance/export/export.h"
-#include "ghbalance/findings.h"
+#include "ghbalance/findings/findings.h"
 #include "ghbalance/github/fetch.h"
 #include "ghbalance/read/files.h"
+#include "ghbalance/read/namesakes.h"
 #include "ghbalance/tables.h"
 
 static const char REPORT[] = {
 #include "plugins/ghbalance/report.conf.inc"
 };
+
+#define DURATION(option, usual, text)                                                  \
+    {                                                                                  \
+        .name = (option), .type = PR_OPTION_DURATION, .fallback = (usual), .max = 1e7, \
+        .help = (text)                                                                 \
+    }
+#define PERCENT(option, usual, text)                                                 \
+    {                                                                                \
+        .name = (option), .type = PR_OPTION_NUMBER, .fallback = (usual), .max = 1e4, \
+        .help = (text)                                                               \
+    }
 
 static const PrOption OPTIONS[] = {
     {.name = "repo",
@@ -56,6 +68,26 @@ static const PrOption OPTIONS[] = {
      .type = PR_OPTION_FLAG,
      .fallback = "no",
      .help = "Also take a time that is a whole multiple of its estimate for a retried attempt."},
+    DURATION("min_slowdown", "1s", "The smallest slowdown of a test that is reported."),
+    PERCENT("min_slowdown_percent", "10", "The same, in percent of the earlier time."),
+    {.name = "accept",
+     .type = PR_OPTION_LINES,
+     .help = "A date or commit up to which slowdowns are intended; after a comma, the tests."},
+    {.name = "mended_after",
+     .type = PR_OPTION_INTEGER,
+     .fallback = "3",
+     .min = 1,
+     .max = 1000000,
+     .help = "After this many passes in a row, a failure or time-out is no longer a warning."},
+    PERCENT("retry_percent", "10", "The share of a test's runs that must need a retry."),
+    DURATION("estimate_error", "30s", "How far an estimate must be off to be called wrong."),
+    PERCENT("estimate_error_percent", "30", "The same, in percent of the estimate."),
+    DURATION("min_saving", "10s", "The smallest saving from even shards that is reported."),
+    PERCENT("min_saving_percent", "3", "The same, in percent of the slowest shard."),
+    DURATION("large_saving", "1min", "The saving from which uneven shards are a warning."),
+    PERCENT("large_saving_percent", "10", "The same, in percent of the slowest shard."),
+    DURATION("long_queue", "5min", "The usual wait for a runner that is reported."),
+    PERCENT("long_queue_percent", "25", "The same, in percent of the job's duration."),
     {.name = "shards",
      .type = PR_OPTION_INTEGER,
      .min = 1,
@@ -72,6 +104,9 @@ static const PrOption OPTIONS[] = {
      .type = PR_OPTION_PATH,
      .environment = "GITHUB_STEP_SUMMARY",
      .help = "With output, append the script's Markdown summary to this file."},
+    {.name = "script_lines",
+     .type = PR_OPTION_FLAG,
+     .help = "With output, print the script's table even with -q."},
     {.name = "cache",
      .type = PR_OPTION_FLAG,
      .fallback = "yes",
@@ -102,14 +137,15 @@ static bool gather(History *history, PrError *error)
                               : github_fetch(history, &names, &rules, error));
     if (ok) {
         names_resolve(&names, history);
+        namesakes_qualify(history);
     }
     log_rules_release(&rules);
     return names_close(&names, error) && ok;
 }
 
-static bool report(History *history, PrError *error)
+static bool report(History *history, const Thresholds *thresholds, PrError *error)
 {
-    Analysis analysis = analyse(history);
+    Analysis analysis = analyse(history, thresholds);
     bool ok = true;
     tables_emit(&analysis);
     if (history->job_count == 0) {
@@ -131,7 +167,9 @@ static bool read_source(const PrHost *host, PrSource *source, PrError *error)
 {
     pr_kit_start(host);
     History history = {.source = source};
-    bool ok = gather(&history, error) && report(&history, error);
+    Thresholds thresholds;
+    bool ok = thresholds_read(&thresholds, source, error) && gather(&history, error) &&
+              report(&history, &thresholds, error);
     history_release(&history);
     return ok;
 }

@@ -118,6 +118,8 @@ static const PrColumn JOBS[] = {
     COUNT("attempts", "Attempts"),
     TEXT("log", "Log"),
     LINK,
+    COUNT("run_attempt", "Attempt of the run"),
+    PLAIN("broke_off", PR_BOOL, "Broke off"),
 };
 
 static void emit_jobs(const Analysis *analysis, PrTable *table)
@@ -131,7 +133,8 @@ static void emit_jobs(const Analysis *analysis, PrTable *table)
                 pr_text(job->conclusion), pr_real(seconds_between(job->created, job->started)),
                 pr_real(seconds_between(job->started, job->completed)),
                 pr_real(job->attempt_count > 0 ? job->test_seconds : NAN),
-                count(job->attempt_count), pr_text(LOGS[job->log]), pr_text(job->url));
+                count(job->attempt_count), pr_text(LOGS[job->log]), pr_text(job->url),
+                pr_int(job->run_attempt), pr_int(job->has_broken_off));
     }
 }
 
@@ -153,10 +156,10 @@ static void emit_balance(const Analysis *analysis, PrTable *table)
     for (size_t i = 0; i < analysis->ranked_count; i++) {
         const Test *test = analysis->ranking[i];
         const Job *job = job_of_attempt(analysis, test->worst);
-        ADD_ROW(table, BALANCE, count(i + 1), pr_text(test->name), pr_text(base_name(test->name)),
-                pr_real(attempt_gap(test->worst)), pr_real(test->worst->elapsed),
-                pr_real(test->worst->estimate), count(test->passes), pr_text(test->label),
-                pr_text(job->name), pr_text(job->url));
+        ADD_ROW(table, BALANCE, count(i + 1), pr_text(test->name),
+                pr_text(test_short_name(test->name)), pr_real(attempt_gap(test->worst)),
+                pr_real(test->worst->elapsed), pr_real(test->worst->estimate), count(test->passes),
+                pr_text(test->label), pr_text(job->name), pr_text(job->url));
     }
 }
 
@@ -183,13 +186,14 @@ static void emit_tests(const Analysis *analysis, PrTable *table)
         const Series *series = &analysis->series[i];
         const Test *test = &analysis->tests[series->test];
         const Attempt *linked = series->last_retried ? series->last_retried : series->last;
+        linked = series->last_failure != NULL ? series->last_failure : linked;
         linked = series->last_timeout != NULL ? series->last_timeout : linked;
         if (linked != NULL) {
             ADD_ROW(table, TESTS, pr_text(analysis->suites[series->suite].name),
                     pr_text(test->name), pr_text(test->label), count(series->tally.runs),
                     count(series->passes.count), FIGURE_CELLS(series->passes),
                     RATE_CELLS(series->tally), pr_real(series->estimate),
-                    pr_real(series->suggested), pr_text(VERDICTS[series_verdict(series)]),
+                    pr_real(series->suggested), pr_text(VERDICTS[series->verdict]),
                     pr_text(job_of_attempt(analysis, linked)->url));
         }
     }
@@ -206,7 +210,13 @@ static const PrColumn CHANGES[] = {
     TEXT("previous_commit", "Last commit before"),
     TEXT("commit", "First commit after"),
     LINK,
+    TEXT("change_kind", "Kind"),
 };
+
+static const char *kind_of(const Step *step)
+{
+    return step->kind == PR_SHIFT_STEP ? "step" : "creep";
+}
 
 static void emit_changes(const Analysis *analysis, PrTable *table)
 {
@@ -217,9 +227,34 @@ static void emit_changes(const Analysis *analysis, PrTable *table)
         ADD_ROW(table, CHANGES, pr_int(job->time), pr_text(job->suite), pr_text(test->name),
                 pr_text(test->label), pr_real(step->before), pr_real(step->after),
                 pr_real(ratio_of(step->after - step->before, step->before)),
-                pr_int(step_is_slowdown(step)),
+                pr_int(step->is_slowdown),
                 pr_text(job_of_attempt(analysis, step->previous)->run.commit),
-                pr_text(job->run.commit), pr_text(job->url));
+                pr_text(job->run.commit), pr_text(job->url), pr_text(kind_of(step)));
+    }
+}
+
+static const PrColumn SLOWER_TESTS[] = {
+    SUITE,
+    TEST,
+    KEY("change_kind", PR_TEXT, "Kind"),
+    PLAIN("since", PR_TIME, "Since"),
+    SECONDS("before", "Before"),
+    SECONDS("after", "Now"),
+    RATIO("change", "Change"),
+    TEXT("commit", "Commit"),
+    LINK,
+};
+
+static void emit_slower_tests(const Analysis *analysis, PrTable *table)
+{
+    for (size_t i = 0; i < analysis->slowdown_count; i++) {
+        const Step *step = &analysis->slowdowns[i];
+        const Test *test = &analysis->tests[step->series->test];
+        const Job *job = job_of_attempt(analysis, step->first);
+        ADD_ROW(table, SLOWER_TESTS, pr_text(job->suite), pr_text(test->name), pr_text(test->label),
+                pr_text(kind_of(step)), pr_int(job->time), pr_real(step->before),
+                pr_real(step->after), pr_real(ratio_of(step->after - step->before, step->before)),
+                pr_text(step->kind == PR_SHIFT_STEP ? job->run.commit : NULL), pr_text(job->url));
     }
 }
 
@@ -343,7 +378,8 @@ const PrTableSpec GHBALANCE_TABLES[] = {
     SPEC("jobs", JOBS, true, "Every job, with its queue time and duration"),
     SPEC("balance", BALANCE, false, "Tests ranked by their largest gap over the estimate"),
     SPEC("tests", TESTS, false, "Figures for each test in each suite"),
-    SPEC("changes", CHANGES, false, "Lasting steps in a test's time"),
+    SPEC("changes", CHANGES, false, "Steps and creep in a test's time"),
+    SPEC("slower_tests", SLOWER_TESTS, false, "Slowdowns that are neither mended nor accepted"),
     SPEC("suite_runs", SUITE_RUNS, true, "Every run of a suite, with the time lost to waiting"),
     SPEC("suites", SUITES, false, "Figures for each suite, and what its plan would save"),
     SPEC("shards", SHARDS, false, "Each shard's test time, now and as planned"),
@@ -354,8 +390,8 @@ const PrTableSpec GHBALANCE_TABLES[] = {
 void tables_emit(const Analysis *analysis)
 {
     static void (*const EMITTERS[])(const Analysis *, PrTable *) = {
-        emit_attempts, emit_parts,      emit_jobs,   emit_balance, emit_tests,
-        emit_changes,  emit_suite_runs, emit_suites, emit_shards,  emit_plan,
+        emit_attempts,     emit_parts,      emit_jobs,   emit_balance, emit_tests, emit_changes,
+        emit_slower_tests, emit_suite_runs, emit_suites, emit_shards,  emit_plan,
     };
     _Static_assert(PR_COUNT(EMITTERS) + 1 == PR_COUNT(GHBALANCE_TABLES), "one for each table");
     for (size_t i = 0; i < PR_COUNT(EMITTERS); i++) {

@@ -29,7 +29,7 @@ typedef struct Histograms {
 static double gain(const Collection *collection, const Series *series, bool *is_difference)
 {
     Figures figures = series_figures(series, pr_period(collection->source));
-    *is_difference = figures.readings > 1;
+    *is_difference = !isnan(figures.increase);
     return *is_difference ? figures.increase : figures.last;
 }
 
@@ -84,10 +84,8 @@ static double estimate(const Histogram *histogram, double fraction)
 
 static double sum_of(const Collection *collection, const Histogram *histogram)
 {
-    char *name = pr_format("%s_sum", histogram->family);
-    const Series *series =
-        collection_look_up(collection, pr_intern(pr_text_of(name)), histogram->label_text);
-    free(name);
+    const Series *series = collection_look_up(
+        collection, pr_intern_format("%s_sum", histogram->family), histogram->label_text);
     bool is_difference = false;
     return series != NULL ? gain(collection, series, &is_difference) : NAN;
 }
@@ -97,7 +95,7 @@ static void write_histogram(const Collection *collection, Histogram *histogram, 
     qsort(histogram->buckets, histogram->bucket_count, sizeof(Bucket), compare_buckets);
     Bucket top = histogram->buckets[histogram->bucket_count - 1];
     double count = isinf(top.bound) ? top.count : NAN;
-    Meaning meaning = names_meaning(histogram->family, KIND_UNKNOWN);
+    Meaning meaning = metric_meaning(histogram->family, KIND_UNKNOWN);
     PrValue row[] = {
         pr_text(histogram->family),
         pr_text(histogram->label_text),

@@ -43,6 +43,11 @@ static const PrOption OPTIONS[] = {
     {.name = "keep_labels",
      .type = PR_OPTION_LIST,
      .help = "Labels that get a column of their own in samples."},
+    {.name = "stopped_after",
+     .type = PR_OPTION_DURATION,
+     .fallback = "10min",
+     .max = 3650.0 * DAY_SECONDS,
+     .help = "A node's metrics have stopped if they end this long before those of other nodes."},
     {.name = "max_charts",
      .type = PR_OPTION_INTEGER,
      .fallback = "12",
@@ -76,6 +81,8 @@ static bool write_tables(Collection *collection, PrError *error)
         return false;
     }
     tables_write_series(collection);
+    tables_write_faults(collection);
+    tables_write_silences(collection);
     if (pr_table_is_wanted(collection->source, "histograms")) {
         tables_write_histograms(collection);
     }

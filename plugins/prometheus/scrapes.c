@@ -1,7 +1,7 @@
 #include "prometheus/scrapes.h"
 
-#include "prometheus/answer.h"
 #include "prometheus/exposition.h"
+#include "prometheus/query_reply.h"
 
 #include <stdlib.h>
 
@@ -16,6 +16,10 @@ typedef struct Reader {
     Kind family_kind;
     bool family_is_microseconds;
     const PrFile *file;
+    bool has_several_files;
+    bool is_host_sought;
+    const char *host; /* of this file's node exporter; may be NULL */
+    PrBuffer spelling;
     int64_t sample_count;
     int64_t first_bad_line;
     const char *first_fault;
@@ -24,7 +28,7 @@ typedef struct Reader {
 PrClaim scrapes_probe(const PrHost *host, const PrSample *sample)
 {
     pr_kit_start(host);
-    if (answer_is_saved(sample->head)) {
+    if (query_reply_is_saved(sample->head)) {
         return PR_CLAIM_SURE;
     }
     PrText rest = sample->head;
@@ -69,7 +73,7 @@ static void read_comment(Reader *reader, PrText comment)
 static Meaning meaning_of(const Reader *reader, const char *metric)
 {
     bool is_declared = metric == reader->family;
-    Meaning meaning = names_meaning(metric, is_declared ? reader->family_kind : KIND_UNKNOWN);
+    Meaning meaning = metric_meaning(metric, is_declared ? reader->family_kind : KIND_UNKNOWN);
     /* Some releases of the DCGM exporter state their throttling times in microseconds. */
     if (is_declared && reader->family_is_microseconds) {
         meaning.unit = "µs";
@@ -87,19 +91,68 @@ static void skip_line(Reader *reader, const PrLine *line, const char *fault)
     }
 }
 
+static const char *label_of_line(PrText line, const char *label)
+{
+    SampleLine sample;
+    SeriesName name;
+    if (exposition_split(line, &sample) != NULL || exposition_name(sample.series, &name) != NULL) {
+        return NULL;
+    }
+    return series_label(&(Series){.labels = name.labels, .label_count = name.label_count}, label);
+}
+
+/* The node exporter names its host in one series alone, which comes late in a scrape. */
+static const char *find_host(const PrFile *file)
+{
+    PrError ignored; /* the reading proper meets it too */
+    PrStream *stream = pr_stream_open(file->path, PR_READ_TEXT, &ignored);
+    const char *host = NULL;
+    for (PrLine line; stream != NULL && host == NULL && pr_stream_next_line(stream, &line);) {
+        if (pr_text_starts(line.text, "node_uname_info{")) {
+            host = label_of_line(pr_text_trim(line.text), "nodename");
+        }
+    }
+    if (stream != NULL) {
+        pr_stream_close(stream, NULL);
+    }
+    return host;
+}
+
+/* The `instance` that a server would add, so that the scrapes of two nodes stay apart; or NULL. */
+static const char *missing_instance(Reader *reader, PrText series)
+{
+    if (!reader->has_several_files || !pr_text_starts(series, "node_") ||
+        pr_text_holds(series, "instance=")) {
+        return NULL;
+    }
+    reader->host = reader->is_host_sought ? reader->host : find_host(reader->file);
+    reader->is_host_sought = true;
+    return reader->host;
+}
+
 /* Sets `fault` for a series that is badly written. Fails only at the collection's limit. */
 static bool add_sample(Reader *reader, const SampleLine *sample, const char **fault, PrError *error)
 {
-    size_t spelling = pr_dict_find(reader->spellings, sample->series);
+    const char *instance = missing_instance(reader, sample->series);
+    PrText written = sample->series;
+    if (instance != NULL) {
+        reader->spelling.size = 0;
+        pr_append_format(&reader->spelling, "%.*s\n%s", (int)written.size, written.data, instance);
+        written = pr_buffer_text(&reader->spelling);
+    }
+    size_t spelling = pr_dict_find(reader->spellings, written);
     if (spelling >= reader->spelling_count) {
         SeriesName name;
         *fault = exposition_name(sample->series, &name);
         if (*fault != NULL) {
             return true;
         }
+        if (instance != NULL && name.label_count < MAX_LABELS) {
+            name.labels[name.label_count++] = (Label){pr_intern_string("instance"), instance};
+        }
         name.origin = name.metric;
         name.meaning = meaning_of(reader, name.metric);
-        spelling = pr_dict_add(reader->spellings, sample->series);
+        spelling = pr_dict_add(reader->spellings, written);
         reader->numbers =
             pr_array_append(reader->numbers, reader->spelling_count++, sizeof(size_t));
         if (!collection_find(reader->collection, &name, &reader->numbers[spelling], error)) {
@@ -140,6 +193,7 @@ static bool read_file(Reader *reader, const PrFile *file, PrError *error)
         return false;
     }
     reader->file = file;
+    reader->is_host_sought = false;
     reader->family = NULL;
     reader->first_fault = NULL;
     reader->sample_count = 0;
@@ -170,7 +224,7 @@ static bool holds_answer(const PrFile *file)
     }
     PrText head = {bytes, pr_stream_read(stream, bytes, sizeof bytes)};
     pr_stream_close(stream, NULL);
-    return answer_is_saved(head);
+    return query_reply_is_saved(head);
 }
 
 bool scrapes_read(Collection *collection, PrError *error)
@@ -179,11 +233,13 @@ bool scrapes_read(Collection *collection, PrError *error)
     size_t count = 0;
     Reader reader = {collection, .spellings = pr_dict_create()};
     bool ok = pr_files(collection->source, PR_FILES_CLAIMED, &files, &count, error);
+    reader.has_several_files = count > 1;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = holds_answer(&files[i]) ? answer_read_saved(collection, &files[i], error)
+        ok = holds_answer(&files[i]) ? query_reply_read_saved(collection, &files[i], error)
                                      : read_file(&reader, &files[i], error);
     }
     pr_dict_destroy(reader.spellings);
+    free(reader.spelling.data);
     free(reader.numbers);
     return ok;
 }

@@ -28,12 +28,10 @@ const char *series_label_text(const Series *series, const char *left_out)
         if (left_out == NULL || strcmp(label->name, left_out) != 0) {
             pr_append_format(&text, "%s%s=\"", text.size > 0 ? "," : "", label->name);
             append_escaped(&text, label->value);
-            pr_append(&text, pr_text_of("\""));
+            pr_append_string(&text, "\"");
         }
     }
-    const char *lasting = pr_intern(pr_text_of(text.size > 0 ? text.data : ""));
-    free(text.data);
-    return lasting;
+    return pr_buffer_intern(&text);
 }
 
 const char *series_label(const Series *series, const char *name)
@@ -44,6 +42,40 @@ const char *series_label(const Series *series, const char *name)
         }
     }
     return NULL;
+}
+
+/* "host" of "host:9100" or "[::1]:9100". */
+static const char *without_port(const char *address)
+{
+    const char *colon = strrchr(address, ':');
+    bool has_port =
+        colon != NULL && colon > address && colon[1 + strspn(colon + 1, "0123456789")] == '\0';
+    return has_port ? pr_intern((PrText){address, (size_t)(colon - address)}) : address;
+}
+
+const char *series_node(const Series *series)
+{
+    static const char *const LABELS[] = {"node_name", "Hostname", "hostname", "node"};
+    for (size_t i = 0; i < PR_COUNT(LABELS); i++) {
+        const char *node = series_label(series, LABELS[i]);
+        if (node != NULL) {
+            return node;
+        }
+    }
+    /* Most exporters describe the host that they run on. Kubernetes's describe the cluster. */
+    const char *instance = series_label(series, "instance");
+    PrText origin = pr_text_of(series->origin);
+    return instance == NULL || pr_text_holds(origin, "kube_") || pr_text_holds(origin, "kueue_")
+               ? NULL
+               : without_port(instance);
+}
+
+const char *series_gpu(const Series *series)
+{
+    const char *index = series_label(series, "gpu");
+    const char *uuid = series_label(series, "UUID");
+    uuid = uuid != NULL ? uuid : series_label(series, "gpu_uuid");
+    return uuid == NULL || (index != NULL && series_node(series) != NULL) ? index : uuid;
 }
 
 /* To Prometheus an empty label is the same as none. */
@@ -94,13 +126,14 @@ const Series *collection_look_up(const Collection *collection, const char *metri
 void collection_add(Collection *collection, size_t number, Point point)
 {
     Series *series = &collection->series[number];
-    if (names_is_no_reading(series->origin, point.value)) {
+    if (metric_is_no_reading(series->origin, point.value)) {
         point.value = NAN;
     }
     series->points = pr_array_append(series->points, series->point_count, sizeof point);
     series->points[series->point_count++] = point;
 }
 
+/* Of points at one time, readings come first, and the greatest of those. */
 static int compare_points(const void *a, const void *b)
 {
     const Point *first = a;
@@ -108,27 +141,55 @@ static int compare_points(const void *a, const void *b)
     if (first->time != second->time) {
         return first->time < second->time ? -1 : 1;
     }
-    return (first->value > second->value) - (first->value < second->value);
+    if (isnan(first->value) || isnan(second->value)) {
+        return !!isnan(first->value) - !!isnan(second->value);
+    }
+    return (first->value < second->value) - (first->value > second->value);
 }
 
 static bool needs_sorting(const Series *series)
 {
-    bool steps_back = false;
+    bool is_out_of_order = false;
     for (size_t i = 0; i < series->point_count; i++) {
         if (series->points[i].time == PR_NULL_INT) {
             return false;
         }
-        steps_back = steps_back || (i > 0 && series->points[i].time < series->points[i - 1].time);
+        is_out_of_order |= i > 0 && series->points[i].time <= series->points[i - 1].time;
     }
-    return steps_back;
+    return is_out_of_order;
+}
+
+/* Scrapes that overlap repeat samples. Returns how many of the repeats had another value. */
+static int64_t drop_repeats(Series *series)
+{
+    size_t kept = 1;
+    int64_t conflicts = 0;
+    for (size_t i = 1; i < series->point_count; i++) {
+        Point point = series->points[i];
+        if (point.time != series->points[kept - 1].time) {
+            series->points[kept++] = point;
+        } else {
+            conflicts += islessgreater(point.value, series->points[kept - 1].value);
+        }
+    }
+    series->point_count = kept;
+    return conflicts;
 }
 
 void collection_sort(Collection *collection)
 {
     for (size_t i = 0; i < collection->count; i++) {
         Series *series = &collection->series[i];
-        if (needs_sorting(series)) {
-            qsort(series->points, series->point_count, sizeof(Point), compare_points);
+        if (!needs_sorting(series)) {
+            continue;
+        }
+        qsort(series->points, series->point_count, sizeof(Point), compare_points);
+        int64_t conflicts = drop_repeats(series);
+        if (conflicts > 0) {
+            pr_skip(collection->source, NULL, 0, conflicts,
+                    "%s has two values at one time; if they are of two hosts, give them an "
+                    "'instance' label",
+                    series->metric);
         }
     }
 }
@@ -145,19 +206,22 @@ void collection_release(Collection *collection)
 
 Figures series_figures(const Series *series, const PrPeriod *period)
 {
-    Figures figures = {.min = NAN, .max = NAN, .last = NAN};
+    Figures figures = {.min = NAN, .max = NAN, .last = NAN, .before = NAN};
     double sum = 0;
     double increase = 0;
     for (size_t i = 0; i < series->point_count; i++) {
         double value = series->points[i].value;
         if (!point_is_within(series->points[i], period)) {
+            bool is_earlier = series->points[i].time < period->start && !isnan(value);
+            figures.before = is_earlier ? value : figures.before;
             continue;
         }
         if (isnan(value)) {
             figures.missing++;
             continue;
         }
-        increase += figures.readings++ > 0 ? counter_step(figures.last, value) : 0;
+        double previous = figures.readings++ > 0 ? figures.last : figures.before;
+        increase += isnan(previous) ? 0 : counter_step(previous, value);
         sum += value;
         figures.min = fmin(figures.min, value);
         figures.max = fmax(figures.max, value);
@@ -165,6 +229,7 @@ Figures series_figures(const Series *series, const PrPeriod *period)
     }
     Kind kind = series->meaning.kind;
     figures.mean = kind == KIND_GAUGE ? sum / (double)figures.readings : NAN;
-    figures.increase = kind == KIND_COUNTER && figures.readings > 1 ? increase : NAN;
+    figures.increase =
+        kind == KIND_COUNTER && figures.readings + !isnan(figures.before) > 1 ? increase : NAN;
     return figures;
 }

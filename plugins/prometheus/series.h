@@ -2,7 +2,7 @@
 #ifndef PROMETHEUS_SERIES_H
 #define PROMETHEUS_SERIES_H
 
-#include "prometheus/names.h"
+#include "prometheus/known_metrics.h"
 
 enum { MAX_LABELS = 256, MAX_SERIES = 2000000 };
 
@@ -27,7 +27,7 @@ typedef struct Series {
     size_t point_count;
 } Series;
 
-/* Set `host` and `source`, and start the rest from zeros. */
+/* Set `source`, and start the rest from zeros. */
 typedef struct Collection {
     PrSource *source;
     PrDict *keys; /* numbered as `series` */
@@ -49,12 +49,16 @@ bool collection_find(Collection *collection, SeriesName *name, size_t *number, P
 const Series *collection_look_up(const Collection *collection, const char *metric,
                                  const char *label_text);
 void collection_add(Collection *collection, size_t number, Point point);
-/* Puts each series in time order, unless a point of it has no time. */
+/* Puts each series in time order with one point for each time, unless a point of it has no time. */
 void collection_sort(Collection *collection);
 void collection_release(Collection *collection);
 
 /* NULL if it has none of that name. */
 const char *series_label(const Series *series, const char *name);
+/* The node that it was measured on, interned; or NULL. */
+const char *series_node(const Series *series);
+/* The GPU's index or else its UUID; or NULL. */
+const char *series_gpu(const Series *series);
 /* a="x",b="y", without the label `left_out`, which may be NULL. */
 const char *series_label_text(const Series *series, const char *left_out);
 
@@ -66,7 +70,9 @@ typedef struct Figures {
     double mean;
     double max;
     double last;
-    double increase; /* from the first reading to the last, across restarts */
+    double before; /* the last reading before the period */
+    /* Across restarts, from the last reading before the period, or else the first within it. */
+    double increase;
 } Figures;
 
 Figures series_figures(const Series *series, const PrPeriod *period);

@@ -1,7 +1,7 @@
 #include "prometheus/server.h"
 
-#include "prometheus/answer.h"
 #include "prometheus/exposition.h"
+#include "prometheus/query_reply.h"
 
 #include <stdlib.h>
 
@@ -71,7 +71,7 @@ static void add_seconds(PrBuffer *form, const char *name, PrTime time)
 
 static void write_form(const Query *query, Span piece, PrBuffer *form)
 {
-    pr_append(form, pr_text_of("query="));
+    pr_append_string(form, "query=");
     pr_append_quoted(form, pr_text_of(query->expression), PR_QUOTE_URL);
     if (piece.is_raw) {
         /* Releases differ on whether a range holds its own start, so this one begins earlier. */
@@ -98,7 +98,7 @@ static bool fetch_piece(Collection *collection, PrHttpClient *client, Query *que
                              .body = {form.data, form.size}};
     PrHttpReply *reply = pr_http_send(client, &request, error);
     bool ok =
-        reply != NULL && answer_read(collection, query, reply, piece.first, piece.last, error);
+        reply != NULL && query_reply_read(collection, query, reply, piece.first, piece.last, error);
     pr_http_release(reply);
     free(form.data);
     return ok;

@@ -39,7 +39,7 @@ typedef struct LabelColumn {
 } LabelColumn;
 
 static const LabelColumn RESOURCES[] = {
-    {"node_name", {"node_name", "Hostname", "hostname"}},
+    {"node_name", {NULL}},
     {"gpu_uuid", {"gpu_uuid", "UUID"}},
     {"gpu_model", {"gpu_model", "modelName"}},
     {"pod_uid", {"pod_uid"}},
@@ -61,6 +61,24 @@ static const PrColumn SERIES[] = {
     REAL("max", "Greatest"),
     REAL("last", "Last"),
     REAL("increase", "Increase"),
+    TEXT("node", "Node"),
+    TEXT("gpu", "GPU"),
+};
+
+static const PrColumn FAULTS[] = {
+    KEY("node", "Node"),
+    KEY("gpu", "GPU"),
+    KEY("fault", "Fault"),
+    REAL("value", "Code or count"),
+    REAL("increase", "New in the period"),
+    {.name = "since", .type = PR_TIME, .label = "Since"},
+};
+
+static const PrColumn SILENCES[] = {
+    KEY("node", "Node"),
+    KEY("gpu", "GPU"),
+    {.name = "last", .type = PR_TIME, .label = "Last reading"},
+    {.name = "silent", .type = PR_REAL, .label = "Silent for", .unit = "s"},
 };
 
 static const PrColumn HISTOGRAMS[] = {
@@ -83,8 +101,19 @@ const PrTableSpec PROMETHEUS_TABLES[] = {
     {"series", "A row for each series, over the period", SERIES, PR_COUNT(SERIES), false},
     {"histograms", "Percentiles estimated from buckets", HISTOGRAMS, PR_COUNT(HISTOGRAMS), false},
     {"trends", "The charted series, with counters as rates", TRENDS, PR_COUNT(TRENDS), true},
+    {"faults", "GPUs with XID or memory errors", FAULTS, PR_COUNT(FAULTS), false},
+    {"silences", "Nodes and GPUs whose metrics stopped", SILENCES, PR_COUNT(SILENCES), false},
     {0},
 };
+
+const PrTableSpec *table_spec(const char *name)
+{
+    const PrTableSpec *spec = PROMETHEUS_TABLES;
+    while (strcmp(spec->name, name) != 0) {
+        spec++;
+    }
+    return spec;
+}
 
 static const char *resource_of(const Series *series, const LabelColumn *column)
 {
@@ -97,10 +126,7 @@ static const char *resource_of(const Series *series, const LabelColumn *column)
         pr_text_starts(pr_text_of(series->origin), "DCGM_")) {
         value = series_label(series, "model_name");
     }
-    if (value == NULL && strcmp(column->name, "node_name") == 0) {
-        value = series_label(series, "node"); /* Kubernetes's exporters */
-    }
-    return value;
+    return strcmp(column->name, "node_name") == 0 ? series_node(series) : value;
 }
 
 typedef struct SampleLayout {
@@ -154,7 +180,7 @@ static void write_samples_of(const Series *series, const SampleLayout *layout, P
         const char *text = c < PR_COUNT(SAMPLES)
                                ? texts[c]
                                : resource_of(series, &layout->sources[c - PR_COUNT(SAMPLES)]);
-        text = text != NULL ? pr_intern(pr_text_of(text)) : NULL;
+        text = pr_intern_string(text);
         columns[c] = cells + c * BATCH_ROWS;
         for (size_t row = 0; row < BATCH_ROWS && row < series->point_count; row++) {
             cells[c * BATCH_ROWS + row] = pr_text(text);
@@ -194,7 +220,7 @@ const char *series_title(const Series *series)
 const char *series_short_name(const Series *series, const char *left_out)
 {
     /* DCGM's other labels only repeat what a node and an index say. */
-    const char *node = resource_of(series, &RESOURCES[0]);
+    const char *node = series_node(series);
     const char *gpu = series_label(series, "gpu");
     bool is_gpu = gpu != NULL && node != NULL && series_label(series, "UUID") != NULL;
     PrBuffer text = {0};
@@ -209,21 +235,18 @@ const char *series_short_name(const Series *series, const char *left_out)
             pr_append_format(&text, "%s%s", text.size > 0 ? ", " : "", label->value);
         }
     }
-    const char *name = pr_intern(pr_text_of(text.size > 0 ? text.data : "all"));
-    free(text.data);
-    return name;
+    pr_append_string(&text, text.size > 0 ? "" : "all");
+    return pr_buffer_intern(&text);
 }
 
-static void report_fault(const Collection *collection, const Series *series, double value)
+const char *place_name(const char *node, const char *gpu)
 {
-    const char *subject = series_short_name(series, NULL);
-    char *id = pr_format("%s{%s}", series->metric, series->label_text);
-    char *message = pr_format("%s on %s: %.0f", series->meaning.title, subject, value);
-    PrFinding finding = {PR_WARNING,       id, subject, message, series->meaning.fault,
-                         .chart = "latest"};
-    pr_finding(collection->source, &finding);
-    free(id);
-    free(message);
+    if (node == NULL || gpu == NULL) {
+        return node != NULL  ? node
+               : gpu == NULL ? "a GPU"
+                             : pr_intern_format("%s%s", pr_is_digit(gpu[0]) ? "GPU " : "", gpu);
+    }
+    return pr_intern_format("%s GPU %s", node, gpu);
 }
 
 void tables_write_series(const Collection *collection)
@@ -242,11 +265,9 @@ void tables_write_series(const Collection *collection)
             pr_int(figures.readings),      pr_int(figures.missing),
             pr_real(figures.min),          pr_real(figures.mean),
             pr_real(figures.max),          pr_real(figures.last),
-            pr_real(figures.increase),
+            pr_real(figures.increase),     pr_text(series_node(series)),
+            pr_text(series_gpu(series)),
         };
         pr_add_row(table, row);
-        if (series->meaning.fault != NULL && figures.max > 0) {
-            report_fault(collection, series, figures.last > 0 ? figures.last : figures.max);
-        }
     }
 }

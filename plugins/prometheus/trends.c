@@ -6,7 +6,8 @@
 typedef struct Trends {
     const Collection *collection;
     PrTable *table;
-    PrDict *metrics; /* in order of choice; those past `most` are left out */
+    PrDict *metrics;    /* in order of choice; those past `most` are left out */
+    const char **units; /* of each of those */
     PrDict *lines;
     size_t most;
 } Trends;
@@ -39,12 +40,17 @@ static const char *line_name(const Trends *trends, const Series *series)
     return is_new ? key[1] : series->label_text;
 }
 
-static void write_trend(const Trends *trends, const Series *series)
+/* `shown_unit` is the chart's: exporters of two releases state one thing in two units. */
+static void write_trend(const Trends *trends, const Series *series, const char *shown_unit)
 {
+    const PrUnit *from = pr_unit(pr_text_of(series->meaning.unit));
+    const PrUnit *to = pr_unit(pr_text_of(shown_unit));
+    bool converts = from != NULL && to != NULL && from != to && pr_units_convert(from, to);
+    shown_unit = converts ? shown_unit : series->meaning.unit;
     bool is_counter = series->meaning.kind == KIND_COUNTER;
     char *title = pr_format("%s%s", series_title(series), is_counter ? " per second" : "");
     const char *name = line_name(trends, series);
-    const char *unit = is_counter ? rate_unit(series->meaning.unit) : series->meaning.unit;
+    const char *unit = is_counter ? rate_unit(shown_unit) : shown_unit;
     for (size_t i = is_counter ? 1 : 0; i < series->point_count; i++) {
         Point point = series->points[i];
         if (is_counter) {
@@ -53,6 +59,7 @@ static void write_trend(const Trends *trends, const Series *series)
             bool is_known = seconds > 0 && !isnan(before.value);
             point.value = is_known ? counter_step(before.value, point.value) / seconds : NAN;
         }
+        point.value = converts ? pr_unit_convert(point.value, from, to) : point.value;
         PrValue row[] = {pr_int(point.time), pr_text(title), pr_text(name), pr_real(point.value),
                          pr_text(unit)};
         pr_add_row(trends->table, row);
@@ -65,18 +72,26 @@ static void write_some(const Trends *trends, bool known_ones)
     const Collection *collection = trends->collection;
     for (size_t i = 0; i < collection->count; i++) {
         const Series *series = &collection->series[i];
-        if (is_chartable(series) && (series->meaning.title != NULL) == known_ones &&
-            pr_dict_add(trends->metrics, pr_text_of(series->metric)) < trends->most) {
-            write_trend(trends, series);
+        if (!is_chartable(series) || (series->meaning.title != NULL) != known_ones) {
+            continue;
+        }
+        size_t chart = pr_dict_add(trends->metrics, pr_text_of(series_title(series)));
+        if (chart < trends->most) {
+            const char **unit = &trends->units[chart];
+            *unit = *unit != NULL ? *unit : series->meaning.unit;
+            write_trend(trends, series, *unit);
         }
     }
 }
 
 void tables_write_trends(const Collection *collection)
 {
-    Trends trends = {collection, pr_table_open(collection->source, "trends", NULL, 0),
-                     pr_dict_create(), pr_dict_create(),
-                     (size_t)pr_option_number(collection->source, "max_charts")};
+    PrSource *source = collection->source;
+    size_t most = (size_t)pr_option_number(source, "max_charts");
+    Trends trends = {
+        collection,       pr_table_open(source, "trends", NULL, 0),
+        pr_dict_create(), pr_arena_allocate(pr_arena(source), most + 1, sizeof(char *)),
+        pr_dict_create(), most};
     write_some(&trends, true);
     write_some(&trends, false);
     size_t count = pr_dict_count(trends.metrics);

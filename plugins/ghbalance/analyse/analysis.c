@@ -1,4 +1,4 @@
-#include "ghbalance/analyse/passes.h"
+#include "ghbalance/analyse/phases.h"
 
 #include <stdlib.h>
 
@@ -19,30 +19,40 @@ static void date_jobs(History *history)
 
 static void total_jobs(History *history)
 {
-    for (size_t i = 0; i < history->job_count; i++) {
-        Job *job = &history->jobs[i];
-        Outcome outcome = OUTCOME_PASSED;
-        outcome_parse(pr_text_of(job->conclusion), &outcome);
-        job->has_trouble = job->log != LOG_READ || outcome != OUTCOME_PASSED;
-    }
     for (size_t i = 0; i < history->attempt_count; i++) {
         const Attempt *attempt = &history->attempts[i];
         Job *job = &history->jobs[attempt->job];
         job->attempt_count++;
-        job->has_trouble |= attempt_went_wrong(attempt) && !attempt->was_retried;
+        job->has_failed_test |= attempt_went_wrong(attempt) && !attempt->was_retried;
         if (!isnan(attempt->elapsed)) {
             job->test_seconds = tidy_seconds(job->test_seconds + attempt->elapsed);
         }
     }
+    for (size_t i = 0; i < history->part_count; i++) {
+        const Attempt *part = &history->parts[i];
+        history->jobs[part->job].has_broken_off |=
+            part->level == LEVEL_PACKAGE && attempt_went_wrong(part);
+    }
+    for (size_t i = 0; i < history->job_count; i++) {
+        Job *job = &history->jobs[i];
+        Outcome outcome = OUTCOME_PASSED;
+        outcome_parse(pr_text_of(job->conclusion), &outcome);
+        job->has_broken_off |=
+            job->log == LOG_READ && (outcome == OUTCOME_FAILED || outcome == OUTCOME_TIMED_OUT);
+        job->has_trouble = job->log != LOG_READ || outcome != OUTCOME_PASSED ||
+                           job->has_failed_test || job->has_broken_off;
+        job->has_broken_off &= !job->has_failed_test;
+    }
 }
 
-Analysis analyse(History *history)
+Analysis analyse(History *history, const Thresholds *thresholds)
 {
-    Analysis analysis = {.history = history};
+    Analysis analysis = {.history = history, .thresholds = thresholds};
     date_jobs(history);
     series_gather(&analysis);
     total_jobs(history);
     series_measure(&analysis);
+    slowdowns_find(&analysis);
     ranking_make(&analysis);
     rounds_gather(&analysis);
     suites_measure(&analysis);
@@ -63,6 +73,7 @@ void analysis_release(Analysis *analysis)
     free(analysis->ranking);
     free(analysis->series);
     free(analysis->steps);
+    free(analysis->slowdowns);
     free(analysis->rounds);
     free(analysis->suites);
 }

@@ -4,6 +4,7 @@
 #define GHBALANCE_ANALYSE_ANALYSIS_H
 
 #include "ghbalance/analyse/samples.h"
+#include "ghbalance/analyse/thresholds.h"
 
 /* A run of a test is its first attempt in a job, and the retries of that. */
 typedef struct Tally {
@@ -21,6 +22,9 @@ typedef struct Test {
     size_t passes;
 } Test;
 
+/* On a series' estimate. */
+typedef enum Verdict { VERDICT_NONE, VERDICT_FAIR, VERDICT_UNDER, VERDICT_OVER } Verdict;
+
 /* A test in one suite, and so on one kind of machine. */
 typedef struct Series {
     size_t suite;
@@ -32,22 +36,27 @@ typedef struct Series {
     double weight;    /* what it usually adds to a job */
     double estimate;  /* the newest */
     double suggested; /* a better estimate */
+    Verdict verdict;
+    double level;        /* the median of the newest few passes in the period */
+    bool is_accepted;    /* an `accept` line covers it */
+    size_t passes_since; /* runs that passed since the last that failed or timed out */
+    const Attempt *first_failure;
+    const Attempt *last_failure;
+    const Attempt *first_timeout;
     const Attempt *last_timeout;
     const Attempt *last_retried;
     const Attempt *last;
 } Series;
 
-/* On a series' estimate. */
-typedef enum Verdict { VERDICT_NONE, VERDICT_FAIR, VERDICT_UNDER, VERDICT_OVER } Verdict;
-
-/* A lasting change in the time a test takes. */
+/* A lasting change in the time a test takes: a step, or creep. */
 typedef struct Step {
+    PrShiftKind kind;
     const Series *series;
     const Attempt *previous; /* the last at the old level */
     const Attempt *first;    /* the first at the new one */
     double before;
     double after;
-    double now; /* the level after any later steps */
+    bool is_slowdown; /* it is part of one */
 } Step;
 
 /* One run of a suite: a job for each shard. */
@@ -95,6 +104,10 @@ typedef struct Suite {
     size_t round_count;
     size_t test_count;
     Tally tally;
+    size_t job_count;
+    size_t broken_count; /* jobs that broke off */
+    size_t jobs_since;   /* since the last of those */
+    const Job *last_broken;
     Figures slowest; /* the slowest shard's test time, over the runs */
     double wait;     /* the median of that less the mean shard's */
     double idle;     /* what all shards together waited for the slowest */
@@ -106,6 +119,7 @@ typedef struct Suite {
 
 typedef struct Analysis {
     History *history;
+    const Thresholds *thresholds;
     Attempt **order; /* all attempts, series by series */
     Test *tests;
     size_t test_count;
@@ -115,6 +129,10 @@ typedef struct Analysis {
     size_t series_count;
     Step *steps;
     size_t step_count;
+    /* A series' rises of one kind that are neither undone nor accepted, as one. Series by series.
+     */
+    Step *slowdowns;
+    size_t slowdown_count;
     Round *rounds; /* oldest first */
     size_t round_count;
     Suite *suites;
@@ -122,14 +140,8 @@ typedef struct Analysis {
 } Analysis;
 
 /* Also fills in the fields of the history's jobs and attempts that are left to it. */
-Analysis analyse(History *history);
+Analysis analyse(History *history, const Thresholds *thresholds);
 void analysis_release(Analysis *analysis);
-
-/* How far the estimate is from the suggested one, either way. */
-double series_misjudged(const Series *series);
-Verdict series_verdict(const Series *series);
-/* Whether it is a rise that matters, and that has not been undone since. */
-bool step_is_slowdown(const Step *step);
 
 static inline const Job *job_of_attempt(const Analysis *analysis, const Attempt *attempt)
 {

@@ -1,6 +1,6 @@
 /* Proposes which of a suite's tests each shard should run. */
 #include "ghbalance/analyse/partition.h"
-#include "ghbalance/analyse/passes.h"
+#include "ghbalance/analyse/phases.h"
 
 #include <stdlib.h>
 

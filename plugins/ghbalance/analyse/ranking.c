@@ -1,5 +1,5 @@
 /* Ranks tests by how far they ran over their estimates, and gives them short labels. */
-#include "ghbalance/analyse/passes.h"
+#include "ghbalance/analyse/phases.h"
 
 #include <stdlib.h>
 
@@ -73,7 +73,7 @@ void ranking_make(Analysis *analysis)
     analysis->ranking = pr_allocate(analysis->test_count + 1, sizeof(Test *));
     for (size_t i = 0; i < analysis->test_count; i++) {
         Test *test = &analysis->tests[i];
-        test->label = base_name(test->name);
+        test->label = test_short_name(test->name);
         if (test->worst != NULL) {
             analysis->ranking[analysis->ranked_count++] = test;
         }

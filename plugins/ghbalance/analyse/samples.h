@@ -2,7 +2,7 @@
 #ifndef GHBALANCE_ANALYSE_SAMPLES_H
 #define GHBALANCE_ANALYSE_SAMPLES_H
 
-#include "ghbalance/history.h"
+#include "ghbalance/jobs.h"
 
 /* Start from all zeros, and release `values` with free(). */
 typedef struct Samples {

@@ -1,5 +1,5 @@
 /* Sorts attempts into series. */
-#include "ghbalance/analyse/passes.h"
+#include "ghbalance/analyse/phases.h"
 
 #include <stdlib.h>
 
@@ -74,7 +74,8 @@ static void mark_retries(const Series *series, bool guesses)
     for (size_t i = 0; i < series->count; i++) {
         Attempt *attempt = series->attempts[i];
         Attempt *next = i + 1 < series->count ? series->attempts[i + 1] : NULL;
-        if (attempt_went_wrong(attempt) && next != NULL && next->job == attempt->job) {
+        if (attempt_went_wrong(attempt) && next != NULL && next->job == attempt->job &&
+            next->outcome != OUTCOME_SKIPPED) {
             attempt->was_retried = true;
             next->is_retry = true;
         } else if (guesses && attempt->outcome == OUTCOME_PASSED) {

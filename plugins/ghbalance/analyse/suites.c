@@ -1,5 +1,5 @@
 /* Sums up each suite's tests, runs and jobs. */
-#include "ghbalance/analyse/passes.h"
+#include "ghbalance/analyse/phases.h"
 
 #include <stdlib.h>
 
@@ -31,6 +31,28 @@ static void add_job(SuiteSamples *samples, const Job *job)
     samples_add(&samples->duration, duration);
     if (job->attempt_count > 0 && duration >= job->test_seconds) {
         samples_add(&samples->overhead, duration - job->test_seconds);
+    }
+}
+
+static void count_broken_jobs(Analysis *analysis)
+{
+    const History *history = analysis->history;
+    for (size_t i = 0; i < history->job_count; i++) {
+        const Job *job = &history->jobs[i];
+        Suite *suite = &analysis->suites[job->suite_number];
+        suite->job_count += job->is_reported && job->log == LOG_READ;
+        if (job->is_reported && job->has_broken_off) {
+            bool is_newest = !suite->last_broken || job_compare_age(job, suite->last_broken) > 0;
+            suite->last_broken = is_newest ? job : suite->last_broken;
+            suite->broken_count++;
+        }
+    }
+    for (size_t i = 0; i < history->job_count; i++) {
+        const Job *job = &history->jobs[i];
+        Suite *suite = &analysis->suites[job->suite_number];
+        const Job *broken = suite->last_broken;
+        suite->jobs_since += broken != NULL && job->is_reported && !job->has_trouble &&
+                             job->name == broken->name && job_compare_age(job, broken) > 0;
     }
 }
 
@@ -78,6 +100,7 @@ void suites_measure(Analysis *analysis)
 {
     SuiteSamples *all = pr_allocate(analysis->suite_count + 1, sizeof *all);
     choose_models(analysis, all);
+    count_broken_jobs(analysis);
     for (size_t i = 0; i < analysis->history->job_count; i++) {
         const Job *job = &analysis->history->jobs[i];
         if (job->is_reported) {

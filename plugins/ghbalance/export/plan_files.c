@@ -1,5 +1,4 @@
 #include "ghbalance/export/export.h"
-#include "ghbalance/json_text.h"
 
 #include <stdlib.h>
 
@@ -13,7 +12,7 @@ static int compare_placements(const void *left, const void *right)
     return a->planned != b->planned ? COMPARE(a->planned, b->planned) : COMPARE(a, b);
 }
 
-static void write_shards(JsonText *json, const Analysis *analysis, const Plan *plan)
+static void write_shards(PrJsonWriter *json, const Analysis *analysis, const Plan *plan)
 {
     const Placement **order = pr_allocate(plan->count, sizeof(Placement *));
     for (size_t i = 0; i < plan->count; i++) {
@@ -21,47 +20,47 @@ static void write_shards(JsonText *json, const Analysis *analysis, const Plan *p
     }
     qsort(order, plan->count, sizeof(Placement *), compare_placements);
     const Placement **next = order;
-    json_open(json, "shards", '[');
+    pr_json_open(json, "shards", '[', PR_JSON_LINE_EACH);
     for (size_t i = 0; i < plan->shard_count; i++) {
         const ShardLoad *load = &plan->loads[i];
-        json_open(json, NULL, '{');
-        json_integer(json, "shard", load->number);
-        json_number(json, "seconds", load->planned);
-        json_open(json, "tests", '[');
+        pr_json_open(json, NULL, '{', PR_JSON_LINE_EACH);
+        pr_json_put_integer(json, "shard", load->number);
+        pr_json_put_number(json, "seconds", load->planned);
+        pr_json_open(json, "tests", '[', PR_JSON_LINE_EACH);
         for (size_t k = 0; k < load->tests; k++, next++) {
-            json_string(json, NULL, analysis->tests[(*next)->series->test].name);
+            pr_json_put_text(json, NULL, analysis->tests[(*next)->series->test].name);
         }
-        json_close(json, ']');
-        json_close(json, '}');
+        pr_json_close(json, ']');
+        pr_json_close(json, '}');
     }
-    json_close(json, ']');
+    pr_json_close(json, ']');
     free(order);
 }
 
-static void write_plan(JsonText *json, const Analysis *analysis)
+static void write_plan(PrJsonWriter *json, const Analysis *analysis)
 {
-    json_integer(json, "version", PLAN_VERSION);
-    json_open(json, "suites", '[');
+    pr_json_put_integer(json, "version", PLAN_VERSION);
+    pr_json_open(json, "suites", '[', PR_JSON_LINE_EACH);
     for (size_t i = 0; i < analysis->suite_count; i++) {
         const Plan *plan = &analysis->suites[i].plan;
         if (plan->shard_count == 0) {
             continue;
         }
-        json_open(json, NULL, '{');
-        json_string(json, "suite", analysis->suites[i].name);
-        json_number(json, "current_seconds", plan->current);
-        json_number(json, "planned_seconds", plan->planned);
-        json_number(json, "saving_seconds", plan_saving(plan));
-        json_number(json, "one_fewer_seconds", plan->one_fewer);
-        json_number(json, "one_more_seconds", plan->one_more);
+        pr_json_open(json, NULL, '{', PR_JSON_LINE_EACH);
+        pr_json_put_text(json, "suite", analysis->suites[i].name);
+        pr_json_put_number(json, "current_seconds", plan->current);
+        pr_json_put_number(json, "planned_seconds", plan->planned);
+        pr_json_put_number(json, "saving_seconds", plan_saving(plan));
+        pr_json_put_number(json, "one_fewer_seconds", plan->one_fewer);
+        pr_json_put_number(json, "one_more_seconds", plan->one_more);
         write_shards(json, analysis, plan);
-        json_close(json, '}');
+        pr_json_close(json, '}');
     }
-    json_close(json, ']');
+    pr_json_close(json, ']');
 }
 
 /* The layout has no place for a suite, so a test that runs in several gets its longest time. */
-static void write_durations(JsonText *json, const Analysis *analysis)
+static void write_durations(PrJsonWriter *json, const Analysis *analysis)
 {
     const Series **longest = pr_allocate(analysis->test_count + 1, sizeof(Series *));
     for (size_t i = 0; i < analysis->series_count; i++) {
@@ -73,26 +72,26 @@ static void write_durations(JsonText *json, const Analysis *analysis)
     }
     for (size_t i = 0; i < analysis->test_count; i++) {
         if (longest[i] != NULL) {
-            json_number(json, analysis->tests[i].name, longest[i]->weight);
+            pr_json_put_number(json, analysis->tests[i].name, longest[i]->weight);
         }
     }
     free(longest);
 }
 
 static bool write_file(const Analysis *analysis, const char *option,
-                       void (*write_members)(JsonText *, const Analysis *), PrError *error)
+                       void (*write_members)(PrJsonWriter *, const Analysis *), PrError *error)
 {
     const char *path = pr_option_text(analysis->history->source, option);
     if (path == NULL) {
         return true;
     }
-    JsonText json = {0};
-    json_open(&json, NULL, '{');
+    PrJsonWriter json = {0};
+    pr_json_open(&json, NULL, '{', PR_JSON_LINE_EACH);
     write_members(&json, analysis);
-    json_close(&json, '}');
-    pr_append(&json.buffer, pr_text_of("\n"));
-    bool ok = pr_write_file(path, pr_text_of(json.buffer.data), PR_WRITE_FAST, error);
-    free(json.buffer.data);
+    pr_json_close(&json, '}');
+    pr_append_string(&json.text, "\n");
+    bool ok = pr_write_file(path, pr_text_of(json.text.data), PR_WRITE_FAST, error);
+    free(json.text.data);
     return ok;
 }
 

@@ -30,8 +30,8 @@ static const char *trouble_of(const Tally *tally)
         return NULL;
     }
     return pr_intern_format("of %s, %zu timed out, %zu failed, %zu retried",
-                            count_of(tally->runs, "run"), tally->timed_out, tally->failed,
-                            tally->retried);
+                            pr_counted((int64_t)tally->runs, "run"), tally->timed_out,
+                            tally->failed, tally->retried);
 }
 
 static void add_markdown(PrBuffer *text, const char *plain, size_t limit)
@@ -66,9 +66,9 @@ static void list_shortfalls(const SglangReport *report, PrBuffer *text, PrQuotin
     for (Shortfall kind = 0; kind < SHORTFALL_COUNT; kind++) {
         const char *sentence = report->analysis->history->shortfalls[kind];
         if (sentence != NULL) {
-            pr_append(text, pr_text_of("\nIncomplete: "));
+            pr_append_string(text, "\nIncomplete: ");
             pr_append_quoted(text, pr_text_of(sentence), quoting);
-            pr_append(text, pr_text_of("\n"));
+            pr_append_string(text, "\n");
         }
     }
 }
@@ -78,7 +78,7 @@ static void add_rule(PrBuffer *text, char mark, size_t width)
     for (size_t i = 0; i < width; i++) {
         pr_append(text, (PrText){&mark, 1});
     }
-    pr_append(text, pr_text_of("\n"));
+    pr_append_string(text, "\n");
 }
 
 static void add_console_row(PrBuffer *text, const char *const *cells)
@@ -96,14 +96,14 @@ static void add_console_row(PrBuffer *text, const char *const *cells)
 void sglang_console(const SglangReport *report, PrBuffer *text)
 {
     add_rule(text, '=', BANNER_WIDTH);
-    pr_append(text, pr_text_of(TITLE "\n"));
+    pr_append_string(text, TITLE "\n");
     add_rule(text, '=', BANNER_WIDTH);
     pr_append_format(text,
                      "\nTotal tests analyzed: %zu\nTests with significant gaps (>100s): %zu\n"
                      "Tests with large gaps (>300s): %zu\n",
                      report->analysis->ranked_count, report->over_100, report->over_300);
     list_shortfalls(report, text, PR_QUOTE_TERMINAL);
-    pr_append(text, pr_text_of("\nPasses furthest over their estimates:\n"));
+    pr_append_string(text, "\nPasses furthest over their estimates:\n");
     add_rule(text, '-', RULE_WIDTH);
     add_console_row(text, (const char *[]){"Rank", "Test File", "Max Gap", "Max Elapsed",
                                            "Max Estimated", "Job Name"});
@@ -135,7 +135,7 @@ static void add_job_link(PrBuffer *text, const Job *job)
     PrText url = pr_text_of(job->url);
     if ((pr_text_starts(url, "https://") || pr_text_starts(url, "http://")) &&
         url.size <= LONGEST_URL && is_made_of(job->url, ":/._-%?=&#+")) {
-        pr_append(text, pr_text_of("["));
+        pr_append_string(text, "[");
         add_markdown(text, job->name, LONGEST_NAME);
         pr_append_format(text, "](%s)", job->url);
     }
@@ -155,7 +155,7 @@ static void add_summary_row(const SglangReport *report, PrBuffer *text, size_t i
     pr_append_format(text, " | %s | %s | %s | ", sglang_number(attempt_gap(test->worst)),
                      sglang_number(test->worst->elapsed), sglang_number(test->worst->estimate));
     add_markdown(text, job->name, LONGEST_NAME);
-    pr_append(text, pr_text_of(" | "));
+    pr_append_string(text, " | ");
     add_job_link(text, job);
     pr_append_format(text, " | %zu |\n", test->passes);
 }
@@ -166,7 +166,7 @@ static void add_recommendations(const SglangReport *report, PrBuffer *text)
                      ESTIMATE_MARGIN);
     for (size_t i = 0; i < report->row_count && i < ADVISED_ROWS; i++) {
         const Test *test = report->analysis->ranking[i];
-        pr_append(text, pr_text_of("- **"));
+        pr_append_string(text, "- **");
         add_markdown(text, test->label, NAME_IN_ADVICE);
         pr_append_format(text, "**: Current max elapsed: %ss, suggested estimated: %ss\n",
                          sglang_number(test->worst->elapsed),
@@ -183,10 +183,10 @@ void sglang_summary(const SglangReport *report, PrBuffer *text)
                      "| Total Tests Analyzed | %zu |\n| Tests with Gaps > 100s | %zu |\n"
                      "| Tests with Gaps > 300s | %zu |\n",
                      report->analysis->ranked_count, report->over_100, report->over_300);
-    pr_append(text, pr_text_of("\n## Largest Time Gaps\n\n"
-                               "| Rank | Test File | Max Gap (s) | Max Elapsed (s) "
-                               "| Max Estimated (s) | Job Name | Job Link | Total Runs |\n"
-                               "|---|---|---|---|---|---|---|---|\n"));
+    pr_append_string(text, "\n## Largest Time Gaps\n\n"
+                           "| Rank | Test File | Max Gap (s) | Max Elapsed (s) "
+                           "| Max Estimated (s) | Job Name | Job Link | Total Runs |\n"
+                           "|---|---|---|---|---|---|---|---|\n");
     for (size_t i = 0; i < report->row_count && i < SUMMARY_ROWS; i++) {
         add_summary_row(report, text, i);
     }

@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 #include <time.h>
 
-/* Raise it when the layout changes, or the same log would give other results. */
 enum { CACHE_VERSION = 1 };
 enum { LARGEST_FILE = 256 << 20, DAY_SECONDS = 86400 };
 
@@ -25,7 +24,6 @@ static void note_fault(Cache *cache, const PrError *error)
     }
 }
 
-/* Empty without libcrypto. */
 static PrDigestText digest_of(const char *text, PrError *error)
 {
     PrDigest *digest = pr_digest_open(PR_SHA1, error);
@@ -55,9 +53,8 @@ static PrEntry *list_shelf(const Cache *cache, Shelf shelf, size_t *count)
 {
     PrEntry *entries = NULL;
     PrError ignored;
-    if (cache->folder == NULL ||
-        !pr_list_folder(pr_intern_format("%s/%s", cache->folder, SHELVES[shelf].folder), &entries,
-                        count, &ignored)) {
+    if (cache->folder == NULL || !pr_list_folder(pr_path_join(cache->folder, SHELVES[shelf].folder),
+                                                 &entries, count, &ignored)) {
         *count = 0;
     }
     return entries;
@@ -124,18 +121,26 @@ PrJson *cache_load(const Cache *cache, Shelf shelf, const char *key)
     return entry;
 }
 
-void cache_store(Cache *cache, Shelf shelf, const char *key, const char *members)
+PrJsonWriter cache_new_entry(void)
 {
+    PrJsonWriter entry = {.is_compact = true};
+    pr_json_open(&entry, NULL, '{', PR_JSON_ONE_LINE);
+    pr_json_put_integer(&entry, "version", CACHE_VERSION);
+    return entry;
+}
+
+void cache_store(Cache *cache, Shelf shelf, const char *key, PrJsonWriter *entry)
+{
+    pr_json_close(entry, '}');
+    pr_append_string(&entry->text, "\n");
     if (cache->folder == NULL) {
         return;
     }
     char *path = path_of(cache, shelf, key);
-    char *content = pr_format("{\"version\":%d,%s}\n", CACHE_VERSION, members);
     PrError error;
-    if (!pr_write_file(path, pr_text_of(content), PR_WRITE_FAST, &error)) {
+    if (!pr_write_file(path, pr_buffer_text(&entry->text), PR_WRITE_FAST, &error)) {
         note_fault(cache, &error);
     }
-    free(content);
     free(path);
 }
 

@@ -4,13 +4,13 @@
 #ifndef GHBALANCE_GITHUB_CACHE_H
 #define GHBALANCE_GITHUB_CACHE_H
 
-#include "ghbalance/history.h"
+#include "ghbalance/jobs.h"
 
 #include <stdatomic.h>
 
 typedef enum Shelf {
-    SHELF_RUN_PAGES,
-    SHELF_RUNS, /* lets --offline list them */
+    SHELF_RUN_PAGES, /* and those of workflows */
+    SHELF_RUNS,      /* lets --offline list them */
     SHELF_JOB_PAGES,
     SHELF_LOGS, /* what was found in them, never their text */
     SHELF_COUNT
@@ -29,8 +29,10 @@ void cache_close(Cache *cache);
 
 /* An object with the members that were stored, or NULL. The caller releases it. */
 PrJson *cache_load(const Cache *cache, Shelf shelf, const char *key);
-/* `members` is the text between a JSON object's braces. */
-void cache_store(Cache *cache, Shelf shelf, const char *key, const char *members);
+/* An open object for the members to store. The caller frees its text. */
+PrJsonWriter cache_new_entry(void);
+/* Closes the entry, and keeps it if there is a cache. */
+void cache_store(Cache *cache, Shelf shelf, const char *key, PrJsonWriter *entry);
 
 /* Calls `take` with each object on the shelf, which is borrowed. */
 void cache_visit(const Cache *cache, Shelf shelf, void (*take)(void *context, const PrJson *entry),

@@ -3,6 +3,7 @@
 
 #include "ghbalance/github/job_log.h"
 #include "ghbalance/github/pages.h"
+#include "ghbalance/github/reruns.h"
 #include "ghbalance/github/runs.h"
 
 #include <stdlib.h>
@@ -18,6 +19,7 @@ typedef struct Fetch {
     size_t connections;
     JobLog *logs; /* for each connection */
     size_t runs_missed;
+    size_t runs_in_part; /* repeated ones, of which the cache has only one attempt */
     size_t logs_in_state[LOG_STATE_COUNT];
 } Fetch;
 
@@ -32,11 +34,12 @@ static bool take_job(void *context, const PrJson *object)
     return true;
 }
 
-static bool list_jobs(Fetch *fetch, const ListedRun *listed, PrError *error)
+static Answer walk_jobs(Fetch *fetch, const ListedRun *listed, bool of_all_attempts, PrError *error)
 {
     Listing listing = {
-        .url = pr_intern_format("/repos/%s/actions/runs/%lld/jobs?per_page=100",
-                                fetch->api.repository, (long long)listed->id),
+        .url = pr_intern_format("/repos/%s/actions/runs/%lld/jobs?per_page=100%s",
+                                fetch->api.repository, (long long)listed->id,
+                                of_all_attempts ? "&filter=all" : ""),
         .member = "jobs",
         .shelf = SHELF_JOB_PAGES,
         .state = listed->state,
@@ -44,16 +47,33 @@ static bool list_jobs(Fetch *fetch, const ListedRun *listed, PrError *error)
         .take = take_job,
         .context = fetch,
     };
-    fetch->run = &listed->run;
-    fetch->first_job = fetch->history->job_count;
+    fetch->history->job_count = fetch->first_job;
     Answer answer = pages_walk(&fetch->api, &listing, error);
     pr_dict_destroy(listing.seen);
+    return answer;
+}
+
+static bool list_jobs(Fetch *fetch, const ListedRun *listed, PrError *error)
+{
+    History *history = fetch->history;
+    bool is_repeated = listed->attempts > 1;
+    fetch->run = &listed->run;
+    fetch->first_job = history->job_count;
+    Answer answer = walk_jobs(fetch, listed, is_repeated, error);
+    if (is_repeated && answer == ANSWER_MISSED && fetch->api.client == NULL) {
+        answer = walk_jobs(fetch, listed, false, error);
+        fetch->runs_in_part += answer == ANSWER_OK;
+    } else if (is_repeated && history->job_count > fetch->first_job) {
+        history->job_count =
+            fetch->first_job + reruns_drop_carried(history->jobs + fetch->first_job,
+                                                   history->job_count - fetch->first_job);
+    }
     if (answer == ANSWER_GONE) {
         answer = api_miss(&fetch->api, error);
     }
     if (answer == ANSWER_MISSED) {
         /* Some of a run's shards would pass for all of them. */
-        fetch->history->job_count = fetch->first_job;
+        history->job_count = fetch->first_job;
         fetch->runs_missed++;
     }
     return answer != ANSWER_REFUSED;
@@ -111,21 +131,20 @@ static const char *describe_misses(const Fetch *fetch)
     const char *halt = fetch->api.halt;
     size_t logs = fetch->logs_in_state[LOG_NOT_FETCHED];
     const char *parts[] = {
-        logs > 0 ? count_of(logs, "job log") : NULL,
+        logs > 0 ? pr_counted((int64_t)logs, "job log") : NULL,
         fetch->runs_missed > 0
-            ? pr_intern_format("the jobs of %s", count_of(fetch->runs_missed, "run"))
+            ? pr_intern_format("the jobs of %s", pr_counted((int64_t)fetch->runs_missed, "run"))
             : NULL,
         fetch->list.is_cut ? "the list of older runs" : NULL,
     };
-    const char *list = NULL;
+    size_t count = 0;
     for (size_t i = 0; i < PR_COUNT(parts); i++) {
-        if (parts[i] != NULL) {
-            list = list != NULL ? pr_intern_format("%s and %s", list, parts[i]) : parts[i];
-        }
+        parts[count] = parts[i];
+        count += parts[i] != NULL;
     }
-    return list == NULL ? NULL
-                        : pr_intern_format("Could not fetch %s: %s.", list,
-                                           halt != NULL ? halt : fetch->api.first_miss);
+    return count == 0 ? NULL
+                      : pr_intern_format("Could not fetch %s: %s.", pr_listed(parts, count, count),
+                                         halt != NULL ? halt : fetch->api.first_miss);
 }
 
 static void add_shortfall(Fetch *fetch, Shortfall kind, const char *sentence)
@@ -151,7 +170,12 @@ static bool state_shortfalls(Fetch *fetch, PrError *error)
     if (gone > 0) {
         add_shortfall(fetch, SHORTFALL_GONE,
                       pr_intern_format("%zu of %s had expired or been deleted.", gone,
-                                       count_of(read + gone, "job log")));
+                                       pr_counted((int64_t)(read + gone), "job log")));
+    }
+    if (fetch->runs_in_part > 0) {
+        add_shortfall(fetch, SHORTFALL_ATTEMPTS,
+                      pr_intern_format("The cache has only one attempt of %s.",
+                                       pr_counted((int64_t)fetch->runs_in_part, "repeated run")));
     }
     if (fetch->list.is_limited) {
         add_shortfall(fetch, SHORTFALL_LIMITED,

@@ -2,7 +2,7 @@
 #ifndef GHBALANCE_GITHUB_FETCH_H
 #define GHBALANCE_GITHUB_FETCH_H
 
-#include "ghbalance/names.h"
+#include "ghbalance/name_patterns.h"
 #include "ghbalance/read/log_rules.h"
 
 /* What could not be had goes into the history's shortfall. It is an error if that is everything,

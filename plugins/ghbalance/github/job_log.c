@@ -1,6 +1,5 @@
 #include "ghbalance/github/job_log.h"
 
-#include "ghbalance/json_text.h"
 #include "ghbalance/read/log.h"
 
 #include <stdlib.h>
@@ -15,29 +14,46 @@ typedef struct Download {
     LogReader *reader;
 } Download;
 
+/* An entry with such a package, and without HUNG_TESTS_KEY, lacks the Go tests that never ended. */
+#define HUNG_TESTS_KEY "hung_tests"
+
+static bool has_failed_package(const Results *results)
+{
+    for (size_t i = 0; i < results->count; i++) {
+        const Attempt *attempt = &results->attempts[i];
+        if (attempt->level == LEVEL_PACKAGE && attempt_went_wrong(attempt)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void store(Api *api, const char *key, const JobLog *log)
 {
     const Results *results = &log->results;
-    JsonText json = {.is_compact = true};
-    json_string(&json, "log", log->answer == ANSWER_GONE ? "gone" : "read");
-    json_integer(&json, "skipped", results->skipped);
-    json_integer(&json, "skipped_line", results->skipped_line);
-    json_string(&json, "skipped_cause", results->skipped_cause);
-    json_open(&json, "attempts", '[');
+    PrJsonWriter json = cache_new_entry();
+    pr_json_put_text(&json, "log", log->answer == ANSWER_GONE ? "gone" : "read");
+    pr_json_put_integer(&json, "skipped", results->skipped);
+    pr_json_put_integer(&json, "skipped_line", results->skipped_line);
+    pr_json_put_text(&json, "skipped_cause", results->skipped_cause);
+    pr_json_open(&json, "attempts", '[', PR_JSON_LINE_EACH);
     for (size_t i = 0; i < results->count; i++) {
         const Attempt *attempt = &results->attempts[i];
-        json_open(&json, NULL, '{');
-        json_string(&json, "test", attempt->written);
-        json_string(&json, "group", attempt->group);
-        json_number(&json, "elapsed", attempt->elapsed);
-        json_number(&json, "estimate", attempt->estimate);
-        json_string(&json, "outcome", outcome_name(attempt->outcome));
-        json_integer(&json, "level", attempt->level);
-        json_close(&json, '}');
+        pr_json_open(&json, NULL, '{', PR_JSON_LINE_EACH);
+        pr_json_put_text(&json, "test", attempt->written);
+        pr_json_put_text(&json, "group", attempt->group);
+        pr_json_put_number(&json, "elapsed", attempt->elapsed);
+        pr_json_put_number(&json, "estimate", attempt->estimate);
+        pr_json_put_text(&json, "outcome", outcome_name(attempt->outcome));
+        pr_json_put_integer(&json, "level", attempt->level);
+        pr_json_close(&json, '}');
     }
-    json_close(&json, ']');
-    cache_store(&api->cache, SHELF_LOGS, key, json.buffer.data);
-    free(json.buffer.data);
+    pr_json_close(&json, ']');
+    if (has_failed_package(results)) {
+        pr_json_put_flag(&json, HUNG_TESTS_KEY, true);
+    }
+    cache_store(&api->cache, SHELF_LOGS, key, &json);
+    free(json.text.data);
 }
 
 static bool restore_attempt(Results *results, const PrJson *object)
@@ -56,9 +72,18 @@ static bool restore_attempt(Results *results, const PrJson *object)
            outcome_parse(pr_text_of(pr_json_text(object, "outcome")), &attempt->outcome);
 }
 
-static bool restore(const Api *api, const char *key, JobLog *log)
+static char *key_of(const LogRules *rules, int64_t job_id)
 {
+    return pr_format("%lld\n%s", (long long)job_id, rules->signature);
+}
+
+/* *is_whole says whether the log itself would give no more. */
+static bool restore(const Api *api, const LogRules *rules, int64_t job_id, JobLog *log,
+                    bool *is_whole)
+{
+    char *key = key_of(rules, job_id);
     PrJson *entry = cache_load(&api->cache, SHELF_LOGS, key);
+    free(key);
     Results *results = &log->results;
     bool ok = pr_json_text(entry, "log") != NULL;
     log->answer =
@@ -71,6 +96,7 @@ static bool restore(const Api *api, const char *key, JobLog *log)
     for (const PrJson *item = pr_json_first(entry, "attempts"); ok && item; item = item->next) {
         ok = restore_attempt(results, item);
     }
+    *is_whole = ok && (pr_json_flag(entry, HUNG_TESTS_KEY, false) || !has_failed_package(results));
     pr_json_release(entry);
     if (!ok) {
         results_release(results);
@@ -128,10 +154,23 @@ JobLog job_log_get(Api *api, const LogRules *rules, const Job *job, PrError *err
 {
     JobLog log = {.results = results_empty()};
     log.place = job->url ? job->url : pr_intern_format("job %lld", (long long)job->id);
-    char *key = pr_format("%lld\n%s", (long long)job->id, rules->signature);
-    if (!restore(api, key, &log) && download_log(api, rules, job, &log, error)) {
-        store(api, key, &log);
+    JobLog cached = log;
+    bool is_whole = false;
+    bool is_cached = restore(api, rules, job->id, &cached, &is_whole) ||
+                     (job->carried_id != PR_NULL_INT &&
+                      restore(api, rules, job->carried_id, &cached, &is_whole));
+    if (is_whole) {
+        return cached;
     }
-    free(key);
+    bool is_final = download_log(api, rules, job, &log, error);
+    if (is_cached && log.answer != ANSWER_OK && log.answer != ANSWER_REFUSED) {
+        return cached;
+    }
+    results_release(&cached.results);
+    if (is_final) {
+        char *key = key_of(rules, job->id);
+        store(api, key, &log);
+        free(key);
+    }
     return log;
 }

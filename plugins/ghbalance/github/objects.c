@@ -4,7 +4,7 @@ static const char *const USED_MEMBERS[] = {
     "total_count", "workflow_runs", "jobs",        "id",         "name",          "path",
     "workflow_id", "run_number",    "run_attempt", "event",      "status",        "conclusion",
     "head_branch", "head_sha",      "head_commit", "author",     "pull_requests", "number",
-    "html_url",    "created_at",    "updated_at",  "started_at", "completed_at",
+    "html_url",    "created_at",    "updated_at",  "started_at", "completed_at",  "workflows",
 };
 
 static bool is_used(const char *key)
@@ -17,21 +17,21 @@ static bool is_used(const char *key)
     return false;
 }
 
-void objects_copy(JsonText *json, const char *key, const PrJson *value)
+void objects_copy(PrJsonWriter *json, const char *key, const PrJson *value)
 {
     bool is_object = value->kind == PR_JSON_OBJECT;
     if (value->kind == PR_JSON_NUMBER) {
-        json_integer(json, key, value->integer);
+        pr_json_put_integer(json, key, value->integer);
     } else if (!is_object && value->kind != PR_JSON_ARRAY) {
-        json_string(json, key, value->text);
+        pr_json_put_text(json, key, value->text);
     } else {
-        json_open(json, key, is_object ? '{' : '[');
+        pr_json_open(json, key, is_object ? '{' : '[', PR_JSON_LINE_EACH);
         for (const PrJson *child = value->child; child != NULL; child = child->next) {
             if (!is_object || is_used(child->key)) {
                 objects_copy(json, child->key, child);
             }
         }
-        json_close(json, is_object ? '}' : ']');
+        pr_json_close(json, is_object ? '}' : ']');
     }
 }
 
@@ -52,7 +52,9 @@ static bool is_completed(const PrJson *object)
 
 ListedRun objects_run(const PrJson *object)
 {
-    ListedRun listed = {.id = pr_json_integer(object, "id")};
+    ListedRun listed = {.id = pr_json_integer(object, "id"),
+                        .workflow_id = pr_json_integer(object, "workflow_id"),
+                        .attempts = pr_json_integer(object, "run_attempt")};
     listed.run = (Run){
         .key = pr_intern_format("%lld", (long long)listed.id),
         .workflow = text_of(object, "name"),
@@ -66,9 +68,8 @@ ListedRun objects_run(const PrJson *object)
         .created = time_of(object, "created_at"),
     };
     if (is_completed(object)) {
-        listed.state =
-            pr_intern_format("%lld %lld", (long long)pr_json_integer(object, "run_attempt"),
-                             (long long)time_of(object, "updated_at"));
+        listed.state = pr_intern_format("%lld %lld", (long long)listed.attempts,
+                                        (long long)time_of(object, "updated_at"));
     }
     return listed;
 }
@@ -78,6 +79,7 @@ Job objects_job(const PrJson *object, const Run *run)
     Job job = job_unknown();
     job.run = *run;
     job.id = pr_json_integer(object, "id");
+    job.run_attempt = pr_json_integer(object, "run_attempt");
     job.name = text_of(object, "name");
     job.conclusion = text_of(object, "conclusion");
     job.url = text_of(object, "html_url");

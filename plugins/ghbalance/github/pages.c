@@ -19,18 +19,16 @@ static bool has_items(const PrJson *body, const Listing *listing)
 static PrJson *keep_page(Api *api, const Listing *listing, const char *url, const char *etag,
                          const char *next, const PrJson *body)
 {
-    JsonText json = {.is_compact = true};
-    json_string(&json, "etag", etag);
-    json_string(&json, "next", next);
-    json_string(&json, "state", listing->state);
+    PrJsonWriter json = cache_new_entry();
+    pr_json_put_text(&json, "etag", etag);
+    pr_json_put_text(&json, "next", next);
+    pr_json_put_text(&json, "state", listing->state);
     objects_copy(&json, "body", body);
-    cache_store(&api->cache, listing->shelf, url, json.buffer.data);
+    cache_store(&api->cache, listing->shelf, url, &json);
 
     PrError ignored;
-    char *text = pr_format("{%s}", json.buffer.data);
-    PrJson *page = pr_json_parse(pr_text_of(text), NULL, &ignored);
-    free(text);
-    free(json.buffer.data);
+    PrJson *page = pr_json_parse(pr_buffer_text(&json.text), NULL, &ignored);
+    free(json.text.data);
     return page;
 }
 

@@ -1,6 +1,7 @@
 #include "ghbalance/github/runs.h"
 
 #include "ghbalance/github/pages.h"
+#include "ghbalance/github/workflows.h"
 
 #include <stdlib.h>
 
@@ -24,6 +25,7 @@ typedef struct Search {
     RunList *list;
     const PrPeriod *period;
     const char *workflow;
+    Workflows workflows;
     size_t limit;
     size_t counted; /* towards the limit */
     PrTime oldest;  /* of all runs seen */
@@ -34,7 +36,8 @@ static const char *option(const Search *search, const char *name)
     return pr_option_text(search->api->source, name);
 }
 
-/* GitHub finds a workflow by its file or id. One given by name is picked from the list here. */
+/* GitHub finds a workflow by its file or id. A name that does not lead to one id is
+ * picked from the list of runs here. */
 static bool server_knows_workflow(const Search *search)
 {
     PrText workflow = pr_text_of(search->workflow);
@@ -53,7 +56,8 @@ static void add_run(Search *search, const ListedRun *listed)
 {
     RunList *list = search->list;
     if (search->workflow == NULL || server_knows_workflow(search) ||
-        pr_text_is(pr_text_of(listed->run.workflow), search->workflow)) {
+        pr_text_is(pr_text_of(listed->run.workflow), search->workflow) ||
+        pr_text_is(pr_text_of(workflows_name_of(&search->workflows, listed)), search->workflow)) {
         list->runs = pr_array_append(list->runs, list->count, sizeof *listed);
         list->runs[list->count++] = *listed;
     }
@@ -69,10 +73,10 @@ static bool take_run(void *context, const PrJson *object)
     if (!is_in_range(search, listed.run.created)) {
         return true;
     }
-    JsonText json = {.is_compact = true};
+    PrJsonWriter json = cache_new_entry();
     objects_copy(&json, "run", object);
-    cache_store(&search->api->cache, SHELF_RUNS, listed.run.key, json.buffer.data);
-    free(json.buffer.data);
+    cache_store(&search->api->cache, SHELF_RUNS, listed.run.key, &json);
+    free(json.text.data);
     add_run(search, &listed);
     pr_progress(search->api->source, "Listing runs", (int64_t)++search->counted, 0);
     return search->counted < search->limit;
@@ -83,9 +87,9 @@ static void append_range(const Search *search, PrBuffer *url, PrTime newest)
     PrTime start = search->period->previous_start;
     /* Whole days keep the address, and so its ETag, the same through a day. */
     start = start > 0 ? start / PR_DAY * PR_DAY : 0;
-    pr_append(url, pr_text_of("&created="));
+    pr_append_string(url, "&created=");
     pr_append_time(url, start, NULL, TIME_IN_QUERY);
-    pr_append(url, pr_text_of(".."));
+    pr_append_string(url, "..");
     pr_append_time(url, newest, NULL, TIME_IN_QUERY);
 }
 
@@ -95,9 +99,9 @@ static const char *runs_url(const Search *search, PrTime newest)
     PrBuffer url = {0};
     pr_append_format(&url, "/repos/%s/actions/", search->api->repository);
     if (server_knows_workflow(search)) {
-        pr_append(&url, pr_text_of("workflows/"));
-        pr_append_quoted(&url, pr_text_of(base_name(search->workflow)), PR_QUOTE_URL);
-        pr_append(&url, pr_text_of("/"));
+        pr_append_string(&url, "workflows/");
+        pr_append_quoted(&url, pr_text_of(pr_path_name(search->workflow)), PR_QUOTE_URL);
+        pr_append_string(&url, "/");
     }
     pr_append_format(&url, "runs?per_page=%zu",
                      search->limit < LARGEST_PAGE ? search->limit : LARGEST_PAGE);
@@ -111,9 +115,7 @@ static const char *runs_url(const Search *search, PrTime newest)
     if (newest != PR_NULL_INT) {
         append_range(search, &url, newest);
     }
-    const char *interned = pr_intern((PrText){url.data, url.size});
-    free(url.data);
-    return interned;
+    return pr_buffer_intern(&url);
 }
 
 static PrTime end_of_last_day(const PrPeriod *period)
@@ -182,7 +184,7 @@ static bool passes_filters(const Search *search, const PrJson *run)
     const char *path = pr_json_text(run, "path");
     return !server_knows_workflow(search) ||
            (id != NULL && pr_text_is(pr_text_of(id->text), search->workflow)) ||
-           (path != NULL && strcmp(base_name(path), base_name(search->workflow)) == 0);
+           (path != NULL && strcmp(pr_path_name(path), pr_path_name(search->workflow)) == 0);
 }
 
 static void take_cached_run(void *context, const PrJson *entry)
@@ -217,6 +219,50 @@ static bool list_offline(Search *search, PrError *error)
     return true;
 }
 
+/* The list of workflows is needed first if an option goes by their names. */
+static bool resolve_workflow(Search *search, PrError *error)
+{
+    bool is_named = search->workflow != NULL && !server_knows_workflow(search);
+    if ((is_named || option(search, "exclude_workflow") != NULL) &&
+        !workflows_list(search->api, &search->workflows, error)) {
+        return false;
+    }
+    const char *id = is_named ? workflows_id_of(&search->workflows, search->workflow) : NULL;
+    search->workflow = id != NULL ? id : search->workflow;
+    return true;
+}
+
+/* Whether the runs of some workflow differ in name. */
+static bool has_run_names(const RunList *list)
+{
+    PrDict *workflows = pr_dict_create();
+    PrDict *names = pr_dict_create();
+    for (size_t i = 0; i < list->count; i++) {
+        const ListedRun *listed = &list->runs[i];
+        int64_t key[] = {listed->workflow_id, (intptr_t)listed->run.workflow};
+        if (listed->workflow_id != PR_NULL_INT) {
+            pr_dict_add(workflows, (PrText){(const char *)key, sizeof key[0]});
+            pr_dict_add(names, (PrText){(const char *)key, sizeof key});
+        }
+    }
+    bool differ = pr_dict_count(names) > pr_dict_count(workflows);
+    pr_dict_destroy(workflows);
+    pr_dict_destroy(names);
+    return differ;
+}
+
+static void name_workflows(Search *search)
+{
+    RunList *list = search->list;
+    PrError ignored; /* no run is chosen by these names, so the runs' own will do */
+    if (has_run_names(list)) {
+        workflows_list(search->api, &search->workflows, &ignored);
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        list->runs[i].run.workflow = workflows_name_of(&search->workflows, &list->runs[i]);
+    }
+}
+
 bool runs_list(Api *api, RunList *list, PrError *error)
 {
     Search search = {
@@ -227,5 +273,10 @@ bool runs_list(Api *api, RunList *list, PrError *error)
         .limit = (size_t)pr_option_number(api->source, "limit"),
         .oldest = FAR_FUTURE,
     };
-    return api->client != NULL ? list_online(&search, error) : list_offline(&search, error);
+    if (!resolve_workflow(&search, error) ||
+        !(api->client != NULL ? list_online(&search, error) : list_offline(&search, error))) {
+        return false;
+    }
+    name_workflows(&search);
+    return true;
 }

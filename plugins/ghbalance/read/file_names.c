@@ -1,17 +1,5 @@
 #include "ghbalance/read/file_names.h"
 
-static PrText folder_of(PrText path)
-{
-    const char *slash = memrchr(path.data, '/', path.size);
-    return (PrText){path.data, slash != NULL ? (size_t)(slash - path.data) : 0};
-}
-
-static PrText name_of(PrText path)
-{
-    const char *slash = memrchr(path.data, '/', path.size);
-    return slash != NULL ? pr_text_after(path, (size_t)(slash + 1 - path.data)) : path;
-}
-
 static PrText without_extensions(PrText name)
 {
     static const char *const EXTENSIONS[] = {".gz",  ".zst", ".xz",   ".bz2",   ".txt",   ".log",
@@ -41,7 +29,7 @@ static PrText numbered_name(PrText name)
 
 void file_names_note(PrDict *whole_logs, const char *path)
 {
-    PrText name = name_of(pr_text_of(path));
+    PrText name = pr_text_of(pr_path_name(path));
     PrText job = numbered_name(name);
     if (job.size > 0) {
         const char *steps_folder =
@@ -52,22 +40,23 @@ void file_names_note(PrDict *whole_logs, const char *path)
 
 FileRole file_names_role(const PrDict *whole_logs, const char *path)
 {
-    PrText name = name_of(pr_text_of(path));
-    PrText folder = folder_of(pr_text_of(path));
+    PrText name = pr_text_of(pr_path_name(path));
+    const char *folder = pr_path_folder(path);
     PrText numbered = numbered_name(name);
-    bool is_nested = pr_text_holds(folder, ".zip/");
+    bool is_nested = pr_text_holds(pr_text_of(folder), ".zip/");
     /* Maven and Gradle write a report for each class. */
     bool is_class_report = pr_text_starts(name, "TEST-") && pr_text_ends(name, ".xml");
     FileRole role = {
         .is_part = is_class_report || (numbered.size > 0 && is_nested),
-        .is_copy = numbered.size > 0 && pr_dict_find(whole_logs, folder) != PR_NOT_FOUND,
+        .is_copy = numbered.size > 0 && folder != NULL &&
+                   pr_dict_find(whole_logs, pr_text_of(folder)) != PR_NOT_FOUND,
     };
     PrText job = numbered.size > 0 ? numbered : without_extensions(name);
     if (role.is_part) {
-        job = folder.size > 0 ? name_of(folder) : pr_text_of("tests");
-        folder = folder_of(folder);
+        job = pr_text_of(folder != NULL ? pr_path_name(folder) : "tests");
+        folder = folder != NULL ? pr_path_folder(folder) : NULL;
     }
     role.job = pr_intern(job);
-    role.run = pr_intern(folder.size > 0 ? folder : pr_text_of("."));
+    role.run = pr_intern_string(folder != NULL ? folder : ".");
     return role;
 }

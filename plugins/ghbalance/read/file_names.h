@@ -5,7 +5,7 @@
 #ifndef GHBALANCE_READ_FILE_NAMES_H
 #define GHBALANCE_READ_FILE_NAMES_H
 
-#include "ghbalance/history.h"
+#include "ghbalance/jobs.h"
 
 typedef struct FileRole {
     const char *job; /* interned, as is `run` */

@@ -4,6 +4,7 @@
 #include "ghbalance/read/junit.h"
 #include "ghbalance/read/log.h"
 #include "ghbalance/read/log_text.h"
+#include "ghbalance/read/overlaps.h"
 #include "ghbalance/read/timings_csv.h"
 
 #include <stdlib.h>
@@ -152,6 +153,9 @@ static size_t job_of(History *history, const Document *document)
     job.run.key = document->role.run;
     job.started = document->results.started;
     job.completed = document->role.is_part ? PR_NULL_INT : document->results.ended;
+    if (job.started != PR_NULL_INT) {
+        job.identity = pr_intern_format("%s\n%lld", job.name, (long long)job.started);
+    }
     if (document->role.is_part && history->job_count > 0) {
         const Job *last = &history->jobs[history->job_count - 1];
         if (last->name == job.name && last->run.key == job.run.key) {
@@ -168,6 +172,8 @@ static bool deliver_file(Reading *reading, size_t item, PrError *error)
     if (found->fault != NULL) {
         reading->first_fault = reading->first_fault ? reading->first_fault : found->fault;
         pr_note(history->source, PR_WARNING, NULL, 0, "left out: %s", found->fault);
+        pr_could_not_examine(history->source, NULL, PR_ABOUT({"file", reading->files[item].name}),
+                             pr_intern_format("Its tests are left out: %s.", found->fault));
         return true;
     }
     if (found->is_table) {
@@ -226,6 +232,7 @@ bool files_read(History *history, Names *names, const LogRules *rules, PrError *
         pr_note(history->source, PR_INFO, reading.first_without_tests, 0,
                 "no test timings here; files without any: %zu", reading.without_tests);
     }
+    overlaps_merge(history);
     free(reading.pieces);
     free(reading.found);
     pr_dict_destroy(reading.whole_logs);

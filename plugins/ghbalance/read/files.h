@@ -2,7 +2,7 @@
 #ifndef GHBALANCE_READ_FILES_H
 #define GHBALANCE_READ_FILES_H
 
-#include "ghbalance/names.h"
+#include "ghbalance/name_patterns.h"
 #include "ghbalance/read/log_rules.h"
 
 PrClaim files_probe(const PrHost *host, const PrSample *sample);

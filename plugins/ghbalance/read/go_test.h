@@ -4,7 +4,19 @@
 
 #include "ghbalance/read/results.h"
 
-/* Takes a line that ends with a pass, fail or skip event. */
-void go_test_take_event(Results *results, PrText line, int64_t line_number);
+typedef struct GoTest GoTest;
+
+/* The tests and packages that have begun. A test that hangs or crashes gets no event for its end.
+ * Start from zeros. */
+typedef struct GoTests {
+    PrDict *names; /* numbered as `items` */
+    GoTest *items;
+} GoTests;
+
+/* Takes a line whose event begins, pauses or ends a test, or says that time has run out. */
+void go_tests_take_event(GoTests *tests, Results *results, PrText line, int64_t line_number);
+/* At the end of the log: a package that is still running has not passed. */
+void go_tests_finish(GoTests *tests, Results *results, int64_t line_number);
+void go_tests_release(GoTests *tests);
 
 #endif

@@ -4,7 +4,13 @@
 #include <stdlib.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-enum { DEEPEST_NESTING = 200 };
+enum { DEEPEST_NESTING = 200, THOUSAND = 1000 };
+
+/* What the elements around a case say of it. */
+typedef struct Scope {
+    const char *origins[ORIGIN_COUNT];
+    bool is_pytest;
+} Scope;
 
 struct JunitReader {
     const PrZone *zone;
@@ -15,7 +21,13 @@ struct JunitReader {
     int depth;
     int case_depth; /* of the open <testcase>, or 0 */
     bool has_started;
-    bool is_pytest;
+    Scope scopes[DEEPEST_NESTING + 1]; /* by depth */
+    /* "1,024" is a thousand seconds or one. The report's other times tell which. */
+    bool has_decimal_point;
+    bool has_decimal_comma;
+    bool is_case_in_doubt;
+    size_t *in_doubt; /* attempts whose time was read as the smaller */
+    size_t doubt_count;
 };
 
 bool junit_recognises(PrText head)
@@ -56,24 +68,80 @@ static void append_pytest_class(JunitReader *reader, const char *class_name)
     pr_append(&reader->id, pr_text_of(in_module ? ".py" : ""));
 }
 
-/* Reporters write 1,234.5 and, in some locales, 0,25. */
-static bool parse_time(PrText text, double *seconds)
+/* As "1,024": up to three digits that do not start with 0, a comma, and three digits. */
+static bool has_two_readings(PrText time)
 {
-    double value = NAN;
-    if (!pr_text_holds(text, ",")) {
+    PrText fraction = pr_text_trim(time);
+    PrText whole = pr_text_cut(&fraction, ',');
+    int64_t digits = 0;
+    return whole.size >= 1 && whole.size <= 3 && whole.data[0] != '0' && fraction.size == 3 &&
+           pr_parse_integer(whole, &digits) && pr_parse_integer(fraction, &digits);
+}
+
+/* Reporters write 1,234.5 and, in some locales, 0,25. The later mark is the decimal one. */
+static bool parse_time(JunitReader *reader, PrText text, double *seconds)
+{
+    const char *comma = memrchr(text.data, ',', text.size);
+    const char *point = memrchr(text.data, '.', text.size);
+    bool is_comma_last = comma != NULL && (point == NULL || point < comma);
+    reader->has_decimal_point |= point != NULL && !is_comma_last;
+    reader->has_decimal_comma |= is_comma_last && !has_two_readings(text);
+    if (comma == NULL) {
         return parse_seconds(text, seconds);
     }
-    pr_parse_local_number(text, pr_text_holds(text, ".") ? '.' : ',', &value);
+    double value = NAN;
+    pr_parse_local_number(text, is_comma_last ? ',' : '.', &value);
     *seconds = is_duration(value) ? value : NAN;
     return is_duration(value);
 }
 
+/* Playwright writes its project where other reporters write the machine. */
+static Scope *enter_scope(JunitReader *reader, const char **attributes)
+{
+    static const struct {
+        const char *attribute;
+        Origin origin;
+    } SOURCES[] = {{"hostname", ORIGIN_PROJECT}, {"project", ORIGIN_PROJECT},
+                   {"package", ORIGIN_SUITE},    {"filepath", ORIGIN_FILE},
+                   {"filename", ORIGIN_FILE},    {"file", ORIGIN_FILE}};
+    Scope *scope = &reader->scopes[reader->depth];
+    *scope = scope[-1];
+    for (size_t i = 0; i < PR_COUNT(SOURCES); i++) {
+        const char *value = attribute(attributes, SOURCES[i].attribute);
+        if (value[0] != '\0') {
+            scope->origins[SOURCES[i].origin] = pr_intern_string(value);
+        }
+    }
+    return scope;
+}
+
+/* CTest and GoogleTest say in an attribute that a case did not run. */
+static Outcome stated_outcome(const char **attributes)
+{
+    static const char *const FLAGS[] = {"disabled", "ignored", "skipped"};
+    static const char *const WORDS[] = {"status", "result"};
+    for (size_t i = 0; i < PR_COUNT(FLAGS); i++) {
+        if (pr_word_is_among(pr_text_of(attribute(attributes, FLAGS[i])), "true 1")) {
+            return OUTCOME_SKIPPED;
+        }
+    }
+    Outcome outcome = OUTCOME_PASSED;
+    for (size_t i = 0; i < PR_COUNT(WORDS) && outcome == OUTCOME_PASSED; i++) {
+        PrText word = pr_text_of(attribute(attributes, WORDS[i]));
+        if (word.size > 1) { /* a digit may be an exit status */
+            outcome_parse(word, &outcome);
+        }
+    }
+    return outcome;
+}
+
 static void start_case(JunitReader *reader, const char **attributes)
 {
+    const Scope *scope = enter_scope(reader, attributes);
     const char *class_name = attribute(attributes, "classname");
     PrText time = pr_text_of(attribute(attributes, "time"));
     reader->id.size = 0;
-    if (reader->is_pytest && class_name[0] != '\0') {
+    if (scope->is_pytest && class_name[0] != '\0') {
         append_pytest_class(reader, class_name);
     } else {
         pr_append(&reader->id, pr_text_of(class_name));
@@ -82,7 +150,10 @@ static void start_case(JunitReader *reader, const char **attributes)
                      attribute(attributes, "name"));
     Attempt *attempt = results_add(&reader->results, (PrText){reader->id.data, reader->id.size});
     attempt->group = class_name[0] != '\0' ? pr_intern_string(class_name) : NULL;
-    if (time.size > 0 && !parse_time(time, &attempt->elapsed)) {
+    attempt->outcome = stated_outcome(attributes);
+    memcpy(attempt->origins, scope->origins, sizeof attempt->origins);
+    reader->is_case_in_doubt = has_two_readings(time);
+    if (time.size > 0 && !parse_time(reader, time, &attempt->elapsed)) {
         results_skip(&reader->results, (int64_t)XML_GetCurrentLineNumber(reader->parser),
                      "expected the time taken", time);
     }
@@ -103,12 +174,27 @@ static void take_verdict(Results *results, const char *element)
     Attempt *attempt = &results->attempts[results->count - 1];
     PrText name = pr_text_of(element);
     if (pr_text_is(name, "failure") || pr_text_is(name, "error")) {
-        attempt->outcome = OUTCOME_FAILED;
+        attempt->outcome = attempt_went_wrong(attempt) ? attempt->outcome : OUTCOME_FAILED;
     } else if (pr_text_is(name, "skipped") && attempt->outcome == OUTCOME_PASSED) {
         attempt->outcome = OUTCOME_SKIPPED;
     } else if (pr_text_starts(name, "flaky") || pr_text_starts(name, "rerun")) {
         add_earlier_failure(results);
     }
+}
+
+static void start_suite(JunitReader *reader, const char **attributes)
+{
+    Scope *scope = enter_scope(reader, attributes);
+    const char *name = attribute(attributes, "name");
+    const char **suite = &scope->origins[ORIGIN_SUITE];
+    if (name[0] != '\0') {
+        *suite = *suite != NULL ? pr_intern_format("%s::%s", *suite, name) : pr_intern_string(name);
+    }
+    scope->is_pytest = strcmp(name, "pytest") == 0;
+    double ignored = 0; /* a suite's time only shows how numbers are written */
+    parse_time(reader, pr_text_of(attribute(attributes, "time")), &ignored);
+    PrText stamp = pr_text_of(attribute(attributes, "timestamp"));
+    results_saw_time(&reader->results, time_or_null(stamp, reader->zone));
 }
 
 static void start_element(void *context, const char *element, const char **attributes)
@@ -123,9 +209,9 @@ static void start_element(void *context, const char *element, const char **attri
     } else if (strcmp(element, "testcase") == 0) {
         start_case(reader, attributes);
     } else if (strcmp(element, "testsuite") == 0) {
-        PrText stamp = pr_text_of(attribute(attributes, "timestamp"));
-        reader->is_pytest = strcmp(attribute(attributes, "name"), "pytest") == 0;
-        results_saw_time(&reader->results, time_or_null(stamp, reader->zone));
+        start_suite(reader, attributes);
+    } else {
+        enter_scope(reader, attributes);
     }
 }
 
@@ -133,8 +219,13 @@ static void end_element(void *context, const char *element)
 {
     JunitReader *reader = context;
     (void)element;
-    if (reader->depth-- == reader->case_depth) {
-        reader->case_depth = 0;
+    if (reader->depth-- != reader->case_depth) {
+        return;
+    }
+    reader->case_depth = 0;
+    if (reader->is_case_in_doubt) {
+        reader->in_doubt = pr_array_append(reader->in_doubt, reader->doubt_count, sizeof(size_t));
+        reader->in_doubt[reader->doubt_count++] = reader->results.count - 1;
     }
 }
 
@@ -191,6 +282,11 @@ bool junit_finish(JunitReader *reader, Results *results, PrError *error)
     if (!parse(reader, pr_text_of(""), true, error)) {
         return false;
     }
+    bool marks_thousands = reader->has_decimal_point && !reader->has_decimal_comma;
+    for (size_t i = 0; marks_thousands && i < reader->doubt_count; i++) {
+        Attempt *attempt = &reader->results.attempts[reader->in_doubt[i]];
+        attempt->elapsed = round(attempt->elapsed * THOUSAND);
+    }
     *results = reader->results;
     results->ended = PR_NULL_INT;
     reader->results = results_empty();
@@ -204,6 +300,7 @@ void junit_close(JunitReader *reader)
     }
     XML_ParserFree(reader->parser);
     results_release(&reader->results);
+    free(reader->in_doubt);
     free(reader->id.data);
     free(reader);
 }

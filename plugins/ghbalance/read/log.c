@@ -20,7 +20,9 @@ struct LogReader {
     PrMatcher *trouble; /* may be NULL */
     Results timed;      /* from the three patterns that are options */
     Results stand_in;   /* from the built-in ones */
+    GoTests go_tests;
     bool has_timings;
+    bool lacks_line_end;  /* `text` is the last line, and may be half written */
     size_t section_start; /* the first of stand_in under pytest's latest heading */
     PrBuffer unfinished;  /* the start of a line whose end has not come */
     PrBuffer scratch;
@@ -68,6 +70,7 @@ void log_close(LogReader *reader)
     pr_matcher_destroy(reader->trouble);
     results_release(&reader->timed);
     results_release(&reader->stand_in);
+    go_tests_release(&reader->go_tests);
     free(reader->unfinished.data);
     free(reader->scratch.data);
     free(reader);
@@ -77,6 +80,17 @@ static PrText field(const LogReader *reader, LineKind kind, Field which)
 {
     return pr_text_trim(
         pr_matcher_group(reader->searches[kind].matcher, reader->rules->lines[kind].groups[which]));
+}
+
+/* Whether nothing follows the number that shows it to be whole. */
+static bool may_be_cut(const LogReader *reader, PrText number)
+{
+    if (!reader->lacks_line_end || number.size == 0) {
+        return false;
+    }
+    PrText rest =
+        pr_text_after(reader->text, (size_t)(number.data - reader->text.data) + number.size);
+    return rest.size == 0 || pr_text_is(rest, ".");
 }
 
 /* Adds the attempt that the match describes. */
@@ -90,6 +104,8 @@ static void take_attempt(LogReader *reader, LineKind kind, Outcome outcome, Resu
     double estimate = NAN;
     if (test.size == 0) {
         results_skip(results, reader->line, "no test is named", reader->line_text);
+    } else if (may_be_cut(reader, elapsed_text) || may_be_cut(reader, estimate_text)) {
+        results_skip(results, reader->line, CUT_LINE_CAUSE, test);
     } else if (word.size > 0 && !outcome_parse(word, &outcome)) {
         results_skip(results, reader->line, "expected passed, failed, skipped or timeout", word);
     } else if (elapsed_text.size > 0 && !parse_seconds(elapsed_text, &elapsed)) {
@@ -195,7 +211,7 @@ static bool take_match(LogReader *reader, LineKind kind, PrError *error)
         take_attempt(reader, kind, OUTCOME_PASSED, &reader->stand_in);
         break;
     case LINE_GO_EVENT:
-        go_test_take_event(&reader->stand_in, reader->line_text, reader->line);
+        go_tests_take_event(&reader->go_tests, &reader->stand_in, reader->line_text, reader->line);
         break;
     case LINE_PYTEST_HEADING:
         return take_pytest_heading(reader, error);
@@ -313,9 +329,11 @@ bool log_feed(LogReader *reader, PrText bytes, PrError *error)
 
 bool log_finish(LogReader *reader, Results *results, PrError *error)
 {
+    reader->lacks_line_end = true;
     if (!read_unfinished(reader, error)) {
         return false;
     }
+    go_tests_finish(&reader->go_tests, &reader->stand_in, reader->line);
     Results *chosen = &reader->timed;
     if (!reader->has_timings &&
         reader->stand_in.count + reader->stand_in.skipped > reader->timed.count) {

@@ -1,6 +1,6 @@
 #include "ghbalance/read/log_rules.h"
 
-#include "ghbalance/names.h"
+#include "ghbalance/name_patterns.h"
 
 #include <stdlib.h>
 
@@ -13,7 +13,8 @@ static const char *const OPTIONS[LINE_KIND_COUNT] = {
 static const char *const BUILT_IN[LINE_KIND_COUNT] = {
     [LINE_CLOSING_ROW] = "\\{\"file\": \"(?<test>[^\"\\n]+)\", \"passed\": (?<outcome>\\w+), "
                          "\"elapsed\": (?<elapsed>[\\d.]+)",
-    [LINE_GO_EVENT] = "\"Action\": ?\"(?:pass|fail|skip)\"",
+    [LINE_GO_EVENT] = "\"Action\": ?\"(?:(?:pass|fail|skip|run|pause|cont)\"|output\".*"
+                      "\"(?:panic: test timed out after|\\*\\*\\* Test killed))",
     [LINE_PYTEST_HEADING] = "= slowest (?:\\d+ )?(?:test )?durations =",
     [LINE_PYTEST_DURATION] = "(?<![^\\s])(?<elapsed>\\d+\\.\\d+)s +(?:setup|call|teardown) +"
                              "(?<test>\\S.*)",

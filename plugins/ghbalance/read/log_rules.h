@@ -2,7 +2,7 @@
 #ifndef GHBALANCE_READ_LOG_RULES_H
 #define GHBALANCE_READ_LOG_RULES_H
 
-#include "ghbalance/history.h"
+#include "ghbalance/jobs.h"
 
 #define DEFAULT_TIMING_PATTERN                                               \
     "filename='(?<test>[^'\\n]+)', *elapsed=(?<elapsed>\\d+(?:\\.\\d+)?), *" \

@@ -2,7 +2,7 @@
 #ifndef GHBALANCE_READ_LOG_TEXT_H
 #define GHBALANCE_READ_LOG_TEXT_H
 
-#include "ghbalance/history.h"
+#include "ghbalance/jobs.h"
 
 /* The line of `text` that holds `at`, without its line end. */
 PrText log_line_around(PrText text, const char *at);

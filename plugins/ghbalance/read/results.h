@@ -2,7 +2,9 @@
 #ifndef GHBALANCE_READ_RESULTS_H
 #define GHBALANCE_READ_RESULTS_H
 
-#include "ghbalance/history.h"
+#include "ghbalance/jobs.h"
+
+#define CUT_LINE_CAUSE "the last line has no line end, so its number may be cut short"
 
 typedef struct Results {
     Attempt *attempts;

@@ -10,6 +10,9 @@ typedef enum Heading {
     HEADING_ELAPSED,
     HEADING_ESTIMATE,
     HEADING_OUTCOME,
+    HEADING_PROJECT,
+    HEADING_CLASS,
+    HEADING_FILE,
     /* Rows that agree from here to HEADING_TIME belong to one job. */
     HEADING_RUN,
     HEADING_JOB_ID,
@@ -31,6 +34,9 @@ static const char *const SPELLINGS[HEADING_COUNT] = {
     [HEADING_ELAPSED] = "elapsed",
     [HEADING_ESTIMATE] = "estimate estimated estimated_time",
     [HEADING_OUTCOME] = "outcome result",
+    [HEADING_PROJECT] = "project",
+    [HEADING_CLASS] = "classname class",
+    [HEADING_FILE] = "file filename",
     [HEADING_RUN] = "run run_id",
     [HEADING_JOB_ID] = "job_id",
     [HEADING_JOB] = "job job_name",
@@ -63,6 +69,8 @@ typedef struct Table {
     PrDict *job_keys;
     size_t *jobs; /* by key's number; PR_NOT_FOUND for one that is not wanted */
     PrBuffer key;
+    int64_t unended_line;   /* the last, if it lacks its line end; else 0 */
+    size_t shortest_ending; /* of the rows' last cells so far, empty ones aside */
 } Table;
 
 static bool is_spelled(PrText cell, PrText spelling)
@@ -180,6 +188,10 @@ static bool add_job(Table *table, const PrCsvRow *row, size_t *index, PrError *e
     if (!read_times(table, row, &job, error)) {
         return false;
     }
+    if (cell(table, row, HEADING_RUN).size > 0 || job.id != PR_NULL_INT ||
+        job.run.created != PR_NULL_INT) {
+        job.identity = pr_intern(pr_buffer_text(&table->key));
+    }
     bool is_wanted = names_want_workflow(table->names, job.run.workflow) &&
                      names_want_job(table->names, job.name);
     *index = is_wanted ? history_add_job(table->history, &job) : PR_NOT_FOUND;
@@ -217,12 +229,31 @@ static bool read_seconds(const Table *table, PrText text, double *seconds)
     return text.size == 0 || parse_seconds(text, seconds);
 }
 
+/* Plenty of whole tables lack their last line end, so a number is doubted only if it is shorter
+ * than all above it. */
+static bool may_be_cut(const Table *table, const PrCsvRow *row)
+{
+    const Header *header = &table->header;
+    bool ends_in_number = row->count == header->columns[HEADING_ELAPSED] + 1 ||
+                          row->count == header->columns[HEADING_ESTIMATE] + 1;
+    return row->count < header->width ||
+           (ends_in_number && row->cells[row->count - 1].size < table->shortest_ending);
+}
+
 /* Returns what is wrong with the row, or NULL. */
 static const char *read_attempt(const Table *table, const PrCsvRow *row, Attempt *attempt)
 {
     PrText outcome = cell(table, row, HEADING_OUTCOME);
     *attempt = (Attempt){.elapsed = NAN, .estimate = NAN};
     attempt->written = text_cell(table, row, HEADING_TEST);
+    attempt->origins[ORIGIN_PROJECT] = text_cell(table, row, HEADING_PROJECT);
+    attempt->origins[ORIGIN_SUITE] = text_cell(table, row, HEADING_CLASS);
+    if (table->header.columns[HEADING_FILE] != table->header.columns[HEADING_TEST]) {
+        attempt->origins[ORIGIN_FILE] = text_cell(table, row, HEADING_FILE);
+    }
+    if (row->line == table->unended_line && may_be_cut(table, row)) {
+        return CUT_LINE_CAUSE;
+    }
     if (row->open_quote || row->count <= table->header.columns[HEADING_ELAPSED] ||
         (row->count > table->header.width && row->cells[row->count - 1].size > 0)) {
         return "the row's cells do not match the header";
@@ -262,6 +293,10 @@ static bool take_row(Table *table, const PrCsvRow *row, PrError *error)
         pr_skip(history->source, table->file->name, row->line, 1, "%s", fault);
         return true;
     }
+    size_t ending = row->cells[row->count - 1].size;
+    if (ending > 0 && (table->shortest_ending == 0 || ending < table->shortest_ending)) {
+        table->shortest_ending = ending;
+    }
     if (!find_job(table, row, &job, error)) {
         return false;
     }
@@ -279,6 +314,9 @@ static bool take_chunk(Table *table, const PrChunk *chunk, PrError *error)
     PrCsv *csv = pr_csv_create(table->header.separator, PR_CSV_QUOTES_SPAN_LINES);
     const PrCsvRow *rows = NULL;
     bool ok = true;
+    if (chunk->lacks_line_end) {
+        table->unended_line = chunk->first_line + pr_count_lines(chunk->text);
+    }
     pr_csv_start(csv, chunk->text, chunk->first_line);
     for (size_t count; ok && (count = pr_csv_next(csv, &rows)) > 0;) {
         for (size_t i = 0; ok && i < count; i++) {

@@ -2,7 +2,7 @@
 #ifndef GHBALANCE_READ_TIMINGS_CSV_H
 #define GHBALANCE_READ_TIMINGS_CSV_H
 
-#include "ghbalance/names.h"
+#include "ghbalance/name_patterns.h"
 
 /* PR_CLAIM_GENERIC with just tests and times; PR_CLAIM_LIKELY if it names jobs or shards too. */
 PrClaim timings_csv_claim(PrText head);

@@ -1,4 +1,5 @@
 import json
+import shlex
 
 import pytest
 
@@ -21,7 +22,10 @@ class Ghbalance(Perfreport):
         return super().run(*plugin, *arguments, env=env, **options)
 
     def findings(self, *arguments, **options):
-        return {row["id"]: row for row in self.dump("findings", *arguments, **options)}
+        """By rule and entities, as in "timeout:unit:a.py"."""
+        return {":".join([row["id"], *(pair.partition("=")[2]
+                                       for pair in shlex.split(row["about"]))]): row
+                for row in self.dump("findings", *arguments, **options)}
 
 
 @pytest.fixture

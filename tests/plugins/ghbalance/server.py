@@ -66,6 +66,7 @@ class GitHub:
     def __init__(self):
         self.repository = "acme/app"
         self.runs, self.jobs, self.logs = [], {}, {}
+        self.workflows = []
         self.requests = []
         self.interfere = lambda request: None
         self.lock = threading.Lock()
@@ -131,7 +132,12 @@ class GitHub:
             return self.list_runs(request, route, found[1])
         if (found := re.fullmatch(r"runs/(\d+)/jobs", route)) and int(found[1]) in self.jobs:
             jobs = self.jobs[int(found[1])]
+            latest = max((job.get("run_attempt", 1) for job in jobs), default=1)
+            if request.query.get("filter") != "all":
+                jobs = [job for job in jobs if job.get("run_attempt", 1) == latest]
             return self.page(request, route, "jobs", jobs, len(jobs))
+        if route == "workflows":
+            return self.page(request, route, "workflows", self.workflows, len(self.workflows))
         if found := re.fullmatch(r"jobs/(\d+)/logs", route):
             if "Authorization" not in request.headers:
                 return error(403, "Must have admin rights to Repository.")
@@ -143,7 +149,8 @@ class GitHub:
         query = request.query
         first, last = query.get("created", "0..9").split("..")
         runs = [run for run in self.runs
-                if (workflow is None or run["path"].endswith(f"/{workflow}"))
+                if workflow in (None, run.get("path", "").split("/")[-1],
+                                str(run.get("workflow_id")))
                 and query.get("branch") in (None, run["head_branch"])
                 and query.get("event") in (None, run["event"])
                 and query.get("status") in (None, run["status"], run["conclusion"])

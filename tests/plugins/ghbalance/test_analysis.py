@@ -49,9 +49,10 @@ def test_rates_count_runs_not_attempts(ghbalance):
         assert figures(row, "runs", "retry_rate", "timeout_rate", "failure_rate") == [
             4, 0.5, 0.25, 0.25]
     found = ghbalance.findings("logs")
-    assert found["timeout:unit:a.py"]["message"] == "a.py timed out in 1 of 4 runs of unit."
+    assert found["timeout:unit:a.py"]["message"] == (
+        "a.py in unit timed out in 1 of 4 runs. It has passed once since.")
     assert "2 of 4 runs" in found["retries:unit:a.py"]["message"]
-    assert "needs 19 s" in found["overestimates"]["message"]
+    assert "needs 19 s" in found["overestimates:unit:a.py"]["message"]
 
 
 def test_suites_are_not_pooled(ghbalance):
@@ -89,7 +90,7 @@ def test_another_number_of_shards(ghbalance, count, loads):
 def test_nothing_moves_in_a_suite_that_is_even(ghbalance):
     write_run(ghbalance, 1, [{"a.py": 1, "b.py": 99}, {"c.py": 100}])
     assert all(row["shard"] == row["current_shard"] for row in ghbalance.dump("plan", "logs"))
-    assert {"long-pole:unit:c.py"} == ghbalance.findings("logs").keys() - {"overestimates"}
+    assert {"long-pole:unit", "overestimates:unit:a.py"} == ghbalance.findings("logs").keys()
 
 
 def test_the_plan_follows_the_newest_whole_run(ghbalance):
@@ -127,12 +128,6 @@ def test_a_long_queue_and_logs_without_timings(ghbalance, github):
     github.add_job(github.add_run(1), "unit", [timing("a.py", 100)], created_at=stamp(0))
     assert ghbalance.findings()["queue:unit"]["severity"] == "warning"
     assert "no-timings" in ghbalance.findings("--timing-pattern", "(?<test>x)(?<elapsed>1)")
-
-
-def test_many_findings_of_a_kind_are_summed_up(ghbalance):
-    write_run(ghbalance, 1, [{}], [timeout(f"t{n}.py", 100 + n) for n in range(9)])
-    found = [row["message"] for row in ghbalance.dump("findings", "logs")]
-    assert found[0].startswith("t8.py") and found[5:] == ["There are 4 more hanging tests."]
 
 
 def test_the_default_report(ghbalance, github):

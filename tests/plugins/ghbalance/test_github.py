@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from plugins.ghbalance.made_up import stamp, timing
+from plugins.ghbalance.made_up import stamp, timeout, timing
 from plugins.ghbalance.server import TOKEN, Reply, error, storage_error
 
 
@@ -293,3 +293,52 @@ def test_a_cache_that_cannot_be_written_costs_only_a_warning(ghbalance, github):
     add_runs(github, [1])
     result = ghbalance.run("--dump", "balance", env={"PERFREPORT_CACHE": ghbalance.write("f", "")})
     assert "a.py" in result.stdout and "fetch this again" in result.stderr
+
+
+def add_repeated_run(github):
+    """Shard 1 timed out and was run again. Shard 0 was carried over."""
+    run = github.add_run(1, run_attempt=2)
+    later = {"run_attempt": 2, "created_at": stamp(2)}
+    github.add_job(run, "unit (0)", [timing("a.py", 5)], run_attempt=1)
+    github.add_job(run, "unit (1)", [timeout("b.py", 60)], run_attempt=1, conclusion="failure")
+    github.add_job(run, "unit (0)", [timing("a.py", 5)], **later)
+    github.add_job(run, "unit (1)", [timing("b.py", 7)], **later, started_at=stamp(2, 9),
+                   completed_at=stamp(2, 99))
+    github.jobs[run["id"]].reverse()
+
+
+def test_a_re_run_hides_nothing_and_repeats_nothing(ghbalance, github):
+    add_repeated_run(github)
+    assert times(ghbalance) == [5, 60, 7]
+    assert ghbalance.findings()["timeout:unit:b.py"]["severity"] == "warning"
+    assert [row["queue"] for row in ghbalance.dump("jobs")] == ["20", "20", "9"]
+    assert [row["complete"] for row in ghbalance.dump("suite_runs")] == ["0", "0"]
+
+
+def test_a_cache_of_last_attempts_opens_and_is_completed(ghbalance, github):
+    add_repeated_run(github)
+    github.runs[0]["run_attempt"] = 1  # so that only the latest jobs are asked for
+    assert sorted(times(ghbalance)) == [5, 7]
+    for path in cache_files(ghbalance):
+        if path.parent.name == "runs":
+            path.write_text(path.read_text().replace('"run_attempt":1', '"run_attempt":2'))
+    assert sorted(times(ghbalance, "--offline")) == [5, 7]
+    assert "attempts-missing" in ghbalance.findings("--offline")
+    github.runs[0]["run_attempt"] = 2
+    github.requests.clear()
+    assert times(ghbalance) == [5, 60, 7]
+    assert len(github.asked("/logs")) == 1
+
+
+@pytest.mark.parametrize("option, wanted", [
+    (("--workflow", "Tests"), [102, 101]), (("--exclude-workflow", "^Tests$"), [103]),
+    ((), [103, 102, 101]),
+])
+def test_runs_with_names_of_their_own(ghbalance, github, option, wanted):
+    github.workflows = [{"id": 11, "name": "Tests"}, {"id": 12, "name": "Night"}]
+    for number, workflow in (1, 11), (2, 11), (3, 12):
+        add_runs(github, [number], name=f"Change {number}", workflow_id=workflow)
+    for offline in (), ("--offline",):
+        assert [(int(row["elapsed"]), row["workflow"])
+                for row in ghbalance.dump("attempts", *option, *offline)] == [
+            (seconds, "Night" if seconds == 103 else "Tests") for seconds in wanted]

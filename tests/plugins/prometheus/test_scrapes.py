@@ -73,7 +73,7 @@ def test_an_error_code_is_a_finding_and_has_no_mean(perfreport):
         for time, gpu, code in [(1772409600, 0, 0), (1772409600, 1, 0), (1772409660, 1, 79)]))
     assert [row["mean"] for row in perfreport.dump("series", path)] == ["", ""]
     perfreport.run(path, "-f", "pdf", "--fail-on", "warning", status=4)
-    assert "Latest XID error on n1 GPU 1: 79" in pdf_text(perfreport.folder / "a.pdf")
+    assert "XID error 79 occurred on n1 GPU 1." in pdf_text(perfreport.folder / "a.pdf")
 
 
 @pytest.mark.parametrize("line, cause", [

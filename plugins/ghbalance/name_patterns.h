@@ -1,8 +1,8 @@
 /* What names say: which jobs are wanted, their suite and shard, and which test a path means. */
-#ifndef GHBALANCE_NAMES_H
-#define GHBALANCE_NAMES_H
+#ifndef GHBALANCE_NAME_PATTERNS_H
+#define GHBALANCE_NAME_PATTERNS_H
 
-#include "ghbalance/history.h"
+#include "ghbalance/jobs.h"
 
 #define DEFAULT_CHECKOUT_PATTERN                                                              \
     "^(?:.*?[/\\\\])?(?:_?work|__w|a)[/\\\\]([^/\\\\]+)[/\\\\]\\1[/\\\\]|^/github/workspace/" \

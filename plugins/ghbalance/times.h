@@ -1,6 +1,6 @@
-/* Small things done to times and text. Text that is returned is interned, or part of the input. */
-#ifndef GHBALANCE_VALUES_H
-#define GHBALANCE_VALUES_H
+/* Moments, and lengths of time in seconds. */
+#ifndef GHBALANCE_TIMES_H
+#define GHBALANCE_TIMES_H
 
 #include <perfreport/kit.h>
 
@@ -13,11 +13,5 @@ double tidy_seconds(double seconds);
 double seconds_between(PrTime start, PrTime end);
 /* Null if `text` is no time. */
 PrTime time_or_null(PrText text, const PrZone *zone);
-/* "1 run", "2 runs". */
-const char *count_of(size_t count, const char *noun);
-/* Its first eight characters. NULL stays NULL. */
-const char *short_commit(const char *commit);
-/* What follows the last slash or backslash. */
-const char *base_name(const char *path);
 
 #endif

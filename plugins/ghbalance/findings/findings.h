@@ -1,6 +1,6 @@
 /* What the reader should do about the tests. */
-#ifndef GHBALANCE_FINDINGS_H
-#define GHBALANCE_FINDINGS_H
+#ifndef GHBALANCE_FINDINGS_FINDINGS_H
+#define GHBALANCE_FINDINGS_FINDINGS_H
 
 #include "ghbalance/analyse/analysis.h"
 

@@ -1,4 +1,4 @@
-#include "ghbalance/names.h"
+#include "ghbalance/name_patterns.h"
 
 #include <stdlib.h>
 
@@ -153,7 +153,7 @@ static const char *test_name(Names *names, const char *written, const char *repo
 static void resolve_tests(Names *names, History *history)
 {
     const char *repository = pr_option_text(names->source, "repo");
-    const char *folder = repository ? pr_intern_format("/%s/", base_name(repository)) : NULL;
+    const char *folder = repository ? pr_intern_format("/%s/", pr_path_name(repository)) : NULL;
     PrDict *seen = pr_dict_create();
     const char **tests = NULL;
     for (size_t i = 0; i < history->attempt_count; i++) {
@@ -165,6 +165,9 @@ static void resolve_tests(Names *names, History *history)
             tests[number] = test_name(names, attempt->written, folder);
         }
         attempt->test = tests[number];
+        if (attempt->origins[ORIGIN_FILE] != NULL) {
+            attempt->origins[ORIGIN_FILE] = test_name(names, attempt->origins[ORIGIN_FILE], folder);
+        }
     }
     free(tests);
     pr_dict_destroy(seen);

@@ -1,4 +1,4 @@
-#include "prometheus/answer.h"
+#include "prometheus/query_reply.h"
 
 #include <stdlib.h>
 
@@ -60,7 +60,7 @@ static bool find_series(const Answer *answer, const PrJson *result, size_t *numb
         Label label = {pr_intern(pr_text_of(item->key)), pr_intern(pr_text_of(item->text))};
         if (strcmp(label.name, "__name__") == 0) {
             name.origin = label.value;
-            name.meaning = names_meaning(label.value, KIND_UNKNOWN);
+            name.meaning = metric_meaning(label.value, KIND_UNKNOWN);
         } else {
             name.labels[name.label_count++] = label;
         }
@@ -129,8 +129,8 @@ static bool read_root(const Answer *answer, const PrJson *root, PrError *error)
     return ok;
 }
 
-bool answer_read(Collection *collection, Query *query, const PrHttpReply *reply, PrTime first,
-                 PrTime last, PrError *error)
+bool query_reply_read(Collection *collection, Query *query, const PrHttpReply *reply, PrTime first,
+                      PrTime last, PrError *error)
 {
     Answer answer = {collection, query, reply, first, last};
     PrJson *root = pr_json_parse(reply->body, NULL, error);
@@ -139,13 +139,13 @@ bool answer_read(Collection *collection, Query *query, const PrHttpReply *reply,
     return ok;
 }
 
-bool answer_is_saved(PrText head)
+bool query_reply_is_saved(PrText head)
 {
     return pr_text_starts(pr_text_trim(head), "{") && pr_text_holds(head, "\"resultType\"") &&
            pr_text_holds(head, "\"matrix\"");
 }
 
-bool answer_read_saved(Collection *collection, const PrFile *file, PrError *error)
+bool query_reply_read_saved(Collection *collection, const PrFile *file, PrError *error)
 {
     PrBuffer text = {0};
     PrJson *root = pr_read_file(file->path, PR_READ_TEXT, SAVED_LIMIT, &text, error)

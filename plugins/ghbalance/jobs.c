@@ -1,4 +1,4 @@
-#include "ghbalance/history.h"
+#include "ghbalance/jobs.h"
 
 #include <stdlib.h>
 
@@ -7,6 +7,8 @@ Job job_unknown(void)
     return (Job){
         .run = {.number = PR_NULL_INT, .pull_request = PR_NULL_INT, .created = PR_NULL_INT},
         .id = PR_NULL_INT,
+        .carried_id = PR_NULL_INT,
+        .run_attempt = PR_NULL_INT,
         .shard = PR_NULL_INT,
         .created = PR_NULL_INT,
         .started = PR_NULL_INT,
@@ -48,6 +50,23 @@ bool attempt_went_wrong(const Attempt *attempt)
     return attempt->outcome == OUTCOME_FAILED || attempt->outcome == OUTCOME_TIMED_OUT;
 }
 
+const char *test_short_name(const char *name)
+{
+    const char *start = name;
+    /* Slashes in a pytest id's parameters are no part of its path. */
+    for (const char *at = name; *at != '\0' && !(at[0] == ':' && at[1] == ':'); at++) {
+        if (*at == '/' || *at == '\\') {
+            start = at + 1;
+        }
+    }
+    return start;
+}
+
+const char *short_commit(const char *commit)
+{
+    return commit != NULL ? pr_intern_format("%.8s", commit) : NULL;
+}
+
 const char *outcome_name(Outcome outcome)
 {
     static const char *const NAMES[OUTCOME_COUNT] = {"passed", "failed", "timed_out", "skipped"};
@@ -60,7 +79,8 @@ bool outcome_parse(PrText word, Outcome *outcome)
         [OUTCOME_PASSED] = "pass passed ok success succeeded true 1 xpass xfail",
         [OUTCOME_FAILED] = "fail failed failure error false 0 retry retried rerun",
         [OUTCOME_TIMED_OUT] = "timeout timed_out timedout",
-        [OUTCOME_SKIPPED] = "skip skipped ignored disabled cancelled",
+        [OUTCOME_SKIPPED] = "skip skipped ignored disabled cancelled notrun not_run suppressed "
+                            "pending todo",
     };
     for (size_t i = 0; i < OUTCOME_COUNT; i++) {
         for (PrText rest = pr_text_of(WORDS[i]); rest.size > 0;) {

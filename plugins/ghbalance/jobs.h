@@ -1,9 +1,9 @@
 /* What was read, from whichever kind of input: jobs, and each attempt at a test within them.
  * All text here is interned, so equal texts are equal pointers. What is unknown is null. */
-#ifndef GHBALANCE_HISTORY_H
-#define GHBALANCE_HISTORY_H
+#ifndef GHBALANCE_JOBS_H
+#define GHBALANCE_JOBS_H
 
-#include "ghbalance/values.h"
+#include "ghbalance/times.h"
 
 typedef enum Outcome {
     OUTCOME_PASSED,
@@ -16,11 +16,15 @@ typedef enum Outcome {
 /* Go also times subtests and packages. Adding those to the tests would count time twice. */
 typedef enum Level { LEVEL_TEST, LEVEL_SUBTEST, LEVEL_PACKAGE, LEVEL_COUNT } Level;
 
+/* What may tell two tests of one name apart, the widest first. */
+typedef enum Origin { ORIGIN_PROJECT, ORIGIN_SUITE, ORIGIN_FILE, ORIGIN_COUNT } Origin;
+
 typedef struct Attempt {
     const char *written; /* the test's name as its input has it */
     const char *test;    /* the same without the runner's checkout folder */
     const char *group;   /* its class or package */
-    double elapsed;      /* seconds */
+    const char *origins[ORIGIN_COUNT];
+    double elapsed; /* seconds */
     double estimate;
     size_t job;
     Outcome outcome;
@@ -58,16 +62,21 @@ typedef struct Job {
     const char *suite;
     const char *conclusion;
     const char *url;
+    const char *identity; /* the same in each file that has this job; NULL if nothing tells */
     int64_t id;
+    int64_t carried_id; /* under which a re-run listed it again without running it */
+    int64_t run_attempt;
     int64_t shard;
     PrTime created;
     PrTime started;
     PrTime completed;
     LogState log;
     /* Set by the analysis: */
-    PrTime time;         /* what the report's period goes by */
-    bool is_reported;    /* it lies in that period, or has no time */
-    bool has_trouble;    /* something failed, so tests may have been left out */
+    PrTime time;      /* what the report's period goes by */
+    bool is_reported; /* it lies in that period, or has no time */
+    bool has_trouble; /* something failed, so tests may have been left out */
+    bool has_failed_test;
+    bool has_broken_off; /* it failed or timed out, and no test of it did */
     double test_seconds; /* of all its attempts */
     size_t attempt_count;
     size_t suite_number;
@@ -79,6 +88,7 @@ typedef enum Shortfall {
     SHORTFALL_MISSED,
     SHORTFALL_GONE,
     SHORTFALL_LIMITED,
+    SHORTFALL_ATTEMPTS,
     SHORTFALL_COUNT
 } Shortfall;
 
@@ -103,6 +113,11 @@ void history_release(History *history);
 /* Negative if `a` is older. Both lie in one History, whose order settles ties. */
 int job_compare_age(const Job *a, const Job *b);
 bool attempt_went_wrong(const Attempt *attempt);
+
+/* A test's name without its folders. */
+const char *test_short_name(const char *name);
+/* Its first eight characters, interned. NULL stays NULL. */
+const char *short_commit(const char *commit);
 
 const char *outcome_name(Outcome outcome);
 /* Takes the usual words in any case, such as ok, FAIL or timeout. False for any other. */

@@ -1,5 +1,5 @@
 /* Finds which jobs ran side by side as the shards of one suite. */
-#include "ghbalance/analyse/passes.h"
+#include "ghbalance/analyse/phases.h"
 
 #include <stdlib.h>
 
@@ -80,6 +80,22 @@ static int compare_rounds(const void *left, const void *right)
     return job_compare_age(((const Round *)left)->slowest, ((const Round *)right)->slowest);
 }
 
+/* A re-run of only the failed shards is no whole run of its suite. */
+static void mark_partial_reruns(Round *rounds, size_t count)
+{
+    PrDict *runs = pr_dict_create();
+    size_t *most_shards = pr_allocate(count + 1, sizeof *most_shards);
+    for (size_t i = 0; i < count; i++) {
+        Round *round = &rounds[i];
+        JobKey key = {.run = round->slowest->run.key, .suite = round->suite};
+        size_t *most = &most_shards[number_of(runs, key)];
+        round->has_trouble |= round->slowest->run_attempt > 1 && round->shard_count < *most;
+        *most = round->shard_count > *most ? round->shard_count : *most;
+    }
+    free(most_shards);
+    pr_dict_destroy(runs);
+}
+
 void rounds_gather(Analysis *analysis)
 {
     unmask_false_shards(analysis);
@@ -97,6 +113,7 @@ void rounds_gather(Analysis *analysis)
         round->test_seconds = tidy_seconds(round->test_seconds + job->test_seconds);
         round->has_trouble |= job->has_trouble;
     }
+    mark_partial_reruns(rounds, count);
     for (size_t i = 0; i < count; i++) {
         if (rounds[i].attempt_count > 0) {
             rounds[analysis->round_count++] = rounds[i];

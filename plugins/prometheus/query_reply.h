@@ -1,6 +1,6 @@
 /* A server's answer to one request. */
-#ifndef PROMETHEUS_ANSWER_H
-#define PROMETHEUS_ANSWER_H
+#ifndef PROMETHEUS_QUERY_REPLY_H
+#define PROMETHEUS_QUERY_REPLY_H
 
 #include "prometheus/series.h"
 
@@ -13,11 +13,11 @@ typedef struct Query {
 } Query;
 
 /* Adds the points from `first` to `last`, both included, and notes the server's warnings. */
-bool answer_read(Collection *collection, Query *query, const PrHttpReply *reply, PrTime first,
-                 PrTime last, PrError *error);
+bool query_reply_read(Collection *collection, Query *query, const PrHttpReply *reply, PrTime first,
+                      PrTime last, PrError *error);
 /* Whether a file that starts so holds a saved answer to a range query. */
-bool answer_is_saved(PrText head);
+bool query_reply_is_saved(PrText head);
 /* A series without a name is called after the file. */
-bool answer_read_saved(Collection *collection, const PrFile *file, PrError *error);
+bool query_reply_read_saved(Collection *collection, const PrFile *file, PrError *error);
 
 #endif

@@ -1,0 +1,127 @@
+"""What counts as one test, one attempt and one outcome."""
+import json
+
+import pytest
+
+from plugins.ghbalance.made_up import log, stamp, timing
+from plugins.ghbalance.test_files import attempts
+
+FAILS = '<testcase classname="{}" name="t" time="1" {}><failure/></testcase>'
+PASSES = '<testcase classname="{}" name="t" time="2" {}/>'
+
+
+def suites(first, second, class_name="C", cases=("", "")):
+    return (f"<testsuites><testsuite {first}>{FAILS.format(class_name, cases[0])}</testsuite>"
+            f"<testsuite {second}>{PASSES.format(class_name, cases[1])}</testsuite></testsuites>")
+
+
+@pytest.mark.parametrize("name, content, tests", [
+    ("r.xml", suites('name="Cart"', 'name="Shop"', ""), ["Cart::t", "Shop::t"]),
+    ("r.xml", suites("", "", cases=('file="x.c"', 'file="y.c"')), ["x.c::C::t", "y.c::C::t"]),
+    ("r.xml", suites('name="s" hostname="firefox"', 'name="s" hostname="webkit"'),
+     ["firefox::C::t", "webkit::C::t"]),
+    ("t.csv", "file,test,elapsed,outcome\nx.c,t,1,fail\ny.c,t,2,pass\n", ["x.c::t", "y.c::t"]),
+], ids=["suite", "file", "project", "csv"])
+def test_one_test_s_failure_is_not_another_s_retry(ghbalance, name, content, tests):
+    rows = ghbalance.dump("tests", ghbalance.write(name, content))
+    assert [(row["test"], row["failure_rate"], row["retry_rate"]) for row in rows] == [
+        (tests[0], "1", "0"), (tests[1], "0", "0")]
+
+
+def test_a_test_stays_one_on_another_machine(ghbalance):
+    for number in 1, 2:
+        ghbalance.write(f"logs/{number}/r.xml", f'<testsuite name="night {number}" '
+                        f'hostname="runner{number}">{PASSES.format("C", "")}</testsuite>')
+    assert [(row["test"], row["runs"]) for row in ghbalance.dump("tests", "logs")] == [
+        ("C::t", "2")]
+
+
+@pytest.mark.parametrize("said, outcome", [
+    ('status="disabled"', "skipped"), ('status="notrun" result="suppressed"', "skipped"),
+    ('status="run" result="skipped"', "skipped"), ('ignored="true"', "skipped"),
+    ('status="fail"', "failed"), ('status="run" result="completed"', "passed"),
+    ('status="0"', "passed"),
+])
+def test_an_outcome_in_an_attribute(ghbalance, said, outcome):
+    report = f"<testsuite>{PASSES.format('C', said)}</testsuite>"
+    assert attempts(ghbalance, "r.xml", report) == [("C::t", "2", outcome)]
+
+
+@pytest.mark.parametrize("other, seconds", [
+    ("0.5", "2048"), ("3,000.5", "2048"), ("0,5", "2.048"), ("3.000,5", "2.048")])
+def test_the_other_times_say_what_a_comma_means(ghbalance, other, seconds):
+    report = (f'<testsuite><testcase name="a" time="2,048"/><testcase name="b" time="{other}"/>'
+              "</testsuite>")
+    assert attempts(ghbalance, "r.xml", report)[0][1] == seconds
+
+
+def go_log(*events):
+    return "".join(json.dumps({"Time": stamp(0, second), "Action": action, "Package": "p",
+                               "Test": test, **more}) + "\n"
+                   for second, action, test, more in events)
+
+
+BEGUN = [(0, "run", "Ok", {}), (2, "pass", "Ok", {"Elapsed": 2}), (2, "run", "Waits", {}),
+         (2, "pause", "Waits", {}), (2, "run", "Stuck", {})]
+ALARM = (30, "output", "Stuck", {"Output": "panic: test timed out after 30s\n"})
+PACKAGE_FAILS = (31, "fail", None, {"Elapsed": 31})
+
+
+@pytest.mark.parametrize("ending, stuck, rule", [
+    ([ALARM, PACKAGE_FAILS], ("28", "timed_out"), "timeout"),
+    ([ALARM], ("28", "timed_out"), "timeout"),
+    ([ALARM, (30, "fail", "Stuck", {"Elapsed": 28})], ("28", "timed_out"), "timeout"),
+    ([PACKAGE_FAILS], ("29", "failed"), "failure"),
+    ([], ("", "skipped"), "job-failure"),
+], ids=["time-out", "time-out and cut", "older go", "crash", "cut"])
+def test_a_go_test_that_never_ends(ghbalance, ending, stuck, rule):
+    found = attempts(ghbalance, "go.json", go_log(*BEGUN, *ending))
+    assert [row for row in found if row[0] != "p::Waits"] == [
+        ("p::Ok", "2", "passed"), ("p::Stuck", *stuck)]
+    assert [row["id"] for row in ghbalance.dump("findings", "go.json")] == [rule]
+    assert [row["complete"] for row in ghbalance.dump("suite_runs", "go.json")] == ["0"]
+
+
+def test_a_cached_go_log_without_its_hung_tests_is_read_again(ghbalance, github):
+    github.add_run(1, {"unit": go_log(*BEGUN, ALARM, PACKAGE_FAILS).splitlines()})
+    first = ghbalance.dump("attempts")
+    assert ghbalance.dump("attempts") == first and len(github.asked("/logs")) == 1
+    [path] = (ghbalance.folder / ".cache").rglob("logs/*.json")
+    entry = json.loads(path.read_text())
+    del entry["hung_tests"]
+    entry["attempts"] = [item for item in entry["attempts"] if item["test"] in ("p::Ok", "p")]
+    path.write_text(json.dumps(entry))
+    assert [row["test"] for row in ghbalance.dump("attempts", "--offline")] == ["p::Ok"]
+    assert ghbalance.dump("attempts") == first
+
+
+@pytest.mark.parametrize("name, content", [
+    ("job.txt", log(timing("a.py", 100), timing("b.py", 100))[:-2]),
+    ("t.csv", "test,elapsed\na.py,100\nb.py,1"),
+    ("t.csv", "test,elapsed,outcome\na.py,100,pass\nb.py,1"),
+], ids=["log", "csv", "csv without outcome"])
+def test_a_last_number_that_may_be_cut_is_left_out(ghbalance, name, content):
+    result = ghbalance.run("--dump", "attempts", ghbalance.write(name, content))
+    assert "a.py" in result.stdout and "b.py" not in result.stdout
+    assert "cut short" in result.stderr
+
+
+def test_a_whole_last_row_needs_no_line_end(ghbalance):
+    assert len(attempts(ghbalance, "t.csv", "test,elapsed\na.py,12.5\nb.py,31.5")) == 2
+
+
+def test_overlapping_exports_count_once(ghbalance):
+    rows = [f"{run},unit,{test},{10 * run + n}\n"
+            for run in range(1, 5) for n, test in enumerate("abc")]
+    for number, part in enumerate([rows[:8], rows[4:]]):
+        ghbalance.write(f"logs/week{number}.csv", "run,job,test,elapsed\n" + "".join(part))
+    assert sorted(int(row["elapsed"]) for row in ghbalance.dump("attempts", "logs")) == [
+        10 * run + n for run in range(1, 5) for n in range(3)]
+    assert len(ghbalance.dump("jobs", "logs")) == 4
+
+
+def test_a_log_saved_twice_counts_once_but_its_sibling_counts(ghbalance):
+    ghbalance.write("logs/1/unit.txt", log(timing("a.py", 1)))
+    ghbalance.write("logs/2/unit.txt", log(timing("a.py", 1), timing("b.py", 2)))
+    ghbalance.write("logs/3/unit.txt", log(timing("a.py", 3)))
+    assert [row["elapsed"] for row in ghbalance.dump("attempts", "logs")] == ["1", "2", "3"]
