@@ -46,9 +46,10 @@ static void list_trouble(const SglangReport *report, PrBuffer *text, const char 
     const Analysis *analysis = report->analysis;
     size_t count = 0;
     for (size_t i = 0; i < 2 * analysis->series_count; i++) {
-        const Series *series = &analysis->series[i % analysis->series_count];
+        bool is_first_turn = i < analysis->series_count;
+        const Series *series = &analysis->series[is_first_turn ? i : i - analysis->series_count];
         const char *trouble = trouble_of(&series->tally);
-        bool is_its_turn = (series->tally.timed_out > 0) == (i < analysis->series_count);
+        bool is_its_turn = (series->tally.timed_out > 0) == is_first_turn;
         if (trouble != NULL && is_its_turn && count++ < TROUBLED_ROWS) {
             const char *label = analysis->tests[series->test].label;
             pr_append_format(text, "%s- ", count == 1 ? heading : "");

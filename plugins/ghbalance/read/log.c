@@ -159,6 +159,14 @@ static void take_pytest_failure(LogReader *reader)
     Attempt *latest = results_latest(&reader->stand_in, id);
     if (latest != NULL && latest >= reader->stand_in.attempts + reader->section_start) {
         latest->outcome = OUTCOME_FAILED;
+        return;
+    }
+    /* The list of durations is optional, and leaves out quick tests. The summary has them all. */
+    PrText line = reader->line_text;
+    log_take_stamp(&line);
+    if ((pr_text_starts(line, "FAILED ") || pr_text_starts(line, "ERROR ")) &&
+        pr_text_holds(id, ".py::")) {
+        results_add(&reader->stand_in, id)->outcome = OUTCOME_FAILED;
     }
 }
 
@@ -180,7 +188,9 @@ static bool advance(LogReader *reader, LineKind kind, PrError *error)
 
 static bool take_pytest_heading(LogReader *reader, PrError *error)
 {
-    reader->section_start = reader->stand_in.count;
+    if (pr_text_holds(reader->line_text, "durations =")) {
+        reader->section_start = reader->stand_in.count;
+    }
     for (LineKind kind = LINE_PYTEST_DURATION; kind <= LINE_PYTEST_FAILURE; kind++) {
         if (reader->searches[kind].matcher == NULL) {
             start_search(reader, kind);

@@ -15,7 +15,7 @@ static const char *const BUILT_IN[LINE_KIND_COUNT] = {
                          "\"elapsed\": (?<elapsed>[\\d.]+)",
     [LINE_GO_EVENT] = "\"Action\": ?\"(?:(?:pass|fail|skip|run|pause|cont)\"|output\".*"
                       "\"(?:panic: test timed out after|\\*\\*\\* Test killed))",
-    [LINE_PYTEST_HEADING] = "= slowest (?:\\d+ )?(?:test )?durations =",
+    [LINE_PYTEST_HEADING] = "= s(?:lowest (?:\\d+ )?(?:test )?durations|hort test summary info) =",
     [LINE_PYTEST_DURATION] = "(?<![^\\s])(?<elapsed>\\d+\\.\\d+)s +(?:setup|call|teardown) +"
                              "(?<test>\\S.*)",
     [LINE_PYTEST_FAILURE] = "(?:FAILED|ERROR) (?<test>\\S+::.*)",

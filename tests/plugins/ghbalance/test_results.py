@@ -125,3 +125,11 @@ def test_a_log_saved_twice_counts_once_but_its_sibling_counts(ghbalance):
     ghbalance.write("logs/2/unit.txt", log(timing("a.py", 1), timing("b.py", 2)))
     ghbalance.write("logs/3/unit.txt", log(timing("a.py", 3)))
     assert [row["elapsed"] for row in ghbalance.dump("attempts", "logs")] == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize("durations", [[], ["= slowest 1 durations =", "9.00s call t.py::slow"]])
+def test_a_pytest_failure_that_has_no_duration(ghbalance, durations):
+    text = log(*durations, "=== short test summary info ===", "FAILED t.py::quick - assert 0",
+               "ERROR c10::cuda is only a remark")
+    assert [row for row in attempts(ghbalance, "job.txt", text) if row[2] != "passed"] == [
+        ("t.py::quick", "", "failed")]
