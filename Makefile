@@ -40,7 +40,8 @@ PLUGINS := $(PLUGIN_NAMES:%=$(BUILD)/plugins/%.so)
 
 # `#include "PATH.inc"` gives the bytes of such a file and a final NUL, as an array's initializer.
 EMBEDDED := $(wildcard plugins/*/*.conf) \
-	$(addprefix examples/starter/,starter.c Makefile report.conf test.sh sample.txt)
+	$(addprefix examples/starter/,starter.c starter.plugin.py starter.plugin.sh Makefile \
+		report.conf test.sh sample.txt)
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:

@@ -13,6 +13,7 @@ FUZZ_TARGETS += prometheus
 FUZZ_TARGETS += slurm
 FUZZ_TARGETS += contract
 FUZZ_TARGETS += history
+FUZZ_TARGETS += protocol command
 SECONDS ?= 300
 FUZZ := $(abspath $(BUILD))/fuzz
 FUZZ_OBJECTS = $(call objects_of,$(filter-out %/replay.c,$(wildcard tests/fuzz/*.c)) \

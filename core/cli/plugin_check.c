@@ -1,4 +1,4 @@
-/* perfreport plugin check FILE.so [SAMPLE...] */
+/* perfreport plugin check FILE [SAMPLE...] */
 #include "base/buffer.h"
 #include "base/intern.h"
 #include "base/path.h"
@@ -6,6 +6,7 @@
 #include "cli/plugin_review.h"
 #include "host/probe.h"
 #include "input/input.h"
+#include "input/spool.h"
 #include "plan/reading.h"
 #include "report/job.h"
 #include "report/runner.h"
@@ -95,7 +96,8 @@ static bool try_whole(Trial *trial, const char *path)
     if (claim.fault != NULL) {
         faults_add(&trial->faults, "%s", claim.fault);
     } else if (claim.plugin == NULL) {
-        log_line(LOG_WARNING, "no probe claims %s, so it is read only when named with -p", path);
+        log_line(LOG_WARNING, "the plugin does not claim %s, so it is read only when named with -p",
+                 path);
     }
     return true;
 }
@@ -147,9 +149,7 @@ static void try_cuts(Trial *trial, const char *path)
 
 static void try_samples(Trial *trial, const char *const *samples, size_t count)
 {
-    const char *parent = getenv("TMPDIR");
-    char *scratch =
-        mem_format("%s/perfreport-XXXXXX", parent != NULL && parent[0] ? parent : "/tmp");
+    char *scratch = spool_template();
     PrError error;
     trial->scratch = mkdtemp(scratch);
     if (trial->scratch == NULL) {
@@ -213,11 +213,14 @@ int command_plugin_check(const Invocation *call)
     const char *path = call->words[0];
     const char *folder = pr_path_folder(path) != NULL ? pr_path_folder(path) : ".";
     PrError error;
-    if (!pr_text_ends(pr_text_of(path), ".so") || access(path, F_OK) != 0) {
-        error_set(&error, "%s is not a plugin: name an existing NAME.so", path);
+    if (catalog_name_of(path) == NULL || access(path, F_OK) != 0) {
+        error_set(&error,
+                  "%s is not a plugin: name an existing NAME.so, or a program called NAME.plugin "
+                  "or, for example, NAME.plugin.py",
+                  path);
         return command_fail(&error, STATUS_USAGE);
     }
-    Trial trial = {.request = {.plugin = pr_path_stem(path),
+    Trial trial = {.request = {.plugin = catalog_name_of(path),
                                .plugin_folders = &folder,
                                .plugin_folder_count = 1,
                                .flags = call->arguments->request.flags,
@@ -225,7 +228,9 @@ int command_plugin_check(const Invocation *call)
                                .marks = call->arguments->request.marks}};
     Catalog *catalog = catalog_create(&folder, 1, &error);
     trial.plugin = catalog != NULL ? catalog_load(catalog, trial.request.plugin, &error) : NULL;
-    if (trial.plugin != NULL) {
+    if (trial.plugin != NULL && !text_equal(pr_path_name(trial.plugin->path), pr_path_name(path))) {
+        faults_add(&trial.faults, "%s has the same name, and would be used", trial.plugin->path);
+    } else if (trial.plugin != NULL) {
         examine(&trial, call->words + 1, call->count - 1);
     } else {
         faults_add(&trial.faults, "%s", error.message);

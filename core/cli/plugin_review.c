@@ -18,11 +18,6 @@ void faults_add(Faults *faults, const char *format, ...)
     faults->count++;
 }
 
-static bool is_plain_name(const char *name)
-{
-    return name[0] >= 'a' && name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")] == '\0';
-}
-
 static bool is_hosts_name(const char *name)
 {
     PrBuffer flag = {0};
@@ -50,7 +45,7 @@ static void review_options(const PrOption *table, Faults *faults)
     for (const PrOption *option = table; option != NULL && option->name != NULL; option++) {
         const char *name = option->name;
         PrError error;
-        if (!is_plain_name(name)) {
+        if (!descriptor_is_plain_name(name)) {
             faults_add(faults, "option '%s': use lower-case letters, digits and _", name);
         } else if (is_hosts_name(name)) {
             faults_add(faults, "option '%s': perfreport has one of that name; rename it", name);
@@ -74,7 +69,7 @@ static void review_tables(const PrTableSpec *tables, Faults *faults)
         faults_add(faults, "the descriptor declares no table");
     }
     for (const PrTableSpec *table = tables; table != NULL && table->name != NULL; table++) {
-        if (!is_plain_name(table->name)) {
+        if (!descriptor_is_plain_name(table->name)) {
             faults_add(faults, "table '%s': use lower-case letters, digits and _", table->name);
         }
         for (const PrTableSpec *earlier = tables; earlier != table; earlier++) {

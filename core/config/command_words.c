@@ -102,8 +102,11 @@ static bool take_piece(Splitting *splitting, PrError *error)
 /* Passed on as an argument, a shell's operator would quietly mean something else. */
 static bool is_operator(PrText word)
 {
+    if (pr_text_is(word, ";") || pr_text_is(word, "&") || pr_text_is(word, "&&")) {
+        return true;
+    }
     take_one_of(&word, "12&");
-    return take_one_of(&word, "|<>") != '\0' || pr_text_is(word, ";") || pr_text_is(word, "&");
+    return take_one_of(&word, "|<>") != '\0';
 }
 
 static bool take_word(Splitting *splitting, PrError *error)
@@ -120,7 +123,7 @@ static bool take_word(Splitting *splitting, PrError *error)
     if (splitting->quote != '\0') {
         return error_set(error, "the command has a %c that is not closed", splitting->quote);
     }
-    if (is_operator(written) || pr_text_is(written, "&")) {
+    if (is_operator(written)) {
         return error_set(error,
                          "no shell runs the command, so %c has no meaning; quote it to pass it on, "
                          "or write bash -o pipefail -c '...'",

@@ -4,6 +4,7 @@
 #include "base/intern.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "host/executable/executable.h"
 #include "host/isolation/remote.h"
 #include "host/library.h"
 #include "input/folder.h"
@@ -11,6 +12,7 @@
 #include <perfreport/kit.h>
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 struct Catalog {
     Plugin *plugins;
@@ -38,16 +40,28 @@ static bool is_same_file(const char *path, const char *other)
            first.st_ino == second.st_ino;
 }
 
-static void add_file(Catalog *catalog, const char *path, bool is_bundled)
+static bool is_library(const char *path)
 {
-    Plugin *earlier = find(catalog, pr_path_stem(path));
+    return pr_text_ends(pr_text_of(path), ".so");
+}
+
+const char *catalog_name_of(const char *path)
+{
+    return is_library(path) ? pr_path_stem(path) : executable_name(path);
+}
+
+static void add_file(Catalog *catalog, const char *name, const char *path, bool is_in_own_folder)
+{
+    bool is_bundled = is_in_own_folder && is_library(path);
+    Plugin *earlier = find(catalog, name);
     if (earlier == NULL) {
         catalog->plugins = mem_append(catalog->plugins, catalog->count, sizeof(Plugin));
         catalog->plugins[catalog->count++] =
-            (Plugin){pr_path_stem(path), path, .catalog = catalog, .is_bundled = is_bundled};
+            (Plugin){name, path, .catalog = catalog, .is_bundled = is_bundled};
     } else if (is_same_file(earlier->path, path)) {
         earlier->is_bundled = earlier->is_bundled || is_bundled;
-    } else if (earlier->hidden_path == NULL) {
+    } else if (earlier->hidden_path == NULL && (is_library(path) || access(path, X_OK) == 0)) {
+        /* Otherwise it is the like of NAME.plugin.go, from which NAME.plugin was compiled. */
         earlier->hidden_path = path;
     }
 }
@@ -60,8 +74,9 @@ static bool add_folder(Catalog *catalog, const char *folder, bool is_bundled, Pr
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        if (pr_text_ends(pr_text_of(entries[i].name), ".so")) {
-            add_file(catalog, path_resolve(folder, entries[i].name), is_bundled);
+        const char *name = entries[i].is_folder ? NULL : catalog_name_of(entries[i].name);
+        if (name != NULL) {
+            add_file(catalog, name, path_resolve(folder, entries[i].name), is_bundled);
         }
     }
     free(entries);
@@ -121,6 +136,11 @@ Catalog *catalog_create(const char *const *folders, size_t folder_count, PrError
 
 void catalog_destroy(Catalog *catalog)
 {
+    for (size_t i = 0; catalog != NULL && i < catalog->count; i++) {
+        if (catalog->plugins[i].description != NULL) {
+            description_release(catalog->plugins[i].description);
+        }
+    }
     if (catalog != NULL) {
         arena_release(&catalog->arena);
         free(catalog->plugins);
@@ -146,10 +166,14 @@ const char *const *catalog_folders(const Catalog *catalog, size_t *count)
     return catalog->folders;
 }
 
-static const PrPlugin *open_plugin(Catalog *catalog, const Plugin *plugin, PrError *error)
+static const PrPlugin *open_plugin(Catalog *catalog, Plugin *plugin, PrError *error)
 {
     if (!library_check_rights(plugin->path, error)) {
         return NULL;
+    }
+    if (!is_library(plugin->path)) {
+        plugin->description = executable_load(plugin->path, &catalog->arena, error);
+        return plugin->description != NULL ? &plugin->description->descriptor : NULL;
     }
     return plugin->is_here ? library_open(plugin->path, plugin->name, error)
                            : remote_describe(catalog, plugin->name, &catalog->arena, error);
@@ -168,7 +192,7 @@ static bool load(Catalog *catalog, Plugin *plugin, bool is_wanted_here)
                  plugin->name, plugin->path, plugin->hidden_path);
     }
     PrError error;
-    plugin->is_here = is_wanted_here || plugin->is_bundled;
+    plugin->is_here = is_wanted_here || plugin->is_bundled || !is_library(plugin->path);
     plugin->descriptor = open_plugin(catalog, plugin, &error);
     if (plugin->descriptor != NULL) {
         log_line(LOG_DEBUG, "loaded %s", plugin->path);
@@ -188,7 +212,12 @@ static const Plugin *load_by_name(Catalog *catalog, const char *name, bool is_wa
     if (plugin == NULL) {
         Suggestion suggestion = {.typed = name};
         catalog_offer_names(catalog, &suggestion);
-        error_set(error, "unknown plugin '%s'%s", name, suggest_hint(&suggestion));
+        error_set(error, "unknown plugin '%s'%s", name,
+                  suggestion.nearest == NULL && catalog->folder_count > 0
+                      ? intern_format("; no plugin folder has %s.so or a program called %s.plugin "
+                                      "or, for example, %s.plugin.py",
+                                      name, name, name)
+                      : suggest_hint(&suggestion));
         return NULL;
     }
     load(catalog, plugin, is_wanted_here);

@@ -13,11 +13,15 @@ typedef struct Plugin {
     const char *path;
     const char *hidden_path; /* of another plugin of this name, later in the search; or NULL */
     const Catalog *catalog;
-    bool is_bundled;            /* from the folder beside the program */
-    bool is_here;               /* in this process; if not, its descriptor has no functions */
-    const PrPlugin *descriptor; /* NULL until loaded */
-    const char *fault;          /* why it cannot be loaded, once that is known */
+    bool is_bundled;                 /* a shared object from the folder beside the program */
+    bool is_here;                    /* its descriptor has functions that this process can call */
+    const PrPlugin *descriptor;      /* NULL until loaded */
+    struct Description *description; /* of an executable, once it is loaded; else NULL */
+    const char *fault;               /* why it cannot be loaded, once that is known */
 } Plugin;
+
+/* The name of the plugin that this file would be, going by what it is called; or NULL. */
+const char *catalog_name_of(const char *path);
 
 /* Searches `folders`, then PERFREPORT_PLUGIN_PATH, then beside the program. NULL on failure. */
 Catalog *catalog_create(const char *const *folders, size_t folder_count, PrError *error);
@@ -29,8 +33,8 @@ void catalog_offer_names(const Catalog *catalog, Suggestion *suggestion);
 /* Those given to catalog_create. */
 const char *const *catalog_folders(const Catalog *catalog, size_t *count);
 
-/* A plugin that is not bundled is loaded by a child process, which sends its descriptor. NULL if
- * there is none of that name or it cannot be loaded. */
+/* A shared object that is not bundled is loaded by a child process, which sends its descriptor.
+ * NULL if there is none of that name or it cannot be loaded. */
 const Plugin *catalog_load(Catalog *catalog, const char *name, PrError *error);
 /* The same, but into this process wherever the plugin comes from. */
 const Plugin *catalog_load_here(Catalog *catalog, const char *name, PrError *error);

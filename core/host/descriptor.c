@@ -87,6 +87,11 @@ bool descriptor_validate_content(const PrPlugin *descriptor, const char *name, P
     return options_validate(descriptor->options, error);
 }
 
+bool descriptor_is_plain_name(const char *name)
+{
+    return name[0] >= 'a' && name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")] == '\0';
+}
+
 const PrOption *descriptor_find_option(const PrOption *table, const char *name)
 {
     for (; table != NULL && table->name != NULL; table++) {

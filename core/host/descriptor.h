@@ -13,6 +13,9 @@ bool descriptor_validate_content(const PrPlugin *descriptor, const char *name, P
 /* Whether these could be a table's columns. */
 bool columns_validate(const PrColumn *columns, size_t count, PrError *error);
 
+/* Lower-case letters, and after the first also digits and _. */
+bool descriptor_is_plain_name(const char *name);
+
 /* NULL if `table`, which may be NULL, has no option of that name. */
 const PrOption *descriptor_find_option(const PrOption *table, const char *name);
 

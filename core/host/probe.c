@@ -5,6 +5,7 @@
 #include "base/intern.h"
 #include "base/memory.h"
 #include "base/workers.h"
+#include "host/executable/description.h"
 #include "host/isolation/remote.h"
 #include "host/services.h"
 #include "input/encoding.h"
@@ -52,6 +53,21 @@ static const char *find_obstacle(const PrFile *file, PrText head)
     return is_worth_telling ? intern_format("cannot read %s: %s", file->name, obstacle) : NULL;
 }
 
+/* On a tie, a site's plugin knows better. */
+static void ask_executables(const Probing *probing, const PrFile *file, PrText head, Claim *best)
+{
+    for (size_t i = 0; i < probing->plugin_count; i++) {
+        const Plugin *plugin = &probing->plugins[i];
+        PrClaim strength = plugin->description != NULL
+                               ? description_claim(plugin->description, file->name, head)
+                               : PR_CLAIM_NO;
+        if (strength > PR_CLAIM_NO && strength >= best->strength) {
+            best->plugin = plugin;
+            best->strength = strength;
+        }
+    }
+}
+
 static bool probe_file(void *context, size_t item, size_t worker, PrError *error)
 {
     const Probing *probing = context;
@@ -80,6 +96,7 @@ static bool probe_file(void *context, size_t item, size_t worker, PrError *error
             best->strength = strength;
         }
     }
+    ask_executables(probing, file, sample.head, best);
     best->fault = best->plugin == NULL ? find_obstacle(file, sample.head) : NULL;
     return true;
 }

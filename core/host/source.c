@@ -57,7 +57,8 @@ bool source_read_at_depth(const SourceSetup *setup, size_t depth, SourceRecord *
         return error_set(error, "plugins read through each other deeper than the limit of %d",
                          MAX_DEPTH);
     }
-    if (setup->is_isolated || !setup->plugin->is_here) {
+    bool is_executable = setup->plugin->description != NULL; /* has its own process anyway */
+    if ((setup->is_isolated && !is_executable) || !setup->plugin->is_here) {
         return remote_read(setup, depth, record, error);
     }
     PrSource source = {.setup = setup, .record = record, .depth = depth};

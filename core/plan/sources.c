@@ -86,8 +86,8 @@ const char *source_yielding_text(const SourcePlan *source, const char *name)
 static const ConfigEntry *find_given(const ConfigSection *section, const char *key)
 {
     const ConfigEntry *given = NULL;
-    for (const ConfigEntry *entry = section->entries; entry < section->entries + section->count;
-         entry++) {
+    for (size_t i = 0; i < section->count; i++) {
+        const ConfigEntry *entry = &section->entries[i];
         given = text_equal(entry->key, key) && entry->value[0] != '\0' ? entry : given;
     }
     return given;

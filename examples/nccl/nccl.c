@@ -1,6 +1,5 @@
 /* Reads what the programs of nccl-tests print. docs/writing-plugins.md walks through this file. */
 #include <perfreport/kit.h>
-#include <stdlib.h>
 
 enum { MAX_WORDS = 24, PLACEMENTS = 2 };
 
@@ -99,28 +98,43 @@ static void take_line(Run *run, const PrLine *line)
     if (take_header(run, line->text) || count == 0 || !pr_parse_integer(words[0], &size)) {
         return;
     }
-    if (count != run->word_count || !take_row(run, words, size)) {
-        pr_skip(run->source, run->name, line->number, 1, "the row does not match the header");
+    if (line->lacks_end || count != run->word_count || !take_row(run, words, size)) {
+        pr_skip(run->source, run->name, line->number, 1,
+                "the row is cut, or does not match the header");
     }
 }
 
 static void judge(const Run *run)
 {
+    static const char RULE[] = "low-bandwidth";
+    const PrEntity *about = PR_ABOUT({"run", run->name});
     double expected = pr_option_number(run->source, "expected");
-    if (!(run->peak < expected)) {
+    if (isnan(expected)) {
         return;
     }
-    char *message = pr_format("%s peaked at %s, and %s was expected", run->name,
-                              pr_figure(run->peak, "GB/s"), pr_figure(expected, "GB/s"));
-    PrFinding finding = {.severity = PR_WARNING,
-                         .id = run->name,
-                         .subject = run->name,
-                         .message = message,
-                         .advice = "Run it with NCCL_DEBUG=INFO to see which links are used.",
-                         .chart = "bandwidth",
-                         .weight = 1 - run->peak / expected};
-    pr_finding(run->source, &finding);
-    free(message);
+    if (isnan(run->peak)) {
+        pr_could_not_examine(run->source, RULE, about,
+                             pr_keep_format(run->source, "%s has no results.", run->name));
+    } else if (run->peak >= expected) {
+        pr_examined(run->source, RULE, about);
+    } else {
+        const char *message =
+            pr_keep_format(run->source, "%s peaked at %s, and %s was expected.", run->name,
+                           pr_figure(run->peak, "GB/s"), pr_figure(expected, "GB/s"));
+        PrFact fact = {
+            .says = {.severity = PR_WARNING,
+                     .id = RULE,
+                     .subject = run->name,
+                     .message = message,
+                     .advice = "Run it with NCCL_DEBUG=INFO to see which links are used.",
+                     .chart = "bandwidth"},
+            .trouble = "fell short of the expected bandwidth",
+            .about = about,
+            .has_ended = true,
+            .figures = &(PrFigures){run->peak, expected, "GB/s"},
+            .impact.share = 1 - run->peak / expected};
+        pr_report(run->source, &fact);
+    }
 }
 
 static bool read_run(Run *run, const PrFile *file, PrError *error)

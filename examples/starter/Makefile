@@ -15,6 +15,7 @@ PLUGIN_FLAGS := $(shell bin=$$(dirname "$$(realpath "$$(command -v '$(PERFREPORT
 
 # perfreport refuses a plugin that everyone may write to.
 $(NAME).so: $(NAME).c report.inc
+	$(if $(PLUGIN_FLAGS),,$(error install pkg-config, and put perfreport on PATH or set PERFREPORT to it))
 	$(CC) $(CFLAGS) $(LDFLAGS) -fPIC -fvisibility=hidden -shared -o $@ $< $(PLUGIN_FLAGS)
 	chmod o-w $@
 
@@ -23,7 +24,6 @@ report.inc: report.conf
 	sed -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' $< > $@
 
 test: $(NAME).so
-	'$(PERFREPORT)' plugin check $(NAME).so sample.txt
 	PERFREPORT='$(PERFREPORT)' sh test.sh
 
 clean:

@@ -2,7 +2,7 @@
 #include <perfreport/kit.h>
 
 static const PrOption OPTIONS[] = {
-    {.name = "scale", .type = PR_OPTION_NUMBER, .fallback = "1", .help = "Multiplies each value."},
+    {.name = "factor", .type = PR_OPTION_NUMBER, .fallback = "1", .help = "Scales each value."},
     {0},
 };
 
@@ -40,7 +40,7 @@ static const char *take_line(PrSource *source, PrText line, void *table)
         !pr_parse_number(pr_text_trim(line), &value)) {
         return "not TIME HOST VALUE";
     }
-    value *= pr_option_number(source, "scale");
+    value *= pr_option_number(source, "factor");
     PrValue row[] = {pr_int(time), pr_text(pr_intern(name)), pr_real(value)};
     pr_add_row((PrTable *)table, row);
     return NULL;

@@ -21,7 +21,8 @@ static const struct {
                {"stages", fuzz_stages},     {"blocks", fuzz_blocks},
                {"csv", fuzz_csv},           {"history", fuzz_history},
                {"events", fuzz_events},     {"scalars", fuzz_scalars},
-               {"contract", fuzz_contract}, {"trace_lines", fuzz_trace_lines}};
+               {"contract", fuzz_contract}, {"trace_lines", fuzz_trace_lines},
+               {"protocol", fuzz_protocol}, {"command", fuzz_command}};
 
 const char *fuzz_file(size_t which, PrText content)
 {

@@ -20,6 +20,7 @@ MARKS = {
     "ghbalance": rb"filename=|<testsuite|\APK|\"Action\"|slowest|elapsed",
     "log_outlines": rb"\Aperfreport gpustats cache",
     "slurm": rb"JobID|\"allocation_nodes\"|\A\d+\|",
+    "protocol": rb'^\{"(protocol|row|csv)"', "command": rb"^command =",
     "history": rb'\A\{\s*"format": "perfreport',
     "prometheus": rb"^# TYPE|^\w+\{.*\} \d", "contract": rb"^\s*(kind|apiVersion|spec):",
 }

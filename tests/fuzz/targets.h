@@ -13,6 +13,8 @@ void fuzz_log_outlines(PrText input);
 void fuzz_csv(PrText input);
 void fuzz_trace_lines(PrText input);
 void fuzz_scalars(PrText input);
+void fuzz_protocol(PrText input);
+void fuzz_command(PrText input);
 void fuzz_plugin(const char *name, PrText input);
 /* The plugin's subcommand `check`. */
 void fuzz_check_command(const char *name, PrText input);

@@ -3,6 +3,7 @@
 `make test-install` runs these. They build the last commit, not the working tree.
 """
 import os
+import re
 import shutil
 import subprocess
 import tarfile
@@ -85,9 +86,27 @@ def test_the_examples_and_a_site_plugin_run(prefix, user):
     assert said == ""
     assert "GPU" in pdf_text(user.folder / "nightly.pdf")
     assert (user.folder / "nightly.html").exists() and (user.folder / "nightly.png").exists()
+    user("perfreport plugin new --language sh script && script/test.sh")
     user("perfreport plugin new site && cd site && make test && "
          "perfreport --plugin-dir . -p site sample.txt")
     assert "Latency by host" in pdf_text(user.folder / "site/sample.pdf")
+
+
+def test_the_guide_to_plugins_can_be_followed(prefix, user):
+    guide = (prefix / "share/doc/perfreport/docs/writing-plugins.md").read_text()
+    steps = "".join(re.findall(r"```sh\n(.*?)```", guide, re.S))
+    said = user(f'set -e\n{steps}cp -r "$examples/fio" .\nfio/test.sh')
+    assert "warning: the plugin" not in said and "error" not in said
+    for report, words in [("latency/sample.pdf", "p95 latency of node2"),
+                          ("storage.pdf", "p99 latency of checkpoint"),
+                          ("nccl.pdf", "450 GB/s was expected")]:
+        assert words in " ".join(pdf_text(user.folder / report).split())
+
+    [rule] = re.findall(r"```python\n(.*?)```", guide, re.S)
+    with open(user.folder / "latency/latency.plugin.py", "a") as plugin:
+        plugin.write(f"{rule}judge('a', [51]); judge('b', [49]); judge('c', [])\n")
+    found = user("perfreport -q --plugin-dir latency --dump findings latency/sample.txt")
+    assert "a took up to 51 ms" in found and "c logged no" in found and "host=b" not in found
 
 
 @pytest.mark.parametrize("page, word", [("man1/perfreport.1", "--fail-on"),

@@ -134,12 +134,15 @@ bool program_run(Program *program, PrError *error)
 static char **set_time(char **environment, const char *name, bool is_set, PrTime time,
                        const PrZone *zone)
 {
+    const char *epoch_name = intern_format("%s_EPOCH", name);
     if (!is_set) {
-        return g_environ_unsetenv(environment, name);
+        return g_environ_unsetenv(g_environ_unsetenv(environment, name), epoch_name);
     }
     PrBuffer text = {0};
     time_append_iso(&text, time, zone);
-    return g_environ_setenv(environment, name, buffer_intern(&text), true);
+    environment = g_environ_setenv(environment, name, buffer_intern(&text), true);
+    return g_environ_setenv(environment, epoch_name,
+                            intern_format("%lld", (long long)time_divide(time, PR_SECOND)), true);
 }
 
 char **program_environment(const PrPeriod *period, const PrZone *zone)

@@ -57,7 +57,7 @@ def test_an_existing_folder_is_left_alone(perfreport):
 
 @pytest.mark.parametrize("name, old, new, advice", [
     ("mine.c", '.fallback = "1"', '.fallback = "one"', "its default is refused"),
-    ("mine.c", '.name = "scale"', '.name = "path"', "rename it"),
+    ("mine.c", '.name = "factor"', '.name = "path"', "rename it"),
     ("mine.c", "return pr_text_starts(sample",
      "if (sample->head.size == 1) { __builtin_abort(); } return pr_text_starts(sample",
      "on the first 1 bytes of mine/sample.txt"),
