@@ -14,6 +14,8 @@ typedef struct Invocation {
 
 /* perfreport plugins [NAME] */
 int command_plugins(const Invocation *call);
+/* perfreport export FIGURE... */
+int command_export(const Invocation *call);
 /* perfreport init PATH... */
 int command_init(const Invocation *call);
 /* perfreport plugin new NAME, and perfreport plugin check FILE.so [SAMPLE...]. There is at least

@@ -94,15 +94,16 @@ static void add_switches(PrBuffer *out)
 
 void help_add_usage(PrBuffer *out)
 {
-    buffer_add(out,
-               "Usage: perfreport -c CONFIG [OPTIONS]\n"
-               "       perfreport [-p PLUGIN] [OPTIONS] PATH...\n"
-               "       perfreport init PATH...             print a config for these files\n"
-               "       perfreport plugins [NAME]           list the plugins, or describe one\n"
-               "       perfreport plugin new|check ...     start or test a plugin of your own\n"
-               "       perfreport PLUGIN SUBCOMMAND ...\n\n"
-               "Compiles performance data into a PDF, HTML and PNG report. A PATH is a file, a\n"
-               "folder, a glob or - for standard input.\n\nOptions:\n");
+    buffer_add(
+        out, "Usage: perfreport -c CONFIG [OPTIONS]\n"
+             "       perfreport [-p PLUGIN] [OPTIONS] PATH...\n"
+             "       perfreport export FIGURE.json...    draw Plotly figures as PNG, PDF and more\n"
+             "       perfreport init PATH...             print a config for these files\n"
+             "       perfreport plugins [NAME]           list the plugins, or describe one\n"
+             "       perfreport plugin new|check ...     start or test a plugin of your own\n"
+             "       perfreport PLUGIN SUBCOMMAND ...\n\n"
+             "Compiles performance data into a PDF, HTML and PNG report. A PATH is a file, a\n"
+             "folder, a glob or - for standard input.\n\nOptions:\n");
     add_switches(out);
     help_add_row(out, "    --encoding NAME",
                  "Of text files without a byte order mark; UTF-8 by default.");

@@ -117,6 +117,9 @@ static int dispatch(const Arguments *arguments, Catalog *catalog)
         call.words = request->paths + 1;
         call.count = request->path_count - 1;
     }
+    if (text_equal(word, "export")) {
+        return command_export(&call);
+    }
     const Plugin *plugin = commanded_plugin(&call, word);
     if (plugin != NULL) {
         return command_of_plugin(&call, plugin);

@@ -77,7 +77,8 @@ typedef enum BlockKind {
     BLOCK_NOTICE, /* a box with `title` and plain `text`, as for a failed source */
     BLOCK_TILES,
     BLOCK_CHART,
-    BLOCK_TABLE
+    BLOCK_TABLE,
+    BLOCK_FIGURE /* a Plotly figure, perhaps under a `title` and a note in `text` */
 } BlockKind;
 
 typedef struct Block {
@@ -89,6 +90,8 @@ typedef struct Block {
     size_t tile_count;
     Chart *chart;
     TableView *view;
+    const struct Fig *figure;
+    const char *figure_id; /* like a chart's */
 } Block;
 
 /* Never empty. */

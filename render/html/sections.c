@@ -3,6 +3,7 @@
 #include "render/chart/figure.h"
 #include "render/html/chart_data.h"
 #include "render/html/markup.h"
+#include "render/plotly/export.h"
 
 static void add_spans(PrBuffer *page, const Paragraph *paragraph)
 {
@@ -83,6 +84,25 @@ static bool add_chart(PrBuffer *page, const Document *document, const Chart *cha
     return true;
 }
 
+static bool add_plotly_figure(PrBuffer *page, const Block *block, PrError *error)
+{
+    const Fig *figure = block->figure;
+    PlotlySize size = {figure->width, figure->height, .scale = 2};
+    PrBuffer png = {0};
+    const char *warning = NULL;
+    bool ok = plotly_export(figure, size, plotly_format(pr_text_of("png")), &png, &warning, error);
+    html_add(page, "<figure class=\"plotly\" id=\"{}\">", anchor_of_block(block->figure_id));
+    html_add_if(page, "<h3>{}</h3>", block->title);
+    html_add_if(page, "<p class=\"note\">{}</p>", block->text);
+    buffer_format(page, "<div class=\"picture\"><img width=\"%.0f\" height=\"%.0f\"", size.width,
+                  size.height);
+    html_add(page, " alt=\"{}\" src=\"", plotly_caption(figure, block->figure_id));
+    html_add_png(page, buffer_text(&png));
+    buffer_add(page, "\"></div></figure>\n");
+    buffer_release(&png);
+    return ok;
+}
+
 static bool add_block(PrBuffer *page, const Document *document, const Block *block,
                       ChartImages *images, PrError *error)
 {
@@ -99,6 +119,8 @@ static bool add_block(PrBuffer *page, const Document *document, const Block *blo
     case BLOCK_TABLE:
         html_table(page, block->view, anchor_of_block(block->view->id));
         break;
+    case BLOCK_FIGURE:
+        return add_plotly_figure(page, block, error);
     case BLOCK_CHART:
         return add_chart(page, document, block->chart, images, error);
     }

@@ -263,6 +263,8 @@ void markdown_add_block(PrBuffer *out, const Block *block)
     case BLOCK_CHART:
         markdown_add_chart(out, block->chart);
         break;
+    case BLOCK_FIGURE: /* Markdown has no pictures */
+        break;
     case BLOCK_TABLE:
         add_view(out, block->view);
         break;

@@ -19,6 +19,7 @@ void flow_notice(Flow *flow, const Block *notice);
 void flow_chart(Flow *flow, const Chart *chart);
 /* Side by side. False, with nothing added, if they are too tall for that. */
 bool flow_chart_pair(Flow *flow, const Chart *left, const Chart *right);
+void flow_plotly_figure(Flow *flow, const Block *block);
 /* The rows of a table, without its title. */
 void flow_table(Flow *flow, const TableView *view);
 

@@ -11,6 +11,7 @@ typedef enum ItemKind {
     ITEM_SYMBOL,
     ITEM_SPARKLINE,
     ITEM_CHART,
+    ITEM_PLOTLY,
     ITEM_LOGO,
     ITEM_ANCHOR,   /* names this place `target`; with `text`, also a bookmark */
     ITEM_LINK,     /* to the anchor `target` */
@@ -38,6 +39,7 @@ typedef struct Item {
         Symbol symbol;
         bool is_section; /* an anchor: the bookmarks that follow are its children */
         const Figure *figure;
+        const struct Fig *plotly;
         struct {
             const double *values;
             size_t value_count;

@@ -36,6 +36,9 @@ static void set_block(Flow *flow, const Block *block)
     case BLOCK_CHART:
         flow_chart(flow, block->chart);
         break;
+    case BLOCK_FIGURE:
+        flow_plotly_figure(flow, block);
+        break;
     case BLOCK_TABLE:
         flow_block_heading(flow, anchor_of_block(block->view->id), block->view->title,
                            block->view->note);

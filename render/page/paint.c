@@ -1,6 +1,7 @@
 #include "render/page/paint.h"
 
 #include "render/paint/sparkline.h"
+#include "render/plotly/export.h"
 
 enum { OUTLINE_MAX_SPOTS = 6 };
 
@@ -68,6 +69,9 @@ void item_paint(cairo_t *canvas, const Item *item, const Logo *logo)
         break;
     case ITEM_CHART:
         figure_paint(canvas, item->figure, corner, item->box.height);
+        break;
+    case ITEM_PLOTLY:
+        plotly_paint_within(canvas, item->plotly, item->box);
         break;
     case ITEM_LOGO:
         paint_logo(canvas, item->box, logo);

@@ -48,6 +48,9 @@ static Outcome read_sources(Job *job)
         log_line(LOG_ERROR, "%s", job->wiring.graph.halt.message);
         return OUTCOME_MISTAKE;
     }
+    if (plan->source_count == 0) {
+        return OUTCOME_REPORT; /* of figures alone */
+    }
     if (failed == plan->source_count) {
         return OUTCOME_FAILED;
     }

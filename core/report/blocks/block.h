@@ -39,6 +39,7 @@ static inline const BlockType *block_type(const Definition *definition)
 extern const BlockType SOURCE_BLOCK;
 extern const BlockType TABLE_BLOCK;
 extern const BlockType CHART_BLOCK;
+extern const BlockType FIGURE_BLOCK;
 extern const BlockType TILE_BLOCK;
 extern const BlockType CHECK_BLOCK;
 extern const BlockType EVENTS_BLOCK;

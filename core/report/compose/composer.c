@@ -162,6 +162,16 @@ void composer_add_chart(Composer *composer, const Definition *definition, Chart 
     }
 }
 
+void composer_add_figure(Composer *composer, const Definition *definition, const struct Fig *figure,
+                         const char *title, const char *note)
+{
+    const char *id = names_make_id(composer->names.ids, definition->local_name);
+    names_add_target(&composer->names, definition->name, NULL, id, true);
+    add_block(composer, definition,
+              (Block){BLOCK_FIGURE, intern_string(title), intern_string(note), .figure = figure,
+                      .figure_id = id});
+}
+
 void composer_add_view(Composer *composer, const Definition *definition, TableView *view)
 {
     view->id = names_make_id(composer->names.ids, short_name(composer, definition));

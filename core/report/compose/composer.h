@@ -46,6 +46,9 @@ void composer_add_tile(Composer *composer, const Definition *definition, Tile ti
 /* `part` tells the charts of a split apart, as "value/value"; else it is NULL. */
 void composer_add_chart(Composer *composer, const Definition *definition, Chart *chart,
                         const char *part);
+/* The figure is borrowed. `title` and `note` may be NULL. */
+void composer_add_figure(Composer *composer, const Definition *definition, const struct Fig *figure,
+                         const char *title, const char *note);
 void composer_add_view(Composer *composer, const Definition *definition, TableView *view);
 
 /* `what.chart` is a name as the source's default report, or else the user's config, would use.
