@@ -2,7 +2,7 @@
 #                      (TESTS=PATH picks some; SERVICES="minio trino" installs only those)
 # The servers are unpacked into SERVICES_DIR. The tests start and stop them.
 
-SERVICES ?= minio libcurl prometheus pyiceberg slurm trino
+SERVICES ?= minio libcurl plotly prometheus pyiceberg slurm trino
 SERVICES_DIR ?= $(BUILD)/services
 SERVICE_PACKAGES := iproute2 python3-pytest python3-numpy python3-boto3 poppler-utils
 

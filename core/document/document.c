@@ -34,6 +34,18 @@ static int64_t count_failed_sources(const Document *document)
     return failed;
 }
 
+/* How many Plotly figures a report has that reads no source. */
+static int64_t count_lone_figures(const Document *document)
+{
+    int64_t count = 0;
+    for (size_t s = 0; document->source_count == 0 && s < document->section_count; s++) {
+        for (size_t b = 0; b < document->sections[s].block_count; b++) {
+            count += document->sections[s].blocks[b].kind == BLOCK_FIGURE;
+        }
+    }
+    return count;
+}
+
 FindingCounts document_count_findings(const Document *document)
 {
     FindingCounts counts = {.knows_all = !document->has_skipped_check};
@@ -45,6 +57,7 @@ FindingCounts document_count_findings(const Document *document)
         counts.failed_checks +=
             finding_is_blind_spot(finding) && finding->is_from_check && finding_is_open(finding);
     }
+    counts.knows_all &= count_lone_figures(document) == 0;
     return counts;
 }
 
@@ -60,6 +73,9 @@ static const char *count_troubles(const FindingCounts *counts)
 
 const char *document_verdict(const Document *document)
 {
+    if (count_lone_figures(document) > 0) {
+        return pr_counted(count_lone_figures(document), "figure");
+    }
     FindingCounts counts = document_count_findings(document);
     if (counts.open[PR_CRITICAL] + counts.open[PR_WARNING] == 0) {
         return counts.knows_all ? "Nothing needs attention"
@@ -126,6 +142,10 @@ static const char *total_amount(const Document *document)
 
 const char *document_completeness(const Document *document, PrSeverity *severity)
 {
+    if (count_lone_figures(document) > 0) {
+        *severity = PR_INFO;
+        return "Shown as they were given; nothing in them was checked";
+    }
     int64_t skipped = 0;
     int64_t doubtful = 0;
     for (size_t i = 0; i < document->source_count; i++) {

@@ -7,6 +7,7 @@
 #include "input/encoding.h"
 #include "input/paths.h"
 #include "input/wildcard.h"
+#include "plotly/recognise.h"
 #include "text/log.h"
 #include "text/quote.h"
 #include "text/text.h"
@@ -104,7 +105,7 @@ static size_t sole_party(const Survey *survey, size_t start, size_t end)
     return first;
 }
 
-static bool has_source(const Config *config, const char *name)
+static bool has_section(const Config *config, const char *name)
 {
     for (size_t i = 0; i < config->count; i++) {
         if (text_equal(config->sections[i].name, name)) {
@@ -114,7 +115,7 @@ static bool has_source(const Config *config, const char *name)
     return false;
 }
 
-static ConfigSection *add_source(Config *config, const char *wish)
+static ConfigSection *add_named(Config *config, const char *kind, const char *wish)
 {
     PrBuffer plain = {0};
     quote_add(&plain, strcmp(wish, "-") == 0 ? "input" : wish, PR_QUOTE_FILE_NAME);
@@ -123,10 +124,10 @@ static ConfigSection *add_source(Config *config, const char *wish)
     }
     const char *stem = buffer_intern(&plain);
     const char *name = stem;
-    for (int number = 2; has_source(config, name); number++) {
+    for (int number = 2; has_section(config, name); number++) {
         name = intern_format("%s_%d", stem, number);
     }
-    return config_add_section(config, "source", name, (Place){0});
+    return config_add_section(config, kind, name, (Place){0});
 }
 
 static void add_path(ConfigSection *section, const char *path)
@@ -149,7 +150,7 @@ static ConfigSection *section_for(Detection *detection, const Survey *survey, si
     detection->parties[detection->count++] = party;
     const char *name =
         party.heading != 0 ? pr_path_stem(survey->list.files[file].name) : party.plugin->name;
-    ConfigSection *section = add_source(detection->config, name);
+    ConfigSection *section = add_named(detection->config, "source", name);
     config_add_entry(section, &(ConfigEntry){.key = "plugin", .value = party.plugin->name});
     return section;
 }
@@ -221,9 +222,11 @@ void detect_sources(Catalog *catalog, const char *const *paths, size_t count, co
     for (size_t i = 0; i < count; i++) {
         Survey survey = {.list.encoding = encoding};
         PrError error;
-        if (!paths_expand(paths[i], &survey.list, &error) ||
-            !probe_survey(catalog, paths[i], &survey, &error)) {
-            add_path(add_source(config, pr_path_stem(paths[i])), paths[i]);
+        if (fig_file_is_figure(paths[i])) {
+            add_path(add_named(config, "figure", pr_path_stem(paths[i])), paths[i]);
+        } else if (!paths_expand(paths[i], &survey.list, &error) ||
+                   !probe_survey(catalog, paths[i], &survey, &error)) {
+            add_path(add_named(config, "source", pr_path_stem(paths[i])), paths[i]);
         } else {
             share_out(&detection, &survey, paths[i], 0, survey.list.count);
             if (sole_party(&survey, 0, survey.list.count) == PR_NOT_FOUND) {

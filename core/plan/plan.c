@@ -193,7 +193,11 @@ static bool add_sections(Plan *plan, PrError *error)
             ok = plan_add_definition(plan, section, NULL, error);
         }
     }
-    return ok && (plan->source_count > 0 ||
+    bool has_figure = false;
+    for (size_t i = 0; i < plan->config.count; i++) {
+        has_figure |= is_kind(&plan->config.sections[i], "figure");
+    }
+    return ok && (plan->source_count > 0 || has_figure ||
                   error_at(error, (Place){plan->request->config_path, 0},
                            "there is no [source NAME] section, so nothing to read"));
 }

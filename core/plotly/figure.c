@@ -41,7 +41,7 @@ Color fig_scale_color(const FigColorScale *scale, double value)
 
 Color fig_contour_color(const FigColorScale *scale, const FigContours *contours, size_t band)
 {
-    if (contours->coloring == FIG_SHADED || !scale->follows_levels) {
+    if (contours->coloring == FIG_SHADED) {
         double below = contours->coloring == FIG_COLORED_LINES ? 0 : 0.5;
         return fig_scale_color(scale, contours->start + ((double)band - below) * contours->size);
     }

@@ -26,6 +26,7 @@ typedef struct FigColorBar {
     char title_side;             /* 't', 'r' or 'b' */
     FigAxis axis;                /* its ticks and its title */
     const FigContours *contours; /* if it shows their levels */
+    bool spans_levels;           /* and not the scale from `min` to `max` */
 } FigColorBar;
 
 struct FigColorScale {
@@ -33,7 +34,7 @@ struct FigColorScale {
     size_t stop_count;
     double min;
     double max;
-    bool follows_levels; /* it spans the levels of a contour plot, and not `min` to `max` */
+
     FigColorBar bar;
 };
 

@@ -3,7 +3,7 @@
 #define PLOTLY_LIMITS_H
 
 enum {
-    FIG_MAX_FILE_BYTES = 512 << 20,
+    FIG_MAX_FILE_BYTES = 256 << 20,
     FIG_MAX_JSON_VALUES = 12000000, /* written out in lists; each costs a hundred bytes to parse */
     FIG_MAX_VALUES = 50000000,      /* in typed arrays, bins, grids and stacks */
     FIG_MAX_MEMBERS = 5000,         /* of one object */

@@ -198,7 +198,7 @@ static const char *append_digits(PrBuffer *out, double number, const NumberSpec 
 
 static void trim_zeros(PrBuffer *digits)
 {
-    char *point = strchr(digits->data, '.');
+    char *point = digits->data != NULL ? strchr(digits->data, '.') : NULL;
     if (point == NULL) {
         return;
     }
@@ -243,9 +243,10 @@ void fig_number_format(PrBuffer *out, double number, const char *format, FigSepa
     if (spec.trims) {
         trim_zeros(&digits);
     }
-    bool negative = number < 0 && (spec.sign == '+' || digits.data[strspn(digits.data, "0.")] != 0);
+    bool negative =
+        number < 0 && (spec.sign == '+' || strspn(buffer_text(&digits).data, "0.") < digits.size);
     separators.thousands = (char)(spec.groups ? separators.thousands : 0);
-    fig_number_separate(&body, digits.data, separators);
+    fig_number_separate(&body, buffer_text(&digits).data, separators);
     buffer_format(&body, "%s%s", unit, negative && spec.sign == '(' ? ")" : "");
     const char *sign = negative           ? (spec.sign == '(' ? "(" : "-")
                        : spec.sign == '+' ? "+"

@@ -9,6 +9,8 @@
 #include "plotly/read/style.h"
 #include "text/text.h"
 
+#include <stdio.h>
+
 static const char PLOT_CALL[] = "Plotly.newPlot(";
 
 /* `*orders` is set if the figure must be read again, with its categories in that order. */
@@ -151,11 +153,29 @@ bool fig_read(PrText text, const char *file, FigList *list, PrError *error)
     return ok;
 }
 
+static bool read_standard_input(PrBuffer *content, PrError *error)
+{
+    enum { STEP = 1 << 16 };
+    size_t size = STEP;
+    while (size == STEP && content->size <= FIG_MAX_FILE_BYTES) {
+        size = fread(buffer_room(content, STEP), 1, STEP, stdin);
+        buffer_advance(content, size);
+    }
+    if (ferror(stdin)) {
+        return error_errno(error, "read", "standard input");
+    }
+    return content->size <= FIG_MAX_FILE_BYTES ||
+           error_set(error, "standard input has more than %d MiB, which is the limit for a figure",
+                     FIG_MAX_FILE_BYTES >> 20);
+}
+
 bool fig_read_file(const char *path, FigList *list, PrError *error)
 {
     PrBuffer content = {0};
-    bool ok = input_read_file(path, PR_READ_TEXT, FIG_MAX_FILE_BYTES, &content, error) &&
-              fig_read(buffer_text(&content), path, list, error);
+    bool is_piped = text_equal(path, "-");
+    bool ok = is_piped ? read_standard_input(&content, error)
+                       : input_read_file(path, PR_READ_TEXT, FIG_MAX_FILE_BYTES, &content, error);
+    ok = ok && fig_read(buffer_text(&content), is_piped ? "standard input" : path, list, error);
     buffer_release(&content);
     return ok;
 }

@@ -13,6 +13,7 @@ typedef struct FigList {
 /* Adds the figure in a JSON text, or every figure of a page from write_html. `file` names it in
  * messages. Release the list also after a failure. */
 bool fig_read(PrText text, const char *file, FigList *list, PrError *error);
+/* "-" is standard input. */
 bool fig_read_file(const char *path, FigList *list, PrError *error);
 void fig_list_release(FigList *list);
 

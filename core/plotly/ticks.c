@@ -151,6 +151,9 @@ static FigStep choose_minor_step(const FigAxis *axis, FigStep major)
     FigStep minor =
         fig_step_round(axis->type == FIG_LOG ? FIG_LINEAR : axis->type, size * 0.99 / wanted, NULL);
     double parts = size / usual_size(minor);
+    if (major.kind == FIG_STEP_MONTHS && minor.kind != FIG_STEP_MONTHS) {
+        return major;
+    }
     if (major.kind != FIG_STEP_MONTHS && fabs(parts - round(parts)) > 1e-3) {
         minor.size = fabs(parts - 2.5) < 1e-3 ? size / 2 : size;
     }

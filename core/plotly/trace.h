@@ -104,6 +104,7 @@ typedef struct FigBars {
     FigBar *bars;
     size_t count;
     double lone_width; /* of the slot of a lone bar; 0 if it is not known */
+    bool touch;        /* so their edges must leave no seam */
     FigMarker marker;
     double corner_radius;
     bool radius_is_share; /* of the bar's width */

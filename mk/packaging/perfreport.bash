@@ -27,7 +27,7 @@ _perfreport() {
         if [[ $word == -* ]]; then
             choices=$(_perfreport_options "$program")
         elif ((COMP_CWORD == 1)); then
-            choices="init plugin plugins $(_perfreport_plugins "$program")"
+            choices="export init plugin plugins $(_perfreport_plugins "$program")"
             mapfile -t COMPREPLY < <(compgen -f -- "$word")
         fi
         ;;

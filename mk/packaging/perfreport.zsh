@@ -17,7 +17,7 @@ plugin) compadd new check ;;
             [[ -z $plugin ]] || $program -q plugins $plugin
         } 2>/dev/null | sed -nE 's/^ +(-[a-zA-Z], )?(--[a-z0-9-]+).*/\2/p')
     else
-        ((CURRENT > 2)) || compadd init plugin plugins $plugins
+        ((CURRENT > 2)) || compadd export init plugin plugins $plugins
         _files
     fi
     ;;

@@ -48,6 +48,9 @@ for service in "$@"; do
     libcurl) for version in 7.76.1 7.81.0 8.14.1; do
         provide "libcurl-$version" from_conda_forge "libcurl=$version"
     done ;;
+    plotly) for version in 5.24.1 6.9.0 7.1.0; do
+        provide "plotly-$version" from_conda_forge "plotly=$version" numpy pip
+    done ;;
     pyiceberg) provide pyiceberg from_conda_forge pyiceberg=0.11.1 pyarrow ;;
     trino) provide trino from_conda_forge trino-server=434 openjdk=17 ;;
     # Debian's updates replace the revision, so only the upstream version is fixed.

@@ -106,7 +106,7 @@ static void place_strip(Layout *layout, Page *page, const Strip *strip, double h
         Item item = strip->items[i];
         item.box.x += layout->body.x;
         item.box.y += page->filled_to;
-        if (item.kind == ITEM_CHART) {
+        if (item.kind == ITEM_CHART || item.kind == ITEM_PLOTLY) {
             item.box.height = height;
         }
         page_add(layout, page, item);

@@ -23,8 +23,8 @@ static void set_range(BarLayout *layout)
     double *range = layout->view.range;
     range[0] = layout->scale->min;
     range[1] = layout->scale->max;
-    if (contours != NULL && contours->coloring != FIG_SHADED && layout->scale->follows_levels) {
-        double room = contours->coloring == FIG_FILLED || contours->count == 1 ? contours->size : 0;
+    if (contours != NULL && contours->coloring != FIG_SHADED && layout->scale->bar.spans_levels) {
+        double room = contours->size;
         range[0] = contours->start - room;
         range[1] = contours->start + (double)(contours->count - 1) * contours->size + room;
     }
@@ -35,8 +35,7 @@ static void tick_on_levels(BarLayout *layout)
 {
     const FigContours *contours = layout->bar->contours;
     FigTickRule *rule = &layout->axis.major;
-    if (contours == NULL || contours->coloring == FIG_SHADED || rule->listed != NULL ||
-        rule->step.size > 0) {
+    if (contours == NULL || rule->listed != NULL || rule->step.size > 0) {
         return;
     }
     double wanted =
@@ -64,8 +63,8 @@ static void lay_along(Plotter *plotter, BarLayout *layout)
     Range strip = {start + bar->padding[vertical], start + length - bar->padding[vertical]};
     if (layout->title_at_end && layout->title.span_count > 0) {
         double taken = vertical ? layout->title.height + 5 : layout->title.width + 5;
-        *(bar->title_side == 'b' || !vertical ? &strip.high : &strip.low) +=
-            bar->title_side == 't' ? taken : -taken;
+        *(bar->title_side == 'b' ? &strip.high : &strip.low) +=
+            bar->title_side == 'b' ? -taken : taken;
     }
     strip.high = fmax(strip.high, strip.low + 1);
     layout->view = (AxisView){&layout->axis, .ends = {vertical ? strip.high : strip.low,
@@ -152,7 +151,7 @@ static double draw_title(Plotter *plotter, const BarLayout *layout, double reach
                                                      0.25 * title->size - rich_drop(title);
         reach = fmax(reach, title->width);
     } else if (layout->title_at_end) {
-        place.pivot = (Spot){layout->view.ends[1] + 5,
+        place.pivot = (Spot){layout->whole.low + bar->padding[0],
                              layout->start + layout->thickness / 2 + RICH_MIDDLE * title->size};
     } else if (bar->title_side == 't') {
         place = (RichPlace){{middle, layout->start - 8 - rich_drop(title)}, .align = 0.5};

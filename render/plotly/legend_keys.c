@@ -71,13 +71,13 @@ static void draw_scatter_key(Plotter *plotter, const FigLegend *legend, const Fi
     if (scatter->has_markers) {
         draw_point(plotter, legend, scatter->marker, centre);
     }
-    if (scatter->has_text) {
+    if (scatter->has_text && !scatter->has_markers && !scatter->has_lines) {
         FigFont font = fig_font(&scatter->font, 0);
         font.size = 10;
         RichText text = rich_set(plotter, "Aa", font);
-        double radius = scatter->has_markers ? clamp(mean_of(&scatter->marker.radius), 1, 8) : 0;
+
         rich_draw(plotter, &text,
-                  place_by_point(&text, centre, radius, fig_text(&scatter->text_position, 0)));
+                  place_by_point(&text, centre, 0, fig_text(&scatter->text_position, 0)));
     }
 }
 

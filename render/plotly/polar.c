@@ -79,8 +79,7 @@ static void fit_dial(Plotter *plotter, const FigPolar *polar)
                                                : polar->sector[0] - polar->rotation;
     const double range[] = {start,
                             is_named ? polar->period : start + polar->sector[1] - polar->sector[0]};
-    dial.angular->ticks =
-        fig_ticks(polar->angular, range, is_named ? 2 * M_PI * radius : 2 * radius, arena);
+    dial.angular->ticks = fig_ticks(polar->angular, range, 2 * M_PI * radius, arena);
 }
 
 static void trace_ring(Path *path, Dial dial, double distance, bool backwards)

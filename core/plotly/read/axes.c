@@ -133,7 +133,7 @@ static FigAxis *usual_anchor(const Reading *reading, const FigAxis *axis)
     FigAxis *first = NULL;
     for (size_t i = 0; i < reading->figure->axis_count; i++) {
         FigAxis *other = reading->figure->axes[i];
-        if (reading->axes[i].id != NULL && other->vertical != axis->vertical &&
+        if (other != NULL && reading->axes[i].id != NULL && other->vertical != axis->vertical &&
             (first == NULL || text_compare_natural(other->name, first->name) < 0)) {
             first = other;
         }

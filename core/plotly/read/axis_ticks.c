@@ -188,7 +188,7 @@ static void read_lines(FigAxis *axis, const AxisDraft *draft, Color color)
     bool is_polar = axis->radial || axis->angular;
     Color background = fig_color_over(figure->background, figure->paper);
     FigLine plain = {color, .width = 1};
-    FigLine grid = {fig_color_between(color, background, 10.0 / 11), .width = 1};
+    FigLine grid = {fig_color_between(color, background, is_polar ? 0.6 : 10.0 / 11), .width = 1};
     axis->line = read_optional_line(attrs, "showline", "line", is_polar, plain);
     axis->major.grid = read_optional_line(attrs, "showgrid", "grid", !draft->lacks_grid, grid);
     axis->zero_line = read_optional_line(attrs, "zeroline", "zeroline", !draft->lacks_grid, plain);

@@ -146,7 +146,8 @@ static void settle_stops(Reading *reading, const ScaleDraft *draft, FigColorScal
                                        "colorscale.sequentialminus"};
     static const char *const NAMES[] = {"RdBu", "Reds", "Blues"};
     bool has_stops = read_color_stops(draft->attrs, "colorscale", scale);
-    if (attr_flag(draft->attrs, "autocolorscale", !has_stops && draft->letter == 'c')) {
+    bool is_usual = draft->letter == 'c' || attr_is(draft->attrs, "type", "histogram2dcontour");
+    if (attr_flag(draft->attrs, "autocolorscale", !has_stops && is_usual)) {
         size_t kind = scale->min * scale->max < 0 ? 0 : scale->min >= 0 ? 1 : 2;
         has_stops = read_color_stops(reading->layout, KEYS[kind], scale) ||
                     use_named_scale(reading, NAMES[kind], scale);

@@ -60,6 +60,10 @@ static void finish_polar(Reading *reading, FigPolar *polar, size_t number)
         polar->angular->type == FIG_CATEGORY && attr_is(attrs, "gridshape", "linear");
     polar->period = fmax(attr_size(angular->attrs, "period", 1),
                          fmax((double)polar->angular->categories->count, 1));
+    if (polar->polygonal) {
+        double corner = 360 / polar->period;
+        polar->radial_angle -= remainder(polar->radial_angle - polar->rotation, corner);
+    }
     polar->radial->far_side = attr_is(radial->attrs, "side", "counterclockwise");
     read_axis_range(polar->radial, radial->attrs);
     read_axis_range(polar->angular, angular->attrs);

@@ -170,7 +170,7 @@ static void read_shape(Attrs attrs, FigShape *shape)
         .kind = (FigShapeKind)attr_choice(attrs, "type", "rect|line|circle|path",
                                           path[0] != '\0' ? FIG_SHAPE_PATH : FIG_SHAPE_RECT),
         .layer = (FigShapeLayer)attr_choice(attrs, "layer", "above|below|between", FIG_ABOVE),
-        .line = read_line(attrs, "line.", (FigLine){FIG_GREY, .width = 2}),
+        .line = read_line(attrs, "line.", (FigLine){{.alpha = UINT8_MAX}, .width = 2}),
         .fill = attr_color(attrs, "fillcolor", FIG_CLEAR),
         .even_odd = !attr_is(attrs, "fillrule", "nonzero"),
         .opacity = attr_within(attrs, "opacity", 0, 1, 1),

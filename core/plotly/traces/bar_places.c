@@ -69,6 +69,7 @@ static void place_across(const BarSet *set, Draft *draft, size_t slot, size_t sl
     double pitch = set->spacing * (1 - set->gap) / (double)slots;
     double usual = pitch * (1 - attr_within(set->reading->layout, "bargroupgap", 0, 1, 0));
     double middle = ((double)slot + 0.5 - (double)slots / 2) * pitch;
+    bars->touch = set->gap == 0;
     FigNumbers widths = attr_numbers(draft->attrs, "width", usual);
     FigNumbers offsets = attr_numbers(draft->attrs, "offset", NAN);
     for (size_t i = 0; i < bars->count; i++) {

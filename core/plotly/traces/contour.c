@@ -72,6 +72,5 @@ void read_contours(Draft *draft)
         read_labels(attrs_in(attrs, "contours"), contours);
     }
     grid->scale->bar.contours = contours;
-    grid->scale->follows_levels =
-        attr_json(attrs, "zmin") == NULL && attr_json(attrs, "coloraxis") == NULL;
+    grid->scale->bar.spans_levels = attr_json(attrs, "zmin") == NULL;
 }

@@ -66,13 +66,16 @@ static void draw_bar(Plotter *plotter, const FigTrace *trace, size_t index, Rang
     double radius = bars->bars[index].outermost
                         ? bars->corner_radius * (bars->radius_is_share ? range_size(across) : 1)
                         : 0;
-    if (radius > 0) {
+    ink_pattern(&outline, &marker->pattern, index);
+    if (bars->touch && radius == 0 && outline.stroke.width == 0 && outline.hatch.shape == 0) {
+        ink_box(plotter, sheet_rect(sheet, across, range_between(along[0], along[1])), outline.fill,
+                (FigLine){0});
+    } else if (radius > 0) {
         trace_rounded(&outline.path, sheet, across, along,
                       fmin(radius, fmin(range_size(across) / 2, fabs(along[1] - along[0]))));
     } else {
         path_rect(&outline.path, sheet_rect(sheet, across, range_between(along[0], along[1])));
     }
-    ink_pattern(&outline, &marker->pattern, index);
     ink_outline(plotter, outline);
 }
 

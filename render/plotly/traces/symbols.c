@@ -81,7 +81,7 @@ static const SymbolShape SHAPES[] = {
     {"arrow-bar-left", 270, .corners = ARROW, .strokes = BAR},
     {"arrow-bar-right", 90, .corners = ARROW, .strokes = BAR},
     {"arrow", .corners = "0 0 -.62 1.9 .62 1.9"},
-    {"arrow-wide", .corners = "0 0 -1.41 1.41 0 2 1.41 1.41"},
+    {"arrow-wide", .corners = "0 0 -1.41 1.41 0 .8 1.41 1.41"},
 };
 
 static bool take_suffix(PrText *name, const char *suffix)

@@ -33,7 +33,7 @@ static void draw_cell(Plotter *plotter, const FigCell *cell, const RichText *tex
     Rect whole = plotter->scene->clip;
     ink_box(plotter, box, cell->fill, cell->line);
     plotter->scene->clip = (Rect){box.x, whole.y, box.width, whole.height};
-    double baseline = cell->wraps ? PADDING + text->ascent : 0.75 * text->size + 0.5 * PADDING;
+    double baseline = PADDING + 0.75 * text->size;
     Spot start = {box.x + PADDING + cell->align * (box.width - 2 * PADDING - text->width),
                   box.y + baseline};
     rich_draw(plotter, text, (RichPlace){.pivot = start});
@@ -48,7 +48,7 @@ static double draw_row(Plotter *plotter, const FigTable *table, size_t row, Rect
     double height = row < table->header_rows ? table->header_height : table->row_height;
     for (size_t i = 0; i < table->column_count; i++) {
         texts[i] = set_cell(plotter, &cells[i], table->widths[i] * place.width - 2 * PADDING);
-        height = cells[i].wraps ? fmax(height, texts[i].height + 2 * PADDING) : height;
+        height = texts[i].line_count > 1 ? fmax(height, texts[i].height + 2 * PADDING) : height;
     }
     double x = place.x;
     for (size_t i = 0; i < table->column_count; i++) {
