@@ -16,6 +16,9 @@ typedef enum Verdict { VERDICT_NEUTRAL, VERDICT_BETTER, VERDICT_WORSE } Verdict;
 
 enum { TILE_PERIODS = 8 };
 
+/* A tile's claim to page one: none, a default report's offer, or the user's wish. */
+typedef enum TileClaim { CLAIM_NONE, CLAIM_OFFERED, CLAIM_ASKED } TileClaim;
+
 /* A headline figure. */
 typedef struct Tile {
     const char *id;
@@ -35,6 +38,8 @@ typedef struct Tile {
     const char *caveat; /* on the comparison with the period before; `note` ends with it */
     double *periods;    /* from the history: up to TILE_PERIODS figures that end with this one */
     size_t period_count;
+    TileClaim claim;
+    const char *measure; /* the label of the column that it sums up */
     Breakdown split;     /* of the change against `previous` */
     Reference reference; /* a chart of the same figure */
 } Tile;

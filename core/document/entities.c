@@ -59,6 +59,31 @@ bool entities_include(const PrEntity *list, const PrEntity *part)
     return true;
 }
 
+const char *kind_noun(const char *kind)
+{
+    PrBuffer noun = {0};
+    for (PrText rest = pr_text_of(kind); rest.size > 0;) {
+        PrText word = pr_text_cut(&rest, '_');
+        buffer_add(&noun, noun.size > 0 ? " " : "");
+        buffer_append(&noun, text_is_word(word, "gpu") ? pr_text_of("GPU") : word);
+    }
+    return buffer_intern(&noun);
+}
+
+/* A name needs its kind only if it is a bare number, or a GPU's. */
+const char *entities_name(const PrEntity *list, size_t count)
+{
+    PrBuffer text = {0};
+    for (size_t i = 0; i < count; i++) {
+        const char *name = list[i].name;
+        bool is_bare = name[strspn(name, "0123456789_")] == '\0' ||
+                       (text_equal(list[i].kind, "gpu") && strcasestr(name, "gpu") == NULL);
+        buffer_format(&text, "%s%s%s%s", i > 0 ? " " : "", is_bare ? kind_noun(list[i].kind) : "",
+                      is_bare ? " " : "", name);
+    }
+    return buffer_intern(&text);
+}
+
 const char *entities_text(const PrEntity *list)
 {
     PrBuffer text = {0};

@@ -14,6 +14,10 @@ const char *entities_find(const PrEntity *list, const char *kind);
 /* Whether every entity of `part` is in `list`. */
 bool entities_include(const PrEntity *list, const PrEntity *part);
 
+/* "GPU" for "gpu", "GPU type" for "gpu_type". Interned. */
+const char *kind_noun(const char *kind);
+/* The first `count` for people: "node17", "job 4636", "node17 GPU 3". Interned. */
+const char *entities_name(const PrEntity *list, size_t count);
 /* "node=node17 gpu=3", as a [mute] takes it; NULL if there are none. Interned. */
 const char *entities_text(const PrEntity *list);
 /* Appends bytes that are equal exactly for lists of the same entities, in whatever order. */

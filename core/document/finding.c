@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "text/log.h"
 #include "text/text.h"
+#include <perfreport/kit.h>
 
 enum { MOST_EVIDENCE_POINTS = 120 };
 
@@ -48,6 +49,7 @@ Finding finding_plain(PrFinding what)
                  .weight = isnan(what.weight) ? 0 : what.weight},
         .start = PR_NULL_INT,
         .end = PR_NULL_INT,
+        .last_good = PR_NULL_INT,
         .figures = {(double)NAN, (double)NAN, NULL},
         .since = PR_NULL_INT,
         .muted_until = PR_NULL_INT};
@@ -90,7 +92,7 @@ static double mean_of(const double *values, size_t count)
     return finite > 0 ? sum / (double)finite : 0;
 }
 
-static PrEvidence keep_evidence(const PrEvidence *given, PrArena *arena)
+PrEvidence evidence_keep(const PrEvidence *given, PrArena *arena)
 {
     if (given->values == NULL || given->count == 0) {
         return (PrEvidence){0};
@@ -134,7 +136,7 @@ Finding finding_from_fact(const PrFact *fact, PrArena *arena)
                                 intern_string(impact->currency), amount(impact->seconds_per_run),
                                 amount(impact->share)};
     finding.coincidences = keep_coincidences(fact->coincidences, arena);
-    finding.evidence = keep_evidence(&fact->evidence, arena);
+    finding.evidence = evidence_keep(&fact->evidence, arena);
     return finding;
 }
 
@@ -161,6 +163,27 @@ bool finding_is_blind_spot(const Finding *finding)
                                         RULE_STALE_DATA};
     for (size_t i = 0; finding->about != NULL && i < PR_COUNT(RULES); i++) {
         if (text_equal(finding->what.id, RULES[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool finding_is_machine_fault(const Finding *finding)
+{
+    static const char USE_WORDS[] = "idle unused use usage utilization busy imbalance full mig "
+                                    "gaps log logs stopped silent";
+    if (entities_count(finding->about) == 0 || finding_is_blind_spot(finding) ||
+        finding->is_good_news || pr_name_has_word(finding->what.id, USE_WORDS)) {
+        return false;
+    }
+    for (const PrEntity *entity = finding->about; entity->kind != NULL; entity++) {
+        if (text_list_has("benchmark, model, model_id, test, user", entity->kind)) {
+            return false;
+        }
+    }
+    for (const PrEntity *entity = finding->about; entity->kind != NULL; entity++) {
+        if (text_list_has("node, nodename, host, hostname, gpu", entity->kind)) {
             return true;
         }
     }

@@ -29,6 +29,7 @@ typedef struct Finding {
     const PrEntity *concerns;
     PrTime start; /* PR_NULL_INT if unknown, like `end` and `since` */
     PrTime end;
+    PrTime last_good; /* the last measurement before a change, if the evidence does not show it */
     bool has_ended;
     bool is_good_news;
     bool is_from_check;
@@ -36,6 +37,8 @@ typedef struct Finding {
     PrImpact impact;
     const PrCoincidence *coincidences;
     PrEvidence evidence;
+    PrEvidence trail;    /* without evidence: its value in the last runs, from the history */
+    const char *measure; /* the column that a check tested, or the panel named in `chart` */
     PrSeverity stake;   /* if something could not be checked: the worst that may have been missed */
     size_t most_listed; /* of its rule's findings, before the rest are folded; 0 for the default */
 
@@ -43,6 +46,7 @@ typedef struct Finding {
     PrTime since;
     const char *status_reason; /* why it is unchecked or muted */
     PrTime muted_until;        /* the last moment, or PR_NULL_INT */
+    double score;              /* from 0 to 1: how it ranks within its severity */
     size_t folded;             /* in a list for display: how many it stands for, if several */
 } Finding;
 
@@ -50,6 +54,8 @@ typedef struct Finding {
 Finding finding_plain(PrFinding what);
 /* A copy of the fact, without secrets. Its lists lie in `arena`. */
 Finding finding_from_fact(const PrFact *fact, PrArena *arena);
+/* A copy in `arena`, thinned to the points that a small chart can show. */
+PrEvidence evidence_keep(const PrEvidence *given, PrArena *arena);
 /* Says that `rule`, which may be NULL for all, could not judge these entities. */
 Finding finding_could_not_check(const char *rule, const PrEntity *about, const char *reason,
                                 PrArena *arena);
@@ -58,6 +64,8 @@ Finding finding_could_not_check(const char *rule, const PrEntity *about, const c
 bool finding_is_open(const Finding *finding);
 /* Whether it says that something could not be checked. */
 bool finding_is_blind_spot(const Finding *finding);
+/* Whether it says that a node or a GPU is unwell, rather than poorly used or poorly logged. */
+bool finding_is_machine_fault(const Finding *finding);
 
 /* "new", "ongoing" and so on; NULL when untracked. */
 const char *finding_status_name(FindingStatus status);

@@ -61,6 +61,18 @@ static void put_coincidences(PrJsonWriter *writer, const PrCoincidence *list)
     pr_json_close(writer, ']');
 }
 
+static void put_trail(PrJsonWriter *writer, const PrEvidence *trail)
+{
+    pr_json_open(writer, "trail", '[', PR_JSON_ONE_LINE);
+    for (size_t i = 0; i < trail->count; i++) {
+        pr_json_open(writer, NULL, '{', PR_JSON_ONE_LINE);
+        pr_json_put_time(writer, "time", trail->times[i]);
+        pr_json_put_number(writer, "value", trail->values[i]);
+        pr_json_close(writer, '}');
+    }
+    pr_json_close(writer, ']');
+}
+
 static const char *origin_name(const Finding *finding)
 {
     if (finding->about == NULL) {
@@ -99,6 +111,7 @@ void finding_put_json(PrJsonWriter *writer, const Finding *finding)
     pr_json_put_text(writer, "unit", finding->figures.unit);
     impact_put_json(writer, &finding->impact);
     put_coincidences(writer, finding->coincidences);
+    put_trail(writer, &finding->trail);
     pr_json_close(writer, '}');
 }
 
@@ -138,6 +151,19 @@ static PrCoincidence *read_coincidences(const PrJson *object)
                                   json_text(item, "after")};
     }
     return list;
+}
+
+static PrEvidence read_trail(const PrJson *object, const char *unit, PrArena *arena)
+{
+    PrTime *times = arena_allocate(arena, count_children(object, "trail"), sizeof *times);
+    double *values = arena_allocate(arena, count_children(object, "trail"), sizeof *values);
+    size_t count = 0;
+    for (const PrJson *item = json_first(object, "trail"); item != NULL; item = item->next) {
+        times[count] = json_time(item, "time");
+        values[count] = json_number(item, "value");
+        count += times[count] != PR_NULL_INT;
+    }
+    return (PrEvidence){NULL, unit, times, values, count};
 }
 
 static PrFinding read_words(const PrJson *object)
@@ -190,6 +216,7 @@ bool finding_from_json(const PrJson *object, PrArena *arena, Finding *finding)
     *finding = is_plain ? finding_plain(read_words(object)) : read_fact(object, arena);
     finding->is_from_check = text_equal(origin, "check");
     finding->source = intern_string(json_text(object, "source"));
+    finding->trail = read_trail(object, finding->figures.unit, arena);
     finding->since = json_time(object, "since");
     finding->status_reason = intern_string(json_text(object, "reason"));
     finding->muted_until = json_time(object, "muted_until");

@@ -39,8 +39,8 @@ typedef struct Evidence {
 typedef struct Story {
     PrSeverity severity;
     FindingStatus status; /* untracked, new, ongoing or unchecked */
-    const char *headline; /* a few words without a full stop: "8 GPUs of node17 ran too hot" */
-    const char *summary;  /* a sentence or two, with the figures */
+    const char *headline; /* a short sentence, no full stop: "8 GPUs of node17 ran too hot" */
+    const char *summary;  /* a sentence or two; NULL if the headline says it all */
     /* Sentences on what else was found or changed at the same time and place. */
     const char **context;
     size_t context_count;
@@ -58,6 +58,7 @@ typedef struct Story {
     const char *url;  /* safe */
     size_t *findings; /* indexes into the document's; the first is the one that `summary` tells */
     size_t finding_count;
+    size_t trouble_count; /* 1, unless it stands for the rest of one rule's many */
 } Story;
 
 /* Findings that page one sums up in one line. */

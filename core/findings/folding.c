@@ -4,7 +4,6 @@
 #include "base/dict.h"
 #include "base/intern.h"
 #include "table/unit.h"
-#include "text/text.h"
 #include <perfreport/kit.h>
 
 enum { MOST_LISTED = 5, MOST_NAMED = 4 };
@@ -78,31 +77,13 @@ static size_t line_for(Folder *folder, const Finding *finding)
     return folder->whole_lines[whole];
 }
 
-static const char *noun_for(const char *kind)
-{
-    return text_equal(kind, "gpu") ? "GPU" : kind;
-}
-
-/* "node17", "job 4636", "node17 GPU 3": a name needs its kind only if it is a bare number. */
-static const char *name_first(const Finding *finding, size_t depth)
-{
-    PrBuffer name = {0};
-    for (size_t i = 0; i < depth; i++) {
-        PrEntity entity = finding->about[i];
-        bool is_number = entity.name[strspn(entity.name, "0123456789_")] == '\0';
-        buffer_format(&name, "%s%s%s%s", i > 0 ? " " : "", is_number ? noun_for(entity.kind) : "",
-                      is_number ? " " : "", entity.name);
-    }
-    return buffer_intern(&name);
-}
-
 static const char *name_members(const Line *line)
 {
     const char **names = mem_allocate(line->count, sizeof *names);
     for (size_t i = 0; i < line->count; i++) {
         const Finding *member = line->members[i];
         bool is_named = i <= MOST_NAMED && depth_of(member) > 0;
-        names[i] = is_named ? name_first(member, depth_of(member)) : member->what.message;
+        names[i] = is_named ? entities_name(member->about, depth_of(member)) : member->what.message;
     }
     const char *text = pr_listed(names, line->count, MOST_NAMED + (line->count == MOST_NAMED + 1));
     free(names);
@@ -114,7 +95,7 @@ static void word_rest(const Line *line, Finding *folded)
     size_t depth = depth_of(folded);
     const char *count = unit_figure((double)line->count, NULL);
     if (folded->trouble != NULL && depth > 0) {
-        const char *kind = noun_for(folded->about[depth - 1].kind);
+        const char *kind = kind_noun(folded->about[depth - 1].kind);
         folded->what.subject = pr_counted((int64_t)line->count, intern_format("more %s", kind));
         folded->what.message =
             intern_format("%s %s: %s.", folded->what.subject, folded->trouble, name_members(line));
@@ -128,8 +109,8 @@ static void word_whole(const Line *line, Finding *folded)
 {
     size_t depth = depth_of(folded);
     folded->what.subject = intern_format(
-        "%s of %s", pr_counted((int64_t)line->count, noun_for(folded->about[depth - 1].kind)),
-        name_first(folded, depth - 1));
+        "%s of %s", pr_counted((int64_t)line->count, kind_noun(folded->about[depth - 1].kind)),
+        entities_name(folded->about, depth - 1));
     double hours = round(folded->impact.gpu_hours);
     const char *sum =
         hours > 1 ? intern_format(", for %s GPU-hours in all", unit_figure(hours, NULL)) : "";

@@ -4,6 +4,8 @@
 #include "base/intern.h"
 #include "findings/absence.h"
 
+enum { MOST_TRAIL_POINTS = 14 };
+
 /* The findings that held in the last run, by identity. */
 typedef struct Held {
     PrDict *identities;
@@ -64,11 +66,32 @@ static PrTime since_when(const Finding *finding, const Finding *old, PrTime now)
     return old != NULL && old->since < own ? old->since : own;
 }
 
-static void mark(Finding *finding, Held *held, PrTime now)
+/* Returns the finding as the last run had it, or NULL. */
+static const Finding *mark(Finding *finding, Held *held, PrTime now)
 {
     const Finding *old = see_again(held, finding);
     finding->status = old != NULL ? FINDING_ONGOING : FINDING_NEW;
     finding->since = since_when(finding, old, now);
+    return old;
+}
+
+static void extend_trail(Finding *finding, const Finding *old, Document *document)
+{
+    if (finding->evidence.count > 0 || !isfinite(finding->figures.value)) {
+        return;
+    }
+    bool is_alike = old != NULL && old->figures.unit == finding->figures.unit;
+    const PrEvidence *past = is_alike ? &old->trail : &(PrEvidence){0};
+    size_t kept = past->count < MOST_TRAIL_POINTS ? past->count : MOST_TRAIL_POINTS - 1;
+    PrTime *times = arena_allocate(&document->arena, kept + 1, sizeof *times);
+    double *values = arena_allocate(&document->arena, kept + 1, sizeof *values);
+    for (size_t i = 0; i < kept; i++) {
+        times[i] = past->times[past->count - kept + i];
+        values[i] = past->values[past->count - kept + i];
+    }
+    times[kept] = document->period.now;
+    values[kept] = finding->figures.value;
+    finding->trail = (PrEvidence){finding->measure, finding->figures.unit, times, values, kept + 1};
 }
 
 void finding_follow_one(Finding *finding, const PastRun *last, PrTime now)
@@ -105,7 +128,8 @@ void findings_follow(Document *document, const Examined *examined, const PastRun
 {
     Held held = held_in(last);
     for (size_t i = 0; i < document->finding_count; i++) {
-        mark(&document->findings[i], &held, document->period.now);
+        Finding *finding = &document->findings[i];
+        extend_trail(finding, mark(finding, &held, document->period.now), document);
     }
     Tonight tonight = {document, examined, last, has_config,
                        blind_spots_among(document->findings, document->finding_count)};

@@ -1,4 +1,5 @@
 /* changepoints = column [by KEYS] */
+#include "base/buffer.h"
 #include "base/intern.h"
 #include "stages/difference.h"
 #include "stages/expr/coerce.h"
@@ -7,6 +8,12 @@
 #include "stages/stage.h"
 #include "stats/stats.h"
 
+/* A column coincides with a step if it is steady for so many rows on either side, and otherwise
+ * changes seldom. One that changes on every run would coincide with anything. */
+enum { STEADY_ROWS = 3, SURVEYED_ROWS = 30, ROWS_PER_CHANGE = 8 };
+
+static const PrColumn CHANGED_WITH = {.name = "changed_with", .type = PR_TEXT};
+
 typedef struct Changepoints {
     Stage stage;
     Syntax *syntax;
@@ -14,7 +21,8 @@ typedef struct Changepoints {
     Groups groups;
     size_t *context; /* the input's columns that are given for both sides of a change */
     size_t context_count;
-    Table *held; /* the input, then each row's group and value */
+    bool tells_changed_with; /* unless the input has a column of that name */
+    Table *held;             /* the input, then each row's group and value */
     const PrValue **columns;
     PrValue numbers[BATCH_ROWS];
 } Changepoints;
@@ -73,6 +81,11 @@ static bool add_columns(Changepoints *finder, PrError *error)
         }
     }
     add_context(finder);
+    finder->tells_changed_with =
+        schema_find(&finder->stage.output, CHANGED_WITH.name) == PR_NOT_FOUND;
+    if (finder->tells_changed_with) {
+        schema_add(&finder->stage.output, &CHANGED_WITH);
+    }
     return true;
 }
 
@@ -120,6 +133,52 @@ static size_t previous_of(const Series *series, size_t index)
     return index;
 }
 
+/* How often the cells change between the rows within `reach` of `index`. Text is interned. */
+static size_t count_changes(const PrValue *cells, const Series *series, size_t index, size_t reach,
+                            size_t *rows)
+{
+    size_t start = index > reach ? index - reach : 0;
+    size_t end = index + reach < series->count ? index + reach : series->count;
+    size_t changes = 0;
+    for (size_t i = start + 1; i < end; i++) {
+        changes += cells[series->rows[i]].integer != cells[series->rows[i - 1]].integer;
+    }
+    *rows = end - start;
+    return changes;
+}
+
+static bool changes_with(const Changepoints *finder, size_t number, const Series *series,
+                         size_t index)
+{
+    const PrColumn *column = &finder->stage.input->columns[number];
+    const PrValue *cells = finder->held->columns[number];
+    PrValue before = cells[series->rows[previous_of(series, index)]];
+    PrValue after = cells[series->rows[index]];
+    bool is_measured = column->unit != NULL || column->better != PR_BETTER_NEITHER ||
+                       syntax_mentions(finder->syntax, column->name);
+    size_t rows = 0;
+    if (is_measured || before.integer == after.integer || pr_is_null(column->type, before) ||
+        pr_is_null(column->type, after) ||
+        count_changes(cells, series, index, STEADY_ROWS, &rows) != 1) {
+        return false;
+    }
+    return (count_changes(cells, series, index, SURVEYED_ROWS, &rows) - 1) * ROWS_PER_CHANGE <=
+           rows;
+}
+
+/* The names of the columns that changed just at a step, or NULL. */
+static const char *changed_with(const Changepoints *finder, const Series *series, size_t index)
+{
+    PrBuffer names = {0};
+    for (size_t i = 0; i < finder->context_count; i++) {
+        if (changes_with(finder, finder->context[i], series, index)) {
+            buffer_format(&names, "%s%s", names.size > 0 ? ", " : "",
+                          finder->stage.input->columns[finder->context[i]].name);
+        }
+    }
+    return names.size > 0 ? buffer_intern(&names) : NULL;
+}
+
 static bool put_change(Changepoints *finder, const Series *series, const char *kind, PrShift change,
                        PrError *error)
 {
@@ -142,6 +201,10 @@ static bool put_change(Changepoints *finder, const Series *series, const char *k
         const PrValue *column = finder->held->columns[finder->context[i]];
         *cell++ = column[series->rows[change.index]];
         *cell++ = column[series->rows[previous]];
+    }
+    if (finder->tells_changed_with) {
+        bool is_step = strcmp(kind, "step") == 0;
+        *cell = pr_text(is_step ? changed_with(finder, series, change.index) : NULL);
     }
     return stage_put_row(&finder->stage, error);
 }

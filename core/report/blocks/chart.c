@@ -1,11 +1,11 @@
 /* [chart]. */
 #include "base/buffer.h"
 #include "base/dict.h"
+#include "explain/highlights.h"
 #include "reduce/annotations.h"
 #include "reduce/assemble.h"
 #include "reduce/crowd/crowd.h"
 #include "report/blocks/block.h"
-#include "report/blocks/highlights.h"
 
 /* A chart that is in the document, but not finished. */
 typedef struct Draft {

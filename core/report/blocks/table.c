@@ -1,8 +1,8 @@
 /* [table]. */
 #include "base/intern.h"
+#include "explain/highlights.h"
 #include "reduce/column_item.h"
 #include "report/blocks/block.h"
-#include "report/blocks/highlights.h"
 #include "text/text.h"
 
 /* A default report's table goes into the data formats only if it is as small as this. */

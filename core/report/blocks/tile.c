@@ -3,6 +3,7 @@
 #include "base/intern.h"
 #include "plan/totals.h"
 #include "report/blocks/block.h"
+#include "report/blocks/tile_portions.h"
 #include "report/blocks/trend.h"
 #include "report/compose/tile_past.h"
 #include "table/value.h"
@@ -26,7 +27,8 @@ static const PrOption OPTIONS[] = {
 };
 
 typedef struct TileState {
-    Node *previous; /* NULL without a period */
+    Node *previous;     /* NULL without a period */
+    Portions *portions; /* NULL too if its change cannot be split */
     Trend trend;
     bool has_trend;
 } TileState;
@@ -109,7 +111,10 @@ static bool start(Part *part, Wiring *wiring, PrError *error)
     }
     if (wiring->plan->settings.period.is_set) {
         state->previous = wire_value(wiring, definition, SPAN_PREVIOUS, error);
-        return state->previous != NULL;
+        if (state->previous == NULL) {
+            return false;
+        }
+        state->portions = portions_wire(wiring, definition, value_formula(definition));
     }
     return true;
 }
@@ -177,6 +182,21 @@ static const char *label_of(const Part *part)
                          hole + strlen(COLUMN_HOLE));
 }
 
+/* How many rows, jobs or tests there were is no news, unless more or fewer is better. */
+static TileClaim claim_of(const Part *part, const PrColumn *column, const Tile *tile)
+{
+    if (!options_flag(&part->definition->options, "headline")) {
+        return CLAIM_NONE;
+    }
+    if (part->definition->scope == NULL) {
+        return CLAIM_ASKED;
+    }
+    bool is_bare_count = column->type == PR_INT && column->unit == NULL &&
+                         (column->better == PR_BETTER_NEITHER || tile->change == NULL);
+    return is_bare_count || (type_is_number(column->type) && isnan(tile->value)) ? CLAIM_NONE
+                                                                                 : CLAIM_OFFERED;
+}
+
 static void compose(Part *part, Composer *composer)
 {
     TileState *state = part->state;
@@ -191,6 +211,7 @@ static void compose(Part *part, Composer *composer)
     value_append_figure(&text, &column, value, composer->document->zone);
     Tile tile = {.source = definition_source(part->definition)->name,
                  .label = label_of(part),
+                 .measure = state->trend.label,
                  .text = buffer_intern(&text),
                  .value =
                      type_is_number(column.type) ? value_number(column.type, value) : (double)NAN,
@@ -202,10 +223,14 @@ static void compose(Part *part, Composer *composer)
     if (state->previous != NULL && has_rows(node_table(state->previous))) {
         compare(part, &tile);
     }
+    if (state->portions != NULL) {
+        portions_split(state->portions, &tile, &composer->document->arena);
+    }
     if (state->has_trend) {
         trend_fill(&state->trend, &tile, &composer->document->arena);
     }
-    composer_add_tile(composer, part->definition, tile, options_flag(options, "headline"));
+    tile.claim = claim_of(part, &column, &tile);
+    composer_add_tile(composer, part->definition, tile);
 }
 
 static bool figure(const Part *part, PastFigure *past)
@@ -219,7 +244,9 @@ static bool figure(const Part *part, PastFigure *past)
 
 static void release(Part *part)
 {
-    trend_release(&((TileState *)part->state)->trend);
+    TileState *state = part->state;
+    trend_release(&state->trend);
+    portions_destroy(state->portions);
 }
 
 const BlockType TILE_BLOCK = {.section = {.kind = "tile", .options = OPTIONS, .reads_rows = true},

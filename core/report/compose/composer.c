@@ -40,7 +40,6 @@ void composer_init(Composer *composer, const Plan *plan, Document *document)
     const Settings *settings = &plan->settings;
     *composer = (Composer){.plan = plan,
                            .document = document,
-                           .minor_tiles = dict_create(),
                            .tile_ids = dict_create(),
                            .table_names = dict_create()};
     names_init(&composer->names);
@@ -61,7 +60,6 @@ void composer_release(Composer *composer)
     examined_release(&composer->examined);
     free(composer->mutes);
     palette_release(&composer->palette);
-    dict_destroy(composer->minor_tiles);
     dict_destroy(composer->tile_ids);
     dict_destroy(composer->table_names);
 }
@@ -114,8 +112,7 @@ void composer_add_notice(Composer *composer, const Definition *definition, PrSev
               (Block){BLOCK_NOTICE, intern_string(title), log_redact(text), .severity = severity});
 }
 
-void composer_add_tile(Composer *composer, const Definition *definition, Tile tile,
-                       bool is_headline)
+void composer_add_tile(Composer *composer, const Definition *definition, Tile tile)
 {
     Section *section = section_for(composer, definition);
     Block *block = section->block_count > 0 ? &section->blocks[section->block_count - 1] : NULL;
@@ -130,9 +127,6 @@ void composer_add_tile(Composer *composer, const Definition *definition, Tile ti
     if (tile.caveat != NULL) {
         tile.note =
             tile.note != NULL ? intern_format("%s · %s", tile.note, tile.caveat) : tile.caveat;
-    }
-    if (!is_headline) {
-        dict_add(composer->minor_tiles, pr_text_of(tile.id));
     }
     block->tiles =
         arena_append(&composer->document->arena, block->tiles, block->tile_count, sizeof tile);
@@ -233,10 +227,14 @@ void composer_finish(Composer *composer)
     document->period_text = period_text(document);
     for (size_t i = 0; i < document->finding_count; i++) {
         Finding *finding = &document->findings[i];
+        const char *panel = finding->what.chart != NULL ? strrchr(finding->what.chart, '/') : NULL;
+        if (panel != NULL && finding->measure == NULL) {
+            finding->measure = intern_string(panel + 1);
+        }
         finding->what.chart =
             names_find_target(&composer->names, finding->source, finding->what.chart);
     }
-    front_page_take_tiles(document, composer->minor_tiles);
+    front_page_take_tiles(document);
     /* NAME.png must exist even if the chart meant for it had nothing to show. */
     if (composer->plan->settings.figure != NULL && document->style.png_figure == NULL) {
         document->style.png_sheet = true;

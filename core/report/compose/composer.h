@@ -20,7 +20,6 @@ typedef struct Composer {
     BlockNames names;
     Palette palette;
     PrDict *tile_ids;
-    PrDict *minor_tiles; /* the ids of those that stay off page one */
     PrDict *table_names;
     const History *history; /* NULL if the report has none */
     Examined examined;
@@ -41,8 +40,7 @@ void composer_start_section(Composer *composer, const char *title, bool is_users
 void composer_add_text(Composer *composer, const Definition *definition, const char *text);
 void composer_add_notice(Composer *composer, const Definition *definition, PrSeverity severity,
                          const char *title, const char *text);
-void composer_add_tile(Composer *composer, const Definition *definition, Tile tile,
-                       bool is_headline);
+void composer_add_tile(Composer *composer, const Definition *definition, Tile tile);
 /* `part` tells the charts of a split apart, as "value/value"; else it is NULL. */
 void composer_add_chart(Composer *composer, const Definition *definition, Chart *chart,
                         const char *part);

@@ -1,32 +1,60 @@
 #include "report/compose/front_page.h"
 
 #include "base/dict.h"
+#include "explain/moves.h"
 
-enum { MOST_HEADLINES = 8 };
+/* The user's own tiles may fill two rows. Those of default reports only fill up the first. */
+enum { MOST_HEADLINES = 8, MOST_OFFERED = 4 };
 
 typedef struct Candidate {
     Tile *tile;
-    size_t turn; /* how many of its source come before it */
+    double merit;
     size_t position;
 } Candidate;
 
 typedef struct Candidates {
     Candidate *items;
     size_t count;
+    size_t asked_count;
     PrDict *sources;
     size_t *turns;
     size_t turn_capacity;
 } Candidates;
+
+/* A default report lists its tiles by importance. A figure gains by having a past to be set
+ * against, and more by having got better or worse. */
+static double merit_of(const Tile *tile, size_t turn)
+{
+    bool has_past = tile->change != NULL || tile->trend_count > 0;
+    bool is_news = tile_has_moved(tile) && tile->verdict != VERDICT_NEUTRAL;
+    return 1 / (double)(turn + 1) + (has_past ? 0.75 : 0) + (is_news ? 0.4 : 0) +
+           (tile->split.sentence != NULL ? 0.15 : 0);
+}
+
+/* As hours and their cost do. */
+static bool moves_like_another(const Candidates *candidates, const Tile *tile)
+{
+    for (size_t i = 0; tile_has_moved(tile) && i < candidates->count; i++) {
+        const Tile *other = candidates->items[i].tile;
+        if (other->source == tile->source && other->change == tile->change) {
+            return true;
+        }
+    }
+    return false;
+}
 
 static void nominate(Candidates *candidates, Tile *tile)
 {
     size_t source = dict_add(candidates->sources, pr_text_of(tile->source));
     candidates->turns =
         mem_reserve(candidates->turns, &candidates->turn_capacity, source + 1, sizeof(size_t));
+    double merit =
+        tile->claim == CLAIM_ASKED ? (double)INFINITY : merit_of(tile, candidates->turns[source]++);
+    merit = tile->claim == CLAIM_OFFERED && moves_like_another(candidates, tile) ? 0 : merit;
     candidates->items = mem_append(candidates->items, candidates->count, sizeof(Candidate));
-    candidates->items[candidates->count] =
-        (Candidate){tile, candidates->turns[source]++, candidates->count};
+    candidates->items[candidates->count] = (Candidate){tile, merit, candidates->count};
     candidates->count++;
+    candidates->asked_count += tile->claim == CLAIM_ASKED;
 }
 
 static int compare_positions(const void *a, const void *b)
@@ -36,12 +64,12 @@ static int compare_positions(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static int compare_turns(const void *a, const void *b)
+static int compare_merits(const void *a, const void *b)
 {
-    size_t first = ((const Candidate *)a)->turn;
-    size_t second = ((const Candidate *)b)->turn;
+    double first = ((const Candidate *)a)->merit;
+    double second = ((const Candidate *)b)->merit;
     if (first != second) {
-        return first < second ? -1 : 1;
+        return first > second ? -1 : 1;
     }
     return compare_positions(a, b);
 }
@@ -49,11 +77,13 @@ static int compare_turns(const void *a, const void *b)
 /* A tile that was taken is left behind without its id. */
 static void take(Document *document, Candidates *candidates)
 {
-    size_t count = candidates->count < MOST_HEADLINES ? candidates->count : MOST_HEADLINES;
+    size_t count = candidates->asked_count > MOST_OFFERED ? candidates->asked_count : MOST_OFFERED;
+    count = count < MOST_HEADLINES ? count : MOST_HEADLINES;
+    count = count < candidates->count ? count : candidates->count;
     if (count == 0) {
         return;
     }
-    qsort(candidates->items, candidates->count, sizeof(Candidate), compare_turns);
+    qsort(candidates->items, candidates->count, sizeof(Candidate), compare_merits);
     qsort(candidates->items, count, sizeof(Candidate), compare_positions);
     document->tiles = arena_allocate(&document->arena, count, sizeof(Tile));
     document->tile_count = count;
@@ -81,14 +111,14 @@ static void close_up(Section *section)
     section->block_count = kept_blocks;
 }
 
-void front_page_take_tiles(Document *document, const PrDict *minor)
+void front_page_take_tiles(Document *document)
 {
     Candidates candidates = {.sources = dict_create()};
     for (size_t s = 0; s < document->section_count; s++) {
         for (size_t b = 0; b < document->sections[s].block_count; b++) {
             const Block *block = &document->sections[s].blocks[b];
             for (size_t i = 0; i < block->tile_count; i++) {
-                if (dict_find(minor, pr_text_of(block->tiles[i].id)) == PR_NOT_FOUND) {
+                if (block->tiles[i].claim != CLAIM_NONE) {
                     nominate(&candidates, &block->tiles[i]);
                 }
             }

@@ -4,8 +4,8 @@
 
 #include "document/document.h"
 
-/* Moves the first tiles of each source out of their sections, except those whose ids are in
- * `minor`, and drops the blocks and sections that this leaves empty. */
-void front_page_take_tiles(Document *document, const PrDict *minor);
+/* Moves the user's tiles and the most telling of the others out of their sections, and drops the
+ * blocks and sections that this leaves empty. */
+void front_page_take_tiles(Document *document);
 
 #endif

@@ -9,21 +9,23 @@ enum { FEWEST_FOR_SPARKLINE = 3 };
 /* A change smaller than this share is not coloured. */
 static const double LEAST_CHANGE = 0.01;
 
-/* Shares change by points, and anything else by a percentage if it was not zero. */
+/* Shares change by points, temperatures by degrees, and anything else by a percentage if it was not
+ * zero. */
 static const char *change_text(double value, double previous, const char *unit)
 {
     UnitMeaning meaning = unit_meaning(unit);
     double difference = value - previous;
     PrBuffer text = {0};
+    double points = fabs(difference) * meaning.in_base * 100;
     if (difference == 0) {
         return "no change";
     }
     buffer_add(&text, difference > 0 ? "+" : "−");
     double ratio = fabs(difference / previous);
     if (meaning.family == UNIT_SHARE) {
-        unit_append_number(&text, fabs(difference) * meaning.in_base * 100, 1);
+        unit_append_number(&text, points, points < 0.05 ? 2 : 1);
         buffer_add(&text, " pts");
-    } else if (isfinite(ratio)) {
+    } else if (isfinite(ratio) && !pr_text_starts(pr_text_of(unit), "°")) {
         unit_append_number(&text, ratio * 100, ratio < 1 ? 1 : 0);
         buffer_add(&text, "%");
     } else {

@@ -86,7 +86,7 @@ static void report_on_job(const Cluster *cluster, const Group *job, bool is_list
     fact.concerns = concerns;
     fact.has_ended = true;
     report_with_evidence(cluster, &fact, affected->tracks, affected->failure.span,
-                         EVIDENCE_UTILIZATION);
+                         rule->shows_in_utilization ? EVIDENCE_UTILIZATION : NO_EVIDENCE);
     for (size_t i = 0; !cluster->has_many_jobs && i < affected->tracks.count; i++) {
         Gpu *gpu = affected->tracks.items[i]->gpu;
         gpu->attention = fmax(gpu->attention, fact.says.weight);
@@ -143,7 +143,8 @@ static void judge_gpus(const Cluster *cluster, Tracks together)
             if (judgement == FAILS) {
                 PrFact fact = fact_of(rule, &failure, gpu_title(gpu));
                 fact.trouble = rule->gpu_trouble;
-                report_on_gpu(cluster, gpu, &fact, failure.span, EVIDENCE_UTILIZATION);
+                report_on_gpu(cluster, gpu, &fact, failure.span,
+                              rule->shows_in_utilization ? EVIDENCE_UTILIZATION : NO_EVIDENCE);
             } else if (judgement == PASSES) {
                 examined_gpu(cluster, gpu, rule->id);
             }

@@ -171,14 +171,14 @@ static Judgement judge_memory(const Usage *usage, Failure *failure)
 }
 
 const UseRule USE_RULES[USE_RULE_COUNT] = {
-    {"unused", "Unused GPUs", "went unused", "left GPUs unused", "per_gpu", judge_unused},
-    {"idle", "Idle GPUs", "sat idle", "left GPUs idle", "timeline", judge_idle},
+    {"unused", "Unused GPUs", "went unused", "left GPUs unused", "per_gpu", judge_unused, true},
+    {"idle", "Idle GPUs", "sat idle", "left GPUs idle", "timeline", judge_idle, true},
     {"low-use", "Low utilization", "did little work", "gave their GPUs little work", "timeline",
-     judge_low_use},
+     judge_low_use, true},
     {"imbalance", "Uneven load", "did less than the others", "loaded their GPUs unevenly",
-     "per_gpu", judge_imbalance},
+     "per_gpu", judge_imbalance, true},
     {"memory-full", "Memory nearly full", "nearly ran out of memory",
-     "nearly ran out of GPU memory", "timeline", judge_memory},
+     "nearly ran out of GPU memory", "timeline/Memory used", judge_memory, false},
 };
 
 /* By bins, so that a moment's activity does not end a stretch. */

@@ -34,6 +34,7 @@ typedef struct UseRule {
     const char *chart;
     /* Fills `failure` if it fails. */
     Judgement (*judge)(const Usage *usage, Failure *failure);
+    bool shows_in_utilization;
 } UseRule;
 
 enum { USE_RULE_COUNT = 5 };

@@ -29,7 +29,8 @@ def test_columns_and_time_order(stages):
     expected = {"model": "m", "row": 16, "before": 10, "after": 12, "change": 0.2, "delta": 2,
                 "verdict": "worse", "change_kind": "step", "until_row": 30,
                 "time": iso(START + 16), "previous_time": iso(START + 14),
-                "commit": "c16", "previous_commit": "c14", "x": 12, "previous_x": 9.9}
+                "commit": "c16", "previous_commit": "c14", "x": 12, "previous_x": 9.9,
+                "changed_with": None}
     assert list(change) == list(expected)
     assert_rows([list(change.values())], [list(expected.values())])
     [change] = stages.records("sort = time desc\nchangepoints = x", data)

@@ -1,4 +1,4 @@
-#include "report/blocks/highlights.h"
+#include "explain/highlights.h"
 
 #include "base/buffer.h"
 #include "table/value.h"
@@ -123,8 +123,8 @@ static const char *cell_name(const TableView *view, size_t column, size_t row)
     return buffer_intern(&name);
 }
 
-/* For each row of the table, whether it matches. Its name is the first cell shown. */
-static bool *match_rows(const Links *links, const TableView *view)
+/* For each of the table's first rows, whether it matches. Its name is the first cell shown. */
+static bool *match_rows(const Links *links, const TableView *view, size_t row_count)
 {
     const Table *table = view->table;
     PrEntity *keys = mem_allocate(table->schema.count + 1, sizeof *keys);
@@ -138,8 +138,8 @@ static bool *match_rows(const Links *links, const TableView *view)
     }
     size_t first = view->columns[0].column;
     bool is_named = count == 0 && table->schema.columns[first].type == PR_TEXT;
-    bool *matched = mem_allocate(table->rows, sizeof *matched);
-    for (size_t row = 0; row < table->rows; row++) {
+    bool *matched = mem_allocate(row_count, sizeof *matched);
+    for (size_t row = 0; row < row_count; row++) {
         for (size_t i = 0; i < count; i++) {
             keys[i].name = cell_name(view, columns[i], row);
         }
@@ -174,7 +174,7 @@ void highlight_view(Document *document, TableView *view)
     if (links.count == 0) {
         return;
     }
-    bool *matched = match_rows(&links, view);
+    bool *matched = match_rows(&links, view, view->table->rows);
     size_t most = view->shown_rows + MOST_ADDED_ROWS;
     size_t *rows = mem_allocate(most, sizeof *rows);
     bool *highlights = arena_allocate(&document->arena, most, sizeof *highlights);
@@ -195,4 +195,20 @@ void highlight_view(Document *document, TableView *view)
     }
     free(rows);
     free(matched);
+}
+
+bool highlight_is_series_of(const Finding *finding, const Series *series)
+{
+    return matches(finding, series->about, series->name);
+}
+
+size_t highlight_row_of(const Finding *finding, const TableView *view)
+{
+    bool *matched = match_rows(&(Links){{finding}, 1}, view, view->shown_rows);
+    size_t row = 0;
+    while (row < view->shown_rows && !matched[row]) {
+        row++;
+    }
+    free(matched);
+    return row < view->shown_rows ? row : PR_NOT_FOUND;
 }

@@ -1,0 +1,119 @@
+#include "explain/opening.h"
+
+#include "base/buffer.h"
+#include "base/intern.h"
+#include "explain/moves.h"
+#include "explain/sentences.h"
+#include "table/unit.h"
+
+typedef struct StoryCounts {
+    int64_t pressing;
+    int64_t critical;
+    int64_t fresh;
+} StoryCounts;
+
+static StoryCounts count_stories(const PageOne *page)
+{
+    StoryCounts counts = {0};
+    for (size_t i = 0; i < page->story_count && page->stories[i].severity > PR_INFO; i++) {
+        const Story *story = &page->stories[i];
+        int64_t troubles = (int64_t)story->trouble_count;
+        counts.pressing += troubles;
+        counts.critical += story->severity == PR_CRITICAL ? troubles : 0;
+        counts.fresh += story->status == FINDING_NEW;
+    }
+    return counts;
+}
+
+/* "all are new", "2 are critical". */
+static const char *word_part(int64_t part, int64_t whole, const char *adjective)
+{
+    if (part == whole) {
+        const char *all = whole == 2 ? "both are" : "all are";
+        return intern_format("%s %s", whole == 1 ? "it is" : all, adjective);
+    }
+    return intern_format("%s %s %s", unit_figure((double)part, NULL), part == 1 ? "is" : "are",
+                         adjective);
+}
+
+static const char *word_state(const Document *document, StoryCounts counts)
+{
+    if (counts.pressing == 0) {
+        return document_count_findings(document).knows_all
+                   ? "Nothing needs attention."
+                   : "Nothing was found, but not everything could be checked.";
+    }
+    PrBuffer text = {0};
+    buffer_format(&text, "%s need%s attention", pr_counted(counts.pressing, "thing"),
+                  counts.pressing == 1 ? "s" : "");
+    if (counts.critical > 0) {
+        buffer_format(&text, counts.fresh > 0 ? ": %s" : ", and %s",
+                      word_part(counts.critical, counts.pressing, "critical"));
+    }
+    if (counts.fresh > 0) {
+        buffer_format(&text, "%s and %s", counts.critical > 0 ? "" : ",",
+                      word_part(counts.fresh, counts.pressing, "new"));
+    }
+    buffer_add(&text, ".");
+    return buffer_intern(&text);
+}
+
+static const char *word_worst(const Story *story, bool has_others)
+{
+    return has_others ? intern_format("Above all, %s.", as_clause(story->headline))
+                      : with_full_stop(story->headline);
+}
+
+/* A move that can be explained comes first, then one for the worse. Else the first tile does. */
+static const Tile *telling_tile(const Document *document)
+{
+    const Tile *best = NULL;
+    int best_fit = -1;
+    for (const Tile *tile = document->tiles; tile < document->tiles + document->tile_count;
+         tile++) {
+        int fit = !tile_has_moved(tile) ? 0
+                                        : 1 + 4 * (tile->split.sentence != NULL) +
+                                              2 * (tile->verdict == VERDICT_WORSE) +
+                                              (tile->verdict == VERDICT_BETTER);
+        if (isfinite(tile->value) && fit > best_fit) {
+            best = tile;
+            best_fit = fit;
+        }
+    }
+    return best;
+}
+
+static const char *word_figure(const Tile *tile)
+{
+    if (tile->split.sentence != NULL) {
+        return tile->split.sentence;
+    }
+    if (tile_has_moved(tile)) {
+        return intern_format("%s %s from %s to %s.", tile->label,
+                             tile->value > tile->previous ? "rose" : "fell",
+                             unit_figure(tile->previous, tile->unit), tile->text);
+    }
+    return intern_format("%s came to %s%s.", tile->label, tile->text,
+                         isnan(tile->previous) ? "" : ", much as in the period before");
+}
+
+void opening_tell(Document *document)
+{
+    PageOne *page = &document->page_one;
+    StoryCounts counts = count_stories(page);
+    const Tile *tile = document->tile_count > 0 ? telling_tile(document) : NULL;
+    page->opening[page->opening_count++] = word_state(document, counts);
+    if (counts.pressing > 0) {
+        page->opening[page->opening_count++] = word_worst(&page->stories[0], counts.pressing > 1);
+    } else if (page->unchecked.text != NULL) {
+        page->opening[page->opening_count++] = with_full_stop(first_sentence(page->unchecked.text));
+    }
+    if (tile != NULL) {
+        page->opening[page->opening_count++] = word_figure(tile);
+    }
+    if (page->opening_count == 1) {
+        PrSeverity unused = PR_INFO;
+        page->opening[page->opening_count++] =
+            with_full_stop(document_completeness(document, &unused));
+    }
+}

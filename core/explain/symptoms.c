@@ -1,0 +1,197 @@
+#include "explain/symptoms.h"
+
+#include "base/buffer.h"
+#include "base/dict.h"
+#include "base/intern.h"
+#include "explain/sentences.h"
+#include "explain/subject.h"
+#include "table/unit.h"
+#include "text/text.h"
+
+void impact_add(PrImpact *sum, const PrImpact *more)
+{
+    sum->gpu_hours += more->gpu_hours;
+    if (sum->money == 0 || sum->currency == more->currency) {
+        sum->money += more->money;
+        sum->currency = more->currency;
+    }
+    sum->seconds_per_run = fmax(sum->seconds_per_run, more->seconds_per_run);
+    sum->share = fmax(sum->share, more->share);
+}
+
+/* Whether the last entity of the subject is one of several that may be told as one. */
+static bool is_part_of_whole(const Finding *finding, const PrEntity *subject)
+{
+    size_t count = entities_count(subject);
+    if (count == 0 || entities_find(finding->about, "metric") != NULL ||
+        finding->last_good != PR_NULL_INT) {
+        return false;
+    }
+    return text_equal(subject[count - 1].kind, "gpu") || (count > 1 && finding->trouble != NULL);
+}
+
+/* Text is interned, so equal keys have equal bytes. */
+static size_t number_symptom(PrDict *keys, const Finding *finding, const PrEntity *subject,
+                             size_t depth)
+{
+    const char *texts[] = {finding->source, finding->what.id,
+                           entities_find(finding->about, "metric"),
+                           finding->about == NULL ? finding->what.message : finding->trouble};
+    const int64_t numbers[] = {finding->has_ended, finding->status == FINDING_UNCHECKED,
+                               finding->last_good};
+    PrBuffer key = {0};
+    buffer_append(&key, (PrText){(const char *)texts, sizeof texts});
+    buffer_append(&key, (PrText){(const char *)numbers, sizeof numbers});
+    buffer_append(&key, (PrText){(const char *)subject, depth * sizeof *subject});
+    size_t number = dict_add(keys, buffer_text(&key));
+    buffer_release(&key);
+    return number;
+}
+
+static void add_finding(Symptom *symptom, const Document *document, size_t index, PrArena *arena)
+{
+    const Finding *finding = &document->findings[index];
+    symptom->findings =
+        arena_append(arena, symptom->findings, symptom->finding_count, sizeof index);
+    symptom->findings[symptom->finding_count++] = index;
+    symptom->is_new &= finding->status == FINDING_NEW;
+    timing_widen(&symptom->timing, timing_of(finding, document));
+    impact_add(&symptom->impact, &finding->impact);
+}
+
+static void cut_to_whole(Symptom *symptom, PrArena *arena)
+{
+    size_t depth = entities_count(symptom->subject) - 1;
+    PrEntity *whole = arena_allocate(arena, depth + 1, sizeof *whole);
+    symptom->part_kind = symptom->subject[depth].kind;
+    symptom->subject = memcpy(whole, symptom->subject, depth * sizeof *whole);
+}
+
+Symptom *symptoms_gather(const Document *document, const size_t *indexes, size_t index_count,
+                         PrArena *arena, size_t *count)
+{
+    Symptom *symptoms = arena_allocate(arena, index_count, sizeof *symptoms);
+    PrDict *wholes = dict_create();
+    PrDict *parts = dict_create();
+    *count = 0;
+    for (size_t i = 0; i < index_count; i++) {
+        const Finding *finding = &document->findings[indexes[i]];
+        const PrEntity *subject = subject_of(finding->about, arena);
+        size_t depth = entities_count(subject);
+        size_t number =
+            number_symptom(wholes, finding, subject, depth - is_part_of_whole(finding, subject));
+        if (number == *count) {
+            symptoms[(*count)++] =
+                (Symptom){finding, subject, entities_find(finding->about, "metric"),
+                          .timing = timing_of(finding, document), .is_new = true};
+        }
+        size_t known_parts = dict_count(parts);
+        if (number_symptom(parts, finding, subject, depth) == known_parts &&
+            ++symptoms[number].part_count == 2) {
+            cut_to_whole(&symptoms[number], arena);
+        }
+        add_finding(&symptoms[number], document, indexes[i], arena);
+    }
+    dict_destroy(wholes);
+    dict_destroy(parts);
+    return symptoms;
+}
+
+const char *symptom_name(const Symptom *symptom)
+{
+    const Finding *finding = symptom->finding;
+    const char *given = finding->what.subject;
+    size_t depth = entities_count(symptom->subject);
+    const char *name = depth > 0 ? entities_name(symptom->subject, depth) : NULL;
+    if (symptom->part_count > 1) {
+        const char *parts = pr_counted((int64_t)symptom->part_count, kind_noun(symptom->part_kind));
+        return name != NULL ? intern_format("%s of %s", parts, name) : parts;
+    }
+    if (given == NULL || (finding->is_from_check && given == finding->what.id)) {
+        return name != NULL ? name : symptom->metric;
+    }
+    /* The finding's own subject may name the thing better, or its metric, or only its rule. */
+    const char *anchor = subject_anchor(symptom->subject).name;
+    if (name == NULL || (strstr(given, anchor) != NULL && (depth > 1 || given != anchor))) {
+        return given;
+    }
+    return symptom->metric != NULL ? intern_format("%s of %s", given, name) : name;
+}
+
+const char *symptom_move(const Symptom *symptom)
+{
+    const PrFigures *figures = &symptom->finding->figures;
+    double share = fabs((figures->value - figures->baseline) / figures->baseline);
+    if (symptom->metric == NULL || symptom->finding->is_from_check || !isfinite(share)) {
+        return NULL;
+    }
+    PrBuffer text = {0};
+    unit_append_number(&text, share * 100, share < 0.02 ? 1 : 0);
+    buffer_add(&text, "%");
+    return buffer_intern(&text);
+}
+
+const char *symptom_trouble(const Symptom *symptom)
+{
+    const Finding *finding = symptom->finding;
+    if (finding->trouble == NULL && finding->is_from_check) {
+        return intern_format("%s the check “%s”",
+                             finding->what.severity == PR_INFO ? "met" : "failed",
+                             finding->what.id);
+    }
+    return finding->trouble;
+}
+
+/* A trouble is worded to follow a count of several. */
+static const char *in_singular(const char *trouble)
+{
+    static const char *const FORMS[][2] = {
+        {"are", "is"}, {"were", "was"}, {"have", "has"}, {"lack", "lacks"}, {"their", "its"}};
+    PrBuffer text = {0};
+    for (PrText rest = pr_text_of(trouble); rest.size > 0;) {
+        PrText word = pr_text_cut(&rest, ' ');
+        for (size_t i = 0; i < PR_COUNT(FORMS); i++) {
+            bool is_in_place = text.size == 0 || text_is_word(word, "their");
+            word = is_in_place && text_is_word(word, FORMS[i][0]) ? pr_text_of(FORMS[i][1]) : word;
+        }
+        buffer_add(&text, text.size > 0 ? " " : "");
+        buffer_append(&text, word);
+    }
+    return buffer_intern(&text);
+}
+
+static const char *headline_of_silence(const Finding *finding)
+{
+    const char *fate = text_equal(finding->what.id, RULE_SOURCE_FAILED) ? "could not be read"
+                       : text_equal(finding->what.id, RULE_NO_DATA)     ? "has no data"
+                                                                        : "has no fresh data";
+    return intern_format("The source %s %s", finding->source, fate);
+}
+
+const char *symptom_headline(const Symptom *symptom)
+{
+    const Finding *finding = symptom->finding;
+    const char *name = symptom_name(symptom);
+    const char *trouble = symptom_trouble(symptom);
+    if (trouble == NULL) {
+        const char *given = finding->what.subject != NULL ? finding->what.subject : finding->source;
+        if (finding_is_blind_spot(finding)) {
+            return headline_of_silence(finding);
+        }
+        const char *sentence = first_sentence(finding->what.message);
+        if (symptom->part_count == 1 && *sentence != '\0' && strlen(sentence) <= LONGEST_HEADLINE) {
+            return sentence;
+        }
+        return name != NULL && strstr(name, given) == NULL ? intern_format("%s: %s", given, name)
+                                                           : given;
+    }
+    if (pr_text_starts(pr_text_of(trouble), "got worse") && symptom_move(symptom) != NULL) {
+        const char *manner = trouble + strlen("got worse");
+        trouble = intern_format("got %s worse%s%s", symptom_move(symptom),
+                                *manner != '\0' ? "," : "", manner);
+    }
+    bool is_singular = symptom->part_count == 1 && entities_find(symptom->subject, "user") == NULL;
+    return intern_format("%s %s",
+                         name != NULL ? name : intern_format("The source %s", finding->source),
+                         is_singular ? in_singular(trouble) : trouble);
+}
