@@ -5,7 +5,7 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config libcairo2-dev libpango1.0-dev libcsv-
 	libyaml-dev libexpat1-dev libavro-dev libssl-dev libjpeg-dev libwebp-dev libjs-dygraphs fonts-inter \
 	fonts-liberation tzdata
 TEST_PACKAGES := g++ git libcmocka-dev python3-pytest python3-pytest-xdist python3-numpy \
-	python3-pil openssl python3-selenium poppler-utils qpdf zstd chromium chromium-driver \
+	python3-aiosmtpd python3-pil openssl python3-selenium poppler-utils qpdf zstd chromium chromium-driver \
 	fonts-dejavu-core cmark-gfm clang zsh strace locales
 LINT_PACKAGES := clang-format clang-tidy flake8 mypy shellcheck
 

@@ -233,14 +233,6 @@ static void set_method(Exchange *exchange)
     libcurl.easy_setopt(exchange->handle, CURLOPT_CUSTOMREQUEST, request->method);
 }
 
-static void set_from_variable(CURL *handle, CURLoption option, const char *variable)
-{
-    const char *value = getenv(variable);
-    if (value != NULL && value[0] != '\0') {
-        libcurl.easy_setopt(handle, option, value);
-    }
-}
-
 static long scaled_milliseconds(const PrHttpClient *client, double seconds)
 {
     return (long)fmin(ceil(seconds * client->time_scale * 1000), INT32_MAX);
@@ -263,8 +255,7 @@ static void set_transport(Exchange *exchange)
     if (client->service.auth != PR_AUTH_AWS) {
         libcurl.easy_setopt(handle, CURLOPT_ACCEPT_ENCODING, "");
     }
-    set_from_variable(handle, CURLOPT_CAINFO, "SSL_CERT_FILE");
-    set_from_variable(handle, CURLOPT_CAPATH, "SSL_CERT_DIR");
+    libcurl_trust_from_environment(handle);
 }
 
 static void set_callbacks(Exchange *exchange)

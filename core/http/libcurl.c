@@ -4,6 +4,7 @@
 #include "input/lazy_library.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
 Libcurl libcurl;
 
@@ -44,4 +45,18 @@ bool libcurl_load(PrError *error)
         *error = load_error;
     }
     return is_loaded;
+}
+
+static void set_from_variable(CURL *handle, CURLoption option, const char *variable)
+{
+    const char *value = getenv(variable);
+    if (value != NULL && value[0] != '\0') {
+        libcurl.easy_setopt(handle, option, value);
+    }
+}
+
+void libcurl_trust_from_environment(CURL *handle)
+{
+    set_from_variable(handle, CURLOPT_CAINFO, "SSL_CERT_FILE");
+    set_from_variable(handle, CURLOPT_CAPATH, "SSL_CERT_DIR");
 }

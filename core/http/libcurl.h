@@ -29,5 +29,7 @@ extern Libcurl libcurl;
 
 /* Any thread may call, any number of times. */
 bool libcurl_load(PrError *error);
+/* Applies SSL_CERT_FILE and SSL_CERT_DIR. */
+void libcurl_trust_from_environment(CURL *handle);
 
 #endif
