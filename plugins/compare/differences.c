@@ -1,0 +1,231 @@
+#include "compare/differences.h"
+
+enum { FEWEST_TRIALS = 3, PERCENT = 100 };
+/* A difference of means counts if it is this many standard errors. */
+static const double STANDARD_ERRORS = 2.5;
+/* A share that goes from 0.1% to 0.2% has doubled, and nobody cares. */
+static const double LEAST_SHARE_CHANGE = 0.02;
+
+static const PrColumn DIFFERENCE_COLUMNS[] = {
+    {"benchmark", PR_TEXT, "Benchmark", .role = PR_ROLE_KEY},
+    {"figure", PR_TEXT, "Figure", .role = PR_ROLE_KEY},
+    {"a", PR_REAL, .label = "A"},
+    {"b", PR_REAL, .label = "B"},
+    {"unit", PR_TEXT, .label = "Unit"},
+    {"change", PR_REAL, "Change", .unit = "ratio"},
+    {"verdict", PR_TEXT, .label = "B is"},
+};
+
+static const PrColumn LINE_COLUMNS[] = {
+    {"run", PR_TEXT, "Run", .role = PR_ROLE_KEY},
+    {"measure", PR_TEXT, "Measure", .role = PR_ROLE_KEY},
+    {"elapsed", PR_REAL, "Time since the start", .unit = "s"},
+    {"step", PR_REAL, .label = "Steps since the start"},
+    {"value", PR_REAL, .label = "Value"},
+    {"unit", PR_TEXT, .label = "Unit"},
+};
+
+const PrTableSpec COMPARE_TABLES[] = {
+    {"differences", "A row for each figure of either run", DIFFERENCE_COLUMNS, .column_count = PR_COUNT(DIFFERENCE_COLUMNS)},
+    {"lines", "Each measure over both runs, in at most 1,024 means", LINE_COLUMNS, PR_COUNT(LINE_COLUMNS), .bulk = true},
+    {0},
+};
+
+typedef struct Comparison {
+    PrSource *source;
+    const Run *a;
+    const Run *b;
+    bool pairs_any_benchmark; /* each run has one, whatever it is called */
+    PrRow *row;
+    size_t shared;
+    size_t judged;
+    size_t better;
+    size_t worse;
+} Comparison;
+
+static bool has_one_benchmark(const Run *run)
+{
+    bool is_one = run->figures.count > 0 && run->figures.items[0].benchmark != NULL;
+    for (size_t i = 1; is_one && i < run->figures.count; i++) {
+        is_one = run->figures.items[i].benchmark == run->figures.items[0].benchmark;
+    }
+    return is_one;
+}
+
+/* The like of `measure` among `others`, which are those of `run`. */
+static const Measure *partner(const Comparison *comparison, const Measure *measure, const Run *run, const Measures *others)
+{
+    return measures_find(others, comparison->pairs_any_benchmark ? run->figures.items[0].benchmark : measure->benchmark, measure->name);
+}
+
+/* What turns a value of `from` into the unit of `to`; NaN if nothing does. */
+static double unit_factor(const Measure *from, const Measure *to)
+{
+    const PrUnit *own = pr_unit(pr_text_of(from->unit));
+    const PrUnit *wanted = pr_unit(pr_text_of(to->unit));
+    if (from->unit == to->unit) {
+        return 1;
+    }
+    return own != NULL && wanted != NULL && pr_units_convert(own, wanted) ? pr_unit_convert(1, own, wanted) : (double)NAN;
+}
+
+static double variance_of_mean(const Measure *measure)
+{
+    bool is_known = measure->is_repeated && measure->count >= FEWEST_TRIALS;
+    return is_known ? measure->squares / (double)(measure->count - 1) / (double)measure->count : 0;
+}
+
+static bool has_changed(const Comparison *comparison, const Measure *a, const Measure *b)
+{
+    double factor = unit_factor(b, a);
+    double distance = fabs(measure_value(b) * factor - measure_value(a));
+    const PrUnit *unit = pr_unit(pr_text_of(a->unit));
+    bool is_share = unit != NULL && unit->dimension == PR_DIMENSION_SHARE;
+    return distance > fabs(measure_value(a)) * pr_option_number(comparison->source, "min_change_percent") / PERCENT &&
+           distance > STANDARD_ERRORS * sqrt(variance_of_mean(a) + variance_of_mean(b) * factor * factor) &&
+           (!is_share || pr_unit_convert(distance, unit, pr_unit(pr_text_of("ratio"))) >= LEAST_SHARE_CHANGE);
+}
+
+static const char *title_of(const Comparison *comparison, const Measure *measure)
+{
+    return measure->benchmark == NULL || comparison->pairs_any_benchmark ? measure->name : pr_intern_format("%s (%s)", measure->name, measure->benchmark);
+}
+
+static const char *benchmark_of(const Comparison *comparison, const Measure *measure)
+{
+    return comparison->pairs_any_benchmark ? NULL : measure->benchmark;
+}
+
+static void report_change(Comparison *comparison, const Measure *a, PrFigures figures, bool is_better)
+{
+    const char *title = title_of(comparison, a);
+    const char *message = pr_intern_format("%s is %s in %s, against %s in %s.", title, pr_figure(figures.value, a->unit), comparison->b->name,
+                                           pr_figure(figures.baseline, a->unit), comparison->a->name);
+    double share = fabs(figures.value - figures.baseline) / fmax(fabs(figures.value), fabs(figures.baseline));
+    pr_report(comparison->source,
+              &(PrFact){.says = {is_better ? PR_INFO : PR_WARNING, is_better ? "better" : "worse", title, message, .chart = "differences"},
+                        .trouble = is_better ? "is better in B" : "is worse in B",
+                        .about = PR_ABOUT({"benchmark", benchmark_of(comparison, a)}, {"figure", a->name}),
+                        .has_ended = true, .is_good_news = is_better, .figures = &figures, .impact.share = fmin(share, 1)});
+    comparison->better += is_better;
+    comparison->worse += !is_better;
+}
+
+/* Returns the table's word for it. */
+static const char *judge(Comparison *comparison, const Measure *a, const Measure *b, PrFigures figures)
+{
+    const Measure *known = a != NULL ? a : b;
+    bool is_shared = !isnan(figures.value) && !isnan(figures.baseline);
+    comparison->shared += is_shared;
+    if (known->better == PR_BETTER_NEITHER) {
+        return NULL;
+    }
+    if (a == NULL || b == NULL || !is_shared) {
+        const Run *lacking = isnan(figures.baseline) ? comparison->a : comparison->b;
+        pr_could_not_examine(comparison->source, "worse", PR_ABOUT({"benchmark", benchmark_of(comparison, known)}, {"figure", known->name}),
+                             pr_intern_format("%s has no %s to compare.", lacking->name, title_of(comparison, known)));
+        return NULL;
+    }
+    comparison->judged++;
+    if (!has_changed(comparison, a, b)) {
+        return "alike";
+    }
+    bool is_better = (figures.value > figures.baseline) == (a->better == PR_BETTER_HIGHER);
+    report_change(comparison, a, figures, is_better);
+    return is_better ? "better" : "worse";
+}
+
+/* One of the two may be NULL. */
+static void write_difference(Comparison *comparison, const Measure *a, const Measure *b)
+{
+    const Measure *known = a != NULL ? a : b;
+    PrFigures figures = {b != NULL ? measure_value(b) * unit_factor(b, known) : (double)NAN, measure_value(a), known->unit};
+    if (isnan(figures.value) && isnan(figures.baseline)) {
+        return;
+    }
+    double change = (figures.value - figures.baseline) / fabs(figures.baseline);
+    PrRow *row = comparison->row;
+    pr_row_text(row, "benchmark", benchmark_of(comparison, known));
+    pr_row_text(row, "figure", known->name);
+    pr_row_number(row, "a", figures.baseline);
+    pr_row_number(row, "b", figures.value);
+    pr_row_text(row, "unit", known->unit);
+    pr_row_number(row, "change", isfinite(change) ? change : (double)NAN);
+    pr_row_text(row, "verdict", judge(comparison, a, b, figures));
+    pr_row_end(row);
+}
+
+static void write_line(const Comparison *comparison, const Run *run, const Measure *measure, const Measure *shown_as)
+{
+    const Line *line = measure->line;
+    PrRow *row = comparison->row;
+    for (int64_t number = line->first; number <= line->last; number++) {
+        Bin bin = line_bin(line, number);
+        if (bin.count > 0) {
+            pr_row_text(row, "run", run->name);
+            pr_row_text(row, "measure", title_of(comparison, shown_as));
+            pr_row_number(row, run->is_in_steps ? "step" : "elapsed", bin.x_sum / (double)bin.count - run->start);
+            pr_row_number(row, "value", bin.y_sum / (double)bin.count * unit_factor(measure, shown_as));
+            pr_row_text(row, "unit", shown_as->unit);
+            pr_row_end(row);
+        }
+    }
+}
+
+/* The GPUs of one sample are logged a few milliseconds apart, and belong in one bin. */
+static void gather_series(const Run *run, Line *line)
+{
+    int64_t series = run->series_count > 0 ? (int64_t)run->series_count : 1;
+    while (line->last - line->first > 1 && line_filled_bins(line) > (line->count + series - 1) / series) {
+        line_double_width(line);
+    }
+}
+
+static void write_lines(Comparison *comparison)
+{
+    const Run *a = comparison->a;
+    const Run *b = comparison->b;
+    comparison->row = pr_row_open(comparison->source, &COMPARE_TABLES[1]);
+    for (size_t i = 0; a->is_in_steps == b->is_in_steps && i < a->lines.count; i++) {
+        const Measure *first = &a->lines.items[i];
+        const Measure *second = partner(comparison, first, b, &b->lines);
+        if (second != NULL && first->line->last > first->line->first && second->line->last > second->line->first) {
+            gather_series(a, first->line);
+            gather_series(b, second->line);
+            write_line(comparison, a, first, first);
+            write_line(comparison, b, second, first);
+        }
+    }
+}
+
+static void conclude(const Comparison *comparison)
+{
+    static const char *const VERDICTS[2][2] = {{"The runs are alike", "B is worse than A"},
+                                               {"B is better than A", "B is better than A in some ways, and worse in others"}};
+    PrSource *source = comparison->source;
+    if (comparison->judged == 0) {
+        pr_could_not_examine(source, "worse", NULL, "No figure that both runs have says whether more or less is better.");
+        return;
+    }
+    const char *verdict = VERDICTS[comparison->better > 0][comparison->worse > 0];
+    const char *message = pr_intern_format("%s. Of %s, %zu got better and %zu worse.", verdict,
+                                           pr_counted((int64_t)comparison->judged, "judged figure"), comparison->better, comparison->worse);
+    pr_report(source, &(PrFact){.says = {PR_INFO, "verdict", verdict, message, .chart = "differences", .weight = 1}, .has_ended = true});
+}
+
+bool differences_write(PrSource *source, const Run *a, const Run *b, PrError *error)
+{
+    Comparison comparison = {source, a, b, has_one_benchmark(a) && has_one_benchmark(b), .row = pr_row_open(source, &COMPARE_TABLES[0])};
+    for (size_t i = 0; i < a->figures.count; i++) {
+        const Measure *figure = &a->figures.items[i];
+        write_difference(&comparison, figure, partner(&comparison, figure, b, &b->figures));
+    }
+    for (size_t i = 0; i < b->figures.count; i++) {
+        if (partner(&comparison, &b->figures.items[i], a, &a->figures) == NULL) {
+            write_difference(&comparison, NULL, &b->figures.items[i]);
+        }
+    }
+    write_lines(&comparison);
+    conclude(&comparison);
+    return comparison.shared > 0 || pr_fail(error, "%s and %s have no figure in common", a->path, b->path);
+}

@@ -1,0 +1,98 @@
+"""perfreport compare, on made-up runs whose figures are known."""
+import json
+import random
+from datetime import datetime, timedelta
+
+import pytest
+
+from harness import ROOT, pdf_text
+from report_json import json_report
+
+
+def gpu_log(day, minutes, use, power):
+    """Two GPUs, logged 3 ms apart, whose use lies 10 points either side of `use`."""
+    start = datetime(2026, 3, day, 8)
+    return "timestamp, index, utilization.gpu [%], power.draw [W]\n" + "".join(
+        f"{start + timedelta(minutes=m):%Y/%m/%d %H:%M:%S}.00{3 * gpu}, {gpu}, "
+        f"{use - 10 + 20 * gpu} %, {power} W\n" for m in range(minutes) for gpu in (0, 1))
+
+
+def differences(perfreport, *paths):
+    return {row["figure"]: row for row in perfreport.dump("differences", "compare", *paths)}
+
+
+def verdict(perfreport, *paths):
+    findings = json_report(perfreport, "compare", *paths)["findings"]
+    return next(finding["subject"] for finding in findings if finding["id"] == "verdict")
+
+
+def test_job_logs_lie_side_by_side_on_elapsed_time(perfreport):
+    perfreport.write("gpu-stats-1.csv", gpu_log(2, 60, 80, 300))
+    perfreport.write("gpu-stats-2.csv", gpu_log(9, 90, 50, 300))
+    paths = ["gpu-stats-1.csv", "gpu-stats-2.csv"]
+    rows = differences(perfreport, *paths)
+    assert [float(rows["GPU utilization"][name]) for name in ("a", "b", "change")] == pytest.approx(
+        [80, 50, -0.375])
+    assert float(rows["Duration"]["change"]) == pytest.approx(0.5, abs=0.01)
+    assert [rows[name]["verdict"] for name in ("Duration", "GPU utilization")] == ["worse"] * 2
+    for run, minutes, use in [("A", 60, 80), ("B", 90, 50)]:
+        line = [row for row in perfreport.dump("lines", "compare", *paths)
+                if row["run"][0] == run and row["measure"] == "GPU utilization"]
+        assert [float(row["elapsed"]) for row in line] == pytest.approx(
+            range(0, 60 * minutes, 60), abs=0.01)
+        assert {float(row["value"]) for row in line} == {use}
+    assert verdict(perfreport, *paths) == "B is worse than A"
+    assert verdict(perfreport, *reversed(paths)) == "B is better than A"
+    perfreport.run("compare", *paths, "-f", "pdf", "--name", "both", "--fail-on", "warning", status=4)
+    assert "Both runs from their start" in pdf_text(perfreport.folder / "both.pdf")
+
+
+def test_benchmark_results_are_paired_by_metric(perfreport):
+    for name, throughput, ttft in [("old", 1000.0, 50.0), ("new", 1200.0, 51.0)]:
+        perfreport.write(f"{name}.json", json.dumps({
+            "date": "20260302-080000", "backend": "vllm", "model_id": "made-up", "num_prompts": 100,
+            "request_rate": 4, "completed": 100, "duration": 60.0, "request_throughput": 1.7,
+            "output_throughput": throughput, "mean_ttft_ms": ttft}))
+    rows = list(differences(perfreport, "old.json", "new.json").values())
+    assert [(float(row["change"]), row["verdict"]) for row in rows if row["a"] in ("1000", "50")] == [
+        (pytest.approx(0.2), "better"), (pytest.approx(0.02), "alike")]
+
+
+def test_a_difference_within_the_noise_is_none(perfreport):
+    perfreport.write("a.csv", "step,latency_ms\n1,10\n2,30\n3,50\n4,70\n")
+    perfreport.write("b.csv", "step,latency_ms\n1,20\n2,30\n3,60\n4,70\n")
+    assert verdict(perfreport, "a.csv", "b.csv") == "The runs are alike"
+
+
+def test_long_unsorted_runs_keep_their_means(perfreport):
+    rng = random.Random(5)
+    for name, level in [("a", 100), ("b", 200)]:
+        steps = rng.sample(range(5000), 5000)
+        perfreport.write(f"{name}.csv", "step,latency_ms\n" + "".join(
+            f"{step + 7000},{level + step}\n" for step in steps))
+    line = [row for row in perfreport.dump("lines", "compare", "a.csv", "b.csv") if row["run"][0] == "B"]
+    assert 512 <= len(line) <= 1024
+    assert [float(row["value"]) - float(row["step"]) for row in line] == pytest.approx([200] * len(line))
+
+
+def test_traces_give_the_figures_of_their_own_reports(perfreport):
+    logs = [ROOT / f"configs/data/darshan/made-up-{job}.darshan" for job in (4113, 4134)]
+    row = differences(perfreport, *logs)["I/O time"]
+    assert [row["a"], row["b"]] == [perfreport.dump("summary", log)[0]["io_time"] for log in logs]
+
+
+def test_a_figure_that_one_run_lacks_is_not_passed_over(perfreport):
+    perfreport.write("a.csv", "step,latency_ms,tokens_per_s\n1,10,5\n2,10,5\n")
+    perfreport.write("b.csv", "step,latency_ms\n1,10\n2,10\n")
+    assert "B (b) has no" in perfreport.run("compare", "a.csv", "b.csv", "-f", "json", "--fail-on",
+                                            "critical", status=4).stderr
+
+
+@pytest.mark.parametrize("paths, cause", [
+    (["gpu.csv"], "takes two runs"), (["gpu.csv", "a.csv"], "two runs of one kind"),
+    (["a.csv", "c.csv"], "no figure in common"), (["a.csv", "absent.csv"], "absent.csv")])
+def test_what_cannot_be_compared_is_refused(perfreport, paths, cause):
+    perfreport.write("gpu.csv", gpu_log(2, 5, 80, 300))
+    perfreport.write("a.csv", "step,latency_ms\n1,10\n2,10\n")
+    perfreport.write("c.csv", "step,loss\n1,10\n2,10\n")
+    assert cause in perfreport.run("compare", *paths, status=1).stderr
