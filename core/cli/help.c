@@ -98,6 +98,7 @@ void help_add_usage(PrBuffer *out)
         out, "Usage: perfreport -c CONFIG [OPTIONS]\n"
              "       perfreport [-p PLUGIN] [OPTIONS] PATH...\n"
              "       perfreport export FIGURE.json...    draw Plotly figures as PNG, PDF and more\n"
+             "       perfreport compare A B              two runs, side by side\n"
              "       perfreport init PATH...             print a config for these files\n"
              "       perfreport plugins [NAME]           list the plugins, or describe one\n"
              "       perfreport plugin new|check ...     start or test a plugin of your own\n"

@@ -92,6 +92,27 @@ static const Plugin *commanded_plugin(const Invocation *call, const char *word)
     return access(word, F_OK) != 0 ? plugin : NULL;
 }
 
+/* `perfreport PLUGIN PATH...` is short for -p, as in `perfreport compare A B`. */
+static bool names_reader(const Invocation *call, const char *word)
+{
+    const Request *request = &call->arguments->request;
+    return word != NULL && request->plugin == NULL && request->config_path == NULL &&
+           catalog_has(call->catalog, word) && access(word, F_OK) != 0;
+}
+
+static int run_through(const Invocation *call, const char *plugin)
+{
+    if (call->arguments->wants_help || call->count == 0) {
+        int status = command_plugins(&(Invocation){call->arguments, call->catalog, &plugin, 1});
+        return call->arguments->wants_help ? status : STATUS_USAGE;
+    }
+    Request request = call->arguments->request;
+    request.plugin = plugin;
+    request.paths++;
+    request.path_count--;
+    return run_request(&request);
+}
+
 static int command_plugin(const Invocation *call)
 {
     if (call->count >= 2) {
@@ -123,6 +144,9 @@ static int dispatch(const Arguments *arguments, Catalog *catalog)
     const Plugin *plugin = commanded_plugin(&call, word);
     if (plugin != NULL) {
         return command_of_plugin(&call, plugin);
+    }
+    if (names_reader(&call, word)) {
+        return run_through(&call, word);
     }
     if (arguments->wants_help || text_equal(word, "help") ||
         (word == NULL && request->config_path == NULL && request->plugin == NULL)) {

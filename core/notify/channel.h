@@ -18,7 +18,8 @@ typedef struct Delivery {
 
 typedef struct Channel {
     const char *key; /* of a [notify] */
-    /* It keeps one message up to date. The others add a message each time, and queue those that fail. */
+    /* It keeps one message up to date. The others add a message each time, and queue those that
+     * fail. */
     bool updates;
     bool attaches_pdf;
     /* Whether one value of the key is well formed. The error does not quote a secret. */

@@ -15,8 +15,8 @@ enum { LONGEST_TEXT = 500 };
 
 typedef struct Markup {
     PrQuoting quoting;
-    bool is_for_chat;      /* where "@name" would ring someone */
-    bool is_short;         /* no tiles, context or advice */
+    bool is_for_chat; /* where "@name" would ring someone */
+    bool is_short;    /* no tiles, context or advice */
     size_t most_stories;
     const char *strong[2]; /* before and after */
     const char *paragraph[2];
@@ -117,8 +117,10 @@ static void add_story(const Writer *writer, const Story *story)
     static const char *const LABELS[] = {
         [PR_INFO] = "Note", [PR_WARNING] = "Warning", [PR_CRITICAL] = "Critical"};
     bool is_marked = story->status == FINDING_NEW || story->status == FINDING_UNCHECKED;
-    open_paragraph(writer, intern_format("%s%s%s: %s", LABELS[story->severity], is_marked ? ", " : "",
-                                 is_marked ? finding_status_name(story->status) : "", story->headline));
+    open_paragraph(writer,
+                   intern_format("%s%s%s: %s", LABELS[story->severity], is_marked ? ", " : "",
+                                 is_marked ? finding_status_name(story->status) : "",
+                                 story->headline));
     add_line(writer, story->summary);
     for (size_t i = 0; !writer->markup->is_short && i < story->context_count; i++) {
         add_after(writer, " ", story->context[i]);
@@ -155,7 +157,8 @@ static void add_stories(const Writer *writer, const PageOne *page)
     }
     free(is_told);
     if (page->story_count > writer->markup->most_stories) {
-        open_paragraph(writer, intern_format("The report has %zu more.", page->story_count - writer->markup->most_stories));
+        open_paragraph(writer, intern_format("The report has %zu more.",
+                                             page->story_count - writer->markup->most_stories));
         close_paragraph(writer);
     }
 }

@@ -19,7 +19,8 @@ static const char *key_of(const Finding *finding, PrSeverity severity)
 {
     const char *about = entities_text(finding->about);
     const char *rule = finding->what.id != NULL ? finding->what.id : finding->what.subject;
-    return intern_format("%s %s %s %s", severity_name(severity), finding->source, rule != NULL ? rule : "", about != NULL ? about : "");
+    return intern_format("%s %s %s %s", severity_name(severity), finding->source,
+                         rule != NULL ? rule : "", about != NULL ? about : "");
 }
 
 /* NULL if the ledger is missing or damaged: telling again is better than staying silent. */
@@ -28,9 +29,13 @@ static PrDict *read_told(const char *folder)
     const char *path = pr_path_join(folder, TOLD);
     PrBuffer text = {0};
     PrError ignored;
-    PrJson *root = pr_read_file(path, PR_READ_BINARY, LARGEST_FILE, &text, &ignored) ? pr_json_parse(buffer_text(&text), path, &ignored) : NULL;
-    PrDict *told = pr_json_integer(root, "format_version") == FORMAT_VERSION ? pr_dict_create() : NULL;
-    for (const PrJson *key = pr_json_first(root, "told"); told != NULL && key != NULL; key = key->next) {
+    PrJson *root = pr_read_file(path, PR_READ_BINARY, LARGEST_FILE, &text, &ignored)
+                       ? pr_json_parse(buffer_text(&text), path, &ignored)
+                       : NULL;
+    PrDict *told =
+        pr_json_integer(root, "format_version") == FORMAT_VERSION ? pr_dict_create() : NULL;
+    for (const PrJson *key = pr_json_first(root, "told"); told != NULL && key != NULL;
+         key = key->next) {
         pr_dict_add(told, pr_text_of(key->text));
     }
     pr_json_release(root);
@@ -56,7 +61,8 @@ static bool is_news(const PrDict *told, const Finding *finding, bool trusts_stat
         return told == NULL || was_told(told, finding, PR_WARNING);
     }
     if (told == NULL) {
-        return !trusts_statuses || (finding->status != FINDING_ONGOING && finding->status != FINDING_UNCHECKED);
+        return !trusts_statuses ||
+               (finding->status != FINDING_ONGOING && finding->status != FINDING_UNCHECKED);
     }
     return !was_told(told, finding, finding->what.severity);
 }
@@ -89,7 +95,8 @@ bool ledger_note(const char *folder, const Document *document, PrError *error)
     }
     pr_json_close(&json, ']');
     pr_json_close(&json, '}');
-    bool ok = pr_write_file(pr_path_join(folder, TOLD), buffer_text(&json.text), PR_WRITE_DURABLE, error);
+    bool ok =
+        pr_write_file(pr_path_join(folder, TOLD), buffer_text(&json.text), PR_WRITE_DURABLE, error);
     buffer_release(&json.text);
     return ok;
 }
@@ -106,11 +113,13 @@ static bool outbox_open(const char *folder, Outbox *outbox, PrError *error)
     *outbox = (Outbox){.folder = pr_path_join(folder, OUTBOX)};
     PrEntry *entries = NULL;
     size_t count = 0;
-    bool ok = pr_make_folders(outbox->folder, error) && pr_list_folder(outbox->folder, &entries, &count, error);
+    bool ok = pr_make_folders(outbox->folder, error) &&
+              pr_list_folder(outbox->folder, &entries, &count, error);
     outbox->paths = pr_allocate(count, sizeof *outbox->paths);
     for (size_t i = 0; i < count; i++) {
         PrText name = pr_text_of(entries[i].name);
-        if (pr_text_ends(name, MESSAGE_SUFFIX) && pr_parse_integer(pr_text_cut(&name, '.'), &outbox->last_number)) {
+        if (pr_text_ends(name, MESSAGE_SUFFIX) &&
+            pr_parse_integer(pr_text_cut(&name, '.'), &outbox->last_number)) {
             outbox->paths[outbox->count++] = pr_path_join(outbox->folder, entries[i].name);
         }
     }
@@ -122,25 +131,31 @@ bool ledger_queue(const char *folder, PrText message, PrError *error)
 {
     Outbox outbox;
     bool ok = outbox_open(folder, &outbox, error) &&
-              pr_write_file(intern_format("%s/%09" PRId64 MESSAGE_SUFFIX, outbox.folder, outbox.last_number + 1), message, PR_WRITE_DURABLE, error);
+              pr_write_file(intern_format("%s/%09" PRId64 MESSAGE_SUFFIX, outbox.folder,
+                                          outbox.last_number + 1),
+                            message, PR_WRITE_DURABLE, error);
     for (size_t i = 0; ok && i + MOST_WAITING <= outbox.count; i++) {
-        log_line(LOG_WARNING, "%d messages wait in %s, so the oldest is dropped", MOST_WAITING, outbox.folder);
+        log_line(LOG_WARNING, "%d messages wait in %s, so the oldest is dropped", MOST_WAITING,
+                 outbox.folder);
         unlink(outbox.paths[i]);
     }
     free(outbox.paths);
     return ok;
 }
 
-static bool send_file(const char *path, const Channel *channel, const Delivery *delivery, PrError *error)
+static bool send_file(const char *path, const Channel *channel, const Delivery *delivery,
+                      PrError *error)
 {
     PrBuffer message = {0};
-    bool ok = pr_read_file(path, PR_READ_BINARY, LARGEST_FILE, &message, error) && channel->send(delivery, buffer_text(&message), error) &&
+    bool ok = pr_read_file(path, PR_READ_BINARY, LARGEST_FILE, &message, error) &&
+              channel->send(delivery, buffer_text(&message), error) &&
               (unlink(path) == 0 || error_errno(error, "remove", path));
     buffer_release(&message);
     return ok;
 }
 
-bool ledger_send(const char *folder, const Channel *channel, const Delivery *delivery, PrError *error)
+bool ledger_send(const char *folder, const Channel *channel, const Delivery *delivery,
+                 PrError *error)
 {
     Outbox outbox;
     bool ok = outbox_open(folder, &outbox, error);

@@ -1,5 +1,5 @@
-/* Mail with page one as its body and the PDF attached. Every part is in base64, so nothing in it can
- * end the part or add a header. */
+/* Mail with page one as its body and the PDF attached. Every part is in base64, so nothing in it
+ * can end the part or add a header. */
 #include "base/buffer.h"
 #include "base/error.h"
 #include "notify/channel.h"
@@ -65,7 +65,8 @@ static void add_subject(PrBuffer *message, const Document *document)
         buffer_format(message, " %s\r\n", rest.data);
         rest.size = 0;
     }
-    for (size_t written = 0; rest.size > 0 && written < LONGEST_SUBJECT; written += BYTES_PER_WORD) {
+    for (size_t written = 0; rest.size > 0 && written < LONGEST_SUBJECT;
+         written += BYTES_PER_WORD) {
         size_t size = MIN(rest.size, BYTES_PER_WORD);
         while ((rest.data[size] & 0xC0) == 0x80) {
             size--;
@@ -80,7 +81,8 @@ static void add_subject(PrBuffer *message, const Document *document)
 
 static void add_part(PrBuffer *message, const char *boundary, const char *headers, PrText bytes)
 {
-    buffer_format(message, "--%s\r\n%s\r\nContent-Transfer-Encoding: base64\r\n\r\n", boundary, headers);
+    buffer_format(message, "--%s\r\n%s\r\nContent-Transfer-Encoding: base64\r\n\r\n", boundary,
+                  headers);
     for (size_t at = 0; at < bytes.size; at += BYTES_PER_LINE) {
         add_base64(message, (PrText){bytes.data + at, MIN(bytes.size - at, BYTES_PER_LINE)});
         buffer_add(message, "\r\n");
@@ -90,12 +92,15 @@ static void add_part(PrBuffer *message, const char *boundary, const char *header
 static void add_body(PrBuffer *message, const Delivery *delivery, const char *last_words)
 {
     PrBuffer text = {0};
-    buffer_add(message, "--" MIXED "\r\nContent-Type: multipart/alternative; boundary=\"" ALTERNATIVE "\"\r\n\r\n");
+    buffer_add(message,
+               "--" MIXED "\r\nContent-Type: multipart/alternative; boundary=\"" ALTERNATIVE
+               "\"\r\n\r\n");
     digest_append(&text, delivery->document, DIGEST_PLAIN, delivery->link);
     buffer_add(&text, last_words);
     add_part(message, ALTERNATIVE, "Content-Type: text/plain; charset=UTF-8", buffer_text(&text));
     buffer_clear(&text);
-    buffer_add(&text, "<!DOCTYPE html>\n<div style=\"font: 15px/1.45 sans-serif; max-width: 42em\">\n");
+    buffer_add(&text,
+               "<!DOCTYPE html>\n<div style=\"font: 15px/1.45 sans-serif; max-width: 42em\">\n");
     digest_append(&text, delivery->document, DIGEST_HTML, delivery->link);
     buffer_format(&text, "%s</div>\n", last_words);
     add_part(message, ALTERNATIVE, "Content-Type: text/html; charset=UTF-8", buffer_text(&text));
@@ -108,7 +113,9 @@ static bool add_pdf(PrBuffer *message, const char *path, PrError *error)
     PrBuffer pdf = {0};
     PrBuffer headers = {0};
     bool ok = pr_read_file(path, PR_READ_BINARY, LARGEST_PDF, &pdf, error);
-    buffer_add(&headers, "Content-Type: application/pdf\r\nContent-Disposition: attachment;\r\n filename*=UTF-8''");
+    buffer_add(
+        &headers,
+        "Content-Type: application/pdf\r\nContent-Disposition: attachment;\r\n filename*=UTF-8''");
     quote_add(&headers, pr_path_name(path), PR_QUOTE_URL);
     add_part(message, MIXED, headers.data, buffer_text(&pdf));
     buffer_release(&headers);
@@ -139,15 +146,22 @@ static bool send_message(const Delivery *delivery, PrText message, PrError *erro
     buffer_format(&whole, "From: %s\r\nMessage-ID: <%s%s>\r\nTo:", sender, id, strchr(sender, '@'));
     g_free(id);
     for (size_t i = 0; i < delivery->target_count; i++) {
-        buffer_format(&whole, " %s%s\r\n", delivery->targets[i], i + 1 < delivery->target_count ? "," : "");
+        buffer_format(&whole, " %s%s\r\n", delivery->targets[i],
+                      i + 1 < delivery->target_count ? "," : "");
     }
     time_append(&whole, time(NULL) * PR_SECOND, NULL, "Date: %a, %d %b %Y %H:%M:%S +0000\r\n");
     buffer_append(&whole, message);
-    SmtpMail mail = {options_text(options, "smtp"), options_text(options, "smtp_user"), options_text(options, "smtp_password"),
-                     sender, delivery->targets, delivery->target_count, buffer_text(&whole)};
+    SmtpMail mail = {options_text(options, "smtp"),
+                     options_text(options, "smtp_user"),
+                     options_text(options, "smtp_password"),
+                     sender,
+                     delivery->targets,
+                     delivery->target_count,
+                     buffer_text(&whole)};
     bool ok = smtp_send(&mail, error);
     buffer_release(&whole);
     return ok;
 }
 
-const Channel MAIL_CHANNEL = {.key = "mail", .attaches_pdf = true, .check = check, .compose = compose, .send = send_message};
+const Channel MAIL_CHANNEL = {
+    .key = "mail", .attaches_pdf = true, .check = check, .compose = compose, .send = send_message};

@@ -35,7 +35,8 @@ static const Channel *const CHANNELS[] = {&WEBHOOK_CHANNEL, &MAIL_CHANNEL, &PULL
 #define TEAM_FIELD "{team}"
 
 /* The values of a channel's key as written: the items of a list, or the one text. */
-static const char *const *written_targets(const Options *options, const Channel *channel, size_t *count)
+static const char *const *written_targets(const Options *options, const Channel *channel,
+                                          size_t *count)
 {
     const OptionValue *value = options_find(options, channel->key);
     if (value->option->type == PR_OPTION_LIST) {
@@ -76,7 +77,8 @@ static bool names_team(const Options *options, const Channel *channel)
 static bool is_for(const Definition *definition, const Channel *channel, const char *team)
 {
     size_t count = 0;
-    if (!definition_is(definition, "notify") || written_targets(&definition->options, channel, &count) == NULL || count == 0) {
+    if (!definition_is(definition, "notify") ||
+        written_targets(&definition->options, channel, &count) == NULL || count == 0) {
         return false;
     }
     const char *chosen = options_text(&definition->options, "team");
@@ -107,12 +109,15 @@ bool notify_check(const Plan *plan, const Definition *definition, PrError *error
     }
     const char *link = options_text(options, "link");
     if (link != NULL && !url_is_safe(link)) {
-        return error_at(error, options_place(options, "link"), "a link starts with https:// and has no blanks");
+        return error_at(error, options_place(options, "link"),
+                        "a link starts with https:// and has no blanks");
     }
-    if (is_for_teams && plan->whole == NULL && options_text(&plan->settings.options, "each") == NULL) {
+    if (is_for_teams && plan->whole == NULL &&
+        options_text(&plan->settings.options, "each") == NULL) {
         return error_at(error, definition->place, "a [notify] for a team needs 'each' in [report]");
     }
-    return total > 0 || error_at(error, definition->place, "a [notify] needs 'webhook', 'mail' or 'pull_request'");
+    return total > 0 || error_at(error, definition->place,
+                                 "a [notify] needs 'webhook', 'mail' or 'pull_request'");
 }
 
 static const Plan *whole_of(const Plan *plan)
@@ -126,7 +131,8 @@ bool notify_needs_pdf(const Plan *plan)
     bool needs = false;
     for (size_t i = 0; i < whole->definition_count; i++) {
         for (size_t c = 0; c < PR_COUNT(CHANNELS); c++) {
-            needs |= CHANNELS[c]->attaches_pdf && is_for(whole->definitions[i], CHANNELS[c], plan->settings.team.name);
+            needs |= CHANNELS[c]->attaches_pdf &&
+                     is_for(whole->definitions[i], CHANNELS[c], plan->settings.team.name);
         }
     }
     return needs;
@@ -148,7 +154,8 @@ static const char *ledger_folder(const Plan *plan, const char *identity, PrError
         return intern_format("%s/.notify/%s", history, identity);
     }
     char *config = g_canonicalize_filename(plan->request->config_path, NULL);
-    char *folder = pr_cache_folder(intern_format("notify/%s-%s", short_digest(config), identity), error);
+    char *folder =
+        pr_cache_folder(intern_format("notify/%s-%s", short_digest(config), identity), error);
     const char *kept = intern_string(folder);
     free(folder);
     g_free(config);
@@ -158,18 +165,23 @@ static const char *ledger_folder(const Plan *plan, const char *identity, PrError
 static bool is_due(const Plan *plan, const char *folder, const Delivery *delivery)
 {
     bool has_history = options_text(&plan->settings.options, "history") != NULL;
-    return text_equal(options_text(delivery->options, "when"), "always") || ledger_has_news(folder, delivery->document, !has_history);
+    return text_equal(options_text(delivery->options, "when"), "always") ||
+           ledger_has_news(folder, delivery->document, !has_history);
 }
 
 /* The message is on disk before its findings count as told, so that no kill loses it. */
-static bool send_through_ledger(const Plan *plan, const Channel *channel, const Delivery *delivery, PrError *error)
+static bool send_through_ledger(const Plan *plan, const Channel *channel, const Delivery *delivery,
+                                PrError *error)
 {
     const char *folder = ledger_folder(plan, delivery->identity, error);
-    PrLock *lock = folder != NULL ? pr_lock(pr_path_join(folder, "lock"), LOCK_SECONDS, error) : NULL;
+    PrLock *lock =
+        folder != NULL ? pr_lock(pr_path_join(folder, "lock"), LOCK_SECONDS, error) : NULL;
     PrBuffer message = {0};
-    bool ok = lock != NULL &&
-              (!is_due(plan, folder, delivery) || (channel->compose(delivery, &message, error) && ledger_queue(folder, buffer_text(&message), error))) &&
-              ledger_note(folder, delivery->document, error);
+    bool ok =
+        lock != NULL &&
+        (!is_due(plan, folder, delivery) || (channel->compose(delivery, &message, error) &&
+                                             ledger_queue(folder, buffer_text(&message), error))) &&
+        ledger_note(folder, delivery->document, error);
     if (ok && !ledger_send(folder, channel, delivery, error)) {
         ok = error_set(error, "%s; the next run will send it", error->message);
     }
@@ -181,12 +193,14 @@ static bool send_through_ledger(const Plan *plan, const Channel *channel, const 
 static bool send_now(const Channel *channel, const Delivery *delivery, PrError *error)
 {
     PrBuffer message = {0};
-    bool ok = channel->compose(delivery, &message, error) && channel->send(delivery, buffer_text(&message), error);
+    bool ok = channel->compose(delivery, &message, error) &&
+              channel->send(delivery, buffer_text(&message), error);
     buffer_release(&message);
     return ok;
 }
 
-static bool rehearse(const Plan *plan, const Channel *channel, const Delivery *delivery, const char *name, PrError *error)
+static bool rehearse(const Plan *plan, const Channel *channel, const Delivery *delivery,
+                     const char *name, PrError *error)
 {
     const char *folder = channel->updates ? "" : ledger_folder(plan, delivery->identity, error);
     if (folder == NULL) {
@@ -196,40 +210,49 @@ static bool rehearse(const Plan *plan, const Channel *channel, const Delivery *d
     if (channel->updates || is_due(plan, folder, delivery)) {
         bool is_secret = options_find(delivery->options, channel->key)->option->secret;
         buffer_format(&text, "%s would send this to %s:\n\n", name,
-                      is_secret ? "its webhook" : pr_listed(delivery->targets, delivery->target_count, delivery->target_count));
+                      is_secret ? "its webhook"
+                                : pr_listed(delivery->targets, delivery->target_count,
+                                            delivery->target_count));
         digest_append(&text, delivery->document, DIGEST_PLAIN, delivery->link);
     } else {
-        buffer_format(&text, "%s would send nothing by %s, since nothing is new.\n", name, channel->key);
+        buffer_format(&text, "%s would send nothing by %s, since nothing is new.\n", name,
+                      channel->key);
     }
     log_print(buffer_text(&text));
     buffer_release(&text);
     return true;
 }
 
-static bool deliver_one(const Plan *plan, const Definition *definition, const Channel *channel, Delivery delivery)
+static bool deliver_one(const Plan *plan, const Definition *definition, const Channel *channel,
+                        Delivery delivery)
 {
     const char *team = plan->settings.team.name;
     const char *name = intern_format("[notify %s]", definition->local_name);
-    const char *const *written = written_targets(&definition->options, channel, &delivery.target_count);
+    const char *const *written =
+        written_targets(&definition->options, channel, &delivery.target_count);
     const char **targets = pr_allocate(delivery.target_count, sizeof *targets);
     PrError error;
     bool ok = true;
     for (size_t i = 0; ok && i < delivery.target_count; i++) {
         targets[i] = with_team(written[i], team);
         /* Old mail servers take a percent sign for a route to another host. */
-        ok = channel != &MAIL_CHANNEL || targets[i] == written[i] || strchr(targets[i], '%') == NULL ||
+        ok = channel != &MAIL_CHANNEL || targets[i] == written[i] ||
+             strchr(targets[i], '%') == NULL ||
              error_set(&error, "the team's name is not fit for a mail address");
     }
     delivery.options = &definition->options;
     delivery.targets = targets;
     delivery.link = with_team(options_text(&definition->options, "link"), team);
-    delivery.identity = short_digest(intern_format("%s\n%s\n%s\n%s", pr_path_name(plan->request->config_path), name, channel->key, team != NULL ? team : ""));
+    delivery.identity =
+        short_digest(intern_format("%s\n%s\n%s\n%s", pr_path_name(plan->request->config_path), name,
+                                   channel->key, team != NULL ? team : ""));
     if (ok && options_flag(&plan->settings.options, "dry_run")) {
         ok = rehearse(plan, channel, &delivery, name, &error);
     } else if (ok && plan->request->offline) {
         log_line(LOG_INFO, "%s sends nothing under --offline", name);
     } else if (ok) {
-        ok = channel->updates ? send_now(channel, &delivery, &error) : send_through_ledger(plan, channel, &delivery, &error);
+        ok = channel->updates ? send_now(channel, &delivery, &error)
+                              : send_through_ledger(plan, channel, &delivery, &error);
     }
     if (!ok) {
         log_line(LOG_ERROR, "%s did not deliver %s: %s", name, plan->settings.name, error.message);
@@ -238,7 +261,8 @@ static bool deliver_one(const Plan *plan, const Definition *definition, const Ch
     return ok;
 }
 
-bool notify_deliver(const Plan *plan, const Document *document, const char *const *paths, size_t path_count)
+bool notify_deliver(const Plan *plan, const Document *document, const char *const *paths,
+                    size_t path_count)
 {
     Delivery delivery = {.document = document};
     const char *pdf_name = intern_format("%s.pdf", pr_path_name(plan->settings.name));

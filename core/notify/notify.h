@@ -12,6 +12,7 @@ bool notify_check(const Plan *plan, const Definition *definition, PrError *error
 bool notify_needs_pdf(const Plan *plan);
 /* Delivers through each [notify] that is for this report. `paths` are its files. Says on the
  * terminal what failed, and then returns false. */
-bool notify_deliver(const Plan *plan, const Document *document, const char *const *paths, size_t path_count);
+bool notify_deliver(const Plan *plan, const Document *document, const char *const *paths,
+                    size_t path_count);
 
 #endif

@@ -32,17 +32,24 @@ static bool compose(const Delivery *delivery, PrBuffer *message, PrError *error)
 }
 
 /* `attempts` is 0 for the usual number. */
-static PrHttpReply *ask(const Delivery *delivery, const PrHttpRequest *request, int attempts, PrError *error)
+static PrHttpReply *ask(const Delivery *delivery, const PrHttpRequest *request, int attempts,
+                        PrError *error)
 {
-    static const char *const HEADERS[] = {"Accept", "application/vnd.github+json", "Content-Type", "application/json", NULL};
-    PrHttpService service = {options_text(delivery->options, "api_url"), PR_AUTH_BEARER,
-                             .secret = options_text(delivery->options, "token"), .headers = HEADERS,
-                             .total_seconds = MOST_SECONDS, .wait_seconds = MOST_SECONDS, .attempts = attempts};
+    static const char *const HEADERS[] = {"Accept", "application/vnd.github+json", "Content-Type",
+                                          "application/json", NULL};
+    PrHttpService service = {options_text(delivery->options, "api_url"),
+                             PR_AUTH_BEARER,
+                             .secret = options_text(delivery->options, "token"),
+                             .headers = HEADERS,
+                             .total_seconds = MOST_SECONDS,
+                             .wait_seconds = MOST_SECONDS,
+                             .attempts = attempts};
     PrHttpClient *client = pr_http_open(&(PrSettings){0}, &service, error);
     PrHttpReply *reply = client != NULL ? pr_http_send(client, request, error) : NULL;
     pr_http_close(client);
     if (reply != NULL && (reply->status < HTTP_OK || reply->status >= HTTP_REDIRECT)) {
-        error_set(error, "%s: HTTP %d; the token must be allowed to write to pull requests", reply->place, reply->status);
+        error_set(error, "%s: HTTP %d; the token must be allowed to write to pull requests",
+                  reply->place, reply->status);
         pr_http_release(reply);
         return NULL;
     }
@@ -50,7 +57,8 @@ static PrHttpReply *ask(const Delivery *delivery, const PrHttpRequest *request, 
 }
 
 /* *id stays PR_NULL_INT if there is no such comment. */
-static bool find_comment(const Delivery *delivery, const char *comments, int64_t *id, PrError *error)
+static bool find_comment(const Delivery *delivery, const char *comments, int64_t *id,
+                         PrError *error)
 {
     const char *url = intern_format("%s?per_page=100", comments);
     for (int page = 0; url != NULL && *id == PR_NULL_INT && page < MOST_PAGES; page++) {
@@ -91,14 +99,17 @@ static bool send_message(const Delivery *delivery, PrText message, PrError *erro
         return false;
     }
     bool is_first = id == PR_NULL_INT;
-    if (is_first && !needs_attention(delivery->document) && strcmp(options_text(delivery->options, "when"), "new") == 0) {
+    if (is_first && !needs_attention(delivery->document) &&
+        strcmp(options_text(delivery->options, "when"), "new") == 0) {
         return true;
     }
     PrJsonWriter json = {0};
     pr_json_open(&json, NULL, '{', PR_JSON_ONE_LINE);
     pr_json_put_text(&json, "body", message.data);
     pr_json_close(&json, '}');
-    PrHttpRequest request = {is_first ? "POST" : "PATCH", is_first ? comments : intern_format("%s/comments/%" PRId64, issues, id),
+    PrHttpRequest request = {is_first ? "POST" : "PATCH",
+                             is_first ? comments
+                                      : intern_format("%s/comments/%" PRId64, issues, id),
                              .body = buffer_text(&json.text)};
     /* A repeated POST could leave two comments. */
     PrHttpReply *reply = ask(delivery, &request, is_first ? 1 : 0, error);
@@ -108,4 +119,8 @@ static bool send_message(const Delivery *delivery, PrText message, PrError *erro
     return ok;
 }
 
-const Channel PULL_REQUEST_CHANNEL = {.key = "pull_request", .updates = true, .check = check, .compose = compose, .send = send_message};
+const Channel PULL_REQUEST_CHANNEL = {.key = "pull_request",
+                                      .updates = true,
+                                      .check = check,
+                                      .compose = compose,
+                                      .send = send_message};

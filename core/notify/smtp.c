@@ -28,7 +28,8 @@ static size_t give_bytes(char *bytes, size_t one, size_t room, void *context)
 /* This machine's own server seldom has a certificate for "localhost", and needs none. */
 static long tls_wanted(const SmtpMail *mail)
 {
-    if (g_regex_match_simple("^smtp://(localhost|127(\\.\\d+){3}|\\[::1\\])(:\\d+)?/?\\z", mail->url, G_REGEX_RAW, 0)) {
+    if (g_regex_match_simple("^smtp://(localhost|127(\\.\\d+){3}|\\[::1\\])(:\\d+)?/?\\z",
+                             mail->url, G_REGEX_RAW, 0)) {
         return CURLUSESSL_NONE;
     }
     return mail->user != NULL ? CURLUSESSL_ALL : CURLUSESSL_TRY;
@@ -74,5 +75,6 @@ bool smtp_send(const SmtpMail *mail, PrError *error)
     CURLcode code = libcurl.easy_perform(handle);
     libcurl.easy_cleanup(handle);
     libcurl.slist_free_all(recipients);
-    return code == CURLE_OK || error_set(error, "%s: %s", mail->url, detail[0] != '\0' ? detail : libcurl.easy_strerror(code));
+    return code == CURLE_OK || error_set(error, "%s: %s", mail->url,
+                                         detail[0] != '\0' ? detail : libcurl.easy_strerror(code));
 }

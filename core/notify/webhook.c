@@ -9,7 +9,13 @@
 #include "text/quote.h"
 #include <perfreport/kit.h>
 
-enum { SHORTEST_SECRET_PATH = 12, ATTEMPTS = 3, MOST_SECONDS = 60, HTTP_OK = 200, HTTP_REDIRECT = 300 };
+enum {
+    SHORTEST_SECRET_PATH = 12,
+    ATTEMPTS = 3,
+    MOST_SECONDS = 60,
+    HTTP_OK = 200,
+    HTTP_REDIRECT = 300
+};
 
 static bool check(const char *target, const Options *options, PrError *error)
 {
@@ -60,17 +66,20 @@ static bool send_message(const Delivery *delivery, PrText message, PrError *erro
 {
     static const char *const HEADERS[] = {"Content-Type", "application/json", NULL};
     const char *url = delivery->targets[0];
-    PrHttpService service = {url, .total_seconds = MOST_SECONDS, .wait_seconds = MOST_SECONDS, .attempts = ATTEMPTS};
+    PrHttpService service = {url, .total_seconds = MOST_SECONDS, .wait_seconds = MOST_SECONDS,
+                             .attempts = ATTEMPTS};
     PrHttpClient *client = http_open(&(PrSettings){0}, &service, error);
     if (client == NULL) {
         return false;
     }
     hide_address(&client->address);
-    PrHttpReply *reply = http_send(client, &(PrHttpRequest){"POST", url, HEADERS, .body = message}, error);
+    PrHttpReply *reply =
+        http_send(client, &(PrHttpRequest){"POST", url, HEADERS, .body = message}, error);
     bool ok = reply != NULL && judge(client, reply, error);
     pr_http_release(reply);
     http_close(client);
     return ok;
 }
 
-const Channel WEBHOOK_CHANNEL = {.key = "webhook", .check = check, .compose = compose, .send = send_message};
+const Channel WEBHOOK_CHANNEL = {
+    .key = "webhook", .check = check, .compose = compose, .send = send_message};

@@ -5,17 +5,9 @@
 #include "report/job.h"
 
 static const SectionType *const TYPES[] = {
-    &SOURCE_BLOCK.section,
-    &TABLE_BLOCK.section,
-    &CHART_BLOCK.section,
-    &TILE_BLOCK.section,
-    &CHECK_BLOCK.section,
-    &MUTE_BLOCK.section,
-    &SECTION_BLOCK.section,
-    &TEXT_BLOCK.section,
-    &FIGURE_BLOCK.section,
-    &EVENTS_BLOCK.section,
-    NULL,
+    &SOURCE_BLOCK.section, &TABLE_BLOCK.section,  &CHART_BLOCK.section,  &TILE_BLOCK.section,
+    &CHECK_BLOCK.section,  &MUTE_BLOCK.section,   &NOTIFY_BLOCK.section, &SECTION_BLOCK.section,
+    &TEXT_BLOCK.section,   &FIGURE_BLOCK.section, &EVENTS_BLOCK.section, NULL,
 };
 
 static bool rehearse(const Plan *plan, size_t *unchecked, PrError *error)

@@ -26,8 +26,10 @@ static const PrColumn LINE_COLUMNS[] = {
 };
 
 const PrTableSpec COMPARE_TABLES[] = {
-    {"differences", "A row for each figure of either run", DIFFERENCE_COLUMNS, .column_count = PR_COUNT(DIFFERENCE_COLUMNS)},
-    {"lines", "Each measure over both runs, in at most 1,024 means", LINE_COLUMNS, PR_COUNT(LINE_COLUMNS), .bulk = true},
+    {"differences", "A row for each figure of either run", DIFFERENCE_COLUMNS,
+     .column_count = PR_COUNT(DIFFERENCE_COLUMNS)},
+    {"lines", "Each measure over both runs, in at most 1,024 means", LINE_COLUMNS,
+     PR_COUNT(LINE_COLUMNS), .bulk = true},
     {0},
 };
 
@@ -53,9 +55,13 @@ static bool has_one_benchmark(const Run *run)
 }
 
 /* The like of `measure` among `others`, which are those of `run`. */
-static const Measure *partner(const Comparison *comparison, const Measure *measure, const Run *run, const Measures *others)
+static const Measure *partner(const Comparison *comparison, const Measure *measure, const Run *run,
+                              const Measures *others)
 {
-    return measures_find(others, comparison->pairs_any_benchmark ? run->figures.items[0].benchmark : measure->benchmark, measure->name);
+    return measures_find(others,
+                         comparison->pairs_any_benchmark ? run->figures.items[0].benchmark
+                                                         : measure->benchmark,
+                         measure->name);
 }
 
 /* What turns a value of `from` into the unit of `to`; NaN if nothing does. */
@@ -66,7 +72,9 @@ static double unit_factor(const Measure *from, const Measure *to)
     if (from->unit == to->unit) {
         return 1;
     }
-    return own != NULL && wanted != NULL && pr_units_convert(own, wanted) ? pr_unit_convert(1, own, wanted) : (double)NAN;
+    return own != NULL && wanted != NULL && pr_units_convert(own, wanted)
+               ? pr_unit_convert(1, own, wanted)
+               : (double)NAN;
 }
 
 static double variance_of_mean(const Measure *measure)
@@ -81,14 +89,19 @@ static bool has_changed(const Comparison *comparison, const Measure *a, const Me
     double distance = fabs(measure_value(b) * factor - measure_value(a));
     const PrUnit *unit = pr_unit(pr_text_of(a->unit));
     bool is_share = unit != NULL && unit->dimension == PR_DIMENSION_SHARE;
-    return distance > fabs(measure_value(a)) * pr_option_number(comparison->source, "min_change_percent") / PERCENT &&
-           distance > STANDARD_ERRORS * sqrt(variance_of_mean(a) + variance_of_mean(b) * factor * factor) &&
-           (!is_share || pr_unit_convert(distance, unit, pr_unit(pr_text_of("ratio"))) >= LEAST_SHARE_CHANGE);
+    return distance > fabs(measure_value(a)) *
+                          pr_option_number(comparison->source, "min_change_percent") / PERCENT &&
+           distance > STANDARD_ERRORS *
+                          sqrt(variance_of_mean(a) + variance_of_mean(b) * factor * factor) &&
+           (!is_share ||
+            pr_unit_convert(distance, unit, pr_unit(pr_text_of("ratio"))) >= LEAST_SHARE_CHANGE);
 }
 
 static const char *title_of(const Comparison *comparison, const Measure *measure)
 {
-    return measure->benchmark == NULL || comparison->pairs_any_benchmark ? measure->name : pr_intern_format("%s (%s)", measure->name, measure->benchmark);
+    return measure->benchmark == NULL || comparison->pairs_any_benchmark
+               ? measure->name
+               : pr_intern_format("%s (%s)", measure->name, measure->benchmark);
 }
 
 static const char *benchmark_of(const Comparison *comparison, const Measure *measure)
@@ -96,23 +109,32 @@ static const char *benchmark_of(const Comparison *comparison, const Measure *mea
     return comparison->pairs_any_benchmark ? NULL : measure->benchmark;
 }
 
-static void report_change(Comparison *comparison, const Measure *a, PrFigures figures, bool is_better)
+static void report_change(Comparison *comparison, const Measure *a, PrFigures figures,
+                          bool is_better)
 {
     const char *title = title_of(comparison, a);
-    const char *message = pr_intern_format("%s is %s in %s, against %s in %s.", title, pr_figure(figures.value, a->unit), comparison->b->name,
-                                           pr_figure(figures.baseline, a->unit), comparison->a->name);
-    double share = fabs(figures.value - figures.baseline) / fmax(fabs(figures.value), fabs(figures.baseline));
+    const char *message = pr_intern_format(
+        "%s is %s in %s, against %s in %s.", title, pr_figure(figures.value, a->unit),
+        comparison->b->name, pr_figure(figures.baseline, a->unit), comparison->a->name);
+    double share =
+        fabs(figures.value - figures.baseline) / fmax(fabs(figures.value), fabs(figures.baseline));
     pr_report(comparison->source,
-              &(PrFact){.says = {is_better ? PR_INFO : PR_WARNING, is_better ? "better" : "worse", title, message, .chart = "differences"},
+              &(PrFact){.says = {is_better ? PR_INFO : PR_WARNING, is_better ? "better" : "worse",
+                                 title, message, .chart = "differences"},
                         .trouble = is_better ? "is better in B" : "is worse in B",
-                        .about = PR_ABOUT({"benchmark", benchmark_of(comparison, a)}, {"figure", a->name}),
-                        .has_ended = true, .is_good_news = is_better, .figures = &figures, .impact.share = fmin(share, 1)});
+                        .about = PR_ABOUT({"benchmark", benchmark_of(comparison, a)},
+                                          {"figure", a->name}),
+                        .has_ended = true,
+                        .is_good_news = is_better,
+                        .figures = &figures,
+                        .impact.share = fmin(share, 1)});
     comparison->better += is_better;
     comparison->worse += !is_better;
 }
 
 /* Returns the table's word for it. */
-static const char *judge(Comparison *comparison, const Measure *a, const Measure *b, PrFigures figures)
+static const char *judge(Comparison *comparison, const Measure *a, const Measure *b,
+                         PrFigures figures)
 {
     const Measure *known = a != NULL ? a : b;
     bool is_shared = !isnan(figures.value) && !isnan(figures.baseline);
@@ -122,8 +144,11 @@ static const char *judge(Comparison *comparison, const Measure *a, const Measure
     }
     if (a == NULL || b == NULL || !is_shared) {
         const Run *lacking = isnan(figures.baseline) ? comparison->a : comparison->b;
-        pr_could_not_examine(comparison->source, "worse", PR_ABOUT({"benchmark", benchmark_of(comparison, known)}, {"figure", known->name}),
-                             pr_intern_format("%s has no %s to compare.", lacking->name, title_of(comparison, known)));
+        pr_could_not_examine(
+            comparison->source, "worse",
+            PR_ABOUT({"benchmark", benchmark_of(comparison, known)}, {"figure", known->name}),
+            pr_intern_format("%s has no %s to compare.", lacking->name,
+                             title_of(comparison, known)));
         return NULL;
     }
     comparison->judged++;
@@ -139,7 +164,8 @@ static const char *judge(Comparison *comparison, const Measure *a, const Measure
 static void write_difference(Comparison *comparison, const Measure *a, const Measure *b)
 {
     const Measure *known = a != NULL ? a : b;
-    PrFigures figures = {b != NULL ? measure_value(b) * unit_factor(b, known) : (double)NAN, measure_value(a), known->unit};
+    PrFigures figures = {b != NULL ? measure_value(b) * unit_factor(b, known) : (double)NAN,
+                         measure_value(a), known->unit};
     if (isnan(figures.value) && isnan(figures.baseline)) {
         return;
     }
@@ -155,7 +181,8 @@ static void write_difference(Comparison *comparison, const Measure *a, const Mea
     pr_row_end(row);
 }
 
-static void write_line(const Comparison *comparison, const Run *run, const Measure *measure, const Measure *shown_as)
+static void write_line(const Comparison *comparison, const Run *run, const Measure *measure,
+                       const Measure *shown_as)
 {
     const Line *line = measure->line;
     PrRow *row = comparison->row;
@@ -164,8 +191,10 @@ static void write_line(const Comparison *comparison, const Run *run, const Measu
         if (bin.count > 0) {
             pr_row_text(row, "run", run->name);
             pr_row_text(row, "measure", title_of(comparison, shown_as));
-            pr_row_number(row, run->is_in_steps ? "step" : "elapsed", bin.x_sum / (double)bin.count - run->start);
-            pr_row_number(row, "value", bin.y_sum / (double)bin.count * unit_factor(measure, shown_as));
+            pr_row_number(row, run->is_in_steps ? "step" : "elapsed",
+                          bin.x_sum / (double)bin.count - run->start);
+            pr_row_number(row, "value",
+                          bin.y_sum / (double)bin.count * unit_factor(measure, shown_as));
             pr_row_text(row, "unit", shown_as->unit);
             pr_row_end(row);
         }
@@ -176,7 +205,8 @@ static void write_line(const Comparison *comparison, const Run *run, const Measu
 static void gather_series(const Run *run, Line *line)
 {
     int64_t series = run->series_count > 0 ? (int64_t)run->series_count : 1;
-    while (line->last - line->first > 1 && line_filled_bins(line) > (line->count + series - 1) / series) {
+    while (line->last - line->first > 1 &&
+           line_filled_bins(line) > (line->count + series - 1) / series) {
         line_double_width(line);
     }
 }
@@ -189,7 +219,8 @@ static void write_lines(Comparison *comparison)
     for (size_t i = 0; a->is_in_steps == b->is_in_steps && i < a->lines.count; i++) {
         const Measure *first = &a->lines.items[i];
         const Measure *second = partner(comparison, first, b, &b->lines);
-        if (second != NULL && first->line->last > first->line->first && second->line->last > second->line->first) {
+        if (second != NULL && first->line->last > first->line->first &&
+            second->line->last > second->line->first) {
             gather_series(a, first->line);
             gather_series(b, second->line);
             write_line(comparison, a, first, first);
@@ -200,22 +231,28 @@ static void write_lines(Comparison *comparison)
 
 static void conclude(const Comparison *comparison)
 {
-    static const char *const VERDICTS[2][2] = {{"The runs are alike", "B is worse than A"},
-                                               {"B is better than A", "B is better than A in some ways, and worse in others"}};
+    static const char *const VERDICTS[2][2] = {
+        {"The runs are alike", "B is worse than A"},
+        {"B is better than A", "B is better than A in some ways, and worse in others"}};
     PrSource *source = comparison->source;
     if (comparison->judged == 0) {
-        pr_could_not_examine(source, "worse", NULL, "No figure that both runs have says whether more or less is better.");
+        pr_could_not_examine(source, "worse", NULL,
+                             "No figure that both runs have says whether more or less is better.");
         return;
     }
     const char *verdict = VERDICTS[comparison->better > 0][comparison->worse > 0];
     const char *message = pr_intern_format("%s. Of %s, %zu got better and %zu worse.", verdict,
-                                           pr_counted((int64_t)comparison->judged, "judged figure"), comparison->better, comparison->worse);
-    pr_report(source, &(PrFact){.says = {PR_INFO, "verdict", verdict, message, .chart = "differences", .weight = 1}, .has_ended = true});
+                                           pr_counted((int64_t)comparison->judged, "judged figure"),
+                                           comparison->better, comparison->worse);
+    pr_report(source, &(PrFact){.says = {PR_INFO, "verdict", verdict, message,
+                                         .chart = "differences", .weight = 1},
+                                .has_ended = true});
 }
 
 bool differences_write(PrSource *source, const Run *a, const Run *b, PrError *error)
 {
-    Comparison comparison = {source, a, b, has_one_benchmark(a) && has_one_benchmark(b), .row = pr_row_open(source, &COMPARE_TABLES[0])};
+    Comparison comparison = {source, a, b, has_one_benchmark(a) && has_one_benchmark(b),
+                             .row = pr_row_open(source, &COMPARE_TABLES[0])};
     for (size_t i = 0; i < a->figures.count; i++) {
         const Measure *figure = &a->figures.items[i];
         write_difference(&comparison, figure, partner(&comparison, figure, b, &b->figures));
@@ -227,5 +264,6 @@ bool differences_write(PrSource *source, const Run *a, const Run *b, PrError *er
     }
     write_lines(&comparison);
     conclude(&comparison);
-    return comparison.shared > 0 || pr_fail(error, "%s and %s have no figure in common", a->path, b->path);
+    return comparison.shared > 0 ||
+           pr_fail(error, "%s and %s have no figure in common", a->path, b->path);
 }

@@ -6,9 +6,14 @@ static const unsigned char REPORT[] = {
 };
 
 static const PrOption OPTIONS[] = {
-    {.name = "min_change_percent", .type = PR_OPTION_NUMBER, .fallback = "5", .min = 0, .max = 1000,
+    {.name = "min_change_percent",
+     .type = PR_OPTION_NUMBER,
+     .fallback = "5",
+     .min = 0,
+     .max = 1000,
      .help = "A figure that differs by less is alike in both runs."},
-    {.name = "reader", .help = "The plugin that reads both runs; by default the one that knows their files."},
+    {.name = "reader",
+     .help = "The plugin that reads both runs; by default the one that knows their files."},
     {0},
 };
 
@@ -49,7 +54,8 @@ static const char *kind_of(const Run *run)
 static bool check_kinds(const Run *a, const Run *b, PrError *error)
 {
     return strcmp(kind_of(a), kind_of(b)) == 0 ||
-           pr_fail(error, "%s is %s and %s is %s; only two runs of one kind can be compared", a->path, kind_of(a), b->path, kind_of(b));
+           pr_fail(error, "%s is %s and %s is %s; only two runs of one kind can be compared",
+                   a->path, kind_of(a), b->path, kind_of(b));
 }
 
 static void name_runs(Run *a, Run *b)
@@ -67,13 +73,17 @@ static bool read_source(const PrHost *host, PrSource *source, PrError *error)
     size_t count = 0;
     const char *const *paths = pr_paths(source, &count);
     if (count != 2) {
-        return pr_fail(error, "compare takes two runs, each a file, a folder or a quoted glob, and was given %zu", count);
+        return pr_fail(
+            error,
+            "compare takes two runs, each a file, a folder or a quoted glob, and was given %zu",
+            count);
     }
     Run a = {.path = paths[0]};
     Run b = {.path = paths[1]};
     name_runs(&a, &b);
-    bool ok = find_plugin(source, &a, error) && find_plugin(source, &b, error) && check_kinds(&a, &b, error) &&
-              run_read(source, &a, error) && run_read(source, &b, error) && differences_write(source, &a, &b, error);
+    bool ok = find_plugin(source, &a, error) && find_plugin(source, &b, error) &&
+              check_kinds(&a, &b, error) && run_read(source, &a, error) &&
+              run_read(source, &b, error) && differences_write(source, &a, &b, error);
     pr_provenance(source, "differences", "read", "2 runs");
     pr_provenance(source, "differences", "A", a.path);
     pr_provenance(source, "differences", "B", b.path);

@@ -29,8 +29,11 @@ static const FigureRecipe TRACE_FIGURES[] = {
 };
 
 static const Recipe RECIPES[] = {
-    {"gpustats", "a GPU log", "samples", "utilization_gpu memory_used power_draw temperature_gpu clocks_sm", NULL, "gpus", GPU_FIGURES, .weight = "duration"},
-    {"iotrace", "an I/O trace", "bandwidth", "read write", "layer", "summary", .figures = TRACE_FIGURES},
+    {"gpustats", "a GPU log", "samples",
+     "utilization_gpu memory_used power_draw temperature_gpu clocks_sm", NULL, "gpus", GPU_FIGURES,
+     .weight = "duration"},
+    {"iotrace", "an I/O trace", "bandwidth", "read write", "layer", "summary",
+     .figures = TRACE_FIGURES},
     {"hfbench", "a benchmark result", "records", .is_long = true},
     {"table", "a table", .line_table = "rows"},
     {"parquet", "a table", .line_table = "rows"},

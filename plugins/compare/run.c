@@ -46,7 +46,9 @@ double measure_value(const Measure *measure)
     if (measure == NULL || measure->count == 0) {
         return NAN;
     }
-    return measure->summary == SUMMARY_SUM ? measure->sum : measure->summary == SUMMARY_MAX ? measure->max : measure->mean;
+    return measure->summary == SUMMARY_SUM   ? measure->sum
+           : measure->summary == SUMMARY_MAX ? measure->max
+                                             : measure->mean;
 }
 
 static void add_value(Measure *measure, double value, double weight)
@@ -67,7 +69,8 @@ static void add_value(Measure *measure, double value, double weight)
 static Line *line_of(const Reader *reader, Measure blank)
 {
     Measures *lines = &reader->run->lines;
-    if (reader->x == PR_NOT_FOUND || (lines->count == MOST_LINES && measures_find(lines, blank.benchmark, blank.name) == NULL)) {
+    if (reader->x == PR_NOT_FOUND ||
+        (lines->count == MOST_LINES && measures_find(lines, blank.benchmark, blank.name) == NULL)) {
         return NULL;
     }
     Measure *measure = find_or_add(lines, blank);
@@ -97,13 +100,17 @@ static double number_at(const Feed *feed, const PrValue *const *values, size_t c
     if (column == PR_NOT_FOUND || pr_is_null(feed->columns[column].type, values[column][row])) {
         return NAN;
     }
-    return feed->columns[column].type == PR_REAL ? values[column][row].real : (double)values[column][row].integer;
+    return feed->columns[column].type == PR_REAL ? values[column][row].real
+                                                 : (double)values[column][row].integer;
 }
 
-static const char *text_at(const Feed *feed, const PrValue *const *values, const char *name, size_t row)
+static const char *text_at(const Feed *feed, const PrValue *const *values, const char *name,
+                           size_t row)
 {
     size_t column = column_of(feed, name);
-    return column != PR_NOT_FOUND && feed->columns[column].type == PR_TEXT ? values[column][row].text : NULL;
+    return column != PR_NOT_FOUND && feed->columns[column].type == PR_TEXT
+               ? values[column][row].text
+               : NULL;
 }
 
 #define CLOCK_NAMES "elapsed start time"
@@ -116,10 +123,12 @@ static void choose_x(Reader *reader)
     for (size_t i = 0; i < feed->count; i++) {
         const PrColumn *column = &feed->columns[i];
         PrText name = pr_text_of(column->name);
-        int fitness = column->type == PR_TIME ? 3 + (column->role == PR_ROLE_TIME)
-                      : !is_number(column)    ? 0
-                      : pr_word_is_among(name, CLOCK_NAMES) && pr_unit_seconds(pr_text_of(column->unit)) > 0 ? 2
-                      : pr_word_is_among(name, COUNTER_NAMES);
+        int fitness =
+            column->type == PR_TIME ? 3 + (column->role == PR_ROLE_TIME)
+            : !is_number(column)    ? 0
+            : pr_word_is_among(name, CLOCK_NAMES) && pr_unit_seconds(pr_text_of(column->unit)) > 0
+                ? 2
+                : pr_word_is_among(name, COUNTER_NAMES);
         if (fitness > best) {
             best = fitness;
             reader->x = i;
@@ -136,7 +145,8 @@ static double x_at(Reader *reader, const PrValue *const *values, size_t row)
     }
     const PrColumn *column = &reader->lines.columns[reader->x];
     if (column->type == PR_TIME) {
-        reader->origin = reader->origin != PR_NULL_INT ? reader->origin : values[reader->x][row].integer;
+        reader->origin =
+            reader->origin != PR_NULL_INT ? reader->origin : values[reader->x][row].integer;
         x = (x - (double)reader->origin) / PR_SECOND;
     } else if (!reader->run->is_in_steps) {
         x *= pr_unit_seconds(pr_text_of(column->unit));
@@ -145,7 +155,8 @@ static double x_at(Reader *reader, const PrValue *const *values, size_t row)
     return x;
 }
 
-static bool open_table(void *context, const char *table, const PrColumn *columns, size_t count, PrError *error)
+static bool open_table(void *context, const char *table, const PrColumn *columns, size_t count,
+                       PrError *error)
 {
     (void)error;
     Reader *reader = context;
@@ -153,7 +164,8 @@ static bool open_table(void *context, const char *table, const PrColumn *columns
         reader->lines.table = pr_intern_string(table);
     }
     Feed *feed = pr_text_is(pr_text_of(reader->lines.table), table)     ? &reader->lines
-                 : pr_text_is(pr_text_of(reader->figures.table), table) ? &reader->figures : NULL;
+                 : pr_text_is(pr_text_of(reader->figures.table), table) ? &reader->figures
+                                                                        : NULL;
     if (feed == NULL) {
         return true;
     }
@@ -164,6 +176,8 @@ static bool open_table(void *context, const char *table, const PrColumn *columns
         column.name = pr_intern_string(column.name);
         column.label = pr_intern_string(column.label != NULL ? column.label : column.name);
         column.unit = pr_intern_string(column.unit);
+        column.better =
+            column.better != PR_BETTER_NEITHER ? column.better : pr_better_of_name(column.name);
         feed->columns[i] = column;
     }
     if (feed == &reader->lines) {
@@ -179,7 +193,8 @@ static bool is_drawn(const Reader *reader, size_t number)
     if (reader->recipe->line_columns != NULL) {
         return is_number(column) && pr_word_is_among(name, reader->recipe->line_columns);
     }
-    return is_number(column) && column->role == PR_ROLE_VALUE && number != reader->x && !pr_word_is_among(name, COUNTER_NAMES);
+    return is_number(column) && column->role == PR_ROLE_VALUE && number != reader->x &&
+           !pr_word_is_among(name, COUNTER_NAMES);
 }
 
 /* Texts are interned, so their addresses tell series apart. */
@@ -199,12 +214,15 @@ static void count_series(Reader *reader, const PrValue *const *values, size_t ro
     free(key.data);
 }
 
-static void take_column(Reader *reader, const PrValue *const *values, size_t row_count, size_t number)
+static void take_column(Reader *reader, const PrValue *const *values, size_t row_count,
+                        size_t number)
 {
     const Feed *feed = &reader->lines;
     const PrColumn *column = &feed->columns[number];
-    Measure blank = {.name = column->label, .unit = column->unit, .better = column->better, .is_repeated = true};
-    Measure *figure = reader->recipe->figures == NULL ? find_or_add(&reader->run->figures, blank) : NULL;
+    Measure blank = {
+        .name = column->label, .unit = column->unit, .better = column->better, .is_repeated = true};
+    Measure *figure =
+        reader->recipe->figures == NULL ? find_or_add(&reader->run->figures, blank) : NULL;
     Line *line = NULL;
     for (size_t row = 0; row < row_count; row++) {
         const char *part = text_at(feed, values, reader->recipe->line_part, row);
@@ -238,7 +256,8 @@ static const char *benchmark_at(const Feed *feed, const PrValue *const *values, 
     PrBuffer name = {0};
     for (size_t i = 0; i < feed->count; i++) {
         const PrColumn *column = &feed->columns[i];
-        if (column->role == PR_ROLE_KEY && column->type == PR_TEXT && values[i][row].text != NULL && strcmp(column->name, "metric") != 0) {
+        if (column->role == PR_ROLE_KEY && column->type == PR_TEXT && values[i][row].text != NULL &&
+            strcmp(column->name, "metric") != 0) {
             pr_append_format(&name, "%s%s", name.size > 0 ? ", " : "", values[i][row].text);
         }
     }
@@ -250,8 +269,11 @@ static void take_long_row(Reader *reader, const PrValue *const *values, size_t r
 {
     const Feed *feed = &reader->lines;
     PrText better = pr_text_of(text_at(feed, values, "better", row));
-    Measure blank = {benchmark_at(feed, values, row), text_at(feed, values, "metric", row), text_at(feed, values, "unit", row),
-                     pr_text_is(better, "higher") ? PR_BETTER_HIGHER : pr_text_is(better, "lower") ? PR_BETTER_LOWER : PR_BETTER_NEITHER,
+    Measure blank = {benchmark_at(feed, values, row), text_at(feed, values, "metric", row),
+                     text_at(feed, values, "unit", row),
+                     pr_text_is(better, "higher")  ? PR_BETTER_HIGHER
+                     : pr_text_is(better, "lower") ? PR_BETTER_LOWER
+                                                   : PR_BETTER_NEITHER,
                      .is_repeated = true};
     double value = number_at(feed, values, column_of(feed, "value"), row);
     add_value(find_or_add(&reader->run->figures, blank), value, 1);
@@ -270,15 +292,19 @@ static void take_figures(Reader *reader, const PrValue *const *values, size_t ro
         if (column == PR_NOT_FOUND) {
             continue;
         }
-        Measure *figure = find_or_add(&reader->run->figures,
-            (Measure){NULL, pr_intern_string(recipe->label), feed->columns[column].unit, recipe->better, .summary = recipe->summary});
+        Measure *figure =
+            find_or_add(&reader->run->figures,
+                        (Measure){NULL, pr_intern_string(recipe->label), feed->columns[column].unit,
+                                  recipe->better, .summary = recipe->summary});
         for (size_t row = 0; row < row_count; row++) {
-            add_value(figure, number_at(feed, values, column, row), number_at(feed, values, weight, row));
+            add_value(figure, number_at(feed, values, column, row),
+                      number_at(feed, values, weight, row));
         }
     }
 }
 
-static bool take_rows(void *context, const char *table, const PrValue *const *values, size_t row_count, PrError *error)
+static bool take_rows(void *context, const char *table, const PrValue *const *values,
+                      size_t row_count, PrError *error)
 {
     (void)error;
     Reader *reader = context;
@@ -298,12 +324,19 @@ static bool take_rows(void *context, const char *table, const PrValue *const *va
 bool run_read(PrSource *source, Run *run, PrError *error)
 {
     const Recipe *recipe = recipe_for(run->plugin);
-    Reader reader = {source, run, recipe, .lines.table = recipe->line_table, .figures.table = recipe->figure_table,
-                     .x = PR_NOT_FOUND, .origin = PR_NULL_INT, .series = pr_dict_create()};
+    Reader reader = {source,
+                     run,
+                     recipe,
+                     .lines.table = recipe->line_table,
+                     .figures.table = recipe->figure_table,
+                     .x = PR_NOT_FOUND,
+                     .origin = PR_NULL_INT,
+                     .series = pr_dict_create()};
     run->figures.keys = pr_dict_create();
     run->lines.keys = pr_dict_create();
     run->start = INFINITY;
-    bool ok = pr_read_with(source, run->plugin, run->path, NULL, &(PrReceiver){&reader, open_table, take_rows}, error);
+    bool ok = pr_read_with(source, run->plugin, run->path, NULL,
+                           &(PrReceiver){&reader, open_table, take_rows}, error);
     run->series_count = pr_dict_count(reader.series);
     pr_dict_destroy(reader.series);
     return ok;

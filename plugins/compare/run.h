@@ -34,8 +34,8 @@ typedef struct Run {
     const char *plugin;
     Measures figures;
     Measures lines;
-    bool is_in_steps; /* its lines follow a counter, and not seconds */
-    double start;     /* the least x */
+    bool is_in_steps;    /* its lines follow a counter, and not seconds */
+    double start;        /* the least x */
     size_t series_count; /* how many GPUs or the like each line is the mean of */
 } Run;
 

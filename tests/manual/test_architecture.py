@@ -47,7 +47,8 @@ def test_bundled_plugins_reach_the_host_through_the_kit():
 
 
 def test_only_render_knows_cairo_and_the_core_names_no_plugin():
-    names = [f'"{path.stem}"' for path in BUILD.glob("plugins/*.so") if path.stem != "table"]
+    names = [f'"{path.stem}"' for path in BUILD.glob("plugins/*.so")
+             if path.stem not in ("table", "compare")]  # a section's name, and a stage's
     assert len(names) >= 5
     for path, text in sources("core") + sources("plugins"):
         assert not re.search(r"#include <(cairo|pango)", text), path

@@ -1,6 +1,7 @@
 /* The main job: read, compose, write. */
 #include "cli/run/run.h"
 #include "cli/run/summary.h"
+#include "notify/notify.h"
 #include "plan/review.h"
 #include "plan/source_filter.h"
 #include "render/output/formats.h"
@@ -94,19 +95,29 @@ static const char **list_inputs(const Job *job, size_t *count)
     return paths;
 }
 
+/* Mail has the PDF attached, so that is written even if it was not asked for. */
+static bool write_formats(const Plan *plan, const Document *document, Output *output,
+                          PrError *error)
+{
+    static const char *const PDF[] = {"pdf"};
+    size_t count = 0;
+    const char *const *formats = options_list(&plan->settings.options, "formats", &count);
+    bool adds_pdf = notify_needs_pdf(plan) && !settings_has_format(&plan->settings, "pdf");
+    return formats_write(formats, count, document, output, error) &&
+           (!adds_pdf || formats_write(PDF, 1, document, output, error));
+}
+
 static Status write_document(const Job *job, const Job *reader, const Memory *memory,
                              const Document *document)
 {
     const Settings *settings = &job->wiring.plan->settings;
     size_t input_count = 0;
     const char **inputs = list_inputs(reader, &input_count);
-    size_t format_count = 0;
-    const char *const *formats = options_list(&settings->options, "formats", &format_count);
     Output *output = output_create(settings->out_dir, settings->name, inputs, input_count);
     PrError error;
     progress_begin("Drawing", 0);
-    bool ok = formats_write(formats, format_count, document, output, &error) &&
-              output_publish(output, &error);
+    bool ok =
+        write_formats(job->wiring.plan, document, output, &error) && output_publish(output, &error);
     progress_end();
     Status status = ok ? STATUS_OK : STATUS_NO_REPORT;
     if (ok) {
@@ -120,11 +131,13 @@ static Status write_document(const Job *job, const Job *reader, const Memory *me
             summary_announce(options_text(&settings->options, "announce"), paths[i]);
         }
         if (!memory_keep(memory, document, paths, path_count, history_index_write, &error)) {
-            error_set(&error, "this run is not in the history: %s", error.message);
+            log_line(LOG_ERROR, "this run is not in the history: %s", error.message);
             status = STATUS_PARTIAL;
         }
-    }
-    if (status != STATUS_OK) {
+        if (!notify_deliver(job->wiring.plan, document, paths, path_count)) {
+            status = STATUS_PARTIAL;
+        }
+    } else {
         log_line(LOG_ERROR, "%s", error.message);
     }
     output_destroy(output);

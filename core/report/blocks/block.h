@@ -44,6 +44,7 @@ extern const BlockType TILE_BLOCK;
 extern const BlockType CHECK_BLOCK;
 extern const BlockType EVENTS_BLOCK;
 extern const BlockType MUTE_BLOCK;
+extern const BlockType NOTIFY_BLOCK;
 extern const BlockType SECTION_BLOCK;
 extern const BlockType TEXT_BLOCK;
 

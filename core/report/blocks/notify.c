@@ -13,4 +13,5 @@ static void compose(Part *part, Composer *composer)
     (void)composer;
 }
 
-const BlockType NOTIFY_BLOCK = {.section = {.kind = "notify", .options = NOTIFY_OPTIONS}, .start = start, .compose = compose};
+const BlockType NOTIFY_BLOCK = {
+    .section = {.kind = "notify", .options = NOTIFY_OPTIONS}, .start = start, .compose = compose};

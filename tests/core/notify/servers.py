@@ -79,7 +79,8 @@ class GitHub(WebServer):
 
 
 class MailServer:
-    def __init__(self, host="127.0.0.1", **options):
+    def __init__(self, **options):
+        host = "127.0.0.1"
         with socket.create_server((host, 0)) as probe:
             self.port = probe.getsockname()[1]
         self.url = f"smtp://{host}:{self.port}"

@@ -42,7 +42,8 @@ def run(perfreport, chat):
 
 
 def write_hostile(perfreport):
-    perfreport.write("t.csv", f'time,host,temp\n{night(0, -1)},"{HOSTILE}",90\n{night(0, -1)},b,1\n')
+    perfreport.write("t.csv",
+                     f'time,host,temp\n{night(0, -1)},"{HOSTILE}",90\n{night(0, -1)},b,1\n')
 
 
 def mail_config(smtp, more=""):
@@ -142,6 +143,7 @@ def test_refused_mail_is_sent_by_the_next_run_with_its_own_pdf(perfreport, run, 
     assert next(mail.iter_attachments()).get_content() == first
 
 
+@pytest.mark.filterwarnings("ignore:Requiring AUTH")
 def test_a_login_reaches_the_server_and_no_message(perfreport, run):
     def authenticate(server, session, envelope, mechanism, login):
         return AuthResult(success=login == (b"nightly", b"made-up-password"), handled=False)
@@ -150,7 +152,13 @@ def test_a_login_reaches_the_server_and_no_message(perfreport, run):
         perfreport.write("r.conf", temperature_config(mail_config(smtp, "smtp_user = nightly")))
         result = run(0, "-v", status=3, env={"SMTP_PASSWORD": "wrong-password"}, a=90)
         assert "wrong-password" not in result.stderr and not smtp.mails
-        run(1, env={"SMTP_PASSWORD": "made-up-password"}, a=90)
+        # The same server, under a name that perfreport takes for another machine's.
+        login = {"SMTP_PASSWORD": "made-up-password"}
+        plain = (perfreport.folder / "r.conf").read_text()
+        perfreport.write("r.conf", plain.replace("127.0.0.1", "127.1"))
+        assert "STARTTLS" in run(1, status=3, env=login, a=90).stderr and not smtp.mails
+        perfreport.write("r.conf", plain)
+        run(1, env=login)
         assert len(smtp.mails) == 1
 
 
@@ -180,7 +188,8 @@ def test_data_is_text_in_a_comment(perfreport, run, github):
 def test_each_team_gets_its_own_report(perfreport, run, chat, smtp):
     perfreport.write("r.conf", temperature_config(
         f"[notify teams]\nmail = {{team}}@example.org\nsmtp = {smtp.url}\n"
-        "[notify one]\nteam = bravo\nwebhook = ${HOOK}\n").replace("[report]", "[report]\neach = host"))
+        "[notify one]\nteam = bravo\nwebhook = ${HOOK}\n"
+    ).replace("[report]", "[report]\neach = host"))
     run(0, alpha=90, bravo=90, charlie=60)
     assert [to for to, _ in smtp.mails] == [["alpha@example.org"], ["bravo@example.org"]]
     assert [next(mail.iter_attachments()).get_filename() for _, mail in smtp.mails] == [

@@ -43,7 +43,8 @@ def test_job_logs_lie_side_by_side_on_elapsed_time(perfreport):
         assert {float(row["value"]) for row in line} == {use}
     assert verdict(perfreport, *paths) == "B is worse than A"
     assert verdict(perfreport, *reversed(paths)) == "B is better than A"
-    perfreport.run("compare", *paths, "-f", "pdf", "--name", "both", "--fail-on", "warning", status=4)
+    perfreport.run("compare", *paths, "-f", "pdf", "--name", "both",
+                   "--fail-on", "warning", status=4)
     assert "Both runs from their start" in pdf_text(perfreport.folder / "both.pdf")
 
 
@@ -54,7 +55,8 @@ def test_benchmark_results_are_paired_by_metric(perfreport):
             "request_rate": 4, "completed": 100, "duration": 60.0, "request_throughput": 1.7,
             "output_throughput": throughput, "mean_ttft_ms": ttft}))
     rows = list(differences(perfreport, "old.json", "new.json").values())
-    assert [(float(row["change"]), row["verdict"]) for row in rows if row["a"] in ("1000", "50")] == [
+    assert [(float(row["change"]), row["verdict"])
+            for row in rows if row["a"] in ("1000", "50")] == [
         (pytest.approx(0.2), "better"), (pytest.approx(0.02), "alike")]
 
 
@@ -70,9 +72,11 @@ def test_long_unsorted_runs_keep_their_means(perfreport):
         steps = rng.sample(range(5000), 5000)
         perfreport.write(f"{name}.csv", "step,latency_ms\n" + "".join(
             f"{step + 7000},{level + step}\n" for step in steps))
-    line = [row for row in perfreport.dump("lines", "compare", "a.csv", "b.csv") if row["run"][0] == "B"]
+    line = [row for row in perfreport.dump("lines", "compare", "a.csv", "b.csv")
+            if row["run"][0] == "B"]
     assert 512 <= len(line) <= 1024
-    assert [float(row["value"]) - float(row["step"]) for row in line] == pytest.approx([200] * len(line))
+    assert [float(row["value"]) - float(row["step"]) for row in line] == pytest.approx(
+        [200] * len(line))
 
 
 def test_traces_give_the_figures_of_their_own_reports(perfreport):
