@@ -6,7 +6,7 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config libcairo2-dev libpango1.0-dev libcsv-
 	fonts-liberation tzdata
 TEST_PACKAGES := g++ git libcmocka-dev python3-pytest python3-pytest-xdist python3-numpy \
 	python3-aiosmtpd python3-pil openssl python3-selenium poppler-utils qpdf zstd chromium chromium-driver \
-	fonts-dejavu-core cmark-gfm clang zsh strace locales
+	fonts-dejavu-core cmark-gfm clang zsh strace fio locales
 LINT_PACKAGES := clang-format clang-tidy flake8 mypy shellcheck
 
 .PHONY: build-packages test-packages lint-packages

@@ -18,7 +18,7 @@ int command_plugins(const Invocation *call);
 int command_export(const Invocation *call);
 /* perfreport init PATH... */
 int command_init(const Invocation *call);
-/* perfreport plugin new NAME, and perfreport plugin check FILE.so [SAMPLE...]. There is at least
+/* perfreport plugin new NAME, and perfreport plugin check FILE [SAMPLE...]. There is at least
  * one word. */
 int command_plugin_new(const Invocation *call);
 int command_plugin_check(const Invocation *call);

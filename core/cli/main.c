@@ -125,7 +125,8 @@ static int command_plugin(const Invocation *call)
         }
     }
     PrError error;
-    error_set(&error, "usage: perfreport plugin new NAME, or plugin check FILE.so [SAMPLE...]");
+    error_set(&error, "usage: perfreport plugin new [--language python|sh|c] NAME, or plugin check "
+                      "FILE [SAMPLE...]");
     return command_fail(&error, STATUS_USAGE);
 }
 

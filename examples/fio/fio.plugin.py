@@ -40,14 +40,17 @@ def documents(path: str, name: str) -> Iterator[Json]:
     """fio prints its warnings around the JSON, and a file may hold several documents."""
     with open(path, encoding="utf-8", errors="replace") as file:
         text = file.read()
-    starts = list(re.finditer(r'\{\s*"fio version"', text))
-    if not starts:
-        say(skip="there is no JSON of fio in it", file=name)
-    for start in starts:
+    end = 0
+    for start in re.finditer(r"^\{", text, re.M):
         try:
-            yield json.JSONDecoder().raw_decode(text, start.start())[0]
+            if start.start() >= end:
+                document, end = json.JSONDecoder().raw_decode(text, start.start())
+                yield document
         except json.JSONDecodeError as fault:
+            end = start.end()
             say(skip=f"the run's JSON is cut or damaged: {fault.msg}", file=name, line=fault.lineno)
+    if end == 0:
+        say(skip="there is no JSON in it", file=name)
 
 
 def directions(job: Json) -> list[str]:
@@ -67,9 +70,6 @@ def runs(path: str, name: str) -> list[Json]:
     """With --status-interval, each document repeats the run so far, and only the last counts."""
     found: list[Json] = []
     for run in documents(path, name):
-        if "jobs" not in run or "timestamp_ms" not in run:
-            say(error="only local runs of fio 3 or later are read", file=name)
-            sys.exit(1)
         if found and began_ms(run) < found[-1]["timestamp_ms"] <= run["timestamp_ms"]:
             found.pop()
         found.append(run)
@@ -124,20 +124,27 @@ def judge_latency(row: Json, limit_ms: float) -> None:
             value=p99, baseline=limit_ms, unit="ms", start=row["time"])
 
 
-def read() -> None:
-    """Rows are of all time, and findings of each workload's newest run in the period."""
+def read_file(path: str, name: str, newest: dict[str, Json]) -> None:
+    """Rows are of all time. `newest` keeps each workload's newest run in the period."""
     start = float(os.environ.get("PERFREPORT_START_EPOCH", "-inf"))
     end = float(os.environ.get("PERFREPORT_END_EPOCH", "inf"))
+    for run in runs(path, name):
+        for workload in dict.fromkeys(job["jobname"] for job in run["jobs"]):
+            for row in rows(run, workload):
+                say(row=row, file=name)
+            is_newest = run["timestamp_ms"] >= newest.get(workload, run)["timestamp_ms"]
+            if is_newest and start <= run["timestamp"] < end:
+                newest[workload] = run
+
+
+def read() -> None:
     newest: dict[str, Json] = {}
-    for entry in sys.stdin:
-        path, name = entry.rstrip("\n").split("\t")
-        for run in runs(path, name):
-            for workload in dict.fromkeys(job["jobname"] for job in run["jobs"]):
-                for row in rows(run, workload):
-                    say(row=row, file=name)
-                is_newest = run["timestamp_ms"] >= newest.get(workload, run)["timestamp_ms"]
-                if is_newest and start <= run["timestamp"] < end:
-                    newest[workload] = run
+    for path, name in (entry.rstrip("\n").split("\t") for entry in sys.stdin):
+        try:
+            read_file(path, name, newest)
+        except (KeyError, TypeError) as fault:
+            say(error=f"not what fio 3 writes for a local run: {fault!r}", file=name)
+            return
     limit = os.environ.get("PERFREPORT_OPTION_MAX_P99")
     for workload, run in newest.items():
         judge_errors(run, workload)

@@ -23,6 +23,7 @@ _perfreport() {
     -f | --format) choices="pdf html png svg md json csv prom" ;;
     --fail-on) choices="info warning critical" ;;
     plugin) choices="new check" ;;
+    --language) choices="python sh c" ;;
     *)
         if [[ $word == -* ]]; then
             choices=$(_perfreport_options "$program")
