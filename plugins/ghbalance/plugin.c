@@ -78,7 +78,7 @@ static const PrOption OPTIONS[] = {
      .fallback = "3",
      .min = 1,
      .max = 1000000,
-     .help = "After this many passes in a row, a failure or time-out is no longer a warning."},
+     .help = "Passes in a row, for each failure, after which that is no longer a warning."},
     PERCENT("retry_percent", "10", "The share of a test's runs that must need a retry."),
     DURATION("estimate_error", "30s", "How far an estimate must be off to be called wrong."),
     PERCENT("estimate_error_percent", "30", "The same, in percent of the estimate."),
@@ -148,6 +148,9 @@ static bool report(History *history, const Thresholds *thresholds, PrError *erro
     Analysis analysis = analyse(history, thresholds);
     bool ok = true;
     tables_emit(&analysis);
+    pr_provenance(history->source, "attempts", "read",
+                  pr_intern_format("%s of %s", pr_counted((int64_t)history->attempt_count, "test result"),
+                                   pr_counted((int64_t)history->job_count, "job")));
     if (history->job_count == 0) {
         pr_nothing_found(history->source, "No job with test timings was found. " NO_TIMINGS_ADVICE);
     } else {

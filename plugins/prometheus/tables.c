@@ -204,9 +204,12 @@ bool tables_write_samples(const Collection *collection, PrError *error)
     }
     PrTable *table = pr_table_open(collection->source, "samples", layout.columns, layout.count);
     PrValue *cells = pr_allocate(layout.count * BATCH_ROWS, sizeof *cells);
+    size_t count = 0;
     for (size_t i = 0; i < collection->count; i++) {
         write_samples_of(&collection->series[i], &layout, table, cells);
+        count += collection->series[i].point_count;
     }
+    pr_provenance(collection->source, "samples", "read", pr_counted((int64_t)count, "sample"));
     free(cells);
     return true;
 }

@@ -47,7 +47,8 @@ static void write_trend(const Trends *trends, const Series *series, const char *
     const PrUnit *to = pr_unit(pr_text_of(shown_unit));
     bool converts = from != NULL && to != NULL && from != to && pr_units_convert(from, to);
     shown_unit = converts ? shown_unit : series->meaning.unit;
-    bool is_counter = series->meaning.kind == KIND_COUNTER;
+    /* Faults are too rare to have a rate. */
+    bool is_counter = series->meaning.kind == KIND_COUNTER && series->meaning.fault == FAULT_NONE;
     char *title = pr_format("%s%s", series_title(series), is_counter ? " per second" : "");
     const char *name = line_name(trends, series);
     const char *unit = is_counter ? rate_unit(shown_unit) : shown_unit;

@@ -53,7 +53,7 @@ static void judge_balance(const Analysis *analysis, const Suite *suite)
         analysis, suite,
         (PrFact){.says = {is_large ? PR_WARNING : PR_INFO, "imbalance", NULL, message, advice,
                           "shard_plan", .weight = weight_of(saving * (double)suite->round_count)},
-                 .trouble = "have uneven shards",
+                 .trouble = "had uneven shards",
                  .figures = &(PrFigures){plan->current, plan->planned, "s"},
                  .impact.seconds_per_run = saving,
                  .evidence = slowest_shards(analysis, suite)});
@@ -74,7 +74,7 @@ static void judge_long_pole(const Analysis *analysis, const Suite *suite)
     report(analysis, suite,
            (PrFact){.says = {PR_INFO, "long-pole", NULL, message, "Split it before adding shards.",
                              .chart = "shard_plan"},
-                    .trouble = "wait for one long test",
+                    .trouble = "waited for one long test",
                     .concerns = PR_ABOUT({"test", test->name}),
                     .figures = &(PrFigures){plan->planned, NAN, "s"}});
 }
@@ -92,7 +92,7 @@ static void judge_queue(const Analysis *analysis, const Suite *suite)
            (PrFact){.says = {suite->queue > suite->duration ? PR_WARNING : PR_INFO, "queue", NULL,
                              message, "Add runners. More shards would only lengthen the queue.",
                              "queues", .weight = weight_of(suite->queue)},
-                    .trouble = "wait long for runners",
+                    .trouble = "waited long for runners",
                     .figures =
                         &(PrFigures){suite->queue, analysis->thresholds->long_queue.seconds, "s"},
                     .impact.seconds_per_run = suite->queue});
@@ -104,7 +104,7 @@ static void judge_broken_jobs(const Analysis *analysis, const Suite *suite)
         rule_passes(analysis, "job-failure", ABOUT_SUITE(suite));
         return;
     }
-    bool is_mended = suite->jobs_since >= analysis->thresholds->mended_after;
+    bool is_mended = suite->jobs_since >= suite->broken_count * analysis->thresholds->mended_after;
     const char *message =
         pr_intern_format("%s broke off in %s, with no failed test.", suite->name,
                          words_for_share(suite->broken_count, suite->job_count, "job"));

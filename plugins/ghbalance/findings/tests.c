@@ -59,7 +59,9 @@ static void judge_outcome(const Subject *subject, size_t count, const Attempt *f
         return;
     }
     double rate = (double)count / (double)series->tally.runs;
-    bool is_mended = series->passes_since >= subject->analysis->thresholds->mended_after;
+    bool is_timeout = last->outcome == OUTCOME_TIMED_OUT;
+    bool is_mended =
+        !is_timeout && series->passes_since >= count * subject->analysis->thresholds->mended_after;
     const char *since =
         series->passes_since == 0 ? ""
         : series->passes_since == 1
@@ -74,7 +76,10 @@ static void judge_outcome(const Subject *subject, size_t count, const Attempt *f
     fact.start = time_of(subject, first);
     fact.end = time_of(subject, last);
     fact.figures = &(PrFigures){rate, 0, "ratio"};
-    fact.impact.seconds_per_run = isnan(last->elapsed) ? 0 : tidy_seconds(last->elapsed * rate);
+    /* A hang holds up its shard. What a failure costs is not measured in seconds. */
+    if (is_timeout && !isnan(last->elapsed)) {
+        fact.impact.seconds_per_run = tidy_seconds(last->elapsed * rate);
+    }
     report(subject, last, false, fact);
 }
 
@@ -130,8 +135,8 @@ static void judge_estimate(const Subject *subject, Verdict wrong)
            (PrFact){.says = {is_warning ? PR_WARNING : PR_INFO, rule, NULL, message,
                              "Use the suggested estimate, since shards are cut by it.", "estimates",
                              .weight = weight_of(fabs(series->suggested - series->estimate))},
-                    .trouble = is_under ? "take far longer than estimated"
-                                        : "take far less time than estimated",
+                    .trouble = is_under ? "took far longer than estimated"
+                                        : "took far less time than estimated",
                     .figures = &(PrFigures){series->suggested, series->estimate, "s"}});
 }
 
