@@ -11,6 +11,8 @@
 
 /* Small enough to stay in the processor's cache while each pattern passes over it. */
 enum { PIECE_SIZE = 128 * 1024 };
+/* Pieces start on a page, as the file's text does, since the kernel copies fastest then. */
+enum { PAGE_BYTES = 4096 };
 /* Logs differ in size a thousandfold. Delivering each in turn would keep the workers waiting for
  * the largest, so a round of them is read first. */
 enum { FILES_PER_ROUND = 256 };
@@ -216,7 +218,8 @@ bool files_read(History *history, Names *names, const LogRules *rules, PrError *
     }
     reading.whole_logs = pr_dict_create();
     reading.found = pr_allocate(FILES_PER_ROUND, sizeof(Found));
-    reading.pieces = pr_allocate(pr_worker_count(), PIECE_SIZE);
+    char *room = pr_allocate(pr_worker_count() * PIECE_SIZE + PAGE_BYTES, 1);
+    reading.pieces = room + (PAGE_BYTES - (uintptr_t)room % PAGE_BYTES);
     for (size_t i = 0; i < count; i++) {
         file_names_note(reading.whole_logs, reading.files[i].name);
     }
@@ -233,7 +236,7 @@ bool files_read(History *history, Names *names, const LogRules *rules, PrError *
                 "no test timings here; files without any: %zu", reading.without_tests);
     }
     overlaps_merge(history);
-    free(reading.pieces);
+    free(room);
     free(reading.found);
     pr_dict_destroy(reading.whole_logs);
     return ok;
