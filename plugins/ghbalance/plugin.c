@@ -149,7 +149,8 @@ static bool report(History *history, const Thresholds *thresholds, PrError *erro
     bool ok = true;
     tables_emit(&analysis);
     pr_provenance(history->source, "attempts", "read",
-                  pr_intern_format("%s of %s", pr_counted((int64_t)history->attempt_count, "test result"),
+                  pr_intern_format("%s of %s",
+                                   pr_counted((int64_t)history->attempt_count, "test result"),
                                    pr_counted((int64_t)history->job_count, "job")));
     if (history->job_count == 0) {
         pr_nothing_found(history->source, "No job with test timings was found. " NO_TIMINGS_ADVICE);
