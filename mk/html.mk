@@ -7,7 +7,7 @@ WEB := render/html/web
 WEB_SCRIPTS := $(filter-out $(WEB)/page.js,$(sort $(wildcard $(WEB)/*.js))) $(WEB)/page.js
 WEB_BUILD := $(BUILD)/generated/html
 
-EMBEDDED += $(WEB)/report.css
+EMBEDDED += $(WEB)/report.css $(WEB)/summary.css
 GENERATED += $(WEB_BUILD)/page.js.inc $(WEB_BUILD)/dygraphs.js.inc
 
 $(WEB_BUILD)/page.js: $(WEB_SCRIPTS)

@@ -6,6 +6,10 @@ static const unsigned char STYLE_SHEET[] = {
 #include "render/html/web/report.css.inc"
 };
 
+static const unsigned char SUMMARY_STYLES[] = {
+#include "render/html/web/summary.css.inc"
+};
+
 static const unsigned char PAGE_SCRIPT[] = {
 #include "html/page.js.inc"
 };
@@ -80,6 +84,7 @@ void html_styles(PrBuffer *page, const Document *document)
     add_theme(page, ":root:not([data-theme])", style, true);
     buffer_add(page, "}\n");
     buffer_add(page, (const char *)STYLE_SHEET);
+    buffer_add(page, (const char *)SUMMARY_STYLES);
 }
 
 void html_script(PrBuffer *script, bool with_dygraphs)

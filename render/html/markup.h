@@ -19,7 +19,9 @@ void html_sparkline(PrBuffer *page, const double *values, size_t count, Verdict 
 const char *html_tone_class(Tone tone);
 const char *html_verdict_class(Verdict verdict);
 
-/* The title, status, tiles and findings. `logo` may be empty. */
+/* The sections that list all findings and the muted ones, where they are needed. */
+void html_findings(PrBuffer *page, const Document *document);
+/* Page one. `logo` may be empty. */
 void html_summary(PrBuffer *page, const Document *document, PrText logo);
 void html_tiles(PrBuffer *page, const Tile *tiles, size_t count);
 bool html_section(PrBuffer *page, const Document *document, const Section *section,

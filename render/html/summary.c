@@ -1,7 +1,9 @@
-/* The top of the page, which is the PDF's page one. */
+/* The top of the page, which is the PDF's page one, and the list of all findings. */
 #include "render/html/markup.h"
+#include "render/html/stories.h"
+#include "render/wording/page_one.h"
 
-enum { TILES_PER_ROW = 4, TOP_FINDINGS = 7 };
+enum { TILES_PER_ROW = 4 };
 
 static void add_header(PrBuffer *page, const Document *document, PrText logo)
 {
@@ -17,21 +19,29 @@ static void add_header(PrBuffer *page, const Document *document, PrText logo)
     buffer_add(page, "</header>\n");
 }
 
-static void add_status(PrBuffer *page, const Document *document)
+static void add_opening(PrBuffer *page, const Document *document)
 {
-    PrSeverity severity = PR_INFO;
-    html_add(page, "<div class=\"panel-box {}\"><p class=\"lead marked {}\">{}</p>",
-             html_tone_class(tone_of_report(document)), html_tone_class(tone_of_verdict(document)),
-             document_verdict(document));
-    html_add(page, "<p class=\"marked {}\"><a href=\"#" ANCHOR_HEALTH "\">{}</a></p></div>\n",
-             html_tone_class(tone_of_completeness(document)),
-             document_completeness(document, &severity));
+    html_add(page, "<div class=\"opening {}\"><p class=\"lead marked\">{}</p>",
+             html_tone_class(tone_of_report(document)), document->page_one.opening[0]);
+    html_add_if(page, "<p class=\"under\">{}</p>", caption_opening_rest(&document->page_one));
+    buffer_add(page, "</div>\n");
+}
+
+static void add_split(PrBuffer *page, const Breakdown *split)
+{
+    html_add(page, "<ul class=\"split runs\" title=\"{}\">", split->sentence);
+    for (size_t i = 0; i < split->part_count; i++) {
+        html_add(page, "<li>{}</li>", caption_contribution(&split->parts[i]));
+    }
+    buffer_add(page, "</ul>");
 }
 
 static void add_tile(PrBuffer *page, const Tile *tile)
 {
     static const char *const ARROWS[] = {"▼ ", "", "▲ "};
-    html_add(page, "<div class=\"tile\"><div class=\"label\">{}</div>", tile->label);
+    buffer_add(page, "<div class=\"tile\"><div class=\"label\">");
+    html_reference(page, &tile->reference, NULL, tile->label);
+    buffer_add(page, "</div>");
     html_add(page, "<div class=\"figure\">{}</div><div class=\"note\">", tile->text);
     if (tile->change != NULL) {
         html_add(page, "<p><b class=\"{}\">{}{}</b> {}</p>", html_verdict_class(tile->verdict),
@@ -39,8 +49,13 @@ static void add_tile(PrBuffer *page, const Tile *tile)
     }
     html_add_if(page, "<p>{}</p>", tile->note);
     buffer_add(page, "</div>");
-    if (tile->trend_count > 1) {
-        html_sparkline(page, tile->trend, tile->trend_count, tile->verdict);
+    size_t count = 0;
+    const double *trend = tile_trend(tile, &count);
+    if (trend != NULL) {
+        html_sparkline(page, trend, count, tile->verdict);
+    }
+    if (tile->split.part_count > 0) {
+        add_split(page, &tile->split);
     }
     buffer_add(page, "</div>\n");
 }
@@ -86,16 +101,17 @@ static void add_finding_list(PrBuffer *page, const Document *document, const Fin
     buffer_add(page, "</ol>\n");
 }
 
-static void add_findings(PrBuffer *page, const Document *document)
+void html_findings(PrBuffer *page, const Document *document)
 {
-    size_t count = document->listed_count;
-    size_t shown = count <= TOP_FINDINGS + 1 ? count : TOP_FINDINGS;
-    buffer_add(page, "<h3>" TITLE_FINDINGS "</h3>\n");
-    add_finding_list(page, document, document->listed, shown);
-    if (shown < count) {
-        html_add(page, "<details><summary>{}</summary>\n", caption_more_findings(document, shown));
-        add_finding_list(page, document, document->listed + shown, count - shown);
-        buffer_add(page, "</details>\n");
+    if (needs_finding_list(document, leading_story_count(&document->page_one))) {
+        buffer_add(page, "<section id=\"" ANCHOR_FINDINGS "\">\n<h2>" TITLE_FINDINGS "</h2>\n");
+        add_finding_list(page, document, document->listed, document->listed_count);
+        buffer_add(page, "</section>\n");
+    }
+    if (document->muted_count > 0) {
+        buffer_add(page, "<section id=\"" ANCHOR_MUTED "\">\n<h2>" TITLE_MUTED "</h2>\n");
+        add_finding_list(page, document, document->muted, document->muted_count);
+        buffer_add(page, "</section>\n");
     }
 }
 
@@ -103,14 +119,8 @@ void html_summary(PrBuffer *page, const Document *document, PrText logo)
 {
     buffer_add(page, "<section id=\"" ANCHOR_SUMMARY "\">\n");
     add_header(page, document, logo);
-    add_status(page, document);
+    add_opening(page, document);
     html_tiles(page, document->tiles, document->tile_count);
-    if (document->listed_count > 0) {
-        add_findings(page, document);
-    }
-    if (document->muted_count > 0) {
-        buffer_add(page, "<h3 id=\"" ANCHOR_MUTED "\">" TITLE_MUTED "</h3>\n");
-        add_finding_list(page, document, document->muted, document->muted_count);
-    }
+    html_stories(page, document);
     buffer_add(page, "</section>\n");
 }

@@ -4,6 +4,7 @@
 #include "render/output/output.h"
 #include "render/wording/appendix.h"
 #include "render/wording/logo.h"
+#include "render/wording/page_one.h"
 
 #include <glib.h>
 
@@ -65,6 +66,9 @@ static void add_navigation(PrBuffer *page, const Document *document, bool has_pr
             html_add(page, entry, anchor_of_section(section), section->title);
         }
     }
+    if (needs_finding_list(document, leading_story_count(&document->page_one))) {
+        html_add(page, entry, ANCHOR_FINDINGS, TITLE_FINDINGS);
+    }
     html_add(page, entry, ANCHOR_HEALTH, TITLE_HEALTH);
     if (has_provenance) {
         html_add(page, entry, ANCHOR_PROVENANCE, TITLE_PROVENANCE);
@@ -85,6 +89,7 @@ static bool add_body(PrBuffer *page, const Document *document, const Logo *logo,
     for (size_t i = 0; ok && i < document->section_count; i++) {
         ok = html_section(page, document, &document->sections[i], images, error);
     }
+    html_findings(page, document);
     html_health(page, document);
     if (has_provenance) {
         buffer_add(page, "<section id=\"" ANCHOR_PROVENANCE "\">\n<h2>" TITLE_PROVENANCE "</h2>\n");

@@ -2,8 +2,9 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "render/output/markdown_blocks.h"
+#include "render/output/markdown_page_one.h"
 #include "render/output/output.h"
-#include "render/wording/captions.h"
+#include "render/wording/page_one.h"
 #include "table/unit.h"
 #include "text/log.h"
 #include "time/calendar.h"
@@ -26,13 +27,7 @@ static void add_head(PrBuffer *out, const Document *document)
         buffer_add(out, " · ");
         markdown_add_paragraph(out, zone_name(document->zone));
     }
-    PrSeverity ignored;
-    buffer_add(out, "**");
-    markdown_add_text(out, document_verdict(document));
-    buffer_add(out, ".** ");
-    markdown_add_text(out, document_completeness(document, &ignored));
-    buffer_add(out, ".\n\n");
-    markdown_add_tiles(out, document->tiles, document->tile_count);
+    markdown_add_page_one(out, document);
 }
 
 static void add_standing(PrBuffer *out, const Document *document, const Finding *finding)
@@ -225,11 +220,14 @@ bool markdown_write(const Document *document, Output *output, PrError *error)
 {
     PrBuffer whole = {0};
     add_head(&whole, document);
-    add_findings(&whole, document, TITLE_FINDINGS, document->listed, document->listed_count);
-    add_findings(&whole, document, TITLE_MUTED, document->muted, document->muted_count);
+    markdown_add_events(&whole, document);
     for (size_t i = 0; i < document->section_count; i++) {
         add_section(&whole, &document->sections[i]);
     }
+    if (needs_finding_list(document, leading_story_count(&document->page_one))) {
+        add_findings(&whole, document, TITLE_FINDINGS, document->listed, document->listed_count);
+    }
+    add_findings(&whole, document, TITLE_MUTED, document->muted, document->muted_count);
     add_health(&whole, document);
 
     PrBuffer fitted = {0};

@@ -6,6 +6,7 @@
 #include "document/prose.h"
 #include "document/view.h"
 #include "render/output/markdown_charts.h"
+#include "render/wording/captions.h"
 #include "table/unit.h"
 #include "text/quote.h"
 
@@ -182,8 +183,16 @@ void markdown_add_tiles(PrBuffer *out, const Tile *tiles, size_t count)
             buffer_add(out, " · ");
             markdown_add_text(out, tile->note);
         }
-        buffer_add(out, tile->trend_count > 1 ? " " : "");
-        markdown_add_sparkline(out, tile->trend, tile->trend_count);
+        size_t points = 0;
+        const double *trend = tile_trend(tile, &points);
+        if (trend != NULL) {
+            buffer_add_char(out, ' ');
+            markdown_add_sparkline(out, trend, points);
+        }
+        for (size_t i = 0; i < tile->split.part_count; i++) {
+            buffer_add(out, i == 0 ? "  \n  Of the change: " : ", ");
+            markdown_add_text(out, caption_contribution(&tile->split.parts[i]));
+        }
         buffer_add(out, tile + 1 < tiles + count ? "\n" : "\n\n");
     }
 }

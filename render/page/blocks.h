@@ -4,13 +4,14 @@
 
 #include "render/page/flow.h"
 
-/* The title, and the verdict and completeness lines. `logo_aspect` is 0 without a logo. */
+/* The title, and the opening sentences. `logo_aspect` is 0 without a logo. */
 void flow_masthead(Flow *flow, double logo_aspect);
 void flow_tiles(Flow *flow, const Tile *tiles, size_t count);
-/* The first findings, as many as suit page one. Returns how many. */
-size_t flow_top_findings(Flow *flow);
-/* A section of those that page one left out, if it did. */
-void flow_more_findings(Flow *flow, size_t first);
+/* The rest of page one: the stories that fit, and the closing lines. Returns how many stories it
+ * told in full, which the next two take. Each of those adds nothing if it has nothing to add. */
+size_t flow_stories(Flow *flow);
+void flow_more_stories(Flow *flow, size_t told);
+void flow_findings(Flow *flow, size_t told);
 /* Lists the bookmarks of `body`. */
 void flow_contents(Flow *flow, const Flow *body);
 

@@ -1,4 +1,5 @@
 /* Charts as elastic strips: one for each row of panels, so that a page may end between rows. */
+#include "render/chart/grid.h"
 #include "render/page/blocks.h"
 
 /* A chart may grow to this multiple of its preferred height, to fill a page. */
@@ -16,6 +17,21 @@ static Figure *new_figure(Flow *flow, const Chart *chart, double width)
     return figure;
 }
 
+static void add_panel_anchors(Flow *flow, Strip *strip, const Figure *figure)
+{
+    const Chart *chart = figure->chart;
+    Grid grid = grid_make(chart, figure->width);
+    size_t rows = figure->row_count > 0 ? figure->row_count : grid.rows;
+    size_t first = figure->first_row * grid.columns;
+    for (size_t i = 0; i < rows * grid.columns && first + i < chart->panel_count; i++) {
+        Reference place = {chart->id, .panel = first + i, .row = PR_NOT_FOUND};
+        size_t row = i / grid.columns;
+        Rect at = {.y = (strip->height - strip->shrink) * row / rows};
+        strip_add(flow, strip, (Item){ITEM_ANCHOR, .box = at, .target = anchor_of_reference(&place)});
+    }
+}
+
+/* The chart is the strip's last item. */
 static void add_figure(Flow *flow, Strip *strip, const Figure *figure, double x)
 {
     if (figure->first_row == 0) {
@@ -25,6 +41,9 @@ static void add_figure(Flow *flow, Strip *strip, const Figure *figure, double x)
                        .target = anchor_of_block(chart->id),
                        .text = chart->title};
         strip_add(flow, strip, anchor);
+    }
+    if (figure->chart->panel_count > 1) {
+        add_panel_anchors(flow, strip, figure);
     }
     Rect box = {x, 0, figure->width, strip->height};
     strip_add(flow, strip, (Item){.kind = ITEM_CHART, .box = box, .figure = figure});

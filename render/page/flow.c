@@ -3,6 +3,7 @@
 static const Font SECTION_FONT = {.size = 21, .face = FACE_BOLD};
 static const Font BLOCK_FONT = {.size = 15, .face = FACE_BOLD};
 static const Font NOTE_FONT = {.size = 12};
+static const Font PAGE_LINK_FONT = {.size = 11, .face = FACE_MEDIUM};
 static const double LEADING = 1.42;
 static const double TINT = 0.08;
 
@@ -124,6 +125,42 @@ double strip_lines(Flow *flow, Strip *strip, Rect area, TextStyle style, const c
     }
     free(lines);
     return area.y;
+}
+
+double strip_runs(Flow *flow, Strip *strip, Rect area, const Run *runs, size_t count)
+{
+    TextStyle dot = {{.size = runs[0].style.font.size}, flow->theme->faint_text};
+    double gap = 1.3 * dot.font.size;
+    double x = area.x;
+    double bottom = area.y;
+    for (const Run *run = runs; run < runs + count; run++) {
+        double width = font_width(run->style.font, run->text);
+        if (width == 0) {
+            continue;
+        }
+        if (x > area.x && x + gap + width <= rect_right(area)) {
+            double y = bottom - line_pitch(dot.font);
+            strip_text(flow, strip, (Spot){x + gap / 2, y}, ALIGN_CENTER, dot, "·");
+            strip_text(flow, strip, (Spot){x + gap, y}, ALIGN_LEFT, run->style, run->text);
+        } else {
+            area.y = bottom;
+            bottom = strip_lines(flow, strip, area, run->style, run->text, 2);
+        }
+        x = rect_right(strip->items[strip->item_count - 1].box);
+    }
+    return bottom;
+}
+
+void strip_page_link(Flow *flow, Strip *strip, double y, const char *anchor)
+{
+    if (!flow->paper || anchor == NULL) {
+        return;
+    }
+    Rect box = {flow->width - PAGE_LINK_WIDTH, y, PAGE_LINK_WIDTH, font_line_height(PAGE_LINK_FONT)};
+    strip_add(flow, strip,
+              (Item){ITEM_PAGE_NUMBER, flow->theme->accent, box, "Page ", anchor, .font = PAGE_LINK_FONT});
+    Rect whole = {0, 0, flow->width, strip->height};
+    strip_add(flow, strip, (Item){.kind = ITEM_LINK, .box = whole, .target = anchor});
 }
 
 double line_pitch(Font font)

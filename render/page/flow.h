@@ -12,6 +12,7 @@ enum {
     BREAK_IN_TABLE = 45,
     BREAK_IN_PARAGRAPH = 50,
     BREAK_IN_CHART = 70,
+    BREAK_IF_NEED_BE = 1000,
     BREAK_NEVER = 100000 /* unless what is kept together fits on no page */
 };
 
@@ -77,6 +78,21 @@ Rect strip_text(Flow *flow, Strip *strip, Spot at, Align align, TextStyle style,
  * Returns the y under the last line. */
 double strip_lines(Flow *flow, Strip *strip, Rect area, TextStyle style, const char *text,
                    size_t most);
+/* A phrase with a style of its own. */
+typedef struct Run {
+    const char *text; /* NULL leaves it out */
+    TextStyle style;
+} Run;
+
+/* Sets phrases of one size between dots, and starts a new line rather than break one. Otherwise it
+ * is like strip_lines. */
+double strip_runs(Flow *flow, Strip *strip, Rect area, const Run *runs, size_t count);
+
+enum { PAGE_LINK_WIDTH = 54 };
+
+/* On paper, puts the page of `anchor`, which may be NULL, flush right at `y`, and makes the strip
+ * a link to it down to its present height. */
+void strip_page_link(Flow *flow, Strip *strip, double y, const char *anchor);
 /* The distance between wrapped lines. */
 double line_pitch(Font font);
 

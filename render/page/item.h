@@ -2,6 +2,7 @@
 #ifndef RENDER_PAGE_ITEM_H
 #define RENDER_PAGE_ITEM_H
 
+#include "render/chart/evidence_plot.h"
 #include "render/chart/figure.h"
 
 typedef enum ItemKind {
@@ -10,6 +11,7 @@ typedef enum ItemKind {
     ITEM_PAGE_NUMBER, /* `text`, then the page of `target`, flush right; becomes ITEM_TEXT */
     ITEM_SYMBOL,
     ITEM_SPARKLINE,
+    ITEM_EVIDENCE, /* the box is the plot's area */
     ITEM_CHART,
     ITEM_PLOTLY,
     ITEM_LOGO,
@@ -43,6 +45,10 @@ typedef struct Item {
         struct {
             const double *values;
             size_t value_count;
+        };
+        struct {
+            const EvidencePlot *plot;
+            const Theme *theme;
         };
     };
 } Item;

@@ -67,12 +67,13 @@ static size_t set_document(Flow *flow, double logo_aspect)
     const Document *document = flow->document;
     flow_masthead(flow, logo_aspect);
     flow_tiles(flow, document->tiles, document->tile_count);
-    size_t shown_findings = flow_top_findings(flow);
+    size_t told = flow_stories(flow);
     size_t summary_count = flow->strip_count;
     for (size_t i = 0; i < document->section_count; i++) {
         set_section(flow, &document->sections[i]);
     }
-    flow_more_findings(flow, shown_findings);
+    flow_more_stories(flow, told);
+    flow_findings(flow, told);
     flow_health(flow);
     flow_provenance(flow);
     return summary_count;
@@ -114,16 +115,17 @@ static void place_strip(Layout *layout, Page *page, const Strip *strip, double h
     page->filled_to += height;
 }
 
-/* Gives the chart that ends the page so far another row of panels. */
-static void extend_chart(Layout *layout, Page *page, double height)
+/* Gives the chart that ends the page so far the strip's row of panels, and keeps it last. */
+static void extend_chart(Layout *layout, Page *page, const Strip *strip, double height)
 {
-    Item *chart = &page->items[page->item_count - 1];
+    Item chart = page->items[--page->item_count];
     Figure *figure = arena_allocate(&layout->arena, 1, sizeof *figure);
-    *figure = *chart->figure;
+    *figure = *chart.figure;
     figure->row_count++;
-    chart->figure = figure;
-    chart->box.height += height;
-    page->filled_to += height;
+    chart.figure = figure;
+    chart.box.height += height;
+    place_strip(layout, page, strip, height);
+    page->items[page->item_count - 1] = chart;
 }
 
 static void fill_page(Layout *layout, Page *page, const Flow *flow, PageFill fill)
@@ -139,7 +141,7 @@ static void fill_page(Layout *layout, Page *page, const Flow *flow, PageFill fil
             }
             place_strip(layout, page, strip, height + strip->reopening);
         } else if (strip->joins) {
-            extend_chart(layout, page, height);
+            extend_chart(layout, page, strip, height);
         } else {
             page->filled_to += strip->gap;
             place_strip(layout, page, strip, height);

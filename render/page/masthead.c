@@ -1,10 +1,13 @@
-/* The head of page one, and notices, which look like its status panel. */
+/* The head of page one, and notices. */
 #include "render/page/blocks.h"
+#include "render/page/stories.h"
+#include "render/wording/page_one.h"
 
 static const Font TITLE_FONT = {.size = 30, .face = FACE_BOLD};
 static const Font SUBTITLE_FONT = {.size = 15};
 static const Font BYLINE_FONT = {.size = 13, .face = FACE_MEDIUM};
-static const Font VERDICT_FONT = {.size = 16, .face = FACE_BOLD};
+static const Font LEAD_FONT = {.size = 18, .face = FACE_BOLD};
+static const Font OPENING_FONT = {.size = 14};
 static const Font NOTICE_TITLE_FONT = {.size = 14, .face = FACE_BOLD};
 static const Font PANEL_FONT = {.size = 13};
 
@@ -13,6 +16,8 @@ enum {
     LOGO_MAX_HEIGHT = 52,
     LOGO_CLEARANCE = 28,
     TITLE_MOST_LINES = 3,
+    OPENING_GAP = 16,
+    OPENING_MOST_LINES = 5,
     PANEL_GAP = 18,
     PANEL_PADDING = 14,
     PANEL_RADIUS = 7,
@@ -42,7 +47,7 @@ static void set_title(Flow *flow, double logo_aspect)
     area.y = strip_lines(flow, strip, area, (TextStyle){SUBTITLE_FONT, theme->soft_text},
                          document->subtitle, TITLE_MOST_LINES);
     area.y += document->subtitle != NULL ? 4 : 0;
-    area.y = strip_lines(flow, strip, area, (TextStyle){BYLINE_FONT, theme->accent},
+    area.y = strip_lines(flow, strip, area, (TextStyle){BYLINE_FONT, theme->soft_text},
                          caption_byline(document), TITLE_MOST_LINES);
     strip->height = fmax(strip->height, area.y);
 }
@@ -76,27 +81,25 @@ static void close_panel(Strip *panel)
     panel->items[0].box.height = panel->height;
 }
 
-static void set_status(Flow *flow)
+static void set_opening(Flow *flow)
 {
-    const Document *document = flow->document;
-    Tone verdict = tone_of_verdict(document);
-    Tone completeness = tone_of_completeness(document);
-    Strip *panel = open_panel(flow, PANEL_GAP, tone_of_report(document));
-    mark_next_line(flow, panel, VERDICT_FONT, verdict);
-    add_panel_text(flow, panel, VERDICT_FONT, document_verdict(document));
-    double top = panel->height;
-    PrSeverity severity = PR_INFO;
-    mark_next_line(flow, panel, PANEL_FONT, completeness);
-    add_panel_text(flow, panel, PANEL_FONT, document_completeness(document, &severity));
-    Rect line = {0, top, flow->width, panel->height - top};
-    strip_add(flow, panel, (Item){.kind = ITEM_LINK, .box = line, .target = ANCHOR_HEALTH});
-    close_panel(panel);
+    const PageOne *page = &flow->document->page_one;
+    const Theme *theme = flow->theme;
+    Strip *strip = flow_add(flow, OPENING_GAP);
+    Spot center = {SYMBOL_SIZE / 2.0 + 0.5, font_line_height(LEAD_FONT) / 2};
+    strip_tone_symbol(flow, strip, center, SYMBOL_SIZE + 1, tone_of_report(flow->document));
+    Rect area = {STORY_INDENT, 0, flow->width - STORY_INDENT, 0};
+    area.y = strip_lines(flow, strip, area, (TextStyle){LEAD_FONT, theme->text}, page->opening[0],
+                         OPENING_MOST_LINES);
+    strip->height = strip_lines(flow, strip, area, (TextStyle){OPENING_FONT, theme->text},
+                                caption_opening_rest(page), OPENING_MOST_LINES);
+    strip->break_cost = BREAK_IF_NEED_BE;
 }
 
 void flow_masthead(Flow *flow, double logo_aspect)
 {
     set_title(flow, logo_aspect);
-    set_status(flow);
+    set_opening(flow);
 }
 
 void flow_notice(Flow *flow, const Block *notice)

@@ -47,6 +47,14 @@ static void paint_logo(cairo_t *canvas, Rect box, const Logo *logo)
     cairo_restore(canvas);
 }
 
+static void paint_evidence(cairo_t *canvas, const Item *item)
+{
+    cairo_save(canvas);
+    cairo_translate(canvas, item->box.x - item->plot->area.x, item->box.y - item->plot->area.y);
+    evidence_paint(canvas, item->plot, item->theme, item->color);
+    cairo_restore(canvas);
+}
+
 void item_paint(cairo_t *canvas, const Item *item, const Logo *logo)
 {
     Spot corner = {item->box.x, item->box.y};
@@ -63,6 +71,9 @@ void item_paint(cairo_t *canvas, const Item *item, const Logo *logo)
         break;
     case ITEM_SYMBOL:
         paint_symbol(canvas, item);
+        break;
+    case ITEM_EVIDENCE:
+        paint_evidence(canvas, item);
         break;
     case ITEM_SPARKLINE:
         sparkline_paint(canvas, item->values, item->value_count, item->box, item->color);

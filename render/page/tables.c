@@ -23,6 +23,7 @@ typedef struct TableSetter {
     Flow *flow;
     const TableView *view;
     const TablePart *part;
+    bool is_first_part;
     double font_size;
     PrBuffer cell;
 } TableSetter;
@@ -186,14 +187,18 @@ static void set_row(TableSetter *setter, Strip *strip, size_t row)
     strip->height = round(bottom + ROW_PADDING);
     if (view_is_highlighted(setter->view, row)) {
         strip->items[tint].box.height = strip->height;
+        Reference place = {setter->view->id, .panel = PR_NOT_FOUND, .row = row};
+        if (setter->is_first_part) {
+            strip_add(setter->flow, strip, (Item){ITEM_ANCHOR, .target = anchor_of_reference(&place)});
+        }
     }
     strip_rule(setter->flow, strip, strip->height - 1, setter->flow->theme->grid);
 }
 
-static void set_part(TableSetter *setter, bool is_first)
+static void set_part(TableSetter *setter)
 {
     Flow *flow = setter->flow;
-    if (is_first) {
+    if (setter->is_first_part) {
         set_headings(setter, flow_add(flow, GAP_BLOCK));
     } else {
         set_continued(setter, flow_add(flow, GAP_PART));
@@ -208,7 +213,7 @@ static void set_part(TableSetter *setter, bool is_first)
         size_t after = rows - row - 1;
         if (after > 0) {
             bool kept = row + 1 < KEPT_ROWS || after < KEPT_ROWS;
-            strip->break_cost = kept ? BREAK_NEVER / 100.0 : BREAK_IN_TABLE;
+            strip->break_cost = kept ? BREAK_IF_NEED_BE : BREAK_IN_TABLE;
         }
     }
 }
@@ -233,7 +238,8 @@ void flow_table(Flow *flow, const TableView *view)
     TableSetter setter = {.flow = flow, .view = view, .font_size = plan.font_size};
     for (size_t i = 0; i < plan.part_count && (i == 0 || view->shown_rows > 0); i++) {
         setter.part = &plan.parts[i];
-        set_part(&setter, i == 0);
+        setter.is_first_part = i == 0;
+        set_part(&setter);
     }
     buffer_release(&setter.cell);
     const char *footnote = caption_table_foot(view);

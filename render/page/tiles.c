@@ -5,14 +5,15 @@ static const Font LABEL_FONT = {.size = 12, .face = FACE_MEDIUM};
 static const Font FIGURE_FONT = {.size = 25, .face = FACE_BOLD};
 static const Font CHANGE_FONT = {.size = 12, .face = FACE_BOLD};
 static const Font SMALL_FONT = {.size = 11};
+static const Font SPLIT_FONT = {.size = 10.5};
 static const double FIGURE_MIN_SIZE = 14;
 
 enum {
     TILE_GAP = 10,
-    TILE_MIN_WIDTH = 170,
+    TILE_MIN_WIDTH = 140,
     TILE_PADDING = 12,
     TILE_RADIUS = 7,
-    TILES_GAP_ABOVE = 14,
+    TILES_GAP_ABOVE = 12,
     LABEL_MOST_LINES = 2,
     NOTE_MOST_LINES = 3,
     SPARKLINE_HEIGHT = 26,
@@ -78,7 +79,9 @@ static double set_remarks(Flow *flow, Strip *strip, const Tile *tile, Rect area)
 
 static double set_trend(Flow *flow, Strip *strip, const Tile *tile, Rect area)
 {
-    if (tile->trend_count < 2) {
+    size_t count = 0;
+    const double *values = tile_trend(tile, &count);
+    if (values == NULL) {
         return area.y;
     }
     const Theme *theme = flow->theme;
@@ -86,16 +89,30 @@ static double set_trend(Flow *flow, Strip *strip, const Tile *tile, Rect area)
         .kind = ITEM_SPARKLINE,
         .box = {area.x, area.y + 3, area.width, SPARKLINE_HEIGHT},
         .color = tile->verdict == VERDICT_NEUTRAL ? theme->accent : theme->verdict[tile->verdict],
-        .values = tile->trend,
-        .value_count = tile->trend_count,
+        .values = values,
+        .value_count = count,
     };
     strip_add(flow, strip, item);
     return rect_bottom(item.box);
 }
 
+static double set_split(Flow *flow, Strip *strip, const Tile *tile, Rect area)
+{
+    size_t count = tile->split.part_count;
+    if (count == 0) {
+        return area.y;
+    }
+    Run *runs = arena_allocate(flow->arena, count, sizeof *runs);
+    for (size_t i = 0; i < count; i++) {
+        runs[i] = (Run){caption_contribution(&tile->split.parts[i]), {SPLIT_FONT, flow->theme->soft_text}};
+    }
+    area.y += 5;
+    return strip_runs(flow, strip, area, runs, count) - 2;
+}
+
 static void set_row(Flow *flow, Strip *strip, const Tile *tiles, size_t count, double tile_width)
 {
-    static const TilePart PARTS[] = {set_label, set_figure, set_remarks, set_trend};
+    static const TilePart PARTS[] = {set_label, set_figure, set_remarks, set_trend, set_split};
     for (size_t i = 0; i < count; i++) {
         Rect card = {.x = i * (tile_width + TILE_GAP), .width = tile_width};
         strip_box(flow, strip, card, TILE_RADIUS, flow->theme->surface);
@@ -111,6 +128,10 @@ static void set_row(Flow *flow, Strip *strip, const Tile *tiles, size_t count, d
     strip->height = y + TILE_PADDING - 2;
     for (size_t i = 0; i < count; i++) {
         strip->items[i].box.height = strip->height;
+        const char *anchor = anchor_of_reference(&tiles[i].reference);
+        if (anchor != NULL) {
+            strip_add(flow, strip, (Item){ITEM_LINK, .box = strip->items[i].box, .target = anchor});
+        }
     }
 }
 

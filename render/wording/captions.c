@@ -18,6 +18,20 @@ const char *anchor_of_block(const char *id)
     return intern_format("block-%s", id);
 }
 
+const char *anchor_of_reference(const Reference *reference)
+{
+    if (reference->block == NULL) {
+        return NULL;
+    }
+    if (reference->row != PR_NOT_FOUND) {
+        return intern_format("row-%zu-%s", reference->row, reference->block);
+    }
+    if (reference->panel != PR_NOT_FOUND) {
+        return intern_format("panel-%zu-%s", reference->panel, reference->block);
+    }
+    return anchor_of_block(reference->block);
+}
+
 const char *caption_title(const Document *document)
 {
     return document->title != NULL ? document->title : intern_string("Report");
@@ -179,44 +193,6 @@ const char *caption_advice(const Document *document, const Finding *finding, con
     return finding->status == FINDING_RECOVERED || is_repeat ? NULL : finding->what.advice;
 }
 
-static size_t count_with_tone(const Document *document, size_t first, Tone tone)
-{
-    size_t count = 0;
-    for (const Finding *line = document->listed + first;
-         line < document->listed + document->listed_count; line++) {
-        count += tone_of_finding(line) == tone ? line->folded + (line->folded == 0) : 0;
-    }
-    return count;
-}
-
-const char *caption_more_findings(const Document *document, size_t first)
-{
-    static const struct {
-        Tone tone;
-        const char *one;
-        const char *many;
-    } KINDS[] = {{TONE_CRITICAL, "critical", "critical"},
-                 {TONE_WARNING, "warning", "warnings"},
-                 {TONE_INFO, "note", "notes"},
-                 {TONE_GOOD, "recovered or better", "recovered or better"}};
-    size_t rest = 0;
-    for (size_t kind = 0; kind < PR_COUNT(KINDS); kind++) {
-        rest += count_with_tone(document, first, KINDS[kind].tone);
-    }
-    const char *text = intern_format("%s more finding%s", unit_figure((double)rest, NULL),
-                                     pr_plural((int64_t)rest));
-    const char *separator = ":";
-    for (size_t kind = 0; kind < PR_COUNT(KINDS); kind++) {
-        size_t count = count_with_tone(document, first, KINDS[kind].tone);
-        if (count > 0) {
-            text = intern_format("%s%s %s %s", text, separator, unit_figure((double)count, NULL),
-                                 count == 1 ? KINDS[kind].one : KINDS[kind].many);
-            separator = ",";
-        }
-    }
-    return text;
-}
-
 const char *caption_table_foot(const TableView *view)
 {
     return view->total_rows == 0 ? intern_string("No rows") : view_cut_text(view);
@@ -247,4 +223,18 @@ const char *caption_tile_previous(const Tile *tile)
         return NULL;
     }
     return intern_format("from %s", unit_figure(tile->previous, tile->unit));
+}
+
+const double *tile_trend(const Tile *tile, size_t *count)
+{
+    *count = tile->trend_count > 1 ? tile->trend_count : tile->period_count;
+    if (*count < 2) {
+        return NULL;
+    }
+    return tile->trend_count > 1 ? tile->trend : tile->periods;
+}
+
+const char *caption_contribution(const Contribution *part)
+{
+    return intern_format("%s %s", part->name != NULL ? part->name : "others", part->text);
 }

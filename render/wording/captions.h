@@ -6,20 +6,23 @@
 
 /* Names of places to link to. They cannot equal a section's or a block's. */
 #define ANCHOR_SUMMARY "summary"
-#define ANCHOR_MORE_FINDINGS "more-findings"
+#define ANCHOR_MORE_STORIES "more-stories"
+#define ANCHOR_FINDINGS "all-findings"
 #define ANCHOR_MUTED "muted"
 #define ANCHOR_HEALTH "data-health"
 #define ANCHOR_PROVENANCE "provenance"
 
 #define TITLE_SUMMARY "Summary"
-#define TITLE_FINDINGS "Findings"
-#define TITLE_MORE_FINDINGS "More findings"
+#define TITLE_MORE_STORIES "More that needs attention"
+#define TITLE_FINDINGS "All findings"
 #define TITLE_MUTED "Muted"
 #define TITLE_HEALTH "Data health"
 #define TITLE_PROVENANCE "Provenance"
 
 const char *anchor_of_section(const Section *section);
 const char *anchor_of_block(const char *id);
+/* That of the row or panel, or else of the block; NULL if it refers to nothing. */
+const char *anchor_of_reference(const Reference *reference);
 
 /* Never NULL. */
 const char *caption_title(const Document *document);
@@ -49,8 +52,6 @@ const char *caption_finding(const Finding *finding);
 /* What stands under the message: why it is muted or unchecked, or else the advice. NULL if it has
  * recovered, or if the finding listed `above` it, if any, has the same advice. */
 const char *caption_advice(const Document *document, const Finding *finding, const Finding *above);
-/* Of the listed findings from `first` on: "12 more findings: 3 warnings, 9 notes". */
-const char *caption_more_findings(const Document *document, size_t first);
 
 /* What stands under a table that is empty or cut; NULL under a whole one. */
 const char *caption_table_foot(const TableView *view);
@@ -61,5 +62,9 @@ bool section_has_pair_at(const Section *section, size_t block);
 int tile_direction(const Tile *tile);
 /* "from 81.2%", or NULL if the tile shows no change. */
 const char *caption_tile_previous(const Tile *tile);
+/* Its course within the period, or else over the last periods; NULL if neither is known. */
+const double *tile_trend(const Tile *tile, size_t *count);
+/* "u10 −6 pts", "others +1 pt". */
+const char *caption_contribution(const Contribution *part);
 
 #endif

@@ -1,6 +1,7 @@
 #include "cli/run/summary.h"
 
 #include "base/buffer.h"
+#include "render/wording/page_one.h"
 #include "table/unit.h"
 #include "text/log.h"
 #include "text/quote.h"
@@ -9,7 +10,7 @@
 
 #include <stdio.h>
 
-enum { MOST_SKIPS = 3, MOST_WARNINGS = 5, MOST_FINDINGS = 3, MOST_LISTED_FILES = 6 };
+enum { MOST_SKIPS = 3, MOST_WARNINGS = 5, MOST_STORIES = 5, MOST_LISTED_FILES = 6 };
 
 static const char *count_text(int64_t count)
 {
@@ -62,17 +63,44 @@ void summary_of_source(const SourceHealth *source, const PrZone *zone)
     summary_of_remarks(source);
 }
 
-void summary_of_findings(const Document *document)
+static void show_story(const Story *story)
 {
-    log_line(LOG_INFO, "%s", document_verdict(document));
-    for (size_t i = 0; i < document->listed_count && i < MOST_FINDINGS; i++) {
-        const Finding *finding = &document->listed[i];
-        if (finding->status != FINDING_RECOVERED) {
-            log_line(LOG_INFO, "  %s%s: %s", severity_name(finding->what.severity),
-                     finding->status == FINDING_UNCHECKED ? ", not checked again" : "",
-                     finding->what.message);
+    PrBuffer line = {0};
+    buffer_format(&line, "  %s", severity_name(story->severity));
+    buffer_add(&line, story->status == FINDING_NEW ? ", new" : "");
+    buffer_add(&line, story->status == FINDING_UNCHECKED ? ", not checked again" : "");
+    log_line(LOG_INFO, "%s: %s", line.data, story->headline);
+    buffer_release(&line);
+    const char *details[] = {caption_story_body(story), caption_story_facts(story)};
+    for (size_t i = 0; i < PR_COUNT(details); i++) {
+        if (details[i] != NULL) {
+            log_line(LOG_INFO, "    %s", details[i]);
         }
     }
+}
+
+static void show_aside(const char *label, const Aside *aside)
+{
+    if (aside->text != NULL) {
+        log_line(LOG_INFO, "  %s: %s", label, aside->text);
+    }
+}
+
+void summary_of_findings(const Document *document)
+{
+    const PageOne *page = &document->page_one;
+    size_t leading = leading_story_count(page);
+    size_t shown = leading < MOST_STORIES ? leading : MOST_STORIES;
+    log_line(LOG_INFO, "%s", document_verdict(document));
+    for (size_t i = 0; i < shown; i++) {
+        show_story(&page->stories[i]);
+    }
+    if (shown < leading) {
+        log_line(LOG_INFO, "  not shown here: %s", caption_unshown(page, shown));
+    }
+    show_aside("better", &page->better);
+    show_aside("muted", &page->muted);
+    show_aside("not checked", &page->unchecked);
 }
 
 /* The single charts and tables, which lie one folder deeper, are only counted. */

@@ -1,0 +1,263 @@
+#include "render/chart/evidence_plot.h"
+
+#include "base/buffer.h"
+#include "table/unit.h"
+#include "text/text.h"
+#include "time/calendar.h"
+
+static const Font LABEL_FONT = {.size = 10};
+static const Font VALUE_FONT = {.size = 10, .face = FACE_BOLD};
+static const double TROUBLE_TINT = 0.09;
+static const double LINE_WIDTH = 1.4;
+static const double DOT_RADIUS = 2.4;
+
+enum { VALUES_WIDTH = 54, LABEL_GAP = 6, FOOT_GAP = 2, INSET = 4 };
+
+typedef struct Plotter {
+    EvidencePlot *plot;
+    const Document *document;
+    const Evidence *evidence;
+    Rect box;
+    double low;
+    double high;
+} Plotter;
+
+bool story_has_plot(const Story *story)
+{
+    const PrEvidence *series = &story->evidence.series;
+    size_t known = 0;
+    for (size_t i = 0; i < series->count; i++) {
+        known += isfinite(series->values[i]) != 0;
+    }
+    return known > 1;
+}
+
+/* With no level to compare it with, a percentage is read against its whole scale: 0% to 2% of a
+ * GPU is a flat line, and no wild swing. */
+static void find_range(Plotter *plotter)
+{
+    const PrEvidence *series = &plotter->evidence->series;
+    plotter->low = plotter->high = isfinite(plotter->evidence->baseline) ? plotter->evidence->baseline : NAN;
+    if (isnan(plotter->low) && text_equal(series->unit, "%")) {
+        plotter->low = 0;
+        plotter->high = 100;
+    }
+    for (size_t i = 0; i < series->count; i++) {
+        if (isfinite(series->values[i])) {
+            plotter->low = fmin(plotter->low, series->values[i]);
+            plotter->high = fmax(plotter->high, series->values[i]);
+        }
+    }
+}
+
+/* In halves, so that the span of huge values stays finite. */
+static double y_of(const Plotter *plotter, double value)
+{
+    Rect area = plotter->plot->area;
+    double span = plotter->high / 2 - plotter->low / 2;
+    double up = span > 1e-9 * fabs(plotter->high) ? (value / 2 - plotter->low / 2) / span : 0.5;
+    return isfinite(value) ? area.y + INSET + (1 - up) * (area.height - 2 * INSET) : NAN;
+}
+
+static bool has_times(const PrEvidence *series)
+{
+    return series->times != NULL && series->times[series->count - 1] > series->times[0];
+}
+
+static double x_of(const Plotter *plotter, PrTime time)
+{
+    const PrEvidence *series = &plotter->evidence->series;
+    double first = (double)series->times[0];
+    double share = ((double)time - first) / ((double)series->times[series->count - 1] - first);
+    return plotter->plot->area.x + clamp(share, 0, 1) * plotter->plot->area.width;
+}
+
+static void place_spots(Plotter *plotter)
+{
+    const PrEvidence *series = &plotter->evidence->series;
+    EvidencePlot *plot = plotter->plot;
+    double step = plot->area.width / (double)(series->count - 1);
+    for (size_t i = 0; i < series->count; i++) {
+        double x = has_times(series) ? x_of(plotter, series->times[i]) : plot->area.x + i * step;
+        plot->spots[i] = (Spot){x, y_of(plotter, series->values[i])};
+    }
+}
+
+/* `end` is PR_NULL_INT while the trouble lasts. The line changes colour where it leaves the last
+ * good value. */
+static void place_trouble(Plotter *plotter, PrTime end)
+{
+    EvidencePlot *plot = plotter->plot;
+    PrTime onset = plotter->evidence->onset;
+    plot->end_troubled = plot->spot_count;
+    if (onset == PR_NULL_INT || !has_times(&plotter->evidence->series)) {
+        return;
+    }
+    double left = x_of(plotter, onset);
+    double right = end != PR_NULL_INT ? fmax(left, x_of(plotter, end)) : rect_right(plot->area);
+    plot->trouble = (Rect){left, plot->area.y, right - left, plot->area.height};
+    while (plot->first_troubled + 2 < plot->spot_count &&
+           plot->spots[plot->first_troubled + 1].x < left) {
+        plot->first_troubled++;
+    }
+    while (plot->end_troubled > plot->first_troubled + 2 &&
+           plot->spots[plot->end_troubled - 1].x > right) {
+        plot->end_troubled--;
+    }
+}
+
+/* The first to ask for a place keeps it. */
+static void try_label(Plotter *plotter, Spot at, Align align, Font font, const char *text)
+{
+    EvidencePlot *plot = plotter->plot;
+    Rect box = {0, 0, font_width(font, text), font_line_height(font)};
+    box.x = clamp(at.x - align * box.width / 2, plotter->box.x, rect_right(plotter->box) - box.width);
+    box.y = fmax(at.y, plotter->box.y);
+    Rect clearance = {box.x - LABEL_GAP, box.y, box.width + 2 * LABEL_GAP, box.height};
+    for (size_t i = 0; i < plot->label_count; i++) {
+        if (rect_overlaps(clearance, plot->labels[i].box)) {
+            return;
+        }
+    }
+    if (plot->label_count < EVIDENCE_MOST_LABELS) {
+        plot->labels[plot->label_count++] = (EvidenceLabel){text, box, font, font.face == FACE_BOLD};
+    }
+}
+
+static void label_value(Plotter *plotter, double value, Font font)
+{
+    const char *text = unit_figure(value, plotter->evidence->series.unit);
+    if (font_width(font, text) > VALUES_WIDTH - LABEL_GAP) {
+        font.size *= (VALUES_WIDTH - LABEL_GAP) / font_width(font, text);
+    }
+    Spot at = {rect_right(plotter->plot->area) + LABEL_GAP,
+               y_of(plotter, value) - font_line_height(font) / 2};
+    try_label(plotter, at, ALIGN_LEFT, font, text);
+}
+
+static void label_values(Plotter *plotter)
+{
+    EvidencePlot *plot = plotter->plot;
+    const double *values = plotter->evidence->series.values;
+    size_t last = plot->end_troubled - 1;
+    while (last > 0 && !isfinite(values[last])) {
+        last--;
+    }
+    while (!isfinite(values[last])) {
+        last++;
+    }
+    plot->marked = plot->spots[last];
+    label_value(plotter, values[last], VALUE_FONT);
+    if (!isnan(plot->baseline_y)) {
+        label_value(plotter, plotter->evidence->baseline, LABEL_FONT);
+    } else {
+        label_value(plotter, plotter->high, LABEL_FONT);
+        label_value(plotter, plotter->low, LABEL_FONT);
+    }
+}
+
+static void label_foot(Plotter *plotter, double x, Align align, const char *text)
+{
+    Rect area = plotter->plot->area;
+    try_label(plotter, (Spot){x, rect_bottom(area) + FOOT_GAP}, align, LABEL_FONT, text);
+}
+
+static void label_time(Plotter *plotter, PrTime time, Align align)
+{
+    const PrEvidence *series = &plotter->evidence->series;
+    double days = ((double)series->times[series->count - 1] - (double)series->times[0]) / (24.0 * PR_HOUR);
+    const char *format = days > 300 ? "%b %Y" : "%d %b";
+    PrBuffer buffer = {0};
+    time_append(&buffer, time, plotter->document->zone, days < 1 ? "%H:%M" : format);
+    const char *text = buffer_intern(&buffer);
+    label_foot(plotter, x_of(plotter, time), align, text + (days >= 1 && text[0] == '0'));
+}
+
+/* Goes outwards from the onset, and names the nearest. */
+static void place_events(Plotter *plotter)
+{
+    const PrEvidence *series = &plotter->evidence->series;
+    const Event *events = plotter->document->events;
+    size_t count = plotter->document->event_count;
+    EvidencePlot *plot = plotter->plot;
+    PrTime last = series->times[series->count - 1];
+    PrTime focus = plot->trouble.height > 0 ? plotter->evidence->onset : last;
+    size_t after = 0;
+    while (after < count && events[after].time <= focus) {
+        after++;
+    }
+    for (size_t before = after; plot->event_count < EVIDENCE_MOST_EVENTS;) {
+        bool has_earlier = before > 0 && events[before - 1].time >= series->times[0];
+        bool has_later = after < count && events[after].time <= last;
+        if (!has_earlier && !has_later) {
+            break;
+        }
+        bool goes_back = !has_later || (has_earlier && focus - events[before - 1].time <= events[after].time - focus);
+        const Event *event = goes_back ? &events[--before] : &events[after++];
+        double x = x_of(plotter, event->time);
+        plot->event_xs[plot->event_count++] = x;
+        if (plot->event_count == 1) {
+            label_foot(plotter, x, ALIGN_CENTER,
+                       font_fit(LABEL_FONT, event->text, plot->area.width, ELLIPSIS_END));
+        }
+    }
+}
+
+const EvidencePlot *evidence_place(PrArena *arena, const Document *document, const Story *story,
+                                   Rect box)
+{
+    const PrEvidence *series = &story->evidence.series;
+    EvidencePlot *plot = arena_allocate(arena, 1, sizeof *plot);
+    plot->area = (Rect){box.x, box.y, box.width - VALUES_WIDTH,
+                        box.height - FOOT_GAP - ceil(font_line_height(LABEL_FONT))};
+    plot->spots = arena_allocate(arena, series->count, sizeof *plot->spots);
+    plot->spot_count = series->count;
+    Plotter plotter = {plot, document, &story->evidence, box};
+    find_range(&plotter);
+    plot->baseline_y = y_of(&plotter, story->evidence.baseline);
+    place_spots(&plotter);
+    const Finding *told = &document->findings[story->findings[0]];
+    place_trouble(&plotter, told->has_ended ? told->end : PR_NULL_INT);
+    label_values(&plotter);
+    if (has_times(series)) {
+        place_events(&plotter);
+        label_time(&plotter, series->times[0], ALIGN_LEFT);
+        label_time(&plotter, series->times[series->count - 1], ALIGN_RIGHT);
+    }
+    return plot;
+}
+
+/* A value between two gaps has no line to show it. */
+static void paint_series(cairo_t *canvas, const Spot *spots, size_t count, Color color)
+{
+    canvas_line(canvas, spots, count, (Pen){color, LINE_WIDTH});
+    for (size_t i = 0; i < count; i++) {
+        if (!isnan(spots[i].y) && (i == 0 || isnan(spots[i - 1].y)) &&
+            (i + 1 == count || isnan(spots[i + 1].y))) {
+            canvas_dots(canvas, &spots[i], 1, LINE_WIDTH, color);
+        }
+    }
+}
+
+void evidence_paint(cairo_t *canvas, const EvidencePlot *plot, const Theme *theme, Color color)
+{
+    Rect area = plot->area;
+    if (plot->trouble.height > 0) {
+        canvas_box(canvas, plot->trouble, color_mix(theme->background, color, TROUBLE_TINT));
+    }
+    canvas_box(canvas, (Rect){area.x, rect_bottom(area), area.width, 0.75}, theme->border);
+    if (!isnan(plot->baseline_y)) {
+        Spot ends[] = {{area.x, plot->baseline_y}, {rect_right(area), plot->baseline_y}};
+        canvas_line(canvas, ends, 2, (Pen){theme->muted, 0.9, true});
+    }
+    for (size_t i = 0; i < plot->event_count; i++) {
+        Rect rule = {plot->event_xs[i], area.y, 0.75, area.height + (i == 0 ? FOOT_GAP + 1 : 0)};
+        canvas_box(canvas, rule, i == 0 ? theme->soft_text : theme->border);
+    }
+    if (plot->end_troubled - plot->first_troubled < plot->spot_count) {
+        paint_series(canvas, plot->spots, plot->spot_count, theme->faint_text);
+    }
+    paint_series(canvas, plot->spots + plot->first_troubled,
+                 plot->end_troubled - plot->first_troubled, color);
+    canvas_dots(canvas, &plot->marked, 1, DOT_RADIUS, color);
+}
