@@ -37,7 +37,8 @@ bool story_has_plot(const Story *story)
 static void find_range(Plotter *plotter)
 {
     const PrEvidence *series = &plotter->evidence->series;
-    plotter->low = plotter->high = isfinite(plotter->evidence->baseline) ? plotter->evidence->baseline : NAN;
+    plotter->low = plotter->high =
+        isfinite(plotter->evidence->baseline) ? plotter->evidence->baseline : NAN;
     if (isnan(plotter->low) && text_equal(series->unit, "%")) {
         plotter->low = 0;
         plotter->high = 100;
@@ -111,7 +112,8 @@ static void try_label(Plotter *plotter, Spot at, Align align, Font font, const c
 {
     EvidencePlot *plot = plotter->plot;
     Rect box = {0, 0, font_width(font, text), font_line_height(font)};
-    box.x = clamp(at.x - align * box.width / 2, plotter->box.x, rect_right(plotter->box) - box.width);
+    box.x =
+        clamp(at.x - align * box.width / 2, plotter->box.x, rect_right(plotter->box) - box.width);
     box.y = fmax(at.y, plotter->box.y);
     Rect clearance = {box.x - LABEL_GAP, box.y, box.width + 2 * LABEL_GAP, box.height};
     for (size_t i = 0; i < plot->label_count; i++) {
@@ -120,7 +122,8 @@ static void try_label(Plotter *plotter, Spot at, Align align, Font font, const c
         }
     }
     if (plot->label_count < EVIDENCE_MOST_LABELS) {
-        plot->labels[plot->label_count++] = (EvidenceLabel){text, box, font, font.face == FACE_BOLD};
+        plot->labels[plot->label_count++] =
+            (EvidenceLabel){text, box, font, font.face == FACE_BOLD};
     }
 }
 
@@ -165,7 +168,8 @@ static void label_foot(Plotter *plotter, double x, Align align, const char *text
 static void label_time(Plotter *plotter, PrTime time, Align align)
 {
     const PrEvidence *series = &plotter->evidence->series;
-    double days = ((double)series->times[series->count - 1] - (double)series->times[0]) / (24.0 * PR_HOUR);
+    double days =
+        ((double)series->times[series->count - 1] - (double)series->times[0]) / (24.0 * PR_HOUR);
     const char *format = days > 300 ? "%b %Y" : "%d %b";
     PrBuffer buffer = {0};
     time_append(&buffer, time, plotter->document->zone, days < 1 ? "%H:%M" : format);
@@ -192,7 +196,8 @@ static void place_events(Plotter *plotter)
         if (!has_earlier && !has_later) {
             break;
         }
-        bool goes_back = !has_later || (has_earlier && focus - events[before - 1].time <= events[after].time - focus);
+        bool goes_back = !has_later || (has_earlier && focus - events[before - 1].time <=
+                                                           events[after].time - focus);
         const Event *event = goes_back ? &events[--before] : &events[after++];
         double x = x_of(plotter, event->time);
         plot->event_xs[plot->event_count++] = x;
@@ -212,7 +217,7 @@ const EvidencePlot *evidence_place(PrArena *arena, const Document *document, con
                         box.height - FOOT_GAP - ceil(font_line_height(LABEL_FONT))};
     plot->spots = arena_allocate(arena, series->count, sizeof *plot->spots);
     plot->spot_count = series->count;
-    Plotter plotter = {plot, document, &story->evidence, box};
+    Plotter plotter = {plot, document, &story->evidence, .box = box};
     find_range(&plotter);
     plot->baseline_y = y_of(&plotter, story->evidence.baseline);
     place_spots(&plotter);
@@ -230,7 +235,7 @@ const EvidencePlot *evidence_place(PrArena *arena, const Document *document, con
 /* A value between two gaps has no line to show it. */
 static void paint_series(cairo_t *canvas, const Spot *spots, size_t count, Color color)
 {
-    canvas_line(canvas, spots, count, (Pen){color, LINE_WIDTH});
+    canvas_line(canvas, spots, count, (Pen){color, .width = LINE_WIDTH});
     for (size_t i = 0; i < count; i++) {
         if (!isnan(spots[i].y) && (i == 0 || isnan(spots[i - 1].y)) &&
             (i + 1 == count || isnan(spots[i + 1].y))) {

@@ -20,9 +20,9 @@ typedef struct EvidencePlot {
     /* The line is in the story's colour from spot `first_troubled` up to `end_troubled`. */
     size_t first_troubled;
     size_t end_troubled;
-    Spot marked;       /* the value that has a label: the last of those */
-    Rect trouble;      /* from the onset on; of no height if that is unknown */
-    double baseline_y; /* NaN if there is none */
+    Spot marked;                           /* the value that has a label: the last of those */
+    Rect trouble;                          /* from the onset on; of no height if that is unknown */
+    double baseline_y;                     /* NaN if there is none */
     double event_xs[EVIDENCE_MOST_EVENTS]; /* those nearest the onset */
     size_t event_count;
     EvidenceLabel labels[EVIDENCE_MOST_LABELS];

@@ -9,25 +9,13 @@ static const Rect PLOT_BOX = {0, 0, 230, 72};
 /* Further stories are folded away, as the reader has two minutes. */
 enum { MOST_UNFOLDED = 7, MOST_NOTES = 3 };
 
-void html_reference(PrBuffer *page, const Reference *reference, const PrEntity *about,
-                    const char *text)
+void html_link_to(PrBuffer *page, const Reference *reference, const char *text)
 {
     if (reference->block == NULL) {
         html_add(page, "{}", text);
         return;
     }
-    /* The panels of a picture have no ids of their own. */
-    bool has_row = reference->row != PR_NOT_FOUND;
-    html_add(page, "<a href=\"#{}\"",
-             has_row ? anchor_of_reference(reference) : anchor_of_block(reference->block));
-    if (has_row) {
-        buffer_format(page, " data-row=\"%zu\"", reference->row);
-    }
-    if (reference->panel != PR_NOT_FOUND) {
-        buffer_format(page, " data-panel=\"%zu\"", reference->panel);
-    }
-    html_add_if(page, " data-about=\"{}\"", about != NULL ? entities_text(about) : NULL);
-    html_add(page, ">{}</a>", text);
+    html_add(page, "<a href=\"#{}\">{}</a>", anchor_of_block(reference->block), text);
 }
 
 /* Each stretch starts with a line of no length, which shows a lone value as a dot. */
@@ -93,7 +81,7 @@ static void add_evidence(PrBuffer *page, const Document *document, const Story *
     html_add(page, "<span>{}</span>", plotted ? caption_evidence(story) : NULL);
     html_add_if(page, "<a href=\"{}\" rel=\"noreferrer\">Open ↗</a>", story->url);
     if (story->reference.block != NULL) {
-        html_reference(page, &story->reference, story->concerns, "Show");
+        html_link_to(page, &story->reference, "Show");
     }
     buffer_add(page, "</p>");
     if (plotted) {
@@ -104,14 +92,14 @@ static void add_evidence(PrBuffer *page, const Document *document, const Story *
 
 static void add_story(PrBuffer *page, const Document *document, const Story *story, bool in_full)
 {
-    html_add(page, "<li class=\"{}{}\"><div><h3 class=\"marked\">{}",
+    html_add(page, "<li class=\"{}{}\"><div><h2 class=\"marked\">{}",
              html_tone_class(tone_of_severity(story->severity)), in_full ? "" : " brief",
              story->headline);
     html_add_if(page,
                 story->status == FINDING_NEW ? " <span class=\"badge new\">{}</span>"
                                              : " <span class=\"badge\">{}</span>",
                 caption_story_badge(story));
-    buffer_add(page, "</h3>");
+    buffer_add(page, "</h2>");
     if (in_full) {
         html_add(page, "<ul class=\"runs\"><li class=\"severity\">{}</li>",
                  caption_severity(story->severity));

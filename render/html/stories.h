@@ -6,9 +6,7 @@
 
 /* The stories and the closing lines. */
 void html_stories(PrBuffer *page, const Document *document);
-/* `text`, as a link if the reference leads anywhere. The page's script lights up the panel or row,
- * and the series of the entities in `about`, which may be NULL. */
-void html_reference(PrBuffer *page, const Reference *reference, const PrEntity *about,
-                    const char *text);
+/* `text`, as a link if the reference leads anywhere. */
+void html_link_to(PrBuffer *page, const Reference *reference, const char *text);
 
 #endif

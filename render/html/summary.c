@@ -40,7 +40,7 @@ static void add_tile(PrBuffer *page, const Tile *tile)
 {
     static const char *const ARROWS[] = {"▼ ", "", "▲ "};
     buffer_add(page, "<div class=\"tile\"><div class=\"label\">");
-    html_reference(page, &tile->reference, NULL, tile->label);
+    html_link_to(page, &tile->reference, tile->label);
     buffer_add(page, "</div>");
     html_add(page, "<div class=\"figure\">{}</div><div class=\"note\">", tile->text);
     if (tile->change != NULL) {

@@ -98,12 +98,7 @@ static void add_rows(PrBuffer *page, const TableView *view)
         writer.bar_scales[column] = view_bar_scale(view, column);
     }
     for (size_t row = 0; row < view->shown_rows; row++) {
-        if (view_is_highlighted(view, row)) {
-            Reference place = {view->id, .panel = PR_NOT_FOUND, .row = row};
-            html_add(page, "<tr class=\"highlighted\" id=\"{}\">", anchor_of_reference(&place));
-        } else {
-            buffer_add(page, "<tr>");
-        }
+        buffer_add(page, view_is_highlighted(view, row) ? "<tr class=\"highlighted\">" : "<tr>");
         for (size_t column = 0; column < view->column_count; column++) {
             add_cell(&writer, column, row);
         }

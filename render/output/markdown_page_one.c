@@ -5,6 +5,7 @@
 #include "render/output/markdown_blocks.h"
 #include "render/wording/page_one.h"
 #include "time/calendar.h"
+#include <perfreport/kit.h>
 
 enum { MOST_EVENTS = 30 };
 
@@ -53,7 +54,8 @@ void markdown_add_page_one(PrBuffer *out, const Document *document)
     markdown_add_tiles(out, document->tiles, document->tile_count);
     size_t told = leading_story_count(page);
     if (told > 0) {
-        markdown_add_heading(out, 2, pressing_story_count(page) > 0 ? "What needs attention" : "Notes");
+        markdown_add_heading(out, 2,
+                             pressing_story_count(page) > 0 ? "What needs attention" : "Notes");
     }
     for (size_t i = 0; i < told; i++) {
         add_story(out, &page->stories[i]);

@@ -27,7 +27,8 @@ static void add_panel_anchors(Flow *flow, Strip *strip, const Figure *figure)
         Reference place = {chart->id, .panel = first + i, .row = PR_NOT_FOUND};
         size_t row = i / grid.columns;
         Rect at = {.y = (strip->height - strip->shrink) * row / rows};
-        strip_add(flow, strip, (Item){ITEM_ANCHOR, .box = at, .target = anchor_of_reference(&place)});
+        strip_add(flow, strip,
+                  (Item){ITEM_ANCHOR, .box = at, .target = anchor_of_reference(&place)});
     }
 }
 

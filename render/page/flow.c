@@ -156,9 +156,11 @@ void strip_page_link(Flow *flow, Strip *strip, double y, const char *anchor)
     if (!flow->paper || anchor == NULL) {
         return;
     }
-    Rect box = {flow->width - PAGE_LINK_WIDTH, y, PAGE_LINK_WIDTH, font_line_height(PAGE_LINK_FONT)};
+    Rect box = {flow->width - PAGE_LINK_WIDTH, y, PAGE_LINK_WIDTH,
+                font_line_height(PAGE_LINK_FONT)};
     strip_add(flow, strip,
-              (Item){ITEM_PAGE_NUMBER, flow->theme->accent, box, "Page ", anchor, .font = PAGE_LINK_FONT});
+              (Item){ITEM_PAGE_NUMBER, flow->theme->accent, box, "Page ", anchor,
+                     .font = PAGE_LINK_FONT});
     Rect whole = {0, 0, flow->width, strip->height};
     strip_add(flow, strip, (Item){.kind = ITEM_LINK, .box = whole, .target = anchor});
 }

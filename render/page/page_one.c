@@ -1,10 +1,11 @@
 /* Fitting the stories and the closing lines on the first page. */
+#include "render/wording/page_one.h"
 #include "render/page/blocks.h"
 #include "render/page/stories.h"
-#include "render/wording/page_one.h"
 
 /* From airy to tight. The page takes the first in which every leading story fits. */
-static const Density DENSITIES[] = {{13, 14, 66}, {12.5, 12, 60}, {12, 10, 54}, {12, 7, 48}, {11.5, 6, 44}};
+static const Density DENSITIES[] = {
+    {13, 14, 66}, {12.5, 12, 60}, {12, 10, 54}, {12, 7, 48}, {11.5, 6, 44}};
 /* For when none does, as crowding would not help. */
 static const Density *const USUAL = &DENSITIES[2];
 
@@ -43,7 +44,8 @@ static void set_closing_line(Flow *flow, Strip *strip, const ClosingLine *line, 
                (TextStyle){LABEL_FONT, theme->text}, line->label);
     Rect area = {CLOSING_INDENT, y, flow->width - CLOSING_INDENT - PAGE_LINK_WIDTH, 0};
     strip->height = strip_lines(flow, strip, area, (TextStyle){CLOSING_FONT, theme->soft_text},
-                                line->text, CLOSING_MOST_LINES) + 2;
+                                line->text, CLOSING_MOST_LINES) +
+                    2;
     strip_page_link(flow, strip, y, line->anchor);
 }
 
@@ -99,7 +101,8 @@ static Plan plan_crowded(const Flow *flow, size_t leading)
 {
     Plan plan = {*USUAL, 1, 1};
     while (plan.told < leading &&
-           fits(flow, (Plan){*USUAL, plan.told + 1, at_most(leading, plan.told + 1 + MOST_HEADLINES)})) {
+           fits(flow,
+                (Plan){*USUAL, plan.told + 1, at_most(leading, plan.told + 1 + MOST_HEADLINES)})) {
         plan.shown = ++plan.told;
     }
     return plan;

@@ -50,7 +50,8 @@ static double set_headline(Flow *flow, Strip *strip, const Story *story, Rect ar
                                 story->headline, HEADLINE_MOST_LINES);
     if (has_badge) {
         Rect last = strip->items[strip->item_count - 1].box;
-        set_badge(flow, strip, story, (Spot){rect_right(last) + BADGE_GAP, last.y + last.height / 2});
+        set_badge(flow, strip, story,
+                  (Spot){rect_right(last) + BADGE_GAP, last.y + last.height / 2});
     }
     return bottom;
 }
@@ -95,8 +96,8 @@ static double set_text(Flow *flow, Strip *strip, const Story *story, Rect area, 
         advice.x += area.width + COLUMN_GAP;
         advice.width -= area.width + COLUMN_GAP;
     }
-    double bottom = strip_lines(flow, strip, area, (TextStyle){font, flow->theme->text}, body,
-                                TEXT_MOST_LINES);
+    double bottom =
+        strip_lines(flow, strip, area, (TextStyle){font, flow->theme->text}, body, TEXT_MOST_LINES);
     advice.y = is_beside ? advice.y : bottom + 1;
     return fmax(bottom, set_advice(flow, strip, story, advice, font));
 }

@@ -189,7 +189,8 @@ static void set_row(TableSetter *setter, Strip *strip, size_t row)
         strip->items[tint].box.height = strip->height;
         Reference place = {setter->view->id, .panel = PR_NOT_FOUND, .row = row};
         if (setter->is_first_part) {
-            strip_add(setter->flow, strip, (Item){ITEM_ANCHOR, .target = anchor_of_reference(&place)});
+            strip_add(setter->flow, strip,
+                      (Item){ITEM_ANCHOR, .target = anchor_of_reference(&place)});
         }
     }
     strip_rule(setter->flow, strip, strip->height - 1, setter->flow->theme->grid);

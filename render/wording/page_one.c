@@ -114,9 +114,10 @@ const char *caption_unshown(const PageOne *page, size_t shown)
         counts[i >= pressing] += (int64_t)MAX(1, page->stories[i].trouble_count);
     }
     const char *parts[] = {
-        counts[0] == 0 ? NULL
-                       : intern_format("%s that need%s attention", pr_counted(counts[0], "more thing"),
-                                       counts[0] == 1 ? "s" : ""),
+        counts[0] == 0
+            ? NULL
+            : intern_format("%s that need%s attention", pr_counted(counts[0], "more thing"),
+                            counts[0] == 1 ? "s" : ""),
         counts[1] == 0 ? NULL : pr_counted(counts[1], shown > pressing ? "more note" : "note")};
     return join(parts, PR_COUNT(parts), " and ");
 }

@@ -27,7 +27,8 @@ const char *caption_evidence(const Story *story);
 /* The same for someone who cannot see it: "Latency, from 34.7 s to 38.9 s". */
 const char *caption_evidence_course(const Story *story);
 
-/* Counts those after the first `shown`: "3 more things that need attention and 4 notes", or NULL. */
+/* Counts those after the first `shown`: "3 more things that need attention and 4 notes", or NULL.
+ */
 const char *caption_unshown(const PageOne *page, size_t shown);
 /* Whether the first `told` stories leave anything for the list of all findings to add. */
 bool needs_finding_list(const Document *document, size_t told);

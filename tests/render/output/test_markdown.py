@@ -56,7 +56,7 @@ def test_the_report_has_its_parts(perfreport):
     perfreport.run("-c", "r.conf")
     page = rendered(perfreport.folder / "r.md")
     assert texts(page, "h1") == ["Nightly"]
-    assert {"Findings", "Data health"} <= set(texts(page, "h2"))
+    assert {"What needs attention", "Data health"} <= set(texts(page, "h2"))
     assert {"this", "4 KiB"} <= set(texts(page, ".//strong"))
     assert page.find(".//a").get("href") == "https://example.org/a"
     assert texts(page, "table[1]//td") == ["a", "2 KiB", "b", "2 KiB"]

@@ -93,15 +93,11 @@ def test_file_is_valid_and_has_metadata(jobs):
     assert "https://example.org/it%27s/%C3%A9" in output_of("pdfinfo", "-url", path)
 
 
-def test_page_one_shows_a_few_findings_and_points_to_the_rest(jobs):
+def test_page_one_shows_what_fits_and_counts_the_rest(jobs):
     pages = pages_of(jobs())
     assert "40 warnings" in pages[0] and "220 rows read" in pages[0]
-    assert pages[0].count("waited for") == 7 and "".join(pages).count("waited for") == 40
-    assert pages[0].count("Add nodes.") == 1 and "".join(pages).count("Add nodes.") == 2
-    chart_page = page_with(pages[1:], "Waiting times") + 1
-    assert re.findall(r"waited for.*Page (\d+)", pages[0]) == [str(chart_page)] * 7
-    rest = int(re.search(r"33 more findings.*Page (\d+)", pages[0])[1])
-    assert re.search(r"^\s*More findings$", pages[rest - 1], re.M)
+    listed = "".join(pages[page_with(pages, "All findings\n") - 1:]).split("All findings\n")[1]
+    assert set(re.findall(r"Job job-(\d+) waited", listed)) == {str(i) for i in range(180, 220)}
 
 
 def test_contents_and_bookmarks_lead_to_their_pages(jobs):
@@ -109,7 +105,7 @@ def test_contents_and_bookmarks_lead_to_their_pages(jobs):
     pages = pages_of(path)
     outlines = json.loads(output_of("qpdf", "--json", "--json-key=outlines", path))["outlines"]
     assert [outline["title"] for outline in outlines] == [
-        "Summary", "Notes", "All jobs", "Trend", "More findings", "Data health"]
+        "Summary", "Notes", "All jobs", "Trend", "All findings", "Data health"]
     assert [kid["title"] for kid in outlines[2]["kids"]] == ["Job listing"]
     for outline in outlines[1:]:
         title, number = outline["title"], outline["destpageposfrom1"]
@@ -121,7 +117,7 @@ def test_tables_run_across_numbered_pages(jobs):
     pages = pages_of(jobs())
     for number, page in enumerate(pages, 1):
         assert f"Page {number} of {len(pages)}" in page and "Queue café" in page
-        if "last-file.bin" in page:
+        if re.search(r"job-\d+ +\d+ +/scratch", page):
             assert re.search(r"job +wait +path", page)
     text = "".join(pages)
     assert re.findall(r"job-(\d+) +\1 +/scratch/\S+…\S+/last-file.bin", text) == [

@@ -157,6 +157,52 @@ static Block make_block(Sample *sample)
     }
 }
 
+static Evidence make_evidence(Sample *sample)
+{
+    size_t count = below(sample, 12);
+    PrTime *times = allocate(sample, count, sizeof *times);
+    double *values = allocate(sample, count, sizeof *values);
+    for (size_t i = 0; i < count; i++) {
+        times[i] = (PrTime)i * 9 * PR_HOUR;
+        values[i] = below(sample, 4) == 0 ? NAN : pow(10, (double)below(sample, 12));
+    }
+    return (Evidence){{words(sample, 4), "tok/s", below(sample, 4) ? times : NULL, values, count},
+                      .baseline = below(sample, 2) ? 1 : NAN,
+                      .onset = count > 0 ? times[below(sample, count)] : PR_NULL_INT};
+}
+
+/* One for each finding, the critical first. */
+static void add_stories(Sample *sample)
+{
+    static Event events[] = {
+        {20 * PR_HOUR, "The driver was upgraded on every node of the cluster", "ops"}};
+    Document *document = &sample->document;
+    document->events = events;
+    document->event_count = PR_COUNT(events);
+    PageOne *page = &document->page_one;
+    size_t count = page->story_count = document->finding_count;
+    page->opening[page->opening_count++] = words(sample, 5);
+    page->opening[page->opening_count++] = words(sample, 20);
+    page->better.text = below(sample, 2) ? words(sample, 20) : NULL;
+    page->stories = allocate(sample, count, sizeof(Story));
+    for (size_t i = 0; i < count; i++) {
+        const Finding *finding = &document->findings[i];
+        page->stories[i] =
+            (Story){.severity = (PrSeverity)(PR_CRITICAL - 3 * i / count),
+                    .status = finding->status,
+                    .headline = intern_format("story %zu %s", i, words(sample, 6)),
+                    .summary = words(sample, 12),
+                    .advice = finding->what.advice,
+                    .whom = words(sample, 3),
+                    .cost = below(sample, 2) ? words(sample, 3) : NULL,
+                    .evidence = make_evidence(sample),
+                    .reference = {finding->what.chart, NULL, PR_NOT_FOUND, PR_NOT_FOUND},
+                    .url = below(sample, 3) ? NULL : "https://example.org",
+                    .findings = allocate(sample, 2, sizeof(size_t)),
+                    .finding_count = 2};
+    }
+}
+
 static void add_findings(Sample *sample, size_t count)
 {
     Document *document = &sample->document;
@@ -195,6 +241,7 @@ static Sample make_sample(uint64_t seed)
     document->tile_count = below(&sample, 9);
     document->tiles = make_tiles(&sample, document->tile_count);
     add_findings(&sample, below(&sample, 30));
+    add_stories(&sample);
     Section *sections = add_sections(&sample, 1 + below(&sample, 5), 1 + below(&sample, 5));
     for (size_t i = 0; i < document->section_count; i++) {
         for (size_t j = 0; j < sections[i].block_count; j++) {
@@ -215,7 +262,7 @@ static void release_sample(Sample *sample)
 static bool has_ink(const Item *item)
 {
     return item->kind == ITEM_TEXT || item->kind == ITEM_CHART || item->kind == ITEM_SYMBOL ||
-           item->kind == ITEM_SPARKLINE || item->kind == ITEM_LOGO;
+           item->kind == ITEM_SPARKLINE || item->kind == ITEM_EVIDENCE || item->kind == ITEM_LOGO;
 }
 
 static bool text_starts(const Item *item, const char *prefix)
@@ -344,8 +391,7 @@ TEST(pages_are_well_set)
             assert_int_equal(count_texts(page, number), 1);
         }
         check_complete(&sample, layout);
-        assert_in_range(count_texts(layout->pages, "finding "), sample.document.finding_count > 0,
-                        8);
+        assert_true(count_texts(layout->pages, "story 0 ") == (sample.document.finding_count > 0));
         layout_destroy(layout);
         release_sample(&sample);
     }
