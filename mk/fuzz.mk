@@ -4,6 +4,7 @@
 
 FUZZ_TARGETS += config stages blocks events
 FUZZ_TARGETS += csv scalars
+FUZZ_TARGETS += plotly
 FUZZ_TARGETS += table
 FUZZ_TARGETS += gpustats log_outlines
 FUZZ_TARGETS += hfbench

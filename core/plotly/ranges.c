@@ -89,14 +89,14 @@ typedef struct Fit {
     double per_pixel;
 } Fit;
 
-static double room_of(FigExtreme extreme, double length)
+double fig_extreme_room(FigExtreme extreme, double length)
 {
     return extreme.pixels + (extreme.padded ? length / 20 : 0);
 }
 
 static Fit fit_between(FigExtreme low, FigExtreme high, double length)
 {
-    double left = length - room_of(low, length) - room_of(high, length);
+    double left = length - fig_extreme_room(low, length) - fig_extreme_room(high, length);
     if (left <= length / 10) {
         return (Fit){{.at = low.at}, {.at = high.at}, (high.at - low.at) / length};
     }
@@ -141,13 +141,13 @@ static void range_of_data(const FigExtremes *extremes, FigRangeMode mode, double
     } else if (mode == FIG_RANGE_TO_ZERO && fit.high.at <= 0) {
         fit.high = (FigExtreme){0};
     } else if (mode == FIG_RANGE_NONNEGATIVE) {
-        bool dips = fit.low.at - fit.per_pixel * room_of(fit.low, length) < 0;
+        bool dips = fit.low.at - fit.per_pixel * fig_extreme_room(fit.low, length) < 0;
         fit.low = dips ? (FigExtreme){0} : fit.low;
         fit.high = fit.high.at <= 0 ? (FigExtreme){.at = 1} : fit.high;
     }
     fit = fit_between(fit.low, fit.high, length);
-    range[0] = fit.low.at - fit.per_pixel * room_of(fit.low, length);
-    range[1] = fit.high.at + fit.per_pixel * room_of(fit.high, length);
+    range[0] = fit.low.at - fit.per_pixel * fig_extreme_room(fit.low, length);
+    range[1] = fit.high.at + fit.per_pixel * fig_extreme_room(fit.high, length);
 }
 
 static void range_without_data(const FigAxis *axis, double range[2])

@@ -8,6 +8,8 @@ enum { FIG_LOW, FIG_HIGH };
 
 /* `end` is FIG_LOW or FIG_HIGH. An extreme that is not finite is passed over. */
 void fig_extremes_add(FigExtremes *extremes, int end, FigExtreme extreme, PrArena *arena);
+/* In pixels, on an axis of this length. */
+double fig_extreme_room(FigExtreme extreme, double length);
 void fig_extremes_merge(FigExtremes *into, const FigExtremes *from, PrArena *arena);
 
 /* The room that a trace wants around its data. */

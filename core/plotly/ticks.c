@@ -150,6 +150,7 @@ static FigStep choose_minor_step(const FigAxis *axis, FigStep major)
     double wanted = axis->minor.wanted > 0 ? axis->minor.wanted : axis->type == FIG_DATE ? 7 : 5;
     FigStep minor =
         fig_step_round(axis->type == FIG_LOG ? FIG_LINEAR : axis->type, size * 0.99 / wanted, NULL);
+    minor.size = size == 2 * FIG_WEEK && axis->type == FIG_DATE ? FIG_WEEK : minor.size;
     double parts = size / usual_size(minor);
     if (major.kind == FIG_STEP_MONTHS && minor.kind != FIG_STEP_MONTHS) {
         return major;

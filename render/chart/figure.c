@@ -1,11 +1,8 @@
 #include "render/chart/figure.h"
 
-#include "base/buffer.h"
-#include "base/error.h"
 #include "render/chart/layout.h"
 #include "render/paint/picture.h"
-
-#include <cairo-svg.h>
+#include "render/paint/vector.h"
 
 void figure_paint(cairo_t *canvas, const Figure *figure, Spot corner, double height)
 {
@@ -54,44 +51,14 @@ bool figure_png(const Figure *figure, double scale, PrBuffer *png, PrError *erro
     return picture_finish(canvas, png, error);
 }
 
-static cairo_status_t append_bytes(void *buffer, const unsigned char *bytes, unsigned size)
-{
-    buffer_append(buffer, (PrText){(const char *)bytes, size});
-    return CAIRO_STATUS_SUCCESS;
-}
-
-/* cairo names the drawing after a count of the process's surfaces, which varies from run to run. */
-static void append_without_surface_id(PrBuffer *svg, PrText file)
-{
-    const char *start = strstr(file.data, " id=\"surface");
-    const char *end = start != NULL ? strchr(start, '>') : NULL;
-    if (end != NULL) {
-        buffer_append(svg, (PrText){file.data, (size_t)(start - file.data)});
-        file = pr_text_after(file, (size_t)(end - file.data));
-    }
-    buffer_append(svg, file);
-}
-
 bool figure_svg(const Figure *figure, PrBuffer *svg, PrError *error)
 {
     if (!fonts_check(error)) {
         return false;
     }
-    PrBuffer file = {0};
     double height = figure_file_height(figure);
-    cairo_surface_t *surface =
-        cairo_svg_surface_create_for_stream(append_bytes, &file, figure->width, height);
-    cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
-    cairo_t *canvas = cairo_create(surface);
+    cairo_t *canvas = vector_create_svg(figure->width, height, svg);
     canvas_box(canvas, (Rect){0, 0, figure->width, height}, figure->theme->background);
     paint_file(canvas, figure, height);
-    cairo_status_t status = cairo_status(canvas);
-    cairo_destroy(canvas);
-    cairo_surface_finish(surface);
-    status = status != CAIRO_STATUS_SUCCESS ? status : cairo_surface_status(surface);
-    cairo_surface_destroy(surface);
-    append_without_surface_id(svg, buffer_text(&file));
-    buffer_release(&file);
-    return status == CAIRO_STATUS_SUCCESS ||
-           error_set(error, "cannot draw an SVG picture: %s", cairo_status_to_string(status));
+    return vector_finish(canvas, svg, error);
 }

@@ -20,13 +20,6 @@ typedef struct Pdf {
     int section; /* the bookmark that later ones go under */
 } Pdf;
 
-/* cairo does not report every failed write, so it writes to memory, which cannot fail. */
-static cairo_status_t keep_bytes(void *buffer, const unsigned char *data, unsigned int size)
-{
-    buffer_append(buffer, (PrText){(const char *)data, size});
-    return CAIRO_STATUS_SUCCESS;
-}
-
 static void set_metadata(cairo_surface_t *surface, const Document *document)
 {
     PrBuffer date = {0};
@@ -122,8 +115,8 @@ static bool paint_pages(const Document *document, const Layout *layout, const Lo
 {
     const double points = LAYOUT_POINTS_PER_UNIT;
     Pdf pdf = {.section = CAIRO_PDF_OUTLINE_ROOT};
-    pdf.surface = cairo_pdf_surface_create_for_stream(keep_bytes, bytes, layout->width * points,
-                                                      layout->pages[0].height * points);
+    pdf.surface = cairo_pdf_surface_create_for_stream(
+        canvas_keep_bytes, bytes, layout->width * points, layout->pages[0].height * points);
     set_metadata(pdf.surface, document);
     pdf.canvas = cairo_create(pdf.surface);
     cairo_scale(pdf.canvas, points, points);

@@ -35,7 +35,8 @@ static void tick_on_levels(BarLayout *layout)
 {
     const FigContours *contours = layout->bar->contours;
     FigTickRule *rule = &layout->axis.major;
-    if (contours == NULL || rule->listed != NULL || rule->step.size > 0) {
+    if (contours == NULL || contours->line.width == 0 || rule->listed != NULL ||
+        rule->step.size > 0) {
         return;
     }
     double wanted =

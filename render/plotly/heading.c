@@ -12,7 +12,7 @@ static double first_baseline(const Plotter *plotter, const FigHeading *heading,
     double padding = y.part == 0   ? heading->padding.top
                      : y.part == 1 ? -heading->padding.bottom
                                    : 0;
-    double lift = heading->pushes_margins ? y.part * rich_drop(text) : 0;
+    double lift = heading->pushes_margins ? y.part * (text->height - text->ascent) : 0;
     return anchor_place(plotter, y, true, 0) + padding + (1 - y.part) * 0.7 * text->size - lift;
 }
 

@@ -12,7 +12,8 @@ typedef struct AxisView {
     const FigAxis *axis;
     double range[2];
     double domain[2];
-    double ends[2]; /* the places of the range's start and end */
+    double ends[2];       /* the places of the range's start and end */
+    FigExtremes extremes; /* that its range, if automatic, holds */
     FigTicks ticks;
     double label_angle; /* the steepest that it has needed */
     double shift;       /* of an axis that stands free */

@@ -25,6 +25,7 @@ static void find_range(Plotter *plotter, AxisView *view)
             hold_annotations(plotter, figure->axes[i], &extremes);
         }
     }
+    view->extremes = extremes;
     fig_range(view->axis, &extremes, axis_length(view), view->range);
 }
 
@@ -52,10 +53,32 @@ static void stretch(double interval[2], double factor, double toward)
     interval[1] = fixed + (interval[1] - fixed) * factor;
 }
 
+/* Markers need as many pixels on a shortened axis as before. Returns by how much the range grew. */
+static double keep_padding(AxisView *view, double factor)
+{
+    double length = axis_length(view);
+    double span = fabs(view->range[1] - view->range[0]);
+    double per_pixel = span * factor / length;
+    double most = span * (factor - 1) / 2;
+    bool descends = view->range[0] > view->range[1];
+    for (int end = FIG_LOW; end <= FIG_HIGH; end++) {
+        double *limit = &view->range[end != descends];
+        double sign = end == FIG_LOW ? -1 : 1;
+        double growth = 0;
+        for (size_t i = 0; i < view->extremes.counts[end]; i++) {
+            FigExtreme extreme = view->extremes.ends[end][i];
+            growth = fmax(growth, sign * (extreme.at - *limit) +
+                                      fig_extreme_room(extreme, length) * per_pixel);
+        }
+        *limit += sign * fmin(growth, most);
+    }
+    return fabs(view->range[1] - view->range[0]) / span;
+}
+
 static void loosen(const Plotter *plotter, AxisView *view, const FigAxis *model, double factor)
 {
     if (model->shrinks_domain) {
-        stretch(view->domain, 1 / factor, model->shrink_toward);
+        stretch(view->domain, keep_padding(view, factor) / factor, model->shrink_toward);
         set_ends(plotter, view);
     } else {
         stretch(view->range, factor, model->shrink_toward);
@@ -111,6 +134,7 @@ void scale_axes(Plotter *plotter)
         if (view->axis->leader == view->axis) {
             find_range(plotter, view);
         } else {
+            view->extremes = plotter_axis(plotter, view->axis->leader)->extremes;
             memcpy(view->range, plotter_axis(plotter, view->axis->leader)->range,
                    sizeof view->range);
         }

@@ -17,12 +17,19 @@ static void fuzz_contract(PrText input)
 static const struct {
     const char *name;
     void (*run)(PrText input);
-} TARGETS[] = {{"config", fuzz_config},     {"log_outlines", fuzz_log_outlines},
-               {"stages", fuzz_stages},     {"blocks", fuzz_blocks},
-               {"csv", fuzz_csv},           {"history", fuzz_history},
-               {"events", fuzz_events},     {"scalars", fuzz_scalars},
-               {"contract", fuzz_contract}, {"trace_lines", fuzz_trace_lines},
-               {"protocol", fuzz_protocol}, {"command", fuzz_command}};
+} TARGETS[] = {{"config", fuzz_config},
+               {"log_outlines", fuzz_log_outlines},
+               {"stages", fuzz_stages},
+               {"blocks", fuzz_blocks},
+               {"csv", fuzz_csv},
+               {"plotly", fuzz_plotly},
+               {"history", fuzz_history},
+               {"events", fuzz_events},
+               {"scalars", fuzz_scalars},
+               {"contract", fuzz_contract},
+               {"trace_lines", fuzz_trace_lines},
+               {"protocol", fuzz_protocol},
+               {"command", fuzz_command}};
 
 const char *fuzz_file(size_t which, PrText content)
 {

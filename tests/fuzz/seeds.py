@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 # What a file must hold to be a seed of the target.
 MARKS = {
     "config": rb"^\[\w+", "stages": rb"^\[table", "csv": rb"\A[^\n\0]*[,;][^\0]*\Z",
+    "plotly": rb'\A\{"data":|Plotly.newPlot',
     "events": rb"\Atime,text",
     "trace_lines": rb'"ph"', "iotrace-dftracer": rb'"ph"', "iotrace-darshan": rb"\A3\.\d\d\0",
     "gpustats": rb"utilization\.gpu|^# *(gpu|Entity)|GPU use|gfx", "table": rb"\A[^\[][^\0]*\Z",

@@ -10,6 +10,7 @@ void fuzz_blocks(PrText input);
 void fuzz_events(PrText input);
 void fuzz_history(PrText input);
 void fuzz_log_outlines(PrText input);
+void fuzz_plotly(PrText input);
 void fuzz_csv(PrText input);
 void fuzz_trace_lines(PrText input);
 void fuzz_scalars(PrText input);

@@ -118,9 +118,15 @@ static const char *const *read_aliases(Attrs attrs)
     return pairs;
 }
 
+/* One of the three that is set is the default for the others. */
 static FigShown read_shown(Attrs attrs, const char *key)
 {
-    return (FigShown)attr_choice(attrs, key, "all|first|last|none", FIG_ON_ALL);
+    const char *const keys[] = {"showexponent", "showtickprefix", "showticksuffix", key};
+    int shown = FIG_ON_ALL;
+    for (size_t i = 0; i < PR_COUNT(keys); i++) {
+        shown = attr_choice(attrs, keys[i], "all|first|last|none", shown);
+    }
+    return (FigShown)shown;
 }
 
 static void read_label_wording(const FigAxis *axis, Attrs attrs, FigTickLabels *labels)

@@ -178,7 +178,8 @@ static void place_set(BarSet set)
         }
         free(piles);
     }
-    bool is_sparse = set.mode == GROUPED && set.collides && set.count > 1;
+    bool is_sparse =
+        (set.mode == GROUPED || !set.reading->is_plotly_5) && set.collides && set.count > 1;
     limit_tick_step(fig_position_axis(set.drafts[0]->trace), is_sparse ? set.spacing : 0,
                     set.position_count > 0 ? set.positions[0] : 0);
     free(slots);

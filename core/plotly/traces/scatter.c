@@ -189,6 +189,21 @@ static void link_and_stack(Draft **drafts, size_t count)
     free(mates);
 }
 
+/* Plotly ignores the opacity of a trace that fills to an axis or to another, and of that other. */
+static void drop_opacity(Draft *draft)
+{
+    const FigScatter *scatter = &draft->trace->scatter;
+    if (scatter->fill == FIG_FILL_NONE || scatter->fill == FIG_FILL_TO_SELF ||
+        !text_equal(draft->type->name, "scatter")) {
+        return;
+    }
+    draft->trace->opacity = 1;
+    if (scatter->previous != NULL &&
+        (scatter->fill == FIG_FILL_TO_NEXT_X || scatter->fill == FIG_FILL_TO_NEXT_Y)) {
+        draft->reading->figure->traces[scatter->previous->index].opacity = 1;
+    }
+}
+
 void finish_scatters(Reading *reading)
 {
     for (Draft *draft = reading->drafts; draft < reading->drafts + reading->figure->trace_count;
@@ -207,6 +222,7 @@ void finish_scatters(Reading *reading)
         }
         link_and_stack(drafts, count);
         free(drafts);
+        drop_opacity(draft);
         Color color = scatter->has_lines || scatter->marker.color.count > 0
                           ? scatter->line.color
                           : scatter->marker.color.all;

@@ -96,7 +96,7 @@ void draw_bar_text(Plotter *plotter, const FigTrace *trace, size_t index, Rect b
     bool inside = !bars->bars[index].outermost || text_equal(position, "inside") ||
                   (!text_equal(position, "outside") && fits_inside(&text, box, trace->horizontal));
     text = inside ? text : set_text(plotter, bars, index, false);
-    if (text.width <= 0) {
+    if (text.width <= 0 || (box.width * box.height == 0 && !text_equal(position, "outside"))) {
         return;
     }
     BarLabel label = (inside ? fit_inside : fit_outside)(plotter, trace, &text, box);
