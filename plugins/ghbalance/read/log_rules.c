@@ -13,8 +13,8 @@ static const char *const OPTIONS[LINE_KIND_COUNT] = {
 static const char *const BUILT_IN[LINE_KIND_COUNT] = {
     [LINE_CLOSING_ROW] = "\\{\"file\": \"(?<test>[^\"\\n]+)\", \"passed\": (?<outcome>\\w+), "
                          "\"elapsed\": (?<elapsed>[\\d.]+)",
-    [LINE_GO_EVENT] = "\"Action\": ?\"(?:(?:pass|fail|skip|run|pause|cont)\"|output\".*"
-                      "\"(?:panic: test timed out after|\\*\\*\\* Test killed))",
+    [LINE_GO_EVENT] = "\"(?:Action\": ?\"(?:pass|fail|skip|run|pause|cont)\""
+                      "|Output\": ?\"(?:panic: test timed out after|\\*\\*\\* Test killed))",
     [LINE_PYTEST_HEADING] = "= s(?:lowest (?:\\d+ )?(?:test )?durations|hort test summary info) =",
     [LINE_PYTEST_DURATION] = "(?<![^\\s])(?<elapsed>\\d+\\.\\d+)s +(?:setup|call|teardown) +"
                              "(?<test>\\S.*)",

@@ -10,6 +10,7 @@ typedef enum Heading {
     HEADING_ELAPSED,
     HEADING_ESTIMATE,
     HEADING_OUTCOME,
+    HEADING_STATUS,
     HEADING_PROJECT,
     HEADING_CLASS,
     HEADING_FILE,
@@ -34,6 +35,7 @@ static const char *const SPELLINGS[HEADING_COUNT] = {
     [HEADING_ELAPSED] = "elapsed",
     [HEADING_ESTIMATE] = "estimate estimated estimated_time",
     [HEADING_OUTCOME] = "outcome result",
+    [HEADING_STATUS] = "status",
     [HEADING_PROJECT] = "project",
     [HEADING_CLASS] = "classname class",
     [HEADING_FILE] = "file filename",
@@ -264,6 +266,11 @@ static const char *read_attempt(const Table *table, const PrCsvRow *row, Attempt
     if (!read_seconds(table, cell(table, row, HEADING_ELAPSED), &attempt->elapsed) ||
         !read_seconds(table, cell(table, row, HEADING_ESTIMATE), &attempt->estimate)) {
         return "expected a number of seconds";
+    }
+    /* A status may also be something else, such as an exit code, so only known words count. */
+    PrText status = cell(table, row, HEADING_STATUS);
+    if (status.size > 1) {
+        outcome_parse(status, &attempt->outcome);
     }
     if (outcome.size > 0 && !outcome_parse(outcome, &attempt->outcome)) {
         return "expected the outcome passed, failed, skipped or timeout";

@@ -184,6 +184,7 @@ def test_go_subtests_and_packages_are_not_added(ghbalance):
 
 @pytest.mark.parametrize("table", [
     "test,elapsed,outcome\na.py,1.5,pass\nb.py,2,timeout\n",
+    "test,elapsed,status\na.py,1.5,completed\nb.py,2,timeout\n",
     "\ufeffWeekly export\r\n\r\nFile;Elapsed;Result\r\na.py;1,5;OK\r\n;;\r\nb.py;2;Timeout\r\n",
 ])
 def test_a_table_of_timings(ghbalance, table):

@@ -57,7 +57,7 @@ def test_the_other_times_say_what_a_comma_means(ghbalance, other, seconds):
 
 def go_log(*events):
     return "".join(json.dumps({"Time": stamp(0, second), "Action": action, "Package": "p",
-                               "Test": test, **more}) + "\n"
+                               "Test": test, **more}, sort_keys=True) + "\n"
                    for second, action, test, more in events)
 
 
