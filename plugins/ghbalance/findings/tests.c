@@ -12,6 +12,7 @@ typedef struct Subject {
     const PrEntity *about;
     const char *label;
     const char *suite;
+    const Step *slowdowns[2]; /* by PrShiftKind; NULL where it has none */
 } Subject;
 
 /* Adds the series' times as evidence: those of its passes, or of all that ran. */
@@ -34,7 +35,8 @@ static void report(const Subject *subject, const Attempt *linked, bool only_pass
     }
     const Job *job = job_of_attempt(analysis, linked);
     bool has_times = count > 0 && times[0] != PR_NULL_INT;
-    fact.says.subject = subject->label;
+    fact.says.subject =
+        pr_intern_format("%s in %s", analysis->tests[series->test].name, subject->suite);
     fact.says.url = job->url;
     fact.about = subject->about;
     fact.concerns = PR_ABOUT({"workflow", job->run.workflow});
@@ -118,6 +120,18 @@ static void judge_retries(const Subject *subject)
                     .impact.seconds_per_run = lost});
 }
 
+/* The time that nobody planned for falls on one shard, where a plan would spread it over all. */
+static double cost_of_underestimate(const Subject *subject)
+{
+    const Series *series = subject->series;
+    const Plan *plan = &subject->analysis->suites[series->suite].plan;
+    if (plan->shard_count < 2) {
+        return 0;
+    }
+    double error = series->suggested - series->estimate;
+    return fmax(0, round(fmin(error - error / (double)plan->shard_count, plan_saving(plan))));
+}
+
 static void judge_estimate(const Subject *subject, Verdict wrong)
 {
     const Series *series = subject->series;
@@ -130,14 +144,19 @@ static void judge_estimate(const Subject *subject, Verdict wrong)
     const char *message = pr_intern_format(
         "%s in %s needs %s, but its estimate is %s.", subject->label, subject->suite,
         words_for_seconds(series->suggested), words_for_seconds(series->estimate));
-    bool is_warning = is_under && series->passes.count >= CONVINCING_PASSES;
+    /* If the test became slower, that is the trouble, and its estimate only follows. */
+    const Step *cause = is_under ? subject->slowdowns[PR_SHIFT_STEP] : NULL;
+    bool is_warning = is_under && series->passes.count >= CONVINCING_PASSES && cause == NULL;
     report(subject, series->last, true,
            (PrFact){.says = {is_warning ? PR_WARNING : PR_INFO, rule, NULL, message,
                              "Use the suggested estimate, since shards are cut by it.", "estimates",
                              .weight = weight_of(fabs(series->suggested - series->estimate))},
                     .trouble = is_under ? "took far longer than estimated"
                                         : "took far less time than estimated",
-                    .figures = &(PrFigures){series->suggested, series->estimate, "s"}});
+                    .start = cause != NULL ? time_of(subject, cause->first) : 0,
+                    .end = cause != NULL ? time_of(subject, series->last) : 0,
+                    .figures = &(PrFigures){series->suggested, series->estimate, "s"},
+                    .impact.seconds_per_run = is_under ? cost_of_underestimate(subject) : 0});
 }
 
 static const char *advice_on(const Subject *subject, const Step *slowdown)
@@ -153,9 +172,9 @@ static const char *advice_on(const Subject *subject, const Step *slowdown)
                : "Compare the first slow job with the one before it.";
 }
 
-/* `slowdown` is NULL if the series has none of that kind. */
-static void judge_slowdown(const Subject *subject, PrShiftKind kind, const Step *slowdown)
+static void judge_slowdown(const Subject *subject, PrShiftKind kind)
 {
+    const Step *slowdown = subject->slowdowns[kind];
     const Series *series = subject->series;
     bool is_step = kind == PR_SHIFT_STEP;
     const char *rule = is_step ? "slower" : "creep";
@@ -186,8 +205,12 @@ void judge_tests(const Analysis *analysis)
         const Series *series = &analysis->series[i];
         const Test *test = &analysis->tests[series->test];
         const char *suite = analysis->suites[series->suite].name;
-        Subject subject = {analysis, series, PR_ABOUT({"suite", suite}, {"test", test->name}),
-                           test->label, suite};
+        Subject subject = {analysis,    series, PR_ABOUT({"suite", suite}, {"test", test->name}),
+                           test->label, suite,  {NULL}};
+        for (; next < analysis->slowdown_count && analysis->slowdowns[next].series == series;
+             next++) {
+            subject.slowdowns[analysis->slowdowns[next].kind] = &analysis->slowdowns[next];
+        }
         if (series->tally.runs > 0) {
             judge_failures(&subject);
             judge_retries(&subject);
@@ -196,12 +219,9 @@ void judge_tests(const Analysis *analysis)
             judge_estimate(&subject, VERDICT_UNDER);
             judge_estimate(&subject, VERDICT_OVER);
         }
-        for (PrShiftKind kind = PR_SHIFT_STEP; series->passes.count > 0 && kind <= PR_SHIFT_CREEP;
-             kind++) {
-            bool has_one = next < analysis->slowdown_count &&
-                           analysis->slowdowns[next].series == series &&
-                           analysis->slowdowns[next].kind == kind;
-            judge_slowdown(&subject, kind, has_one ? &analysis->slowdowns[next++] : NULL);
+        if (series->passes.count > 0) {
+            judge_slowdown(&subject, PR_SHIFT_STEP);
+            judge_slowdown(&subject, PR_SHIFT_CREEP);
         }
     }
 }
