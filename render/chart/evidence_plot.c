@@ -1,6 +1,7 @@
 #include "render/chart/evidence_plot.h"
 
 #include "base/buffer.h"
+#include "render/wording/captions.h"
 #include "table/unit.h"
 #include "text/text.h"
 #include "time/calendar.h"
@@ -11,15 +12,14 @@ static const double TROUBLE_TINT = 0.09;
 static const double LINE_WIDTH = 1.4;
 static const double DOT_RADIUS = 2.4;
 
-enum { VALUES_WIDTH = 54, LABEL_GAP = 6, FOOT_GAP = 2, INSET = 4 };
+enum { VALUES_WIDTH = 54, LABEL_GAP = 6, FOOT_GAP = 2, INSET = 4, LEAST_TROUBLE_WIDTH = 3 };
 
 typedef struct Plotter {
     EvidencePlot *plot;
     const Document *document;
     const Evidence *evidence;
     Rect box;
-    double low;
-    double high;
+    EvidenceRange range;
 } Plotter;
 
 bool story_has_plot(const Story *story)
@@ -34,29 +34,31 @@ bool story_has_plot(const Story *story)
 
 /* With no level to compare it with, a percentage is read against its whole scale: 0% to 2% of a
  * GPU is a flat line, and no wild swing. */
-static void find_range(Plotter *plotter)
+EvidenceRange evidence_range(const Evidence *evidence)
 {
-    const PrEvidence *series = &plotter->evidence->series;
-    plotter->low = plotter->high =
-        isfinite(plotter->evidence->baseline) ? plotter->evidence->baseline : NAN;
-    if (isnan(plotter->low) && text_equal(series->unit, "%")) {
-        plotter->low = 0;
-        plotter->high = 100;
+    const PrEvidence *series = &evidence->series;
+    EvidenceRange range = {NAN, NAN};
+    if (isfinite(evidence->baseline)) {
+        range = (EvidenceRange){evidence->baseline, evidence->baseline};
+    } else if (text_equal(series->unit, "%")) {
+        range = (EvidenceRange){0, 100};
     }
     for (size_t i = 0; i < series->count; i++) {
         if (isfinite(series->values[i])) {
-            plotter->low = fmin(plotter->low, series->values[i]);
-            plotter->high = fmax(plotter->high, series->values[i]);
+            range.low = fmin(range.low, series->values[i]);
+            range.high = fmax(range.high, series->values[i]);
         }
     }
+    return range;
 }
 
 /* In halves, so that the span of huge values stays finite. */
 static double y_of(const Plotter *plotter, double value)
 {
     Rect area = plotter->plot->area;
-    double span = plotter->high / 2 - plotter->low / 2;
-    double up = span > 1e-9 * fabs(plotter->high) ? (value / 2 - plotter->low / 2) / span : 0.5;
+    double span = plotter->range.high / 2 - plotter->range.low / 2;
+    double up =
+        span > 1e-9 * fabs(plotter->range.high) ? (value / 2 - plotter->range.low / 2) / span : 0.5;
     return isfinite(value) ? area.y + INSET + (1 - up) * (area.height - 2 * INSET) : NAN;
 }
 
@@ -96,12 +98,13 @@ static void place_trouble(Plotter *plotter, PrTime end)
     }
     double left = x_of(plotter, onset);
     double right = end != PR_NULL_INT ? fmax(left, x_of(plotter, end)) : rect_right(plot->area);
-    plot->trouble = (Rect){left, plot->area.y, right - left, plot->area.height};
+    plot->trouble =
+        (Rect){left, plot->area.y, fmax(right - left, LEAST_TROUBLE_WIDTH), plot->area.height};
     while (plot->first_troubled + 2 < plot->spot_count &&
            plot->spots[plot->first_troubled + 1].x < left) {
         plot->first_troubled++;
     }
-    while (plot->end_troubled > plot->first_troubled + 2 &&
+    while (plot->end_troubled > plot->first_troubled + 1 &&
            plot->spots[plot->end_troubled - 1].x > right) {
         plot->end_troubled--;
     }
@@ -142,20 +145,22 @@ static void label_values(Plotter *plotter)
 {
     EvidencePlot *plot = plotter->plot;
     const double *values = plotter->evidence->series.values;
-    size_t last = plot->end_troubled - 1;
-    while (last > 0 && !isfinite(values[last])) {
-        last--;
+    plot->marked.y = NAN;
+    /* A long series was thinned, and may have no value from a brief trouble. */
+    for (size_t end = plot->end_troubled; end > 0 && plot->spots[end - 1].x >= plot->trouble.x;
+         end--) {
+        if (isfinite(values[end - 1])) {
+            plot->marked = plot->spots[end - 1];
+            label_value(plotter, values[end - 1], VALUE_FONT);
+            break;
+        }
     }
-    while (!isfinite(values[last])) {
-        last++;
-    }
-    plot->marked = plot->spots[last];
-    label_value(plotter, values[last], VALUE_FONT);
     if (!isnan(plot->baseline_y)) {
         label_value(plotter, plotter->evidence->baseline, LABEL_FONT);
-    } else {
-        label_value(plotter, plotter->high, LABEL_FONT);
-        label_value(plotter, plotter->low, LABEL_FONT);
+    }
+    if (isnan(plot->baseline_y) || plot->label_count < 2) {
+        label_value(plotter, plotter->range.high, LABEL_FONT);
+        label_value(plotter, plotter->range.low, LABEL_FONT);
     }
 }
 
@@ -170,15 +175,29 @@ static void label_time(Plotter *plotter, PrTime time, Align align)
     const PrEvidence *series = &plotter->evidence->series;
     double days =
         ((double)series->times[series->count - 1] - (double)series->times[0]) / (24.0 * PR_HOUR);
-    const char *format = days > 300 ? "%b %Y" : "%d %b";
-    PrBuffer buffer = {0};
-    time_append(&buffer, time, plotter->document->zone, days < 1 ? "%H:%M" : format);
-    const char *text = buffer_intern(&buffer);
-    label_foot(plotter, x_of(plotter, time), align, text + (days >= 1 && text[0] == '0'));
+    const PrZone *zone = plotter->document->zone;
+    const char *text = caption_day(time, zone);
+    if (days < 1 || days > 300) {
+        PrBuffer buffer = {0};
+        time_append(&buffer, time, zone, days < 1 ? "%H:%M" : "%b %Y");
+        text = buffer_intern(&buffer);
+    }
+    label_foot(plotter, x_of(plotter, time), align, text);
 }
 
-/* Goes outwards from the onset, and names the nearest. */
-static void place_events(Plotter *plotter)
+static bool speaks_of(const Story *story, const Event *event)
+{
+    for (size_t i = 0; i < story->context_count; i++) {
+        if (strstr(story->context[i], event->text) != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Goes outwards from the onset. A name under the chart would read as a cause, so only an event that
+ * the story itself speaks of gets one. */
+static void place_events(Plotter *plotter, const Story *story)
 {
     const PrEvidence *series = &plotter->evidence->series;
     const Event *events = plotter->document->events;
@@ -201,7 +220,8 @@ static void place_events(Plotter *plotter)
         const Event *event = goes_back ? &events[--before] : &events[after++];
         double x = x_of(plotter, event->time);
         plot->event_xs[plot->event_count++] = x;
-        if (plot->event_count == 1) {
+        if (plot->named_event == PR_NOT_FOUND && speaks_of(story, event)) {
+            plot->named_event = plot->event_count - 1;
             label_foot(plotter, x, ALIGN_CENTER,
                        font_fit(LABEL_FONT, event->text, plot->area.width, ELLIPSIS_END));
         }
@@ -217,15 +237,15 @@ const EvidencePlot *evidence_place(PrArena *arena, const Document *document, con
                         box.height - FOOT_GAP - ceil(font_line_height(LABEL_FONT))};
     plot->spots = arena_allocate(arena, series->count, sizeof *plot->spots);
     plot->spot_count = series->count;
-    Plotter plotter = {plot, document, &story->evidence, .box = box};
-    find_range(&plotter);
+    Plotter plotter = {plot, document, &story->evidence, box, evidence_range(&story->evidence)};
+    plot->named_event = PR_NOT_FOUND;
     plot->baseline_y = y_of(&plotter, story->evidence.baseline);
     place_spots(&plotter);
     const Finding *told = &document->findings[story->findings[0]];
     place_trouble(&plotter, told->has_ended ? told->end : PR_NULL_INT);
     label_values(&plotter);
     if (has_times(series)) {
-        place_events(&plotter);
+        place_events(&plotter, story);
         label_time(&plotter, series->times[0], ALIGN_LEFT);
         label_time(&plotter, series->times[series->count - 1], ALIGN_RIGHT);
     }
@@ -256,13 +276,16 @@ void evidence_paint(cairo_t *canvas, const EvidencePlot *plot, const Theme *them
         canvas_line(canvas, ends, 2, (Pen){theme->muted, 0.9, true});
     }
     for (size_t i = 0; i < plot->event_count; i++) {
-        Rect rule = {plot->event_xs[i], area.y, 0.75, area.height + (i == 0 ? FOOT_GAP + 1 : 0)};
-        canvas_box(canvas, rule, i == 0 ? theme->soft_text : theme->border);
+        bool is_named = i == plot->named_event;
+        Rect rule = {plot->event_xs[i], area.y, 0.75, area.height + FOOT_GAP + is_named};
+        canvas_box(canvas, rule, is_named ? theme->soft_text : theme->border);
     }
     if (plot->end_troubled - plot->first_troubled < plot->spot_count) {
         paint_series(canvas, plot->spots, plot->spot_count, theme->faint_text);
     }
     paint_series(canvas, plot->spots + plot->first_troubled,
                  plot->end_troubled - plot->first_troubled, color);
-    canvas_dots(canvas, &plot->marked, 1, DOT_RADIUS, color);
+    if (!isnan(plot->marked.y)) {
+        canvas_dots(canvas, &plot->marked, 1, DOT_RADIUS, color);
+    }
 }

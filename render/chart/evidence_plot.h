@@ -20,14 +20,23 @@ typedef struct EvidencePlot {
     /* The line is in the story's colour from spot `first_troubled` up to `end_troubled`. */
     size_t first_troubled;
     size_t end_troubled;
-    Spot marked;                           /* the value that has a label: the last of those */
-    Rect trouble;                          /* from the onset on; of no height if that is unknown */
-    double baseline_y;                     /* NaN if there is none */
+    Spot marked;       /* the last troubled value, which has a label; y is NaN if there is none */
+    Rect trouble;      /* from the onset on; of no height if that is unknown */
+    double baseline_y; /* NaN if there is none */
     double event_xs[EVIDENCE_MOST_EVENTS]; /* those nearest the onset */
     size_t event_count;
+    size_t named_event; /* the one that the story speaks of, or PR_NOT_FOUND */
     EvidenceLabel labels[EVIDENCE_MOST_LABELS];
     size_t label_count;
 } EvidencePlot;
+
+typedef struct EvidenceRange {
+    double low;
+    double high;
+} EvidenceRange;
+
+/* What the values are drawn against. */
+EvidenceRange evidence_range(const Evidence *evidence);
 
 /* Whether the story has enough values for a chart, which the next function requires. */
 bool story_has_plot(const Story *story);

@@ -45,8 +45,8 @@ static void add_guides(PrBuffer *page, const EvidencePlot *plot)
                       area.width);
     }
     for (size_t i = 0; i < plot->event_count; i++) {
-        buffer_format(page, "<path class=\"event%s\" d=\"M%.1f 0v%.1f\"/>", i == 0 ? " named" : "",
-                      plot->event_xs[i], area.height + (i == 0 ? 3 : 0));
+        buffer_format(page, "<path class=\"event%s\" d=\"M%.1f 0v%.1f\"/>",
+                      i == plot->named_event ? " named" : "", plot->event_xs[i], area.height + 2);
     }
 }
 
@@ -62,8 +62,10 @@ static void add_plot(PrBuffer *page, const Document *document, const Story *stor
         add_series(page, "calm", plot->spots, plot->spot_count);
     }
     add_series(page, "troubled", plot->spots + plot->first_troubled, troubled);
-    buffer_format(page, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"2.4\"/>", plot->marked.x,
-                  plot->marked.y);
+    if (!isnan(plot->marked.y)) {
+        buffer_format(page, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"2.4\"/>", plot->marked.x,
+                      plot->marked.y);
+    }
     for (size_t i = 0; i < plot->label_count; i++) {
         const EvidenceLabel *label = &plot->labels[i];
         buffer_format(page, "<text x=\"%.1f\" y=\"%.1f\" font-size=\"%.1f\"%s>", label->box.x,
@@ -94,7 +96,7 @@ static void add_story(PrBuffer *page, const Document *document, const Story *sto
 {
     html_add(page, "<li class=\"{}{}\"><div><h2 class=\"marked\">{}",
              html_tone_class(tone_of_severity(story->severity)), in_full ? "" : " brief",
-             story->headline);
+             caption_story_headline(story));
     html_add_if(page,
                 story->status == FINDING_NEW ? " <span class=\"badge new\">{}</span>"
                                              : " <span class=\"badge\">{}</span>",

@@ -52,7 +52,7 @@ static void add_tile(PrBuffer *page, const Tile *tile)
     size_t count = 0;
     const double *trend = tile_trend(tile, &count);
     if (trend != NULL) {
-        html_sparkline(page, trend, count, tile->verdict);
+        html_sparkline(page, trend, count, VERDICT_NEUTRAL);
     }
     if (tile->split.part_count > 0) {
         add_split(page, &tile->split);

@@ -220,10 +220,10 @@ bool markdown_write(const Document *document, Output *output, PrError *error)
 {
     PrBuffer whole = {0};
     add_head(&whole, document);
-    markdown_add_events(&whole, document);
     for (size_t i = 0; i < document->section_count; i++) {
         add_section(&whole, &document->sections[i]);
     }
+    markdown_add_events(&whole, document);
     if (needs_finding_list(document, leading_story_count(&document->page_one))) {
         add_findings(&whole, document, TITLE_FINDINGS, document->listed, document->listed_count);
     }

@@ -132,12 +132,11 @@ static void add_prose(PrBuffer *out, const char *text)
     prose_release(&prose);
 }
 
-void markdown_add_sparkline(PrBuffer *out, const double *values, size_t count)
+void markdown_add_scaled_sparkline(PrBuffer *out, const double *values, size_t count, double low,
+                                   double high)
 {
     double means[SPARK_WIDTH];
     size_t width = pr_sparkline_points(values, count, PR_SPARK_MEAN, means, SPARK_WIDTH);
-    double low = NAN;
-    double high = NAN;
     for (size_t part = 0; part < width; part++) {
         low = fmin(low, means[part]);
         high = fmax(high, means[part]);
@@ -150,6 +149,11 @@ void markdown_add_sparkline(PrBuffer *out, const double *values, size_t count)
             buffer_add(out, "·");
         }
     }
+}
+
+void markdown_add_sparkline(PrBuffer *out, const double *values, size_t count)
+{
+    markdown_add_scaled_sparkline(out, values, count, NAN, NAN);
 }
 
 static const char *verdict_suffix(Verdict verdict)

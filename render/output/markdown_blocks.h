@@ -15,6 +15,9 @@ void markdown_add_paragraph(PrBuffer *out, const char *text);
 /* A table's cell, with the bar before it. */
 void markdown_add_cell(PrBuffer *out, const char *text);
 void markdown_add_sparkline(PrBuffer *out, const double *values, size_t count);
+/* On a scale that reaches at least from `low` to `high`. */
+void markdown_add_scaled_sparkline(PrBuffer *out, const double *values, size_t count, double low,
+                                   double high);
 
 void markdown_add_tiles(PrBuffer *out, const Tile *tiles, size_t count);
 

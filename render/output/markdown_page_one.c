@@ -31,7 +31,7 @@ static void add_led(PrBuffer *out, const char *lead, const char *text)
 static void add_story(PrBuffer *out, const Story *story)
 {
     buffer_add(out, "### ");
-    markdown_add_link(out, story->headline, story->url);
+    markdown_add_link(out, caption_story_headline(story), story->url);
     buffer_format(out, "\n\n**%s**", caption_severity(story->severity));
     if (caption_story_badge(story) != NULL) {
         buffer_format(out, " · **%s**", caption_story_badge(story));
@@ -41,7 +41,9 @@ static void add_story(PrBuffer *out, const Story *story)
     if (story_has_plot(story)) {
         add_led(out, "  \n", caption_evidence_course(story));
         buffer_add(out, ": ");
-        markdown_add_sparkline(out, story->evidence.series.values, story->evidence.series.count);
+        const PrEvidence *series = &story->evidence.series;
+        EvidenceRange range = evidence_range(&story->evidence);
+        markdown_add_scaled_sparkline(out, series->values, series->count, range.low, range.high);
     }
     add_led(out, "  \n**What to do:** ", story->advice);
     buffer_add(out, "\n\n");
@@ -70,43 +72,22 @@ void markdown_add_page_one(PrBuffer *out, const Document *document)
     }
 }
 
-/* The period's start, or that of a story's evidence if it is earlier. */
-static PrTime earliest_shown(const Document *document)
-{
-    PrTime earliest = document->period.start;
-    for (size_t i = 0; i < leading_story_count(&document->page_one); i++) {
-        const PrEvidence *series = &document->page_one.stories[i].evidence.series;
-        if (series->count > 0 && series->times != NULL && series->times[0] < earliest) {
-            earliest = series->times[0];
-        }
-    }
-    return earliest;
-}
-
 void markdown_add_events(PrBuffer *out, const Document *document)
 {
-    const Event *events = document->events;
-    PrTime earliest = earliest_shown(document);
-    size_t first = 0;
-    size_t end = document->event_count;
-    while (end > 0 && events[end - 1].time >= document->period.end) {
-        end--;
-    }
-    while (first < end && events[first].time < earliest) {
-        first++;
-    }
-    if (first == end) {
+    size_t count = 0;
+    const Event *events =
+        events_in_view(document, leading_story_count(&document->page_one), &count);
+    if (count == 0) {
         return;
     }
     markdown_add_heading(out, 2, "Events");
-    if (end - first > MOST_EVENTS) {
+    if (count > MOST_EVENTS) {
         buffer_format(out, "The last %d of %s:\n\n", MOST_EVENTS,
-                      pr_counted((int64_t)(end - first), "event"));
-        first = end - MOST_EVENTS;
+                      pr_counted((int64_t)count, "event"));
     }
-    for (size_t i = first; i < end; i++) {
+    for (size_t i = count > MOST_EVENTS ? count - MOST_EVENTS : 0; i < count; i++) {
         time_append(out, events[i].time, document->zone, "- %Y-%m-%d %H:%M");
         add_led(out, " · ", events[i].text);
-        buffer_add(out, i + 1 < end ? "\n" : "\n\n");
+        buffer_add(out, i + 1 < count ? "\n" : "\n\n");
     }
 }

@@ -7,7 +7,7 @@ static const Font MESSAGE_FONT = {.size = 12};
 static const Font SMALL_FONT = {.size = 11};
 
 enum {
-    TONE_WIDTH = 116,
+    TONE_WIDTH = 150,
     COLUMN_GAP = 12,
     ROW_PADDING = 6,
     SYMBOL_SIZE = 9,
@@ -28,12 +28,13 @@ static double set_tone(Flow *flow, Strip *strip, const Finding *finding)
     Spot at = {SYMBOL_INDENT, first_line_top(TONE_FONT)};
     Spot center = {SYMBOL_SIZE / 2.0, at.y + font_line_height(TONE_FONT) / 2};
     strip_tone_symbol(flow, strip, center, SYMBOL_SIZE, tone);
-    strip_text(flow, strip, at, ALIGN_LEFT, (TextStyle){TONE_FONT, tone_color(theme, tone)},
-               caption_finding_tone(finding));
-    Rect area = {at.x, at.y + line_pitch(TONE_FONT), TONE_WIDTH - SYMBOL_INDENT - COLUMN_GAP, 0};
-    TextStyle style = {SMALL_FONT, finding->status == FINDING_NEW ? theme->text : theme->soft_text};
-    return strip_lines(flow, strip, area, style, caption_finding_origin(flow->document, finding),
-                       2);
+    const Run runs[] = {
+        {caption_finding_tone(finding), {TONE_FONT, tone_color(theme, tone)}},
+        {caption_finding_origin(flow->document, finding),
+         {SMALL_FONT, finding->status == FINDING_NEW ? theme->text : theme->soft_text}},
+    };
+    Rect area = {at.x, at.y, TONE_WIDTH - SYMBOL_INDENT - COLUMN_GAP, 0};
+    return strip_runs(flow, strip, area, runs, PR_COUNT(runs));
 }
 
 static double set_links(Flow *flow, Strip *strip, const PrFinding *what)

@@ -130,7 +130,7 @@ double strip_lines(Flow *flow, Strip *strip, Rect area, TextStyle style, const c
 double strip_runs(Flow *flow, Strip *strip, Rect area, const Run *runs, size_t count)
 {
     TextStyle dot = {{.size = runs[0].style.font.size}, flow->theme->faint_text};
-    double gap = 1.3 * dot.font.size;
+    double gap = 1.15 * dot.font.size;
     double x = area.x;
     double bottom = area.y;
     for (const Run *run = runs; run < runs + count; run++) {

@@ -16,7 +16,8 @@ enum {
     LOGO_MAX_HEIGHT = 52,
     LOGO_CLEARANCE = 28,
     TITLE_MOST_LINES = 3,
-    OPENING_GAP = 16,
+    RULE_GAP = 5,
+    OPENING_GAP = 14,
     OPENING_MOST_LINES = 5,
     PANEL_GAP = 18,
     PANEL_PADDING = 14,
@@ -42,14 +43,26 @@ static void set_title(Flow *flow, double logo_aspect)
         strip->height = box.height;
         area.width -= width + LOGO_CLEARANCE;
     }
+    double heading = font_width(TITLE_FONT, caption_title(document));
+    bool is_byline_beside =
+        logo_aspect == 0 &&
+        heading + 2 * LOGO_CLEARANCE + font_width(BYLINE_FONT, caption_byline(document)) <=
+            flow->width;
     area.y = strip_lines(flow, strip, area, (TextStyle){TITLE_FONT, theme->text},
                          caption_title(document), TITLE_MOST_LINES);
     area.y = strip_lines(flow, strip, area, (TextStyle){SUBTITLE_FONT, theme->soft_text},
                          document->subtitle, TITLE_MOST_LINES);
-    area.y += document->subtitle != NULL ? 4 : 0;
-    area.y = strip_lines(flow, strip, area, (TextStyle){BYLINE_FONT, theme->soft_text},
-                         caption_byline(document), TITLE_MOST_LINES);
-    strip->height = fmax(strip->height, area.y);
+    TextStyle style = {BYLINE_FONT, theme->soft_text};
+    if (is_byline_beside) {
+        Spot at = {flow->width, font_baseline(TITLE_FONT) - font_baseline(BYLINE_FONT)};
+        strip_text(flow, strip, at, ALIGN_RIGHT, style, caption_byline(document));
+    } else {
+        area.y += document->subtitle != NULL ? 4 : 0;
+        area.y = strip_lines(flow, strip, area, style, caption_byline(document), TITLE_MOST_LINES);
+    }
+    area.y += RULE_GAP;
+    strip->height = fmax(strip->height + RULE_GAP, area.y) + 1;
+    strip_rule(flow, strip, strip->height - 1, theme->border);
 }
 
 /* A tinted strip, whose height is that of its content so far. */

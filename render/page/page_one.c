@@ -14,6 +14,7 @@ static const Font CLOSING_FONT = {.size = 11};
 
 enum {
     GAP_ABOVE = 14,
+    GAP_UNDER_TILES = 8,
     MOST_HEADLINES = 5,
     MOST_NOTES = 3,
     CLOSING_PADDING = 5,
@@ -60,8 +61,13 @@ static void set_plan(Flow *flow, Plan plan)
 {
     const Story *stories = flow->document->page_one.stories;
     for (size_t i = 0; i < plan.shown && !flow_exceeds(flow, 0); i++) {
-        (i < plan.told ? strip_story : strip_story_line)(flow, add_strip(flow, i == 0), &stories[i],
-                                                         plan.density);
+        Strip *strip = add_strip(flow, i == 0);
+        if (i > 0 || flow->document->tile_count == 0) {
+            strip_rule(flow, strip, 0, flow->theme->grid);
+        } else {
+            strip->gap = GAP_UNDER_TILES;
+        }
+        (i < plan.told ? strip_story : strip_story_line)(flow, strip, &stories[i], plan.density);
     }
     ClosingLine lines[MOST_CLOSING_LINES];
     size_t count = closing_lines(flow->document, plan.told, plan.shown, lines);
@@ -143,9 +149,12 @@ void flow_more_stories(Flow *flow, size_t told)
         return;
     }
     flow_section_heading(flow, ANCHOR_MORE_STORIES, TITLE_MORE_STORIES);
-    /* The first story's rule falls on the heading's. */
     flow->strips[flow->strip_count - 1]->height -= GAP_UNDER_HEADING;
     for (size_t i = told; i < pressing && !flow_exceeds(flow, 0); i++) {
-        strip_story(flow, flow_add(flow, 0), &page->stories[i], *USUAL);
+        Strip *strip = flow_add(flow, 0);
+        if (i > told) {
+            strip_rule(flow, strip, 0, flow->theme->grid);
+        }
+        strip_story(flow, strip, &page->stories[i], *USUAL);
     }
 }

@@ -6,12 +6,12 @@
 static const Font BADGE_FONT = {.size = 10, .face = FACE_BOLD};
 static const Font CAPTION_FONT = {.size = 11, .face = FACE_MEDIUM};
 /* Of the flow's width. */
-static const double PLOT_SHARE = 0.28;
+static const double PLOT_SHARE = 0.27;
 
 enum {
     PLOT_MOST_WIDTH = 240,
     PLOT_MOST_HEIGHT = 84,
-    COLUMN_GAP = 26,
+    COLUMN_GAP = 24,
     /* Lines that are any longer are hard to read, so the advice gets a column of its own. */
     ONE_COLUMN_MOST_WIDTH = 720,
     ARROW_WIDTH = 16,
@@ -47,7 +47,7 @@ static double set_headline(Flow *flow, Strip *strip, const Story *story, Rect ar
     bool has_badge = badge_width(story) > 0;
     area.width -= has_badge ? badge_width(story) + BADGE_GAP : 0;
     double bottom = strip_lines(flow, strip, area, (TextStyle){font, flow->theme->text},
-                                story->headline, HEADLINE_MOST_LINES);
+                                caption_story_headline(story), HEADLINE_MOST_LINES);
     if (has_badge) {
         Rect last = strip->items[strip->item_count - 1].box;
         set_badge(flow, strip, story,
@@ -98,7 +98,7 @@ static double set_text(Flow *flow, Strip *strip, const Story *story, Rect area, 
     }
     double bottom =
         strip_lines(flow, strip, area, (TextStyle){font, flow->theme->text}, body, TEXT_MOST_LINES);
-    advice.y = is_beside ? advice.y : bottom + 1;
+    advice.y = is_beside ? advice.y : bottom + 2;
     return fmax(bottom, set_advice(flow, strip, story, advice, font));
 }
 
@@ -128,13 +128,6 @@ static double set_evidence(Flow *flow, Strip *strip, const Story *story, Rect ar
     return rect_bottom(box);
 }
 
-/* The strip leads to the evidence as far down as it is set so far. */
-static void lead_to_evidence(Flow *flow, Strip *strip, const Story *story, double y)
-{
-    strip_rule(flow, strip, 0, flow->theme->grid);
-    strip_page_link(flow, strip, y, anchor_of_reference(&story->reference));
-}
-
 static double set_web_link(Flow *flow, Strip *strip, const Story *story, Spot at, Font font)
 {
     if (story->url == NULL || !flow->paper) {
@@ -159,7 +152,7 @@ void strip_story(Flow *flow, Strip *strip, const Story *story, Density density)
         plot_bottom = set_evidence(flow, strip, story, column, density.plot_height);
     }
     strip->height = story->url != NULL ? bottom : fmax(bottom, plot_bottom);
-    lead_to_evidence(flow, strip, story, caption_y);
+    strip_page_link(flow, strip, caption_y, anchor_of_reference(&story->reference));
     Font font = {.size = density.text_size - 1, .face = FACE_MEDIUM};
     bottom = set_web_link(flow, strip, story, (Spot){area.x, bottom}, font);
     strip->height = round(fmax(bottom, plot_bottom) + density.padding - 2);
@@ -180,5 +173,5 @@ void strip_story_line(Flow *flow, Strip *strip, const Story *story, Density dens
                    font_fit(CAPTION_FONT, story->cost, cost_width - PAGE_LINK_WIDTH, ELLIPSIS_END));
     }
     strip->height = round(bottom + padding - 2);
-    lead_to_evidence(flow, strip, story, y);
+    strip_page_link(flow, strip, y, anchor_of_reference(&story->reference));
 }

@@ -4,6 +4,7 @@
 #include "render/page/blocks.h"
 #include "render/page/columns.h"
 #include "table/value.h"
+#include "text/text.h"
 
 static const Font SMALL_FONT = {.size = 11};
 static const double BAR_TINT = 0.45;
@@ -23,7 +24,6 @@ typedef struct TableSetter {
     Flow *flow;
     const TableView *view;
     const TablePart *part;
-    bool is_first_part;
     double font_size;
     PrBuffer cell;
 } TableSetter;
@@ -187,19 +187,27 @@ static void set_row(TableSetter *setter, Strip *strip, size_t row)
     strip->height = round(bottom + ROW_PADDING);
     if (view_is_highlighted(setter->view, row)) {
         strip->items[tint].box.height = strip->height;
-        Reference place = {setter->view->id, .panel = PR_NOT_FOUND, .row = row};
-        if (setter->is_first_part) {
-            strip_add(setter->flow, strip,
-                      (Item){ITEM_ANCHOR, .target = anchor_of_reference(&place)});
-        }
     }
     strip_rule(setter->flow, strip, strip->height - 1, setter->flow->theme->grid);
 }
 
-static void set_part(TableSetter *setter)
+/* `rows` are the strips of the first `count` rows. */
+static void anchor_rows(Flow *flow, const TableView *view, Strip **rows, size_t count)
+{
+    const PageOne *page = &flow->document->page_one;
+    for (size_t i = 0; i < page->story_count; i++) {
+        const Reference *place = &page->stories[i].reference;
+        if (place->row < count && text_equal(place->block, view->id)) {
+            strip_add(flow, rows[place->row],
+                      (Item){ITEM_ANCHOR, .target = anchor_of_reference(place)});
+        }
+    }
+}
+
+static void set_part(TableSetter *setter, bool is_first)
 {
     Flow *flow = setter->flow;
-    if (setter->is_first_part) {
+    if (is_first) {
         set_headings(setter, flow_add(flow, GAP_BLOCK));
     } else {
         set_continued(setter, flow_add(flow, GAP_PART));
@@ -207,6 +215,7 @@ static void set_part(TableSetter *setter)
     Strip *lead_in = flow_new_strip(flow);
     set_continued(setter, lead_in);
     size_t rows = setter->view->shown_rows;
+    size_t first_strip = flow->strip_count;
     for (size_t row = 0; row < rows && !flow_exceeds(flow, 0); row++) {
         Strip *strip = flow_add(flow, 0);
         set_row(setter, strip, row);
@@ -216,6 +225,10 @@ static void set_part(TableSetter *setter)
             bool kept = row + 1 < KEPT_ROWS || after < KEPT_ROWS;
             strip->break_cost = kept ? BREAK_IF_NEED_BE : BREAK_IN_TABLE;
         }
+    }
+    if (is_first) {
+        anchor_rows(flow, setter->view, flow->strips + first_strip,
+                    flow->strip_count - first_strip);
     }
 }
 
@@ -239,8 +252,7 @@ void flow_table(Flow *flow, const TableView *view)
     TableSetter setter = {.flow = flow, .view = view, .font_size = plan.font_size};
     for (size_t i = 0; i < plan.part_count && (i == 0 || view->shown_rows > 0); i++) {
         setter.part = &plan.parts[i];
-        setter.is_first_part = i == 0;
-        set_part(&setter);
+        set_part(&setter, i == 0);
     }
     buffer_release(&setter.cell);
     const char *footnote = caption_table_foot(view);

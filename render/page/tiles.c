@@ -16,7 +16,10 @@ enum {
     TILES_GAP_ABOVE = 12,
     LABEL_MOST_LINES = 2,
     NOTE_MOST_LINES = 3,
-    SPARKLINE_HEIGHT = 26,
+    WIDE_TILE = 262,
+    TEXT_MOST_WIDTH = 230,
+    TREND_LEAST_HEIGHT = 27,
+    TREND_MOST_HEIGHT = 54,
     ARROW_SIZE = 8,
     WORD_GAP = 5
 };
@@ -77,25 +80,6 @@ static double set_remarks(Flow *flow, Strip *strip, const Tile *tile, Rect area)
     return strip_lines(flow, strip, area, style, tile->note, NOTE_MOST_LINES);
 }
 
-static double set_trend(Flow *flow, Strip *strip, const Tile *tile, Rect area)
-{
-    size_t count = 0;
-    const double *values = tile_trend(tile, &count);
-    if (values == NULL) {
-        return area.y;
-    }
-    const Theme *theme = flow->theme;
-    Item item = {
-        .kind = ITEM_SPARKLINE,
-        .box = {area.x, area.y + 3, area.width, SPARKLINE_HEIGHT},
-        .color = tile->verdict == VERDICT_NEUTRAL ? theme->accent : theme->verdict[tile->verdict],
-        .values = values,
-        .value_count = count,
-    };
-    strip_add(flow, strip, item);
-    return rect_bottom(item.box);
-}
-
 static double set_split(Flow *flow, Strip *strip, const Tile *tile, Rect area)
 {
     size_t count = tile->split.part_count;
@@ -107,27 +91,69 @@ static double set_split(Flow *flow, Strip *strip, const Tile *tile, Rect area)
         runs[i] = (Run){caption_contribution(&tile->split.parts[i]),
                         {SPLIT_FONT, flow->theme->soft_text}};
     }
-    area.y += 5;
-    return strip_runs(flow, strip, area, runs, count) - 2;
+    return strip_runs(flow, strip, area, runs, count);
 }
 
-static void set_row(Flow *flow, Strip *strip, const Tile *tiles, size_t count, double tile_width)
+static bool has_trend(const Tile *tile)
 {
-    static const TilePart PARTS[] = {set_label, set_figure, set_remarks, set_trend, set_split};
-    for (size_t i = 0; i < count; i++) {
-        Rect card = {.x = i * (tile_width + TILE_GAP), .width = tile_width};
-        strip_box(flow, strip, card, TILE_RADIUS, flow->theme->surface);
+    size_t count = 0;
+    return tile_trend(tile, &count) != NULL;
+}
+
+/* The colour of the change belongs to the comparison with the period before, which this line does
+ * not show. */
+static void set_trend(Flow *flow, Strip *strip, const Tile *tile, Rect box)
+{
+    Item item = {.kind = ITEM_SPARKLINE, .box = box, .color = flow->theme->accent};
+    item.values = tile_trend(tile, &item.value_count);
+    if (item.values != NULL) {
+        strip_add(flow, strip, item);
     }
-    double y = TILE_PADDING;
-    for (size_t part = 0; part < PR_COUNT(PARTS); part++) {
-        Rect area = {TILE_PADDING, y, tile_width - 2 * TILE_PADDING, 0};
-        for (size_t i = 0; i < count; i++) {
-            y = fmax(y, PARTS[part](flow, strip, &tiles[i], area));
-            area.x += tile_width + TILE_GAP;
+}
+
+/* Labels and figures line up across the row. Under them each tile takes the room it needs, and
+ * `bottoms` gets where that ends. */
+static void set_texts(Flow *flow, Strip *strip, const Tile *tiles, size_t count, Rect first,
+                      double step, double *bottoms)
+{
+    static const TilePart ALIGNED[] = {set_label, set_figure};
+    for (size_t part = 0; part < PR_COUNT(ALIGNED); part++) {
+        Rect area = first;
+        for (size_t i = 0; i < count; i++, area.x += step) {
+            first.y = fmax(first.y, ALIGNED[part](flow, strip, &tiles[i], area));
         }
     }
-    strip->height = y + TILE_PADDING - 2;
     for (size_t i = 0; i < count; i++) {
+        Rect area = {first.x + i * step, first.y, first.width, 0};
+        area.y = set_remarks(flow, strip, &tiles[i], area);
+        bottoms[i] = set_split(flow, strip, &tiles[i], area);
+    }
+}
+
+/* Trends stand on one line, and reach up to the text. In wide tiles they stand beside it. */
+static void set_row(Flow *flow, Strip *strip, const Tile *tiles, size_t count, double tile_width)
+{
+    double step = tile_width + TILE_GAP;
+    for (size_t i = 0; i < count; i++) {
+        strip_box(flow, strip, (Rect){.x = i * step, .width = tile_width}, TILE_RADIUS,
+                  flow->theme->surface);
+    }
+    bool is_wide = tile_width > WIDE_TILE;
+    Rect inner = {TILE_PADDING, TILE_PADDING - 1, tile_width - 2 * TILE_PADDING, 0};
+    Rect text = inner;
+    text.width = is_wide ? fmin(TEXT_MOST_WIDTH, 0.58 * inner.width) : inner.width;
+    double *bottoms = arena_allocate(flow->arena, count, sizeof *bottoms);
+    set_texts(flow, strip, tiles, count, text, step, bottoms);
+    double foot = 0;
+    for (size_t i = 0; i < count; i++) {
+        foot = fmax(foot, bottoms[i] + (has_trend(&tiles[i]) && !is_wide ? TREND_LEAST_HEIGHT : 0));
+    }
+    strip->height = foot + TILE_PADDING - 2;
+    for (size_t i = 0; i < count; i++) {
+        double top = is_wide ? TILE_PADDING + 2 : fmax(bottoms[i] + 3, foot - TREND_MOST_HEIGHT);
+        double indent = is_wide ? text.width + TILE_PADDING : 0;
+        set_trend(flow, strip, &tiles[i],
+                  (Rect){inner.x + i * step + indent, top, inner.width - indent, foot - top});
         strip->items[i].box.height = strip->height;
         const char *anchor = anchor_of_reference(&tiles[i].reference);
         if (anchor != NULL) {
@@ -143,6 +169,9 @@ void flow_tiles(Flow *flow, const Tile *tiles, size_t count)
     for (size_t first = 0; first < count; rows--) {
         size_t in_row = (count - first + rows - 1) / rows;
         double width = (flow->width + TILE_GAP) / in_row - TILE_GAP;
+        if (count == 1 && !has_trend(tiles)) {
+            width = fmin(width, WIDE_TILE);
+        }
         Strip *strip = flow_add(flow, first == 0 ? TILES_GAP_ABOVE : TILE_GAP);
         set_row(flow, strip, tiles + first, in_row, width);
         first += in_row;

@@ -66,6 +66,14 @@ const char *caption_colophon(const Document *document)
     return buffer_intern(&line);
 }
 
+const char *caption_day(PrTime time, const PrZone *zone)
+{
+    PrBuffer text = {0};
+    buffer_format(&text, "%d", civil_from_time(time, zone).day);
+    time_append(&text, time, zone, " %b");
+    return buffer_intern(&text);
+}
+
 Tone tone_of_severity(PrSeverity severity)
 {
     static const Tone TONES[] = {

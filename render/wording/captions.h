@@ -31,6 +31,9 @@ const char *caption_byline(const Document *document);
 /* "perfreport 1.2.0 · 2026-03-16 08:00 UTC". */
 const char *caption_colophon(const Document *document);
 
+/* "3 Mar". */
+const char *caption_day(PrTime time, const PrZone *zone);
+
 /* How a line or a finding is marked: by a severity, or as good news. */
 typedef enum Tone { TONE_INFO, TONE_WARNING, TONE_CRITICAL, TONE_GOOD } Tone;
 

@@ -6,7 +6,7 @@
 
 #include <glib.h>
 
-enum { MOST_LEADING_NOTES = 3 };
+enum { MOST_LEADING_NOTES = 3, MOST_NAMED_EVENTS = 3, LONGEST_NAME = 64, KEPT_AT_EACH_END = 20 };
 
 /* NULL if every part is. */
 static const char *join(const char *const *parts, size_t count, const char *separator)
@@ -21,9 +21,34 @@ static const char *join(const char *const *parts, size_t count, const char *sepa
     return joined[0] != '\0' ? joined : NULL;
 }
 
+/* A path or the like that would fill whole lines loses its middle. */
+static const char *shorten_names(const char *text)
+{
+    PrBuffer out = {0};
+    for (const char *word = text; word != NULL && *word != '\0';) {
+        const char *end = word + strcspn(word, " ");
+        if (g_utf8_strlen(word, end - word) > LONGEST_NAME &&
+            !g_unichar_iswide(g_utf8_get_char(word))) {
+            const char *head_end = g_utf8_offset_to_pointer(word, KEPT_AT_EACH_END);
+            buffer_format(&out, "%.*s…", (int)(head_end - word), word);
+            word = g_utf8_offset_to_pointer(end, -KEPT_AT_EACH_END);
+        }
+        end += strspn(end, " ");
+        buffer_append(&out, (PrText){word, (size_t)(end - word)});
+        word = end;
+    }
+    return text != NULL ? buffer_intern(&out) : NULL;
+}
+
 const char *caption_opening_rest(const PageOne *page)
 {
-    return page->opening_count > 1 ? join(page->opening + 1, page->opening_count - 1, " ") : NULL;
+    size_t count = page->opening_count > 0 ? page->opening_count - 1 : 0;
+    return shorten_names(join(page->opening + 1, count, " "));
+}
+
+const char *caption_story_headline(const Story *story)
+{
+    return shorten_names(story->headline);
 }
 
 size_t pressing_story_count(const PageOne *page)
@@ -59,7 +84,9 @@ const char *caption_story_badge(const Story *story)
 const char *caption_story_body(const Story *story)
 {
     const char *parts[] = {story->summary, join(story->context, story->context_count, " ")};
-    return join(parts, PR_COUNT(parts), " ");
+    const char *body = join(parts, PR_COUNT(parts), " ");
+    /* The list of all findings has those names in full. */
+    return story->trouble_count > 1 ? shorten_names(body) : body;
 }
 
 const char *caption_story_cost(const Story *story)
@@ -126,12 +153,50 @@ static const char *word_findings(const Document *document, size_t shown)
 {
     const PageOne *page = &document->page_one;
     const char *unshown = caption_unshown(page, shown);
-    const char *parts[] = {
-        unshown != NULL ? intern_format("Not shown here: %s.", unshown) : NULL,
-        pressing_story_count(page) > 0
-            ? intern_format("In all, the rules gave %s.", document_verdict(document))
-            : NULL};
+    const char *parts[] = {unshown != NULL ? intern_format("Not shown here: %s.", unshown) : NULL,
+                           pressing_story_count(page) > 0
+                               ? intern_format("%s in all.", document_verdict(document))
+                               : NULL};
     return join(parts, PR_COUNT(parts), " ");
+}
+
+const Event *events_in_view(const Document *document, size_t told, size_t *count)
+{
+    PrTime earliest = document->period.start;
+    for (size_t i = 0; i < told; i++) {
+        const PrEvidence *series = &document->page_one.stories[i].evidence.series;
+        if (series->count > 0 && series->times != NULL) {
+            earliest = MIN(earliest, series->times[0]);
+        }
+    }
+    size_t first = 0;
+    size_t end = document->event_count;
+    while (end > 0 && document->events[end - 1].time >= document->period.end) {
+        end--;
+    }
+    while (first < end && document->events[first].time < earliest) {
+        first++;
+    }
+    *count = end - first;
+    return *count > 0 ? &document->events[first] : NULL;
+}
+
+/* The key to the upright lines of the small charts, newest first. */
+static const char *word_events(const Document *document, size_t told)
+{
+    size_t count = 0;
+    const Event *events = events_in_view(document, told, &count);
+    size_t named = MIN(count, MOST_NAMED_EVENTS);
+    PrBuffer text = {0};
+    for (size_t i = 0; i < named; i++) {
+        const Event *event = &events[count - 1 - i];
+        buffer_format(&text, "%s%s (%s)", i > 0 ? ", " : "", event->text,
+                      caption_day(event->time, document->zone));
+    }
+    if (named < count) {
+        buffer_format(&text, ", and %s", pr_counted((int64_t)(count - named), "earlier one"));
+    }
+    return count > 0 ? intern_format("%s.", buffer_intern(&text)) : NULL;
 }
 
 /* A quiet report's opening has said it already. */
@@ -153,6 +218,7 @@ size_t closing_lines(const Document *document, size_t told, size_t shown,
         {"Better", page->better.text, TONE_GOOD, true, list},
         {"Muted", page->muted.text, .anchor = ANCHOR_MUTED},
         {"Not checked", page->unchecked.text, TONE_WARNING, true, list},
+        {"Events", word_events(document, told), .anchor = NULL},
         {"Findings", list != NULL ? word_findings(document, shown) : NULL,
          .anchor = told < pressing_story_count(page) ? ANCHOR_MORE_STORIES : list},
         {"Data", word_data(document), completeness, completeness != TONE_GOOD, ANCHOR_HEALTH},

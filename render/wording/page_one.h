@@ -14,6 +14,7 @@ size_t leading_story_count(const PageOne *page);
 
 /* "Note", "Warning", "Critical". */
 const char *caption_severity(PrSeverity severity);
+const char *caption_story_headline(const Story *story);
 /* "New", "Not checked again", or NULL. */
 const char *caption_story_badge(const Story *story);
 /* The summary and the context as one paragraph; NULL if there is neither. */
@@ -33,6 +34,9 @@ const char *caption_unshown(const PageOne *page, size_t shown);
 /* Whether the first `told` stories leave anything for the list of all findings to add. */
 bool needs_finding_list(const Document *document, size_t told);
 
+/* The events of the period, and the earlier ones that the first `told` stories' charts reach. */
+const Event *events_in_view(const Document *document, size_t told, size_t *count);
+
 /* One of the lines that close page one. */
 typedef struct ClosingLine {
     const char *label;
@@ -42,7 +46,7 @@ typedef struct ClosingLine {
     const char *anchor; /* where there is more; may be NULL */
 } ClosingLine;
 
-enum { MOST_CLOSING_LINES = 5 };
+enum { MOST_CLOSING_LINES = 6 };
 
 /* For a page that tells `told` stories in full, and names `shown` in all. Returns how many. */
 size_t closing_lines(const Document *document, size_t told, size_t shown,

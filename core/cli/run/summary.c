@@ -69,7 +69,7 @@ static void show_story(const Story *story)
     buffer_format(&line, "  %s", severity_name(story->severity));
     buffer_add(&line, story->status == FINDING_NEW ? ", new" : "");
     buffer_add(&line, story->status == FINDING_UNCHECKED ? ", not checked again" : "");
-    log_line(LOG_INFO, "%s: %s", line.data, story->headline);
+    log_line(LOG_INFO, "%s: %s", line.data, caption_story_headline(story));
     buffer_release(&line);
     const char *details[] = {caption_story_body(story), caption_story_facts(story)};
     for (size_t i = 0; i < PR_COUNT(details); i++) {

@@ -96,7 +96,7 @@ def test_file_is_valid_and_has_metadata(jobs):
 def test_page_one_shows_what_fits_and_counts_the_rest(jobs):
     pages = pages_of(jobs())
     assert "40 warnings" in pages[0] and "220 rows read" in pages[0]
-    listed = "".join(pages[page_with(pages, "All findings\n") - 1:]).split("All findings\n")[1]
+    listed = re.split(r"^\s*All findings$", "".join(pages), flags=re.M)[1]
     assert set(re.findall(r"Job job-(\d+) waited", listed)) == {str(i) for i in range(180, 220)}
 
 
