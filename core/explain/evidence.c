@@ -98,8 +98,10 @@ Reference evidence_reference(const Document *document, const Finding *finding)
     if (block->kind == BLOCK_CHART) {
         return refer_to_chart(block->chart, find_panel(block->chart, finding));
     }
-    return (Reference){block->view->id, block->view->title, PR_NOT_FOUND,
-                       highlight_row_of(finding, block->view)};
+    /* Only a highlighted row can be linked to, and none is if all of them would be. */
+    const TableView *view = block->view;
+    return (Reference){view->id, view->title, PR_NOT_FOUND,
+                       view->highlights != NULL ? highlight_row_of(finding, view) : PR_NOT_FOUND};
 }
 
 static PrEvidence from_chart(Document *document, const Finding *finding)

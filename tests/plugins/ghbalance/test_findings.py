@@ -1,6 +1,7 @@
 """Findings as facts, and from night to night."""
 import json
 import random
+import re
 import shutil
 
 import pytest
@@ -101,3 +102,11 @@ def test_quiet_unless_the_script_s_lines_are_asked_for(ghbalance):
     quiet = ("logs", "-q", "-f", "json", "--output", "old.json")
     assert ghbalance.run(*quiet).stdout == ""
     assert "Total tests analyzed: 1" in ghbalance.run(*quiet, "--script-lines", "yes").stdout
+
+
+def test_a_story_links_to_a_table_that_holds_only_its_row(ghbalance):
+    write_runs(ghbalance, [100] * 12 + [150] * 8)
+    ghbalance.run("logs", "-f", "html", "--name", "r")
+    page = (ghbalance.folder / "r.html").read_text()
+    targets = re.findall(r'href="#([\w-]*slowdowns)"', page)
+    assert targets and all(f'id="{target}"' in page for target in targets)
