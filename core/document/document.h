@@ -4,6 +4,7 @@
 #define DOCUMENT_DOCUMENT_H
 
 #include "base/memory.h"
+#include "config/config.h"
 #include "document/chart.h"
 #include "document/finding.h"
 #include "document/page_one.h"
@@ -199,6 +200,7 @@ typedef struct Document {
     size_t source_count;
     DataTable *tables;
     size_t table_count;
+    Config recipe; /* in the arena: see report/compose/recipe.h */
     FigureOrigin *figures;
     size_t figure_count;
 } Document;

@@ -114,7 +114,10 @@ static void nothing_found(PrSource *source, const char *message)
 
 static void provenance(PrSource *source, const char *table, const char *key, const char *value)
 {
-    record_add_provenance(source->record, (Provenance){table, key, value});
+    /* What a plugin counts in one delegated file is not what the source read. */
+    if (source->depth == 0 || strcmp(key, PROVENANCE_READ) != 0) {
+        record_add_provenance(source->record, (Provenance){table, key, value});
+    }
 }
 
 static PrArena *arena(PrSource *source)

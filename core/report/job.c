@@ -4,6 +4,7 @@
 #include "explain/page_one.h"
 #include "host/descriptor.h"
 #include "report/blocks/source_silence.h"
+#include "report/compose/recipe.h"
 #include "text/log.h"
 
 static const SourceRecord *record_of(const Job *job, const SourcePlan *source)
@@ -166,6 +167,7 @@ void job_compose(Job *job, Composer *composer, const Memory *memory)
             block_type(part->definition)->compose_missing(part, composer);
         }
     }
+    recipe_write(job->wiring.plan, document);
     composer_finish(composer);
     findings_conclude(composer, memory);
     for (Part *part = job->parts; part < job->parts + job->part_count; part++) {

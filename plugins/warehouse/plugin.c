@@ -1,6 +1,7 @@
 /* The performance warehouse: write-once runs, curated tables, and SQL with lineage. */
 #include "lib/warehouse/options.h"
 #include "warehouse/commands/commands.h"
+#include "warehouse/publication/publication.h"
 
 enum { STATUS_OK, STATUS_FAILED, STATUS_USAGE };
 
@@ -18,6 +19,9 @@ static const PrOption QUERY_OPTIONS[] = {
      .type = PR_OPTION_LINES,
      .help = "NAME=TEXT or NAME:TYPE=VALUE, bound to $NAME; may be repeated."},
     {.name = "runs", .type = PR_OPTION_LIST, .help = "The tables hold only these runs."},
+    {.name = "candidate",
+     .help = "The run that the default report is about; the newest serving run."},
+    {.name = "baseline", .help = "The run to compare it with; the one before it of the same case."},
     SESSION_OPTIONS,
     {0},
 };
@@ -42,7 +46,7 @@ static const PrOption VERIFY_OPTIONS[] = {
     {.name = "rerun",
      .type = PR_OPTION_FLAG,
      .fallback = "yes",
-     .help = "Run a report's queries again, and compare its rows."},
+     .help = "Recompute a report's figures from the raw files, and compare them."},
     ENGINE_OPTIONS,
     {0},
 };
@@ -115,7 +119,15 @@ static const PrCommand COMMANDS[] = {
     {0},
 };
 
-static const PrTableSpec TABLES[] = {{.name = "rows", .summary = "The query's result"}, {0}};
+static const PrTableSpec TABLES[] = {
+    {.name = "rows", .summary = "The query's result"},
+    {.name = POINTS_TABLE,
+     .summary = "Without a query: each point of the candidate's and the baseline's sweeps"},
+    {.name = TRIALS_TABLE, .summary = "The same for each trial"},
+    {.name = CHANGES_TABLE,
+     .summary = "Each point and metric of the candidate, beside the baseline's"},
+    {0},
+};
 
 static bool read_source(const PrHost *host, PrSource *source, PrError *error)
 {

@@ -3,6 +3,7 @@
 #include "document/finding_json.h"
 #include "document/page_one_json.h"
 #include "document/report_format.h"
+#include "render/output/json_recipe.h"
 #include "render/output/output.h"
 #include "time/calendar.h"
 #include <perfreport/kit.h>
@@ -211,6 +212,7 @@ static void put_report(PrJsonWriter *writer, const Document *document)
     pr_json_close(writer, ']');
     put_tiles(writer, document);
     put_figures(writer, document);
+    json_recipe_put(writer, document);
     pr_json_open(writer, "tables", '[', PR_JSON_LINE_EACH);
     for (size_t i = 0; i < document->table_count; i++) {
         if (!document->tables[i].bulk) {

@@ -2,6 +2,7 @@
 import csv
 import hashlib
 import io
+import json
 import subprocess
 
 from harness import PROGRAM, TIMEOUT_S, environment
@@ -21,6 +22,21 @@ def small_run(day="2026-03-02", latency=100, metadata=""):
         "steps.csv": f"time,step,step_time_ms\n{day}T03:00:00Z,1,250\n",
         "logs/a b=ü&+%.log": "made up\n",
     }
+
+
+def serving_result(throughput=1000.0, rate="inf", concurrency=8, end="120100", **more):
+    """A made-up result of `vllm bench serve` that ran for a minute on 2026-03-02."""
+    return json.dumps({
+        "date": f"20260302-{end}", "backend": "vllm", "model_id": "m", "num_prompts": 10,
+        "request_rate": rate, "max_concurrency": concurrency, "duration": 60.0, "completed": 10,
+        "failed": 0, "total_input_tokens": 1000, "total_output_tokens": 500,
+        "request_throughput": throughput / 50, "output_throughput": throughput,
+        "median_ttft_ms": 20.0, "p99_ttft_ms": 40.0, "median_tpot_ms": 5.0, **more})
+
+
+def gpu_log(percent, minute="12:00"):
+    return "timestamp, index, utilization.gpu [%]\n" + "".join(
+        f"2026/03/02 {minute}:{second:02}.000, 0, {percent}\n" for second in range(5, 60, 10))
 
 
 def sha256(content):

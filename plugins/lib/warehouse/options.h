@@ -30,6 +30,8 @@
 
 #define SESSION_OPTIONS                                                                            \
     ENGINE_OPTIONS,                                                                                \
+    {.name = "record", .type = PR_OPTION_FLAG, .fallback = "yes",                                  \
+     .help = "Record the queries and their runs, for verify, trace and prune."},                   \
     {.name = "ingest", .type = PR_OPTION_PATH,                                                     \
      .help = "A run's folder, or a glob of them, to ingest first under the folder's name."}
 /* clang-format on */

@@ -2,6 +2,7 @@
 #include "lib/warehouse/query/session.h"
 #include "lib/warehouse/query/spec.h"
 #include "warehouse/commands/commands.h"
+#include "warehouse/publication/publication.h"
 
 #include <stdlib.h>
 
@@ -125,6 +126,9 @@ static bool run(Context *context, const char *sql, bool is_source, const PrRecei
                           spec.runs.count,
                           .is_published = is_source};
     bool ok = session != NULL && session_query(session, &query, receiver, context->error);
+    bool is_default = option(context, "sql") == NULL && option(context, "sql_file") == NULL &&
+                      option(context, "query") == NULL;
+    ok = ok && (!is_source || !is_default || publication_write(context, session, spec.runs));
     session_close(session);
     spec_release(&spec);
     return ok;

@@ -3,11 +3,13 @@
 #include "lib/warehouse/query/spec.h"
 #include "lib/warehouse/raw/raw.h"
 #include "warehouse/commands/commands.h"
-#include "warehouse/proof/report.h"
+#include "warehouse/proof/origins.h"
+#include "warehouse/publication/publication.h"
 
 #include <stdlib.h>
 
-static bool trace_run(const Warehouse *warehouse, RunName run)
+/* `files` has "RUN/PATH" for those to show; NULL shows all. */
+static bool trace_run(const Warehouse *warehouse, RunName run, const PrDict *files)
 {
     Context *context = warehouse->context;
     Manifest manifest;
@@ -25,6 +27,10 @@ static bool trace_run(const Warehouse *warehouse, RunName run)
     }
     for (size_t i = 0; ok && i < manifest.count; i++) {
         const Artifact *file = &manifest.files[i];
+        if (files != NULL &&
+            pr_dict_find(files, pr_text_of(pr_path_join(run.id, file->path))) == PR_NOT_FOUND) {
+            continue;
+        }
         say(context, "    %s  %s", file->hex,
             store_place(warehouse->store, artifact_key(warehouse, &manifest, i)));
     }
@@ -33,7 +39,7 @@ static bool trace_run(const Warehouse *warehouse, RunName run)
     return ok;
 }
 
-static bool trace_query(const Warehouse *warehouse, const Drawn *drawn)
+static bool trace_query(const Warehouse *warehouse, const Drawn *drawn, const PrDict *files)
 {
     Context *context = warehouse->context;
     QuerySpec spec;
@@ -50,29 +56,27 @@ static bool trace_query(const Warehouse *warehouse, const Drawn *drawn)
         say(context, "  param %s", parameter_text(context, spec.parameters[i]));
     }
     for (size_t i = 0; ok && i < drawn->run_count; i++) {
-        ok = trace_run(warehouse, drawn->runs[i]);
+        ok = trace_run(warehouse, drawn->runs[i].name, files);
     }
     spec_release(&spec);
     return ok;
 }
 
-/* A table that its plugin computed from several queries has none of its own, and gets them all. */
+/* A table that its plugin computed from several queries has none of its own, and gets them all.
+ * The publication's tables are computed from its trials alone. */
 static bool feeds(const Report *report, const Drawn *drawn, const char *table)
 {
+    const char *own = pr_intern_format("%s.", drawn->source);
+    if (pr_text_starts(pr_text_of(table), own) &&
+        words_have(POINTS_TABLE ", " CHANGES_TABLE, table + strlen(own))) {
+        table = pr_intern_format("%s" TRIALS_TABLE, own);
+    }
     for (size_t i = 0; i < report->count; i++) {
         if (same(report->queries[i].table, table)) {
             return same(drawn->table, table);
         }
     }
-    size_t length = strlen(drawn->source);
-    return table != NULL && strncmp(table, drawn->source, length) == 0 && table[length] == '.';
-}
-
-/* "train.busy" may be given as "busy". */
-static bool is_called(Context *context, const char *id, const char *name)
-{
-    return same(id, name) ||
-           pr_text_ends(pr_text_of(id), pr_keep_format(context->source, ".%s", name));
+    return pr_text_starts(pr_text_of(table), own);
 }
 
 /* Adds the sources' tables behind every figure or table of that name. */
@@ -83,7 +87,7 @@ static bool find_figure(Context *context, const Report *report, const char *name
          figure = figure->next) {
         const char *id = pr_keep(context->source, pr_text_of(pr_json_text(figure, "id")));
         names_add(&known, id);
-        if (!is_called(context, id, name)) {
+        if (!figure_is_called(id, name)) {
             continue;
         }
         say(context, "%s %s", pr_keep(context->source, pr_text_of(pr_json_text(figure, "kind"))),
@@ -96,7 +100,7 @@ static bool find_figure(Context *context, const Report *report, const char *name
     for (size_t i = 0; i < report->count; i++) {
         const Drawn *drawn = &report->queries[i];
         names_add(&known, drawn->table);
-        if (is_called(context, drawn->table, name) || same(drawn->source, name) ||
+        if (figure_is_called(drawn->table, name) || same(drawn->source, name) ||
             same(drawn->digest, name)) {
             names_add(tables, drawn->table);
         }
@@ -112,18 +116,33 @@ static bool trace_report(const Warehouse *warehouse, const Report *report, const
     Context *context = warehouse->context;
     Names tables = {0};
     bool ok = figure == NULL || find_figure(context, report, figure, &tables);
+    bool *is_behind = pr_allocate(report->count, sizeof *is_behind);
     size_t traced = 0;
-    for (size_t i = 0; ok && i < report->count; i++) {
-        bool is_behind = figure == NULL;
+    for (size_t i = 0; i < report->count; i++) {
+        is_behind[i] = figure == NULL;
         for (size_t table = 0; table < tables.count; table++) {
-            is_behind |= feeds(report, &report->queries[i], tables.items[table]);
+            is_behind[i] |= feeds(report, &report->queries[i], tables.items[table]);
         }
-        ok = !is_behind || trace_query(warehouse, &report->queries[i]);
-        traced += is_behind;
+        traced += is_behind[i];
     }
+    PrDict *files = pr_dict_create();
+    Precision precision = PRECISION_UNKNOWN;
+    ok = ok &&
+         (traced > 0 || pr_fail(context->error, "'%s' is not drawn from a warehouse", figure)) &&
+         origins_find(warehouse, report, is_behind, figure, files, &precision);
+    for (size_t i = 0; ok && i < report->count; i++) {
+        ok = !is_behind[i] || trace_query(warehouse, &report->queries[i],
+                                          precision != PRECISION_UNKNOWN ? files : NULL);
+    }
+    if (ok && precision != PRECISION_EXACT) {
+        say(context, "Some of these files may play no part: %s",
+            precision == PRECISION_ROUGH ? "there are too many to try them all"
+                                         : "the figure cannot be made again to find out");
+    }
+    pr_dict_destroy(files);
+    free(is_behind);
     free(tables.items);
-    return ok &&
-           (traced > 0 || pr_fail(context->error, "'%s' is not drawn from a warehouse", figure));
+    return ok;
 }
 
 bool command_trace(Context *context, Names arguments)

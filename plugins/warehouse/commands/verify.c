@@ -5,15 +5,15 @@
 #include "lib/warehouse/query/spec.h"
 #include "lib/warehouse/raw/raw.h"
 #include "warehouse/commands/commands.h"
-#include "warehouse/proof/report.h"
+#include "warehouse/proof/recompute.h"
 
 #include <stdlib.h>
 
 typedef struct Verifier {
     Warehouse warehouse;
     Context *context;
-    PrDict *runs;         /* "ID DIGEST" of each that was checked */
-    PrDict *without_rows; /* the ids of those that are not in the tables */
+    PrDict *runs;    /* "ID DIGEST" of each that was checked */
+    PrDict *expired; /* the ids of those whose raw files were deleted */
     PrDict *without_receipt;
     PrDict *unfinished;
     PrDict *table_files; /* "HEX KEY" of each that was checked, and its key alone */
@@ -106,9 +106,6 @@ static bool verify_loaded(Verifier *verifier, const Manifest *manifest, const Re
     if (!receipt->exists) {
         add(verifier->without_receipt, id);
     }
-    if (receipt->tier != TIER_WARM) {
-        add(verifier->without_rows, id);
-    }
     for (size_t i = 0; i < receipt->files.count; i++) {
         if (!verify_table_file(verifier, receipt->files.items[i], receipt->hexes.items[i])) {
             return false;
@@ -117,6 +114,9 @@ static bool verify_loaded(Verifier *verifier, const Manifest *manifest, const Re
     Receipt expiry;
     bool ok = receipt_load(warehouse, raw_key(warehouse, id, EXPIRED_NAME), id, &expiry) &&
               (manifest->text == NULL || expiry.exists || verify_raw_files(verifier, manifest));
+    if (expiry.exists) {
+        add(verifier->expired, id);
+    }
     receipt_release(&expiry);
     return ok;
 }
@@ -169,26 +169,18 @@ static bool verify_query(Verifier *verifier, const char *digest)
 
 static bool verify_drawn(Verifier *verifier, const Report *report, const Drawn *drawn)
 {
-    Context *context = verifier->context;
     bool ok = verify_query(verifier, drawn->digest);
-    const char *absent = NULL;
     for (size_t i = 0; ok && i < drawn->run_count; i++) {
-        ok = verify_run(verifier, drawn->runs[i], report->path) &&
-             check_receipt(verifier, drawn->runs[i].id, report->path);
-        absent = has(verifier->without_rows, drawn->runs[i].id) ? drawn->runs[i].id : absent;
+        RunName run = drawn->runs[i].name;
+        ok = verify_run(verifier, run, report->path) &&
+             check_receipt(verifier, run.id, report->path) &&
+             (drawn->runs[i].was_pruned || !has(verifier->expired, run.id) ||
+              pr_fail(
+                  verifier->context->error,
+                  "the evidence is gone: the raw files of the run %s have expired and were deleted",
+                  run.id));
     }
-    /* Other plugins' tables are computed from a query's rows, not those rows. */
-    if (!ok || !same(drawn->plugin, "warehouse") || drawn->run_count == 0 ||
-        !pr_option_flag(context->source, "rerun")) {
-        return ok;
-    }
-    if (absent != NULL) {
-        pr_note(context->source, PR_WARNING, NULL, 0,
-                "the rows of %s were not compared, as the run %s is not in the tables",
-                drawn->table, absent);
-        return true;
-    }
-    return report_reproduce(&verifier->warehouse, report, drawn);
+    return ok;
 }
 
 /* The name of a JSON file directly in `folder`, without its ending; or NULL. */
@@ -292,11 +284,19 @@ static bool verify_chain(Verifier *verifier, const Report *report)
     if (!ok) {
         return pr_fail(context->error, "broken link: %s", context->error->message);
     }
+    bool recomputes = report->count > 0 && pr_option_flag(context->source, "rerun");
+    const char *proof = recomputes ? report_recompute(&verifier->warehouse, report) : NULL;
+    if (recomputes && proof == NULL) {
+        return false;
+    }
     say(context, "Verified %s: %s, %s and %s",
         pr_counted((int64_t)pr_dict_count(verifier->runs), "run"),
         pr_counted((int64_t)verifier->raw_count, "raw file"),
         pr_counted((int64_t)verifier->table_count, "table file"),
         pr_counted((int64_t)verifier->query_count, "query record"));
+    if (report->count > 0) {
+        say(context, "%s", recomputes ? proof : "No figure was recomputed");
+    }
     return true;
 }
 
@@ -304,7 +304,7 @@ bool command_verify(Context *context, Names arguments)
 {
     Verifier verifier = {.context = context,
                          .runs = pr_dict_create(),
-                         .without_rows = pr_dict_create(),
+                         .expired = pr_dict_create(),
                          .without_receipt = pr_dict_create(),
                          .unfinished = pr_dict_create(),
                          .table_files = pr_dict_create()};
@@ -315,7 +315,7 @@ bool command_verify(Context *context, Names arguments)
     report_release(&report);
     warehouse_close(&verifier.warehouse);
     pr_dict_destroy(verifier.runs);
-    pr_dict_destroy(verifier.without_rows);
+    pr_dict_destroy(verifier.expired);
     pr_dict_destroy(verifier.without_receipt);
     pr_dict_destroy(verifier.unfinished);
     pr_dict_destroy(verifier.table_files);

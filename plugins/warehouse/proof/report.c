@@ -20,7 +20,7 @@ static bool add_fact(Context *context, const PrJson *source, const PrJson *fact,
             .digest = pr_keep(context->source, value)};
         report->queries = pr_array_append(report->queries, report->count, sizeof drawn);
         report->queries[report->count++] = drawn;
-    } else if (same(key, PROVENANCE_RUN) && report->count > 0) {
+    } else if (words_have(PROVENANCE_RUN ", " PROVENANCE_PRUNED_RUN, key) && report->count > 0) {
         Drawn *drawn = &report->queries[report->count - 1];
         RunName run = {.id = pr_keep(context->source, pr_text_cut(&value, ' '))};
         run.digest = pr_keep(context->source, value);
@@ -28,8 +28,8 @@ static bool add_fact(Context *context, const PrJson *source, const PrJson *fact,
             return pr_fail(context->error, "%s: '%.140s' is not a run and its digest", report->path,
                            run.id);
         }
-        drawn->runs = pr_array_append(drawn->runs, drawn->run_count, sizeof run);
-        drawn->runs[drawn->run_count++] = run;
+        drawn->runs = pr_array_append(drawn->runs, drawn->run_count, sizeof(InputRun));
+        drawn->runs[drawn->run_count++] = (InputRun){run, same(key, PROVENANCE_PRUNED_RUN)};
     }
     return true;
 }
@@ -69,9 +69,27 @@ Names drawn_run_ids(const Drawn *drawn)
 {
     Names ids = {0};
     for (size_t i = 0; i < drawn->run_count; i++) {
-        names_add(&ids, drawn->runs[i].id);
+        if (!drawn->runs[i].was_pruned) {
+            names_add(&ids, drawn->runs[i].name.id);
+        }
     }
     return ids;
+}
+
+bool report_has_query(const Report *report, PrText source)
+{
+    for (size_t i = 0; i < report->count; i++) {
+        if (pr_text_is(source, report->queries[i].source)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool figure_is_called(const char *id, const char *name)
+{
+    return name != NULL &&
+           (same(id, name) || pr_text_ends(pr_text_of(id), pr_intern_format(".%s", name)));
 }
 
 void report_release(Report *report)

@@ -4,13 +4,18 @@
 
 #include "lib/warehouse/warehouse.h"
 
+typedef struct InputRun {
+    RunName name;
+    bool was_pruned; /* the query saw only its lineage row */
+} InputRun;
+
 /* One query of one source. Its strings last as long as the report. */
 typedef struct Drawn {
     const char *source;
     const char *plugin;
     const char *table; /* "SOURCE.TABLE" */
     const char *digest;
-    RunName *runs;
+    InputRun *runs;
     size_t run_count;
 } Drawn;
 
@@ -24,11 +29,12 @@ typedef struct Report {
 /* Fails if it has no query. Release it either way. */
 bool report_read(Context *context, const char *path, Report *report);
 void report_release(Report *report);
-/* Release `items` with free(). */
+/* Of those that were not pruned. Release `items` with free(). */
 Names drawn_run_ids(const Drawn *drawn);
 
-/* Runs the query again over the report's input runs, and fails unless that gives each row that the
- * report has in the query's table. */
-bool report_reproduce(const Warehouse *warehouse, const Report *report, const Drawn *drawn);
+/* Whether this source of the report has a recorded query. */
+bool report_has_query(const Report *report, PrText source);
+/* Whether the report's figure `id` may be called `name`: "train.busy" may be called "busy". */
+bool figure_is_called(const char *id, const char *name);
 
 #endif

@@ -123,3 +123,17 @@ def test_a_source_can_ingest_first(warehouse):
     for _ in range(2):
         rows = warehouse.perfreport.dump("rows", "-c", "site/r.conf")
         assert [row["run_id"] for row in rows] == ["a", "b"]
+
+
+def test_stored_files_are_no_more_readable_than_their_originals(warehouse):
+    warehouse.write("run", {**small_run(), ".env": "made up", "own/key": "x", "team.log": "x"})
+    modes = {".": 0o755, ".env": 0o600, "own": 0o700, "own/key": 0o644, "team.log": 0o640,
+             "requests.csv": 0o600}
+    for name, mode in modes.items():
+        (warehouse.perfreport.folder / "run" / name).chmod(mode)
+    warehouse.run("ingest", "--run-id", "a", "run")
+    for command in ("verify", "rebuild"):
+        warehouse.run(command)
+        for pattern, forbidden in [("raw/a/*/.env", 0o77), ("raw/a/*/own/key", 0o77),
+                                   ("raw/a/*/team.log", 0o37), ("curated/serving*/*/*", 0o77)]:
+            assert next(warehouse.folder.glob(pattern)).stat().st_mode & forbidden == 0

@@ -70,11 +70,14 @@ def test_the_json_and_the_appendix_carry_the_query_digest_and_input_runs(publish
 @pytest.mark.parametrize("sql, runs", [
     ("SELECT avg(mean) FROM telemetry_slice_fact WHERE mean = 200 GROUP BY metric", "b"),
     ("SELECT max(run_id) FROM serving_outcome_fact", "ab"),
+    ("WITH x AS (SELECT * FROM serving_outcome_fact) "
+     "SELECT avg(p50_latency_ms) FROM x WHERE run_id = 'b'", "b"),
+    ("WITH x AS (SELECT * FROM serving_outcome_fact) SELECT max(p50_latency_ms) FROM x", "ab"),
     ("SELECT p50_latency_ms / (SELECT p50_latency_ms FROM serving_outcome_fact WHERE run_id = 'b') "
      "FROM serving_outcome_fact WHERE run_id = 'a'", "ab"),
     ("SELECT x.run_id, y.p50_latency_ms FROM serving_outcome_fact x, serving_outcome_fact y "
-     "WHERE x.run_id = 'a' AND y.run_id = 'b'", "ab")], ids=range(4))
-def test_the_input_runs_leave_out_none_that_a_figure_draws_on(warehouse, sql, runs):
+     "WHERE x.run_id = 'a' AND y.run_id = 'b'", "ab")], ids=range(6))
+def test_the_input_runs_are_those_that_a_figure_draws_on(warehouse, sql, runs):
     source, = json_report(warehouse.perfreport, "-p", "warehouse", "wh", "--sql", sql)["sources"]
     assert "".join(run[0] for run in facts(source, "input_run")) == runs
 
@@ -83,7 +86,7 @@ def test_trace_goes_from_a_figure_to_its_query_runs_and_files(warehouse):
     text = warehouse.run("trace", "r.json", "median").stdout
     assert "WHERE run_id = $run" in text and "param run=a" in text and "run b," not in text
     files = [line.split(None, 1) for line in text.splitlines() if line.startswith("    ")]
-    assert sorted(digest for digest, _ in files) == sorted(map(sha256, small_run().values()))
+    assert [digest for digest, _ in files] == [sha256(small_run()["requests.csv"])]
     assert all(sha256((warehouse.folder / path).read_bytes()) == digest for digest, path in files)
     assert warehouse.run("trace", "r.json", "joined").stdout.count("\nquery ") == 2
     assert "median" in warehouse.run("trace", "r.json", "medium", status=1).stderr
@@ -153,7 +156,7 @@ def test_the_appendix_sums_up_many_runs_and_the_json_lists_them(warehouse):
     warehouse.write("tiny", {"a.log": "x"})
     for number in range(12):
         warehouse.run("ingest", "--run-id", f"n{number}", "tiny")
-    warehouse.perfreport.run("-p", "warehouse", "wh", "-f", "pdf,json")
+    warehouse.perfreport.run("-p", "warehouse", "wh", "--query", "runs", "-f", "pdf,json")
     source, = json.loads(warehouse.folder.with_suffix(".json").read_text())["sources"]
     text = pdf_text(warehouse.folder.with_suffix(".pdf"))
     assert len(facts(source, "input_run")) == 14

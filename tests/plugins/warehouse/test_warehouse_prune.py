@@ -1,4 +1,5 @@
 """The retention tiers."""
+import concurrent.futures
 import datetime
 import os
 
@@ -64,3 +65,29 @@ def test_a_killed_prune_is_finished_by_a_repeat(warehouse, at):
     warehouse.run("prune", *AT_NOW, "--delete")
     assert warehouse.counts() == [0, 0, 0, 0, 1] and warehouse.run("verify").stderr == ""
     assert not list(warehouse.folder.glob("raw/a/*/*"))
+
+
+def test_old_files_do_not_age_a_run_that_its_metadata_does_not_date(warehouse):
+    old = small_run("2020-01-01")
+    warehouse.ingest("a", {"requests.csv": old["requests.csv"]}, *AT_NOW)
+    assert "Nothing is past" in warehouse.run("prune", *AT_NOW, "--delete").stdout
+    assert "raw files of a" in warehouse.run("prune", "--now", days_ago(-731).isoformat()).stdout
+
+
+def test_a_held_run_is_spared_until_it_is_released(warehouse):
+    warehouse.ingest("a", small_run("2020-01-01"))
+    warehouse.run("hold", "a")
+    assert "held: sparing a" in warehouse.run("prune", *AT_NOW, "--delete").stdout
+    assert tiers(warehouse) == {"a": "warm"}
+    assert "has no run 'b'" in warehouse.run("hold", "b", status=1).stderr
+    warehouse.run("release", "a")
+    warehouse.run("prune", *AT_NOW, "--delete")
+    assert tiers(warehouse) == {"a": "expired"}
+
+
+def test_prune_and_rebuild_take_turns(warehouse):
+    for name in "abc":
+        warehouse.ingest(name, small_run("2020-01-01"))
+    with concurrent.futures.ThreadPoolExecutor() as pool:
+        list(pool.map(lambda words: warehouse.run(*words), [["rebuild"], ["prune", "--delete"]]))
+    assert set(tiers(warehouse).values()) == {"expired"} and warehouse.counts() == [0, 0, 0, 0, 3]

@@ -23,3 +23,22 @@ def test_version_1(perfreport):
     command("rebuild")
     command("verify")
     assert command("query", SQL)[1:] == ["first,300", "second,50"]
+
+
+@needs_duckdb
+def test_a_report_of_version_1_verifies(perfreport):
+    """Of its three rows, one is a summary that was taken for a trial."""
+    shutil.copytree(FIXTURES / "published-version-1", perfreport.folder, dirs_exist_ok=True)
+
+    def command(name, *arguments, status=0):
+        return perfreport.run("warehouse", name, "--root", "wh", *arguments, status=status)
+
+    assert "from the raw files" in command("verify", "trials.json").stdout
+    assert "from the stored tables" in command("verify", "all.json").stdout
+    assert command("query", "SELECT count(*), count(source_file) FROM serving_outcome_fact"
+                   ).stdout.endswith("\n3,0\n")
+    assert "may rest" in command("prune", "--now", "2040-01-01", "--delete").stdout
+    assert "the tile peak" in command("verify", "trials.json").stderr
+    edited = (perfreport.folder / "trials.json").read_text().replace("1100", "1200")
+    perfreport.write("edited.json", edited)
+    assert "row 2 of s.rows" in command("verify", "edited.json", status=1).stderr

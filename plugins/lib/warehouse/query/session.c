@@ -1,28 +1,12 @@
 #include "lib/warehouse/query/session.h"
 
 #include "lib/warehouse/ingest.h"
-#include "lib/warehouse/query/inventory.h"
-#include "lib/warehouse/query/spec.h"
+#include "lib/warehouse/query/lineage.h"
 #include "lib/warehouse/query/statement.h"
 #include "lib/warehouse/trino/trino.h"
 
 #include <stdlib.h>
 #include <unistd.h>
-
-struct Session {
-    Context context;
-    Warehouse warehouse; /* without a store if there are only files */
-    Inventory inventory;
-    Engine *engine;
-    bool is_local;
-};
-
-/* Collects the values of a result's column run_id, and passes the result on. */
-typedef struct Watch {
-    PrReceiver next;
-    PrDict *ids;
-    size_t column; /* or PR_NOT_FOUND */
-} Watch;
 
 static bool is_root(Context *context, const char *path)
 {
@@ -58,6 +42,21 @@ static bool open_warehouse(Session *session, const char *root)
            inventory_open(warehouse, &session->inventory);
 }
 
+/* A source with the option `playbook` is one. */
+static bool check_playbook(const Session *session)
+{
+    const Context *context = &session->context;
+    const char *name = option(context, "playbook");
+    Names listed = session->warehouse.contract.playbooks;
+    for (size_t i = 0; i < listed.count; i++) {
+        if (pr_text_equal_any_case(pr_text_of(listed.items[i]), pr_text_of(name))) {
+            return true;
+        }
+    }
+    return name == NULL ||
+           pr_fail(context->error, "the contract's scenario_playbooks does not list %s", name);
+}
+
 static Session *open_session(PrSource *source, bool takes_paths, PrError *error)
 {
     Session *session = pr_allocate(1, sizeof *session);
@@ -71,7 +70,7 @@ static Session *open_session(PrSource *source, bool takes_paths, PrError *error)
         count = 0;
     }
     bool ok = (root == NULL && count > 0) || open_warehouse(session, root);
-    if (!ok || !open_engine(session, count > 0)) {
+    if (!ok || !check_playbook(session) || !open_engine(session, count > 0)) {
         session_close(session);
         return NULL;
     }
@@ -102,8 +101,7 @@ void session_close(Session *session)
     free(session);
 }
 
-/* Takes the parameters that spec->sql names. */
-static bool bind_parameters(Context *context, const SessionQuery *query, QuerySpec *spec)
+bool session_bind(Context *context, const SessionQuery *query, QuerySpec *spec)
 {
     Names names = {0};
     statement_parameters(context, spec->sql, &names);
@@ -125,8 +123,8 @@ static bool bind_parameters(Context *context, const SessionQuery *query, QuerySp
     return ok;
 }
 
-static bool execute(Session *session, const QuerySpec *spec, const char *result,
-                    const PrReceiver *receiver)
+bool session_execute(Session *session, const QuerySpec *spec, const char *result,
+                     const PrReceiver *receiver)
 {
     EngineTable tables[TABLE_COUNT];
     EngineQuery query = {spec->sql, spec->parameters, spec->parameter_count, tables,
@@ -144,121 +142,6 @@ static bool execute(Session *session, const QuerySpec *spec, const char *result,
         needs_runs |= statement_names(added->condition, table_name(TABLE_RUN));
     }
     return session->engine->query(session->engine, &query, receiver, session->context.error);
-}
-
-static bool watch_columns(void *argument, const char *table, const PrColumn *columns, size_t count,
-                          PrError *error)
-{
-    Watch *watch = argument;
-    for (size_t i = 0; i < count; i++) {
-        watch->column =
-            columns[i].type == PR_TEXT && same(columns[i].name, "run_id") ? i : watch->column;
-    }
-    return watch->next.open == NULL ||
-           watch->next.open(watch->next.context, table, columns, count, error);
-}
-
-static bool watch_rows(void *argument, const char *table, const PrValue *const *values,
-                       size_t count, PrError *error)
-{
-    Watch *watch = argument;
-    for (size_t i = 0; watch->column != PR_NOT_FOUND && i < count; i++) {
-        const PrValue *ids = values[watch->column];
-        if (ids[i].text != NULL && (i == 0 || ids[i].text != ids[i - 1].text)) {
-            pr_dict_add(watch->ids, pr_text_of(ids[i].text));
-        }
-    }
-    return watch->next.rows == NULL ||
-           watch->next.rows(watch->next.context, table, values, count, error);
-}
-
-static Watch watch_open(PrReceiver next)
-{
-    return (Watch){next, pr_dict_create(), PR_NOT_FOUND};
-}
-
-static bool execute_watched(Session *session, const QuerySpec *spec, const char *result,
-                            Watch *watch)
-{
-    return execute(session, spec, result, &(PrReceiver){watch, watch_columns, watch_rows});
-}
-
-static bool has_seen(const Watch *watch, const KnownRun *run)
-{
-    return pr_dict_find(watch->ids, pr_text_of(run->name.id)) != PR_NOT_FOUND;
-}
-
-static bool has_seen_all(const Watch *watch, const Inventory *inventory)
-{
-    for (size_t i = 0; i < inventory->count; i++) {
-        if (inventory->runs[i].is_chosen && !has_seen(watch, &inventory->runs[i])) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool names_table(const char *sql, TableId first, TableId end)
-{
-    while (first < end && !statement_names(sql, table_name(first))) {
-        first++;
-    }
-    return first < end;
-}
-
-/* Every run that the tables held counts as an input, unless a probe shows otherwise. None is needed
- * if the result names them all. */
-static void record_input_runs(Session *session, const SessionQuery *query, const char *sql,
-                              const Watch *result)
-{
-    Context *context = &session->context;
-    Watch probe = watch_open((PrReceiver){0});
-    bool may_narrow = query->run_count == 0 && names_table(sql, 0, TABLE_SOFTWARE) &&
-                      !has_seen_all(result, &session->inventory);
-    QuerySpec spec = {.sql = may_narrow ? statement_run_probe(context, sql) : NULL};
-    bool is_probed = spec.sql != NULL && bind_parameters(context, query, &spec) &&
-                     execute_watched(session, &spec, query->table, &probe) &&
-                     probe.column != PR_NOT_FOUND;
-    for (size_t i = 0; i < session->inventory.count; i++) {
-        const KnownRun *run = &session->inventory.runs[i];
-        if (run->is_chosen && (!is_probed || has_seen(&probe, run))) {
-            pr_provenance(context->source, query->table, PROVENANCE_RUN,
-                          pr_keep_format(context->source, "%s %s", run->name.id, run->name.digest));
-        }
-    }
-    spec_release(&spec);
-    pr_dict_destroy(probe.ids);
-}
-
-static bool publish(Session *session, const SessionQuery *query, const QuerySpec *spec,
-                    const Watch *result)
-{
-    Context *context = &session->context;
-    Store *store = session->warehouse.store;
-    const char *record = spec_record(context, spec);
-    const char *digest = digest_text(context, record);
-    if (digest == NULL) {
-        return false;
-    }
-    pr_provenance(context->source, query->table, PROVENANCE_QUERY, digest);
-    if (store == NULL || pr_settings(context->source)->no_files) {
-        return true;
-    }
-    /* Looking first lets one who may only read repeat a recorded query. */
-    const char *key = spec_key(context, digest);
-    const char *known = NULL;
-    bool taken = false;
-    if (session->warehouse.exists &&
-        (!store_get_text(store, key, &known) ||
-         (known == NULL && !store_put_text(store, key, record, &taken)))) {
-        pr_note(context->source, PR_WARNING, NULL, 0,
-                "the query is not recorded, so its figures cannot be traced: %s",
-                context->error->message);
-    }
-    if (names_table(spec->sql, 0, TABLE_COUNT)) {
-        record_input_runs(session, query, spec->sql, result);
-    }
-    return true;
 }
 
 static bool choose_runs(Session *session, const SessionQuery *query, QuerySpec *spec)
@@ -280,12 +163,13 @@ bool session_query(Session *session, const SessionQuery *query, const PrReceiver
     Context *context = &session->context;
     context->error = error;
     Watch result = watch_open(*receiver);
+    result.is_idle = !query->is_published || !pr_option_flag(context->source, "record");
     QuerySpec spec = {.sql = statement_accept(context, query->sql)};
-    bool ok = spec.sql != NULL && bind_parameters(context, query, &spec) &&
+    bool ok = spec.sql != NULL && session_bind(context, query, &spec) &&
               choose_runs(session, query, &spec) &&
-              execute_watched(session, &spec, query->table, &result) &&
-              (!query->is_published || publish(session, query, &spec, &result));
-    pr_dict_destroy(result.ids);
+              watch_execute(session, &spec, query->table, &result) &&
+              (!query->is_published || lineage_record(session, query, &spec, &result));
+    watch_close(&result);
     spec_release(&spec);
     if (ok) {
         error->message[0] = '\0';

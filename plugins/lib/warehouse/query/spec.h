@@ -8,6 +8,7 @@
 /* The keys of a report's provenance. An input run's value is its id, a blank and its digest. */
 #define PROVENANCE_QUERY "query_spec_digest"
 #define PROVENANCE_RUN "input_run"
+#define PROVENANCE_PRUNED_RUN "pruned_run" /* it had only its lineage row */
 
 /* Its strings last as long as the context. */
 typedef struct QuerySpec {

@@ -112,7 +112,6 @@ const char *statement_run_probe(Context *context, const char *sql)
     }
     const char *from = NULL;
     const char *end = NULL;
-    bool has_where = false;
     int depth = 0;
     for (Token token; token_next(&rest, &token); previous = token) {
         bool is_word = token.kind == TOKEN_WORD;
@@ -122,12 +121,11 @@ const char *statement_run_probe(Context *context, const char *sql)
         }
         depth += is_sign(token, "(") - is_sign(token, ")");
         from = is_from ? token.text.data : from;
-        has_where |= is_word && depth == 0 && token_is(token, "where");
-        if (end == NULL && has_where && depth == 0 && is_keyword(token, AFTER_WHERE)) {
+        if (end == NULL && from != NULL && depth == 0 && is_keyword(token, AFTER_WHERE)) {
             end = token.text.data;
         }
     }
-    if (from == NULL || !has_where) {
+    if (from == NULL) {
         return NULL;
     }
     end = end != NULL && end > from ? end : from + strlen(from);

@@ -10,8 +10,8 @@ const char *statement_accept(Context *context, const char *sql);
 bool statement_names(const char *sql, const char *name);
 /* Adds each name that follows a dollar sign, once. */
 void statement_parameters(Context *context, const char *sql, Names *names);
-/* A query for the runs whose rows pass the WHERE of a plain SELECT. NULL for any other statement,
- * since that may draw on every run. */
+/* A query for the runs whose rows pass the WHERE of a plain SELECT. NULL for any other statement.
+ */
 const char *statement_run_probe(Context *context, const char *sql);
 
 #endif
