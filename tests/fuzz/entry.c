@@ -27,6 +27,7 @@ static const struct {
                {"events", fuzz_events},
                {"scalars", fuzz_scalars},
                {"contract", fuzz_contract},
+               {"warehouse_run", fuzz_warehouse_run},
                {"trace_lines", fuzz_trace_lines},
                {"protocol", fuzz_protocol},
                {"command", fuzz_command}};

@@ -1,7 +1,9 @@
 /* A plugin's probe and reader, with every table wanted. */
+#include "base/intern.h"
 #include "config/period.h"
 #include "host/probe.h"
 #include "host/source.h"
+#include "store/store.h"
 #include "targets.h"
 #include "text/text.h"
 
@@ -89,21 +91,51 @@ void fuzz_plugin(const char *name, PrText input)
     options_release(&options);
 }
 
-void fuzz_check_command(const char *name, PrText input)
+static void run_command(const char *plugin, const char *name, const char *path,
+                        const ConfigSection *flags)
 {
-    const char *path = fuzz_file(0, input);
     Options options = {0};
-    SourceSetup setup = set_up(name, &path, &options);
+    SourceSetup setup = set_up(plugin, &path, &options);
     const PrCommand *command = setup.plugin->descriptor->commands;
-    while (!text_equal(command->name, "check")) {
+    while (!text_equal(command->name, name)) {
         command++;
     }
     PrError error;
     SourceRecord record;
-    record_init(&record, name, name);
+    record_init(&record, plugin, plugin);
     options_declare(&options, command->options);
+    assert_true(options_set_all(&options, flags, &error));
     assert_true(options_complete(&options, (Place){0}, &error));
     source_run_command(&setup, command, &record, &error);
     record_release(&record);
     options_release(&options);
+}
+
+void fuzz_check_command(const char *name, PrText input)
+{
+    run_command(name, "check", fuzz_file(0, input), &(ConfigSection){0});
+}
+
+void fuzz_warehouse_run(PrText input)
+{
+    const char *name = pr_text_holds(input, "sha256") ? "manifest.json" : "input.json";
+    name = pr_text_holds(input, "mappings") ? "run.yaml" : name;
+    const struct {
+        const char *name;
+        PrText content;
+    } files[] = {{name, input},
+                 {"logs/0.log", pr_text_of("iter 1: 0.5 s\n")},
+                 {"client.csv", pr_text_of("Offset,E2E us,code\n0,100000,200\n")}};
+    char folder[] = "run-XXXXXX";
+    PrError error;
+    assert_non_null(mkdtemp(folder));
+    for (size_t i = 0; i < PR_COUNT(files); i++) {
+        const char *path = intern_format("%s/run/%s", folder, files[i].name);
+        assert_true(store_write(path, files[i].content, PR_WRITE_FAST, &error));
+    }
+    ConfigEntry flags[] = {{"root", .value = intern_format("%s/wh", folder)},
+                           {"run_id", .value = "a"}};
+    run_command("warehouse", "ingest", intern_format("%s/run", folder),
+                &(ConfigSection){.entries = flags, .count = PR_COUNT(flags)});
+    assert_true(store_remove_tree(folder, &error));
 }

@@ -22,6 +22,7 @@ MARKS = {
     "log_outlines": rb"\Aperfreport gpustats cache",
     "slurm": rb"JobID|\"allocation_nodes\"|\A\d+\|",
     "protocol": rb'^\{"(protocol|row|csv)"', "command": rb"^command =",
+    "warehouse_run": rb'involvedObject|"request_throughput"|^mappings:|"sha256"|"resultType"',
     "history": rb'\A\{\s*"format": "perfreport',
     "prometheus": rb"^# TYPE|^\w+\{.*\} \d", "contract": rb"^\s*(kind|apiVersion|spec):",
 }

@@ -19,6 +19,9 @@ void fuzz_command(PrText input);
 void fuzz_plugin(const char *name, PrText input);
 /* The plugin's subcommand `check`. */
 void fuzz_check_command(const char *name, PrText input);
+/* Ingests a run that has the input as its metadata, its own manifest or a file of results or
+ * events. */
+void fuzz_warehouse_run(PrText input);
 
 /* The path of a file in memory that now holds `content`. There are two such files. */
 const char *fuzz_file(size_t which, PrText content);

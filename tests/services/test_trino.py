@@ -2,13 +2,14 @@
 import csv
 import io
 import json
+import shutil
 import signal
 import subprocess
 import time
 
 import pytest
 
-from harness import PROGRAM, ROOT, Perfreport, environment
+from harness import FIXTURES, PROGRAM, ROOT, Perfreport, environment
 from incidents import FAULTS, Run
 
 BUNDLED = sorted(path.stem for path in (ROOT / "plugins/lib/warehouse/queries").glob("*.sql"))
@@ -186,3 +187,18 @@ def test_only_our_own_table_is_ever_replaced(site, trino):
     trino.ask("ALTER TABLE hive.shared.workload_dim DROP COLUMN model")
     trino.ask(f"COMMENT ON TABLE hive.shared.workload_dim IS '{comment}0'")
     assert site.query(*sql[:2], "SELECT model FROM workload_dim")[1] == ["made-up-8b"]
+
+
+def test_a_warehouse_of_the_first_release_opens_whole_and_its_reports_verify(perfreport, trino):
+    shutil.copytree(FIXTURES / "published-version-1", perfreport.folder, dirs_exist_ok=True)
+    site = Site(perfreport.folder, trino, perfreport.folder / "wh")
+    for table in ("benchmark_run_fact", "serving_outcome_fact"):
+        sql = f"SELECT * FROM {table} ORDER BY 6, 8"
+        assert_same(site.query(sql), site.query(sql, engine="duckdb"))
+    on_trino = ["--root", "wh", "--engine", "trino"]
+    site.run("warehouse", "verify", *on_trino, "all.json", env=site.env)
+    site.run("warehouse", "rebuild", "--root", "wh")
+    site.run("-p", "warehouse", *on_trino, "-f", "json", "--name", "new", env=site.env)
+    for flags in on_trino, on_trino[:2]:
+        assert "Recomputed 1 tile" in site.run(
+            "warehouse", "verify", *flags, "new.json", env=site.env).stdout

@@ -96,3 +96,19 @@ def test_a_broken_listing_is_not_an_empty_warehouse(s3, listing):
 def test_nothing_is_sent_without_keys(s3):
     result = s3.warehouse.run("query", env={"AWS_SECRET_ACCESS_KEY": ""}, status=1)
     assert "AWS_SECRET_ACCESS_KEY" in result.stderr and not s3.requests
+
+
+def test_prune_waits_its_turn_and_takes_over_a_lock_that_has_lapsed(s3):
+    s3.warehouse.ingest("a", small_run())
+    s3.objects["/b/.lock"] = b"2200-01-01T00:00:00Z"
+    assert "another rebuild or prune" in s3.warehouse.run("prune", "--delete", status=1).stderr
+    s3.objects["/b/.lock"] = b"2020-01-01T00:00:00Z"
+    s3.fault = lambda request, body: (
+        request.command == "DELETE" and s3.objects.pop(request.path) and (200, ""))
+    s3.warehouse.run("prune", "--delete")
+    assert "/b/.lock" not in s3.objects
+
+
+def test_private_files_get_a_warning_as_a_bucket_cannot_keep_them_private(s3):
+    s3.warehouse.perfreport.write("runs/a/.env", "made up").chmod(0o600)
+    assert "private files, such as runs/a/.env" in s3.warehouse.ingest("a", small_run()).stderr

@@ -1,5 +1,5 @@
 -- The outcome tables of one run. It reads the staged requests, steps and results, and the one row
--- of run. docs/warehouse.md gives the formulas in words.
+-- of run. docs/warehouse/tables.md gives the formulas in words.
 
 CREATE MACRO after_ms(start, ms) AS start + to_microseconds((coalesce(ms, 0) * 1000)::BIGINT);
 CREATE MACRO seconds_between(start, stop) AS nullif(epoch_us(stop) - epoch_us(start), 0) / 1e6;
