@@ -249,6 +249,14 @@ static bool read_default_report(SourcePlan *source, PrError *error)
                             pr_text_of(source->plugin->descriptor->report), &variables, error);
 }
 
+/* "GPU use" says all that the name "gpus" would. */
+static bool title_says(const char *title, const char *name)
+{
+    PrText stem = pr_text_of(name);
+    stem.size -= stem.size > strlen("its") && pr_text_ends(stem, "s");
+    return strstr(title, name) != NULL || (stem.size < strlen(name) && strcasestr(title, intern(stem)) != NULL);
+}
+
 /* The user's; else the default report's, with the source's name if that says something. */
 static const char *choose_title(const SourcePlan *source)
 {
@@ -259,7 +267,7 @@ static const char *choose_title(const SourcePlan *source)
         entry = entry != NULL ? entry : config_find(section, "subtitle");
         if (text_equal(section->kind, "report") && entry != NULL) {
             bool is_named = !text_equal(source->name, source->plugin->name) &&
-                            strstr(entry->value, source->name) == NULL;
+                            !title_says(entry->value, source->name);
             title = is_named ? intern_format("%s: %s", entry->value, source->name) : entry->value;
         }
     }

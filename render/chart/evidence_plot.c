@@ -141,19 +141,48 @@ static void label_value(Plotter *plotter, double value, Font font)
     try_label(plotter, at, ALIGN_LEFT, font, text);
 }
 
+static double mean_of(const double *values, size_t first, size_t end)
+{
+    double mean = 0;
+    size_t count = 0;
+    for (size_t i = first; i < end; i++) {
+        if (isfinite(values[i])) {
+            count++;
+            mean += values[i] / (double)count - mean / (double)count;
+        }
+    }
+    return count > 0 ? mean : NAN;
+}
+
+/* The last troubled value, unless it has come far back from the worst, as a temperature does when
+ * its job ends. PR_NOT_FOUND if the series, which was thinned, has none from a brief trouble. */
+static size_t telling_value(const Plotter *plotter)
+{
+    const EvidencePlot *plot = plotter->plot;
+    const double *values = plotter->evidence->series.values;
+    double calm = plotter->evidence->baseline;
+    calm = isfinite(calm) ? calm : mean_of(values, 0, plot->first_troubled + 1);
+    double sign = mean_of(values, plot->first_troubled, plot->end_troubled) < calm ? -1 : 1;
+    size_t last = PR_NOT_FOUND;
+    size_t worst = PR_NOT_FOUND;
+    for (size_t i = plot->first_troubled; i < plot->end_troubled; i++) {
+        if (isfinite(values[i]) && plot->spots[i].x >= plot->trouble.x) {
+            worst = worst == PR_NOT_FOUND || sign * values[i] > sign * values[worst] ? i : worst;
+            last = i;
+        }
+    }
+    bool is_back = last != worst && fabs(plot->spots[last].y - plot->spots[worst].y) > plot->area.height / 3;
+    return is_back ? worst : last;
+}
+
 static void label_values(Plotter *plotter)
 {
     EvidencePlot *plot = plotter->plot;
-    const double *values = plotter->evidence->series.values;
+    size_t telling = telling_value(plotter);
     plot->marked.y = NAN;
-    /* A long series was thinned, and may have no value from a brief trouble. */
-    for (size_t end = plot->end_troubled; end > 0 && plot->spots[end - 1].x >= plot->trouble.x;
-         end--) {
-        if (isfinite(values[end - 1])) {
-            plot->marked = plot->spots[end - 1];
-            label_value(plotter, values[end - 1], VALUE_FONT);
-            break;
-        }
+    if (telling != PR_NOT_FOUND) {
+        plot->marked = plot->spots[telling];
+        label_value(plotter, plotter->evidence->series.values[telling], VALUE_FONT);
     }
     if (!isnan(plot->baseline_y)) {
         label_value(plotter, plotter->evidence->baseline, LABEL_FONT);

@@ -42,7 +42,7 @@ static double set_links(Flow *flow, Strip *strip, const PrFinding *what)
     double y = first_line_top(SMALL_FONT);
     if (what->chart != NULL) {
         strip->height = y + line_pitch(SMALL_FONT);
-        strip_page_link(flow, strip, y, anchor_of_block(what->chart));
+        strip_page_link(flow, strip, (Spot){0, y}, anchor_of_block(what->chart));
         y = strip->height;
     }
     if (what->url != NULL) {

@@ -151,17 +151,17 @@ double strip_runs(Flow *flow, Strip *strip, Rect area, const Run *runs, size_t c
     return bottom;
 }
 
-void strip_page_link(Flow *flow, Strip *strip, double y, const char *anchor)
+void strip_page_link(Flow *flow, Strip *strip, Spot at, const char *anchor)
 {
     if (!flow->paper || anchor == NULL) {
         return;
     }
-    Rect box = {flow->width - PAGE_LINK_WIDTH, y, PAGE_LINK_WIDTH,
+    Rect box = {flow->width - PAGE_LINK_WIDTH, at.y, PAGE_LINK_WIDTH,
                 font_line_height(PAGE_LINK_FONT)};
     strip_add(flow, strip,
               (Item){ITEM_PAGE_NUMBER, flow->theme->accent, box, "Page ", anchor,
                      .font = PAGE_LINK_FONT});
-    Rect whole = {0, 0, flow->width, strip->height};
+    Rect whole = {at.x, 0, flow->width - at.x, strip->height};
     strip_add(flow, strip, (Item){.kind = ITEM_LINK, .box = whole, .target = anchor});
 }
 

@@ -90,9 +90,9 @@ double strip_runs(Flow *flow, Strip *strip, Rect area, const Run *runs, size_t c
 
 enum { PAGE_LINK_WIDTH = 54 };
 
-/* On paper, puts the page of `anchor`, which may be NULL, flush right at `y`, and makes the strip
- * a link to it down to its present height. */
-void strip_page_link(Flow *flow, Strip *strip, double y, const char *anchor);
+/* On paper, puts the page of `anchor`, which may be NULL, flush right at at.y. The strip becomes a
+ * link to it, from at.x rightwards and down to its present height. */
+void strip_page_link(Flow *flow, Strip *strip, Spot at, const char *anchor);
 /* The distance between wrapped lines. */
 double line_pitch(Font font);
 

@@ -5,7 +5,7 @@
 
 /* From airy to tight. The page takes the first in which every leading story fits. */
 static const Density DENSITIES[] = {
-    {13, 14, 66}, {12.5, 12, 60}, {12, 10, 54}, {12, 7, 48}, {11.5, 6, 44}};
+    {13, 15, 66}, {12.5, 12, 60}, {12, 10, 54}, {12, 7, 48}, {11.5, 6, 44}};
 /* For when none does, as crowding would not help. */
 static const Density *const USUAL = &DENSITIES[2];
 
@@ -47,7 +47,7 @@ static void set_closing_line(Flow *flow, Strip *strip, const ClosingLine *line, 
     strip->height = strip_lines(flow, strip, area, (TextStyle){CLOSING_FONT, theme->soft_text},
                                 line->text, CLOSING_MOST_LINES) +
                     2;
-    strip_page_link(flow, strip, y, line->anchor);
+    strip_page_link(flow, strip, (Spot){0, y}, line->anchor);
 }
 
 static Strip *add_strip(Flow *flow, bool is_first)
@@ -133,9 +133,18 @@ static Plan choose_plan(const Flow *flow)
     return plan;
 }
 
+/* Room that is left over goes between the stories. */
+static Plan loosened(const Flow *flow, Plan plan)
+{
+    for (Plan looser = plan; looser.density.padding <= DENSITIES[0].padding && fits(flow, looser); looser.density.padding++) {
+        plan = looser;
+    }
+    return plan;
+}
+
 size_t flow_stories(Flow *flow)
 {
-    Plan plan = choose_plan(flow);
+    Plan plan = loosened(flow, choose_plan(flow));
     flow->strips[flow->strip_count - 1]->break_cost = BREAK_IF_NEED_BE;
     set_plan(flow, plan);
     return plan.told;

@@ -61,13 +61,20 @@ static double set_facts(Flow *flow, Strip *strip, const Story *story, Rect area,
     const Theme *theme = flow->theme;
     Font bold = {.size = size, .face = FACE_BOLD};
     TextStyle plain = {{.size = size}, theme->soft_text};
+    bool has_link = flow->paper && story->url != NULL;
     const Run runs[] = {
         {caption_severity(story->severity), {bold, theme->severity[story->severity]}},
         {caption_story_cost(story), {bold, theme->text}},
         {story->whom, plain},
         {story->since_text, plain},
+        {has_link ? "Open ↗" : NULL, {{.size = size, .face = FACE_MEDIUM}, theme->accent}},
     };
-    return strip_runs(flow, strip, area, runs, PR_COUNT(runs));
+    double bottom = strip_runs(flow, strip, area, runs, PR_COUNT(runs));
+    if (has_link) {
+        Rect box = strip->items[strip->item_count - 1].box;
+        strip_add(flow, strip, (Item){.kind = ITEM_WEB_LINK, .box = box, .target = story->url});
+    }
+    return bottom;
 }
 
 static double set_advice(Flow *flow, Strip *strip, const Story *story, Rect area, Font font)
@@ -128,17 +135,6 @@ static double set_evidence(Flow *flow, Strip *strip, const Story *story, Rect ar
     return rect_bottom(box);
 }
 
-static double set_web_link(Flow *flow, Strip *strip, const Story *story, Spot at, Font font)
-{
-    if (story->url == NULL || !flow->paper) {
-        return at.y;
-    }
-    Rect box = strip_text(flow, strip, at, ALIGN_LEFT, (TextStyle){font, flow->theme->accent},
-                          "Open the link ↗");
-    strip_add(flow, strip, (Item){.kind = ITEM_WEB_LINK, .box = box, .target = story->url});
-    return at.y + line_pitch(font);
-}
-
 void strip_story(Flow *flow, Strip *strip, const Story *story, Density density)
 {
     double plot_width = fmin(PLOT_MOST_WIDTH, round(PLOT_SHARE * flow->width));
@@ -151,11 +147,9 @@ void strip_story(Flow *flow, Strip *strip, const Story *story, Density density)
         Rect column = {flow->width - plot_width, caption_y, plot_width, bottom - caption_y - 2};
         plot_bottom = set_evidence(flow, strip, story, column, density.plot_height);
     }
-    strip->height = story->url != NULL ? bottom : fmax(bottom, plot_bottom);
-    strip_page_link(flow, strip, caption_y, anchor_of_reference(&story->reference));
-    Font font = {.size = density.text_size - 1, .face = FACE_MEDIUM};
-    bottom = set_web_link(flow, strip, story, (Spot){area.x, bottom}, font);
     strip->height = round(fmax(bottom, plot_bottom) + density.padding - 2);
+    Spot link = {story->url != NULL ? rect_right(area) : 0, caption_y};
+    strip_page_link(flow, strip, link, anchor_of_reference(&story->reference));
 }
 
 void strip_story_line(Flow *flow, Strip *strip, const Story *story, Density density)
@@ -173,5 +167,5 @@ void strip_story_line(Flow *flow, Strip *strip, const Story *story, Density dens
                    font_fit(CAPTION_FONT, story->cost, cost_width - PAGE_LINK_WIDTH, ELLIPSIS_END));
     }
     strip->height = round(bottom + padding - 2);
-    strip_page_link(flow, strip, y, anchor_of_reference(&story->reference));
+    strip_page_link(flow, strip, (Spot){0, y}, anchor_of_reference(&story->reference));
 }

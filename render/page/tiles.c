@@ -19,7 +19,7 @@ enum {
     WIDE_TILE = 262,
     TEXT_MOST_WIDTH = 230,
     TREND_LEAST_HEIGHT = 27,
-    TREND_MOST_HEIGHT = 54,
+    TREND_MOST_HEIGHT = 42,
     ARROW_SIZE = 8,
     WORD_GAP = 5
 };
@@ -150,7 +150,7 @@ static void set_row(Flow *flow, Strip *strip, const Tile *tiles, size_t count, d
     }
     strip->height = foot + TILE_PADDING - 2;
     for (size_t i = 0; i < count; i++) {
-        double top = is_wide ? TILE_PADDING + 2 : fmax(bottoms[i] + 3, foot - TREND_MOST_HEIGHT);
+        double top = fmax(is_wide ? TILE_PADDING : bottoms[i] + 3, foot - TREND_MOST_HEIGHT);
         double indent = is_wide ? text.width + TILE_PADDING : 0;
         set_trend(flow, strip, &tiles[i],
                   (Rect){inner.x + i * step + indent, top, inner.width - indent, foot - top});

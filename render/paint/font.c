@@ -180,6 +180,14 @@ static const char *line_between(const char *text, Cut from, Cut to)
     return intern(without_trailing_blanks((PrText){text + from.offset, to.offset - from.offset}));
 }
 
+/* Whether the cut is within a word such as --nproc-per-node, which the reader may have to type. */
+static bool is_in_option(const char *text, Cut cut)
+{
+    const char *blank = memrchr(text, ' ', cut.offset);
+    const char *word = blank != NULL ? blank + 1 : text;
+    return word < text + cut.offset && word[0] == '-';
+}
+
 /* A figure stays with its unit, which is taken to be any short word after a digit. */
 static bool may_break(const char *text, Cut cut)
 {
@@ -187,7 +195,7 @@ static bool may_break(const char *text, Cut cut)
     const char *next = text + cut.offset;
     bool follows_figure = cut.offset >= 2 && next[-1] == ' ' && next[-2] >= '0' && next[-2] <= '9';
     bool is_unit = (next[0] < '0' || next[0] > '9') && strcspn(next, " ,.;:)") <= LONGEST_UNIT;
-    return cut.line_break && !(follows_figure && is_unit);
+    return cut.line_break && !(follows_figure && is_unit) && !is_in_option(text, cut);
 }
 
 /* The cut that ends the line which starts at cuts[first]. It takes a character at least. */

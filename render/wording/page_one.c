@@ -149,14 +149,15 @@ const char *caption_unshown(const PageOne *page, size_t shown)
     return join(parts, PR_COUNT(parts), " and ");
 }
 
-static const char *word_findings(const Document *document, size_t shown)
+static const char *word_findings(const Document *document, size_t told, size_t shown)
 {
     const PageOne *page = &document->page_one;
+    size_t pressing = pressing_story_count(page);
     const char *unshown = caption_unshown(page, shown);
-    const char *parts[] = {unshown != NULL ? intern_format("Not shown here: %s.", unshown) : NULL,
-                           pressing_story_count(page) > 0
-                               ? intern_format("%s in all.", document_verdict(document))
-                               : NULL};
+    const char *parts[] = {
+        pressing > 0 ? intern_format("%s in all.", document_verdict(document)) : NULL,
+        unshown != NULL ? intern_format("Not shown here: %s.", unshown) : NULL,
+        told < MIN(shown, pressing) ? "Those that have only a headline here are told in full later." : NULL};
     return join(parts, PR_COUNT(parts), " ");
 }
 
@@ -219,7 +220,7 @@ size_t closing_lines(const Document *document, size_t told, size_t shown,
         {"Muted", page->muted.text, .anchor = ANCHOR_MUTED},
         {"Not checked", page->unchecked.text, TONE_WARNING, true, list},
         {"Events", word_events(document, told), .anchor = NULL},
-        {"Findings", list != NULL ? word_findings(document, shown) : NULL,
+        {"Findings", list != NULL ? word_findings(document, told, shown) : NULL,
          .anchor = told < pressing_story_count(page) ? ANCHOR_MORE_STORIES : list},
         {"Data", word_data(document), completeness, completeness != TONE_GOOD, ANCHOR_HEALTH},
     };
