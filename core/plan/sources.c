@@ -254,7 +254,8 @@ static bool title_says(const char *title, const char *name)
 {
     PrText stem = pr_text_of(name);
     stem.size -= stem.size > strlen("its") && pr_text_ends(stem, "s");
-    return strstr(title, name) != NULL || (stem.size < strlen(name) && strcasestr(title, intern(stem)) != NULL);
+    return strstr(title, name) != NULL ||
+           (stem.size < strlen(name) && strcasestr(title, intern(stem)) != NULL);
 }
 
 /* The user's; else the default report's, with the source's name if that says something. */

@@ -98,6 +98,9 @@ static void place_trouble(Plotter *plotter, PrTime end)
     }
     double left = x_of(plotter, onset);
     double right = end != PR_NULL_INT ? fmax(left, x_of(plotter, end)) : rect_right(plot->area);
+    if (right - left >= plot->area.width) {
+        return;
+    }
     plot->trouble =
         (Rect){left, plot->area.y, fmax(right - left, LEAST_TROUBLE_WIDTH), plot->area.height};
     while (plot->first_troubled + 2 < plot->spot_count &&
@@ -171,7 +174,8 @@ static size_t telling_value(const Plotter *plotter)
             last = i;
         }
     }
-    bool is_back = last != worst && fabs(plot->spots[last].y - plot->spots[worst].y) > plot->area.height / 3;
+    bool is_back =
+        last != worst && fabs(plot->spots[last].y - plot->spots[worst].y) > plot->area.height / 3;
     return is_back ? worst : last;
 }
 

@@ -20,8 +20,8 @@ typedef struct EvidencePlot {
     /* The line is in the story's colour from spot `first_troubled` up to `end_troubled`. */
     size_t first_troubled;
     size_t end_troubled;
-    Spot marked;       /* the last troubled value, which has a label; y is NaN if there is none */
-    Rect trouble;      /* from the onset on; of no height if that is unknown */
+    Spot marked;       /* the troubled value that has a label; y is NaN if there is none */
+    Rect trouble;      /* from the onset on; of no height if that is unknown or all there is */
     double baseline_y; /* NaN if there is none */
     double event_xs[EVIDENCE_MOST_EVENTS]; /* those nearest the onset */
     size_t event_count;

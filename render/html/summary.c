@@ -48,16 +48,15 @@ static void add_tile(PrBuffer *page, const Tile *tile)
                  ARROWS[tile_direction(tile) + 1], tile->change, caption_tile_previous(tile));
     }
     html_add_if(page, "<p>{}</p>", tile->note);
-    buffer_add(page, "</div>");
+    if (tile->split.part_count > 0) {
+        add_split(page, &tile->split);
+    }
     size_t count = 0;
     const double *trend = tile_trend(tile, &count);
     if (trend != NULL) {
         html_sparkline(page, trend, count, VERDICT_NEUTRAL);
     }
-    if (tile->split.part_count > 0) {
-        add_split(page, &tile->split);
-    }
-    buffer_add(page, "</div>\n");
+    buffer_add(page, "</div></div>\n");
 }
 
 void html_tiles(PrBuffer *page, const Tile *tiles, size_t count)

@@ -122,6 +122,7 @@ void flow_contents(Flow *flow, const Flow *body)
         free(entries);
         entries = list_bookmarks(body, false, &count);
     }
+    columns = count == columns + 1 ? count : columns;
     flow_block_heading(flow, NULL, "Contents", NULL);
     size_t run = columns * RUN_MOST_ROWS;
     for (size_t first = 0; first < count; first += run) {

@@ -12,6 +12,7 @@ enum {
     BREAK_IN_TABLE = 45,
     BREAK_IN_PARAGRAPH = 50,
     BREAK_IN_CHART = 70,
+    BREAK_AFTER_OPENING_TILES = 250,
     BREAK_IF_NEED_BE = 1000,
     BREAK_NEVER = 100000 /* unless what is kept together fits on no page */
 };

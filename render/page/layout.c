@@ -58,6 +58,10 @@ static void set_section(Flow *flow, const Section *section)
         } else {
             set_block(flow, block);
         }
+        /* A heading and its tiles alone at the foot of a page look left behind. */
+        if (i == 0 && block->kind == BLOCK_TILES && section->block_count > 1) {
+            flow->strips[flow->strip_count - 1]->break_cost = BREAK_AFTER_OPENING_TILES;
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 #include "render/wording/page_one.h"
 
 static const Font TITLE_FONT = {.size = 30, .face = FACE_BOLD};
+static const Font LONG_TITLE_FONT = {.size = 24, .face = FACE_BOLD};
 static const Font SUBTITLE_FONT = {.size = 15};
 static const Font BYLINE_FONT = {.size = 13, .face = FACE_MEDIUM};
 static const Font LEAD_FONT = {.size = 18, .face = FACE_BOLD};
@@ -48,8 +49,9 @@ static void set_title(Flow *flow, double logo_aspect)
         logo_aspect == 0 &&
         heading + 2 * LOGO_CLEARANCE + font_width(BYLINE_FONT, caption_byline(document)) <=
             flow->width;
-    area.y = strip_lines(flow, strip, area, (TextStyle){TITLE_FONT, theme->text},
-                         caption_title(document), TITLE_MOST_LINES);
+    Font font = heading > area.width ? LONG_TITLE_FONT : TITLE_FONT;
+    area.y = strip_lines(flow, strip, area, (TextStyle){font, theme->text}, caption_title(document),
+                         TITLE_MOST_LINES);
     area.y = strip_lines(flow, strip, area, (TextStyle){SUBTITLE_FONT, theme->soft_text},
                          document->subtitle, TITLE_MOST_LINES);
     TextStyle style = {BYLINE_FONT, theme->soft_text};

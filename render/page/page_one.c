@@ -5,7 +5,7 @@
 
 /* From airy to tight. The page takes the first in which every leading story fits. */
 static const Density DENSITIES[] = {
-    {13, 15, 66}, {12.5, 12, 60}, {12, 10, 54}, {12, 7, 48}, {11.5, 6, 44}};
+    {12.5, 16, 64}, {12.5, 12, 60}, {12, 10, 54}, {12, 7, 48}, {11.5, 6, 44}};
 /* For when none does, as crowding would not help. */
 static const Density *const USUAL = &DENSITIES[2];
 
@@ -136,7 +136,8 @@ static Plan choose_plan(const Flow *flow)
 /* Room that is left over goes between the stories. */
 static Plan loosened(const Flow *flow, Plan plan)
 {
-    for (Plan looser = plan; looser.density.padding <= DENSITIES[0].padding && fits(flow, looser); looser.density.padding++) {
+    for (Plan looser = plan; looser.density.padding <= DENSITIES[0].padding && fits(flow, looser);
+         looser.density.padding++) {
         plan = looser;
     }
     return plan;

@@ -164,7 +164,8 @@ static void set_row(TableSetter *setter, Strip *strip, size_t row)
     double bottom = ROW_PADDING + line;
     size_t tint = strip->item_count;
     if (view_is_highlighted(setter->view, row)) {
-        strip_box(setter->flow, strip, (Rect){0, 0, setter->flow->width, 1}, 0,
+        strip_box(setter->flow, strip,
+                  (Rect){-ROW_PADDING, 0, setter->flow->width + 2 * ROW_PADDING, 1}, 0,
                   theme_highlight(setter->flow->theme));
     }
     for (size_t i = 0; i < setter->part->column_count; i++) {

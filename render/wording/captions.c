@@ -235,11 +235,13 @@ const char *caption_tile_previous(const Tile *tile)
 
 const double *tile_trend(const Tile *tile, size_t *count)
 {
-    *count = tile->trend_count > 1 ? tile->trend_count : tile->period_count;
-    if (*count < 2) {
-        return NULL;
+    if (tile->trend_count > 1) {
+        *count = tile->trend_count;
+        return tile->trend;
     }
-    return tile->trend_count > 1 ? tile->trend : tile->periods;
+    /* Two periods would only draw the change again. */
+    *count = tile->period_count;
+    return *count > 2 ? tile->periods : NULL;
 }
 
 const char *caption_contribution(const Contribution *part)

@@ -154,10 +154,12 @@ static const char *word_findings(const Document *document, size_t told, size_t s
     const PageOne *page = &document->page_one;
     size_t pressing = pressing_story_count(page);
     const char *unshown = caption_unshown(page, shown);
-    const char *parts[] = {
-        pressing > 0 ? intern_format("%s in all.", document_verdict(document)) : NULL,
-        unshown != NULL ? intern_format("Not shown here: %s.", unshown) : NULL,
-        told < MIN(shown, pressing) ? "Those that have only a headline here are told in full later." : NULL};
+    const char *parts[] = {pressing > 0 ? intern_format("%s in all.", document_verdict(document))
+                                        : NULL,
+                           unshown != NULL ? intern_format("Not shown here: %s.", unshown) : NULL,
+                           told < MIN(shown, pressing) && unshown == NULL
+                               ? "The one-line stories are told in full later."
+                               : NULL};
     return join(parts, PR_COUNT(parts), " ");
 }
 
