@@ -22,7 +22,7 @@ const PrTableSpec ROWS_TABLES[] = {
 };
 
 static const Summary *const SUMMARIES[] = {&COLUMNS_SUMMARY, &GROUPS_SUMMARY, &MEASURES_SUMMARY,
-                                           &CHANGES_SUMMARY};
+                                           &CHANGES_SUMMARY, &SILENCE_SUMMARY};
 
 struct Rows {
     Subject subject;

@@ -1,5 +1,7 @@
 #include "lib/rows/series.h"
 
+#include "lib/rows/profile.h"
+
 #include <stdlib.h>
 
 struct SeriesIndex {
@@ -92,4 +94,44 @@ size_t series_count(const SeriesIndex *index)
 const char *series_name(const SeriesIndex *index, size_t series)
 {
     return index->names[series];
+}
+
+bool column_ends_in(const PrColumn *column, const char *words)
+{
+    PrText name = pr_text_of(column->name);
+    return pr_word_is_among(pr_cut_last_word(&name), words);
+}
+
+size_t series_key_count(const Subject *subject)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < subject->column_count; i++) {
+        count += subject->columns[i].role == PR_ROLE_KEY;
+    }
+    return count;
+}
+
+static const char *name_of_key(PrSource *source, PrType type, PrValue value)
+{
+    if (type == PR_TEXT || pr_is_null(type, value)) {
+        return type == PR_TEXT ? value.text : NULL;
+    }
+    PrBuffer text = {0};
+    pr_append_number(&text, value_as_number(type, value));
+    return pr_keep_buffer(source, &text);
+}
+
+PrEntity *series_entities(const Subject *subject, const PrValue *const *values, size_t row)
+{
+    PrEntity *keys =
+        pr_arena_allocate(pr_arena(subject->source), series_key_count(subject) + 2, sizeof *keys);
+    size_t count = 0;
+    for (size_t i = 0; i < subject->column_count; i++) {
+        const PrColumn *column = &subject->columns[i];
+        if (column->role == PR_ROLE_KEY) {
+            keys[count++] = (PrEntity){column_ends_in(column, HOST_WORDS) ? "node" : column->name,
+                                       name_of_key(subject->source, column->type, values[i][row])};
+        }
+    }
+    return keys;
 }

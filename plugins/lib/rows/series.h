@@ -4,6 +4,16 @@
 
 #include "lib/rows/summary.h"
 
+/* Last words of columns' names. A series goes on across a change of a circumstance, however few
+ * values that has. */
+#define CIRCUMSTANCE_WORDS "driver version image kernel cuda firmware commit sha revision"
+#define HOST_WORDS "host hostname node nodename"
+
+bool column_ends_in(const PrColumn *column, const char *words);
+size_t series_key_count(const Subject *subject);
+/* The row's keys as a list in the source's arena, with room for one more. A host is a "node". */
+PrEntity *series_entities(const Subject *subject, const PrValue *const *values, size_t row);
+
 typedef struct SeriesIndex SeriesIndex;
 
 /* By the one column `key` or, if that is PR_NOT_FOUND, by every PR_ROLE_KEY column. Without keys

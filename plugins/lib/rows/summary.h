@@ -37,6 +37,7 @@ extern const Summary COLUMNS_SUMMARY;
 extern const Summary GROUPS_SUMMARY;
 extern const Summary MEASURES_SUMMARY;
 extern const Summary CHANGES_SUMMARY;
+extern const Summary SILENCE_SUMMARY;
 
 static inline const char *column_title(const PrColumn *column)
 {

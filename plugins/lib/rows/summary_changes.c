@@ -5,11 +5,6 @@
 
 #include <stdlib.h>
 
-/* A series goes on across a change of these, however few values they have. */
-static const char CIRCUMSTANCE_WORDS[] =
-    "driver version image kernel cuda firmware commit sha revision";
-static const char HOST_WORDS[] = "host hostname node nodename";
-
 enum {
     CHANGES_X,
     CHANGES_COLUMN,
@@ -33,12 +28,6 @@ typedef struct Changes {
     PrTable *table;
 } Changes;
 
-static bool ends_in(const PrColumn *column, const char *words)
-{
-    PrText name = pr_text_of(column->name);
-    return pr_word_is_among(pr_cut_last_word(&name), words);
-}
-
 static void find_circumstances(Changes *changes)
 {
     Subject *subject = &changes->subject;
@@ -47,7 +36,7 @@ static void find_circumstances(Changes *changes)
         pr_arena_allocate(pr_arena(subject->source), subject->column_count, sizeof *columns);
     for (size_t i = 0; i < subject->column_count; i++) {
         columns[i] = subject->columns[i];
-        if (columns[i].role == PR_ROLE_KEY && ends_in(&columns[i], CIRCUMSTANCE_WORDS)) {
+        if (columns[i].role == PR_ROLE_KEY && column_ends_in(&columns[i], CIRCUMSTANCE_WORDS)) {
             columns[i].role = PR_ROLE_VALUE;
         }
         changes->key_count += columns[i].role == PR_ROLE_KEY;
@@ -85,32 +74,6 @@ static void *open_changes(const Subject *subject)
     return changes;
 }
 
-static const char *name_of_key(PrSource *source, PrType type, PrValue value)
-{
-    if (type == PR_TEXT || pr_is_null(type, value)) {
-        return type == PR_TEXT ? value.text : NULL;
-    }
-    PrBuffer text = {0};
-    pr_append_number(&text, value_as_number(type, value));
-    return pr_keep_buffer(source, &text);
-}
-
-static PrEntity *keys_of_row(const Changes *changes, const PrValue *const *values, size_t row)
-{
-    const Subject *subject = &changes->subject;
-    PrEntity *keys =
-        pr_arena_allocate(pr_arena(subject->source), changes->key_count + 2, sizeof *keys);
-    size_t count = 0;
-    for (size_t i = 0; i < subject->column_count; i++) {
-        const PrColumn *column = &subject->columns[i];
-        if (column->role == PR_ROLE_KEY) {
-            keys[count++] = (PrEntity){ends_in(column, HOST_WORDS) ? "node" : column->name,
-                                       name_of_key(subject->source, column->type, values[i][row])};
-        }
-    }
-    return keys;
-}
-
 /* Rows from before the period take part, since they show the last good level. */
 static void add_to_changes(void *state, const PrValue *const *values, size_t row_count)
 {
@@ -127,7 +90,7 @@ static void add_to_changes(void *state, const PrValue *const *values, size_t row
         }
         if (changes->tracks[series] == NULL) {
             changes->tracks[series] = track_create(subject, &changes->circumstances);
-            changes->keys[series] = keys_of_row(changes, values, row);
+            changes->keys[series] = series_entities(subject, values, row);
         }
         track_add(changes->tracks[series], values, row);
     }
@@ -174,7 +137,10 @@ static void search_track(const Changes *changes, size_t series, size_t measure)
             write_change(changes, &searched, &shifts[i]);
         }
     }
-    shifts_report(&searched);
+    /* Without the default report, this table is made only for some formats. */
+    if (!pr_text_equal(pr_text_of(pr_option_text(subject->source, "report")), pr_text_of("none"))) {
+        shifts_report(&searched);
+    }
     free(shifts);
 }
 
