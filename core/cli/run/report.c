@@ -10,7 +10,13 @@
 #include "teams/teams.h"
 #include "text/log.h"
 
-typedef enum Outcome { OUTCOME_REPORT, OUTCOME_NOTHING, OUTCOME_FAILED, OUTCOME_MISTAKE } Outcome;
+typedef enum Outcome {
+    OUTCOME_REPORT,
+    OUTCOME_REPORT_OF_FAILURES, /* every source failed, and the report says so */
+    OUTCOME_NOTHING,
+    OUTCOME_FAILED,
+    OUTCOME_MISTAKE
+} Outcome;
 
 /* A script that waits for an announcement looks for this in the same place. */
 static void tell_nothing_found(const Settings *settings, const char *message)
@@ -20,6 +26,15 @@ static void tell_nothing_found(const Settings *settings, const char *message)
     } else {
         log_line(LOG_INFO, "%s", message);
     }
+}
+
+/* Whoever reads a standing report must hear of a night without data. A script that waits for an
+ * announcement would take the report for a success. */
+static bool is_standing_report(const Plan *plan)
+{
+    return settings_follow_findings(&plan->settings) ||
+           (plan->request->config_path != NULL &&
+            options_text(&plan->settings.options, "announce") == NULL);
 }
 
 static Outcome read_sources(Job *job)
@@ -53,10 +68,9 @@ static Outcome read_sources(Job *job)
         return OUTCOME_REPORT; /* of figures alone */
     }
     if (failed == plan->source_count) {
-        return OUTCOME_FAILED;
+        return is_standing_report(plan) ? OUTCOME_REPORT_OF_FAILURES : OUTCOME_FAILED;
     }
-    /* A gate, or a report that is followed from night to night, must tell of the silence. */
-    bool is_awaited = plan->request->has_fail_on || settings_follow_findings(&plan->settings);
+    bool is_awaited = plan->request->has_fail_on || is_standing_report(plan);
     return empty == plan->source_count && !is_awaited ? OUTCOME_NOTHING : OUTCOME_REPORT;
 }
 
@@ -220,7 +234,7 @@ static Status publish_all(Job *whole, Teams *teams)
 
 Status run_report(const Plan *plan)
 {
-    static const Status statuses[] = {[OUTCOME_NOTHING] = STATUS_OK,
+    static const Status statuses[] = {[OUTCOME_REPORT_OF_FAILURES] = STATUS_NO_REPORT, [OUTCOME_NOTHING] = STATUS_OK,
                                       [OUTCOME_FAILED] = STATUS_NO_REPORT,
                                       [OUTCOME_MISTAKE] = STATUS_USAGE};
     Job job;
@@ -234,6 +248,9 @@ Status run_report(const Plan *plan)
         job_tolerate_bad_data(&job);
         Teams *teams = teams_record(&job);
         Outcome outcome = read_sources(&job);
+        if (outcome == OUTCOME_REPORT_OF_FAILURES) {
+            publish(&job, &job);
+        }
         status = outcome == OUTCOME_REPORT ? publish_all(&job, teams) : statuses[outcome];
         teams_destroy(teams);
         formats_end_preparation(preparation);

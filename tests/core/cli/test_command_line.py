@@ -77,12 +77,12 @@ def test_a_failed_source_is_named_in_the_report_and_the_rest_is_made(site):
     assert "The chart late could not be made" in text
 
 
-def test_a_failed_run_keeps_the_earlier_report(site):
+def test_a_failed_strict_run_keeps_the_earlier_report(site):
     site.write("a.conf", GOOD)
     site.run("-c", "a.conf")
     before = (site.folder / "a.json").read_bytes()
     (site.folder / "data.csv").unlink()
-    site.run("-c", "a.conf", status=1)
+    site.run("-c", "a.conf", "--strict", status=1)
     assert (site.folder / "a.json").read_bytes() == before
 
 

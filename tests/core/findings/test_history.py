@@ -137,3 +137,21 @@ def test_what_earlier_versions_stored_is_followed(perfreport, stored):
     assert sorted(found) == [("c", "unchecked"), ("slow", "ongoing")]
     perfreport.write("h.csv", "host,ms\nb,50\nc,50\n")
     assert [f["status"] for f in run_night(perfreport, 401)["findings"]] == ["recovered"] * 2
+
+
+def test_a_night_on_which_every_source_fails_is_reported_and_remembered(perfreport, tonight):
+    tonight(0, a=90)
+    (perfreport.folder / "t.csv").unlink()
+    report = run_night(perfreport, 1, "--fail-on", "critical", status=1)
+    assert standing(report) == {"source-failed t": "new", "hot a": "unchecked"}
+    assert report["page_one"]["stories"][0]["headline"] == "The source t could not be read"
+    assert standing(tonight(2, a=90)) == {"hot a": "ongoing"}
+    assert len(entries(perfreport)) == 3
+
+
+def test_a_config_whose_only_source_fails_has_a_report_and_a_bare_path_has_none(perfreport):
+    perfreport.write("r.conf", "[source t]\nplugin = table\npath = missing.csv\n")
+    assert "could not be read" in run_night(perfreport, 0, status=1)["page_one"]["opening"][1]
+    perfreport.run("-p", "table", "missing.csv", "-o", "none", status=1)
+    perfreport.run("-c", "r.conf", "--strict", "-o", "none", status=1)
+    assert not (perfreport.folder / "none").exists()
