@@ -33,6 +33,7 @@ typedef struct Finding {
     bool has_ended;
     bool is_good_news;
     bool is_from_check;
+    bool is_unworded; /* its check has no `message`, so the message only lists the row */
     PrFigures figures;
     PrImpact impact;
     const PrCoincidence *coincidences;

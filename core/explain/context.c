@@ -65,9 +65,14 @@ static const char *clause_of(const Symptom *symptom, const Symptom *beside)
     const char *verb = finding->figures.value > finding->figures.baseline ? "rose" : "fell";
     bool is_same = entities_include(beside->subject, symptom->subject);
     if (is_same) {
-        return intern_format("%s %s %s", symptom->metric, verb, size);
+        return intern_format("%s %s %s", symptom_measure(symptom), verb, size);
     }
-    return intern_format("the %s of %s %s %s", symptom->metric, symptom_name(symptom), verb, size);
+    const char *name = symptom_name(symptom);
+    /* A name may hold the metric already. */
+    if (name != as_clause(name)) {
+        return intern_format("%s %s %s", as_clause(name), verb, size);
+    }
+    return intern_format("the %s of %s %s %s", symptom_measure(symptom), name, verb, size);
 }
 
 static void tell_same_thing(const Teller *teller)

@@ -147,6 +147,18 @@ static double baseline_for(const PrEvidence *series, const PrFigures *figures)
     return is_alike ? figures->baseline : (double)NAN;
 }
 
+/* The mean of the points before the onset, but for the last, which may hold it. NaN if few. */
+static double level_before(const PrEvidence *series, PrTime onset)
+{
+    double sum = 0;
+    size_t count = 0;
+    for (size_t i = 0; i + 1 < series->count && series->times[i + 1] <= onset; i++) {
+        sum += isnan(series->values[i]) ? 0 : series->values[i];
+        count += !isnan(series->values[i]);
+    }
+    return count >= FEWEST_POINTS ? sum / (double)count : (double)NAN;
+}
+
 Evidence evidence_series(Document *document, const Finding *finding)
 {
     PrEvidence series =
@@ -156,8 +168,10 @@ Evidence evidence_series(Document *document, const Finding *finding)
     }
     bool shows_onset = series.times != NULL && finding->start > series.times[0] &&
                        finding->start <= series.times[series.count - 1];
-    return (Evidence){series, baseline_for(&series, &finding->figures),
-                      shows_onset ? finding->start : PR_NULL_INT};
+    double baseline = baseline_for(&series, &finding->figures);
+    return (Evidence){
+        series, isnan(baseline) && shows_onset ? level_before(&series, finding->start) : baseline,
+        shows_onset ? finding->start : PR_NULL_INT};
 }
 
 static bool is_of_source(const Document *document, const char *id, const char *source)

@@ -167,14 +167,14 @@ static int compare_shares(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
-static const char *name_part(const Partition *partition, const char *name)
+static const char *name_part(const Partition *partition, const char *name, bool is_first)
 {
     if (name == NULL) {
         return "the rest";
     }
     name = entities_name(&(PrEntity){partition->kind, name}, 1);
     bool owns_jobs = partition->is_of_jobs && text_equal(partition->kind, "user");
-    return owns_jobs ? intern_format("%s's jobs", name) : name;
+    return owns_jobs ? intern_format("%s's%s", name, is_first ? " jobs" : "") : name;
 }
 
 /* "6 from u10 and 5 from u03, offset by 1 from the rest". `grains` are signed as the parts are. */
@@ -188,11 +188,12 @@ static const char *word_parts(const Breakdown *split, const Partition *partition
         if (grains[i] != 0) {
             phrases[is_against][counts[is_against]++] =
                 intern_format("%s from %s", grains_text(ruler, grains[i]),
-                              name_part(partition, split->parts[i].name));
+                              name_part(partition, split->parts[i].name, i == 0));
         }
     }
     if (counts[0] == 1 && counts[1] == 0) {
-        return intern_format(", all of it from %s", name_part(partition, split->parts[0].name));
+        return intern_format(", all of it from %s",
+                             name_part(partition, split->parts[0].name, true));
     }
     return intern_format(": %s%s%s", pr_listed(phrases[0], counts[0], counts[0]),
                          counts[1] > 0 ? ", offset by " : "",

@@ -64,17 +64,17 @@ static const char *word_worst(const Story *story, bool has_others)
                       : with_full_stop(story->headline);
 }
 
-/* A move that can be explained comes first, then one for the worse. Else the first tile does. */
+/* A clear move for the worse, above all one that can be explained; else the first tile. */
 static const Tile *telling_tile(const Document *document)
 {
+    static const double CLEAR = 0.1;
     const Tile *best = NULL;
     int best_fit = -1;
     for (const Tile *tile = document->tiles; tile < document->tiles + document->tile_count;
          tile++) {
-        int fit = !tile_has_moved(tile) ? 0
-                                        : 1 + 4 * (tile->split.sentence != NULL) +
-                                              2 * (tile->verdict == VERDICT_WORSE) +
-                                              (tile->verdict == VERDICT_BETTER);
+        bool is_worse = tile_has_moved(tile) && tile->verdict == VERDICT_WORSE;
+        bool is_clear = fabs(tile->value - tile->previous) >= CLEAR * fabs(tile->previous);
+        int fit = !is_worse ? 0 : (tile->split.sentence != NULL ? 2 : is_clear);
         if (isfinite(tile->value) && fit > best_fit) {
             best = tile;
             best_fit = fit;

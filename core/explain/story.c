@@ -55,7 +55,9 @@ static const char *headline_of(const Trouble *trouble)
         headline = intern_format("%s %s", pr_counted((int64_t)count + 1, noun_of(lead)),
                                  symptom_trouble(lead));
     }
-    return change != NULL ? intern_format("%s when %s changed", headline, change->field) : headline;
+    bool is_ours = lead->finding->trouble != NULL || lead->finding->is_unworded;
+    return change != NULL && is_ours ? intern_format("%s when %s changed", headline, change->field)
+                                     : headline;
 }
 
 static void tell_rest(Story *story, const Trouble *trouble)
@@ -83,6 +85,13 @@ static void tell_rest(Story *story, const Trouble *trouble)
 static const char *summary_of(const Symptom *lead)
 {
     const char *message = with_full_stop(lead->finding->what.message);
+    if (lead->part_count > 1 && !lead->finding->is_unworded) {
+        /* The headline has named the whole. */
+        const char *whole =
+            intern_format("%s ", entities_name(lead->subject, entities_count(lead->subject)));
+        message += pr_text_starts(pr_text_of(message), whole) ? strlen(whole) : 0;
+        message = intern_format("At worst, %s", as_clause(message));
+    }
     if (lead->finding_count > lead->part_count) {
         return intern_format(
             "%s There %s like it.", message,
@@ -131,7 +140,7 @@ static const char *cost_of(const Trouble *trouble)
     if (impact->share > 0 && impact->share < 1) {
         const char *share = unit_figure(fmax(round(impact->share * 100), 1), "%");
         parts[count++] = slowest->metric != NULL
-                             ? intern_format("%s worse %s", share, slowest->metric)
+                             ? intern_format("%s worse %s", share, symptom_measure(slowest))
                              : intern_format("%s of its time", share);
     }
     return count > 0 ? pr_listed(parts, count, count) : NULL;
@@ -176,6 +185,7 @@ static const char *whom_of(const Trouble *trouble, const PrEntity *concerns, con
         return NULL;
     }
     if (user != NULL || account != NULL) {
+        user = user != NULL ? entities_name(&(PrEntity){"user", user}, 1) : NULL;
         return user != NULL && account != NULL ? intern_format("%s (%s)", user, account)
                                                : (user != NULL ? user : account);
     }

@@ -35,12 +35,22 @@ static bool is_thing(PrEntity entity)
            entity.name[0] != '\0' && fnmatch(DATE, entity.name, 0) != 0;
 }
 
-const PrEntity *subject_of(const PrEntity *about, PrArena *arena)
+/* The driver that came with a step does not say what stepped. A node does, even a new one. */
+static bool is_circumstance(PrEntity entity, const PrCoincidence *list)
 {
+    while (list != NULL && list->field != NULL && list->field != entity.kind) {
+        list++;
+    }
+    return list != NULL && list->field != NULL && !text_equal(kind_in_common(entity.kind), "node");
+}
+
+const PrEntity *subject_of(const Finding *finding, PrArena *arena)
+{
+    const PrEntity *about = finding->about;
     PrEntity *subject = arena_allocate(arena, entities_count(about) + 1, sizeof *subject);
     PrEntity *next = subject;
     for (; about != NULL && about->kind != NULL; about++) {
-        if (is_thing(*about)) {
+        if (is_thing(*about) && !is_circumstance(*about, finding->coincidences)) {
             *next++ = (PrEntity){kind_in_common(about->kind), about->name};
         }
     }

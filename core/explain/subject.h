@@ -7,9 +7,9 @@
 /* "node" for "host" or "hostname", and so on; else the kind itself. Interned. */
 const char *kind_in_common(const char *kind);
 
-/* The entities of the list that are things, under their common kinds. A metric, a rule, a commit
+/* The entities of the finding that are things, under their common kinds. A metric, a rule, a commit
  * and a moment are not. Never NULL. */
-const PrEntity *subject_of(const PrEntity *about, PrArena *arena);
+const PrEntity *subject_of(const Finding *finding, PrArena *arena);
 /* The entity by which other sources are likeliest to know the subject. Its kind is NULL if the
  * subject is empty. */
 PrEntity subject_anchor(const PrEntity *subject);

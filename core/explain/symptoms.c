@@ -76,7 +76,7 @@ Symptom *symptoms_gather(const Document *document, const size_t *indexes, size_t
     *count = 0;
     for (size_t i = 0; i < index_count; i++) {
         const Finding *finding = &document->findings[indexes[i]];
-        const PrEntity *subject = subject_of(finding->about, arena);
+        const PrEntity *subject = subject_of(finding, arena);
         size_t depth = entities_count(subject);
         size_t number =
             number_symptom(wholes, finding, subject, depth - is_part_of_whole(finding, subject));
@@ -112,10 +112,22 @@ const char *symptom_name(const Symptom *symptom)
     }
     /* The finding's own subject may name the thing better, or its metric, or only its rule. */
     const char *anchor = subject_anchor(symptom->subject).name;
-    if (name == NULL || (strstr(given, anchor) != NULL && (depth > 1 || given != anchor))) {
+    if (name != NULL && given != anchor && (strstr(given, anchor) || strstr(anchor, given))) {
         return given;
     }
-    return symptom->metric != NULL ? intern_format("%s of %s", given, name) : name;
+    if (symptom->metric == NULL) {
+        return name != NULL ? name : given;
+    }
+    bool is_own_name = given == anchor;
+    return is_own_name ? name
+                       : intern_format("The %s%s%s", given, name != NULL ? " of " : "",
+                                       name != NULL ? name : "");
+}
+
+const char *symptom_measure(const Symptom *symptom)
+{
+    const char *label = symptom->finding->evidence.label;
+    return symptom->metric != NULL && label != NULL ? label : symptom->metric;
 }
 
 const char *symptom_move(const Symptom *symptom)
@@ -142,20 +154,30 @@ const char *symptom_trouble(const Symptom *symptom)
     return finding->trouble;
 }
 
-/* A trouble is worded to follow a count of several. */
-static const char *in_singular(const char *trouble)
+static const char *singular_verb(PrText verb)
 {
     static const char *const FORMS[][2] = {
-        {"are", "is"}, {"were", "was"}, {"have", "has"}, {"lack", "lacks"}, {"their", "its"}};
-    PrBuffer text = {0};
-    for (PrText rest = pr_text_of(trouble); rest.size > 0;) {
-        PrText word = pr_text_cut(&rest, ' ');
-        for (size_t i = 0; i < PR_COUNT(FORMS); i++) {
-            bool is_in_place = text.size == 0 || text_is_word(word, "their");
-            word = is_in_place && text_is_word(word, FORMS[i][0]) ? pr_text_of(FORMS[i][1]) : word;
+        {"are", "is"}, {"were", "was"}, {"have", "has"}, {"do", "does"}};
+    for (size_t i = 0; i < PR_COUNT(FORMS); i++) {
+        if (text_is_word(verb, FORMS[i][0])) {
+            return FORMS[i][1];
         }
-        buffer_add(&text, text.size > 0 ? " " : "");
-        buffer_append(&text, word);
+    }
+    bool is_present = pr_word_is_among(
+        verb, "ask fail get hold keep lack leave make need open run sit spend take use wait write");
+    return intern_format("%s%s", intern(verb), is_present ? "s" : "");
+}
+
+/* A trouble is worded to follow a count of several. */
+static const char *in_singular(const char *trouble, bool is_person)
+{
+    PrText rest = pr_text_of(trouble);
+    PrBuffer text = {0};
+    buffer_add(&text, singular_verb(pr_text_cut(&rest, ' ')));
+    while (rest.size > 0) {
+        PrText word = pr_text_cut(&rest, ' ');
+        buffer_format(&text, " %s",
+                      !is_person && text_is_word(word, "their") ? "its" : intern(word));
     }
     return buffer_intern(&text);
 }
@@ -168,30 +190,46 @@ static const char *headline_of_silence(const Finding *finding)
     return intern_format("The source %s %s", finding->source, fate);
 }
 
+/* NULL unless the message opens with a short sentence that someone wrote. */
+static const char *own_headline(const Symptom *symptom)
+{
+    const char *sentence = first_sentence(symptom->finding->what.message);
+    bool fits = *sentence != '\0' && strlen(sentence) <= LONGEST_HEADLINE;
+    return fits && symptom->part_count == 1 && !symptom->finding->is_unworded ? sentence : NULL;
+}
+
+/* "got 12% worse", where the size is known. */
+static const char *with_size(const Symptom *symptom, const char *trouble)
+{
+    static const char WORSE[] = "got worse";
+    const char *size = symptom_move(symptom);
+    if (size == NULL || !pr_text_starts(pr_text_of(trouble), WORSE)) {
+        return trouble;
+    }
+    const char *manner = trouble + strlen(WORSE);
+    return intern_format("got %s worse%s%s", size, *manner != '\0' ? "," : "", manner);
+}
+
 const char *symptom_headline(const Symptom *symptom)
 {
     const Finding *finding = symptom->finding;
     const char *name = symptom_name(symptom);
     const char *trouble = symptom_trouble(symptom);
+    if (finding->trouble == NULL && finding_is_blind_spot(finding)) {
+        return headline_of_silence(finding);
+    }
+    if (finding->trouble == NULL && own_headline(symptom) != NULL) {
+        return own_headline(symptom);
+    }
     if (trouble == NULL) {
         const char *given = finding->what.subject != NULL ? finding->what.subject : finding->source;
-        if (finding_is_blind_spot(finding)) {
-            return headline_of_silence(finding);
-        }
-        const char *sentence = first_sentence(finding->what.message);
-        if (symptom->part_count == 1 && *sentence != '\0' && strlen(sentence) <= LONGEST_HEADLINE) {
-            return sentence;
-        }
         return name != NULL && strstr(name, given) == NULL ? intern_format("%s: %s", given, name)
                                                            : given;
     }
-    if (pr_text_starts(pr_text_of(trouble), "got worse") && symptom_move(symptom) != NULL) {
-        const char *manner = trouble + strlen("got worse");
-        trouble = intern_format("got %s worse%s%s", symptom_move(symptom),
-                                *manner != '\0' ? "," : "", manner);
+    trouble = with_size(symptom, trouble);
+    if (symptom->part_count == 1) {
+        trouble = in_singular(trouble, entities_find(symptom->subject, "user") != NULL);
     }
-    bool is_singular = symptom->part_count == 1 && entities_find(symptom->subject, "user") == NULL;
-    return intern_format("%s %s",
-                         name != NULL ? name : intern_format("The source %s", finding->source),
-                         is_singular ? in_singular(trouble) : trouble);
+    return name != NULL ? intern_format("%s %s", name, trouble)
+                        : intern_format("The source %s %s", finding->source, trouble);
 }

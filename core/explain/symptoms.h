@@ -28,6 +28,8 @@ Symptom *symptoms_gather(const Document *document, const size_t *indexes, size_t
 const char *symptom_name(const Symptom *symptom);
 /* "8 GPUs of node17 ran too hot". */
 const char *symptom_headline(const Symptom *symptom);
+/* Its metric as people call it, or NULL. */
+const char *symptom_measure(const Symptom *symptom);
 /* How far its metric moved: "12%". NULL if its figures are not two levels of a metric. */
 const char *symptom_move(const Symptom *symptom);
 /* What follows a count of things with this symptom: "ran too hot". NULL if its rule never said. */

@@ -53,6 +53,14 @@ static bool are_nested(const Symptom *a, const Symptom *b)
     return entities_include(a->subject, b->subject) || entities_include(b->subject, a->subject);
 }
 
+/* As a test that became slower, and that has outgrown its estimate. */
+static bool tell_same_figure(const Finding *a, const Finding *b)
+{
+    static const double NEAR = 0.1;
+    return a->evidence.label == b->evidence.label && a->figures.unit == b->figures.unit &&
+           fabs(a->figures.value - b->figures.value) < NEAR * fabs(a->figures.value);
+}
+
 bool tie_same_thing(const Symptom *a, const Symptom *b)
 {
     const char *kind = subject_anchor(a->subject).kind;
@@ -66,7 +74,8 @@ bool tie_same_thing(const Symptom *a, const Symptom *b)
     }
     if (a->timing.start == PR_NULL_INT || b->timing.start == PR_NULL_INT) {
         if (a->finding->evidence.count > 0 && b->finding->evidence.count > 0) {
-            return is_same_rule(a, b) && step_together(a->finding, b->finding);
+            return is_same_rule(a, b) ? step_together(a->finding, b->finding)
+                                      : kind != NULL && tell_same_figure(a->finding, b->finding);
         }
         return is_benchmark && are_nested(a, b) &&
                (a->metric == NULL || b->metric == NULL || a->metric == b->metric ||

@@ -40,24 +40,39 @@ static const SourceHealth *source_of(const Finding *finding, const Document *doc
     return NULL;
 }
 
+static bool has_onset(const Finding *finding, const SourceHealth *source, const PrPeriod *period,
+                      PrTime newest)
+{
+    if (finding->last_good != PR_NULL_INT || finding->coincidences != NULL) {
+        return true;
+    }
+    if (source == NULL || finding->start == PR_NULL_INT) {
+        return false;
+    }
+    /* The oldest data that its rule is known to have seen. */
+    PrTime oldest = period->is_set && period->start > source->first ? period->start : source->first;
+    if (finding->evidence.times != NULL && finding->evidence.times[0] < oldest) {
+        oldest = finding->evidence.times[0];
+    }
+    return between(oldest, finding->start) > NEAR * between(oldest, newest) ||
+           finding->start < oldest;
+}
+
 Timing timing_of(const Finding *finding, const Document *document)
 {
     const PrPeriod *period = &document->period;
     const SourceHealth *source = source_of(finding, document);
+    PrTime newest = source != NULL ? source->last : period->now;
+    newest = period->is_set && period->end < newest ? period->end : newest;
     Timing timing = {finding->start,
                      finding->end > finding->start ? finding->end : finding->start,
                      finding->since,
                      measurement_before(finding),
-                     source != NULL ? source->last : period->now,
+                     newest,
+                     has_onset(finding, source, period, newest),
                      .is_gradual = pr_name_has_word(finding->what.id, "creep")};
-    timing.newest = period->is_set && period->end < timing.newest ? period->end : timing.newest;
-    if (source != NULL && timing.start != PR_NULL_INT) {
-        bool is_cut = period->is_set && period->start > source->first;
-        PrTime oldest = is_cut ? period->start : source->first;
-        timing.has_onset = between(oldest, timing.start) > NEAR * between(oldest, timing.newest) ||
-                           (is_cut && timing.start < oldest);
-    }
-    timing.has_onset |= finding->last_good != PR_NULL_INT || finding->coincidences != NULL;
+    timing.may_be_older = !timing.has_onset && source != NULL && timing.start != PR_NULL_INT &&
+                          between(source->first, timing.start) > (double)PR_DAY;
     return timing;
 }
 
@@ -68,6 +83,7 @@ void timing_widen(Timing *timing, Timing other)
         timing->start = other.start;
         timing->last_good = other.last_good;
         timing->has_onset = other.has_onset;
+        timing->may_be_older = other.may_be_older;
         timing->is_gradual = other.is_gradual;
     }
     if (other.since != PR_NULL_INT &&
@@ -156,6 +172,9 @@ const char *timing_text(const Timing *timing, bool is_over, const Document *docu
     if (days < 1.5) {
         return intern_format("since %s at %s", day_text(since, document),
                              clock_text(since, document));
+    }
+    if (timing->may_be_older && since == timing->start) {
+        return intern_format("since %s or before", day_text(since, document));
     }
     return intern_format("since %s (%s)", day_text(since, document),
                          pr_counted(llround(days), "day"));

@@ -13,6 +13,7 @@ typedef struct Timing {
     PrTime newest;    /* the end of its source's data in the period */
     bool has_onset;   /* it began within the data, and was not just there when the data began */
     bool is_gradual;
+    bool may_be_older; /* there are older rows, which its rule did not look at */
 } Timing;
 
 Timing timing_of(const Finding *finding, const Document *document);

@@ -234,7 +234,8 @@ static Status publish_all(Job *whole, Teams *teams)
 
 Status run_report(const Plan *plan)
 {
-    static const Status statuses[] = {[OUTCOME_REPORT_OF_FAILURES] = STATUS_NO_REPORT, [OUTCOME_NOTHING] = STATUS_OK,
+    static const Status statuses[] = {[OUTCOME_REPORT_OF_FAILURES] = STATUS_NO_REPORT,
+                                      [OUTCOME_NOTHING] = STATUS_OK,
                                       [OUTCOME_FAILED] = STATUS_NO_REPORT,
                                       [OUTCOME_MISTAKE] = STATUS_USAGE};
     Job job;

@@ -154,6 +154,7 @@ Finding check_finding(const CheckWording *wording, const PrValue *row, PrArena *
     finding.trouble = intern_string(options_text(options, "trouble"));
     finding.most_listed = (size_t)options_number(options, "most");
     finding.is_from_check = true;
+    finding.is_unworded = options_text(options, "message") == NULL;
     add_figures(&finding, wording, row);
     add_change(&finding, wording, row, arena);
     return finding;

@@ -101,7 +101,8 @@ static void add_to_measures(void *state, const PrValue *const *values, size_t ro
         columns[MEASURES_FIRST_VALUE + i] = values[subject->outline.measures[i]];
     }
     for (size_t i = 0; i < measures->owner_count; i++) {
-        columns[MEASURES_FIRST_VALUE + subject_measure_count(subject) + i] = values[measures->owners[i]];
+        columns[MEASURES_FIRST_VALUE + subject_measure_count(subject) + i] =
+            values[measures->owners[i]];
     }
     pr_add_batch(measures->table, columns, row_count);
 }

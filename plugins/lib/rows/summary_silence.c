@@ -57,7 +57,8 @@ static bool choose_keys(Subject *subject)
         bool is_host = column->type != PR_REAL && column_ends_in(column, HOST_WORDS);
         has_host |= is_host && column->role == PR_ROLE_KEY;
         fleet = is_host && column->type == PR_TEXT ? i : fleet;
-        is_finite |= column->type != PR_REAL && (column->role == PR_ROLE_KEY || column->type == PR_TEXT) &&
+        is_finite |= column->type != PR_REAL &&
+                     (column->role == PR_ROLE_KEY || column->type == PR_TEXT) &&
                      pr_name_has_word(column->name, FINITE_WORDS);
     }
     for (size_t i = 0; i < subject->column_count; i++) {
@@ -111,7 +112,11 @@ static void add_to_silence(void *state, const PrValue *const *values, size_t row
         if (series == silence->count) {
             silence->pulses = pr_array_append(silence->pulses, silence->count++, sizeof(Pulse));
             silence->pulses[series] = (Pulse){series_entities(subject, values, row),
-                                              series_name(silence->index, series), time, time, 0, 1};
+                                              series_name(silence->index, series),
+                                              time,
+                                              time,
+                                              0,
+                                              1};
         }
         beat(&silence->pulses[series], time);
     }
@@ -140,16 +145,16 @@ static void report_silence(PrSource *source, const Pulse *pulse, PrTime others_e
     pr_append_format(&message, "The rows of %s stop on ", pulse->name);
     pr_append_time(&message, pulse->last, pr_zone(source), "%a %-d %b at %H:%M");
     pr_append_format(&message, ". The others go on for %s more.", pr_figure(quiet_s, "s"));
-    pr_report(source, &(PrFact){.says = {PR_WARNING, RULE, pulse->name,
-                                         pr_keep_buffer(source, &message),
-                                         "Check that it and its logger are running. If it was "
-                                         "retired, mute this finding.",
-                                         "series", .weight = 0.9},
-                                .trouble = "stopped logging",
-                                .about = pulse->about,
-                                .start = pulse->last,
-                                .end = others_end,
-                                .figures = &(PrFigures){quiet_s, NAN, "s"}});
+    pr_report(source,
+              &(PrFact){.says = {PR_WARNING, RULE, pulse->name, pr_keep_buffer(source, &message),
+                                 "Check that it and its logger are running. If it was "
+                                 "retired, mute this finding.",
+                                 "series", .weight = 0.9},
+                        .trouble = "stopped logging",
+                        .about = pulse->about,
+                        .start = pulse->last,
+                        .end = others_end,
+                        .figures = &(PrFigures){quiet_s, NAN, "s"}});
 }
 
 static int compare_firsts(const void *a, const void *b)

@@ -105,6 +105,10 @@ static void word_idle(const Subject *subject, const Waste *waste, PrFact *fact)
                          pr_counted(waste->measured_jobs, "job"));
     fact->says.advice = "Ask whether these jobs need GPUs. Cancel those that sit idle, and move "
                         "work that uses none to a CPU partition.";
+    /* A habit of the period before did not begin with this period's first job. */
+    if (fact->evidence.count > 0 && use_idle_share(&waste->before) >= WASTEFUL_SHARE) {
+        fact->start = fact->evidence.times[0];
+    }
 }
 
 static void word_one_gpu(const Subject *subject, const Waste *waste, PrFact *fact)
@@ -115,7 +119,7 @@ static void word_one_gpu(const Subject *subject, const Waste *waste, PrFact *fac
         waste->one_gpu_jobs > 1 && 3 * waste->one_gpu_jobs >= 2 * waste->several_gpu_jobs;
     const char *jobs = is_habit ? "each job" : pr_counted(waste->one_gpu_jobs, "job");
     fact->says.id = ONE_GPU_JOBS;
-    fact->trouble = "used only one GPU of each job";
+    fact->trouble = is_habit ? "used only one GPU of each job" : "used only one of several GPUs";
     fact->says.message =
         pr_intern_format("%s %s only one GPU of %s, and left %s.", subject->group->name,
                          is_new && is_habit ? "now uses" : "used", jobs, idle_text(subject));

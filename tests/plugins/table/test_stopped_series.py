@@ -30,7 +30,7 @@ def test_a_host_that_stops_is_a_finding(perfreport, hosts, order):
 
 def test_the_parts_of_a_host_are_one_story(perfreport):
     write(perfreport, "host,gpu", [(minute, f"h{host},{gpu}") for minute in range(0, 600, 30)
-                                   for host in range(3) for gpu in range(2) if host or minute < 400])
+                                   for host in range(3) for gpu in (0, 1) if host or minute < 400])
     story, = json_report(perfreport, "t.csv")["page_one"]["stories"]
     assert story["headline"] == "2 GPUs of h0 stopped logging"
 

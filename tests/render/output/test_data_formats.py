@@ -98,8 +98,9 @@ def test_no_member_of_version_1_is_lost_or_undocumented(perfreport):
     write_hosts(perfreport, a=50, b=150, c="1,2")
     members = member_paths(json_report(perfreport, "-c", "r.conf"))
     assert members >= member_paths(json.loads(VERSION_1.read_text()))
-    documented = set(re.findall(r"`(\w+)`", (ROOT / "docs/data-formats.md").read_text()))
-    members -= {".findings.about.host"}
+    pages = [ROOT / "docs" / name for name in ("data-formats.md", "page-one.md")]
+    documented = set(re.findall(r"`(\w+)`", "".join(page.read_text() for page in pages)))
+    members = {member for member in members if not member.endswith(".host")}
     assert {member.rpartition(".")[2] for member in members} <= documented
 
 

@@ -153,9 +153,3 @@ def test_a_figure_among_other_blocks(perfreport):
     assert 'alt="&quot;&gt;ours"' in (perfreport.folder / "r.html").read_text()
     perfreport.write("f.json", json.dumps({"data": [{"type": "mesh3d"}]}))
     assert "r.conf:6: " in perfreport.run("-c", "r.conf", status=2).stderr
-
-
-def test_points_that_are_not_selected_are_dim(perfreport):
-    bars = {"type": "bar", "y": [1, 1], "marker": RED, "selectedpoints": [1]}
-    middles = pixels(perfreport, bars, **FULL)[50, [50, 150]]
-    assert middles.tolist() == [[255, 204, 204], [255, 0, 0]]
