@@ -1,6 +1,7 @@
 #include "render/page/columns.h"
 
 #include "base/buffer.h"
+#include "base/intern.h"
 
 /* Lengths here are in ems, so that one measuring serves every size of type. */
 static const double FONT_SIZES[] = {12, 11, 10};
@@ -17,6 +18,7 @@ enum { SEARCH_STEPS = 30 };
 
 typedef struct Need {
     double cells;   /* the widest cell */
+    double tail;    /* as in PlacedColumn */
     double heading; /* on one line */
     double word;    /* the heading's widest word */
     double bar_scale;
@@ -47,18 +49,47 @@ static double widest_word(Font font, const char *text)
     return widest;
 }
 
-static double widest_cell(const TableView *view, size_t column, double size)
+const char *columns_figure_tail(const char *figure)
 {
-    double widest = 0;
+    const char *digits = figure + strcspn(figure, "0123456789");
+    return digits + strspn(digits, "0123456789,");
+}
+
+typedef struct CellWidths {
+    double whole;
+    double tail; /* 0 unless the figures line up on their decimal points */
+} CellWidths;
+
+/* Figures line up on the point only if they share a unit: 900 MiB is not under 1.2 GiB. */
+static CellWidths measure_cells(const TableView *view, size_t column, double size)
+{
+    CellWidths widest = {0};
+    double head = 0;
+    bool lines_up = view_is_figure(view, column);
+    bool has_fraction = false;
+    const char *shared_unit = NULL;
     PrBuffer cell = {0};
     for (size_t row = 0; row < view->shown_rows; row++) {
         buffer_clear(&cell);
         view_append_cell(&cell, view, column, row);
+        const char *text = buffer_text(&cell).data;
         Font font = columns_cell_font(size, view, column, row);
-        widest = fmax(widest, font_width(font, buffer_text(&cell).data));
+        double width = font_width(font, text);
+        widest.whole = fmax(widest.whole, width);
+        if (lines_up && strpbrk(text, "0123456789") != NULL) {
+            const char *tail = columns_figure_tail(text);
+            const char *unit = tail + strspn(tail, ".0123456789");
+            shared_unit = shared_unit != NULL ? shared_unit : intern_string(unit);
+            lines_up = strcmp(unit, shared_unit) == 0;
+            has_fraction = has_fraction || unit > tail;
+            widest.tail = fmax(widest.tail, font_width(font, tail));
+            head = fmax(head, width - font_width(font, tail));
+        }
     }
     buffer_release(&cell);
-    return widest;
+    return lines_up && has_fraction
+               ? (CellWidths){fmax(widest.whole, head + widest.tail), widest.tail}
+               : (CellWidths){widest.whole, 0};
 }
 
 static Need measure(const TableView *view, size_t column)
@@ -68,9 +99,10 @@ static Need measure(const TableView *view, size_t column)
     Font font = columns_heading_font(size);
     const char *heading = view_heading(view, column);
     PrType type = view->table->schema.columns[shown->column].type;
+    CellWidths cells = shown->sparkline ? (CellWidths){0} : measure_cells(view, column, size);
     return (Need){
-        .cells =
-            shown->sparkline ? SPARKLINE_WIDTH : widest_cell(view, column, size) / size + SLACK,
+        .cells = shown->sparkline ? SPARKLINE_WIDTH : cells.whole / size + SLACK,
+        .tail = cells.tail / size,
         .heading = font_width(font, heading) / size + SLACK,
         .word = fmin(widest_word(font, heading) / size + SLACK, HEADING_MOST_WIDTH),
         .bar_scale = shown->bar ? view_bar_scale(view, column) : 0,
@@ -162,6 +194,7 @@ static void place_part(const TableView *view, const Need *needs, TablePart *part
                                  ? fmin(needs[placed->column].cells, placed->width) * size
                                  : placed->width * size;
         placed->width *= size;
+        placed->tail = excess > 1 ? 0 : needs[placed->column].tail * size;
     }
 }
 

@@ -12,7 +12,8 @@ typedef struct PlacedColumn {
     double x;
     double width;
     double text_width; /* the part of `width` for text; a bar has the rest */
-    double bar_scale;  /* 0 if there is no bar */
+    double tail;      /* from the decimal points to the end of the text; 0 if they do not line up */
+    double bar_scale; /* 0 if there is no bar */
 } PlacedColumn;
 
 typedef struct TablePart {
@@ -27,6 +28,9 @@ typedef struct TablePlan {
 } TablePlan;
 
 TablePlan columns_plan(PrArena *arena, const TableView *view, double width);
+
+/* The fraction and the unit: ".5 ms" of "1,200.5 ms". */
+const char *columns_figure_tail(const char *figure);
 
 Font columns_heading_font(double size);
 Font columns_cell_font(double size, const TableView *view, size_t column, size_t row);

@@ -12,7 +12,7 @@ enum {
     PLOT_MOST_WIDTH = 240,
     PLOT_MOST_HEIGHT = 84,
     COLUMN_GAP = 24,
-    /* Lines that are any longer are hard to read, so the advice gets a column of its own. */
+    /* Lines that are any longer are hard to read. On wide paper the advice gets a column. */
     ONE_COLUMN_MOST_WIDTH = 720,
     ARROW_WIDTH = 16,
     SYMBOL_SIZE = 11,
@@ -97,11 +97,14 @@ static double set_text(Flow *flow, Strip *strip, const Story *story, Rect area, 
     area.y = set_facts(flow, strip, story, area, size - 1) + 3;
     const char *body = caption_story_body(story);
     Rect advice = area;
-    bool is_beside = area.width > ONE_COLUMN_MOST_WIDTH && body != NULL && story->advice != NULL;
+    bool is_beside =
+        flow->paper && area.width > ONE_COLUMN_MOST_WIDTH && body != NULL && story->advice != NULL;
     if (is_beside) {
         area.width = 0.54 * (area.width - COLUMN_GAP);
         advice.x += area.width + COLUMN_GAP;
         advice.width -= area.width + COLUMN_GAP;
+    } else {
+        advice.width = area.width = fmin(area.width, ONE_COLUMN_MOST_WIDTH);
     }
     double bottom =
         strip_lines(flow, strip, area, (TextStyle){font, flow->theme->text}, body, TEXT_MOST_LINES);

@@ -154,6 +154,9 @@ static Rect set_cell_text(TableSetter *setter, Strip *strip, const PlacedColumn 
     }
     bool right = view_is_figure(setter->view, placed->column);
     Spot at = {right ? rect_right(area) : area.x, area.y};
+    if (placed->tail > 0 && strpbrk(text, "0123456789") != NULL) {
+        at.x -= placed->tail - font_width(style.font, columns_figure_tail(text));
+    }
     return strip_text(flow, strip, at, right ? ALIGN_RIGHT : ALIGN_LEFT, style,
                       font_fit(style.font, text, area.width, ELLIPSIS_MIDDLE));
 }

@@ -439,6 +439,37 @@ TEST(only_long_reports_have_contents)
     release_sample(&sample);
 }
 
+static Rect box_of_text(const Page *page, const char *text)
+{
+    for (size_t i = 0; i < page->item_count; i++) {
+        if (page->items[i].kind == ITEM_TEXT && text_equal(page->items[i].text, text)) {
+            return page->items[i].box;
+        }
+    }
+    fail_msg("'%s' is not on the page", text);
+    return (Rect){0};
+}
+
+TEST(figures_line_up_on_their_points)
+{
+    Sample sample = {0};
+    Schema schema = {0};
+    schema_add(&schema, &(PrColumn){.name = "hours", .type = PR_REAL});
+    TableView *view = make_table(&sample, 2, 1);
+    Table *table = sample.tables[sample.table_count++] = table_create(&schema);
+    schema_release(&schema);
+    table_append_row(table, (PrValue[]){pr_real(12.5)});
+    table_append_row(table, (PrValue[]){pr_real(34)});
+    view->table = table;
+    add_sections(&sample, 1, 1)->blocks[0] = (Block){.kind = BLOCK_TABLE, .view = view};
+    PrError error;
+    Layout *layout = layout_paper(&sample.document, 0, &error);
+    assert_true(fabs(box_of_text(layout->pages, "12.5").x - box_of_text(layout->pages, "34").x) <
+                0.1);
+    layout_destroy(layout);
+    release_sample(&sample);
+}
+
 TEST(too_many_pages_are_refused)
 {
     Sample sample = {0};
@@ -476,6 +507,7 @@ int main(void)
         cmocka_unit_test(pages_are_well_set),
         cmocka_unit_test(sheets_split_below_the_limit),
         cmocka_unit_test(only_long_reports_have_contents),
+        cmocka_unit_test(figures_line_up_on_their_points),
         cmocka_unit_test(too_many_pages_are_refused),
         cmocka_unit_test(small_charts_sit_side_by_side),
     };
