@@ -1,4 +1,5 @@
 /* The report's settings, from the config, the flags and a lone source's default report. */
+#include "base/intern.h"
 #include "host/descriptor.h"
 #include "plan/plan.h"
 #include "text/text.h"
@@ -96,6 +97,9 @@ static const char *default_name(const Request *request)
     const char *stem = path != NULL ? pr_path_stem(path) : "";
     bool is_usable = stem[strspn(stem, ".-")] != '\0' && strpbrk(stem, "*?[") == NULL &&
                      !pr_text_starts(pr_text_of(path), "/dev/fd/");
+    if (is_usable && pr_text_ends(pr_text_of(path), ".html")) {
+        return intern_format("%s-report", stem); /* or its page would take the input's place */
+    }
     return is_usable ? stem : "report";
 }
 

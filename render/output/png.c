@@ -3,6 +3,7 @@
 #include "base/intern.h"
 #include "base/workers.h"
 #include "render/chart/figure.h"
+#include "render/output/plotly_files.h"
 #include "render/output/sheet.h"
 
 typedef struct PngJob {
@@ -56,5 +57,5 @@ bool png_write(const Document *document, Output *output, PrError *error)
     }
     bool ok = workers_run(1 + job.chart_count, write_picture, NULL, &job, error);
     free(job.charts);
-    return ok;
+ return ok && (!document->style.png_charts || plotly_files_write(document, "png", document->style.scale, output, error));
 }

@@ -3,7 +3,7 @@
 #include "base/intern.h"
 #include "base/workers.h"
 #include "render/chart/figure.h"
-#include "render/output/output.h"
+#include "render/output/plotly_files.h"
 
 typedef struct SvgJob {
     const Document *document;
@@ -33,5 +33,5 @@ bool svg_write(const Document *document, Output *output, PrError *error)
     SvgJob job = {document, output, document_charts(document, &count)};
     bool ok = workers_run(count, write_chart, NULL, &job, error);
     free(job.charts);
-    return ok;
+ return ok && plotly_files_write(document, "svg", 1, output, error);
 }

@@ -147,7 +147,8 @@ def test_a_figure_among_other_blocks(perfreport):
     perfreport.write("rows.csv", "n,x\n1,2\n2,3\n")
     perfreport.write("r.conf", "[source rows]\npath = rows.csv\n[text]\ntext = Before\n"
                      "[figure scaling]\npath = f.json\ntitle = Scaling\n[text]\ntext = After\n")
-    perfreport.run("-c", "r.conf", "-f", "pdf,html,png,md,json")
+    perfreport.run("-c", "r.conf", "-f", "pdf,html,png,svg,md,json")
+    assert (perfreport.folder / "r/scaling.svg").exists()
     text = pdf_text(perfreport.folder / "r.pdf")
     assert text.index("Before") < text.index("ours") < text.index("After")
     assert 'alt="&quot;&gt;ours"' in (perfreport.folder / "r.html").read_text()
