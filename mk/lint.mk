@@ -20,7 +20,7 @@ lint-c:
 
 lint-scripts:
 	$(PYTHON) -m flake8 --config tests/lint/flake8.ini $(call tracked,'*.py')
-	MYPYPATH=tests/bench $(PYTHON) -m mypy --explicit-package-bases --strict --ignore-missing-imports \
+	MYPYPATH=tests/bench:python $(PYTHON) -m mypy --explicit-package-bases --strict --ignore-missing-imports \
 		--cache-dir $(BUILD)/mypy $(PYTHON_SOURCES)
 	shellcheck $(call tracked,'*.sh' .ci/run)
 

@@ -22,7 +22,8 @@ bool plotly_files_write(const Document *document, const char *format, double sca
 {
     for (size_t s = 0; s < document->section_count; s++) {
         const Section *section = &document->sections[s];
-        for (const Block *block = section->blocks; block < section->blocks + section->block_count; block++) {
+        for (const Block *block = section->blocks; block < section->blocks + section->block_count;
+             block++) {
             if (block->kind == BLOCK_FIGURE &&
                 !write_figure(block, plotly_format(pr_text_of(format)), scale, output, error)) {
                 return false;

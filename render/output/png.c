@@ -57,5 +57,6 @@ bool png_write(const Document *document, Output *output, PrError *error)
     }
     bool ok = workers_run(1 + job.chart_count, write_picture, NULL, &job, error);
     free(job.charts);
- return ok && (!document->style.png_charts || plotly_files_write(document, "png", document->style.scale, output, error));
+    return ok && (!document->style.png_charts ||
+                  plotly_files_write(document, "png", document->style.scale, output, error));
 }

@@ -33,5 +33,5 @@ bool svg_write(const Document *document, Output *output, PrError *error)
     SvgJob job = {document, output, document_charts(document, &count)};
     bool ok = workers_run(count, write_chart, NULL, &job, error);
     free(job.charts);
- return ok && plotly_files_write(document, "svg", 1, output, error);
+    return ok && plotly_files_write(document, "svg", 1, output, error);
 }

@@ -92,7 +92,9 @@ static const char **list_inputs(const Job *job, size_t *count)
         add_path(&paths, count, plan->settings.style.logo);
     }
     for (size_t i = 0; i < plan->definition_count; i++) {
-        const char *file = options_text(&plan->definitions[i]->options, "file");
+        const Definition *definition = plan->definitions[i];
+        const char *file = options_text(&definition->options,
+                                        definition_is(definition, "figure") ? "path" : "file");
         if (file != NULL) {
             add_path(&paths, count, file);
         }

@@ -154,3 +154,13 @@ def test_a_figure_among_other_blocks(perfreport):
     assert 'alt="&quot;&gt;ours"' in (perfreport.folder / "r.html").read_text()
     perfreport.write("f.json", json.dumps({"data": [{"type": "mesh3d"}]}))
     assert "r.conf:6: " in perfreport.run("-c", "r.conf", status=2).stderr
+
+
+def test_a_report_never_takes_the_place_of_its_figure(perfreport):
+    figure = perfreport.write("f.json", json.dumps({"data": [LINE]}))
+    page = perfreport.write("p.html", '<script>Plotly.newPlot("id", [{"y": [1]}], {})</script>')
+    before = figure.read_text(), page.read_text()
+    perfreport.run("-f", "json", "f.json", status=1)
+    perfreport.run("p.html")
+    assert (figure.read_text(), page.read_text()) == before
+    assert (perfreport.folder / "p-report.html").exists()
