@@ -38,6 +38,9 @@ static const char *word_part(int64_t part, int64_t whole, const char *adjective)
 
 static const char *word_state(const Document *document, StoryCounts counts)
 {
+    if (counts.pressing == 0 && document->source_count == 0 && document->section_count > 0) {
+        return intern_format("%s.", document_verdict(document)); /* it counts the figures */
+    }
     if (counts.pressing == 0) {
         return document_count_findings(document).knows_all
                    ? "Nothing needs attention."

@@ -10,6 +10,7 @@ typedef enum OrderBy {
     BY_MAX,
     BY_MEAN,
     BY_MEDIAN,
+    BY_GEOMETRIC_MEAN,
     BY_LEVELS
 } OrderBy;
 
@@ -76,9 +77,10 @@ static double summarise(const Ranked *item, OrderBy by)
     }
     double sum = 0;
     for (size_t i = 0; i < item->count; i++) {
-        sum += item->values[i];
+        sum += by == BY_GEOMETRIC_MEAN ? log(item->values[i]) : item->values[i];
     }
-    return by == BY_MEAN ? sum / (double)item->count : sum;
+    double mean = sum / (double)item->count;
+    return by == BY_GEOMETRIC_MEAN ? exp(mean) : by == BY_MEAN ? mean : sum;
 }
 
 static int compare_ranked(const void *first, const void *second)
@@ -144,7 +146,8 @@ static bool sort_axis(Reading *reading, const FigAxis *axis, FigCategories *orde
     static const char CHOICES[] =
         "category ascending|category descending|total ascending|total descending|sum ascending|"
         "sum descending|min ascending|min descending|max ascending|max descending|mean ascending|"
-        "mean descending|median ascending|median descending";
+        "mean descending|median ascending|median descending|geometric mean ascending|"
+        "geometric mean descending";
     int choice = attr_choice(reading->axes[axis->index].attrs, "categoryorder", CHOICES, -1);
     if (axis->type != FIG_MULTICATEGORY && (axis->type != FIG_CATEGORY || choice < 0)) {
         return false;

@@ -65,6 +65,8 @@ static void finish_polar(Reading *reading, FigPolar *polar, size_t number)
         polar->radial_angle -= remainder(polar->radial_angle - polar->rotation, corner);
     }
     polar->radial->far_side = attr_is(radial->attrs, "side", "counterclockwise");
+    polar->radial->below_traces = attr_is(radial->attrs, "layer", "below traces");
+    polar->angular->below_traces = attr_is(angular->attrs, "layer", "below traces");
     read_axis_range(polar->radial, radial->attrs);
     read_axis_range(polar->angular, angular->attrs);
     read_axis_ticks(polar->radial, radial);

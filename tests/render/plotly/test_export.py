@@ -139,7 +139,7 @@ def test_figures_bind_into_one_pdf(perfreport):
     result = perfreport.run("--name", "all", "first.json", "second.json")
     text = pdf_text(perfreport.folder / "all.pdf")
     assert text.index("first") < text.index("second")
-    assert "Nothing needs attention" not in text + result.stderr
+    assert "2 figures" in text and "Nothing" not in text + result.stderr
 
 
 def test_a_figure_among_other_blocks(perfreport):

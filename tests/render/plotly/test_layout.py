@@ -79,7 +79,7 @@ def test_axis_types(perfreport, x, template, kind):
 
 @pytest.mark.parametrize("order, expected", [
     ("trace", "bca"), ("category descending", "cba"), ("total ascending", "acb"),
-    ("max descending", "cba")])
+    ("max descending", "cba"), ("geometric mean ascending", "abc")])
 def test_category_order(perfreport, order, expected):
     bars = {"type": "bar", "x": list("bcab"), "y": [3, 5, 1, 3]}
     found = axis(perfreport, "xaxis", bars, xaxis={"categoryorder": order})
