@@ -98,9 +98,6 @@ static void place_trouble(Plotter *plotter, PrTime end)
     }
     double left = x_of(plotter, onset);
     double right = end != PR_NULL_INT ? fmax(left, x_of(plotter, end)) : rect_right(plot->area);
-    if (right - left >= plot->area.width) {
-        return;
-    }
     plot->trouble =
         (Rect){left, plot->area.y, fmax(right - left, LEAST_TROUBLE_WIDTH), plot->area.height};
     while (plot->first_troubled + 2 < plot->spot_count &&

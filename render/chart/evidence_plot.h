@@ -21,7 +21,7 @@ typedef struct EvidencePlot {
     size_t first_troubled;
     size_t end_troubled;
     Spot marked;       /* the troubled value that has a label; y is NaN if there is none */
-    Rect trouble;      /* from the onset on; of no height if that is unknown or all there is */
+    Rect trouble;      /* from the onset on; of no height if that is unknown */
     double baseline_y; /* NaN if there is none */
     double event_xs[EVIDENCE_MOST_EVENTS]; /* those nearest the onset */
     size_t event_count;

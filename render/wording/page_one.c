@@ -76,7 +76,7 @@ const char *caption_severity(PrSeverity severity)
 const char *caption_story_badge(const Story *story)
 {
     if (story->status == FINDING_UNCHECKED) {
-        return "Not checked again";
+        return "Unchecked";
     }
     return story->status == FINDING_NEW ? "New" : NULL;
 }
@@ -128,7 +128,9 @@ bool needs_finding_list(const Document *document, size_t told)
 {
     size_t alone = 0;
     for (size_t i = 0; i < told; i++) {
-        alone += document->page_one.stories[i].finding_count == 1;
+        const Story *story = &document->page_one.stories[i];
+        alone += story->finding_count == 1 &&
+                 strcmp(caption_story_headline(story), story->headline) == 0;
     }
     return alone < document->finding_count && document->listed_count > 0;
 }

@@ -15,7 +15,7 @@ size_t leading_story_count(const PageOne *page);
 /* "Note", "Warning", "Critical". */
 const char *caption_severity(PrSeverity severity);
 const char *caption_story_headline(const Story *story);
-/* "New", "Not checked again", or NULL. */
+/* "New", "Unchecked", or NULL. */
 const char *caption_story_badge(const Story *story);
 /* The summary and the context as one paragraph; NULL if there is neither. */
 const char *caption_story_body(const Story *story);

@@ -40,7 +40,7 @@ def test_since_trends_and_the_table_outlive_the_logs(perfreport, tonight):
     assert [row[3] for row in table["rows"]] == [81, 82, 83, 84, 85, 86, 87, 89, 90]
     assert len(perfreport.dump("history", "-c", "r.conf", "--now", night(10))) == 9
     perfreport.run("-c", "r.conf", "--now", night(9), "-f", "md", "--name", "r")
-    assert "for 9 days" in (perfreport.folder / "r.md").read_text()
+    assert "since Sun 1 Mar (9 days)" in (perfreport.folder / "r.md").read_text()
 
 
 def test_a_repeated_run_replaces_itself(perfreport, tonight):
