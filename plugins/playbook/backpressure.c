@@ -1,17 +1,9 @@
 /* scheduler_backpressure: jobs wait too long although the cluster has room. */
+#include "playbook/kubernetes.h"
+#include "playbook/outcomes.h"
 #include "playbook/utilization.h"
 
-#include <stdlib.h>
-
-static const unsigned char WAITS_SQL[] = {
-#include "plugins/playbook/queries/waits.sql.inc"
-};
-
-enum { WAIT_P95 = 1, WAIT_GPUS };
-
 static const Signal SIGNALS[] = {
-    {"wait_ratio", .threshold = 2},
-    {"wait_seconds", .threshold = 30},
     {"admission_wait", NULL, "Mean admission wait", "kueue_admission_wait_time_seconds_sum",
      "kueue_admission_wait_time_seconds_count", .unit = "s", .reading = READ_INCREASE,
      .grain = BY_RUN},
@@ -20,6 +12,7 @@ static const Signal SIGNALS[] = {
      .grain = BY_NODE},
     {"gpus_allocatable", .metrics = "kube_node_status_allocatable", .having = "_gpu\"",
      .reading = READ_LEVEL, .grain = BY_NODE},
+    {"pod_phase", .metrics = "kube_pod_status_phase"},
     UTILIZATION_SIGNALS,
     {"quota_used", "quota", "Fullest quota", "kueue_cluster_queue_resource_usage",
      "kueue_cluster_queue_nominal_quota", .unit = "ratio", .threshold = 0.9, .rule = RULE_REACHES,
@@ -40,12 +33,13 @@ static const Signal SIGNALS[] = {
      .threshold = 3, .reading = READ_EVENTS, .grain = BY_RUN, .stands_alone = true},
     {"eligible_nodes", "placement", "Free nodes that were eligible", "eligible_nodes", "free_nodes",
      .unit = "ratio", .threshold = 0.5, .grain = BY_RUN, .rule = RULE_FALLS},
-    RECOVERY_THRESHOLD,
+    COMMON_THRESHOLDS,
 };
 
-static const Question SYMPTOM = {"symptom", "Long waits beside idle capacity",
-                                 .advice =
-                                     "Rules, not a lack of hardware, are holding the jobs back."};
+static const Question SYMPTOM = {
+    "symptom", "Long waits beside idle capacity",
+    .advice = "Look for the rule that holds the jobs back. More hardware will not help.",
+    .trouble = "kept jobs waiting beside idle GPUs"};
 static const Question QUOTA = {"quota", "Queue quota and admission", "control_plane_bound",
                                "Raise the ClusterQueue's quota, or let it borrow from its cohort."};
 static const Question ADMISSION = {
@@ -61,43 +55,30 @@ static const Question RELAXED = {"experiment", "Experiment: a relaxed rule",
                                  .advice = "Submit the same jobs with the suspected rule relaxed. "
                                            "If the waits return to normal, that rule is at fault."};
 
-static double wait_cell(const Inquiry *inquiry, const Rows *waits, Role role, size_t column)
-{
-    for (size_t i = 0; i < waits->count; i++) {
-        if (row_is_of(inquiry, rows_at(waits, i), role)) {
-            return rows_at(waits, i)[column].real;
-        }
-    }
-    return NAN;
-}
-
 /* The jobs' own p95 if the run and the baseline have events, and otherwise Kueue's mean. */
-static Figure wait_figure(const Inquiry *inquiry, const Rows *waits, Role role)
+static Figure wait_figure(const Comparison *comparison, const PrValue *jobs, Role role)
 {
-    static const Signal JOBS = {.title = "p95 wait", .metrics = "scheduler_events", .unit = "s"};
-    const Signal *kueue = inquiry_signal(inquiry, "admission_wait");
-    double before = wait_cell(inquiry, waits, BASELINE, WAIT_P95);
-    Figure figure = figure_of(kueue, tracks_overall(inquiry, kueue, role, BLEND_MEAN),
-                              tracks_overall(inquiry, kueue, BASELINE, BLEND_MEAN));
-    if (!isnan(before + wait_cell(inquiry, waits, RUN, WAIT_P95)) ||
-        isnan(figure.reference.values[OVERALL])) {
-        figure =
-            figure_of(&JOBS, track_of(wait_cell(inquiry, waits, role, WAIT_P95)), track_of(before));
-    }
-    double now = figure.value.values[OVERALL];
-    before = figure.reference.values[OVERALL];
+    const Signal *kueue = comparison_signal(comparison, "admission_wait");
+    Figure figure = figure_of(kueue, tracks_overall(comparison, kueue, role, BLEND_MEAN),
+                              tracks_overall(comparison, kueue, BASELINE, BLEND_MEAN));
+    double before = figure.reference.values[OVERALL];
     figure.verdict =
-        verdict_of_both(verdict_at_least(now, before * inquiry_threshold(inquiry, "wait_ratio")),
-                        verdict_at_least(now, before + inquiry_threshold(inquiry, "wait_seconds")));
+        verdict_at_least(figure.value.values[OVERALL],
+                         fmax(before * comparison_threshold(comparison, "wait_ratio"),
+                              before + comparison_threshold(comparison, "wait_seconds")));
+    if (jobs != NULL || isnan(before)) {
+        figure = outcome_figure(comparison, P95_WAIT, jobs);
+        figure.value = track_of(outcome_value(comparison, P95_WAIT, jobs, role));
+    }
     figure.needs_next = true;
     return figure;
 }
 
 /* Each node's free GPUs; none without both metrics. A node that no pod asks for has no series. */
-static Tracks free_gpus(const Inquiry *inquiry, Role role)
+static Tracks free_gpus(const Comparison *comparison, Role role)
 {
-    Tracks nodes = tracks_read(inquiry, inquiry_signal(inquiry, "gpus_allocatable"), role);
-    Tracks taken = tracks_read(inquiry, inquiry_signal(inquiry, "gpus_requested"), role);
+    Tracks nodes = tracks_read(comparison, comparison_signal(comparison, "gpus_allocatable"), role);
+    Tracks taken = tracks_read(comparison, comparison_signal(comparison, "gpus_requested"), role);
     nodes.count = taken.count > 0 ? nodes.count : 0;
     for (size_t n = 0; n < nodes.count; n++) {
         for (size_t t = 0; t < taken.count; t++) {
@@ -107,16 +88,27 @@ static Tracks free_gpus(const Inquiry *inquiry, Role role)
             }
         }
     }
+    /* A node may have had no pod for part of the run, which a mean of the requests would miss. */
+    for (size_t n = 0; n < nodes.count; n++) {
+        double *values = nodes.items[n].values;
+        double sum = 0;
+        double count = 0;
+        for (size_t bin = 0; bin < BIN_COUNT; bin++) {
+            sum += isnan(values[bin]) ? 0 : values[bin];
+            count += !isnan(values[bin]);
+        }
+        values[OVERALL] = count > 0 ? sum / count : values[OVERALL];
+    }
     free(taken.items);
     return nodes;
 }
 
-static Track allocated_share(const Inquiry *inquiry, Role role)
+static Track allocated_share(const Comparison *comparison, Role role)
 {
-    Tracks nodes = free_gpus(inquiry, role);
+    Tracks nodes = free_gpus(comparison, role);
     Track share = tracks_blend(nodes, BLEND_SUM);
-    Track all =
-        tracks_overall(inquiry, inquiry_signal(inquiry, "gpus_allocatable"), role, BLEND_SUM);
+    Track all = tracks_overall(comparison, comparison_signal(comparison, "gpus_allocatable"), role,
+                               BLEND_SUM);
     for (size_t slot = 0; slot < SLOT_COUNT; slot++) {
         share.values[slot] = all.values[slot] > 0 ? 1 - share.values[slot] / all.values[slot] : NAN;
     }
@@ -124,44 +116,53 @@ static Track allocated_share(const Inquiry *inquiry, Role role)
     return share;
 }
 
-static void check_symptom(Inquiry *inquiry, const Rows *waits)
+static bool check_symptom(Comparison *comparison, const PrValue *jobs, PrError *error)
 {
-    Check *check = check_start(inquiry, &SYMPTOM);
-    const Signal *requested = inquiry_signal(inquiry, "gpus_requested");
-    Figure wait = wait_figure(inquiry, waits, RUN);
-    Figure room =
-        figure_of(requested, allocated_share(inquiry, RUN), allocated_share(inquiry, BASELINE));
+    Check *check = check_start(comparison, &SYMPTOM);
+    const Signal *requested = comparison_signal(comparison, "gpus_requested");
+    Figure wait = wait_figure(comparison, jobs, RUN);
+    bool ok = outcome_add_timeline(comparison, P95_WAIT, jobs, &wait, error);
+    Figure room = figure_of(requested, allocated_share(comparison, RUN),
+                            allocated_share(comparison, BASELINE));
     room.verdict = verdict_at_least(requested->threshold, room.value.values[OVERALL]);
-    room = room.verdict != NO_DATA ? room : utilization_figure(inquiry);
+    room = room.verdict != NO_DATA ? room : utilization_figure(comparison);
     check_add(check, wait);
     check_add(check, room);
     check_conclude(check);
     if (wait.verdict == NO_DATA) {
         check->verdict = NO_DATA;
         check->evidence = "The run or the baseline has no waiting times.";
-    } else if (wait.verdict == SUPPORTED && room.verdict == NOT_SUPPORTED) {
-        check->aside = "Jobs wait longer, but the cluster is full: it lacks capacity.";
+    } else if (room.verdict == NOT_SUPPORTED) {
+        check->aside = "The cluster was full. It lacks capacity.";
+    } else if (room.verdict == NO_DATA) {
+        check->aside =
+            "Record the GPUs' use or allocation, to tell a full cluster from a strict rule.";
     }
+    if (jobs == NULL && wait.verdict == SUPPORTED && check->verdict != SUPPORTED) {
+        wait.needs_next = false;
+        outcomes_add_longer_waits(comparison, wait);
+    }
+    return ok;
 }
 
 /* The site's own segments; or else nodes, for a job that would fit into one. */
-static Tracks read_segments(const Inquiry *inquiry, double needed)
+static Tracks read_segments(const Comparison *comparison, double needed)
 {
-    Tracks segments = tracks_read(inquiry, inquiry_signal(inquiry, "segment_free"), RUN);
-    Track largest =
-        tracks_overall(inquiry, inquiry_signal(inquiry, "gpus_allocatable"), RUN, BLEND_MAX);
+    Tracks segments = tracks_read(comparison, comparison_signal(comparison, "segment_free"), RUN);
+    Track largest = tracks_overall(comparison, comparison_signal(comparison, "gpus_allocatable"),
+                                   RUN, BLEND_MAX);
     if (segments.count > 0 || !(needed <= largest.values[OVERALL])) {
         return segments;
     }
     free(segments.items);
-    return free_gpus(inquiry, RUN);
+    return free_gpus(comparison, RUN);
 }
 
-static void check_fragmentation(Inquiry *inquiry, double needed)
+static void check_fragmentation(Comparison *comparison, double needed)
 {
-    Check *check = check_start(inquiry, &FRAGMENTATION);
-    const Signal *signal = inquiry_signal(inquiry, "segment_free");
-    Tracks segments = read_segments(inquiry, needed);
+    Check *check = check_start(comparison, &FRAGMENTATION);
+    const Signal *signal = comparison_signal(comparison, "segment_free");
+    Tracks segments = read_segments(comparison, needed);
     Track total = tracks_blend(segments, BLEND_SUM);
     Figure figure = figure_of(signal, tracks_blend(segments, BLEND_MAX), track_of(needed));
     free(segments.items);
@@ -187,20 +188,20 @@ static void check_fragmentation(Inquiry *inquiry, double needed)
     }
 }
 
-static bool examine(Inquiry *inquiry, PrError *error)
+static bool examine(Comparison *comparison, PrError *error)
 {
-    Rows waits = {0};
-    bool ok = inquiry_fetch(inquiry, (SessionQuery){"waits", .sql = (const char *)WAITS_SQL},
-                            &waits, error);
-    check_symptom(inquiry, &waits);
-    check_signals(inquiry, &QUOTA, false);
-    check_signals(inquiry, &ADMISSION, false);
-    check_fragmentation(inquiry, wait_cell(inquiry, &waits, RUN, WAIT_GPUS));
-    check_signals(inquiry, &PLACEMENT, false);
-    check_experiment(inquiry, &RELAXED,
-                     wait_figure(inquiry, &waits, EXPERIMENT).value.values[OVERALL], NULL);
-    free(waits.cells);
+    kubernetes_drop_finished_pods(comparison);
+    kubernetes_keep_refusals_by_rule(comparison);
+    const PrValue *jobs = outcome_worst_point(comparison, P95_WAIT);
+    bool ok = check_symptom(comparison, jobs, error);
+    check_signals(comparison, &QUOTA, false);
+    check_signals(comparison, &ADMISSION, false);
+    check_fragmentation(comparison, outcome_value(comparison, WAITING_GPUS, jobs, RUN));
+    check_signals(comparison, &PLACEMENT, false);
+    check_experiment(comparison, &RELAXED,
+                     wait_figure(comparison, jobs, EXPERIMENT).value.values[OVERALL], NULL);
     return ok;
 }
 
-const Playbook BACKPRESSURE = {"scheduler_backpressure", SIGNALS, PR_COUNT(SIGNALS), examine};
+const Playbook BACKPRESSURE = {"scheduler_backpressure", SIGNALS, PR_COUNT(SIGNALS), WAITING,
+                               examine};

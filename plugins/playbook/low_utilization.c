@@ -1,16 +1,9 @@
-/* low_gpu_utilization: training has slowed, and something is failing to feed the GPUs. */
+/* low_gpu_utilization: training or serving has slowed, and something is failing to feed the GPUs.
+ */
+#include "playbook/outcomes.h"
 #include "playbook/utilization.h"
 
-#include <stdlib.h>
-
-static const unsigned char TRAINING_SQL[] = {
-#include "plugins/playbook/queries/training.sql.inc"
-};
-
-enum { PHASE_NAME = 1, PHASE_SCALE, PHASE_TOKENS, PHASE_STEP_MS };
-
 static const Signal SIGNALS[] = {
-    {"throughput_drop", .threshold = 0.1, .rule = RULE_FALLS},
     {"utilization_drop", .unit = "%", .threshold = 15},
     UTILIZATION_SIGNALS,
     CPU_THROTTLING_SIGNAL,
@@ -36,11 +29,20 @@ static const Signal SIGNALS[] = {
      .threshold = 0.001},
     {"collective_share", "collectives", "Share of a step spent in collectives", "collective_ms",
      "step_time_ms", .unit = "ratio", .threshold = 0.05, .grain = BY_RUN, .rule = RULE_EXCEEDS_BY},
-    RECOVERY_THRESHOLD,
+    {"cache_used", "kv_cache", "KV cache in use",
+     "vllm:kv_cache_usage_perc vllm:gpu_cache_usage_perc sglang:token_usage", .unit = "ratio",
+     .threshold = 0.9, .rule = RULE_REACHES},
+    {"preemptions", "kv_cache", "Preempted requests", "vllm:num_preemptions_total", .threshold = 10,
+     .reading = READ_INCREASE, .grain = BY_RUN},
+    {"requests_running", "light_load", "Requests in flight",
+     "vllm:num_requests_running sglang:num_running_reqs", .threshold = 0.25, .reading = READ_LEVEL,
+     .grain = BY_RUN, .rule = RULE_FALLS},
+    COMMON_THRESHOLDS,
 };
 
-static const Question SYMPTOM = {"symptom", "Slower training on underused GPUs",
-                                 .advice = "Something is failing to feed the GPUs."};
+static const Question SYMPTOM = {"symptom", "Lower throughput on underused GPUs",
+                                 .advice = "Look for what fails to feed the GPUs.",
+                                 .trouble = "slowed down while its GPUs sat idle"};
 static const Question CAUSES[] = {
     {"cpu_limits", "CPU limits", "input_bound", "Raise or remove the pods' CPU limits."},
     {"data_loading", "Data loading", "input_bound",
@@ -52,87 +54,105 @@ static const Question CAUSES[] = {
     {"collectives", "Waiting in collectives", "comm_bound",
      "Run the distributed_straggler playbook, and review the job's placement."},
 };
+static const Question KV_CACHE = {"kv_cache", "A full KV cache", "compute_bound",
+                                  "Give the cache more memory, or shorten the longest sequences."};
+static const Question LIGHT_LOAD = {
+    "light_load", "Too few requests in flight", "input_bound",
+    "Check the client's concurrency, the router and the server's batch limit."};
 static const Question CACHED_INPUT = {"experiment", "Experiment: cached input",
                                       .advice = "Run the same case on cached or synthetic input. "
                                                 "If speed returns, the input path is at fault."};
 
-/* The row for the same phase and scale in another run, or NULL. */
-static const PrValue *counterpart(const Inquiry *inquiry, const Rows *phases, const PrValue *phase,
-                                  Role role)
+/* Tokens if both runs count them, and training before serving, unless only the later one fell. */
+static Outcome choose_speed(const Comparison *comparison)
 {
-    for (size_t i = 0; phase != NULL && i < phases->count; i++) {
-        const PrValue *row = rows_at(phases, i);
-        if (row_is_of(inquiry, row, role) && row[PHASE_NAME].text == phase[PHASE_NAME].text &&
-            row[PHASE_SCALE].text == phase[PHASE_SCALE].text) {
-            return row;
+    static const Outcome SPEEDS[] = {TRAINED_TOKENS, TRAINED_STEPS, SERVED_TOKENS, SERVED_REQUESTS};
+    Outcome best = TRAINED_STEPS;
+    Verdict best_verdict = NO_DATA;
+    for (size_t i = 0; i < PR_COUNT(SPEEDS); i++) {
+        Verdict verdict =
+            outcome_figure(comparison, SPEEDS[i], outcome_worst_point(comparison, SPEEDS[i]))
+                .verdict;
+        if (verdict > best_verdict) {
+            best = SPEEDS[i];
+            best_verdict = verdict;
         }
     }
-    return NULL;
+    return best;
 }
 
-/* The run's longest phase that the baseline has too. */
-static const PrValue *choose_phase(const Inquiry *inquiry, const Rows *phases)
+/* A sweep's light points leave the GPUs idle by design, so only the point in question counts. */
+static Figure gpu_use_at(const Comparison *comparison, const PrValue *point)
 {
-    for (size_t i = 0; i < phases->count; i++) {
-        const PrValue *phase = rows_at(phases, i);
-        if (row_is_of(inquiry, phase, RUN) &&
-            counterpart(inquiry, phases, phase, BASELINE) != NULL) {
-            return phase;
-        }
+    Figure busy = utilization_figure(comparison);
+    double *value = &busy.value.values[OVERALL];
+    double *before = &busy.reference.values[OVERALL];
+    if (comparison->activity == SERVING &&
+        !isnan(outcome_value(comparison, SERVING_GPU_USE, point, RUN))) {
+        *value = outcome_value(comparison, SERVING_GPU_USE, point, RUN);
+        *before = outcome_value(comparison, SERVING_GPU_USE, point, BASELINE);
     }
-    return NULL;
+    busy.verdict =
+        verdict_at_least(fmax(comparison_threshold(comparison, "gpu_utilization"),
+                              *before - comparison_threshold(comparison, "utilization_drop")),
+                         *value);
+    return busy;
 }
 
-static double speed_of(const PrValue *phase, bool in_tokens)
+static bool check_symptom(Comparison *comparison, Outcome speed, const PrValue *point,
+                          PrError *error)
 {
-    if (phase == NULL) {
-        return NAN;
-    }
-    return in_tokens ? phase[PHASE_TOKENS].real : 1000 / phase[PHASE_STEP_MS].real;
-}
-
-static void check_symptom(Inquiry *inquiry, double speed, double before, bool in_tokens)
-{
-    Check *check = check_start(inquiry, &SYMPTOM);
-    Signal signal = {.title = in_tokens ? "Tokens per second" : "Steps per second",
-                     .metrics = "steps",
-                     .needs_next = true};
-    Figure throughput = figure_of(&signal, track_of(speed), track_of(before));
-    throughput.verdict = verdict_by_rule(inquiry_signal(inquiry, "throughput_drop"), speed, before);
-    Figure busy = utilization_figure(inquiry);
-    if (busy.reference.values[OVERALL] - busy.value.values[OVERALL] >=
-        inquiry_threshold(inquiry, "utilization_drop")) {
-        busy.verdict = SUPPORTED;
-    }
+    Figure throughput = outcome_figure(comparison, speed, point);
+    bool ok = outcome_add_timeline(comparison, speed, point, &throughput, error);
+    throughput.needs_next = true;
+    Figure busy = gpu_use_at(comparison, point);
+    Check *check = check_start(comparison, &SYMPTOM);
     check_add(check, throughput);
     check_add(check, busy);
     check_conclude(check);
+    check->evidence = pr_intern_format("%s%s", check->evidence, outcome_where(speed, point));
     if (throughput.verdict == NO_DATA) {
         check->verdict = NO_DATA;
         check->evidence =
-            "The run and the baseline have no steps in a common phase and at a common scale.";
-    } else if (throughput.verdict == SUPPORTED && busy.verdict == NOT_SUPPORTED) {
-        check->aside = "Training has slowed although the GPUs are busy; try the "
-                       "distributed_straggler playbook.";
+            "The run and the baseline have no steps or requests in common to compare.";
+    } else if (busy.verdict == NOT_SUPPORTED) {
+        check->aside = comparison->activity == SERVING
+                           ? "The GPUs were busy. Try the playbook tail_latency_regression."
+                           : "The GPUs were busy. Try the playbook distributed_straggler.";
     }
-}
-
-static bool examine(Inquiry *inquiry, PrError *error)
-{
-    Rows phases = {0};
-    bool ok = inquiry_fetch(inquiry, (SessionQuery){"training", .sql = (const char *)TRAINING_SQL},
-                            &phases, error);
-    const PrValue *phase = choose_phase(inquiry, &phases);
-    const PrValue *before = counterpart(inquiry, &phases, phase, BASELINE);
-    bool in_tokens = speed_of(phase, true) > 0 && speed_of(before, true) > 0;
-    check_symptom(inquiry, speed_of(phase, in_tokens), speed_of(before, in_tokens), in_tokens);
-    for (size_t i = 0; i < PR_COUNT(CAUSES); i++) {
-        check_signals(inquiry, &CAUSES[i], false);
-    }
-    check_experiment(inquiry, &CACHED_INPUT,
-                     speed_of(counterpart(inquiry, &phases, phase, EXPERIMENT), in_tokens), NULL);
-    free(phases.cells);
     return ok;
 }
 
-const Playbook LOW_UTILIZATION = {"low_gpu_utilization", SIGNALS, PR_COUNT(SIGNALS), examine};
+static void check_server(Comparison *comparison)
+{
+    check_signals(comparison, &KV_CACHE, false);
+    check_signals(comparison, &LIGHT_LOAD, false);
+    Check *load = &comparison->checks[comparison->check_count - 1];
+    if (load->verdict == SUPPORTED && load[-1].verdict == SUPPORTED) {
+        load->verdict = NOT_SUPPORTED;
+        load->evidence = pr_intern_format("%s The full cache explains that.", load->evidence);
+    }
+}
+
+static bool examine(Comparison *comparison, PrError *error)
+{
+    Outcome speed = choose_speed(comparison);
+    bool is_serving = speed == SERVED_TOKENS || speed == SERVED_REQUESTS;
+    comparison->activity = is_serving ? SERVING : TRAINING;
+    const PrValue *point = outcome_worst_point(comparison, speed);
+    bool ok = check_symptom(comparison, speed, point, error);
+    for (size_t i = 0; i < PR_COUNT(CAUSES); i++) {
+        if (!is_serving || !text_holds_any(pr_text_of(CAUSES[i].id), "data_loading|collectives")) {
+            check_signals(comparison, &CAUSES[i], false);
+        }
+    }
+    if (is_serving) {
+        check_server(comparison);
+    }
+    check_experiment(comparison, &CACHED_INPUT, outcome_value(comparison, speed, point, EXPERIMENT),
+                     NULL);
+    return ok;
+}
+
+const Playbook LOW_UTILIZATION = {"low_gpu_utilization", SIGNALS, PR_COUNT(SIGNALS), TRAINING,
+                                  examine};

@@ -1,6 +1,7 @@
 /* Playbooks: a run of the warehouse against its baseline, cause by cause. */
 #include "lib/warehouse/options.h"
-#include "playbook/results.h"
+#include "playbook/outcomes.h"
+#include "playbook/output.h"
 
 static const unsigned char REPORT[] = {
 #include "plugins/playbook/report.conf.inc"
@@ -29,11 +30,11 @@ static const PrOption OPTIONS[] = {
 };
 
 /* An odd figure is no cause of a symptom that is not there. */
-static void clear_causes(Inquiry *inquiry)
+static void clear_causes(Comparison *comparison)
 {
-    for (size_t i = 1; i < inquiry->check_count; i++) {
-        Check *check = &inquiry->checks[i];
-        if (check->verdict == SUPPORTED) {
+    for (size_t i = 1; i < comparison->check_count; i++) {
+        Check *check = &comparison->checks[i];
+        if (check->verdict == SUPPORTED && !check->is_setback) {
             check->verdict = NOT_SUPPORTED;
             check->evidence =
                 pr_intern_format("%s This stands out, but the symptom is absent.", check->evidence);
@@ -44,21 +45,26 @@ static void clear_causes(Inquiry *inquiry)
 static bool read_source(const PrHost *host, PrSource *source, PrError *error)
 {
     pr_kit_start(host);
-    Inquiry inquiry = {.source = source, .playbook = PLAYBOOKS[0]};
+    Comparison comparison = {.source = source, .playbook = PLAYBOOKS[0]};
     for (size_t i = 0; i < PR_COUNT(PLAYBOOKS); i++) {
         if (strcasecmp(PLAYBOOKS[i]->name, pr_option_text(source, "playbook")) == 0) {
-            inquiry.playbook = PLAYBOOKS[i];
+            comparison.playbook = PLAYBOOKS[i];
         }
     }
-    bool ok = inquiry_open(&inquiry, error) && inquiry.playbook->examine(&inquiry, error);
+    bool ok = comparison_open(&comparison, error) && outcomes_fetch(&comparison, error) &&
+              comparison.playbook->examine(&comparison, error) &&
+              outcomes_check(&comparison, error);
     if (ok) {
-        if (inquiry.checks[0].verdict == NOT_SUPPORTED) {
-            clear_causes(&inquiry);
+        bool has_symptom = comparison.checks[0].verdict == SUPPORTED;
+        comparison.is_worse |= has_symptom;
+        /* A rank's oddities explain nothing unless that rank is behind. */
+        if (!comparison.is_worse || (!has_symptom && comparison.suspect.rank != NULL)) {
+            clear_causes(&comparison);
         }
-        results_write_tables(&inquiry);
-        results_write_findings(&inquiry);
+        output_write_tables(&comparison);
+        output_write_findings(&comparison);
     }
-    inquiry_close(&inquiry);
+    comparison_close(&comparison);
     return ok;
 }
 

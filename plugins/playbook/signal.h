@@ -22,6 +22,7 @@ typedef enum Rule {
     RULE_DOUBLES,    /* at least the threshold, and twice the reference */
     RULE_EXCEEDS_BY, /* above the reference by the threshold */
     RULE_GROWS,      /* above it by that share of it */
+    RULE_MULTIPLIES, /* that many times the reference */
     RULE_FALLS,      /* below it by that share of it */
     RULE_REACHES     /* at least the threshold, whatever the reference */
 } Rule;
@@ -51,10 +52,17 @@ typedef struct Signal {
             .unit = "ratio", .threshold = 0.1, .reading = READ_INCREASE, .stands_alone = true \
     }
 
-/* Every playbook asks this: the share of the loss that an experiment must win back. */
-#define RECOVERY_THRESHOLD            \
-    {                                 \
-        "recovery", .threshold = 0.75 \
+/* Every playbook has these: when an outcome is worse, and how much an experiment must win back. */
+#define COMMON_THRESHOLDS                                           \
+    {"p99_ratio", .threshold = 1.5, .rule = RULE_MULTIPLIES},       \
+        {"ttft_ratio", .threshold = 2, .rule = RULE_MULTIPLIES},    \
+        {"time_growth", .threshold = 0.15, .rule = RULE_GROWS},     \
+        {"throughput_drop", .threshold = 0.1, .rule = RULE_FALLS},  \
+        {"error_rate", .threshold = 0.01, .rule = RULE_EXCEEDS_BY}, \
+        {"wait_ratio", .threshold = 2, .rule = RULE_MULTIPLIES},    \
+        {"wait_seconds", .threshold = 30},                          \
+    {                                                               \
+        "recovery", .threshold = 0.75                               \
     }
 
 /* NULL if there is none of that name. */

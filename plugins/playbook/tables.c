@@ -1,4 +1,4 @@
-#include "playbook/results.h"
+#include "playbook/output.h"
 
 /* Fewer points than this make no line, and are drawn as bars. */
 enum { LEAST_POINTS = 3 };
@@ -74,7 +74,7 @@ static bool has_timeline(const Figure *figure)
     return points >= LEAST_POINTS;
 }
 
-const char *results_chart_of(const Check *check)
+const char *output_chart_of(const Check *check)
 {
     const Figure *lead = check_lead(check);
     if (lead == NULL) {
@@ -82,7 +82,7 @@ const char *results_chart_of(const Check *check)
     }
     return pr_intern_format("%s_%s/%s/%s", check->verdict == SUPPORTED ? "supported" : "other",
                             has_timeline(lead) ? "timeline" : "bars", check->question->title,
-                            lead->title);
+                            has_timeline(lead) ? figure_timeline_title(lead) : lead->title);
 }
 
 static const char *missing_signals(const Check *check)
@@ -100,19 +100,19 @@ static const char *missing_signals(const Check *check)
     return list;
 }
 
-static void write_checks(const Inquiry *inquiry)
+static void write_checks(const Comparison *comparison)
 {
-    PrTable *checks = pr_table_open(inquiry->source, "checks", NULL, 0);
-    PrTable *figures = pr_table_open(inquiry->source, "figures", NULL, 0);
-    for (size_t c = 0; c < inquiry->check_count; c++) {
-        const Check *check = &inquiry->checks[c];
+    PrTable *checks = pr_table_open(comparison->source, "checks", NULL, 0);
+    PrTable *figures = pr_table_open(comparison->source, "figures", NULL, 0);
+    for (size_t c = 0; c < comparison->check_count; c++) {
+        const Check *check = &comparison->checks[c];
         const Question *question = check->question;
         PrValue row[] = {pr_text(question->id),
                          pr_text(question->title),
                          pr_text(VERDICT_NAMES[check->verdict]),
                          pr_text(check->evidence),
                          pr_text(question->category),
-                         pr_text(question->advice),
+                         pr_text(check->advice),
                          pr_text(missing_signals(check))};
         pr_add_row(checks, row);
         for (size_t f = 0; f < check->figure_count; f++) {
@@ -132,7 +132,7 @@ static void write_checks(const Inquiry *inquiry)
     }
 }
 
-static void write_chart(const Inquiry *inquiry, const Check *check, const Figure *figure,
+static void write_chart(const Comparison *comparison, const Check *check, const Figure *figure,
                         PrTable *table)
 {
     const Track *tracks[] = {&figure->reference, &figure->value};
@@ -140,10 +140,11 @@ static void write_chart(const Inquiry *inquiry, const Check *check, const Figure
     bool is_timeline = has_timeline(figure);
     for (size_t side = 0; side < PR_COUNT(tracks); side++) {
         for (size_t slot = 0; slot < SLOT_COUNT; slot++) {
-            double elapsed = is_timeline ? (double)slot * tracks_bin_seconds(inquiry) : NAN;
+            double elapsed =
+                is_timeline ? (double)slot * figure_windows(comparison, figure).seconds : NAN;
             PrValue row[] = {pr_text(check->question->id),
                              pr_text(check->question->title),
-                             pr_text(figure->title),
+                             pr_text(is_timeline ? figure_timeline_title(figure) : figure->title),
                              pr_text(names[side]),
                              pr_real(elapsed),
                              pr_real(tracks[side]->values[slot]),
@@ -156,15 +157,19 @@ static void write_chart(const Inquiry *inquiry, const Check *check, const Figure
     }
 }
 
-void results_write_tables(const Inquiry *inquiry)
+void output_write_tables(const Comparison *comparison)
 {
-    write_checks(inquiry);
-    PrTable *timelines = pr_table_open(inquiry->source, "timelines", NULL, 0);
-    PrTable *bars = pr_table_open(inquiry->source, "bars", NULL, 0);
-    for (size_t c = 0; c < inquiry->check_count; c++) {
-        const Figure *lead = check_lead(&inquiry->checks[c]);
-        if (lead != NULL) {
-            write_chart(inquiry, &inquiry->checks[c], lead, has_timeline(lead) ? timelines : bars);
+    write_checks(comparison);
+    PrTable *timelines = pr_table_open(comparison->source, "timelines", NULL, 0);
+    PrTable *bars = pr_table_open(comparison->source, "bars", NULL, 0);
+    for (size_t c = 0; c < comparison->check_count; c++) {
+        const Check *check = &comparison->checks[c];
+        const Figure *lead = check_lead(check);
+        for (const Figure *figure = check->figures; figure < check->figures + check->figure_count;
+             figure++) {
+            if (figure == lead || (c == 0 && has_timeline(figure))) {
+                write_chart(comparison, check, figure, has_timeline(figure) ? timelines : bars);
+            }
         }
     }
 }

@@ -15,7 +15,7 @@ WITH slices AS (
 ), scale AS (
     SELECT floor(CAST(max(span_ms) AS double) / 1000 / $bins) + 1 AS bin_s FROM origins
 ), binned AS (
-    SELECT s.*, bin_s,
+    SELECT s.*, bin_s, origin,
            floor(CAST(date_diff('millisecond', origin, window_start) AS double) / 1000 / bin_s) AS bin,
            CASE WHEN increase IS NOT NULL AND window_start > min(window_start) OVER series
                 THEN CAST(sample_count AS double) END AS intervals,
@@ -34,7 +34,7 @@ SELECT run_id, metric, node_name, gpu_uuid, pod_uid, rank_id, labels, bin, bin_s
        max(peak) AS peak,
        sum(increase) AS increase,
        sum(CASE WHEN covered_ms > 0 THEN increase END) AS covered_increase,
-       sum(covered_ms) / 1000 AS covered_s
+       sum(covered_ms) / 1000 AS covered_s, min(origin) AS origin
 FROM timed
 GROUP BY run_id, metric, node_name, gpu_uuid, pod_uid, rank_id, labels, bin, bin_s
 ORDER BY run_id, metric, node_name, gpu_uuid, pod_uid, rank_id, labels, bin

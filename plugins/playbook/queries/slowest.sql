@@ -1,4 +1,5 @@
 -- The slowest hundredth of each run's requests at one point, and at most 10,000 of them.
+-- If $failures is 1, the requests that failed count as the slowest of all.
 WITH requests AS (
     SELECT run_id, request_id, window_start, window_end,
            avg(CASE WHEN metric = 'latency_ms' THEN mean END) AS latency_ms,
@@ -15,9 +16,11 @@ WITH requests AS (
            min(window_start) OVER (PARTITION BY run_id) AS first_start,
            max(window_start) OVER (PARTITION BY run_id) AS last_start,
            row_number() OVER (
-               PARTITION BY run_id ORDER BY latency_ms DESC, window_start, request_id) AS place
+               PARTITION BY run_id
+               ORDER BY failed DESC, latency_ms DESC, window_start, request_id) AS place
     FROM requests
-    WHERE latency_ms IS NOT NULL AND failed = 0
+    WHERE window_start IS NOT NULL AND CASE WHEN failed = 0 THEN latency_ms IS NOT NULL
+                                            ELSE $failures = 1 END
 )
 SELECT run_id, window_start, window_end, latency_ms, queue_ms, dns_ms, first_start, last_start
 FROM ranked

@@ -1,25 +1,13 @@
-#include "playbook/tracks.h"
+#include "playbook/telemetry.h"
 
 #include <stdlib.h>
 
-/* The columns of signals.sql. */
-enum {
-    SLICE_RUN,
-    SLICE_METRIC,
-    SLICE_NODE,
-    SLICE_GPU,
-    SLICE_POD,
-    SLICE_RANK,
-    SLICE_LABELS,
-    SLICE_BIN,
-    SLICE_BIN_SECONDS,
-    SLICE_SAMPLES,
-    SLICE_TOTAL,
-    SLICE_PEAK,
-    SLICE_INCREASE,
-    SLICE_COVERED_INCREASE,
-    SLICE_COVERED_SECONDS
-};
+const Signal TOKEN_TIMELINE = {.metrics = "tokens", .per = "step_time_ms"};
+const Signal STEP_TIMELINE = {.metrics = "step_time_ms", .grain = BY_RUN};
+const Signal WAIT_TIMELINE = {.title = "Longest wait, by submission",
+                              .metrics = "queue_wait_s pending_s",
+                              .reading = READ_PEAK,
+                              .grain = BY_RUN};
 
 /* The sums of one series in one slot. */
 typedef struct Sums {
@@ -35,7 +23,7 @@ typedef struct Draft {
 } Draft;
 
 typedef struct Drafts {
-    const Inquiry *inquiry;
+    const Comparison *comparison;
     const Signal *signal;
     Role role;
     PrDict *keys;
@@ -59,12 +47,7 @@ Track track_of(double overall)
     return track;
 }
 
-double tracks_bin_seconds(const Inquiry *inquiry)
-{
-    return inquiry->slices.count > 0 ? rows_at(&inquiry->slices, 0)[SLICE_BIN_SECONDS].real : NAN;
-}
-
-static bool is_listed(const char *metric, const char *list)
+bool metric_is_listed(const char *metric, const char *list)
 {
     for (PrText rest = pr_text_of(list); rest.size > 0;) {
         if (pr_text_is(pr_text_cut(&rest, ' '), metric)) {
@@ -74,15 +57,24 @@ static bool is_listed(const char *metric, const char *list)
     return false;
 }
 
-static bool holds_any(const char *labels, const char *texts)
+bool text_holds_any(PrText text, const char *parts)
 {
-    for (PrText rest = pr_text_of(texts); labels != NULL && rest.size > 0;) {
-        PrText text = pr_text_cut(&rest, '|');
-        if (memmem(labels, strlen(labels), text.data, text.size) != NULL) {
+    for (PrText rest = pr_text_of(parts); text.size > 0 && rest.size > 0;) {
+        PrText part = pr_text_cut(&rest, '|');
+        if (memmem(text.data, text.size, part.data, part.size) != NULL) {
             return true;
         }
     }
     return false;
+}
+
+/* Newer releases of DCGM changed these units along with the names. */
+static double unit_scale(const char *metric)
+{
+    if (strcmp(metric, "DCGM_FI_DEV_GPU_UTIL_RATIO") == 0) {
+        return 100;
+    }
+    return strcmp(metric, "DCGM_FI_DEV_SM_CLOCK_HERTZ") == 0 ? 1e-6 : 1;
 }
 
 /* NULL if the slice does not name the rank or node that the signal goes by. */
@@ -142,21 +134,22 @@ static void add_sums(Sums *sums, Sums more, Reading reading)
 static void gather(Drafts *drafts, const char *avoiding)
 {
     const Signal *signal = drafts->signal;
-    const Rows *slices = &drafts->inquiry->slices;
+    const Rows *slices = &drafts->comparison->slices;
     const char *metric = NULL;
     bool is_wanted[2] = {false, false};
     for (size_t i = 0; i < slices->count; i++) {
         const PrValue *slice = rows_at(slices, i);
         if (slice[SLICE_METRIC].text != metric) {
             metric = slice[SLICE_METRIC].text;
-            is_wanted[0] = is_listed(metric, signal->metrics);
-            is_wanted[1] = is_listed(metric, signal->per);
+            is_wanted[0] = metric_is_listed(metric, signal->metrics);
+            is_wanted[1] = metric_is_listed(metric, signal->per);
         }
-        const char *labels = slice[SLICE_LABELS].text;
+        PrText labels = pr_text_of(slice[SLICE_LABELS].text);
         double bin = slice[SLICE_BIN].real;
-        if (!(is_wanted[0] || is_wanted[1]) || !row_is_of(drafts->inquiry, slice, drafts->role) ||
-            (signal->having != NULL && !holds_any(labels, signal->having)) ||
-            holds_any(labels, avoiding)) {
+        if (!(is_wanted[0] || is_wanted[1]) ||
+            !row_is_of(drafts->comparison, slice, drafts->role) ||
+            (signal->having != NULL && !text_holds_any(labels, signal->having)) ||
+            text_holds_any(labels, avoiding)) {
             continue;
         }
         Draft *draft = draft_for(drafts, slice);
@@ -164,9 +157,11 @@ static void gather(Drafts *drafts, const char *avoiding)
             continue;
         }
         Sums *side = draft->sides[is_wanted[0] ? 0 : 1];
-        add_sums(&side[OVERALL], sums_of(slice, signal->reading), signal->reading);
+        Sums sums = sums_of(slice, signal->reading);
+        sums.above *= unit_scale(metric);
+        add_sums(&side[OVERALL], sums, signal->reading);
         if (bin >= 0 && bin < BIN_COUNT) {
-            add_sums(&side[(size_t)bin], sums_of(slice, signal->reading), signal->reading);
+            add_sums(&side[(size_t)bin], sums, signal->reading);
         }
     }
 }
@@ -208,10 +203,10 @@ static Track finish(const Draft *draft, const Signal *signal)
 /* While events of any kind were recorded, no event of this kind means none. */
 static void count_quiet_bins(Drafts *drafts)
 {
-    const Rows *slices = &drafts->inquiry->slices;
+    const Rows *slices = &drafts->comparison->slices;
     for (size_t i = 0; i < slices->count; i++) {
         const PrValue *slice = rows_at(slices, i);
-        if (row_is_of(drafts->inquiry, slice, drafts->role) &&
+        if (row_is_of(drafts->comparison, slice, drafts->role) &&
             pr_text_starts(pr_text_of(slice[SLICE_METRIC].text), "event:")) {
             Draft *draft = draft_for(drafts, slice);
             for (size_t slot = 0; draft != NULL && slot < SLOT_COUNT; slot++) {
@@ -222,9 +217,9 @@ static void count_quiet_bins(Drafts *drafts)
     }
 }
 
-Tracks tracks_read(const Inquiry *inquiry, const Signal *signal, Role role)
+Tracks tracks_read(const Comparison *comparison, const Signal *signal, Role role)
 {
-    Drafts drafts = {inquiry, signal, role, .keys = pr_dict_create()};
+    Drafts drafts = {comparison, signal, role, .keys = pr_dict_create()};
     gather(&drafts, signal->avoiding);
     if (drafts.count == 0 && signal->avoiding != NULL) {
         gather(&drafts, NULL);
@@ -265,9 +260,9 @@ Track tracks_blend(Tracks tracks, Blend blend)
     return result;
 }
 
-Track tracks_overall(const Inquiry *inquiry, const Signal *signal, Role role, Blend blend)
+Track tracks_overall(const Comparison *comparison, const Signal *signal, Role role, Blend blend)
 {
-    Tracks tracks = tracks_read(inquiry, signal, role);
+    Tracks tracks = tracks_read(comparison, signal, role);
     Track result = tracks_blend(tracks, blend);
     free(tracks.items);
     return result;

@@ -1,11 +1,11 @@
 /* A signal's values in one run: for each rank, GPU, node or series, overall and through time. */
-#ifndef PLAYBOOK_TRACKS_H
-#define PLAYBOOK_TRACKS_H
+#ifndef PLAYBOOK_TELEMETRY_H
+#define PLAYBOOK_TELEMETRY_H
 
-#include "playbook/inquiry.h"
+#include "playbook/comparison.h"
 
 /* A track has a value for each span of time, and after those one for the whole run. */
-enum { BIN_COUNT = 40, OVERALL = BIN_COUNT, SLOT_COUNT };
+enum { OVERALL = BIN_COUNT, SLOT_COUNT };
 
 typedef struct Track {
     const char *rank; /* these three may be NULL */
@@ -22,11 +22,11 @@ typedef struct Tracks {
 
 typedef enum Blend { BLEND_SUM, BLEND_MEAN, BLEND_MEDIAN, BLEND_MAX } Blend;
 
-Tracks tracks_read(const Inquiry *inquiry, const Signal *signal, Role role);
+Tracks tracks_read(const Comparison *comparison, const Signal *signal, Role role);
 /* Slot by slot. */
 Track tracks_blend(Tracks tracks, Blend blend);
 /* Reads and blends. */
-Track tracks_overall(const Inquiry *inquiry, const Signal *signal, Role role, Blend blend);
+Track tracks_overall(const Comparison *comparison, const Signal *signal, Role role, Blend blend);
 /* The one whose overall value is highest, or lowest; an empty one if there is none. */
 Track tracks_extreme(Tracks tracks, bool lowest);
 
@@ -35,6 +35,14 @@ Track track_empty(void);
 /* One with only an overall value. */
 Track track_of(double overall);
 
-double tracks_bin_seconds(const Inquiry *inquiry);
+/* What outcomes are charted from. The first two are per millisecond and in milliseconds. */
+extern const Signal TOKEN_TIMELINE;
+extern const Signal STEP_TIMELINE;
+extern const Signal WAIT_TIMELINE;
+
+/* `list` has names between blanks, and may be NULL. */
+bool metric_is_listed(const char *metric, const char *list);
+/* `parts` has texts between bars, and may be NULL. */
+bool text_holds_any(PrText text, const char *parts);
 
 #endif
