@@ -40,17 +40,18 @@ static const Question SYMPTOM = {
     "symptom", "Long waits beside idle capacity",
     .advice = "Look for the rule that holds the jobs back. More hardware will not help.",
     .trouble = "kept jobs waiting beside idle GPUs"};
-static const Question QUOTA = {"quota", "Queue quota and admission", "control_plane_bound",
-                               "Raise the ClusterQueue's quota, or let it borrow from its cohort."};
+static const Question QUOTA = {
+    "quota", "Queue quota and admission", "control_plane_bound",
+    .advice = "Raise the ClusterQueue's quota, or let it borrow from its cohort."};
 static const Question ADMISSION = {
     "admission", "Admission of custom resources", "control_plane_bound",
-    "Read the waiting jobs' conditions, and the logs of their operator and webhooks."};
+    .advice = "Read the waiting jobs' conditions, and the logs of their operator and webhooks."};
 static const Question FRAGMENTATION = {
     "fragmentation", "Topology fragmentation", "control_plane_bound",
-    "Pack small jobs together, or relax the large jobs' segment size."};
+    .advice = "Pack small jobs together, or relax the large jobs' segment size."};
 static const Question PLACEMENT = {
     "placement", "Strict placement rules", "control_plane_bound",
-    "Relax the jobs' node selectors, affinities or exclusive placement."};
+    .advice = "Relax the jobs' node selectors, affinities or exclusive placement."};
 static const Question RELAXED = {"experiment", "Experiment: a relaxed rule",
                                  .advice = "Submit the same jobs with the suspected rule relaxed. "
                                            "If the waits return to normal, that rule is at fault."};
@@ -134,7 +135,8 @@ static bool check_symptom(Comparison *comparison, const PrValue *jobs, PrError *
         check->evidence = "The run or the baseline has no waiting times.";
     } else if (room.verdict == NOT_SUPPORTED) {
         check->aside = "The cluster was full. It lacks capacity.";
-    } else if (room.verdict == NO_DATA) {
+    } else if (check->verdict == NO_DATA) {
+        check->evidence = "The run has no record of its GPUs' use or allocation.";
         check->aside =
             "Record the GPUs' use or allocation, to tell a full cluster from a strict rule.";
     }

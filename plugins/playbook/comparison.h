@@ -79,7 +79,7 @@ typedef struct Comparison {
     Activity activity; /* the one that the playbook explains */
     bool is_worse;     /* at that activity */
     Suspect suspect;
-    struct Check *checks; /* the symptom comes first */
+    struct Check *checks; /* the symptom, other ways of being worse, the causes, the experiment */
     size_t check_count;
 } Comparison;
 

@@ -44,21 +44,22 @@ static const Question SYMPTOM = {"symptom", "Lower throughput on underused GPUs"
                                  .advice = "Look for what fails to feed the GPUs.",
                                  .trouble = "slowed down while its GPUs sat idle"};
 static const Question CAUSES[] = {
-    {"cpu_limits", "CPU limits", "input_bound", "Raise or remove the pods' CPU limits."},
+    {"cpu_limits", "CPU limits", "input_bound", .advice = "Raise or remove the pods' CPU limits."},
     {"data_loading", "Data loading", "input_bound",
-     "Add loader workers, prefetch further, or preprocess ahead of the run."},
+     .advice = "Add loader workers, prefetch further, or preprocess ahead of the run."},
     {"storage", "Storage speed", "input_bound",
-     "Cache the data on local disks, or move it to faster storage."},
+     .advice = "Cache the data on local disks, or move it to faster storage."},
     {"network", "Network pauses", "comm_bound",
-     "Look for congestion or a failing link between the nodes and their data."},
+     .advice = "Look for congestion or a failing link between the nodes and their data."},
     {"collectives", "Waiting in collectives", "comm_bound",
-     "Run the distributed_straggler playbook, and review the job's placement."},
+     .advice = "Run the distributed_straggler playbook, and review the job's placement."},
 };
-static const Question KV_CACHE = {"kv_cache", "A full KV cache", "compute_bound",
-                                  "Give the cache more memory, or shorten the longest sequences."};
+static const Question KV_CACHE = {
+    "kv_cache", "A full KV cache", "compute_bound",
+    .advice = "Give the cache more memory, or shorten the longest sequences."};
 static const Question LIGHT_LOAD = {
     "light_load", "Too few requests in flight", "input_bound",
-    "Check the client's concurrency, the router and the server's batch limit."};
+    .advice = "Check the client's concurrency, the router and the server's batch limit."};
 static const Question CACHED_INPUT = {"experiment", "Experiment: cached input",
                                       .advice = "Run the same case on cached or synthetic input. "
                                                 "If speed returns, the input path is at fault."};
@@ -115,6 +116,9 @@ static bool check_symptom(Comparison *comparison, Outcome speed, const PrValue *
         check->verdict = NO_DATA;
         check->evidence =
             "The run and the baseline have no steps or requests in common to compare.";
+    } else if (check->verdict == NO_DATA) {
+        check->evidence = "The run has no record of its GPUs' use.";
+        check->aside = "Record the GPUs' use, to tell whether they sat idle.";
     } else if (busy.verdict == NOT_SUPPORTED) {
         check->aside = comparison->activity == SERVING
                            ? "The GPUs were busy. Try the playbook tail_latency_regression."

@@ -260,6 +260,10 @@ static bool add_request_windows(const Comparison *comparison, size_t column, con
     for (size_t i = 0; i < rows.count; i++) {
         const PrValue *row = rows_at(&rows, i);
         size_t bin = (size_t)fmin(row[WINDOW_BIN].real, BIN_COUNT - 1);
+        bool is_last = i + 1 == rows.count || rows_at(&rows, i + 1)[0].text != row[0].text;
+        if (is_last && figure->is_speed) {
+            continue; /* the run ended within this window */
+        }
         if (row_is_of(comparison, row, RUN)) {
             figure->value.values[bin] = row[column].real;
             figure->windows = (Windows){row[WINDOW_ORIGIN].integer, row[WINDOW_SECONDS].real};
@@ -332,11 +336,25 @@ static void add_setback(Comparison *comparison, const Setback *setback, Figure f
     check->advice = aside != NULL ? aside : check->advice;
     check->is_setback = true;
     comparison->is_worse |= is_own;
+    /* It belongs beside the symptom, before the causes. */
+    for (; check > comparison->checks + 1 && !check[-1].is_setback; check--) {
+        Check setback_check = *check;
+        *check = check[-1];
+        check[-1] = setback_check;
+    }
 }
 
 void outcomes_add_longer_waits(Comparison *comparison, Figure figure)
 {
     add_setback(comparison, &SETBACKS[PR_COUNT(SETBACKS) - 1], figure, "");
+}
+
+/* Only the requests that succeed count as throughput, so it falls when they fail. */
+static bool follows_from_failures(const Comparison *comparison, Outcome outcome,
+                                  const PrValue *point)
+{
+    return (outcome == SERVED_TOKENS || outcome == SERVED_REQUESTS) &&
+           outcome_figure(comparison, REQUEST_FAILURES, point).verdict == SUPPORTED;
 }
 
 static bool check_setback(Comparison *comparison, const Setback *setback, PrError *error)
@@ -349,7 +367,7 @@ static bool check_setback(Comparison *comparison, const Setback *setback, PrErro
         const PrValue *point =
             MEASURES[outcome].threshold != NULL ? outcome_worst_point(comparison, outcome) : NULL;
         Figure figure = outcome_figure(comparison, outcome, point);
-        if (figure.verdict == SUPPORTED) {
+        if (figure.verdict == SUPPORTED && !follows_from_failures(comparison, outcome, point)) {
             bool ok = outcome_add_timeline(comparison, outcome, point, &figure, error);
             add_setback(comparison, setback, figure, outcome_where(outcome, point));
             return ok;

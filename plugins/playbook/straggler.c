@@ -52,20 +52,21 @@ static const Question SYMPTOM = {
     .advice = "Every other rank waits for this one. Move it to another node, and compare."};
 static const Question CAUSES[] = {
     {"collectives", "Slow collectives on that rank", "comm_bound",
-     "Run a collective benchmark between this node and a healthy one."},
+     .advice = "Run a collective benchmark between this node and a healthy one."},
     {"input", "Slow input on that rank", "input_bound",
-     "Compare this rank's shard and its node's storage with the others'."},
-    {"pcie", "PCIe link", "comm_bound", "Cordon the node, and reseat the GPU or its riser."},
+     .advice = "Compare this rank's shard and its node's storage with the others'."},
+    {"pcie", "PCIe link", "comm_bound",
+     .advice = "Cordon the node, and reseat the GPU or its riser."},
     {"nvlink", "NVLink errors", "comm_bound",
-     "Cordon the node, and run DCGM's diagnostics on its links."},
+     .advice = "Cordon the node, and run DCGM's diagnostics on its links."},
     {"heat", "Thermal throttling", "compute_bound",
-     "Cordon the node, and have its cooling inspected."},
+     .advice = "Cordon the node, and have its cooling inspected."},
     {"network", "Packet loss and NIC errors", "comm_bound",
-     "Cordon the node, and check its cable, NIC and switch port."},
+     .advice = "Cordon the node, and check its cable, NIC and switch port."},
 };
 static const Question PAIRING = {
     "pairing", "RDMA route and GPU-to-NIC pairing", "comm_bound",
-    "Restore the baseline's pairing of GPUs and NICs, and repeat the RDMA probe."};
+    .advice = "Restore the baseline's pairing of GPUs and NICs, and repeat the RDMA probe."};
 static const Question CORDON = {
     "experiment", "Experiment: without the node",
     .advice = "Cordon the node and run the same case. If step times return, the node is at fault."};

@@ -36,19 +36,19 @@ static const Signal SIGNALS[] = {
 
 static const Question SYMPTOM = {
     "symptom", "A slower tail",
-    .advice = "Look for what delays a few requests. The model itself is not to blame.",
+    .advice = "Look for what delays a few requests. Most were served as fast as before.",
     .trouble = "delayed its slowest requests"};
 static const Question QUEUEING = {
     "queueing", "Waiting in the request queue", "control_plane_bound",
-    "Add a replica or shed load in bursts, and review the batching limits."};
+    .advice = "Add a replica or shed load in bursts, and review the batching limits."};
 static const Question CPU_LIMITS = {"cpu_limits", "CPU limits on the pod", "compute_bound",
-                                    "Raise or remove the pod's CPU limit."};
+                                    .advice = "Raise or remove the pod's CPU limit."};
 static const Question DISRUPTION = {
     "restarts", "Scaling, restarts and cold starts", "control_plane_bound",
-    "Keep warm replicas, and hold traffic back until a new pod is ready."};
-static const Question NAME_RESOLUTION = {"name_resolution", "Name resolution",
-                                         "control_plane_bound",
-                                         "Run a DNS cache on each node, and reuse connections."};
+    .advice = "Keep warm replicas, and hold traffic back until a new pod is ready."};
+static const Question NAME_RESOLUTION = {
+    "name_resolution", "Name resolution", "control_plane_bound",
+    .advice = "Run a DNS cache on each node, and reuse connections."};
 static const Question DEDICATED_POOL = {
     "experiment", "Experiment: a dedicated node pool",
     .advice =
@@ -60,9 +60,8 @@ static Verdict is_only_the_tail(const Comparison *comparison, const Figure *tail
 {
     double growth = typical->value.values[OVERALL] / typical->reference.values[OVERALL];
     double tail_growth = tail->value.values[OVERALL] / tail->reference.values[OVERALL];
-    return verdict_at_least(fmax(1 + comparison_threshold(comparison, "mean_change"),
-                                 tail_growth / comparison_threshold(comparison, "p99_ratio")),
-                            growth);
+    double allowed = comparison_threshold(comparison, "mean_change") * fmax(tail_growth - 1, 1);
+    return verdict_at_least(1 + allowed, growth);
 }
 
 static bool check_symptom(Comparison *comparison, Outcome outcome, const PrValue *point,
@@ -201,7 +200,7 @@ static bool check_disruptions(Comparison *comparison, const Rows *slowest, PrErr
     bool is_recorded =
         !isnan(fmax(counts[0].value.values[OVERALL], counts[1].value.values[OVERALL]));
     Signal share = {.title = "Slowest requests near a disruption",
-                    .metrics = "requests, events",
+                    .metrics = "scheduler_events",
                     .unit = "ratio",
                     .threshold = comparison_threshold(comparison, "tail_share")};
     Figure figure = figure_of(&share, track_of(is_recorded ? overlap.of_requests : NAN),

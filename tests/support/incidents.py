@@ -190,6 +190,86 @@ class Run:
         return folder
 
 
+def write_records(folder, name, rows, metrics=()):
+    folder.mkdir(parents=True)
+    (folder / "run.yaml").write_text(
+        "# A made-up run.\nbenchmark_case_id: made-up\nworkload: {model: made-up}\n")
+    rows = list(rows)
+    with open(folder / f"{name}.csv", "w", newline="") as file:
+        writer = csv.DictWriter(file, rows[0], lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+    if metrics:
+        (folder / "metrics.prom").write_text("\n".join(metrics) + "\n")
+    return folder
+
+
+class Training:
+    """Synchronous steps of any size. `stages` scales each rank's work by design, and
+    `slowdown(step, rank)` by a fault. A GPU that is slowed down is hot."""
+
+    def __init__(self, seed, ranks, steps, noise=0.02, stages=(1,), slowdown=None, hiccups=0.0):
+        self.random = random.Random(seed)
+        self.ranks, self.steps, self.noise, self.stages = ranks, steps, noise, stages
+        self.slowdown = slowdown or (lambda step, rank: 1)
+        self.hiccups = hiccups
+        self.metrics = []
+
+    def rows(self):
+        time = START
+        for step in range(self.steps):
+            work = [2000 * self.stages[rank * len(self.stages) // self.ranks]
+                    * self.slowdown(step, rank) * self.random.lognormvariate(0, self.noise)
+                    for rank in range(self.ranks)]
+            if self.random.random() < self.hiccups:
+                work[self.random.randrange(self.ranks)] *= 1.5
+            whole = max(work) + 150
+            for rank, own in enumerate(work):
+                yield {"time": f"{time:.3f}", "step": step, "rank_id": rank,
+                       "node_name": node_of(rank), "gpu_uuid": gpu_of(rank),
+                       "step_time_ms": round(whole), "compute_ms": round(own),
+                       "collective_ms": round(whole - own), "tokens": 4096}
+                is_hot = self.slowdown(step, rank) > 1
+                labels = f'{{UUID="{gpu_of(rank)}",hostname="{node_of(rank)}"}}'
+                self.metrics += [
+                    f"DCGM_FI_DEV_{name}{labels} {value} {round(time * 1000)}" for name, value in [
+                        ("GPU_TEMP_CELSIUS", 85 if is_hot else 65),
+                        ("SM_CLOCK_HERTZ", 1500000000 if is_hot else 1900000000)]]
+            time += whole / 1000
+
+    def write(self, folder):
+        return write_records(folder, "steps", self.rows(), self.metrics)
+
+
+class Serving:
+    """Requests that arrive at random. `queued` of them wait for `delay_ms`, and `failing` fail.
+    `gauges` maps a metric to its steady value."""
+
+    def __init__(self, seed, count, rate=5, work_ms=800, queued=0.0, delay_ms=0, failing=0.0,
+                 gauges=None):
+        self.random = random.Random(seed)
+        self.count, self.rate, self.work_ms = count, rate, work_ms
+        self.queued, self.delay_ms, self.failing = queued, delay_ms, failing
+        self.gauges = gauges or {}
+
+    def rows(self):
+        time = START
+        for number in range(self.count):
+            time += self.random.expovariate(self.rate)
+            queue = self.random.expovariate(1 / 5)
+            queue += self.delay_ms * (self.random.random() < self.queued)
+            latency = self.work_ms * self.random.lognormvariate(0, 0.35) + queue
+            yield {"time": f"{time:.3f}", "request_id": number, "latency_ms": round(latency, 1),
+                   "queue_ms": round(queue, 1), "completion_tokens": 200,
+                   "status": 503 if self.random.random() < self.failing else 200}
+
+    def write(self, folder):
+        metrics = [f"{metric} {value} {(START + second) * 1000}"
+                   for metric, value in self.gauges.items()
+                   for second in range(0, round(self.count / self.rate), SCRAPE_SECONDS)]
+        return write_records(folder, "requests", self.rows(), metrics)
+
+
 def without_slow_node(rank):
     return "node09" if node_of(rank) == node_of(SLOW_RANK) else node_of(rank)
 

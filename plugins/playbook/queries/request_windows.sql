@@ -1,5 +1,6 @@
 -- The requests at one point in at most $bins windows, counted from each run's first request.
--- A window has some 25 requests or more. Its p99 is by nearest rank, of those that succeeded.
+-- A window has some 100 requests, unless that leaves fewer than 8.
+-- Its p99 is by nearest rank, of those that succeeded.
 WITH requests AS (
     SELECT run_id, window_start, window_end, metric, mean,
            min(window_start) OVER (PARTITION BY run_id) AS origin
@@ -14,9 +15,9 @@ WITH requests AS (
                OVER (PARTITION BY run_id, window_start, window_end) END AS has_failed
     FROM requests
 ), scale AS (
-    SELECT (max(elapsed_s) + 0.001) / least($bins, greatest(4, floor(
+    SELECT (max(elapsed_s) + 0.001) / least($bins, greatest(8, floor(
                CAST(count(CASE WHEN metric = 'failed' THEN 1 END) AS double)
-                   / greatest(count(DISTINCT run_id), 1) / 25))) AS bin_s
+                   / greatest(count(DISTINCT run_id), 1) / 100))) AS bin_s
     FROM judged
 ), binned AS (
     SELECT run_id, origin, metric, mean, bin_s, floor(elapsed_s / bin_s) AS bin

@@ -1,68 +1,20 @@
 """Each playbook on incidents of its own kind and of others, on a healthy run, and without data."""
-import csv
 import hashlib
-import json
 import re
 
 import numpy
 import pytest
 
-from harness import ROOT, Perfreport, pdf_text
+from harness import ROOT, pdf_text
 from incidents import (BACKPRESSURE, FAULTS, RANKS, SLOW_RANK, STARVED, STRAGGLER, TAIL, Run,
                        gpu_of, node_of, without_slow_node)
+from playbook_runs import INCIDENTS, Warehouse, rewrite
 
 pytestmark = pytest.mark.xdist_group("playbooks")
 
-INCIDENTS = [(playbook, fault) for playbook, faults in FAULTS.items() for fault in faults]
 # What each symptom needs, with nothing that could explain it.
 SYMPTOM_PARTS = {TAIL: ["requests"], STARVED: ["steps", "gpus"], STRAGGLER: ["steps"],
                  BACKPRESSURE: ["events", "scheduler"]}
-
-
-def table_rows(report, name):
-    table, = (each for each in report["tables"] if each["name"] == name)
-    names = [column["name"] for column in table["columns"]]
-    return [dict(zip(names, row)) for row in table["rows"]]
-
-
-class Outcome:
-    def __init__(self, report):
-        self.findings = {each["id"].split("/")[1]: each for each in report["findings"]}
-        self.warnings = {name for name, each in self.findings.items() if each["severity"] != "info"}
-        self.checks = {row["check"]: row for row in table_rows(report, "p.checks")}
-        self.verdicts = {name: row["verdict"] for name, row in self.checks.items()}
-        self.supported = {name for name, verdict in self.verdicts.items() if verdict == "supported"}
-        self.figures = {row["figure"]: row for row in reversed(table_rows(report, "p.figures"))}
-        self.charted = {row["check"] for name in ("p.timelines", "p.bars")
-                        for row in table_rows(report, name)}
-
-
-class Warehouse(Perfreport):
-    def add(self, name, run, *parts, edit=None):
-        """Once for each name. `edit` changes the run's folder before it is stored."""
-        folder = self.folder / "runs" / name
-        if not folder.exists():
-            run.write(folder, *parts)
-            if edit:
-                edit(folder)
-            self.run("warehouse", "ingest", "--root", "root", "--run-id", name, folder)
-        return name
-
-    def incident(self, playbook, fault):
-        seed = 10 + INCIDENTS.index((playbook, fault))
-        return self.add(f"{playbook}-{fault}", Run(seed, playbook, fault))
-
-    def ask(self, playbook, run, *lines, baseline="baseline", status=0):
-        self.write("p.conf", f"[source p]\nplugin = playbook\nroot = root\nplaybook = {playbook}\n"
-                             f"run = {run}\nbaseline = {baseline}\n" + "\n".join(lines))
-        result = self.run("-c", "p.conf", "-f", "json", status=status)
-        if status != 0:
-            return result.stderr
-        return Outcome(json.loads((self.folder / "p.json").read_text()))
-
-    def column(self, run, file, name):
-        with open(self.folder / "runs" / run / file) as rows:
-            return numpy.array([float(row[name]) for row in csv.DictReader(rows)])
 
 
 @pytest.fixture(scope="module")
@@ -71,12 +23,6 @@ def warehouse(tmp_path_factory):
     warehouse.add("baseline", Run(1))
     warehouse.add("healthy", Run(2, nodes=without_slow_node, pool="dedicated"))
     return warehouse
-
-
-def rewrite(name, change):
-    def edit(folder):
-        (folder / name).write_text(change((folder / name).read_text()))
-    return edit
 
 
 @pytest.mark.parametrize("playbook, fault", INCIDENTS)
@@ -98,26 +44,30 @@ def test_it_is_quiet_about_a_healthy_run(warehouse, playbook):
 
 
 @pytest.mark.parametrize("playbook, other", [(a, b) for a in FAULTS for b in FAULTS if a != b])
-def test_it_names_no_cause_for_an_incident_of_another_kind(warehouse, playbook, other):
-    fault = {TAIL: "cpu_limits", STARVED: "cpu_limits", STRAGGLER: "heat", BACKPRESSURE: "quota"}
-    outcome = warehouse.ask(playbook, warehouse.incident(other, fault[other]))
-    assert outcome.supported == set()
-    # A straggler does slow training, which is worth a pointer to the right playbook.
-    assert outcome.warnings == ({"other"} if (playbook, other) == (STARVED, STRAGGLER) else set())
+def test_an_incident_of_another_kind_is_reported_as_what_it_is(warehouse, playbook, other):
+    fault, setback = {TAIL: ("cpu_limits", "slower_serving"),
+                      BACKPRESSURE: ("quota", "longer_waits"),
+                      STARVED: ("cpu_limits", "slower_training"),
+                      STRAGGLER: ("heat", "slower_training")}[other]
+    outcome = warehouse.ask(playbook, warehouse.incident(other, fault))
+    # The ranks that wait for a straggler do so in collectives, which points to the right playbook.
+    causes = {"collectives"} if (playbook, other) == (STARVED, STRAGGLER) else set()
+    assert outcome.supported == outcome.warnings == {setback} | causes
 
 
-@pytest.mark.parametrize("playbook, fault, advice", [
-    (TAIL, "slower_model", "more than a tail"), (BACKPRESSURE, "full", "lacks capacity")])
-def test_a_look_alike_is_told_apart(warehouse, playbook, fault, advice):
+@pytest.mark.parametrize("playbook, fault, setback, advice", [
+    (TAIL, "slower_model", "slower_serving", "more than a tail"),
+    (BACKPRESSURE, "full", "longer_waits", "lacks capacity")])
+def test_a_look_alike_is_told_apart(warehouse, playbook, fault, setback, advice):
     outcome = warehouse.ask(playbook, warehouse.add(fault, Run(3, playbook, fault)))
-    assert outcome.supported == set() and advice in outcome.findings["other"]["advice"]
+    assert outcome.supported == {setback} and advice in outcome.findings[setback]["advice"]
 
 
 @pytest.mark.parametrize("playbook", FAULTS)
 def test_a_run_without_telemetry_is_not_called_healthy(warehouse, playbook):
     outcome = warehouse.ask(playbook, warehouse.add("bare", Run(4), []))
     assert {name for name in outcome.checks if outcome.verdicts[name] != "no data"} <= {"pairing"}
-    assert outcome.warnings == {"unknown"}
+    assert outcome.warnings == {"could-not-check"}
 
 
 @pytest.mark.parametrize("playbook, fault", [
@@ -128,7 +78,7 @@ def test_a_cause_whose_telemetry_is_missing_has_no_data(warehouse, playbook, fau
                         edit=edit if playbook == BACKPRESSURE else None)
     outcome = warehouse.ask(playbook, run)
     assert (outcome.supported, outcome.verdicts[fault]) == ({"symptom"}, "no data")
-    assert outcome.warnings == {"symptom", "unexplained"}
+    assert outcome.warnings == {"symptom"} and "unexplained" in outcome.findings
     assert outcome.checks[fault]["title"] in outcome.findings["gaps"]["message"]
     assert outcome.checks[fault]["missing"]
 
@@ -150,12 +100,13 @@ def test_an_experiment_counts_if_it_wins_the_loss_back(warehouse, playbook):
 def test_figures_agree_with_numpy(warehouse):
     run = warehouse.incident(STRAGGLER, "heat")
     outcome = warehouse.ask(STRAGGLER, run)
-    compute = warehouse.column(run, "steps.csv", "compute_ms").reshape(-1, 8).mean(axis=0)
+    compute = warehouse.column(run, "steps.csv", "compute_ms").reshape(-1, 8)
     figure = outcome.figures["Compute time"]
-    assert (figure["value"], figure["reference"]) == pytest.approx(
-        (compute[SLOW_RANK], numpy.median(numpy.delete(compute, SLOW_RANK))))
-    assert f"Rank {SLOW_RANK} on {node_of(SLOW_RANK)} ({gpu_of(SLOW_RANK)})" in (
-        outcome.findings["symptom"]["message"])
+    assert figure["value"] == pytest.approx(compute[:, SLOW_RANK].mean())
+    # The peers' pace is scaled by how the baseline's ranks differ, which here is by noise alone.
+    assert figure["reference"] == pytest.approx(
+        numpy.median(numpy.delete(compute, SLOW_RANK, axis=1), axis=1).mean(), rel=0.01)
+    assert f"Rank {SLOW_RANK} on {node_of(SLOW_RANK)}" in outcome.findings["symptom"]["message"]
 
     run = warehouse.incident(TAIL, "queueing")
     latency, queue = (warehouse.column(run, "requests.csv", name)
@@ -230,7 +181,8 @@ def test_signals_and_thresholds_are_settings(warehouse):
     run = warehouse.add("renamed", Run(7, STRAGGLER, "pcie"), edit=edit)
     assert warehouse.ask(STRAGGLER, run).verdicts["pcie"] == "no data"
     assert "pcie" in warehouse.ask(STRAGGLER, run, "signal = pcie_width: LINK_WIDTH").supported
-    assert warehouse.ask(STRAGGLER, run, "threshold = lag: 50%").supported == set()
+    assert warehouse.ask(STRAGGLER, run, "threshold = lag: 50%").supported == {
+        "slower_training"}
 
 
 def test_another_workload_is_pointed_out(warehouse):
