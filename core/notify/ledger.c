@@ -7,6 +7,7 @@
 #include <perfreport/kit.h>
 
 #include <inttypes.h>
+#include <time.h>
 #include <unistd.h>
 
 #define TOLD "told.json"
@@ -15,16 +16,21 @@
 
 enum { FORMAT_VERSION = 1, MOST_WAITING = 30, LARGEST_FILE = 256 << 20 };
 
-static const char *key_of(const Finding *finding, PrSeverity severity)
+/* What told.json holds. */
+typedef struct Told {
+    PrJson *root; /* NULL if it is missing or damaged: telling again is better than silence */
+    const PrJson *findings;
+} Told;
+
+static const char *key_of(const Finding *finding)
 {
     const char *about = entities_text(finding->about);
     const char *rule = finding->what.id != NULL ? finding->what.id : finding->what.subject;
-    return intern_format("%s %s %s %s", severity_name(severity), finding->source,
-                         rule != NULL ? rule : "", about != NULL ? about : "");
+    return intern_format("%s %s %s", finding->source, rule != NULL ? rule : "",
+                         about != NULL ? about : "");
 }
 
-/* NULL if the ledger is missing or damaged: telling again is better than staying silent. */
-static PrDict *read_told(const char *folder)
+static Told read_told(const char *folder)
 {
     const char *path = pr_path_join(folder, TOLD);
     PrBuffer text = {0};
@@ -32,52 +38,80 @@ static PrDict *read_told(const char *folder)
     PrJson *root = pr_read_file(path, PR_READ_BINARY, LARGEST_FILE, &text, &ignored)
                        ? pr_json_parse(buffer_text(&text), path, &ignored)
                        : NULL;
-    PrDict *told =
-        pr_json_integer(root, "format_version") == FORMAT_VERSION ? pr_dict_create() : NULL;
-    for (const PrJson *key = pr_json_first(root, "told"); told != NULL && key != NULL;
-         key = key->next) {
-        pr_dict_add(told, pr_text_of(key->text));
-    }
-    pr_json_release(root);
     buffer_release(&text);
-    return told;
+    if (pr_json_integer(root, "format_version") != FORMAT_VERSION) {
+        pr_json_release(root);
+        root = NULL;
+    }
+    return (Told){root, pr_json_first(root, "told")};
 }
 
-static bool was_told(const PrDict *told, const Finding *finding, PrSeverity least)
+static bool is_worth_telling(const Finding *finding)
 {
-    bool found = false;
-    for (PrSeverity severity = least; severity <= PR_CRITICAL; severity++) {
-        found |= pr_dict_find(told, pr_text_of(key_of(finding, severity))) != PR_NOT_FOUND;
-    }
-    return found;
+    return finding_is_open(finding) && finding->what.severity > PR_INFO;
 }
 
-static bool is_news(const PrDict *told, const Finding *finding, bool trusts_statuses)
+static bool is_news_by_status(const Finding *finding, bool trusts_statuses)
 {
-    if (finding->what.severity == PR_INFO || finding->status == FINDING_MUTED) {
-        return false;
+    bool is_old = finding->status == FINDING_ONGOING || finding->status == FINDING_UNCHECKED;
+    return finding->what.severity > PR_INFO && finding->status != FINDING_MUTED &&
+           !(is_old && trusts_statuses);
+}
+
+/* Goes by the ledger and not by statuses, since a run that sent nothing may have used those up. */
+static bool differs_from_told(Told told, const Document *document)
+{
+    PrDict *present = pr_dict_create();
+    bool *is_untold = pr_allocate(document->finding_count, sizeof *is_untold);
+    PrSeverity *severities = pr_allocate(document->finding_count, sizeof *severities);
+    for (size_t i = 0; i < document->finding_count; i++) {
+        const Finding *finding = &document->findings[i];
+        if (finding->status != FINDING_RECOVERED) {
+            size_t number = pr_dict_add(present, pr_text_of(key_of(finding)));
+            is_untold[number] |= is_worth_telling(finding);
+            severities[number] = finding->what.severity > severities[number]
+                                     ? finding->what.severity
+                                     : severities[number];
+        }
     }
-    if (finding->status == FINDING_RECOVERED) {
-        return told == NULL || was_told(told, finding, PR_WARNING);
+    bool differs = false;
+    for (const PrJson *entry = told.findings; entry != NULL; entry = entry->next) {
+        size_t number = pr_dict_find(present, pr_text_of(pr_json_text(entry, "finding")));
+        PrSeverity severity = PR_INFO;
+        severity_parse(pr_json_text(entry, "severity"), &severity);
+        if (number == PR_NOT_FOUND) {
+            differs |= pr_json_flag(entry, "lasts", false);
+        } else if (severity >= severities[number]) {
+            is_untold[number] = false;
+        }
     }
-    if (told == NULL) {
-        return !trusts_statuses ||
-               (finding->status != FINDING_ONGOING && finding->status != FINDING_UNCHECKED);
+    for (size_t i = 0; i < document->finding_count; i++) {
+        differs |= is_untold[i];
     }
-    return !was_told(told, finding, finding->what.severity);
+    free(severities);
+    free(is_untold);
+    pr_dict_destroy(present);
+    return differs;
 }
 
 bool ledger_has_news(const char *folder, const Document *document, bool trusts_statuses)
 {
-    PrDict *told = read_told(folder);
-    bool has_news = false;
-    for (size_t i = 0; !has_news && i < document->finding_count; i++) {
-        has_news = is_news(told, &document->findings[i], trusts_statuses);
+    Told told = read_told(folder);
+    bool has_news = told.root != NULL && differs_from_told(told, document);
+    for (size_t i = 0; told.root == NULL && i < document->finding_count; i++) {
+        has_news |= is_news_by_status(&document->findings[i], trusts_statuses);
     }
-    if (told != NULL) {
-        pr_dict_destroy(told);
-    }
+    pr_json_release(told.root);
     return has_news;
+}
+
+/* A mistaken --now in the future must not silence the runs until then. */
+bool ledger_is_ahead(const char *folder, const Document *document)
+{
+    Told told = read_told(folder);
+    int64_t seconds = pr_json_integer(told.root, "run");
+    pr_json_release(told.root);
+    return seconds > document->period.now / PR_SECOND && seconds <= time(NULL);
 }
 
 bool ledger_note(const char *folder, const Document *document, PrError *error)
@@ -86,11 +120,18 @@ bool ledger_note(const char *folder, const Document *document, PrError *error)
     pr_json_open(&json, NULL, '{', PR_JSON_LINE_EACH);
     pr_json_put_text(&json, "format", "perfreport-notify");
     pr_json_put_integer(&json, "format_version", FORMAT_VERSION);
+    pr_json_put_integer(&json, "run", document->period.now / PR_SECOND);
     pr_json_open(&json, "told", '[', PR_JSON_LINE_EACH);
     for (size_t i = 0; i < document->finding_count; i++) {
         const Finding *finding = &document->findings[i];
-        if (finding_is_open(finding) && finding->what.severity > PR_INFO) {
-            pr_json_put_text(&json, NULL, key_of(finding, finding->what.severity));
+        if (is_worth_telling(finding)) {
+            pr_json_open(&json, NULL, '{', PR_JSON_ONE_LINE);
+            pr_json_put_text(&json, "finding", key_of(finding));
+            pr_json_put_text(&json, "severity", severity_name(finding->what.severity));
+            pr_json_put_flag(&json, "lasts",
+                             !finding->has_ended && finding->about != NULL &&
+                                 finding->status != FINDING_UNTRACKED);
+            pr_json_close(&json, '}');
         }
     }
     pr_json_close(&json, ']');

@@ -9,6 +9,8 @@
 /* Whether the document has a warning or worse that was not told of at that severity, or one that
  * was told of has recovered. Without a ledger, `trusts_statuses` takes ongoing findings as told. */
 bool ledger_has_news(const char *folder, const Document *document, bool trusts_statuses);
+/* Whether a later run has been here, so that this one is repeated or filled in, and out of date. */
+bool ledger_is_ahead(const char *folder, const Document *document);
 /* From now on exactly the document's open findings count as told. */
 bool ledger_note(const char *folder, const Document *document, PrError *error);
 

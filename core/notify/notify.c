@@ -165,8 +165,9 @@ static const char *ledger_folder(const Plan *plan, const char *identity, PrError
 static bool is_due(const Plan *plan, const char *folder, const Delivery *delivery)
 {
     bool has_history = options_text(&plan->settings.options, "history") != NULL;
-    return text_equal(options_text(delivery->options, "when"), "always") ||
-           ledger_has_news(folder, delivery->document, !has_history);
+    return !ledger_is_ahead(folder, delivery->document) &&
+           (text_equal(options_text(delivery->options, "when"), "always") ||
+            ledger_has_news(folder, delivery->document, !has_history));
 }
 
 /* The message is on disk before its findings count as told, so that no kill loses it. */
@@ -181,7 +182,8 @@ static bool send_through_ledger(const Plan *plan, const Channel *channel, const 
         lock != NULL &&
         (!is_due(plan, folder, delivery) || (channel->compose(delivery, &message, error) &&
                                              ledger_queue(folder, buffer_text(&message), error))) &&
-        ledger_note(folder, delivery->document, error);
+        (ledger_is_ahead(folder, delivery->document) ||
+         ledger_note(folder, delivery->document, error));
     if (ok && !ledger_send(folder, channel, delivery, error)) {
         ok = error_set(error, "%s; the next run will send it", error->message);
     }

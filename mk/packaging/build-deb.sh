@@ -31,7 +31,7 @@ Section: utils
 Priority: optional
 Installed-Size: $(du -sk "$tree/usr" | cut -f1)
 Depends: $linked, libarchive13, libcurl4, libssl3, tzdata
-Recommends: libavro23, fonts-inter, ca-certificates
+Recommends: libavro23, libjpeg62-turbo, libwebp7, fonts-liberation, fonts-inter, ca-certificates
 Description: batch report compiler for performance data
  Turns GPU logs, benchmark history, CI timings, I/O traces and any table
  into PDF, HTML and PNG reports, without a browser or Python.

@@ -43,6 +43,7 @@ typedef struct Comparison {
     size_t judged;
     size_t better;
     size_t worse;
+    size_t unclear;
 } Comparison;
 
 static bool has_one_benchmark(const Run *run)
@@ -83,18 +84,34 @@ static double variance_of_mean(const Measure *measure)
     return is_known ? measure->squares / (double)(measure->count - 1) / (double)measure->count : 0;
 }
 
-static bool has_changed(const Comparison *comparison, const Measure *a, const Measure *b)
+static double distance_between(const Measure *a, const Measure *b)
 {
-    double factor = unit_factor(b, a);
-    double distance = fabs(measure_value(b) * factor - measure_value(a));
+    return fabs(measure_value(b) * unit_factor(b, a) - measure_value(a));
+}
+
+static bool is_large(const Comparison *comparison, const Measure *a, const Measure *b)
+{
+    double distance = distance_between(a, b);
     const PrUnit *unit = pr_unit(pr_text_of(a->unit));
     bool is_share = unit != NULL && unit->dimension == PR_DIMENSION_SHARE;
     return distance > fabs(measure_value(a)) *
                           pr_option_number(comparison->source, "min_change_percent") / PERCENT &&
-           distance > STANDARD_ERRORS *
-                          sqrt(variance_of_mean(a) + variance_of_mean(b) * factor * factor) &&
            (!is_share ||
             pr_unit_convert(distance, unit, pr_unit(pr_text_of("ratio"))) >= LEAST_SHARE_CHANGE);
+}
+
+static bool is_beyond_noise(const Measure *a, const Measure *b)
+{
+    double factor = unit_factor(b, a);
+    return distance_between(a, b) >
+           STANDARD_ERRORS * sqrt(variance_of_mean(a) + variance_of_mean(b) * factor * factor);
+}
+
+/* Some measures are logged only now and then, so the runs are set against each other. */
+static bool lacks_values(const Measure *measure, const Measure *other)
+{
+    double share = (double)measure->count / (double)(measure->count + measure->missing);
+    return 2 * share <= (double)other->count / (double)(other->count + other->missing);
 }
 
 static const char *title_of(const Comparison *comparison, const Measure *measure)
@@ -151,9 +168,21 @@ static const char *judge(Comparison *comparison, const Measure *a, const Measure
                              title_of(comparison, known)));
         return NULL;
     }
+    if (a->is_repeated && (lacks_values(a, b) || lacks_values(b, a))) {
+        pr_could_not_examine(
+            comparison->source, "worse", PR_ABOUT({"figure", a->name}),
+            pr_intern_format("%s lacks most of its values of %s.",
+                             (lacks_values(a, b) ? comparison->a : comparison->b)->name,
+                             title_of(comparison, a)));
+        return NULL;
+    }
     comparison->judged++;
-    if (!has_changed(comparison, a, b)) {
+    if (!is_large(comparison, a, b)) {
         return "alike";
+    }
+    if (!is_beyond_noise(a, b)) {
+        comparison->unclear++;
+        return "too noisy to tell";
     }
     bool is_better = (figures.value > figures.baseline) == (a->better == PR_BETTER_HIGHER);
     report_change(comparison, a, figures, is_better);
@@ -229,6 +258,30 @@ static void write_lines(Comparison *comparison)
     }
 }
 
+/* What the runs' own plugin found in `run` and not in `other`. */
+static void report_troubles(Comparison *comparison, const Run *run, const Run *other)
+{
+    bool is_gone = run == comparison->a;
+    for (size_t i = 0; i < run->trouble_count; i++) {
+        const Trouble *trouble = &run->troubles[i];
+        if (!run_has_trouble(other, trouble->rule)) {
+            PrSeverity severity = is_gone                ? PR_INFO
+                                  : trouble->is_critical ? PR_CRITICAL
+                                                         : PR_WARNING;
+            pr_report(
+                comparison->source,
+                &(PrFact){.says = {severity, trouble->rule, pr_intern_format("Only %s", run->name),
+                                   .message = pr_intern_format("Only in %s: %s", run->name,
+                                                               trouble->message)},
+                          .about = PR_ABOUT({"run", is_gone ? "A" : "B"}),
+                          .has_ended = true,
+                          .is_good_news = is_gone});
+            comparison->better += is_gone;
+            comparison->worse += !is_gone;
+        }
+    }
+}
+
 static void conclude(const Comparison *comparison)
 {
     static const char *const VERDICTS[2][2] = {
@@ -240,10 +293,12 @@ static void conclude(const Comparison *comparison)
                              "No figure that both runs have says whether more or less is better.");
         return;
     }
-    const char *verdict = VERDICTS[comparison->better > 0][comparison->worse > 0];
-    const char *message = pr_intern_format("%s. Of %s, %zu got better and %zu worse.", verdict,
-                                           pr_counted((int64_t)comparison->judged, "judged figure"),
-                                           comparison->better, comparison->worse);
+    bool is_unclear = comparison->unclear > 0 && comparison->better + comparison->worse == 0;
+    const char *verdict = is_unclear ? "The runs are too noisy to tell apart"
+                                     : VERDICTS[comparison->better > 0][comparison->worse > 0];
+    const char *message =
+        pr_intern_format("B is better in %s and worse in %zu.",
+                         pr_counted((int64_t)comparison->better, "respect"), comparison->worse);
     pr_report(source, &(PrFact){.says = {PR_INFO, "verdict", verdict, message,
                                          .chart = "differences", .weight = 1},
                                 .has_ended = true});
@@ -263,6 +318,8 @@ bool differences_write(PrSource *source, const Run *a, const Run *b, PrError *er
         }
     }
     write_lines(&comparison);
+    report_troubles(&comparison, a, b);
+    report_troubles(&comparison, b, a);
     conclude(&comparison);
     return comparison.shared > 0 ||
            pr_fail(error, "%s and %s have no figure in common", a->path, b->path);

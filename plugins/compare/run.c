@@ -15,6 +15,7 @@ typedef struct Reader {
     const Recipe *recipe;
     Feed lines;
     Feed figures;
+    Feed findings;
     size_t x;      /* a column of `lines`, or PR_NOT_FOUND */
     PrTime origin; /* the first time seen */
     PrDict *series;
@@ -54,6 +55,7 @@ double measure_value(const Measure *measure)
 static void add_value(Measure *measure, double value, double weight)
 {
     if (!isfinite(value)) {
+        measure->missing++;
         return;
     }
     weight = weight > 0 ? weight : 1;
@@ -155,17 +157,26 @@ static double x_at(Reader *reader, const PrValue *const *values, size_t row)
     return x;
 }
 
+static Feed *feed_of(Reader *reader, const char *table)
+{
+    Feed *const feeds[] = {&reader->lines, &reader->figures, &reader->findings};
+    for (size_t i = 0; i < PR_COUNT(feeds); i++) {
+        if (pr_text_is(pr_text_of(feeds[i]->table), table)) {
+            return feeds[i];
+        }
+    }
+    return NULL;
+}
+
 static bool open_table(void *context, const char *table, const PrColumn *columns, size_t count,
                        PrError *error)
 {
     (void)error;
     Reader *reader = context;
-    if (reader->lines.table == NULL && strcmp(table, "findings") != 0) {
+    if (reader->lines.table == NULL && feed_of(reader, table) == NULL) {
         reader->lines.table = pr_intern_string(table);
     }
-    Feed *feed = pr_text_is(pr_text_of(reader->lines.table), table)     ? &reader->lines
-                 : pr_text_is(pr_text_of(reader->figures.table), table) ? &reader->figures
-                                                                        : NULL;
+    Feed *feed = feed_of(reader, table);
     if (feed == NULL) {
         return true;
     }
@@ -303,19 +314,43 @@ static void take_figures(Reader *reader, const PrValue *const *values, size_t ro
     }
 }
 
+bool run_has_trouble(const Run *run, const char *rule)
+{
+    bool found = false;
+    for (size_t i = 0; i < run->trouble_count; i++) {
+        found |= run->troubles[i].rule == rule;
+    }
+    return found;
+}
+
+static void take_finding(Reader *reader, const PrValue *const *values, size_t row)
+{
+    Run *run = reader->run;
+    PrText severity = pr_text_of(text_at(&reader->findings, values, "severity", row));
+    Trouble trouble = {text_at(&reader->findings, values, "id", row),
+                       text_at(&reader->findings, values, "message", row),
+                       pr_text_is(severity, "critical")};
+    if (!pr_text_is(severity, "info") && trouble.rule != NULL && trouble.message != NULL &&
+        !run_has_trouble(run, trouble.rule)) {
+        run->troubles = pr_arena_append(pr_arena(reader->source), run->troubles, run->trouble_count,
+                                        sizeof trouble);
+        run->troubles[run->trouble_count++] = trouble;
+    }
+}
+
 static bool take_rows(void *context, const char *table, const PrValue *const *values,
                       size_t row_count, PrError *error)
 {
     (void)error;
     Reader *reader = context;
-    if (pr_text_is(pr_text_of(reader->figures.table), table)) {
+    const Feed *feed = feed_of(reader, table);
+    if (feed == &reader->figures) {
         take_figures(reader, values, row_count);
-    } else if (pr_text_is(pr_text_of(reader->lines.table), table)) {
-        for (size_t row = 0; reader->recipe->is_long && row < row_count; row++) {
-            take_long_row(reader, values, row);
-        }
-        if (!reader->recipe->is_long) {
-            take_wide_rows(reader, values, row_count);
+    } else if (feed == &reader->lines && !reader->recipe->is_long) {
+        take_wide_rows(reader, values, row_count);
+    } else {
+        for (size_t row = 0; feed != NULL && row < row_count; row++) {
+            (feed == &reader->findings ? take_finding : take_long_row)(reader, values, row);
         }
     }
     return true;
@@ -329,6 +364,7 @@ bool run_read(PrSource *source, Run *run, PrError *error)
                      recipe,
                      .lines.table = recipe->line_table,
                      .figures.table = recipe->figure_table,
+                     .findings.table = "findings",
                      .x = PR_NOT_FOUND,
                      .origin = PR_NULL_INT,
                      .series = pr_dict_create()};

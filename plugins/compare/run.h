@@ -14,6 +14,7 @@ typedef struct Measure {
     Summary summary;
     bool is_repeated; /* its values are trials, whose spread tells noise from change */
     int64_t count;
+    int64_t missing; /* rows without a value */
     double weight;
     double mean;
     double squares; /* about the mean */
@@ -28,12 +29,21 @@ typedef struct Measures {
     PrDict *keys;
 } Measures;
 
+/* The first warning or worse of one rule, as the run's own plugin found it. */
+typedef struct Trouble {
+    const char *rule;
+    const char *message;
+    bool is_critical;
+} Trouble;
+
 typedef struct Run {
     const char *path;
     const char *name; /* for people */
     const char *plugin;
     Measures figures;
     Measures lines;
+    Trouble *troubles; /* in the source's arena */
+    size_t trouble_count;
     bool is_in_steps;    /* its lines follow a counter, and not seconds */
     double start;        /* the least x */
     size_t series_count; /* how many GPUs or the like each line is the mean of */
@@ -45,6 +55,7 @@ void run_release(Run *run);
 
 /* NULL if there is none. `benchmark` may be NULL. */
 const Measure *measures_find(const Measures *measures, const char *benchmark, const char *name);
+bool run_has_trouble(const Run *run, const char *rule);
 double measure_value(const Measure *measure);
 
 #endif

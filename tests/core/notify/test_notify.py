@@ -64,6 +64,28 @@ def test_a_message_goes_out_when_something_is_new(perfreport, run, chat, history
     assert len(chat.posts) == 1
 
 
+def test_an_earlier_night_that_is_repeated_sends_nothing(perfreport, run, chat):
+    perfreport.write("r.conf", temperature_config(WEBHOOK))
+    for number, temperature in [(0, 60), (1, 90), (0, 60), (2, 90)]:
+        run(number, a=temperature)
+    assert len(chat.posts) == 1
+
+
+def test_a_recovery_during_a_dry_run_is_told_by_the_next(perfreport, run, chat):
+    perfreport.write("r.conf", temperature_config(WEBHOOK))
+    run(0, a=90)
+    run(1, "--dry-run", a=60)
+    run(2, a=60)
+    assert chat.posts[1][1].startswith("Nothing needs attention")
+
+
+def test_the_failure_of_the_only_source_is_told(perfreport, run, chat):
+    perfreport.write("r.conf", temperature_config(WEBHOOK))
+    run(0, status=1)
+    (_, text), = chat.posts
+    assert text.startswith("1 critical")
+
+
 def test_always_tells_of_a_quiet_night_too(perfreport, run, chat):
     perfreport.write("r.conf", temperature_config(
         WEBHOOK + "when = always\nlink = https://example.org/r.html\n"))

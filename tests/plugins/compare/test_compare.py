@@ -63,7 +63,24 @@ def test_benchmark_results_are_paired_by_metric(perfreport):
 def test_a_difference_within_the_noise_is_none(perfreport):
     perfreport.write("a.csv", "step,latency_ms\n1,10\n2,30\n3,50\n4,70\n")
     perfreport.write("b.csv", "step,latency_ms\n1,20\n2,30\n3,60\n4,70\n")
-    assert verdict(perfreport, "a.csv", "b.csv") == "The runs are alike"
+    assert verdict(perfreport, "a.csv", "b.csv") == "The runs are too noisy to tell apart"
+    assert verdict(perfreport, "a.csv", "a.csv") == "The runs are alike"
+
+
+def test_a_fault_that_only_b_has_makes_it_worse(perfreport):
+    log = gpu_log(2, 60, 80, 300).replace("power.draw [W]", "ecc.errors.uncorrected.volatile.total")
+    perfreport.write("a.csv", log.replace("300 W", "0"))
+    perfreport.write("b.csv", log.replace("300 W", "0", 100).replace("300 W", "4"))
+    assert verdict(perfreport, "a.csv", "b.csv") == "B is worse than A"
+    perfreport.run("compare", "a.csv", "b.csv", "-f", "json", "--fail-on", "critical", status=4)
+
+
+def test_a_run_whose_values_are_mostly_missing_is_not_called_alike(perfreport):
+    perfreport.write("a.csv", "step,latency_ms\n1,10\n2,10\n3,10\n4,10\n")
+    perfreport.write("b.csv", "step,latency_ms\n1,10\n2,\n3,\n4,\n")
+    result = perfreport.run("compare", "a.csv", "b.csv", "-f", "json", "--fail-on", "warning",
+                            status=4)
+    assert "lacks most of its values" in result.stderr
 
 
 def test_long_unsorted_runs_keep_their_means(perfreport):
