@@ -1,7 +1,6 @@
 #include "iotrace/comparison.h"
 
-#include "iotrace/analysis/findings.h"
-#include "iotrace/tables/writer.h"
+#include "iotrace/tables/schemas.h"
 
 /* Runs on a shared file system differ by this much for no reason of their own. */
 #define NOISE 0.1
@@ -21,7 +20,7 @@ typedef struct Figures {
 
 static Figures figures_of(const Summary *summary)
 {
-    Layer io = summary_io(summary);
+    Layer io = summary->layers[LAYER_STORAGE];
     const Traffic *read = &io.traffic[READ];
     const Traffic *written = &io.traffic[WRITE];
     const double *times = summary->slowest.of;
@@ -58,27 +57,27 @@ static const char *verdict_on(double before, double after, PrBetter better)
 
 static void write_table(const Context *context, const Figures *before, const Figures *after)
 {
-    Writer writer;
-    if (!writer_open(&writer, context, "comparison")) {
+    PrRow *row = table_open(context, "comparison");
+    if (row == NULL) {
         return;
     }
     for (size_t i = 0; i < FIGURE_COUNT; i++) {
         double old = before->of[i].value;
         const Figure *now = &after->of[i];
-        writer_put_text(&writer, "measure", now->name);
-        writer_put(&writer, "before", old);
-        writer_put(&writer, "after", now->value);
-        writer_put_text(&writer, "unit", now->unit);
-        writer_put(&writer, "change", share_of(now->value - old, old));
-        writer_put_text(&writer, "verdict", verdict_on(old, now->value, now->better));
-        writer_end_row(&writer);
+        pr_row_text(row, "measure", now->name);
+        pr_row_number(row, "before", old);
+        pr_row_number(row, "after", now->value);
+        pr_row_text(row, "unit", now->unit);
+        pr_row_number(row, "change", share_of(now->value - old, old));
+        pr_row_text(row, "verdict", verdict_on(old, now->value, now->better));
+        pr_row_end(row);
     }
 }
 
 /* Which of reading, writing and metadata moved furthest in the direction of `sign`. */
 static const char *main_change(const Measures *before, const Measures *after, double sign)
 {
-    static const char *const NAMES[] = {"reading", "writing", "metadata"};
+    static const char *const NAMES[] = {"Reading", "Writing", "Metadata"};
     Measure leader = READ_TIME;
     for (Measure part = WRITE_TIME; part <= METADATA_TIME; part++) {
         if (sign * (after->of[part] - before->of[part]) >
@@ -86,11 +85,11 @@ static const char *main_change(const Measures *before, const Measures *after, do
             leader = part;
         }
     }
-    return pr_intern_format("; %s changed most, from %s to %s", NAMES[leader - READ_TIME],
+    return pr_intern_format(" %s changed most, from %s to %s.", NAMES[leader - READ_TIME],
                             pr_figure(before->of[leader], "s"), pr_figure(after->of[leader], "s"));
 }
 
-void comparison_report(const Context *context, const Summary *before, const Summary *after)
+void comparison_report(const Context *context, const JobFacts *job, const Summary *before, const Summary *after)
 {
     Figures old_figures = figures_of(before);
     Figures new_figures = figures_of(after);
@@ -98,16 +97,18 @@ void comparison_report(const Context *context, const Summary *before, const Summ
 
     double growth = after->io_time - before->io_time;
     bool is_same = fabs(growth) <= NOISE * before->io_time;
-    const char *verb = growth > 0 ? "rose to" : "fell to";
-    PrFinding finding = {.severity = is_same ? PR_INFO : severity_of_loss(growth, after->runtime),
-                         .id = "baseline",
-                         .subject = "Against the baseline",
-                         .message = pr_intern_format(
-                             "I/O time %s %s from the baseline's %s%s.",
-                             is_same ? "barely moved, to" : verb, pr_figure(after->io_time, "s"),
-                             pr_figure(before->io_time, "s"),
-                             is_same ? "" : main_change(&before->slowest, &after->slowest, growth)),
-                         .chart = "against_baseline",
-                         .weight = 1};
-    pr_finding(context->source, &finding);
+    const char *verb = growth > 0 ? "rose" : "fell";
+    const char *trouble = growth > 0 ? "spent longer in I/O than the baseline" : "spent less time in I/O than the baseline";
+    const char *message = pr_intern_format(
+        "I/O time %s from %s to %s.%s", is_same ? "barely moved," : verb, pr_figure(before->io_time, "s"),
+        pr_figure(after->io_time, "s"), is_same ? "" : main_change(&before->slowest, &after->slowest, growth));
+    PrFact fact = {.says = {.severity = is_same ? PR_INFO : severity_of_loss(context, growth, after->runtime),
+                            .id = "baseline",
+                            .message = message,
+                            .chart = "against_baseline",
+                            .weight = 1},
+                   .trouble = is_same ? "spent as long in I/O as the baseline" : trouble,
+                   .is_good_news = !is_same && growth < 0,
+                   .figures = &(PrFigures){after->io_time, before->io_time, "s"}};
+    findings_report_fact(context, job, (PrEntity){"measure", "I/O time"}, is_same ? 0 : growth, fact);
 }

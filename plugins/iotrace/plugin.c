@@ -37,8 +37,36 @@ static const PrOption OPTIONS[] = {
      .max = 90},
     {.name = "findings",
      .type = PR_OPTION_INTEGER,
-     .help = "How many causes, or jobs, become findings.",
+     .help = "Make findings of only so many causes, or jobs; by default of all.",
+     .min = 1,
+     .max = 1000},
+    {.name = "warning_share",
+     .type = PR_OPTION_NUMBER,
+     .help = "Lost time is a warning from this percentage of the runtime.",
      .fallback = "5",
+     .max = 100},
+    {.name = "warning_time",
+     .type = PR_OPTION_DURATION,
+     .help = "Less lost time than this is never a warning.",
+     .fallback = "1s"},
+    {.name = "critical_share",
+     .type = PR_OPTION_NUMBER,
+     .help = "Lost time is critical from this percentage of the runtime.",
+     .fallback = "25",
+     .max = 100},
+    {.name = "critical_time",
+     .type = PR_OPTION_DURATION,
+     .help = "Less lost time than this is never critical.",
+     .fallback = "10s"},
+    {.name = "many_requests",
+     .type = PR_OPTION_INTEGER,
+     .help = "More small, random or independent requests than this are flagged.",
+     .fallback = "1000",
+     .max = 1e15},
+    {.name = "slow_ratio",
+     .type = PR_OPTION_NUMBER,
+     .help = "A process, storage target or library is slow if it takes so many times as long.",
+     .fallback = "2",
      .min = 1,
      .max = 1000},
     {.name = "baseline",
@@ -56,13 +84,23 @@ static PrClaim probe(const PrHost *host, const PrSample *sample)
     return tracer_of(sample) != TRACER_NONE ? PR_CLAIM_SURE : PR_CLAIM_NO;
 }
 
+static Limit limit_of(PrSource *source, const char *share, const char *time)
+{
+    return (Limit){pr_option_number(source, share) / 100, pr_option_number(source, time)};
+}
+
 static Context context_of(PrSource *source)
 {
+    double most_findings = pr_option_number(source, "findings");
     Context context = {.source = source,
                        .granularity = pr_option_number(source, "granularity"),
                        .threshold = pr_option_number(source, "threshold"),
                        .logical_views = pr_option_flag(source, "logical_views"),
-                       .most_findings = (size_t)pr_option_number(source, "findings"),
+                       .most_findings = most_findings >= 1 ? (size_t)most_findings : SIZE_MAX,
+ .warning = limit_of(source, "warning_share", "warning_time"),
+ .critical = limit_of(source, "critical_share", "critical_time"),
+ .many_requests = pr_option_number(source, "many_requests"),
+ .slow_ratio = pr_option_number(source, "slow_ratio"),
                        .job = pr_option_text(source, "job")};
     size_t count = 0;
     const char *const *views = pr_option_list(source, "views", &count);
@@ -108,7 +146,29 @@ static bool read_baseline(Context context, const char *path, Summary *summary, P
     return run != NULL;
 }
 
-/* `baseline` may be NULL. */
+/* That of the file, or of the folder that holds several. */
+static const char *trace_name(const Inputs *inputs)
+{
+    const char *folder = inputs->count > 1 ? pr_path_folder(inputs->files[0].name) : NULL;
+    bool is_named = folder != NULL && !pr_word_is_among(pr_text_of(pr_path_name(folder)), ". ..");
+    return is_named ? pr_path_name(folder) : pr_path_stem(inputs->files[0].name);
+}
+
+static void write_run(Analysis *analysis, Outcomes outcomes, const char *name, const Summary *baseline)
+{
+    JobFacts job = findings_introduce(analysis, name);
+    tables_write_totals(analysis->context, &analysis->summary);
+    tables_write_lists(analysis, outcomes);
+    tables_write_groups(analysis);
+    tables_write_timelines(analysis->run);
+    tables_write_bottlenecks(analysis);
+    if (baseline != NULL) {
+        comparison_report(analysis->context, &job, baseline, &analysis->summary);
+    }
+    findings_report(analysis, &job, outcomes);
+}
+
+/* `baseline` may be NULL. A run outside the period is only listed, unless it was asked for. */
 static bool report_run(const Context *context, const Inputs *inputs, const Summary *baseline,
                        PrError *error)
 {
@@ -122,19 +182,11 @@ static bool report_run(const Context *context, const Inputs *inputs, const Summa
     ranking_report_one(analysis, outcomes,
                        has_job ? inputs->jobs.jobs[0].logs[0].file->name : inputs->files[0].name);
     const Summary *summary = &analysis->summary;
-    pr_provenance(context->source, "jobs", "read",
-                  isnan(summary->traced_calls)
-                      ? pr_counted((int64_t)summary->jobs, "job")
-                      : pr_counted((int64_t)summary->traced_calls, "call"));
-    tables_write_totals(context, summary);
-    tables_write_lists(run, outcomes);
-    tables_write_groups(analysis);
-    tables_write_timelines(run);
-    tables_write_bottlenecks(analysis);
-    if (baseline != NULL) {
-        comparison_report(context, baseline, &analysis->summary);
+    double calls = isnan(summary->traced_calls) ? measures_calls(&analysis->sum) : summary->traced_calls;
+    pr_provenance(context->source, "jobs", "read", pr_counted((int64_t)calls, "call"));
+    if (ranking_includes(run) || context->job != NULL || baseline != NULL) {
+        write_run(analysis, outcomes, trace_name(inputs), baseline);
     }
-    findings_report(analysis, outcomes);
     free(outcomes.items);
     analysis_destroy(analysis);
     return true;

@@ -2,9 +2,10 @@
 
 #include "iotrace/analysis/findings.h"
 #include "iotrace/tables/tables.h"
-#include "iotrace/tables/writer.h"
+#include "iotrace/tables/schemas.h"
 
 #define SECONDS_PER_HOUR 3600.0
+#define RULE "io_bound"
 
 /* All that is kept of a job. */
 typedef struct Entry {
@@ -23,6 +24,7 @@ typedef struct Entry {
     bool is_partial;
     bool is_in_period;
     Outcome worst; /* its check is NULL if none was flagged */
+    JobFacts facts; /* only if it is in the period */
     size_t order;
 } Entry;
 
@@ -42,6 +44,12 @@ typedef struct Ranking {
     PrError last_error;
 } Ranking;
 
+bool ranking_includes(const Run *run)
+{
+    const PrPeriod *period = pr_period(run->context->source);
+    return run->start == PR_NULL_INT || (run->start >= period->start && run->start < period->end);
+}
+
 static Entry entry_of(const Analysis *analysis, Outcomes outcomes, const char *log)
 {
     const Summary *summary = &analysis->summary;
@@ -59,6 +67,7 @@ static Entry entry_of(const Analysis *analysis, Outcomes outcomes, const char *l
                    .process_time = summary->process_time,
                    .process_io_time = summary->process_io_time,
                    .is_partial = summary->is_partial,
+                   .is_in_period = ranking_includes(analysis->run),
                    .worst = has_cause ? outcomes.items[0] : (Outcome){0}};
 }
 
@@ -84,12 +93,11 @@ static bool keep_job(void *context, size_t item, size_t worker, PrError *error)
         pr_skip(source, NULL, 0, 1, "%s", attempt->error.message);
         return true;
     }
-    const PrPeriod *period = pr_period(source);
     const char *log = ranking->list->jobs[item].logs[0].file->name;
     Entry entry = entry_of(attempt->analysis, attempt->outcomes, log);
     entry.order = item;
-    entry.is_in_period = entry.start >= period->start && entry.start < period->end;
     if (entry.is_in_period) {
+        entry.facts = findings_introduce(attempt->analysis, NULL);
         summary_add(&ranking->total, &attempt->analysis->summary);
         run_report_remarks(attempt->analysis->run);
     }
@@ -108,96 +116,70 @@ static int compare_entries(const void *first, const void *second)
     return order != 0 ? order : compare_reals((double)a->order, (double)b->order);
 }
 
+static double io_share_of(const Entry *entry)
+{
+    return share_of(fmin(entry->io_time, entry->runtime), entry->runtime);
+}
+
 static void write_entries(const Context *context, const Entry *entries, size_t count)
 {
-    Writer writer;
-    writer_open(&writer, context, "jobs");
+    PrRow *row = table_open(context, "jobs");
     for (size_t i = 0; i < count; i++) {
         const Entry *entry = &entries[i];
-        writer_put(&writer, "rank", entry->is_in_period ? (double)i + 1 : NAN);
-        writer_put_text(&writer, "job", entry->job);
-        writer_put_text(&writer, "user", entry->user);
-        writer_put_text(&writer, "application", entry->application);
-        writer_put_time(&writer, "start", entry->start);
-        writer_put(&writer, "runtime", entry->runtime);
-        writer_put(&writer, "processes", entry->processes);
-        writer_put(&writer, "io_time", entry->io_time);
-        writer_put(&writer, "io_share", share_of(entry->io_time, entry->runtime));
-        writer_put(&writer, "process_hours", entry->process_time / SECONDS_PER_HOUR);
-        writer_put(&writer, "io_hours", entry->process_io_time / SECONDS_PER_HOUR);
-        writer_put(&writer, "io_size", entry->bytes);
-        writer_put(&writer, "files", entry->files);
-        writer_put_text(&writer, "problem",
+        pr_row_number(row, "rank", entry->is_in_period ? (double)i + 1 : NAN);
+        pr_row_text(row, "job", entry->job);
+        pr_row_text(row, "user", entry->user);
+        pr_row_text(row, "application", entry->application);
+        pr_row_time(row, "start", entry->start);
+        pr_row_number(row, "runtime", entry->runtime);
+        pr_row_number(row, "processes", entry->processes);
+        pr_row_number(row, "io_time", entry->io_time);
+        pr_row_number(row, "io_share", io_share_of(entry));
+        pr_row_number(row, "process_hours", entry->process_time / SECONDS_PER_HOUR);
+        pr_row_number(row, "io_hours", entry->process_io_time / SECONDS_PER_HOUR);
+        pr_row_number(row, "io_size", entry->bytes);
+        pr_row_number(row, "files", entry->files);
+        pr_row_text(row, "problem",
                         entry->worst.check != NULL ? entry->worst.check->title : NULL);
-        writer_put(&writer, "partial", entry->is_partial);
-        writer_put_text(&writer, "log", entry->log);
-        writer_end_row(&writer);
+        pr_row_number(row, "partial", entry->is_partial);
+        pr_row_text(row, "log", entry->log);
+        pr_row_end(row);
     }
 }
 
-/* One user's jobs of one application with one main cause, which one change would mend. */
-typedef struct Habit {
-    const char *id;
-    const Entry *worst;
-    size_t jobs;
-    double process_io_time;
-} Habit;
-
-static const char *describe_habit(const Habit *habit)
+static void report_job(const Ranking *ranking, const Entry *entry)
 {
-    const Entry *entry = habit->worst;
-    const char *share = pr_figure(entry->io_time / entry->runtime, "ratio");
-    const char *runtime = pr_figure(entry->runtime, "s");
-    const char *hours = pr_figure(habit->process_io_time / SECONDS_PER_HOUR, NULL);
-    if (habit->jobs == 1) {
-        return pr_intern_format("Job %s of %s spent %s of its %s in I/O, or %s process-hours.",
-                                entry->job, entry->application, share, runtime, hours);
-    }
-    return pr_intern_format("%zu jobs of %s spent %s process-hours in I/O; job %s, %s of its %s.",
-                            habit->jobs, entry->application, hours, entry->job, share, runtime);
-}
-
-static void report_habit(const Context *context, const Habit *habit, double all_io_time)
-{
-    const Entry *entry = habit->worst;
+    const Context *context = ranking->context;
     const Outcome *worst = &entry->worst;
-    const char *message = describe_habit(habit);
-    bool has_cause = worst->check != NULL;
-    PrFinding finding = {
-        .severity = has_cause ? severity_of_outcome(worst, entry->runtime) : PR_INFO,
-        .id = habit->id,
-        .subject = entry->application,
-        .message = has_cause ? pr_intern_format("%s %s", message, worst->detail) : message,
-        .advice = worst->advice,
-        .chart = "job_ranking",
-        .weight = habit->process_io_time / all_io_time};
-    pr_finding(context->source, &finding);
+    const char *message = pr_intern_format(
+        "I/O took %s of this run of %s, or %s process-hours.", pr_figure(io_share_of(entry), "ratio"),
+        entry->application, pr_figure(entry->process_io_time / SECONDS_PER_HOUR, NULL));
+    PrFact fact = {.says = {.id = RULE,
+                            .message = message,
+                            .chart = "job_ranking",
+                            .weight = entry->process_io_time / ranking->total.process_io_time},
+                   .trouble = "spent much time in I/O",
+                   .figures = &(PrFigures){io_share_of(entry), context->warning.share, "ratio"}};
+    if (worst->check != NULL) {
+        fact.says.severity = severity_of_outcome(context, worst, entry->runtime);
+        fact.says.message = pr_intern_format("%s It %s.", message, worst->check->trouble);
+        fact.says.advice = worst->advice;
+    }
+    findings_report_fact(context, &entry->facts, (PrEntity){0}, worst->time_lost, fact);
 }
 
 static void report_findings(const Ranking *ranking)
 {
     const Context *context = ranking->context;
-    PrDict *ids = pr_dict_create();
-    Habit *habits = pr_allocate(ranking->count, sizeof *habits);
-    for (size_t i = 0; i < ranking->count; i++) {
+    size_t reported = 0;
+    for (size_t i = 0; i < ranking->count && ranking->entries[i].is_in_period; i++) {
         const Entry *entry = &ranking->entries[i];
-        if (!entry->is_in_period || severity_of_loss(entry->io_time, entry->runtime) == PR_INFO) {
-            continue;
+        if (severity_of_loss(context, entry->io_time, entry->runtime) == PR_INFO) {
+            pr_examined(context->source, RULE, PR_ABOUT({"job", entry->job}));
+        } else if (reported++ < context->most_findings) {
+            report_job(ranking, entry);
         }
-        const char *cause = entry->worst.check != NULL ? entry->worst.check->name : "io";
-        const char *id = pr_intern_format("jobs/%s/%s/%s", entry->user, entry->application, cause);
-        Habit *habit = &habits[pr_dict_add(ids, pr_text_of(id))];
-        if (habit->jobs++ == 0) {
-            habit->id = id;
-            habit->worst = entry;
-        }
-        habit->process_io_time += entry->process_io_time;
     }
-    for (size_t i = 0; i < pr_dict_count(ids) && i < context->most_findings; i++) {
-        report_habit(context, &habits[i], ranking->total.process_io_time);
-    }
-    free(habits);
-    pr_dict_destroy(ids);
 }
 
 bool ranking_report(const Context *context, const JobList *list, PrError *error)
@@ -225,5 +207,6 @@ bool ranking_report(const Context *context, const JobList *list, PrError *error)
 void ranking_report_one(const Analysis *analysis, Outcomes outcomes, const char *log)
 {
     Entry entry = entry_of(analysis, outcomes, log);
+    entry.is_in_period = false; /* a lone job has no rank */
     write_entries(analysis->context, &entry, 1);
 }

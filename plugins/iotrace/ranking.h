@@ -9,6 +9,9 @@
  * report's period. A damaged job is counted as skipped. */
 bool ranking_report(const Context *context, const JobList *list, PrError *error);
 
+/* Whether the run started in the report's period, or has no date. */
+bool ranking_includes(const Run *run);
+
 /* Writes `jobs` for a single run. */
 void ranking_report_one(const Analysis *analysis, Outcomes outcomes, const char *log);
 

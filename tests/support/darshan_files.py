@@ -12,7 +12,9 @@ SIZE_TOPS = [100, 1024, 10240, 102400, MIB, 4 * MIB, 10 * MIB, 100 * MIB, 1024 *
 # A module's slot in formats up to 3.10, up to 3.21, and in 3.41.
 SLOTS = {"POSIX": (1, 1, 1), "MPI-IO": (2, 2, 2), "H5F": (3, 3, 3), "LUSTRE": (6, 7, 8),
          "STDIO": (7, 8, 9), "DXT_POSIX": (8, 9, 10), "DXT_MPIIO": (9, 10, 11),
-         "HEATMAP": (None, 14, 15), "future": (15, 15, 40)}
+         "HEATMAP": (None, 14, 15), "H5D": (None, 4, 4), "PNETCDF_FILE": (4, 5, 5),
+         "PNETCDF_VAR": (None, None, 6), "MDHIM": (10, 11, 12), "DFS": (None, None, 16),
+         "DAOS": (None, None, 17), "future": (15, 15, 40)}
 NEWEST = {"POSIX": 4, "MPI-IO": 3, "STDIO": 2, "LUSTRE": 2, "DXT_POSIX": 2, "DXT_MPIIO": 3}
 
 
@@ -97,6 +99,13 @@ class Log:
             self.pack(code, values.get(counter, 0))
             for code, names in (("q", integers), ("d", reals))
             for counter in names if counter not in lacking))
+
+    def words(self, module, name, rank, integers, reals, file=None, closing=0):
+        """A record of any module. `integers` and `reals` are (count, {place: value})."""
+        body = self.pack("Q", self.ids[file]) if file else b""
+        for code, (count, values) in (("q", integers), ("d", reals)):
+            body += self.pack(f"{count}{code}", *(values.get(at, 0) for at in range(count)))
+        return self.add(module, name, rank, body + bytes(closing))
 
     def posix(self, name, rank, **given):
         return self.counters("POSIX", name, rank, **given)

@@ -36,7 +36,7 @@ static double longest_compute_time(const Run *run)
 static void take_darshan_figures(const Run *run, Summary *summary)
 {
     summary->processes = run->ranks;
-    summary->io_time = run->io_time;
+    summary->io_time = fmin(run->layers[LAYER_APPLICATION].slowest_time, run->runtime);
     summary->process_time = run->rank_time;
     summary->process_io_time = run->rank_io_time;
     summary->apps = 1;
@@ -44,6 +44,26 @@ static void take_darshan_figures(const Run *run, Summary *summary)
         summary->nodes = NAN;
         summary->periods = NAN;
     }
+}
+
+/* The time of the layers beneath a library, on the files that went through it. */
+static double time_beneath(const Analysis *analysis, LayerId library)
+{
+    const Run *run = analysis->run;
+    bool *is_chosen = pr_allocate(run->file_count, sizeof *is_chosen);
+    unsigned layers = 0;
+    for (size_t file = 0; file < run->file_count; file++) {
+        is_chosen[file] = (run->files[file].layers & 1U << library) != 0;
+        layers |= is_chosen[file] ? run->files[file].layers : 0;
+    }
+    double time = selection_slowest_on(analysis->all, is_chosen).of[TOTAL_TIME];
+    free(is_chosen);
+    if (library != LAYER_MPIIO && (layers & 1U << LAYER_MPIIO) != 0) {
+        time = fmax(time, run->layers[LAYER_MPIIO].slowest_time);
+    }
+    /* A driver for DAOS or another store gives the file a name of its own. */
+    time = time > 0 ? time : run->layers[LAYER_STORAGE].slowest_time;
+    return fmax(fmin(time, run->layers[library].slowest_time), 0);
 }
 
 static void summarise(Analysis *analysis)
@@ -72,6 +92,11 @@ static void summarise(Analysis *analysis)
     summary->process_time = summary->processes * summary->runtime;
     summary->process_io_time = summary->processes * fmin(summary->io_time, summary->runtime);
     memcpy(summary->layers, run->layers, sizeof summary->layers);
+    for (LayerId layer = 0; layer < INTERFACE_COUNT; layer++) {
+        if (layer_is_library(layer) && run->layers[layer].is_present) {
+            summary->layers[layer].time_beneath = time_beneath(analysis, layer);
+        }
+    }
     if (run->tracer == TRACER_DARSHAN) {
         take_darshan_figures(run, summary);
     }
@@ -92,6 +117,7 @@ Analysis *analysis_create(Run *run)
     }
     analysis->pattern_keys = keys_make(run, KEY_PATTERN);
     analysis->patterns = groups_make(analysis->all, &analysis->pattern_keys);
+    analysis->targets = targets_measure(&analysis->views[BY_FILE].groups);
     analysis->census = census_create(run);
     analysis->sum = selection_sum(analysis->all);
     summarise(analysis);
@@ -110,6 +136,7 @@ void analysis_destroy(Analysis *analysis)
     groups_release(&analysis->in_order);
     groups_release(&analysis->patterns);
     keys_release(&analysis->pattern_keys);
+    free(analysis->targets.items);
     census_release(&analysis->census);
     run_destroy(analysis->run);
     free(analysis);

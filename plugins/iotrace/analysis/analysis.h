@@ -3,6 +3,7 @@
 #define IOTRACE_ANALYSIS_ANALYSIS_H
 
 #include "iotrace/analysis/summary.h"
+#include "iotrace/analysis/targets.h"
 #include "iotrace/analysis/view.h"
 
 typedef struct Analysis {
@@ -14,6 +15,7 @@ typedef struct Analysis {
     View views[DIMENSION_COUNT];
     Keys pattern_keys;
     Groups patterns; /* files whose names differ only in their digits */
+    Targets targets;
     Census census;
     Measures sum;
     Summary summary;

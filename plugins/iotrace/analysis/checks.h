@@ -10,22 +10,30 @@ typedef struct Outcome {
     const struct Check *check;
     bool is_flagged;
     double time_lost;   /* at most, and of the slowest process; NaN if the trace cannot tell */
-    const char *detail; /* a sentence with the figures. NULL if the trace cannot answer the check */
-    const char *subject; /* may be NULL, as may `advice`, which replaces the check's own */
-    const char *advice;
+    const char *detail; /* short sentences with the figures. NULL if the trace cannot answer */
+    PrFigures figures;  /* its unit is NULL if no one figure stands for the outcome */
+    /* The file, pattern, process, target or layer that bears most of the cost. The kind is the
+     * column that names it in the chart. May be all NULL. */
+    PrEntity where;
+    const char *advice; /* these two replace the check's own, unless they are NULL */
+    const char *chart;
+    const struct Check *cause; /* of which this is only a symptom; or NULL */
+    double importance;
 } Outcome;
 
 typedef struct Check {
     const char *name;
     const char *title;
+    const char *trouble; /* to follow "job 7" or "3 jobs" */
     Outcome (*run)(Analysis *analysis, Direction direction);
     Direction direction; /* of those that come in pairs */
     bool is_necessary;   /* the time is real work: it can be sped up or hidden, but not saved */
+    const char *symptoms; /* the names of checks that this one sets off, between blanks */
     const char *chart;
     const char *advice;
 } Check;
 
-/* Flagged ones first, by time lost. Release `items` with free(). */
+/* Flagged ones first, by time lost, but a cause before its symptoms. Release `items` with free(). */
 typedef struct Outcomes {
     Outcome *items;
     size_t count;
@@ -36,6 +44,7 @@ Outcomes checks_run(Analysis *analysis);
 /* How the requests are made: request_checks.c. */
 Outcome check_metadata(Analysis *analysis, Direction direction);
 Outcome check_small(Analysis *analysis, Direction direction);
+Outcome check_empty_reads(Analysis *analysis, Direction direction);
 Outcome check_bulk(Analysis *analysis, Direction direction);
 Outcome check_random(Analysis *analysis, Direction direction);
 Outcome check_file_alignment(Analysis *analysis, Direction direction);
@@ -49,13 +58,18 @@ Outcome check_shared_files(Analysis *analysis, Direction direction);
 Outcome check_collectives(Analysis *analysis, Direction direction);
 Outcome check_mpiio_use(Analysis *analysis, Direction direction);
 Outcome check_mpiio_overhead(Analysis *analysis, Direction direction);
+Outcome check_library_overhead(Analysis *analysis, Direction direction);
 Outcome check_striping(Analysis *analysis, Direction direction);
 Outcome check_targets(Analysis *analysis, Direction direction);
 
-/* A habit counts from this share of the requests, if there are more than MANY_REQUESTS. */
-#define NOTABLE_SHARE 0.1
-enum { MANY_REQUESTS = 1000 };
+/* Shows the figures of every check that has no chart of its own. */
+#define CHECKS_TABLE "check_list"
 
+/* A habit counts from this share of the requests, if there are many. */
+#define NOTABLE_SHARE 0.1
+
+/* Whether a path or pattern ends in a bare number, as in anonymised logs. */
+bool is_anonymous(const char *label);
 /* For a sentence: the last part of a path or pattern, and how many files it stands for. */
 const char *files_phrase(const char *label, double count);
 

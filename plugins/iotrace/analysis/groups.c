@@ -65,10 +65,14 @@ Measures selection_sum(Selection selection)
 static Measures slowest_rank_part(const Cell *cell)
 {
     Measures part = cell->measures;
-    double share = part.of[TOTAL_TIME] > 0 ? cell->slowest_time / part.of[TOTAL_TIME] : 0;
-    for (size_t i = FIRST_TIME; i < MEASURE_COUNT; i++) {
-        part.of[i] *= share;
+    double transfer = part.of[READ_TIME] + part.of[WRITE_TIME];
+    double transfer_share = fmax(share_of(cell->slowest_transfer_time, transfer), 0);
+    double metadata_share =
+        fmax(share_of(cell->slowest_time - cell->slowest_transfer_time, part.of[METADATA_TIME]), 0);
+    for (size_t i = READ_TIME; i < MEASURE_COUNT; i++) {
+        part.of[i] *= i >= METADATA_TIME && i <= STAT_TIME ? metadata_share : transfer_share;
     }
+    part.of[TOTAL_TIME] = cell->slowest_time;
     return part;
 }
 
@@ -84,26 +88,47 @@ static void add_process(Measures *all, const Measures *process)
 
 Measures selection_slowest(Selection selection)
 {
+    const Process *processes = selection.run->processes;
     Measures all = {0};
+    Measures phase = {0};
     Measures own = {0};
-    Measures shared = {0};
     for (size_t i = 0; i < selection.count; i++) {
         const Cell *cell = selection_cell(selection, i);
         uint32_t process = cell->key.id[BY_PROCESS];
         if (process == NO_ID) {
             Measures part = slowest_rank_part(cell);
-            measures_add(&shared, &part);
+            measures_add(&all, &part);
             continue;
         }
         measures_add(&own, &cell->measures);
-        if (i + 1 == selection.count ||
-            selection_cell(selection, i + 1)->key.id[BY_PROCESS] != process) {
-            add_process(&all, &own);
-            own = (Measures){0};
+        uint32_t next =
+            i + 1 < selection.count ? selection_cell(selection, i + 1)->key.id[BY_PROCESS] : NO_ID;
+        if (next == process) {
+            continue;
+        }
+        add_process(&phase, &own);
+        own = (Measures){0};
+        if (next == NO_ID || processes[next].phase != processes[process].phase) {
+            measures_add(&all, &phase);
+            phase = (Measures){0};
         }
     }
-    measures_add(&all, &shared);
     return all;
+}
+
+Measures selection_slowest_on(Selection selection, const bool *is_chosen)
+{
+    uint32_t *cells = pr_allocate(selection.count, sizeof *cells);
+    size_t count = 0;
+    for (size_t i = 0; i < selection.count; i++) {
+        uint32_t file = selection_cell(selection, i)->key.id[BY_FILE];
+        if (file != NO_ID && is_chosen[file]) {
+            cells[count++] = selection.cells[i];
+        }
+    }
+    Measures measures = selection_slowest((Selection){selection.run, cells, count});
+    free(cells);
+    return measures;
 }
 
 Census census_create(const Run *run)

@@ -10,6 +10,13 @@ const char *key_kind_name(KeyKind kind)
     return NAMES[kind];
 }
 
+const char *key_kind_noun(KeyKind kind)
+{
+    static const char *const NOUNS[] = {"file", "process", "period", "application", "node",
+                                        "rank", "folder", "file pattern", "mount"};
+    return NOUNS[kind];
+}
+
 static PrText folder_of(PrText path)
 {
     const char *slash = path.size > 0 ? memrchr(path.data, '/', path.size) : NULL;

@@ -33,6 +33,8 @@ void keys_release(Keys *keys);
 
 /* As in the `views` option and the names of views: "file_name", "node_name". */
 const char *key_kind_name(KeyKind kind);
+/* For people: "file", "node". */
+const char *key_kind_noun(KeyKind kind);
 /* Interned. A period goes by its number. */
 const char *keys_name(const Keys *keys, uint32_t key);
 

@@ -1,17 +1,21 @@
 /* Checks on how the work is shared among processes and among storage targets. */
 #include "iotrace/analysis/checks.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
-/* So many times the median, or the layer below, stands out. */
-#define OUTSTANDING_RATIO 2
+/* A process with so many times the mean's bytes or calls has more to do than the others. */
+#define BUSIER_RATIO 1.5
 #define UNEVEN_SHARE 0.15
 #define LARGE_FILE_SIZE 1073741824.0
-enum { FEWEST_TARGETS = 4 };
 
 static const char SLOW_STORAGE_ADVICE[] =
     "It moves no more data than the others, so look at its node, and at the storage that its files "
     "lie on.";
+
+static const char SLOW_RANK_ADVICE[] =
+    "The work is shared evenly, so that rank waited for storage or for locks. Look for a slow or "
+    "busy storage target, and align the ranks' parts to the stripes.";
 
 static double collective_requests(const Run *run)
 {
@@ -23,7 +27,7 @@ static double collective_requests(const Run *run)
 static double io_time_of(const Run *run, uint32_t process)
 {
     const double *times = run->processes[process].layer_time;
-    return times[collective_requests(run) > 0 ? LAYER_MPIIO : LAYER_POSIX] + times[LAYER_STDIO];
+    return times[collective_requests(run) > 0 ? LAYER_APPLICATION : LAYER_STORAGE];
 }
 
 /* Of `total` values, of which those that are not listed are zero. */
@@ -36,42 +40,65 @@ static double median_of(const double *values, size_t count, double total)
     return pr_quantile(values, count, count > 1 ? place / (double)(count - 1) : 0);
 }
 
+/* The median I/O time of the processes that ran beside `slowest`, or NaN if none did. The workers
+ * of one epoch do not wait for those of another. */
+static double median_beside(const Analysis *analysis, uint32_t slowest)
+{
+    const Run *run = analysis->run;
+    const Process *own = &run->processes[slowest];
+    double *times = pr_allocate(run->process_count, sizeof *times);
+    size_t count = 0;
+    double processes = analysis->summary.processes;
+    for (uint32_t process = 0; process < run->process_count; process++) {
+        Interval life = run->processes[process].life;
+        if (io_time_of(run, process) <= 0) {
+            continue;
+        }
+        if (life.start > own->life.end || life.end < own->life.start) {
+            processes--;
+        } else {
+            times[count++] = io_time_of(run, process);
+        }
+    }
+    processes = fmax(processes, (double)count);
+    double median = count > 0 && processes > 1 ? median_of(times, count, processes) : NAN;
+    free(times);
+    return median;
+}
+
 Outcome check_stragglers(Analysis *analysis, Direction direction)
 {
     (void)direction;
     const Run *run = analysis->run;
-    double *times = pr_allocate(run->process_count, sizeof *times);
-    size_t count = 0;
     uint32_t slowest = 0;
-    for (uint32_t process = 0; process < run->process_count; process++) {
-        if (io_time_of(run, process) > 0) {
-            times[count++] = io_time_of(run, process);
-            slowest = io_time_of(run, process) > io_time_of(run, slowest) ? process : slowest;
-        }
+    for (uint32_t process = 1; process < run->process_count; process++) {
+        slowest = io_time_of(run, process) > io_time_of(run, slowest) ? process : slowest;
     }
-    double processes = fmax(analysis->summary.processes, (double)count);
-    double median = median_of(times, count, processes);
-    free(times);
-    if (count == 0 || processes < 2) {
+    double median = run->process_count > 0 ? median_beside(analysis, slowest) : NAN;
+    if (isnan(median)) {
         return (Outcome){0};
     }
+    double processes = analysis->summary.processes;
     double time = io_time_of(run, slowest);
     Measures own = selection_sum(groups_get(&analysis->in_order, slowest));
     bool does_more =
-        measures_bytes(&own) * processes > OUTSTANDING_RATIO * measures_bytes(&analysis->sum) ||
-        measures_calls(&own) * processes > OUTSTANDING_RATIO * measures_calls(&analysis->sum) ||
+        measures_bytes(&own) * processes > BUSIER_RATIO * measures_bytes(&analysis->sum) ||
+        measures_calls(&own) * processes > BUSIER_RATIO * measures_calls(&analysis->sum) ||
         median == 0;
     const char *label = run_process_label(run, slowest);
-    return (Outcome){.is_flagged = time >= OUTSTANDING_RATIO * median &&
-                                   time - median > UNEVEN_SHARE * analysis->summary.io_time,
-                     .time_lost = time - median,
-                     .detail = pr_intern_format(
-                         "The slowest of %s, %s, spends %s in I/O%s and the median one %s.",
-                         pr_counted(processes, "process"), label, pr_figure(time, "s"),
-                         run->layers[LAYER_POSIX].shared_records > 0 ? " of its own" : "",
-                         median > 0 ? pr_figure(median, "s") : "none"),
-                     .subject = label,
-                     .advice = does_more ? NULL : SLOW_STORAGE_ADVICE};
+    const char *others = median > 0 ? pr_intern_format("The median process spent %s", pr_figure(median, "s"))
+                                    : "Most processes had none";
+    return (Outcome){
+        .is_flagged = time >= analysis->context->slow_ratio * median &&
+                      time - median > UNEVEN_SHARE * analysis->summary.io_time,
+        .time_lost = time - median,
+        .detail = pr_intern_format("%c%s spent %s in I/O%s. %s.", toupper(label[0]), label + 1, pr_figure(time, "s"),
+                                   time < (1 - NOTABLE_SHARE) * analysis->summary.io_time ? " on its own" : "", others),
+        .figures = {time, median, "s"},
+        .where = {"process", label},
+        /* The chart of processes leaves out the time in MPI-IO. */
+        .chart = time > run->processes[slowest].layer_time[LAYER_STORAGE] ? CHECKS_TABLE : NULL,
+        .advice = does_more ? NULL : SLOW_STORAGE_ADVICE};
 }
 
 Outcome check_shared_files(Analysis *analysis, Direction direction)
@@ -82,17 +109,18 @@ Outcome check_shared_files(Analysis *analysis, Direction direction)
         return (Outcome){0};
     }
     const char *file = keys_name(&analysis->keys[BY_FILE], uneven->file);
-    const char *bytes = isnan(uneven->rank_byte_share)
-                            ? ""
-                            : pr_intern_format(", and moves %s of the bytes",
-                                               pr_figure(uneven->rank_byte_share, "ratio"));
+    bool does_more = uneven->rank_byte_share > BUSIER_RATIO * uneven->fair_share;
+    const char *load = does_more ? pr_intern_format("It moved %s of the bytes.", pr_figure(uneven->rank_byte_share, "ratio"))
+                                 : "It moved no more data than the others.";
     return (Outcome){.is_flagged = uneven->excess > UNEVEN_SHARE * analysis->summary.io_time,
                      .time_lost = uneven->excess,
                      .detail = pr_intern_format(
-                         "On %s, rank %" PRId64 " takes %s against a mean of %s%s.",
+                         "On %s, rank %" PRId64 " took %s and the average rank %s. %s",
                          files_phrase(file, 1), uneven->rank, pr_figure(uneven->rank_time, "s"),
-                         pr_figure(uneven->mean_time, "s"), bytes),
-                     .subject = file};
+                         pr_figure(uneven->mean_time, "s"), load),
+                     .figures = {uneven->rank_time, uneven->mean_time, "s"},
+                     .where = {"file", file},
+                     .advice = does_more ? NULL : SLOW_RANK_ADVICE};
 }
 
 Outcome check_collectives(Analysis *analysis, Direction direction)
@@ -108,8 +136,9 @@ Outcome check_collectives(Analysis *analysis, Direction direction)
     const char *part = traffic->collective > 0
                            ? pr_figure(traffic->collective / traffic->requests, "ratio")
                            : "None";
-    return (Outcome){.is_flagged = traffic->collective == 0 && traffic->requests > MANY_REQUESTS,
+    return (Outcome){.is_flagged = traffic->collective == 0 && traffic->requests > analysis->context->many_requests,
                      .time_lost = time * independent * traffic->small / traffic->requests,
+                     .figures = {1 - independent, NAN, "ratio"},
                      .detail = pr_intern_format("%s of %s were collective.", part,
                                                 pr_counted(traffic->requests, noun))};
 }
@@ -117,8 +146,7 @@ Outcome check_collectives(Analysis *analysis, Direction direction)
 /* Files that several processes write to, among those that `is_chosen` accepts. */
 typedef struct SharedWrites {
     double files;
-    double bytes;
-    double time;
+    Measures measures; /* of the slowest process */
     uint32_t largest;
 } SharedWrites;
 
@@ -144,22 +172,23 @@ static SharedWrites find_shared_writes(const Analysis *analysis, double least_by
 {
     SharedWrites shared = {0};
     double most = 0;
+    bool *is_shared = pr_allocate(analysis->run->file_count, sizeof *is_shared);
     for (uint32_t file = 0; file < analysis->run->file_count; file++) {
         Selection cells = groups_get(&analysis->views[BY_FILE].groups, file);
-        if (!is_chosen(&analysis->run->files[file]) || !has_several_writers(cells)) {
+        /* Each process has its own <STDOUT>. */
+        if (!is_chosen(&analysis->run->files[file]) || pr_text_starts(run_file_name(analysis->run, file), "<") || !has_several_writers(cells)) {
             continue;
         }
-        Measures measures = selection_slowest(cells);
-        double bytes = measures.of[BYTES_WRITTEN];
+        double bytes = selection_sum(cells).of[BYTES_WRITTEN];
         if (bytes >= least_bytes) {
             shared.files++;
-            shared.bytes += bytes;
-            shared.time += measures.of[WRITE_TIME];
+            is_shared[file] = true;
             shared.largest = bytes > most ? file : shared.largest;
             most = fmax(most, bytes);
         }
     }
-    shared.time = fmin(shared.time, analysis->summary.io_time);
+    shared.measures = selection_slowest_on(analysis->all, is_shared);
+    free(is_shared);
     return shared;
 }
 
@@ -171,12 +200,13 @@ static Outcome shared_writes_outcome(const Analysis *analysis, SharedWrites shar
     const char *file = keys_name(&analysis->keys[BY_FILE], shared.largest);
     const char *others =
         shared.files > 1 ? pr_intern_format(" and %s", pr_counted(shared.files - 1, "other")) : "";
+    double bytes = shared.measures.of[BYTES_WRITTEN];
     return (Outcome){.is_flagged = true,
-                     .time_lost = shared.time,
-                     .detail = pr_intern_format("Several ranks write %s to %s%s, %s.",
-                                                pr_figure(shared.bytes, "B"), files_phrase(file, 1),
-                                                others, how),
-                     .subject = file};
+                     .time_lost = shared.measures.of[WRITE_TIME],
+                     .detail = pr_intern_format("The ranks wrote %s to %s%s, %s.", pr_figure(bytes, "B"),
+                                                files_phrase(file, 1), others, how),
+                     .figures = {bytes, NAN, "B"},
+                     .where = {"file", file}};
 }
 
 static bool is_posix_only(const TracedFile *file)
@@ -203,96 +233,71 @@ Outcome check_striping(Analysis *analysis, Direction direction)
 {
     (void)direction;
     SharedWrites shared = find_shared_writes(analysis, LARGE_FILE_SIZE, has_one_stripe);
-    return shared_writes_outcome(analysis, shared, "with a stripe count of 1");
+    Outcome outcome = shared_writes_outcome(analysis, shared, shared.files > 1 ? "each on a single stripe" : "which has a single stripe");
+    outcome.time_lost += shared.measures.of[READ_TIME];
+    return outcome;
+}
+
+static Outcome overhead_of(const Analysis *analysis, LayerId id)
+{
+    const Layer *layer = &analysis->summary.layers[id];
+    double time = layer->slowest_time;
+    if (time <= 0 || layer->time_beneath <= 0) {
+        return (Outcome){0};
+    }
+    return (Outcome){.is_flagged = time >= analysis->context->slow_ratio * layer->time_beneath,
+                     .time_lost = fmax(0, fmin(time, analysis->summary.io_time) - layer->time_beneath),
+                     .detail = pr_intern_format(
+                         "The slowest process spent %s in %s. The calls beneath it took %s.",
+                         pr_figure(time, "s"), layer_name(id), pr_figure(layer->time_beneath, "s")),
+                     .figures = {time, layer->time_beneath, "s"},
+                     .where = {"layer", layer_name(id)}};
 }
 
 Outcome check_mpiio_overhead(Analysis *analysis, Direction direction)
 {
     (void)direction;
-    const Layer *mpiio = &analysis->run->layers[LAYER_MPIIO];
-    const Layer *posix = &analysis->run->layers[LAYER_POSIX];
-    if (mpiio->slowest_time <= 0 || !posix->is_present) {
-        return (Outcome){0};
-    }
-    double below = fmax(posix->slowest_time, 0);
-    const char *swelling = "";
-    if (layer_bytes(mpiio) > 0 && layer_bytes(posix) >= OUTSTANDING_RATIO * layer_bytes(mpiio)) {
-        swelling = pr_intern_format("; MPI-IO is handed %s, and POSIX moves %s",
-                                    pr_figure(layer_bytes(mpiio), "B"),
-                                    pr_figure(layer_bytes(posix), "B"));
-    }
-    return (Outcome){.is_flagged = mpiio->slowest_time >= OUTSTANDING_RATIO * below,
-                     .time_lost = fmax(0, mpiio->slowest_time - below),
-                     .detail = pr_intern_format(
-                         "MPI-IO calls take %s, and the POSIX calls beneath them %s%s.",
-                         pr_figure(mpiio->slowest_time, "s"), pr_figure(below, "s"), swelling)};
+    return overhead_of(analysis, LAYER_MPIIO);
 }
 
-/* The files that lie wholly on one Lustre OST. */
-typedef struct Target {
-    int64_t number;
-    double files;
-    double bytes;
-    double time;
-    double longest; /* of one file */
-} Target;
-
-/* Small files would tell of latency, not of speed. Release the result with free(). */
-static Target *gather_targets(const Analysis *analysis, size_t *count)
+Outcome check_library_overhead(Analysis *analysis, Direction direction)
 {
-    PrDict *numbers = pr_dict_create();
-    Target *targets = NULL;
-    for (uint32_t file = 0; file < analysis->run->file_count; file++) {
-        const TracedFile *traced = &analysis->run->files[file];
-        if (!has_one_stripe(traced)) {
-            continue;
-        }
-        Measures measures = selection_slowest(groups_get(&analysis->views[BY_FILE].groups, file));
-        double time = measures.of[READ_TIME] + measures.of[WRITE_TIME];
-        if (measures_bytes(&measures) < SMALL_REQUEST_SIZE || time <= 0) {
-            continue;
-        }
-        PrText key = {(const char *)&traced->first_target, sizeof traced->first_target};
-        size_t index = pr_dict_add(numbers, key);
-        if (index >= *count) {
-            targets = pr_array_append(targets, (*count)++, sizeof *targets);
-        }
-        Target *target = &targets[index];
-        *target = (Target){traced->first_target, target->files + 1,
-                           target->bytes + measures_bytes(&measures), target->time + time,
-                           fmax(target->longest, time)};
-    }
-    pr_dict_destroy(numbers);
-    return targets;
+    (void)direction;
+    Outcome hdf5 = overhead_of(analysis, LAYER_HDF5);
+    Outcome pnetcdf = overhead_of(analysis, LAYER_PNETCDF);
+    return hdf5.detail == NULL || pnetcdf.time_lost > hdf5.time_lost ? pnetcdf : hdf5;
 }
 
-static int compare_speeds(const void *first, const void *second)
+/* " OST 3 and OST 9 were slow too.", or nothing. */
+static const char *other_slow_targets(const Targets *targets)
 {
-    const Target *a = first;
-    const Target *b = second;
-    int order = compare_reals(a->bytes / a->time, b->bytes / b->time);
-    return order != 0 ? order : compare_reals((double)a->number, (double)b->number);
+    enum { MOST_NAMED = 4 };
+    const char **names = pr_allocate(targets->count, sizeof *names);
+    size_t count = 0;
+    for (size_t i = 1; i < targets->count && targets->items[i].is_slow; i++) {
+        names[count++] = targets->items[i].name;
+    }
+    const char *sentence = count > 0 ? pr_intern_format(" %s %s slow too.", pr_listed(names, count, MOST_NAMED), count > 1 ? "were" : "was") : "";
+    free(names);
+    return sentence;
 }
 
 Outcome check_targets(Analysis *analysis, Direction direction)
 {
     (void)direction;
-    size_t count = 0;
-    Target *targets = gather_targets(analysis, &count);
-    Outcome outcome = {0};
-    if (count >= FEWEST_TARGETS) {
-        qsort(targets, count, sizeof *targets, compare_speeds);
-        double speed = targets[0].bytes / targets[0].time;
-        double usual = targets[count / 2].bytes / targets[count / 2].time;
-        outcome.time_lost = targets[0].longest * (1 - speed / usual);
-        outcome.is_flagged = usual >= OUTSTANDING_RATIO * speed &&
-                             outcome.time_lost > UNEVEN_SHARE * analysis->summary.io_time;
-        outcome.subject = pr_intern_format("OST %" PRId64, targets[0].number);
-        outcome.detail = pr_intern_format(
-            "%s serves its %s at %s each, and the median of %s at %s.", outcome.subject,
-            pr_counted(targets[0].files, "file"), pr_figure(speed, "B/s"),
-            pr_counted((double)count, "target"), pr_figure(usual, "B/s"));
+    const Targets *targets = &analysis->targets;
+    if (targets->count == 0) {
+        return (Outcome){0};
     }
-    free(targets);
-    return outcome;
+    const Target *slowest = targets->items;
+    double speed = target_speed(slowest);
+    double time_lost = slowest->longest * (1 - speed / targets->usual_speed);
+    return (Outcome){
+        .is_flagged = slowest->is_slow && time_lost > UNEVEN_SHARE * analysis->summary.slowest.of[TOTAL_TIME],
+        .time_lost = time_lost,
+        .detail = pr_intern_format("%s served each file at %s. The median target gave %s.%s", slowest->name,
+                                   pr_figure(speed, "B/s"), pr_figure(targets->usual_speed, "B/s"),
+                                   other_slow_targets(targets)),
+        .figures = {speed, targets->usual_speed, "B/s"},
+        .where = {"target", slowest->name}};
 }

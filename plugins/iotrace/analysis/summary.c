@@ -23,10 +23,3 @@ void summary_add(Summary *sum, const Summary *part)
     }
     sum->is_partial |= part->is_partial;
 }
-
-Layer summary_io(const Summary *summary)
-{
-    Layer io = summary->layers[LAYER_STDIO];
-    layer_merge(&io, &summary->layers[LAYER_POSIX]);
-    return io;
-}

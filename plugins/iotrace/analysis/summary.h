@@ -21,9 +21,10 @@ typedef struct Summary {
     double shared_files;
     double periods;
     double traced_calls;
-    double io_time; /* these three are of the slowest process, each on its own */
+    /* These three are of the slowest process, each on its own. */
+    double io_time; /* in the outermost layer that the application calls */
     double compute_time;
-    Measures slowest;
+    Measures slowest; /* in the calls that reach storage */
     double process_time;    /* processes times runtime */
     double process_io_time; /* processes times I/O time */
     Layer layers[LAYER_COUNT];
@@ -33,7 +34,10 @@ typedef struct Summary {
 /* Adds `part` as if it had run after the others. Start from all zeros. */
 void summary_add(Summary *sum, const Summary *part);
 
-/* POSIX and STDIO together: each call once. */
-Layer summary_io(const Summary *summary);
+/* Of the runtime. Calls that enclose each other can add up to more, but no share does. */
+static inline double summary_share(const Summary *summary, double time)
+{
+    return share_of(fmin(time, summary->runtime), summary->runtime);
+}
 
 #endif

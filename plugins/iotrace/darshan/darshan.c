@@ -5,36 +5,43 @@
 
 #include <inttypes.h>
 
-/* MPI-IO comes before POSIX, and the heat map before DXT, since the later ones ask about them. */
-typedef enum ModuleId { MPIIO, POSIX, LUSTRE, STDIO, HEATMAP, DXT_POSIX, DXT_MPIIO } ModuleId;
-
-static const char *const MODULE_ORDER[] = {"MPI-IO",  "POSIX",     "LUSTRE",   "STDIO",
-                                           "HEATMAP", "DXT_POSIX", "DXT_MPIIO"};
-
-enum { ALL_IO = LAYER_COUNT }; /* POSIX and STDIO together */
+/* A layer comes before those beneath it, and the heat map before DXT, since the later ones ask
+ * about the earlier. */
+static const char *const MODULE_ORDER[] = {
+    "MPI-IO", "POSIX", "H5F", "H5D", "PNETCDF_FILE", "PNETCDF_VAR", "LUSTRE",
+    "STDIO", "HEATMAP", "DFS", "DAOS", "DXT_POSIX", "DXT_MPIIO"};
 
 /* Logs that overlap in time make a phase, which is as slow as its slowest log. Phases add up. */
 typedef struct Phases {
+    size_t count; /* of those that have ended */
     double end;
-    double slowest[LAYER_COUNT + 1];
+    double slowest[LAYER_COUNT];
 } Phases;
 
-static bool read_module(LogReader *reader, ModuleId module, uint32_t version)
+static bool read_module(LogReader *reader, const Slot *slot)
 {
-    switch (module) {
-    case MPIIO:
-        return counters_read(reader, LAYER_MPIIO, version);
-    case POSIX:
-        return counters_read(reader, LAYER_POSIX, version);
-    case STDIO:
-        return counters_read(reader, LAYER_STDIO, version);
-    case LUSTRE:
-        return lustre_read(reader, version);
-    case HEATMAP:
-        return heat_map_read(reader, version);
-    default:
-        return dxt_read(reader, module == DXT_POSIX ? LAYER_DXT_POSIX : LAYER_DXT_MPIIO, version);
+    PrText module = pr_text_of(slot->module);
+    if (pr_text_is(module, "LUSTRE")) {
+        return lustre_read(reader, slot->version);
     }
+    if (pr_text_is(module, "HEATMAP")) {
+        return heat_map_read(reader, slot->version);
+    }
+    if (pr_text_starts(module, "DXT")) {
+        return dxt_read(reader, pr_text_ends(module, "POSIX") ? LAYER_DXT_POSIX : LAYER_DXT_MPIIO,
+                        slot->version);
+    }
+    return counters_read(reader, slot->module, slot->version);
+}
+
+static bool has_reader(const char *module)
+{
+    for (size_t i = 0; i < PR_COUNT(MODULE_ORDER); i++) {
+        if (strcmp(module, MODULE_ORDER[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static Module *list_module(Run *run, const Slot *slot)
@@ -65,9 +72,14 @@ static void remark_on_header(Run *run, const Log *log)
             run_remark(run, PR_WARNING, file,
                        pr_format("the module in slot %zu is unknown to us, and was left out",
                                  slot->number));
+            run->left_out = pr_intern_format("the module in slot %zu", slot->number);
             continue;
         }
         list_module(run, slot);
+        if (!has_reader(slot->module)) {
+            run_remark(run, PR_INFO, file,
+                       pr_format("the %s module was left out: it does not count calls on files", slot->module));
+        }
         if (slot->is_partial) {
             run_remark(run, PR_WARNING, file,
                        pr_format("the %s data is partial: Darshan ran out of room, so its "
@@ -77,14 +89,15 @@ static void remark_on_header(Run *run, const Log *log)
     }
 }
 
-static void read_slot(LogReader *reader, ModuleId module, const Slot *slot)
+static void read_slot(LogReader *reader, const Slot *slot)
 {
     Run *run = reader->run;
     region_enter(reader->region, slot->module, slot->extent, reader->log->compression);
-    if (read_module(reader, module, slot->version)) {
+    if (read_module(reader, slot)) {
         list_module(run, slot)->is_read = true;
         return;
     }
+    run->left_out = pr_intern_format("the %s module", slot->module);
     run_remark(run, PR_WARNING, reader->log->file->name,
                pr_format("the %s module was left out: its version, %" PRIu32 ", is unknown to us",
                          slot->module, slot->version));
@@ -93,12 +106,12 @@ static void read_slot(LogReader *reader, ModuleId module, const Slot *slot)
 static void read_modules(LogReader *reader)
 {
     const Log *log = reader->log;
-    for (ModuleId module = 0; module < PR_COUNT(MODULE_ORDER); module++) {
+    for (size_t module = 0; module < PR_COUNT(MODULE_ORDER); module++) {
         for (size_t i = 0; i < log->slot_count; i++) {
             const Slot *slot = &log->slots[i];
             if (slot->module != NULL && slot->extent.size > 0 &&
                 strcmp(slot->module, MODULE_ORDER[module]) == 0) {
-                read_slot(reader, module, slot);
+                read_slot(reader, slot);
             }
         }
     }
@@ -132,37 +145,47 @@ static void end_phase(Run *run, Phases *phases)
     for (size_t layer = 0; layer < LAYER_COUNT; layer++) {
         run->layers[layer].slowest_time += phases->slowest[layer];
     }
-    run->io_time += phases->slowest[ALL_IO];
+    phases->count++;
     memset(phases->slowest, 0, sizeof phases->slowest);
+}
+
+/* The application waits for the outermost layer that it calls. A sum beyond the runtime comes from
+ * threads, or from shared files whose slowest ranks ran side by side. */
+static double waiting_time(const double *slowest, double runtime)
+{
+    double library = fmax(slowest[LAYER_HDF5], slowest[LAYER_PNETCDF]);
+    return fmin(fmax(fmax(slowest[LAYER_STORAGE], slowest[LAYER_APPLICATION]), library), runtime);
 }
 
 /* Darshan's "time by slowest": the slowest rank on its own files, plus each shared file's. */
 static void add_slowest_times(const LogReader *reader, size_t first_process, Phases *phases)
 {
     Run *run = reader->run;
-    double slowest[LAYER_COUNT + 1] = {0};
+    double slowest[LAYER_COUNT] = {0};
     for (size_t i = first_process; i < run->process_count; i++) {
         const double *times = run->processes[i].layer_time;
         for (size_t layer = 0; layer < LAYER_COUNT; layer++) {
             slowest[layer] = fmax(slowest[layer], times[layer]);
         }
-        slowest[ALL_IO] = fmax(slowest[ALL_IO], times[LAYER_POSIX] + times[LAYER_STDIO]);
     }
     for (size_t layer = 0; layer < LAYER_COUNT; layer++) {
         slowest[layer] += reader->shared_time[layer];
     }
-    slowest[ALL_IO] += reader->shared_time[LAYER_POSIX] + reader->shared_time[LAYER_STDIO];
+    slowest[LAYER_APPLICATION] = waiting_time(slowest, reader->log->runtime);
 
     /* Older formats round the runtime up by as much as a second. */
     double slack = reader->log->format < FORMAT_3_41 && reader->delay > 0 ? 1 : 0;
     if (reader->delay + slack >= phases->end) {
         end_phase(run, phases);
     }
+    for (size_t i = first_process; i < run->process_count; i++) {
+        run->processes[i].phase = phases->count;
+    }
     phases->end = fmax(phases->end, reader->delay + reader->log->runtime);
     for (size_t i = 0; i < PR_COUNT(slowest); i++) {
         phases->slowest[i] = fmax(phases->slowest[i], slowest[i]);
     }
-    run->rank_io_time += (double)reader->log->ranks * fmin(slowest[ALL_IO], reader->log->runtime);
+    run->rank_io_time += (double)reader->log->ranks * slowest[LAYER_APPLICATION];
 }
 
 static bool read_log(Run *run, const Log *log, Phases *phases, PrError *error)
@@ -174,8 +197,7 @@ static bool read_log(Run *run, const Log *log, Phases *phases, PrError *error)
                         .first_rank = (int64_t)run->ranks,
                         .delay = (double)(log->start - run->start) / (double)PR_SECOND,
                         .name_ids = pr_dict_create(),
-                        .counted = {0},
-                        .traced = {0}};
+.posix_names = pr_dict_create()};
     remark_on_header(run, log);
     take_mounts(run, log);
     reader_take_names(&reader);
@@ -189,29 +211,24 @@ static bool read_log(Run *run, const Log *log, Phases *phases, PrError *error)
     bool ok = !region_has_failed(reader.region);
     region_close(reader.region);
     pr_dict_destroy(reader.name_ids);
+    pr_dict_destroy(reader.posix_names);
     free(reader.named_files);
     cells_release(&reader.counted);
     cells_release(&reader.traced);
     return ok;
 }
 
-static PrText base_name(PrText path)
+/* The program's name; for Python, that of its script or module. Interned. */
+static const char *application_of(PrText command)
 {
-    const char *slash = path.size > 0 ? memrchr(path.data, '/', path.size) : NULL;
-    return slash != NULL ? pr_text_after(path, (size_t)(slash - path.data) + 1) : path;
-}
-
-/* The program's name; for Python, that of its script or module. */
-static PrText application_of(PrText command)
-{
-    PrText name = base_name(pr_text_cut(&command, ' '));
-    while (pr_text_starts(name, "python") && command.size > 0) {
+    const char *name = pr_path_name(pr_intern(pr_text_cut(&command, ' ')));
+    while (pr_text_starts(pr_text_of(name), "python") && command.size > 0) {
         PrText word = pr_text_cut(&command, ' ');
         if (word.size > 0 && word.data[0] != '-') {
-            return base_name(word);
+            return pr_intern_string(pr_path_name(pr_intern(word)));
         }
     }
-    return name.size > 0 ? name : pr_text_of("app");
+    return pr_intern_string(name[0] != '\0' ? name : "app");
 }
 
 static void describe_job(Run *run, Job job)
@@ -228,7 +245,7 @@ static void describe_job(Run *run, Job job)
     run->job = pr_intern_format("%" PRId64, largest->job);
     run->user = pr_intern_format("%" PRId64, largest->user);
     run->command = pr_intern(command);
-    run->application = pr_intern(application_of(command));
+    run->application = application_of(command);
     run->ranks_per_row = (ranks + HEAT_MAP_ROWS - 1) / HEAT_MAP_ROWS;
 }
 

@@ -41,6 +41,9 @@ static void add_request(LogReader *reader, const Trace *trace, Call *call)
         measures = &cells_find(&reader->traced, call->key)->measures;
     }
     call_count_request(call, &run->layers[trace->layer], measures);
+    if (is_posix && run_is_pipe(run, call->key.id[BY_FILE], 1, call->bytes)) {
+        memset(&measures->of[FIRST_TIME], 0, (MEASURE_COUNT - FIRST_TIME) * sizeof(double));
+    }
     run->processes[call->key.id[BY_PROCESS]].layer_time[trace->layer] += call->time;
     if (!reader->has_heat_map && call->bytes > 0) {
         Activity *transfers = &run->transfers[is_posix ? LAYER_POSIX : LAYER_MPIIO];
@@ -116,7 +119,8 @@ static void keep_metadata_only(Cell *cell)
 {
     Measures *measures = &cell->measures;
     double time = measures->of[METADATA_TIME];
-    cell->slowest_time *= time > 0 ? time / measures->of[TOTAL_TIME] : 0;
+    cell->slowest_time -= cell->slowest_transfer_time;
+    cell->slowest_transfer_time = 0;
     *measures = (Measures){.of = {[METADATA_CALLS] = measures->of[METADATA_CALLS],
                                   [METADATA_TIME] = time,
                                   [TOTAL_TIME] = time}};

@@ -3,14 +3,17 @@
 
 enum { HEAD_BIN_WIDTH = RECORD_HEAD_WORDS, HEAD_BIN_COUNT, HEAD_WORDS = HEAD_BIN_COUNT + 3 };
 
-static const char *const RECORD_NAMES[INTERFACE_COUNT] = {"heatmap:POSIX", "heatmap:MPIIO",
-                                                          "heatmap:STDIO"};
+static const char *const RECORD_NAMES[] = {[LAYER_POSIX] = "heatmap:POSIX",
+                                           [LAYER_MPIIO] = "heatmap:MPIIO",
+                                           [LAYER_STDIO] = "heatmap:STDIO",
+                                           [LAYER_DFS] = "heatmap:DFS",
+                                           [LAYER_DAOS] = "heatmap:DAOS"};
 
 /* NULL for a layer that we do not report on. */
 static Activity *activity_of(LogReader *reader, const char *head)
 {
     PrText name = run_file_name(reader->run, reader_file(reader, head));
-    for (size_t layer = 0; layer < INTERFACE_COUNT; layer++) {
+    for (size_t layer = 0; layer < PR_COUNT(RECORD_NAMES); layer++) {
         if (pr_text_is(name, RECORD_NAMES[layer])) {
             return &reader->run->transfers[layer];
         }

@@ -21,6 +21,7 @@ typedef struct LogReader {
 
     PrDict *name_ids; /* numbers `named_files` */
     uint32_t *named_files;
+    PrDict *posix_names; /* of the files that POSIX or STDIO moved data in, without their folders */
 
     /* POSIX by its counters and by DXT. For each file, one of the two reaches the run. */
     Cells counted;
@@ -41,7 +42,7 @@ uint32_t reader_row(const LogReader *reader, const void *record);
 
 /* Each of these reads the current region. They return false, having read nothing, for a version
  * that they do not know. */
-bool counters_read(LogReader *reader, LayerId layer, uint32_t version);
+bool counters_read(LogReader *reader, const char *module, uint32_t version);
 bool dxt_read(LogReader *reader, LayerId layer, uint32_t version);
 bool heat_map_read(LogReader *reader, uint32_t version);
 bool lustre_read(LogReader *reader, uint32_t version);

@@ -1,17 +1,29 @@
 /* Periods count from the run's earliest call, but lines are not in time order and events are not
  * kept. So the earliest call is guessed from the start of each file. In the rare case that the
- * guess was wrong, or a hash was used before any file bound it, the files are read once more. */
+ * guess was wrong, a hash was used before any file bound it, or two files overlap, the files are read once more. */
 #include "iotrace/dftracer/dftracer.h"
 
 #include "iotrace/dftracer/replay.h"
 
+#include <inttypes.h>
+
+/* As a count of microseconds this would lie thirty thousand years ahead. */
+#define EARLIEST_DATE_IN_NANOSECONDS 1e18
+
 enum { EVENTS_TO_GUESS_FROM = 256 };
+
+/* What the first lines of a file tell. */
+typedef struct Opening {
+    double earliest; /* in microseconds */
+    double unit;
+} Opening;
 
 typedef struct Reader {
     const Context *context;
     const PrFile *files;
     Events *events;   /* for each worker */
-    double *earliest; /* for each file */
+    Opening *openings; /* for each file */
+    double unit; /* of the times that are being delivered */
     Replay replay;
     bool is_rereading;
     int64_t skipped_lines;
@@ -36,7 +48,7 @@ bool dftracer_is_trace(const PrSample *sample)
     PrText head = pr_text_trim(sample->head);
     PrText path = pr_text_of(sample->path);
     bool has_event = (pr_text_ends(path, ".pfw") || pr_text_ends(path, ".pfw.gz")) &&
-                     (pr_text_starts(head, "[") || pr_text_starts(head, "{"));
+                     (pr_text_starts(head, "[") || pr_text_starts(head, "{") || line_is_comment(head));
     while (!has_event && head.size > 0) {
         PrText line = pr_text_trim(pr_text_cut(&head, '\n'));
         line = pr_text_trim(pr_text_after(line, pr_text_starts(line, "[")));
@@ -61,6 +73,17 @@ static double earliest_start(const Events *events)
     return earliest;
 }
 
+/* NaN if the events name none. */
+static double first_unit(const Events *events)
+{
+    for (size_t i = 0; i < events->count; i++) {
+        if (events->items[i].kind == EVENT_TIME_UNIT) {
+            return event_time_unit(&events->items[i]);
+        }
+    }
+    return NAN;
+}
+
 static bool guess_file_start(void *context, size_t item, size_t worker, PrError *error)
 {
     Reader *reader = context;
@@ -70,6 +93,7 @@ static bool guess_file_start(void *context, size_t item, size_t worker, PrError 
         return false;
     }
     double earliest = INFINITY;
+    double unit = NAN;
     PrChunk chunk;
     while (earliest == INFINITY && pr_stream_next_chunk(stream, &chunk)) {
         events_parse(events, chunk.text, EVENTS_TO_GUESS_FROM);
@@ -77,20 +101,23 @@ static bool guess_file_start(void *context, size_t item, size_t worker, PrError 
             events_parse(events, chunk.text, SIZE_MAX);
         }
         earliest = earliest_start(events);
+        unit = isnan(unit) ? first_unit(events) : unit;
     }
-    reader->earliest[item] = earliest;
+    if (isnan(unit)) {
+        /* Only the first piece of a trace that was split names the unit. */
+        unit = earliest > EARLIEST_DATE_IN_NANOSECONDS ? 1e-3 : 1;
+    }
+    reader->openings[item] = (Opening){in_microseconds(earliest, unit), unit};
     return pr_stream_close(stream, error);
 }
 
 static bool guess_origin(Reader *reader, size_t file_count, double *origin, PrError *error)
 {
-    reader->earliest = pr_allocate(file_count, sizeof *reader->earliest);
     bool ok = pr_workers_run(file_count, guess_file_start, NULL, reader, error);
     *origin = INFINITY;
     for (size_t i = 0; i < file_count; i++) {
-        *origin = fmin(*origin, reader->earliest[i]);
+        *origin = fmin(*origin, reader->openings[i].earliest);
     }
-    free(reader->earliest);
     return ok;
 }
 
@@ -127,12 +154,19 @@ static void report_faults(Reader *reader, const PrChunk *chunk, const Events *ev
 
 static bool deliver_chunk(void *context, const PrChunk *chunk, size_t worker, PrError *error)
 {
-    (void)error;
     Reader *reader = context;
-    if (!reader->is_rereading) {
-        report_faults(reader, chunk, &reader->events[worker]);
+    Events *events = &reader->events[worker];
+    const Event *fault = NULL;
+    reader->unit = chunk->starts_file ? reader->openings[chunk->file].unit : reader->unit;
+    if (!events_convert_times(events, &reader->unit, &fault)) {
+        return pr_fail(error, "%s:%" PRId64 ": the time unit '%.*s' is none of NS, US, MS and SEC",
+                       reader->files[chunk->file].name, chunk->first_line + fault->line,
+                       (int)fault->category.size, fault->category.data);
     }
-    replay_events(&reader->replay, &reader->events[worker]);
+    if (!reader->is_rereading) {
+        report_faults(reader, chunk, events);
+    }
+    replay_events(&reader->replay, events, chunk->file);
     return true;
 }
 
@@ -149,6 +183,10 @@ static Run *replay_files(Reader *reader, size_t count, double origin, PrError *e
         reader->is_rereading = true;
         replay_restart(&reader->replay);
         ok = pr_read_chunks(&job, error);
+    }
+    if (reader->replay.repeats.count > 0) {
+        pr_note(reader->context->source, PR_INFO, NULL, 0, "%s stood in more than one trace, and counted once",
+                pr_counted(reader->replay.repeats.count, "event"));
     }
     Run *run = replay_finish(&reader->replay);
     if (ok && run->traced_calls == 0) {
@@ -168,8 +206,7 @@ Run *dftracer_read(const Context *context, const PrFile *files, size_t count, Pr
     size_t worker_count = pr_worker_count();
     Reader reader = {.context = context, .files = files};
     reader.events = pr_allocate(worker_count, sizeof *reader.events);
-    for (size_t i = 0; i < worker_count; i++) {
-    }
+    reader.openings = pr_allocate(count, sizeof *reader.openings);
     double origin = 0;
     Run *run = guess_origin(&reader, count, &origin, error)
                    ? replay_files(&reader, count, origin, error)
@@ -178,5 +215,6 @@ Run *dftracer_read(const Context *context, const PrFile *files, size_t count, Pr
         events_release(&reader.events[i]);
     }
     free(reader.events);
+    free(reader.openings);
     return run;
 }

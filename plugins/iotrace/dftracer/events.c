@@ -5,7 +5,7 @@
 /* Anything larger is not a time in microseconds, a size or a count. */
 #define LARGEST_NUMBER 1e19
 
-enum { EXACT_DIGITS = 18 };
+enum { EXACT_DIGITS = 19 };
 
 typedef struct Function {
     PrText name;
@@ -30,7 +30,7 @@ static bool read_number(PrText text, double *number)
         whole = whole * 10 + digit;
     }
     if (is_plain) {
-        *number = (double)(int64_t)whole;
+        *number = (double)whole;
         return true;
     }
     return pr_parse_number(text, number) && fabs(*number) < LARGEST_NUMBER;
@@ -159,12 +159,17 @@ static void describe_call(Events *events, const Fields *fields, bool is_aggregat
     }
 }
 
-static bool describe_binding(const Fields *fields, Event *event)
+static bool describe_binding(Events *events, const Fields *fields, Event *event)
 {
     PrText kind = fields_get(fields, FIELD_NAME);
     event->kind = pr_text_is(kind, "FH") ? EVENT_FILE_BINDING : EVENT_HOST_BINDING;
     event->name = fields_get(fields, FIELD_BOUND_NAME);
     event->category = fields_get(fields, FIELD_BOUND_HASH);
+    if (pr_text_is(kind, "CM") && pr_text_is(event->name, "time_metric")) {
+        event->kind = EVENT_TIME_UNIT;
+        events->has_time_unit = true;
+        return true;
+    }
     return (pr_text_is(kind, "FH") || pr_text_is(kind, "HH")) && event->name.data != NULL &&
            event->category.size > 0;
 }
@@ -188,7 +193,7 @@ static bool describe(Events *events, const Fields *fields, Event *event)
         return true;
     case 'M':
     case '4':
-        return describe_binding(fields, event);
+        return describe_binding(events, fields, event);
     default:
         event->kind = EVENT_UNKNOWN_PHASE;
         return true;
@@ -202,7 +207,7 @@ static bool describe_odd_line(Events *events, PrText line, Event *event)
     line = pr_text_trim(pr_text_after(line, pr_text_starts(line, "[")));
     line.size -= pr_text_ends(line, "]");
     line = pr_text_trim(line);
-    if (line.size == 0) {
+    if (line.size == 0 || line_is_comment(line)) {
         return false;
     }
     Fields fields = {0};
@@ -228,6 +233,7 @@ void events_parse(Events *events, PrText text, size_t most)
 {
     release_trees(events);
     events->count = 0;
+    events->has_time_unit = false;
     if (events->function_names == NULL) {
         events->function_names = pr_dict_create();
         events->shapes = shapes_create();
@@ -248,6 +254,38 @@ void events_parse(Events *events, PrText text, size_t most)
             events->count += describe_odd_line(events, pr_text_cut(&text, '\n'), event);
         }
     }
+}
+
+double event_time_unit(const Event *event)
+{
+    static const struct {
+        const char *names;
+        double microseconds;
+    } UNITS[] = {{"ns", 1e-3}, {"us", 1}, {"ms", 1e3}, {"sec s", 1e6}};
+    for (size_t i = 0; i < PR_COUNT(UNITS); i++) {
+        if (pr_word_is_among(event->category, UNITS[i].names)) {
+            return UNITS[i].microseconds;
+        }
+    }
+    return NAN;
+}
+
+bool events_convert_times(Events *events, double *unit, const Event **fault)
+{
+    for (size_t i = 0; (*unit != 1 || events->has_time_unit) && i < events->count; i++) {
+        Event *event = &events->items[i];
+        if (event_is_timed(event)) {
+            event->start = in_microseconds(event->start, *unit);
+            event->duration = in_microseconds(event->duration, *unit);
+        } else if (event->kind == EVENT_TIME_UNIT) {
+            *unit = event_time_unit(event);
+            *fault = event;
+            if (isnan(*unit)) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 void events_release(Events *events)

@@ -11,6 +11,7 @@ typedef enum EventKind {
     EVENT_CLOCK, /* a call that only tells how long the run took */
     EVENT_FILE_BINDING,
     EVENT_HOST_BINDING,
+    EVENT_TIME_UNIT, /* of the file's calls; `category` names it */
     EVENT_BROKEN,
     EVENT_UNKNOWN_PHASE,
 } EventKind;
@@ -32,7 +33,7 @@ typedef struct Event {
     PrText tid;
     Reference host;
     Reference file;
-    double start; /* in microseconds */
+    double start; /* in the file's unit, until events_convert_times */
     double duration;
     double count;
     double bytes;
@@ -50,6 +51,7 @@ typedef struct Events {
     Event *items;
     size_t count;
     size_t capacity;
+    bool has_time_unit;
     PrJson **trees;
     size_t tree_count;
     size_t tree_capacity;
@@ -61,7 +63,24 @@ typedef struct Events {
 
 /* Replaces the events with those of the chunk's text, stopping once there are `most`. */
 void events_parse(Events *events, PrText text, size_t most);
+/* The length of the unit that an EVENT_TIME_UNIT names, in microseconds; NaN if it is unknown. */
+double event_time_unit(const Event *event);
+/* Turns times into microseconds. `*unit` is the one in force, before and after. False, with
+ * `*fault` set, at a unit that is unknown. */
+bool events_convert_times(Events *events, double *unit, const Event **fault);
 void events_release(Events *events);
+
+/* A thousandth is not exact, so that unit divides. */
+static inline double in_microseconds(double time, double unit)
+{
+    return unit < 1 ? time / round(1 / unit) : time * unit;
+}
+
+/* `line` is trimmed. */
+static inline bool line_is_comment(PrText line)
+{
+    return pr_text_starts(line, "#") || pr_text_starts(line, "//");
+}
 
 /* Whether `start` and `duration` are set. */
 static inline bool event_is_timed(const Event *event)

@@ -14,6 +14,9 @@ typedef struct Latest {
     const Event *file_event;
     uint32_t file;
     size_t position; /* of that process in that file; or PR_NOT_FOUND */
+    size_t trace;
+    double first_start; /* these two are of the events that the process has had in a row */
+    Interval ends;
 } Latest;
 
 static void start_run(Replay *replay, const Context *context, double origin)
@@ -36,19 +39,22 @@ static void release_run_state(Replay *replay)
 void replay_init(Replay *replay, const Context *context, double origin)
 {
     *replay = (Replay){
-        .files = bindings_create(), .hosts = bindings_create(), .host_names = pr_dict_create()};
+        .files = bindings_create(), .hosts = bindings_create(), .host_names = pr_dict_create(), .repeats = repeats_create()};
     start_run(replay, context, origin);
 }
 
 bool replay_needs_restart(const Replay *replay)
 {
     return replay->first_start < replay->origin || replay->files.was_bound_late ||
-           replay->hosts.was_bound_late;
+           replay->hosts.was_bound_late || repeats_are_possible(&replay->repeats);
 }
 
 void replay_restart(Replay *replay)
 {
     Run *old = replay->run;
+    if (repeats_are_possible(&replay->repeats)) {
+        repeats_start_comparing(&replay->repeats);
+    }
     release_run_state(replay);
     start_run(replay, old->context, replay->first_start);
     /* Bindings refer to files by number, so the numbers must stay. */
@@ -69,6 +75,7 @@ Run *replay_finish(Replay *replay)
     }
     run_end_calls(run);
     release_run_state(replay);
+    repeats_release(&replay->repeats);
     bindings_release(&replay->files);
     bindings_release(&replay->hosts);
     pr_dict_destroy(replay->host_names);
@@ -107,16 +114,30 @@ static uint32_t look_up_process(Replay *replay, const Event *event)
         run->processes[number] = (Process){.app = pr_intern_string("app"),
                                            .host = pr_intern(parts[0]),
                                            .rank = pr_intern(parts[1]),
-                                           .thread = pr_intern(parts[2])};
+                                           .thread = pr_intern(parts[2]), .life = {INFINITY, -INFINITY}};
     }
     return number;
 }
 
-static uint32_t process_of(Replay *replay, const Event *event, Latest *latest)
+static void end_turn(Replay *replay, Latest *latest)
+{
+    if (latest->ends.start <= latest->ends.end) {
+        repeats_cover(&replay->repeats, latest->trace, latest->process, latest->ends);
+        Interval *life = &replay->run->processes[latest->process].life;
+        *life = (Interval){fmin(life->start, latest->first_start), fmax(life->end, latest->ends.end)};
+        replay->first_start = fmin(replay->first_start, life->start);
+        replay->last_end = fmax(replay->last_end, life->end);
+    }
+    latest->first_start = INFINITY;
+    latest->ends = (Interval){INFINITY, -INFINITY};
+}
+
+static inline uint32_t process_of(Replay *replay, const Event *event, Latest *latest)
 {
     const Event *before = latest->process_event;
     if (before == NULL || !same_token(before->tid, event->tid) ||
         !same_token(before->pid, event->pid) || !same_reference(before->host, event->host)) {
+        end_turn(replay, latest);
         latest->process_event = event;
         latest->process = look_up_process(replay, event);
         latest->position = PR_NOT_FOUND;
@@ -194,8 +215,8 @@ static void add_io(Replay *replay, const Event *event, Latest *latest)
                  .start = elapsed / MICROSECONDS_PER_SECOND,
                  .time = event->duration / MICROSECONDS_PER_SECOND,
                  .bytes = event->bytes};
-    call.key.id[BY_PROCESS] = process_of(replay, event, latest);
-    call.key.id[BY_FILE] = file_of(replay, event, latest);
+    call.key.id[BY_PROCESS] = latest->process;
+    call.key.id[BY_FILE] = latest->file;
     call.key.id[BY_PERIOD] =
         run_period(run, elapsed / (run->context->granularity * MICROSECONDS_PER_SECOND));
     if (latest->file != NO_ID && event->call != CALL_STAT) {
@@ -204,34 +225,45 @@ static void add_io(Replay *replay, const Event *event, Latest *latest)
     run_add_call(run, &call);
 }
 
-static void add_span(Replay *replay, const Event *event, Latest *latest)
+static void add_span(Replay *replay, const Event *event, const Latest *latest)
 {
     double start = (event->start - replay->origin) / MICROSECONDS_PER_SECOND;
     double end = (event->start - replay->origin + event->duration) / MICROSECONDS_PER_SECOND;
-    uint32_t process = process_of(replay, event, latest);
-    spans_add(&replay->spans, replay->run, event, process, (Interval){start, end});
+    spans_add(&replay->spans, replay->run, event, latest->process, (Interval){start, end});
 }
 
-static void advance_clock(Replay *replay, const Event *event)
+static void advance_clock(Replay *replay, const Event *event, Latest *latest)
 {
     double end = event->start + event->duration;
     replay->run->traced_calls += event->count;
-    replay->first_start = event->start < replay->first_start ? event->start : replay->first_start;
-    replay->last_end = end > replay->last_end ? end : replay->last_end;
+    latest->first_start = event->start < latest->first_start ? event->start : latest->first_start;
+    latest->ends.start = end < latest->ends.start ? end : latest->ends.start;
+    latest->ends.end = end > latest->ends.end ? end : latest->ends.end;
 }
 
-void replay_events(Replay *replay, const Events *events)
+static void add_timed(Replay *replay, const Event *event, Latest *latest)
 {
-    Latest latest = {.position = PR_NOT_FOUND};
+    uint32_t process = process_of(replay, event, latest);
+    uint32_t file = event->kind == EVENT_IO ? file_of(replay, event, latest) : NO_ID;
+    if (replay->repeats.fingerprints != NULL &&
+        repeats_include(&replay->repeats, latest->trace, event, process, file)) {
+        return;
+    }
+    advance_clock(replay, event, latest);
+    if (event->kind == EVENT_IO) {
+        add_io(replay, event, latest);
+    } else if (event->kind == EVENT_SPAN) {
+        add_span(replay, event, latest);
+    }
+}
+
+void replay_events(Replay *replay, const Events *events, size_t trace)
+{
+    Latest latest = {.position = PR_NOT_FOUND, .trace = trace, .ends = {INFINITY, -INFINITY}};
     for (size_t i = 0; i < events->count; i++) {
         const Event *event = &events->items[i];
         if (event_is_timed(event)) {
-            advance_clock(replay, event);
-        }
-        if (event->kind == EVENT_IO) {
-            add_io(replay, event, &latest);
-        } else if (event->kind == EVENT_SPAN) {
-            add_span(replay, event, &latest);
+            add_timed(replay, event, &latest);
         } else if (event->kind == EVENT_FILE_BINDING) {
             bindings_set(&replay->files, event->category, run_file(replay->run, event->name));
             latest.file_event = NULL;
@@ -241,4 +273,5 @@ void replay_events(Replay *replay, const Events *events)
             latest.process_event = NULL;
         }
     }
+    end_turn(replay, &latest);
 }

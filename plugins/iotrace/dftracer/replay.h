@@ -3,6 +3,7 @@
 #define IOTRACE_DFTRACER_REPLAY_H
 
 #include "iotrace/dftracer/bindings.h"
+#include "iotrace/dftracer/repeats.h"
 #include "iotrace/dftracer/spans.h"
 
 /* How far a process has got in a file. */
@@ -20,6 +21,7 @@ typedef struct Replay {
     Bindings hosts;
     PrDict *host_names;
     Spans spans;
+    Repeats repeats;
     PrBuffer process_key;
     PrDict *position_keys; /* numbers `positions` by process and file */
     Position *positions;
@@ -30,7 +32,8 @@ void replay_init(Replay *replay, const Context *context, double origin);
 void replay_restart(Replay *replay);
 /* Whether something came to light that changes events already taken. */
 bool replay_needs_restart(const Replay *replay);
-void replay_events(Replay *replay, const Events *events);
+/* `trace` numbers the file that the events are from. */
+void replay_events(Replay *replay, const Events *events, size_t trace);
 /* Releases the rest, and returns the completed run. */
 Run *replay_finish(Replay *replay);
 

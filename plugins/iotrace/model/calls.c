@@ -68,7 +68,8 @@ void call_count_request(const Call *call, Layer *layer, Measures *measures)
     measures->of[BYTES_READ + direction] += call->bytes;
     measures->of[TOTAL_TIME] += call->time;
     measures->of[READ_TIME + direction] += call->time;
-    measures->of[SMALL_READ_TIME + direction] += call->time * smallness(call->bytes / call->count);
+    Measure waste = direction == READ && call->bytes == 0 ? EMPTY_READ_TIME : SMALL_READ_TIME + direction;
+    measures->of[waste] += call->time * smallness(call->bytes / call->count);
     if (call->placement == PLACE_RANDOM) {
         measures->of[RANDOM_REQUESTS] += call->count;
         measures->of[RANDOM_TIME] += call->time;
@@ -90,7 +91,7 @@ static void count_metadata(const Call *call, Layer *layer, Measures *measures)
     }
 }
 
-void run_add_call(Run *run, const Call *call)
+static void add_call(Run *run, const Call *call)
 {
     uint32_t process = call->key.id[BY_PROCESS];
     Layer *layer = &run->layers[call->layer];
@@ -109,9 +110,31 @@ void run_add_call(Run *run, const Call *call)
     }
 }
 
+void run_add_call(Run *run, Call *call)
+{
+    if (run_is_pipe(run, call->key.id[BY_FILE], call->count, call->bytes)) {
+        run->pipe_time += call->time;
+        call->time = 0;
+    }
+    add_call(run, call);
+}
+
+static void add_up_storage(Run *run)
+{
+    Layer *storage = &run->layers[LAYER_STORAGE];
+    layer_merge(storage, &run->layers[LAYER_POSIX]);
+    layer_merge(storage, &run->layers[LAYER_STDIO]);
+    for (size_t i = 0; i < run->process_count; i++) {
+        double *times = run->processes[i].layer_time;
+        times[LAYER_APPLICATION] = times[LAYER_STORAGE] = times[LAYER_POSIX] + times[LAYER_STDIO];
+        storage->slowest_time = fmax(storage->slowest_time, times[LAYER_STORAGE]);
+    }
+}
+
 void run_end_calls(Run *run)
 {
     cells_seal(&run->cells);
+    add_up_storage(run);
     for (size_t id = 0; id < INTERFACE_COUNT; id++) {
         Layer *layer = &run->layers[id];
         for (size_t i = 0; i < run->process_count; i++) {

@@ -37,7 +37,8 @@ CallKind call_metadata_kind(PrText function);
 
 /* Adds a read or write to its layer and, unless `measures` is NULL, to those. */
 void call_count_request(const Call *call, Layer *layer, Measures *measures);
-void run_add_call(Run *run, const Call *call);
+/* A call on a pipe loses its time. */
+void run_add_call(Run *run, Call *call);
 /* Completes a run that was made of calls. */
 void run_end_calls(Run *run);
 

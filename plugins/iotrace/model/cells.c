@@ -21,6 +21,7 @@ void cells_merge(Cells *cells, const Cell *cell)
     Cell *sum = cells_find(cells, cell->key);
     measures_add(&sum->measures, &cell->measures);
     sum->slowest_time += cell->slowest_time;
+    sum->slowest_transfer_time += cell->slowest_transfer_time;
 }
 
 void cells_seal(Cells *cells)

@@ -8,6 +8,12 @@
 /* What calls are told apart by. */
 typedef enum Dimension { BY_FILE, BY_PROCESS, BY_PERIOD, DIMENSION_COUNT } Dimension;
 
+/* Lost time matters from this share of the runtime on, unless it is shorter than `seconds`. */
+typedef struct Limit {
+    double share;
+    double seconds;
+} Limit;
+
 typedef struct Context {
     PrSource *source;
     double granularity; /* of a period, in seconds */
@@ -15,6 +21,10 @@ typedef struct Context {
     bool views[DIMENSION_COUNT];
     bool logical_views;
     size_t most_findings;
+    Limit warning;
+    Limit critical;
+    double many_requests; /* from this many on, a way of making them is a habit */
+    double slow_ratio;    /* a process, target or layer that takes so many times as long is slow */
     const char *job; /* NULL, a job id or "all" */
 } Context;
 

@@ -15,7 +15,7 @@ static const char *const DARSHAN_LABELS[DARSHAN_SIZE_BINS] = {
 
 const char *layer_name(LayerId layer)
 {
-    static const char *const NAMES[LAYER_COUNT] = {"POSIX", "MPI-IO", "STDIO", "DXT_POSIX",
+    static const char *const NAMES[LAYER_COUNT] = {"POSIX", "MPI-IO", "STDIO", "DFS", "DAOS", "HDF5", "PnetCDF", "DXT_POSIX",
                                                    "DXT_MPIIO"};
     return NAMES[layer];
 }
@@ -49,12 +49,14 @@ void layer_add_requests(Layer *layer, Direction direction, double requests, doub
 {
     Traffic *traffic = &layer->traffic[direction];
     double size = bytes / requests;
-    bool is_small = size <= SMALL_REQUEST_SIZE;
+    bool is_empty = direction == READ && bytes == 0;
+    bool is_small = size < SMALL_REQUEST_SIZE;
     layer->binning = BINS_OWN;
     traffic->requests += requests;
     traffic->bytes += bytes;
     traffic->time += time;
-    traffic->small += requests * is_small;
+    traffic->small += requests * (is_small - is_empty);
+    traffic->empty += requests * is_empty;
     traffic->sizes[own_bin(size)] += requests;
 }
 
@@ -64,6 +66,7 @@ static void traffic_merge(Traffic *sum, const Traffic *part)
     sum->bytes += part->bytes;
     sum->time += part->time;
     sum->small += part->small;
+    sum->empty += part->empty;
     sum->placed += part->placed;
     sum->sequential += part->sequential;
     sum->consecutive += part->consecutive;
@@ -91,4 +94,5 @@ void layer_merge(Layer *sum, const Layer *part)
     sum->misaligned_in_file += part->misaligned_in_file;
     sum->misaligned_in_memory += part->misaligned_in_memory;
     sum->slowest_time += part->slowest_time;
+    sum->time_beneath += part->time_beneath;
 }

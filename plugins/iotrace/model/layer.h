@@ -4,17 +4,29 @@
 
 #include "iotrace/model/cells.h"
 
-/* MPI-IO's traffic reappears in POSIX, and each DXT layer repeats its namesake. Only POSIX and
- * STDIO may be added together. */
+/* The traffic of MPI-IO, HDF5 and PnetCDF reappears in the layers beneath them, and so does that of
+ * DFS in DAOS. Each DXT layer repeats its namesake. So layers are never added up: LAYER_STORAGE has
+ * each call that reaches storage, once. */
 typedef enum LayerId {
     LAYER_POSIX,
     LAYER_MPIIO,
     LAYER_STDIO,
+    LAYER_DFS,
+    LAYER_DAOS,
+    LAYER_HDF5,
+    LAYER_PNETCDF,
     LAYER_DXT_POSIX,
     LAYER_DXT_MPIIO,
+    LAYER_STORAGE,
+    LAYER_APPLICATION, /* only times: those of MPI-IO where a file has it, and else of storage */
     LAYER_COUNT,
     INTERFACE_COUNT = LAYER_DXT_POSIX,
 } LayerId;
+
+static inline bool layer_is_library(LayerId layer)
+{
+    return layer == LAYER_MPIIO || layer == LAYER_HDF5 || layer == LAYER_PNETCDF;
+}
 
 /* Darshan's counters come in its own bins, which cannot be converted into ours. */
 typedef enum Binning { BINS_NONE, BINS_OWN, BINS_DARSHAN } Binning;
@@ -25,7 +37,8 @@ typedef struct Traffic {
     double requests;
     double bytes;
     double time;
-    double small;       /* requests of up to SMALL_REQUEST_SIZE */
+    double small;       /* requests under SMALL_REQUEST_SIZE, other than... */
+    double empty;       /* ...reads that returned no data */
     double placed;      /* requests whose place in the file is known; of those... */
     double sequential;  /* ...the ones past the previous request; of those... */
     double consecutive; /* ...the ones right behind it */
@@ -49,6 +62,7 @@ typedef struct Layer {
     double misaligned_in_file;
     double misaligned_in_memory;
     double slowest_time; /* of the process that spent longest here */
+    double time_beneath; /* of a library: the part of that which lower layers took */
 } Layer;
 
 const char *layer_name(LayerId layer);

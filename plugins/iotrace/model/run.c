@@ -13,8 +13,6 @@ Run *run_create(const Context *context, Tracer tracer)
     run->process_keys = pr_dict_create();
     run->period_keys = pr_dict_create();
     run->mount_points = pr_dict_create();
-    for (size_t layer = 0; layer < INTERFACE_COUNT; layer++) {
-    }
     return run;
 }
 
@@ -51,11 +49,28 @@ const char *tracer_name(Tracer tracer)
     return NAMES[tracer];
 }
 
+/* "pipe:[4026]", "worker.fifo" and "pipe_17", but not "pipe_flow.dat" or "pipeline". */
+static bool is_pipe_name(const char *path)
+{
+    const char *name = pr_path_name(path);
+    const char *extension = strrchr(name, '.');
+    const char *word = extension != NULL ? extension + 1 : name;
+    while (*word != '\0') {
+        PrText text = {word, strcspn(word, "_-:0123456789")};
+        if (pr_text_is(text, "pipe") || pr_text_is(text, "fifo")) {
+            return true;
+        }
+        word += text.size + (word[text.size] != '\0');
+    }
+    return pr_text_starts(pr_text_of(name), "socket:[");
+}
+
 uint32_t run_file(Run *run, PrText name)
 {
     size_t number = pr_dict_add(run->file_names, name);
     if (number == run->file_count) {
         run->files = pr_array_append(run->files, run->file_count++, sizeof *run->files);
+        run->files[number].is_named_as_pipe = is_pipe_name(run_file_name(run, (uint32_t)number).data);
     }
     return (uint32_t)number;
 }
@@ -85,15 +100,6 @@ uint32_t run_process(Run *run, PrText key)
     return (uint32_t)number;
 }
 
-void run_touch(Run *run, LayerId layer, uint32_t file)
-{
-    run->layers[layer].is_present = true;
-    if (file != NO_ID && (run->files[file].layers & 1U << layer) == 0) {
-        run->files[file].layers |= 1U << layer;
-        run->layers[layer].files++;
-    }
-}
-
 void run_remark(Run *run, PrSeverity severity, const char *file, char *owned_text)
 {
     enum { MOST_REMARKS = 100 };
@@ -115,6 +121,11 @@ void run_report_remarks(const Run *run)
     for (size_t i = 0; i < run->remark_count; i++) {
         const Remark *remark = &run->remarks[i];
         pr_note(context->source, remark->severity, remark->file, 0, "%s", remark->text);
+    }
+    if (run->pipe_time >= 1) {
+        pr_note(context->source, PR_INFO, NULL, 0,
+                "calls on pipes took %s; they wait for other processes, so that is not counted as I/O time",
+                pr_figure(run->pipe_time, "s"));
     }
 }
 
@@ -155,11 +166,9 @@ double run_period_start(const Run *run, uint32_t period)
 bool run_is_partial(const Run *run)
 {
     for (size_t i = 0; i < run->module_count; i++) {
-        for (LayerId layer = 0; layer < INTERFACE_COUNT; layer++) {
-            if (run->modules[i].is_partial &&
-                strcmp(run->modules[i].name, layer_name(layer)) == 0) {
-                return true;
-            }
+        const Module *module = &run->modules[i];
+        if (module->is_partial && pr_word_is_among(pr_text_of(module->name), "posix mpi-io stdio dfs daos")) {
+            return true;
         }
     }
     return false;

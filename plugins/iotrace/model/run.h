@@ -8,9 +8,9 @@
 typedef enum Tracer { TRACER_NONE, TRACER_DARSHAN, TRACER_DFTRACER, TRACER_RECORDER } Tracer;
 
 typedef struct TracedFile {
-    uint8_t layers; /* a bit for each LayerId; none for a name that no call used */
+    uint16_t layers; /* a bit for each LayerId; none for a name that no call used */
+    bool is_named_as_pipe;
     /* The rest is known from Darshan only. */
-    bool is_collective;
     int32_t stripe_count; /* 0 if unknown */
     int64_t stripe_size;
     int64_t first_target; /* a Lustre OST */
@@ -29,6 +29,8 @@ typedef struct Process {
     const char *thread;
     double layer_time[LAYER_COUNT];
     double compute_time;
+    Interval life; /* from its first call to its last, on any one clock; zeros if unknown */
+    size_t phase; /* the processes of one phase run side by side, and phases follow each other */
 } Process;
 
 /* An application's own span, such as a training step, summed over all calls. */
@@ -49,6 +51,7 @@ typedef struct Unevenness {
     double rank_time;
     double mean_time;
     double rank_byte_share;
+    double fair_share; /* of the bytes, if every rank moved the same */
 } Unevenness;
 
 typedef struct Module {
@@ -86,13 +89,14 @@ typedef struct Run {
     uint32_t latest_period;
     int64_t first_period; /* the one that starts at 0 s */
 
-    Cells cells; /* POSIX and STDIO */
+    Cells cells; /* the calls of LAYER_STORAGE */
     Layer layers[LAYER_COUNT];
     Activity transfers[INTERFACE_COUNT]; /* bytes by Direction; a row for each process... */
     size_t ranks_per_row;                /* ...or, if this is not 0, for so many ranks */
     Activity busy;                       /* seconds by Busy */
     Span *spans;
     size_t span_count;
+    double pipe_time; /* spent waiting on pipes, and left out of `cells` */
 
     /* Darshan only. */
     const char *job; /* these four are interned */
@@ -100,7 +104,6 @@ typedef struct Run {
     const char *application;
     const char *command;
     double ranks;        /* idle ones too */
-    double io_time;      /* by the slowest rank */
     double rank_time;    /* ranks times runtime, over all logs */
     double rank_io_time; /* ranks times I/O time */
     Unevenness unevenness;
@@ -108,6 +111,7 @@ typedef struct Run {
     const char **mount_types;
     Module *modules;
     size_t module_count;
+    const char *left_out; /* a module that may hold I/O and was not read; or NULL */
 
     Remark *remarks;
     size_t remark_count;
@@ -126,7 +130,23 @@ uint32_t run_period(Run *run, double period);
 uint32_t run_process(Run *run, PrText key);
 
 /* Counts the file, which may be NO_ID, for that layer. */
-void run_touch(Run *run, LayerId layer, uint32_t file);
+static inline void run_touch(Run *run, LayerId layer, uint32_t file)
+{
+    run->layers[layer].is_present = true;
+    if (file != NO_ID && (run->files[file].layers & 1U << layer) == 0) {
+        run->files[file].layers |= 1U << layer;
+        run->layers[layer].files++;
+    }
+}
+
+/* Calls on a pipe wait for another process, not for storage. No tracer records a file's type, so a
+ * pipe is known by its name, and by requests that fit its buffer. */
+static inline bool run_is_pipe(const Run *run, uint32_t file, double requests, double bytes)
+{
+    enum { PIPE_CAPACITY = 64 << 10 };
+    return file != NO_ID && run->files[file].is_named_as_pipe && bytes <= requests * PIPE_CAPACITY;
+}
+
 /* The same remark is kept once. `file` may be NULL, and must outlive the run. */
 void run_remark(Run *run, PrSeverity severity, const char *file, char *owned_text);
 /* Passes the remarks on to the source. */

@@ -1,15 +1,15 @@
 /* The tree of views. View a.b groups by b the cells of view a's bottlenecks. */
 #include "iotrace/analysis/rules.h"
 #include "iotrace/tables/tables.h"
-#include "iotrace/tables/writer.h"
+#include "iotrace/tables/schemas.h"
 
 enum { TOP_BOTTLENECKS = 3 };
 
 typedef struct Walk {
     Analysis *analysis;
-    Writer all; /* these three have no table if the run does not use it */
-    Writer top;
-    Writer views;
+    PrRow *all; /* these three are NULL if the run does not use the table */
+    PrRow *top;
+    PrRow *views;
     double io_time;
     Explanation explanation;
 } Walk;
@@ -37,7 +37,7 @@ static const char *text_or_null(PrBuffer *buffer)
     return buffer->data;
 }
 
-static void write_bottleneck(Walk *walk, Writer *writer, const char *name, const View *view,
+static void write_bottleneck(Walk *walk, PrRow *row, const char *name, const View *view,
                              const Bottleneck *bottleneck)
 {
     Census *census = &walk->analysis->census;
@@ -45,21 +45,21 @@ static void write_bottleneck(Walk *walk, Writer *writer, const char *name, const
     Measures measures = view_measure(cells);
     double periods = census_count(census, cells, BY_PERIOD);
     rules_explain(&measures, &walk->explanation);
-    writer_put_text(writer, "view", name);
-    writer_put_text(writer, "subject", keys_name(view->groups.keys, bottleneck->key));
-    writer_put(writer, "count", measures_calls(&measures));
-    writer_put(writer, "time", measures.of[TOTAL_TIME]);
-    writer_put(writer, "slope", bottleneck->slope);
-    writer_put_text(writer, "severity", slope_severity(bottleneck->slope));
-    writer_put_text(writer, "rules", text_or_null(&walk->explanation.rules));
-    writer_put(writer, "time_lost", bottleneck->time_lost);
-    writer_put(writer, "io_share", share_of(measures.of[TOTAL_TIME], walk->io_time));
-    writer_put(writer, "processes", census_count(census, cells, BY_PROCESS));
-    writer_put(writer, "files", census_count(census, cells, BY_FILE));
-    writer_put(writer, "periods", periods > 0 ? periods : NAN);
-    writer_put_text(writer, "label", label_of(view->groups.keys, bottleneck->key));
-    writer_put_text(writer, "reasons", text_or_null(&walk->explanation.reasons));
-    writer_end_row(writer);
+    pr_row_text(row, "view", name);
+    pr_row_text(row, "subject", keys_name(view->groups.keys, bottleneck->key));
+    pr_row_number(row, "count", measures_calls(&measures));
+    pr_row_number(row, "time", measures.of[TOTAL_TIME]);
+    pr_row_number(row, "slope", bottleneck->slope);
+    pr_row_text(row, "severity", slope_severity(bottleneck->slope));
+    pr_row_text(row, "rules", text_or_null(&walk->explanation.rules));
+    pr_row_number(row, "time_lost", bottleneck->time_lost);
+    pr_row_number(row, "io_share", share_of(measures.of[TOTAL_TIME], walk->io_time));
+    pr_row_number(row, "processes", census_count(census, cells, BY_PROCESS));
+    pr_row_number(row, "files", census_count(census, cells, BY_FILE));
+    pr_row_number(row, "periods", periods > 0 ? periods : NAN);
+    pr_row_text(row, "label", label_of(view->groups.keys, bottleneck->key));
+    pr_row_text(row, "reasons", text_or_null(&walk->explanation.reasons));
+    pr_row_end(row);
 }
 
 static int compare_slopes(const void *first, const void *second)
@@ -77,19 +77,34 @@ static int compare_losses(const void *first, const void *second)
     return order != 0 ? order : compare_slopes(a, b);
 }
 
-static void write_first(Walk *walk, Writer *writer, const char *name, View *view,
+static void write_first(Walk *walk, PrRow *row, const char *name, View *view,
                         int (*compare)(const void *, const void *), size_t most)
 {
-    if (writer->table == NULL || view->bottleneck_count == 0) {
+    if (row == NULL || view->bottleneck_count == 0) {
         return;
     }
     qsort(view->bottlenecks, view->bottleneck_count, sizeof(Bottleneck), compare);
     for (size_t i = 0; i < view->bottleneck_count && i < most; i++) {
-        write_bottleneck(walk, writer, name, view, &view->bottlenecks[i]);
+        write_bottleneck(walk, row, name, view, &view->bottlenecks[i]);
     }
 }
 
-static void write_counts(Writer *writer, const char *name, const View *view)
+/* "file_name.proc_name" is "By file, then process". */
+static const char *view_label(const char *name)
+{
+    PrBuffer label = {0};
+    for (PrText rest = pr_text_of(name); rest.size > 0;) {
+        PrText part = pr_text_cut(&rest, '.');
+        KeyKind kind = 0;
+        while (!pr_text_is(part, key_kind_name(kind))) {
+            kind++;
+        }
+        pr_append_format(&label, "%s %s", label.size > 0 ? ", then" : "By", key_kind_noun(kind));
+    }
+    return pr_buffer_intern(&label);
+}
+
+static void write_counts(PrRow *row, const char *name, const View *view)
 {
     double rows = 0;
     double critical = 0;
@@ -99,19 +114,20 @@ static void write_counts(Writer *writer, const char *name, const View *view)
     for (size_t i = 0; i < view->bottleneck_count; i++) {
         critical += slope_severity(view->bottlenecks[i].slope) == slope_severity(0);
     }
-    writer_put_text(writer, "view", name);
-    writer_put(writer, "rows", rows);
-    writer_put(writer, "bottlenecks", (double)view->bottleneck_count);
-    writer_put(writer, "critical", critical);
-    writer_end_row(writer);
+    pr_row_text(row, "view", name);
+    pr_row_number(row, "rows", rows);
+    pr_row_number(row, "bottlenecks", (double)view->bottleneck_count);
+    pr_row_number(row, "critical", critical);
+    pr_row_text(row, "label", view_label(name));
+    pr_row_end(row);
 }
 
 static void write_view(Walk *walk, const char *name, View *view, bool is_simple)
 {
-    write_first(walk, &walk->all, name, view, compare_slopes, SIZE_MAX);
-    write_first(walk, &walk->top, name, view, compare_losses, is_simple ? TOP_BOTTLENECKS : 0);
-    if (walk->views.table != NULL) {
-        write_counts(&walk->views, name, view);
+    write_first(walk, walk->all, name, view, compare_slopes, SIZE_MAX);
+    write_first(walk, walk->top, name, view, compare_losses, is_simple ? TOP_BOTTLENECKS : 0);
+    if (walk->views != NULL) {
+        write_counts(walk->views, name, view);
     }
 }
 
@@ -170,11 +186,11 @@ void tables_write_bottlenecks(Analysis *analysis)
 {
     const Context *context = analysis->context;
     Walk walk = {.analysis = analysis,
-                 .io_time = context->views[BY_PROCESS] ? analysis->summary.io_time
-                                                       : analysis->sum.of[TOTAL_TIME]};
-    bool is_wanted = writer_open(&walk.all, context, "bottlenecks");
-    is_wanted |= writer_open(&walk.top, context, "top_bottlenecks");
-    is_wanted |= writer_open(&walk.views, context, "views");
+                 .all = table_open(context, "bottlenecks"),
+                 .top = table_open(context, "top_bottlenecks"),
+                 .views = table_open(context, "views"),
+                 .io_time = view_measure(analysis->all).of[TOTAL_TIME]};
+    bool is_wanted = walk.all != NULL || walk.top != NULL || walk.views != NULL;
     for (Dimension dimension = 0; is_wanted && dimension < DIMENSION_COUNT; dimension++) {
         if (context->views[dimension]) {
             const char *name = key_kind_name((KeyKind)dimension);

@@ -1,6 +1,6 @@
 /* The tables with a row for each group of cells. Their times are the slowest process's. */
 #include "iotrace/tables/tables.h"
-#include "iotrace/tables/writer.h"
+#include "iotrace/tables/schemas.h"
 
 typedef struct Group {
     Analysis *analysis;
@@ -10,20 +10,20 @@ typedef struct Group {
 } Group;
 
 /* Puts the columns other than the measures. */
-typedef void (*Describer)(Writer *writer, const Group *group);
+typedef void (*Describer)(PrRow *row, const Group *group);
 
 static double distinct(const Group *group, Dimension dimension)
 {
     return census_count(&group->analysis->census, group->cells, dimension);
 }
 
-static void describe_file(Writer *writer, const Group *group)
+static void describe_file(PrRow *row, const Group *group)
 {
     const TracedFile *file = &group->analysis->run->files[group->key];
-    writer_put(writer, "processes", distinct(group, BY_PROCESS));
-    writer_put(writer, "stripe_count", file->stripe_count > 0 ? (double)file->stripe_count : NAN);
-    writer_put(writer, "stripe_size", file->stripe_count > 0 ? (double)file->stripe_size : NAN);
-    writer_put_text(writer, "file", run_file_name(group->analysis->run, group->key).data);
+    pr_row_number(row, "processes", distinct(group, BY_PROCESS));
+    pr_row_number(row, "stripe_count", file->stripe_count > 0 ? (double)file->stripe_count : NAN);
+    pr_row_number(row, "stripe_size", file->stripe_count > 0 ? (double)file->stripe_size : NAN);
+    pr_row_text(row, "file", run_file_name(group->analysis->run, group->key).data);
 }
 
 static const char *main_cause(const Measures *measures)
@@ -36,7 +36,8 @@ static const char *main_cause(const Measures *measures)
         {"metadata", of[METADATA_TIME]},
         {"small reads", of[SMALL_READ_TIME]},
         {"small writes", of[SMALL_WRITE_TIME]},
-        {"large reads", of[READ_TIME] - of[SMALL_READ_TIME]},
+        {"empty reads", of[EMPTY_READ_TIME]},
+        {"large reads", of[READ_TIME] - of[SMALL_READ_TIME] - of[EMPTY_READ_TIME]},
         {"large writes", of[WRITE_TIME] - of[SMALL_WRITE_TIME]},
     };
     size_t leader = 0;
@@ -59,58 +60,72 @@ static double count_flagged_files(const Group *group)
     return count;
 }
 
-static void describe_hotspot(Writer *writer, const Group *group)
+static void describe_hotspot(PrRow *row, const Group *group)
 {
-    Measures sum = selection_sum(group->cells);
-    writer_put(writer, "files", distinct(group, BY_FILE));
-    writer_put(writer, "flagged", count_flagged_files(group));
-    writer_put_text(writer, "cause", main_cause(&sum));
-    writer_put_text(writer, "pattern", analysis_pattern_label(group->analysis, group->key));
+    Measures slowest = selection_slowest(group->cells);
+    pr_row_number(row, "files", distinct(group, BY_FILE));
+    pr_row_number(row, "flagged", count_flagged_files(group));
+    pr_row_text(row, "cause", main_cause(&slowest));
+    pr_row_text(row, "pattern", analysis_pattern_label(group->analysis, group->key));
 }
 
-static void describe_mount(Writer *writer, const Group *group)
+static void describe_mount(PrRow *row, const Group *group)
 {
     const Run *run = group->analysis->run;
     size_t mount = pr_dict_find(run->mount_points, pr_dict_key(group->keys->names, group->key));
-    writer_put(writer, "files", distinct(group, BY_FILE));
-    writer_put_text(writer, "type", mount != PR_NOT_FOUND ? run->mount_types[mount] : NULL);
-    writer_put_text(writer, "mount", keys_name(group->keys, group->key));
+    pr_row_number(row, "files", distinct(group, BY_FILE));
+    pr_row_text(row, "type", mount != PR_NOT_FOUND ? run->mount_types[mount] : NULL);
+    pr_row_text(row, "mount", keys_name(group->keys, group->key));
 }
 
-static void describe_process(Writer *writer, const Group *group)
+static void describe_process(PrRow *row, const Group *group)
 {
     const Run *run = group->analysis->run;
     const Process *process = &run->processes[group->key];
-    writer_put(writer, "files", distinct(group, BY_FILE));
-    writer_put(writer, "compute_time", process->compute_time > 0 ? process->compute_time : NAN);
-    writer_put_text(writer, "label", run_process_label(run, group->key));
-    writer_put_text(writer, "node",
+    pr_row_number(row, "files", distinct(group, BY_FILE));
+    pr_row_number(row, "compute_time", process->compute_time > 0 ? process->compute_time : NAN);
+    pr_row_text(row, "label", run_process_label(run, group->key));
+    pr_row_text(row, "node",
                     strcmp(process->host, UNKNOWN_HOST) != 0 ? process->host : NULL);
-    writer_put_text(writer, "process", run_process_name(run, group->key));
+    pr_row_text(row, "process", run_process_name(run, group->key));
 }
 
-static void describe_period(Writer *writer, const Group *group)
+static void describe_period(PrRow *row, const Group *group)
 {
     const Run *run = group->analysis->run;
-    writer_put(writer, "processes", distinct(group, BY_PROCESS));
-    writer_put(writer, "period", (double)run->periods[group->key]);
-    writer_put(writer, "start", run_period_start(run, group->key));
+    pr_row_number(row, "processes", distinct(group, BY_PROCESS));
+    pr_row_number(row, "period", (double)run->periods[group->key]);
+    pr_row_number(row, "start", run_period_start(run, group->key));
+}
+
+static void put_measures(PrRow *row, const Measures *measures)
+{
+    pr_row_number(row, "time", measures->of[TOTAL_TIME]);
+    pr_row_number(row, "read_time", measures->of[READ_TIME]);
+    pr_row_number(row, "write_time", measures->of[WRITE_TIME]);
+    pr_row_number(row, "meta_time", measures->of[METADATA_TIME]);
+    pr_row_number(row, "ops", measures_calls(measures));
+    pr_row_number(row, "reads", measures->of[READS]);
+    pr_row_number(row, "writes", measures->of[WRITES]);
+    pr_row_number(row, "meta_ops", measures->of[METADATA_CALLS]);
+    pr_row_number(row, "bytes_read", measures->of[BYTES_READ]);
+    pr_row_number(row, "bytes_written", measures->of[BYTES_WRITTEN]);
 }
 
 static void write_groups(Analysis *analysis, const char *table, const Groups *groups,
                          Describer describe)
 {
-    Writer writer;
-    if (!writer_open(&writer, analysis->context, table)) {
+    PrRow *row = table_open(analysis->context, table);
+    if (row == NULL) {
         return;
     }
     for (uint32_t key = 0; key < groups->keys->count; key++) {
         Group group = {analysis, groups->keys, key, groups_get(groups, key)};
         if (group.cells.count > 0) {
             Measures measures = selection_slowest(group.cells);
-            writer_put_measures(&writer, &measures);
-            describe(&writer, &group);
-            writer_end_row(&writer);
+            put_measures(row, &measures);
+            describe(row, &group);
+            pr_row_end(row);
         }
     }
 }

@@ -1,52 +1,64 @@
 #include "iotrace/tables/tables.h"
-#include "iotrace/tables/writer.h"
+#include "iotrace/tables/schemas.h"
 
-static void write_outcome(Writer *writer, const Outcome *outcome)
+static void write_outcome(PrRow *row, const Outcome *outcome)
 {
-    writer_put_text(writer, "check", outcome->check->name);
-    writer_put_text(writer, "title", outcome->check->title);
-    writer_put(writer, "flagged", outcome->is_flagged);
-    writer_put(writer, "time_lost", outcome->is_flagged ? outcome->time_lost : NAN);
-    writer_put_text(writer, "subject", outcome->subject);
-    writer_put_text(writer, "detail", outcome->detail);
-    writer_put_text(writer, "advice", outcome->is_flagged ? outcome->advice : NULL);
-    writer_end_row(writer);
+    pr_row_text(row, "check", outcome->check->name);
+    pr_row_text(row, "title", outcome->check->title);
+    pr_row_number(row, "flagged", outcome->is_flagged);
+    pr_row_number(row, "time_lost", outcome->is_flagged ? outcome->time_lost : NAN);
+    pr_row_text(row, "subject", outcome->where.name);
+    pr_row_text(row, "detail", outcome->detail);
+    pr_row_text(row, "advice", outcome->is_flagged ? outcome->advice : NULL);
+    pr_row_text(row, "caused_by", outcome->cause != NULL ? outcome->cause->title : NULL);
+    pr_row_end(row);
 }
 
-static void write_module(Writer *writer, const Module *module)
+static void write_module(PrRow *row, const Module *module)
 {
-    writer_put_text(writer, "module", module->name);
-    writer_put(writer, "version", (double)module->version);
-    writer_put(writer, "partial", module->is_partial);
-    writer_put(writer, "used", module->is_read);
-    writer_end_row(writer);
+    pr_row_text(row, "module", module->name);
+    pr_row_number(row, "version", (double)module->version);
+    pr_row_number(row, "partial", module->is_partial);
+    pr_row_number(row, "used", module->is_read);
+    pr_row_end(row);
 }
 
-static void write_span(Writer *writer, const Span *span)
+static void write_span(PrRow *row, const Span *span)
 {
-    writer_put_text(writer, "category", span->category);
-    writer_put_text(writer, "name", span->name);
-    writer_put(writer, "calls", span->calls);
-    writer_put(writer, "time", span->time);
-    writer_end_row(writer);
+    pr_row_text(row, "category", span->category);
+    pr_row_text(row, "name", span->name);
+    pr_row_number(row, "calls", span->calls);
+    pr_row_number(row, "time", span->time);
+    pr_row_end(row);
 }
 
-void tables_write_lists(const Run *run, Outcomes outcomes)
+static void write_target(PrRow *row, const Target *target)
 {
-    Writer writer;
-    if (writer_open(&writer, run->context, "checks")) {
-        for (size_t i = 0; i < outcomes.count; i++) {
-            write_outcome(&writer, &outcomes.items[i]);
-        }
+    pr_row_text(row, "target", target->name);
+    pr_row_number(row, "files", target->files);
+    pr_row_number(row, "bytes", target->bytes);
+    pr_row_number(row, "speed", target_speed(target));
+    pr_row_number(row, "slow", target->is_slow);
+    pr_row_end(row);
+}
+
+void tables_write_lists(const Analysis *analysis, Outcomes outcomes)
+{
+    const Run *run = analysis->run;
+    PrRow *row = table_open(run->context, "checks");
+    for (size_t i = 0; row != NULL && i < outcomes.count; i++) {
+        write_outcome(row, &outcomes.items[i]);
     }
-    if (writer_open(&writer, run->context, "modules")) {
-        for (size_t i = 0; i < run->module_count; i++) {
-            write_module(&writer, &run->modules[i]);
-        }
+    row = table_open(run->context, "modules");
+    for (size_t i = 0; row != NULL && i < run->module_count; i++) {
+        write_module(row, &run->modules[i]);
     }
-    if (writer_open(&writer, run->context, "spans")) {
-        for (size_t i = 0; i < run->span_count; i++) {
-            write_span(&writer, &run->spans[i]);
-        }
+    row = table_open(run->context, "spans");
+    for (size_t i = 0; row != NULL && i < run->span_count; i++) {
+        write_span(row, &run->spans[i]);
+    }
+    row = table_open(run->context, "storage_targets");
+    for (size_t i = 0; row != NULL && i < analysis->targets.count; i++) {
+        write_target(row, &analysis->targets.items[i]);
     }
 }

@@ -14,7 +14,7 @@
 #define BULK_TABLE(id, list, text) \
     {.name = (id), .summary = (text), .columns = (list), .column_count = PR_COUNT(list), .bulk = true}
 
-/* What writer_put_measures fills. */
+/* What all groups of calls have. */
 #define MEASURE_COLUMNS \
     COST("time", "I/O time"), \
     COST("read_time", "Reading"), \
@@ -74,6 +74,7 @@ static const PrColumn SUMMARY[] = {
     TEXT("user", "User"),
     {.name = "start", .type = PR_TIME, .label = "Start"},
     TEXT("command", "Command"),
+    COST("storage_time", "Time in storage calls"),
 };
 
 static const PrColumn LAYERS[] = {
@@ -97,6 +98,7 @@ static const PrColumn LAYERS[] = {
     COUNT("coll_writes", "Collective writes"),
     COUNT("records", "Records"),
     COUNT("shared_records", "Shared records"),
+    COST("time_beneath", "In the layers beneath"),
 };
 
 static const PrColumn SIZES[] = {
@@ -212,6 +214,7 @@ static const PrColumn VIEWS[] = {
     COUNT("rows", "Rows"),
     COUNT("bottlenecks", "Bottlenecks"),
     COUNT("critical", "Critical"),
+    TEXT("label", "View"),
 };
 
 static const PrColumn CHECKS[] = {
@@ -222,6 +225,15 @@ static const PrColumn CHECKS[] = {
     TEXT("subject", "Subject"),
     TEXT("detail", "What the trace shows"),
     TEXT("advice", "Advice"),
+    TEXT("caused_by", "Caused by"),
+};
+
+static const PrColumn STORAGE_TARGETS[] = {
+    KEY("target", "Storage target"),
+    COUNT("files", "Files"),
+    BYTES("bytes", "Moved"),
+    REAL("speed", "Speed of one file", "B/s"),
+    FLAG("slow", "Slow"),
 };
 
 static const PrColumn COMPARISON[] = {
@@ -237,7 +249,7 @@ static const PrColumn COMPARISON[] = {
 const PrTableSpec IOTRACE_TABLES[] = {
     TABLE("jobs", JOBS, "A row per job, ranked by the process-hours that went to I/O"),
     TABLE("summary", SUMMARY, "The run's headline figures; for several jobs, their sums"),
-    TABLE("layers", LAYERS, "Totals of POSIX, MPI-IO and STDIO, with times summed over processes"),
+    TABLE("layers", LAYERS, "Totals of each I/O interface, with times summed over processes"),
     TABLE("dxt", LAYERS, "The same from Darshan's DXT modules, which repeat that traffic"),
     TABLE("sizes", SIZES, "Requests by size"),
     TABLE("access", ACCESS, "Requests by where they lie after the one before"),
@@ -255,6 +267,18 @@ const PrTableSpec IOTRACE_TABLES[] = {
     TABLE("busy", BUSY, "How many processes are in I/O and computing, over time"),
     TABLE("spans", SPANS, "The application's own spans"),
     TABLE("modules", MODULES, "The modules in the Darshan logs"),
+    TABLE("storage_targets", STORAGE_TARGETS, "The speed of each Lustre OST, slowest first"),
     TABLE("comparison", COMPARISON, "This run beside the baseline"),
     {0},
 };
+
+PrRow *table_open(const Context *context, const char *name)
+{
+    const PrTableSpec *spec = IOTRACE_TABLES;
+    while (strcmp(spec->name, name) != 0) {
+        spec++;
+    }
+    /* The first table also tells the host what was read. */
+    bool is_wanted = spec == IOTRACE_TABLES || pr_table_is_wanted(context->source, name);
+    return is_wanted ? pr_row_open(context->source, spec) : NULL;
+}

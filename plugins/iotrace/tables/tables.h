@@ -6,8 +6,8 @@
 
 /* summary, layers, dxt, sizes and access: what one run and the sum of many both have. */
 void tables_write_totals(const Context *context, const Summary *summary);
-/* checks, modules and spans. */
-void tables_write_lists(const Run *run, Outcomes outcomes);
+/* checks, modules, spans and storage_targets. */
+void tables_write_lists(const Analysis *analysis, Outcomes outcomes);
 /* files, hotspots, mounts, processes and periods. */
 void tables_write_groups(Analysis *analysis);
 /* heat_map, bandwidth and busy. */

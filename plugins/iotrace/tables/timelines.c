@@ -1,5 +1,5 @@
 #include "iotrace/tables/tables.h"
-#include "iotrace/tables/writer.h"
+#include "iotrace/tables/schemas.h"
 
 /* One of an activity's rows, and the ranks or process that it stands for. */
 typedef struct Lane {
@@ -43,7 +43,7 @@ static Lanes lanes_of_processes(const Run *run)
     Lanes lanes = {.items = pr_allocate(run->process_count, sizeof(Lane))};
     for (size_t row = 0; row < run->process_count; row++) {
         const Process *process = &run->processes[row];
-        if (process->layer_time[LAYER_POSIX] + process->layer_time[LAYER_STDIO] > 0) {
+        if (process->layer_time[LAYER_STORAGE] > 0) {
             lanes.items[lanes.count++] = (Lane){row, process->rank, process->rank, process->thread};
         }
     }
@@ -60,7 +60,7 @@ static Lanes lanes_of_processes(const Run *run)
 }
 
 /* One row of the heat map. Its ends are written even if idle, so that it is there in full. */
-static void write_band(Writer *writer, const Run *run, LayerId layer, Lanes band)
+static void write_band(PrRow *row, const Run *run, LayerId layer, Lanes band)
 {
     const Activity *activity = &run->transfers[layer];
     const char *first = band.items[0].first;
@@ -72,19 +72,19 @@ static void write_band(Writer *writer, const Run *run, LayerId layer, Lanes band
             bytes += activity_at(activity, band.items[i].row, bin);
         }
         if (bytes > 0 || bin <= 1 || bin + 1 == activity->bin_count) {
-            writer_put_text(writer, "layer", layer_name(layer));
-            writer_put_text(writer, "ranks", label);
-            writer_put(writer, "start", (double)bin * activity->width);
-            writer_put(writer, "bytes", bytes > 0 ? bytes : NAN);
-            writer_end_row(writer);
+            pr_row_text(row, "layer", layer_name(layer));
+            pr_row_text(row, "ranks", label);
+            pr_row_number(row, "start", (double)bin * activity->width);
+            pr_row_number(row, "bytes", bytes > 0 ? bytes : NAN);
+            pr_row_end(row);
         }
     }
 }
 
 static void write_heat_map(const Run *run)
 {
-    Writer writer;
-    if (!writer_open(&writer, run->context, "heat_map")) {
+    PrRow *row = table_open(run->context, "heat_map");
+    if (row == NULL) {
         return;
     }
     Lanes lanes = run->ranks_per_row > 0 ? lanes_of_ranks(run) : lanes_of_processes(run);
@@ -92,7 +92,7 @@ static void write_heat_map(const Run *run)
     for (LayerId layer = 0; layer < INTERFACE_COUNT; layer++) {
         for (size_t i = 0; run->transfers[layer].rows != NULL && i < lanes.count; i += each) {
             size_t left = lanes.count - i;
-            write_band(&writer, run, layer, (Lanes){&lanes.items[i], left < each ? left : each});
+            write_band(row, run, layer, (Lanes){&lanes.items[i], left < each ? left : each});
         }
     }
     free(lanes.items);
@@ -100,19 +100,19 @@ static void write_heat_map(const Run *run)
 
 static void write_bandwidth(const Run *run)
 {
-    Writer writer;
-    if (!writer_open(&writer, run->context, "bandwidth")) {
+    PrRow *row = table_open(run->context, "bandwidth");
+    if (row == NULL) {
         return;
     }
     for (LayerId layer = 0; layer < INTERFACE_COUNT; layer++) {
         const Activity *activity = &run->transfers[layer];
         for (size_t bin = 0; bin < activity->bin_count; bin++) {
-            writer_put_text(&writer, "layer", layer_name(layer));
-            writer_put(&writer, "start", (double)bin * activity->width);
-            writer_put(&writer, "width", activity->width);
-            writer_put(&writer, "read", activity->totals[READ][bin] / activity->width);
-            writer_put(&writer, "write", activity->totals[WRITE][bin] / activity->width);
-            writer_end_row(&writer);
+            pr_row_text(row, "layer", layer_name(layer));
+            pr_row_number(row, "start", (double)bin * activity->width);
+            pr_row_number(row, "width", activity->width);
+            pr_row_number(row, "read", activity->totals[READ][bin] / activity->width);
+            pr_row_number(row, "write", activity->totals[WRITE][bin] / activity->width);
+            pr_row_end(row);
         }
     }
 }
@@ -124,15 +124,15 @@ static void write_busy(const Run *run)
     for (size_t bin = 0; bin < busy->bin_count; bin++) {
         computes = computes || busy->totals[BUSY_COMPUTING][bin] > 0;
     }
-    Writer writer;
-    if (!computes || !writer_open(&writer, run->context, "busy")) {
+    PrRow *row = computes ? table_open(run->context, "busy") : NULL;
+    if (row == NULL) {
         return;
     }
     for (size_t bin = 0; bin < busy->bin_count; bin++) {
-        writer_put(&writer, "start", (double)bin * busy->width);
-        writer_put(&writer, "in_io", busy->totals[BUSY_IN_IO][bin] / busy->width);
-        writer_put(&writer, "computing", busy->totals[BUSY_COMPUTING][bin] / busy->width);
-        writer_end_row(&writer);
+        pr_row_number(row, "start", (double)bin * busy->width);
+        pr_row_number(row, "in_io", busy->totals[BUSY_IN_IO][bin] / busy->width);
+        pr_row_number(row, "computing", busy->totals[BUSY_COMPUTING][bin] / busy->width);
+        pr_row_end(row);
     }
 }
 

@@ -1,127 +1,131 @@
 #include "iotrace/tables/tables.h"
-#include "iotrace/tables/writer.h"
+#include "iotrace/tables/schemas.h"
 
 static void write_summary(const Context *context, const Summary *summary)
 {
-    Writer writer;
-    if (!writer_open(&writer, context, "summary")) {
+    PrRow *row = table_open(context, "summary");
+    if (row == NULL) {
         return;
     }
-    Layer io = summary_io(summary);
-    writer_put(&writer, "runtime", summary->runtime);
-    writer_put(&writer, "processes", summary->processes);
-    writer_put(&writer, "files", summary->files);
-    writer_put(&writer, "io_time", summary->io_time);
-    writer_put(&writer, "ops", layer_requests(&io) + io.metadata_calls);
-    writer_put(&writer, "io_size", layer_bytes(&io));
-    writer_put(&writer, "io_share", share_of(summary->io_time, summary->runtime));
-    writer_put(&writer, "bandwidth", share_of(layer_bytes(&io), summary->io_time));
-    writer_put(&writer, "read_time", summary->slowest.of[READ_TIME]);
-    writer_put(&writer, "write_time", summary->slowest.of[WRITE_TIME]);
-    writer_put(&writer, "meta_time", summary->slowest.of[METADATA_TIME]);
-    writer_put(&writer, "compute_time", summary->compute_time);
-    writer_put(&writer, "bytes_read", io.traffic[READ].bytes);
-    writer_put(&writer, "bytes_written", io.traffic[WRITE].bytes);
-    writer_put(&writer, "shared_files", summary->shared_files);
-    writer_put(&writer, "nodes", summary->nodes);
-    writer_put(&writer, "apps", summary->apps);
-    writer_put(&writer, "time_periods", summary->periods);
-    writer_put(&writer, "calls", summary->traced_calls);
-    writer_put(&writer, "jobs", summary->jobs);
-    writer_put(&writer, "partial", summary->is_partial);
-    writer_put_text(&writer, "tracer", tracer_name(summary->tracer));
-    writer_put_text(&writer, "job", summary->job);
-    writer_put_text(&writer, "user", summary->user);
-    writer_put_time(&writer, "start", summary->start);
-    writer_put_text(&writer, "command", summary->command);
-    writer_end_row(&writer);
+    Layer io = summary->layers[LAYER_STORAGE];
+    pr_row_number(row, "runtime", summary->runtime);
+    pr_row_number(row, "processes", summary->processes);
+    pr_row_number(row, "files", summary->files);
+    pr_row_number(row, "io_time", summary->io_time);
+    pr_row_number(row, "ops", layer_requests(&io) + io.metadata_calls);
+    pr_row_number(row, "io_size", layer_bytes(&io));
+    pr_row_number(row, "io_share", summary_share(summary, summary->io_time));
+    pr_row_number(row, "bandwidth", share_of(layer_bytes(&io), summary->io_time));
+    pr_row_number(row, "read_time", summary->slowest.of[READ_TIME]);
+    pr_row_number(row, "write_time", summary->slowest.of[WRITE_TIME]);
+    pr_row_number(row, "meta_time", summary->slowest.of[METADATA_TIME]);
+    pr_row_number(row, "compute_time", summary->compute_time);
+    pr_row_number(row, "bytes_read", io.traffic[READ].bytes);
+    pr_row_number(row, "bytes_written", io.traffic[WRITE].bytes);
+    pr_row_number(row, "shared_files", summary->shared_files);
+    pr_row_number(row, "nodes", summary->nodes);
+    pr_row_number(row, "apps", summary->apps);
+    pr_row_number(row, "time_periods", summary->periods);
+    pr_row_number(row, "calls", summary->traced_calls);
+    pr_row_number(row, "jobs", summary->jobs);
+    pr_row_number(row, "partial", summary->is_partial);
+    pr_row_text(row, "tracer", tracer_name(summary->tracer));
+    pr_row_text(row, "job", summary->job);
+    pr_row_text(row, "user", summary->user);
+    pr_row_time(row, "start", summary->start);
+    pr_row_text(row, "command", summary->command);
+    pr_row_number(row, "storage_time", io.slowest_time);
+    pr_row_end(row);
 }
 
-static void write_layer(Writer *writer, const Summary *summary, LayerId id)
+static void write_layer(PrRow *row, const Summary *summary, LayerId id)
 {
     const Layer *layer = &summary->layers[id];
-    writer_put_text(writer, "layer", layer_name(id));
-    writer_put(writer, "files", layer->files);
-    writer_put(writer, "reads", layer->traffic[READ].requests);
-    writer_put(writer, "writes", layer->traffic[WRITE].requests);
-    writer_put(writer, "bytes_read", layer->traffic[READ].bytes);
-    writer_put(writer, "bytes_written", layer->traffic[WRITE].bytes);
-    writer_put(writer, "read_time", layer->traffic[READ].time);
-    writer_put(writer, "write_time", layer->traffic[WRITE].time);
-    writer_put(writer, "time_by_slowest", layer->slowest_time);
-    writer_put(writer, "bandwidth", share_of(layer_bytes(layer), layer->slowest_time));
-    writer_put(writer, "processes", summary->processes);
+    pr_row_text(row, "layer", layer_name(id));
+    pr_row_number(row, "files", layer->files);
+    pr_row_number(row, "reads", layer->traffic[READ].requests);
+    pr_row_number(row, "writes", layer->traffic[WRITE].requests);
+    pr_row_number(row, "bytes_read", layer->traffic[READ].bytes);
+    pr_row_number(row, "bytes_written", layer->traffic[WRITE].bytes);
+    pr_row_number(row, "read_time", layer->traffic[READ].time);
+    pr_row_number(row, "write_time", layer->traffic[WRITE].time);
+    pr_row_number(row, "time_by_slowest", layer->slowest_time);
+    pr_row_number(row, "bandwidth", share_of(layer_bytes(layer), layer->slowest_time));
+    pr_row_number(row, "processes", summary->processes);
     if (id < INTERFACE_COUNT) {
-        writer_put(writer, "meta_time", layer->metadata_time);
-        writer_put(writer, "meta_ops", layer->metadata_calls);
-        writer_put(writer, "opens", layer->opens);
-        writer_put(writer, "seeks", layer->seeks);
-        writer_put(writer, "stats", layer->stats);
+        pr_row_number(row, "meta_time", layer->metadata_time);
+        pr_row_number(row, "meta_ops", layer->metadata_calls);
+        pr_row_number(row, "opens", layer->opens);
+        pr_row_number(row, "seeks", layer->seeks);
+        pr_row_number(row, "stats", layer->stats);
     }
-    if (id == LAYER_MPIIO) {
-        writer_put(writer, "coll_reads", layer->traffic[READ].collective);
-        writer_put(writer, "coll_writes", layer->traffic[WRITE].collective);
+    if (layer_is_library(id)) {
+        pr_row_number(row, "time_beneath", layer->time_beneath);
+    }
+    if (id == LAYER_MPIIO || id == LAYER_PNETCDF) {
+        pr_row_number(row, "coll_reads", layer->traffic[READ].collective);
+        pr_row_number(row, "coll_writes", layer->traffic[WRITE].collective);
     }
     if (summary->tracer == TRACER_DARSHAN) {
-        writer_put(writer, "records", layer->records);
-        writer_put(writer, "shared_records", layer->shared_records);
+        pr_row_number(row, "records", layer->records);
+        pr_row_number(row, "shared_records", layer->shared_records);
     }
-    writer_end_row(writer);
+    pr_row_end(row);
 }
 
 static void write_layers(const Context *context, const Summary *summary, const char *table,
                          LayerId first, LayerId end)
 {
-    Writer writer;
-    if (!writer_open(&writer, context, table)) {
+    PrRow *row = table_open(context, table);
+    if (row == NULL) {
         return;
     }
     for (LayerId id = first; id < end; id++) {
         if (summary->layers[id].is_present) {
-            write_layer(&writer, summary, id);
+            write_layer(row, summary, id);
         }
     }
 }
 
 static void write_sizes(const Context *context, const Summary *summary)
 {
-    Writer writer;
-    if (!writer_open(&writer, context, "sizes")) {
+    PrRow *row = table_open(context, "sizes");
+    if (row == NULL) {
         return;
     }
-    for (LayerId id = 0; id < LAYER_COUNT; id++) {
+    for (LayerId id = 0; id < LAYER_STORAGE; id++) {
         const Layer *layer = &summary->layers[id];
         for (size_t bin = 0; layer_requests(layer) > 0 && bin < binning_count(layer->binning);
              bin++) {
-            writer_put_text(&writer, "layer", layer_name(id));
-            writer_put_text(&writer, "size", binning_label(layer->binning, bin));
-            writer_put(&writer, "reads", layer->traffic[READ].sizes[bin]);
-            writer_put(&writer, "writes", layer->traffic[WRITE].sizes[bin]);
-            writer_end_row(&writer);
+            pr_row_text(row, "layer", layer_name(id));
+            pr_row_text(row, "size", binning_label(layer->binning, bin));
+            pr_row_number(row, "reads", layer->traffic[READ].sizes[bin]);
+            pr_row_number(row, "writes", layer->traffic[WRITE].sizes[bin]);
+            pr_row_end(row);
         }
     }
 }
 
 static void write_access(const Context *context, const Summary *summary)
 {
-    Writer writer;
-    if (!writer_open(&writer, context, "access")) {
+    PrRow *row = table_open(context, "access");
+    if (row == NULL) {
         return;
     }
-    for (LayerId id = 0; id < LAYER_COUNT; id++) {
+    for (LayerId id = 0; id < LAYER_STORAGE; id++) {
         for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {
             const Traffic *traffic = &summary->layers[id].traffic[direction];
             if (traffic->placed == 0) {
                 continue;
             }
-            writer_put_text(&writer, "layer", layer_name(id));
-            writer_put_text(&writer, "operation", direction_noun(direction));
-            writer_put(&writer, "consecutive", traffic->consecutive);
-            writer_put(&writer, "forward", traffic->sequential - traffic->consecutive);
-            writer_put(&writer, "first", traffic->opening);
-            writer_put(&writer, "random", traffic_random(traffic));
-            writer_put(&writer, "unknown", traffic->requests - traffic->placed);
-            writer_end_row(&writer);
+            pr_row_text(row, "layer", layer_name(id));
+            pr_row_text(row, "operation", direction_noun(direction));
+            pr_row_number(row, "consecutive", traffic->consecutive);
+            pr_row_number(row, "forward", traffic->sequential - traffic->consecutive);
+            pr_row_number(row, "first", traffic->opening);
+            pr_row_number(row, "random", traffic_random(traffic));
+            pr_row_number(row, "unknown", traffic->requests - traffic->placed);
+            pr_row_end(row);
         }
     }
 }
@@ -130,7 +134,7 @@ void tables_write_totals(const Context *context, const Summary *summary)
 {
     write_summary(context, summary);
     write_layers(context, summary, "layers", LAYER_POSIX, INTERFACE_COUNT);
-    write_layers(context, summary, "dxt", INTERFACE_COUNT, LAYER_COUNT);
+    write_layers(context, summary, "dxt", INTERFACE_COUNT, LAYER_STORAGE);
     write_sizes(context, summary);
     write_access(context, summary);
 }

@@ -169,7 +169,7 @@ def test_a_thousand_like_files_fold_into_one_finding(perfreport):
     log = Log(ranks=1)
     for number in range(1000):
         log.posix(f"/scratch/run7/part-{number}.h5", 0, opens=1, meta_time=0.05)
-    log.posix("/scratch/run7/log", 0, **requests("write", 5000, 0, 8))
+    log.posix("/scratch/run7/log", 0, **requests("write", 5000, 1, 8))
     path = perfreport.write("log", log.content())
     metadata, small = table(perfreport, "findings", path)
     assert pick(metadata, "id severity") == ["metadata", "critical"]
@@ -198,14 +198,18 @@ def test_jobs_are_ranked_by_process_hours_in_io(perfreport):
         [1, 3, "Metadata calls"], [2, 2, "Metadata calls"], [3, 1, None]]
     assert jobs[0]["io_hours"] == approx(16 * 41.01 / 3600)
     assert pick(table(perfreport, "summary", "logs")[0], "jobs io_size") == [3, 22 * 400 * MIB]
-    [finding] = table(perfreport, "findings", "logs")
-    assert finding["message"].startswith("2 jobs of") and "; job 3," in finding["message"]
+    findings = table(perfreport, "findings", "logs")
+    assert [pick(row, "about concerns seconds_per_run share") for row in findings] == [
+        ["job=3", "user=1000", approx(40.01), approx(0.4001)],
+        ["job=2", "user=1000", approx(60.01), approx(0.6001)]]
+    assert findings[0]["message"] == (
+        "I/O took 41% of this run of sim, or 0.182 process-hours. It lost time to metadata calls.")
 
 
 def test_the_ranking_keeps_to_the_period(perfreport):
     write_jobs(perfreport)
     findings = table(perfreport, "findings", "logs", "--period", "2026-03-03 .. 2026-03-04")
-    assert [row["message"][:9] for row in findings] == ["Job 2 of "]
+    assert [row["subject"] for row in findings] == ["Job 2"]
 
 
 def test_a_damaged_log_does_not_stop_the_ranking(perfreport):
@@ -233,7 +237,7 @@ def test_two_runs_are_compared(perfreport):
     assert pick(rows["Processes"], "change verdict") == [3, "higher"]
     assert rows["Runtime"]["verdict"] == "same"
     finding = keyed(perfreport, "findings", "id", *arguments)["baseline"]
-    assert finding["severity"] == "critical" and "metadata changed most" in finding["message"]
+    assert finding["severity"] == "critical" and "Metadata changed most" in finding["message"]
     assert "holds 3 jobs" in perfreport.run("logs/3.darshan", "--baseline", "logs", status=1).stderr
 
 

@@ -61,7 +61,9 @@ def test_summary_adds_posix_and_stdio_but_not_mpiio(perfreport):
     [summary] = table(perfreport, "summary", perfreport.write("log", three_layers().content()))
     assert pick(summary, "files ops io_size") == [3, 38 + 24 + 5, 20 * MIB + 33768 + 67]
     # Rank 0 has 2.75 s of POSIX and 2.1875 s of STDIO; the shared record's slowest rank adds 3 s.
-    assert summary["io_time"] == 7.9375
+    assert summary["storage_time"] == 7.9375
+    # The application waits for MPI-IO's 4 s, in place of the 2.75 s of POSIX beneath them.
+    assert summary["io_time"] == 9.1875
 
 
 def test_a_shared_record_is_no_process(perfreport):
@@ -180,7 +182,7 @@ def test_steps_that_follow_each_other_add_up(perfreport):
 
 def test_a_log_without_modules_gives_a_report(perfreport):
     perfreport.run(perfreport.write("none.darshan", Log().content()), "-f", "md")
-    assert "no POSIX or STDIO calls" in (perfreport.folder / "none.md").read_text()
+    assert "no calls on files" in (perfreport.folder / "none.md").read_text()
 
 
 GOOD = three_layers().content()

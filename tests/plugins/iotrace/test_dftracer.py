@@ -50,6 +50,7 @@ LAYOUTS = {
     "a comma after the last argument": trace_text(EVENTS).replace("}}", ",}}"),
     "nested and escaped": trace_text(EVENTS).replace("/", "\\/").replace('"ph"', '"x":[{}],"ph"'),
     "relative times": trace_text(event | {"ts": event["ts"] - EPOCH} for event in EVENTS),
+    "comments": "# made up\n// for this test\n" + trace_text(EVENTS),
     "byte-order mark": "\ufeff" + trace_text(EVENTS),
 }
 
@@ -78,6 +79,39 @@ def test_the_earliest_call_may_come_last(perfreport):
     events = [call("read", 10, 0.001)] * 1000 + [call("main", 4, 20, cat="app")]
     [period] = table(perfreport, "periods", perfreport.write("t.pfw", trace_text(events)))
     assert pick(period, "period ops") == [1, 1000]
+
+
+def in_unit(unit, per_microsecond, events=EVENTS):
+    return [binding("CM", "time_metric", unit)] + [
+        event | {key: event[key] * per_microsecond for key in ("ts", "dur")} for event in events]
+
+
+@pytest.mark.parametrize("unit, per_microsecond", [("NS", 1000), ("US", 1), ("MS", 1e-3), ("SEC", 1e-6)])
+def test_each_file_has_its_own_time_unit(perfreport, unit, per_microsecond):
+    perfreport.write("run/a.pfw", trace_text(in_unit(unit, per_microsecond)))
+    perfreport.write("run/b.pfw", trace_text([call("read", 19, 1, pid=2)]))
+    [summary] = table(perfreport, "summary", "run")
+    assert pick(summary, "runtime io_time") == approx([20, 3.75])
+    assert summary["start"].startswith("2026-03-02")
+
+
+def test_an_unknown_time_unit_is_refused(perfreport):
+    path = perfreport.write("t.pfw", trace_text(in_unit("TICKS", 1)))
+    assert "t.pfw:2: the time unit 'TICKS'" in perfreport.run(path, status=1).stderr
+
+
+def test_a_comment_is_no_broken_line(perfreport):
+    path = perfreport.write("t.pfw", LAYOUTS["comments"])
+    assert json_report(perfreport, path)["sources"][0]["skipped_rows"] == 0
+
+
+def test_events_in_two_traces_count_once(perfreport):
+    """Like calls within one trace are distinct, and so are those of another thread."""
+    reads = [call("read", at, 0.5, ret=10) for at in range(6)]
+    perfreport.write("run/1.pfw", trace_text(reads[:4] + reads[:1]))
+    perfreport.write("run/2.pfw", trace_text(reads[2:] + [call("read", 2, 0.5, ret=10, tid=9)]))
+    perfreport.write("run/3.pfw", trace_text(reads[5:] + [call("read", 2.5, 0.25, ret=10)]))
+    assert pick(table(perfreport, "summary", "run")[0], "ops io_size calls") == [9, 90, 9]
 
 
 def test_a_colliding_hash_means_its_latest_binding(perfreport):

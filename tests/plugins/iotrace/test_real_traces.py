@@ -14,6 +14,7 @@ PLAIN_COUNTERS = (
 )
 HEAT_MAP_LAYERS = {"heatmap:POSIX": "POSIX", "heatmap:MPIIO": "MPI-IO", "heatmap:STDIO": "STDIO"}
 DARSHAN_SLICES = 4
+LATER_LAYERS = {"DFS", "DAOS", "HDF5", "PnetCDF"}  # which the expected values leave out
 
 
 def close_to(value):
@@ -73,7 +74,7 @@ def test_darshan(perfreport, corpus, part):
         assert {row["module"]: row["version"] for row in modules} == expected["module_versions"]
         assert sorted(row["module"] for row in modules if row["partial"]) == expected["partial"]
         layers = expected["modules"].keys() - {"HEATMAP", "LUSTRE"}
-        assert {row["layer"] for row in tables["layers"] + tables["dxt"]} == layers
+        assert {row["layer"] for row in tables["layers"] + tables["dxt"]} - LATER_LAYERS == layers
         for name in layers:
             assert_layer(tables, name, expected["modules"][name])
         assert_heat_maps(tables, expected["modules"].get("HEATMAP", {}))
@@ -89,6 +90,41 @@ def test_darshan_logs_of_one_job(perfreport, corpus, folder):
     assert tables["layers"][0]["bytes_read"] == sum(
         log["modules"]["POSIX"]["bytes_read"] for log in logs
     )
+
+
+# The top finding of each log in which I/O matters, with figures from the log's own counters.
+TOP_FINDINGS = {
+    # MPI-IO's slowest ranks: 683.2 + 15.1 + 0.7 s.
+    "e3sm-heatmap": ("mpiio_overhead", "11 min 39 s in MPI-IO", 0.9615),
+    # Rank 0 moves the whole file, in 583 s.
+    "imbalanced-partial": ("narrow_striping", "file 3981085427", 0.9405),
+    "file-per-process-slow-ost": ("slow_storage_target", "OST 14", 0.9983),
+    # The slowest rank moves 1 GiB of 2 TiB.
+    "shared-file-2048-ranks": ("shared_file_imbalance", "no more data", 0.7307),
+    "partial-stdio": ("stdio", "16 GiB", 0.364),
+    # Opening pipes takes 11,218 s of a run of 1,469 s.
+    "nonmpi-dxt-no-mounts": ("overview", "I/O took", 0.0004),
+}
+
+
+@pytest.mark.parametrize("name", TOP_FINDINGS)
+def test_the_top_finding_of_real_logs(perfreport, corpus, name):
+    rule, words, share = TOP_FINDINGS[name]
+    report, tables = tables_of(perfreport, corpus / "iotrace" / "darshan" / f"{name}.darshan")
+    top = report["findings"][0]
+    assert top["id"] == rule and words in top["message"]
+    assert tables["summary"][0]["io_share"] == approx(share, abs=1e-3)
+    assert all((row["time_lost"] or 0) <= tables["summary"][0]["io_time"] for row in tables["checks"])
+
+
+def test_the_layers_of_real_logs_agree(perfreport, corpus):
+    """IOR writes and reads 16 MiB through DFS, and 4 MiB through HDF5."""
+    for name, layer, requests, size in (("ior-daos", "DFS", 64, 16), ("ior-hdf5", "HDF5", 16, 4)):
+        _, tables = tables_of(perfreport, corpus / "iotrace" / "darshan" / f"{name}.darshan")
+        [row] = [row for row in tables["layers"] if row["layer"] == layer]
+        assert (row["reads"], row["writes"]) == (requests, requests)
+        assert row["bytes_read"] == row["bytes_written"] == size << 20
+        assert tables["summary"][0]["io_size"] == approx(2 * size << 20, rel=0.01)
 
 
 def assert_run(tables, expected):

@@ -1,0 +1,16 @@
+/* A 64-bit FNV hash, by which copies of calls and logs are known. */
+#ifndef IOTRACE_MODEL_FINGERPRINT_H
+#define IOTRACE_MODEL_FINGERPRINT_H
+
+#include <perfreport/types.h>
+
+/* Start from 0. How the bytes are cut into pieces makes no difference. */
+static inline uint64_t fingerprint_add(uint64_t fingerprint, PrText bytes)
+{
+    for (size_t i = 0; i < bytes.size; i++) {
+        fingerprint = (fingerprint ^ ((unsigned char)bytes.data[i] + 1U)) * UINT64_C(0x100000001B3);
+    }
+    return fingerprint;
+}
+
+#endif
