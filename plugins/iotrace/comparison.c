@@ -89,7 +89,8 @@ static const char *main_change(const Measures *before, const Measures *after, do
                             pr_figure(before->of[leader], "s"), pr_figure(after->of[leader], "s"));
 }
 
-void comparison_report(const Context *context, const JobFacts *job, const Summary *before, const Summary *after)
+void comparison_report(const Context *context, const JobFacts *job, const Summary *before,
+                       const Summary *after)
 {
     Figures old_figures = figures_of(before);
     Figures new_figures = figures_of(after);
@@ -98,17 +99,21 @@ void comparison_report(const Context *context, const JobFacts *job, const Summar
     double growth = after->io_time - before->io_time;
     bool is_same = fabs(growth) <= NOISE * before->io_time;
     const char *verb = growth > 0 ? "rose" : "fell";
-    const char *trouble = growth > 0 ? "spent longer in I/O than the baseline" : "spent less time in I/O than the baseline";
-    const char *message = pr_intern_format(
-        "I/O time %s from %s to %s.%s", is_same ? "barely moved," : verb, pr_figure(before->io_time, "s"),
-        pr_figure(after->io_time, "s"), is_same ? "" : main_change(&before->slowest, &after->slowest, growth));
-    PrFact fact = {.says = {.severity = is_same ? PR_INFO : severity_of_loss(context, growth, after->runtime),
-                            .id = "baseline",
-                            .message = message,
-                            .chart = "against_baseline",
-                            .weight = 1},
-                   .trouble = is_same ? "spent as long in I/O as the baseline" : trouble,
-                   .is_good_news = !is_same && growth < 0,
-                   .figures = &(PrFigures){after->io_time, before->io_time, "s"}};
-    findings_report_fact(context, job, (PrEntity){"measure", "I/O time"}, is_same ? 0 : growth, fact);
+    const char *trouble = growth > 0 ? "spent longer in I/O than the baseline"
+                                     : "spent less time in I/O than the baseline";
+    const char *message =
+        pr_intern_format("I/O time %s from %s to %s.%s", is_same ? "barely moved," : verb,
+                         pr_figure(before->io_time, "s"), pr_figure(after->io_time, "s"),
+                         is_same ? "" : main_change(&before->slowest, &after->slowest, growth));
+    PrFact fact = {
+        .says = {.severity = is_same ? PR_INFO : severity_of_loss(context, growth, after->runtime),
+                 .id = "baseline",
+                 .message = message,
+                 .chart = "against_baseline",
+                 .weight = 1},
+        .trouble = is_same ? "spent as long in I/O as the baseline" : trouble,
+        .is_good_news = !is_same && growth < 0,
+        .figures = &(PrFigures){after->io_time, before->io_time, "s"}};
+    findings_report_fact(context, job, (PrEntity){"measure", "I/O time"}, is_same ? 0 : growth,
+                         fact);
 }

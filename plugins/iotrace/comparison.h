@@ -5,6 +5,7 @@
 #include "iotrace/analysis/findings.h"
 
 /* Writes `comparison`, and a finding on how the I/O time has changed. */
-void comparison_report(const Context *context, const JobFacts *job, const Summary *before, const Summary *after);
+void comparison_report(const Context *context, const JobFacts *job, const Summary *before,
+                       const Summary *after);
 
 #endif

@@ -97,10 +97,10 @@ static Context context_of(PrSource *source)
                        .threshold = pr_option_number(source, "threshold"),
                        .logical_views = pr_option_flag(source, "logical_views"),
                        .most_findings = most_findings >= 1 ? (size_t)most_findings : SIZE_MAX,
- .warning = limit_of(source, "warning_share", "warning_time"),
- .critical = limit_of(source, "critical_share", "critical_time"),
- .many_requests = pr_option_number(source, "many_requests"),
- .slow_ratio = pr_option_number(source, "slow_ratio"),
+                       .warning = limit_of(source, "warning_share", "warning_time"),
+                       .critical = limit_of(source, "critical_share", "critical_time"),
+                       .many_requests = pr_option_number(source, "many_requests"),
+                       .slow_ratio = pr_option_number(source, "slow_ratio"),
                        .job = pr_option_text(source, "job")};
     size_t count = 0;
     const char *const *views = pr_option_list(source, "views", &count);
@@ -154,7 +154,8 @@ static const char *trace_name(const Inputs *inputs)
     return is_named ? pr_path_name(folder) : pr_path_stem(inputs->files[0].name);
 }
 
-static void write_run(Analysis *analysis, Outcomes outcomes, const char *name, const Summary *baseline)
+static void write_run(Analysis *analysis, Outcomes outcomes, const char *name,
+                      const Summary *baseline)
 {
     JobFacts job = findings_introduce(analysis, name);
     tables_write_totals(analysis->context, &analysis->summary);
@@ -182,7 +183,8 @@ static bool report_run(const Context *context, const Inputs *inputs, const Summa
     ranking_report_one(analysis, outcomes,
                        has_job ? inputs->jobs.jobs[0].logs[0].file->name : inputs->files[0].name);
     const Summary *summary = &analysis->summary;
-    double calls = isnan(summary->traced_calls) ? measures_calls(&analysis->sum) : summary->traced_calls;
+    double calls =
+        isnan(summary->traced_calls) ? measures_calls(&analysis->sum) : summary->traced_calls;
     pr_provenance(context->source, "jobs", "read", pr_counted((int64_t)calls, "call"));
     if (ranking_includes(run) || context->job != NULL || baseline != NULL) {
         write_run(analysis, outcomes, trace_name(inputs), baseline);

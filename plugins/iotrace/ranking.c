@@ -1,8 +1,8 @@
 #include "iotrace/ranking.h"
 
 #include "iotrace/analysis/findings.h"
-#include "iotrace/tables/tables.h"
 #include "iotrace/tables/schemas.h"
+#include "iotrace/tables/tables.h"
 
 #define SECONDS_PER_HOUR 3600.0
 #define RULE "io_bound"
@@ -23,7 +23,7 @@ typedef struct Entry {
     double process_io_time;
     bool is_partial;
     bool is_in_period;
-    Outcome worst; /* its check is NULL if none was flagged */
+    Outcome worst;  /* its check is NULL if none was flagged */
     JobFacts facts; /* only if it is in the period */
     size_t order;
 } Entry;
@@ -139,30 +139,36 @@ static void write_entries(const Context *context, const Entry *entries, size_t c
         pr_row_number(row, "io_hours", entry->process_io_time / SECONDS_PER_HOUR);
         pr_row_number(row, "io_size", entry->bytes);
         pr_row_number(row, "files", entry->files);
-        pr_row_text(row, "problem",
-                        entry->worst.check != NULL ? entry->worst.check->title : NULL);
+        pr_row_text(row, "problem", entry->worst.check != NULL ? entry->worst.check->title : NULL);
         pr_row_number(row, "partial", entry->is_partial);
         pr_row_text(row, "log", entry->log);
         pr_row_end(row);
     }
 }
 
+/* The host folds the jobs of one application that have one cause, which one change would mend. */
 static void report_job(const Ranking *ranking, const Entry *entry)
 {
     const Context *context = ranking->context;
     const Outcome *worst = &entry->worst;
-    const char *message = pr_intern_format(
-        "I/O took %s of this run of %s, or %s process-hours.", pr_figure(io_share_of(entry), "ratio"),
-        entry->application, pr_figure(entry->process_io_time / SECONDS_PER_HOUR, NULL));
-    PrFact fact = {.says = {.id = RULE,
-                            .message = message,
-                            .chart = "job_ranking",
-                            .weight = entry->process_io_time / ranking->total.process_io_time},
-                   .trouble = "spent much time in I/O",
-                   .figures = &(PrFigures){io_share_of(entry), context->warning.share, "ratio"}};
+    const PrEntity about[] = {{"application", entry->application}, {"job", entry->job}, {0}};
+    const char *message =
+        pr_intern_format("Job %s spent %s of its time in I/O, or %s process-hours.", entry->job,
+                         pr_figure(io_share_of(entry), "ratio"),
+                         pr_figure(entry->process_io_time / SECONDS_PER_HOUR, NULL));
+    PrFact fact = {
+        .says = {.id = RULE,
+                 .subject = pr_intern_format("Job %s of %s", entry->job, entry->application),
+                 .message = message,
+                 .chart = "job_ranking",
+                 .weight = entry->process_io_time / ranking->total.process_io_time},
+        .trouble = "spent much time in I/O",
+        .about = about,
+        .figures = &(PrFigures){io_share_of(entry), context->warning.share, "ratio"}};
     if (worst->check != NULL) {
         fact.says.severity = severity_of_outcome(context, worst, entry->runtime);
-        fact.says.message = pr_intern_format("%s It %s.", message, worst->check->trouble);
+        fact.says.message = pr_intern_format("%s %s", message, worst->detail);
+        fact.trouble = worst->check->trouble;
         fact.says.advice = worst->advice;
     }
     findings_report_fact(context, &entry->facts, (PrEntity){0}, worst->time_lost, fact);
@@ -175,7 +181,8 @@ static void report_findings(const Ranking *ranking)
     for (size_t i = 0; i < ranking->count && ranking->entries[i].is_in_period; i++) {
         const Entry *entry = &ranking->entries[i];
         if (severity_of_loss(context, entry->io_time, entry->runtime) == PR_INFO) {
-            pr_examined(context->source, RULE, PR_ABOUT({"job", entry->job}));
+            pr_examined(context->source, RULE,
+                        PR_ABOUT({"application", entry->application}, {"job", entry->job}));
         } else if (reported++ < context->most_findings) {
             report_job(ranking, entry);
         }

@@ -84,7 +84,7 @@ static void summarise(Analysis *analysis)
                          .traced_calls = run->traced_calls,
                          .compute_time = longest_compute_time(run),
                          .slowest = selection_slowest(analysis->all),
-                         .is_partial = run_is_partial(run)};
+                         .is_partial = run_partial_module(run) != NULL};
     summary->files = census_count(&analysis->census, analysis->all, BY_FILE);
     summary->processes = census_count(&analysis->census, analysis->all, BY_PROCESS);
     summary->periods = census_count(&analysis->census, analysis->all, BY_PERIOD);

@@ -26,14 +26,15 @@ typedef struct Check {
     const char *title;
     const char *trouble; /* to follow "job 7" or "3 jobs" */
     Outcome (*run)(Analysis *analysis, Direction direction);
-    Direction direction; /* of those that come in pairs */
-    bool is_necessary;   /* the time is real work: it can be sped up or hidden, but not saved */
+    Direction direction;  /* of those that come in pairs */
+    bool is_necessary;    /* the time is real work: it can be sped up or hidden, but not saved */
     const char *symptoms; /* the names of checks that this one sets off, between blanks */
     const char *chart;
     const char *advice;
 } Check;
 
-/* Flagged ones first, by time lost, but a cause before its symptoms. Release `items` with free(). */
+/* Flagged ones first, by time lost, but a cause before its symptoms. Release `items` with free().
+ */
 typedef struct Outcomes {
     Outcome *items;
     size_t count;

@@ -22,7 +22,7 @@ PrSeverity severity_of_loss(const Context *context, double time, double runtime)
 /* The same, but necessary work is never critical. */
 PrSeverity severity_of_outcome(const Context *context, const Outcome *outcome, double runtime);
 
-/* Fills in what `fact` has in common with all findings of the job, and reports it. `where` is the
+/* Fills in what `fact` lacks of what all findings of the job have, and reports it. `where` is the
  * part of the job that it is about, or all NULL. `time_lost` may be NaN. */
 void findings_report_fact(const Context *context, const JobFacts *job, PrEntity where,
                           double time_lost, PrFact fact);

@@ -33,8 +33,8 @@ static inline const Cell *selection_cell(Selection selection, size_t index)
 }
 
 Measures selection_sum(Selection selection);
-/* Counts are sums, but each time is that of the process that has most of it, phase by phase. To that comes the
- * slowest rank's part of the records that all ranks share. */
+/* Counts are sums, but each time is that of the process that has most of it, phase by phase. To
+ * that comes the slowest rank's part of the records that all ranks share. */
 Measures selection_slowest(Selection selection);
 /* The same, of the cells of some files. `is_chosen` has a flag for each file of the run. */
 Measures selection_slowest_on(Selection selection, const bool *is_chosen);

@@ -12,8 +12,8 @@ const char *key_kind_name(KeyKind kind)
 
 const char *key_kind_noun(KeyKind kind)
 {
-    static const char *const NOUNS[] = {"file", "process", "period", "application", "node",
-                                        "rank", "folder", "file pattern", "mount"};
+    static const char *const NOUNS[] = {"file", "process", "period",       "application", "node",
+                                        "rank", "folder",  "file pattern", "mount"};
     return NOUNS[kind];
 }
 

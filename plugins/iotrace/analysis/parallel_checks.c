@@ -86,14 +86,16 @@ Outcome check_stragglers(Analysis *analysis, Direction direction)
         measures_calls(&own) * processes > BUSIER_RATIO * measures_calls(&analysis->sum) ||
         median == 0;
     const char *label = run_process_label(run, slowest);
-    const char *others = median > 0 ? pr_intern_format("The median process spent %s", pr_figure(median, "s"))
-                                    : "Most processes had none";
+    const char *others =
+        median > 0 ? pr_intern_format("The median process spent %s", pr_figure(median, "s"))
+                   : "Most processes had none";
     return (Outcome){
         .is_flagged = time >= analysis->context->slow_ratio * median &&
                       time - median > UNEVEN_SHARE * analysis->summary.io_time,
         .time_lost = time - median,
-        .detail = pr_intern_format("%c%s spent %s in I/O%s. %s.", toupper(label[0]), label + 1, pr_figure(time, "s"),
-                                   time < (1 - NOTABLE_SHARE) * analysis->summary.io_time ? " on its own" : "", others),
+        .detail = pr_intern_format(
+            "%c%s spent %s in I/O%s. %s.", toupper(label[0]), label + 1, pr_figure(time, "s"),
+            time < (1 - NOTABLE_SHARE) * analysis->summary.io_time ? " on its own" : "", others),
         .figures = {time, median, "s"},
         .where = {"process", label},
         /* The chart of processes leaves out the time in MPI-IO. */
@@ -110,7 +112,8 @@ Outcome check_shared_files(Analysis *analysis, Direction direction)
     }
     const char *file = keys_name(&analysis->keys[BY_FILE], uneven->file);
     bool does_more = uneven->rank_byte_share > BUSIER_RATIO * uneven->fair_share;
-    const char *load = does_more ? pr_intern_format("It moved %s of the bytes.", pr_figure(uneven->rank_byte_share, "ratio"))
+    const char *load = does_more ? pr_intern_format("It moved %s of the bytes.",
+                                                    pr_figure(uneven->rank_byte_share, "ratio"))
                                  : "It moved no more data than the others.";
     return (Outcome){.is_flagged = uneven->excess > UNEVEN_SHARE * analysis->summary.io_time,
                      .time_lost = uneven->excess,
@@ -136,7 +139,8 @@ Outcome check_collectives(Analysis *analysis, Direction direction)
     const char *part = traffic->collective > 0
                            ? pr_figure(traffic->collective / traffic->requests, "ratio")
                            : "None";
-    return (Outcome){.is_flagged = traffic->collective == 0 && traffic->requests > analysis->context->many_requests,
+    return (Outcome){.is_flagged = traffic->collective == 0 &&
+                                   traffic->requests > analysis->context->many_requests,
                      .time_lost = time * independent * traffic->small / traffic->requests,
                      .figures = {1 - independent, NAN, "ratio"},
                      .detail = pr_intern_format("%s of %s were collective.", part,
@@ -176,7 +180,9 @@ static SharedWrites find_shared_writes(const Analysis *analysis, double least_by
     for (uint32_t file = 0; file < analysis->run->file_count; file++) {
         Selection cells = groups_get(&analysis->views[BY_FILE].groups, file);
         /* Each process has its own <STDOUT>. */
-        if (!is_chosen(&analysis->run->files[file]) || pr_text_starts(run_file_name(analysis->run, file), "<") || !has_several_writers(cells)) {
+        if (!is_chosen(&analysis->run->files[file]) ||
+            pr_text_starts(run_file_name(analysis->run, file), "<") ||
+            !has_several_writers(cells)) {
             continue;
         }
         double bytes = selection_sum(cells).of[BYTES_WRITTEN];
@@ -203,8 +209,9 @@ static Outcome shared_writes_outcome(const Analysis *analysis, SharedWrites shar
     double bytes = shared.measures.of[BYTES_WRITTEN];
     return (Outcome){.is_flagged = true,
                      .time_lost = shared.measures.of[WRITE_TIME],
-                     .detail = pr_intern_format("The ranks wrote %s to %s%s, %s.", pr_figure(bytes, "B"),
-                                                files_phrase(file, 1), others, how),
+                     .detail =
+                         pr_intern_format("The ranks wrote %s to %s%s, %s.", pr_figure(bytes, "B"),
+                                          files_phrase(file, 1), others, how),
                      .figures = {bytes, NAN, "B"},
                      .where = {"file", file}};
 }
@@ -233,7 +240,9 @@ Outcome check_striping(Analysis *analysis, Direction direction)
 {
     (void)direction;
     SharedWrites shared = find_shared_writes(analysis, LARGE_FILE_SIZE, has_one_stripe);
-    Outcome outcome = shared_writes_outcome(analysis, shared, shared.files > 1 ? "each on a single stripe" : "which has a single stripe");
+    Outcome outcome = shared_writes_outcome(analysis, shared,
+                                            shared.files > 1 ? "each on a single stripe"
+                                                             : "which has a single stripe");
     outcome.time_lost += shared.measures.of[READ_TIME];
     return outcome;
 }
@@ -246,7 +255,8 @@ static Outcome overhead_of(const Analysis *analysis, LayerId id)
         return (Outcome){0};
     }
     return (Outcome){.is_flagged = time >= analysis->context->slow_ratio * layer->time_beneath,
-                     .time_lost = fmax(0, fmin(time, analysis->summary.io_time) - layer->time_beneath),
+                     .time_lost =
+                         fmax(0, fmin(time, analysis->summary.io_time) - layer->time_beneath),
                      .detail = pr_intern_format(
                          "The slowest process spent %s in %s. The calls beneath it took %s.",
                          pr_figure(time, "s"), layer_name(id), pr_figure(layer->time_beneath, "s")),
@@ -277,7 +287,10 @@ static const char *other_slow_targets(const Targets *targets)
     for (size_t i = 1; i < targets->count && targets->items[i].is_slow; i++) {
         names[count++] = targets->items[i].name;
     }
-    const char *sentence = count > 0 ? pr_intern_format(" %s %s slow too.", pr_listed(names, count, MOST_NAMED), count > 1 ? "were" : "was") : "";
+    const char *sentence =
+        count > 0 ? pr_intern_format(" %s %s slow too.", pr_listed(names, count, MOST_NAMED),
+                                     count > 1 ? "were" : "was")
+                  : "";
     free(names);
     return sentence;
 }
@@ -293,11 +306,13 @@ Outcome check_targets(Analysis *analysis, Direction direction)
     double speed = target_speed(slowest);
     double time_lost = slowest->longest * (1 - speed / targets->usual_speed);
     return (Outcome){
-        .is_flagged = slowest->is_slow && time_lost > UNEVEN_SHARE * analysis->summary.slowest.of[TOTAL_TIME],
+        .is_flagged =
+            slowest->is_slow && time_lost > UNEVEN_SHARE * analysis->summary.slowest.of[TOTAL_TIME],
         .time_lost = time_lost,
-        .detail = pr_intern_format("%s served each file at %s. The median target gave %s.%s", slowest->name,
-                                   pr_figure(speed, "B/s"), pr_figure(targets->usual_speed, "B/s"),
-                                   other_slow_targets(targets)),
+        .detail =
+            pr_intern_format("%s served each file at %s. The median target gave %s.%s",
+                             slowest->name, pr_figure(speed, "B/s"),
+                             pr_figure(targets->usual_speed, "B/s"), other_slow_targets(targets)),
         .figures = {speed, targets->usual_speed, "B/s"},
         .where = {"target", slowest->name}};
 }

@@ -116,7 +116,7 @@ static Leader locate(Analysis *analysis, Cost cost, Direction direction, Outcome
 static const char *with_place(const char *opening, const Leader *leader, Measure time)
 {
     static const char *const CALLS[] = {
-        [READ_TIME] = "Reads", [WRITE_TIME] = "Writes", [METADATA_TIME] = "Such calls", [TOTAL_TIME] = "I/O"};
+        [READ_TIME] = "Reads", [WRITE_TIME] = "Writes", [TOTAL_TIME] = "I/O"};
     if (leader->phrase == NULL) {
         return opening;
     }
@@ -151,11 +151,17 @@ Outcome check_metadata(Analysis *analysis, Direction direction)
     }
     Outcome outcome = {.figures = {slowest->of[METADATA_CALLS], NAN, ""}};
     Leader leader = locate(analysis, metadata_cost, direction, &outcome);
-    const char *opening = pr_intern_format("The run made %s.", pr_counted((int64_t)slowest->of[METADATA_CALLS], "metadata call"));
-    outcome.detail = with_place(opening, &leader, METADATA_TIME);
+    const char *took =
+        leader.phrase != NULL
+            ? pr_intern_format("%s on %s", pr_figure(leader.cost, "s"), leader.phrase)
+            : pr_figure(outcome.time_lost, "s");
+    outcome.detail =
+        pr_intern_format("Metadata calls took %s. The run made %s.", took,
+                         pr_counted((int64_t)slowest->of[METADATA_CALLS], "such call"));
     outcome.is_flagged =
         is_costly(analysis, outcome.time_lost) ||
-        find_leader(&analysis->views[BY_FILE].groups, metadata_cost, direction).cost > LONG_METADATA_SECONDS;
+        find_leader(&analysis->views[BY_FILE].groups, metadata_cost, direction).cost >
+            LONG_METADATA_SECONDS;
     return outcome;
 }
 
@@ -170,7 +176,8 @@ Outcome check_small(Analysis *analysis, Direction direction)
     Outcome outcome = {0};
     Leader leader = locate(analysis, small_cost, direction, &outcome);
     const char *noun = traffic->empty > 0 ? "non-empty read" : direction_noun(direction);
-    const char *opening = pr_intern_format("%s were small.", part_of(traffic->small, requests, noun, &outcome));
+    const char *opening =
+        pr_intern_format("%s were small.", part_of(traffic->small, requests, noun, &outcome));
     outcome.detail = with_place(opening, &leader, READ_TIME + direction);
     outcome.is_flagged = is_costly(analysis, outcome.time_lost) ||
                          is_habit(analysis, traffic->small, requests, NOTABLE_SHARE);
@@ -185,7 +192,8 @@ Outcome check_empty_reads(Analysis *analysis, Direction direction)
     }
     Outcome outcome = {0};
     Leader leader = locate(analysis, empty_cost, direction, &outcome);
-    const char *opening = pr_intern_format("%s returned no data.", part_of(reads->empty, reads->requests, "read", &outcome));
+    const char *opening = pr_intern_format(
+        "%s returned no data.", part_of(reads->empty, reads->requests, "read", &outcome));
     outcome.detail = with_place(opening, &leader, READ_TIME);
     outcome.is_flagged = is_costly(analysis, outcome.time_lost);
     if (leader.measures.of[BYTES_WRITTEN] > 0 &&
@@ -203,7 +211,8 @@ Outcome check_bulk(Analysis *analysis, Direction direction)
     }
     Outcome outcome = {.figures = {bytes, NAN, "B"}};
     Leader leader = locate(analysis, bulk_cost, direction, &outcome);
-    const char *opening = pr_intern_format("The run %s %s.", direction == READ ? "read" : "wrote", pr_figure(bytes, "B"));
+    const char *opening = pr_intern_format("The run %s %s.", direction == READ ? "read" : "wrote",
+                                           pr_figure(bytes, "B"));
     outcome.detail = with_place(opening, &leader, READ_TIME + direction);
     outcome.is_flagged = outcome.time_lost > NOTABLE_SHARE * analysis->summary.runtime;
     return outcome;
@@ -219,10 +228,12 @@ Outcome check_random(Analysis *analysis, Direction direction)
     }
     Outcome outcome = {0};
     Leader leader = locate(analysis, random_cost, direction, &outcome);
-    const char *opening = pr_intern_format("%s were out of order.", part_of(random, placed, "request", &outcome));
+    const char *opening =
+        pr_intern_format("%s were out of order.", part_of(random, placed, "request", &outcome));
     outcome.detail = with_place(opening, &leader, TOTAL_TIME);
     for (Direction each = READ; each < DIRECTION_COUNT; each++) {
-        outcome.is_flagged |= is_habit(analysis, traffic_random(&traffic[each]), traffic[each].placed, RANDOM_SHARE);
+        outcome.is_flagged |=
+            is_habit(analysis, traffic_random(&traffic[each]), traffic[each].placed, RANDOM_SHARE);
     }
     return outcome;
 }
@@ -277,7 +288,8 @@ Outcome check_rereading(Analysis *analysis, Direction direction)
     }
     return (Outcome){
         .is_flagged = read >= REREADING_RATIO * (read - repeated) && repeated > SMALL_REQUEST_SIZE,
-        .time_lost = time_waited(analysis, reread.of[READ_TIME] * repeated / fmax(reread.of[BYTES_READ], 1)),
+        .time_lost =
+            time_waited(analysis, reread.of[READ_TIME] * repeated / fmax(reread.of[BYTES_READ], 1)),
         .figures = {repeated / read, NAN, "ratio"},
         .detail = pr_intern_format("The run read %s. At least %s of that had been read before.",
                                    pr_figure(read, "B"), pr_figure(repeated / read, "ratio"))};
@@ -294,7 +306,8 @@ Outcome check_stdio(Analysis *analysis, Direction direction)
     double share = fmin(layer_bytes(stdio) / bytes, 1);
     double moving = share_of(layer_time(stdio) - stdio->metadata_time, layer_time(stdio));
     return (Outcome){.is_flagged = share > NOTABLE_SHARE && layer_bytes(stdio) > SMALL_REQUEST_SIZE,
-                     .time_lost = time_waited(analysis, stdio->slowest_time * fmax(0, fmin(moving, 1))),
+                     .time_lost =
+                         time_waited(analysis, stdio->slowest_time * fmax(0, fmin(moving, 1))),
                      .figures = {share, NOTABLE_SHARE, "ratio"},
                      .where = {"layer", layer_name(LAYER_STDIO)},
                      .detail = pr_intern_format("STDIO carried %s of the %s moved.",

@@ -24,7 +24,7 @@ typedef struct Summary {
     /* These three are of the slowest process, each on its own. */
     double io_time; /* in the outermost layer that the application calls */
     double compute_time;
-    Measures slowest; /* in the calls that reach storage */
+    Measures slowest;       /* in the calls that reach storage */
     double process_time;    /* processes times runtime */
     double process_io_time; /* processes times I/O time */
     Layer layers[LAYER_COUNT];

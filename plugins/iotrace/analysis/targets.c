@@ -9,7 +9,8 @@ static Target *target_numbered(Targets *targets, PrDict *numbers, int64_t number
     size_t index = pr_dict_add(numbers, (PrText){(const char *)&number, sizeof number});
     if (index >= targets->count) {
         targets->items = pr_array_append(targets->items, targets->count++, sizeof(Target));
-        targets->items[index] = (Target){.number = number, .name = pr_intern_format("OST %" PRId64, number)};
+        targets->items[index] =
+            (Target){.number = number, .name = pr_intern_format("OST %" PRId64, number)};
     }
     return &targets->items[index];
 }

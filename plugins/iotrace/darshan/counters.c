@@ -82,7 +82,8 @@ static void take_slowest_rank(const Record *record, double ranks, Cell *cell)
 {
     const double *of = cell->measures.of;
     double transfer = of[READ_TIME] + of[WRITE_TIME];
-    cell->slowest_time = fmin(fmax(record->slowest_rank_time, of[TOTAL_TIME] / ranks), of[TOTAL_TIME]);
+    cell->slowest_time =
+        fmin(fmax(record->slowest_rank_time, of[TOTAL_TIME] / ranks), of[TOTAL_TIME]);
     double share = fmax(share_of(cell->slowest_time, of[TOTAL_TIME]),
                         share_of(record->slowest_rank_bytes, measures_bytes(&cell->measures)));
     cell->slowest_transfer_time = fmin(transfer * fmin(share, 1), cell->slowest_time);
@@ -101,9 +102,10 @@ static void remark_on_faults(LogReader *reader, const Record *record)
         run_remark(reader->run, PR_WARNING, file, text);
     }
     if (record->has_overflowed) {
-        char *text = pr_format("some %s counts of bytes or calls are negative, as after an overflow; "
-                               "they count as zero, so the totals are lower bounds",
-                               layer_name(record->layer));
+        char *text =
+            pr_format("some %s counts of bytes or calls are negative, as after an overflow; "
+                      "they count as zero, so the totals are lower bounds",
+                      layer_name(record->layer));
         run_remark(reader->run, PR_WARNING, file, text);
     }
 }

@@ -8,8 +8,8 @@
 /* A layer comes before those beneath it, and the heat map before DXT, since the later ones ask
  * about the earlier. */
 static const char *const MODULE_ORDER[] = {
-    "MPI-IO", "POSIX", "H5F", "H5D", "PNETCDF_FILE", "PNETCDF_VAR", "LUSTRE",
-    "STDIO", "HEATMAP", "DFS", "DAOS", "DXT_POSIX", "DXT_MPIIO"};
+    "MPI-IO", "POSIX",   "H5F", "H5D",  "PNETCDF_FILE", "PNETCDF_VAR", "LUSTRE",
+    "STDIO",  "HEATMAP", "DFS", "DAOS", "DXT_POSIX",    "DXT_MPIIO"};
 
 /* Logs that overlap in time make a phase, which is as slow as its slowest log. Phases add up. */
 typedef struct Phases {
@@ -78,7 +78,8 @@ static void remark_on_header(Run *run, const Log *log)
         list_module(run, slot);
         if (!has_reader(slot->module)) {
             run_remark(run, PR_INFO, file,
-                       pr_format("the %s module was left out: it does not count calls on files", slot->module));
+                       pr_format("the %s module was left out: it does not count calls on files",
+                                 slot->module));
         }
         if (slot->is_partial) {
             run_remark(run, PR_WARNING, file,
@@ -197,7 +198,7 @@ static bool read_log(Run *run, const Log *log, Phases *phases, PrError *error)
                         .first_rank = (int64_t)run->ranks,
                         .delay = (double)(log->start - run->start) / (double)PR_SECOND,
                         .name_ids = pr_dict_create(),
-.posix_names = pr_dict_create()};
+                        .posix_names = pr_dict_create()};
     remark_on_header(run, log);
     take_mounts(run, log);
     reader_take_names(&reader);

@@ -107,7 +107,8 @@ static uint64_t fingerprint_of(const Log *log)
     region_enter(region, "first", log->slots[0].extent, log->compression);
     while (region_has_more(region)) {
         char bytes[BUFSIZ];
-        fingerprint = fingerprint_add(fingerprint, (PrText){bytes, region_read_some(region, bytes, sizeof bytes)});
+        fingerprint = fingerprint_add(
+            fingerprint, (PrText){bytes, region_read_some(region, bytes, sizeof bytes)});
     }
     fingerprint = region_has_failed(region) ? 0 : fingerprint;
     region_close(region);
@@ -127,7 +128,8 @@ static void drop_copies(const Context *context, JobList *list)
         size_t known = pr_dict_count(seen);
         if (fingerprint != 0 &&
             pr_dict_add(seen, (PrText){(const char *)&fingerprint, sizeof fingerprint}) < known) {
-            pr_note(context->source, PR_INFO, log->file->name, 0, "repeats another log, so it was left out");
+            pr_note(context->source, PR_INFO, log->file->name, 0,
+                    "repeats another log, so it was left out");
             log_release(log);
         } else {
             list->logs[kept++] = *log;

@@ -13,7 +13,7 @@ typedef struct Record {
     Layer totals;
     const char *file_id; /* within the record's bytes; NULL for a dataset that names no file */
     bool has_overflowed; /* a count was negative, and is taken as zero */
-    bool is_stream; /* old POSIX records that are really STDIO's, and are left out */
+    bool is_stream;      /* old POSIX records that are really STDIO's, and are left out */
     double read_extent;
     /* These mean something only in a shared record. */
     int64_t slowest_rank;

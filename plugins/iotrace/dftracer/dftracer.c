@@ -1,6 +1,7 @@
 /* Periods count from the run's earliest call, but lines are not in time order and events are not
  * kept. So the earliest call is guessed from the start of each file. In the rare case that the
- * guess was wrong, a hash was used before any file bound it, or two files overlap, the files are read once more. */
+ * guess was wrong, a hash was used before any file bound it, or two files overlap, the files are
+ * read once more. */
 #include "iotrace/dftracer/dftracer.h"
 
 #include "iotrace/dftracer/replay.h"
@@ -21,9 +22,9 @@ typedef struct Opening {
 typedef struct Reader {
     const Context *context;
     const PrFile *files;
-    Events *events;   /* for each worker */
+    Events *events;    /* for each worker */
     Opening *openings; /* for each file */
-    double unit; /* of the times that are being delivered */
+    double unit;       /* of the times that are being delivered */
     Replay replay;
     bool is_rereading;
     int64_t skipped_lines;
@@ -47,8 +48,9 @@ bool dftracer_is_trace(const PrSample *sample)
                                         "\"hostname\""};
     PrText head = pr_text_trim(sample->head);
     PrText path = pr_text_of(sample->path);
-    bool has_event = (pr_text_ends(path, ".pfw") || pr_text_ends(path, ".pfw.gz")) &&
-                     (pr_text_starts(head, "[") || pr_text_starts(head, "{") || line_is_comment(head));
+    bool has_event =
+        (pr_text_ends(path, ".pfw") || pr_text_ends(path, ".pfw.gz")) &&
+        (pr_text_starts(head, "[") || pr_text_starts(head, "{") || line_is_comment(head));
     while (!has_event && head.size > 0) {
         PrText line = pr_text_trim(pr_text_cut(&head, '\n'));
         line = pr_text_trim(pr_text_after(line, pr_text_starts(line, "[")));
@@ -185,7 +187,8 @@ static Run *replay_files(Reader *reader, size_t count, double origin, PrError *e
         ok = pr_read_chunks(&job, error);
     }
     if (reader->replay.repeats.count > 0) {
-        pr_note(reader->context->source, PR_INFO, NULL, 0, "%s stood in more than one trace, and counted once",
+        pr_note(reader->context->source, PR_INFO, NULL, 0,
+                "%s stood in more than one trace, and counted once",
                 pr_counted(reader->replay.repeats.count, "event"));
     }
     Run *run = replay_finish(&reader->replay);

@@ -30,7 +30,8 @@ void repeats_cover(Repeats *repeats, size_t file, uint32_t thread, Interval ends
                                         sizeof(Coverage));
     Coverage *own = &repeats->threads[thread];
     if (!own->is_set || own->file != file) {
-        *own = (Coverage){true, file, own->is_set ? hull_of(own->earlier, own->current) : NEVER, NEVER};
+        *own = (Coverage){true, file, own->is_set ? hull_of(own->earlier, own->current) : NEVER,
+                          NEVER};
     }
     own->current = hull_of(own->current, ends);
     Interval both = {fmax(ends.start, own->earlier.start), fmin(ends.end, own->earlier.end)};
@@ -52,12 +53,13 @@ bool repeats_include(Repeats *repeats, size_t file, const Event *event, uint32_t
         return false;
     }
     bool is_io = event->kind == EVENT_IO;
-    const double numbers[] = {thread, target, event->start, event->duration, is_io ? event->bytes : 0};
+    const double numbers[] = {thread, target, event->start, event->duration,
+                              is_io ? event->bytes : 0};
     uint64_t fingerprint = fingerprint_add(0, (PrText){(const char *)numbers, sizeof numbers});
     fingerprint = fingerprint_add(fingerprint_add(fingerprint, event->category), event->name);
     size_t known = pr_dict_count(repeats->fingerprints);
-    size_t number =
-        pr_dict_add(repeats->fingerprints, (PrText){(const char *)&fingerprint, sizeof fingerprint});
+    size_t number = pr_dict_add(repeats->fingerprints,
+                                (PrText){(const char *)&fingerprint, sizeof fingerprint});
     if (number == known) {
         repeats->files = pr_array_append(repeats->files, known, sizeof *repeats->files);
         repeats->files[number] = (uint32_t)file;

@@ -38,8 +38,10 @@ static void release_run_state(Replay *replay)
 
 void replay_init(Replay *replay, const Context *context, double origin)
 {
-    *replay = (Replay){
-        .files = bindings_create(), .hosts = bindings_create(), .host_names = pr_dict_create(), .repeats = repeats_create()};
+    *replay = (Replay){.files = bindings_create(),
+                       .hosts = bindings_create(),
+                       .host_names = pr_dict_create(),
+                       .repeats = repeats_create()};
     start_run(replay, context, origin);
 }
 
@@ -114,7 +116,8 @@ static uint32_t look_up_process(Replay *replay, const Event *event)
         run->processes[number] = (Process){.app = pr_intern_string("app"),
                                            .host = pr_intern(parts[0]),
                                            .rank = pr_intern(parts[1]),
-                                           .thread = pr_intern(parts[2]), .life = {INFINITY, -INFINITY}};
+                                           .thread = pr_intern(parts[2]),
+                                           .life = {INFINITY, -INFINITY}};
     }
     return number;
 }
@@ -124,7 +127,8 @@ static void end_turn(Replay *replay, Latest *latest)
     if (latest->ends.start <= latest->ends.end) {
         repeats_cover(&replay->repeats, latest->trace, latest->process, latest->ends);
         Interval *life = &replay->run->processes[latest->process].life;
-        *life = (Interval){fmin(life->start, latest->first_start), fmax(life->end, latest->ends.end)};
+        *life =
+            (Interval){fmin(life->start, latest->first_start), fmax(life->end, latest->ends.end)};
         replay->first_start = fmin(replay->first_start, life->start);
         replay->last_end = fmax(replay->last_end, life->end);
     }

@@ -68,7 +68,8 @@ void call_count_request(const Call *call, Layer *layer, Measures *measures)
     measures->of[BYTES_READ + direction] += call->bytes;
     measures->of[TOTAL_TIME] += call->time;
     measures->of[READ_TIME + direction] += call->time;
-    Measure waste = direction == READ && call->bytes == 0 ? EMPTY_READ_TIME : SMALL_READ_TIME + direction;
+    Measure waste =
+        direction == READ && call->bytes == 0 ? EMPTY_READ_TIME : SMALL_READ_TIME + direction;
     measures->of[waste] += call->time * smallness(call->bytes / call->count);
     if (call->placement == PLACE_RANDOM) {
         measures->of[RANDOM_REQUESTS] += call->count;

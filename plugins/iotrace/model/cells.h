@@ -26,7 +26,7 @@ typedef enum Measure {
     SMALL_READ_TIME, /* the parts of READ_TIME and WRITE_TIME that large requests would save */
     SMALL_WRITE_TIME,
     EMPTY_READ_TIME, /* the part of READ_TIME that returned no data */
-    RANDOM_TIME, /* the part of reading and writing that went to random requests */
+    RANDOM_TIME,     /* the part of reading and writing that went to random requests */
     MEASURE_COUNT,
     FIRST_TIME = TOTAL_TIME,
 } Measure;
@@ -45,7 +45,7 @@ typedef struct CellKey {
 typedef struct Cell {
     CellKey key;
     Measures measures;
-    double slowest_time; /* without a process: the slowest rank's part of TOTAL_TIME... */
+    double slowest_time;          /* without a process: the slowest rank's part of TOTAL_TIME... */
     double slowest_transfer_time; /* ...and the part of that which went to reading and writing */
 } Cell;
 

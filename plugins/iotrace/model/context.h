@@ -25,7 +25,7 @@ typedef struct Context {
     Limit critical;
     double many_requests; /* from this many on, a way of making them is a habit */
     double slow_ratio;    /* a process, target or layer that takes so many times as long is slow */
-    const char *job; /* NULL, a job id or "all" */
+    const char *job;      /* NULL, a job id or "all" */
 } Context;
 
 static inline int compare_reals(double a, double b)

@@ -15,8 +15,8 @@ static const char *const DARSHAN_LABELS[DARSHAN_SIZE_BINS] = {
 
 const char *layer_name(LayerId layer)
 {
-    static const char *const NAMES[LAYER_COUNT] = {"POSIX", "MPI-IO", "STDIO", "DFS", "DAOS", "HDF5", "PnetCDF", "DXT_POSIX",
-                                                   "DXT_MPIIO"};
+    static const char *const NAMES[LAYER_COUNT] = {
+        "POSIX", "MPI-IO", "STDIO", "DFS", "DAOS", "HDF5", "PnetCDF", "DXT_POSIX", "DXT_MPIIO"};
     return NAMES[layer];
 }
 

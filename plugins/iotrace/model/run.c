@@ -70,7 +70,8 @@ uint32_t run_file(Run *run, PrText name)
     size_t number = pr_dict_add(run->file_names, name);
     if (number == run->file_count) {
         run->files = pr_array_append(run->files, run->file_count++, sizeof *run->files);
-        run->files[number].is_named_as_pipe = is_pipe_name(run_file_name(run, (uint32_t)number).data);
+        run->files[number].is_named_as_pipe =
+            is_pipe_name(run_file_name(run, (uint32_t)number).data);
     }
     return (uint32_t)number;
 }
@@ -124,7 +125,8 @@ void run_report_remarks(const Run *run)
     }
     if (run->pipe_time >= 1) {
         pr_note(context->source, PR_INFO, NULL, 0,
-                "calls on pipes took %s; they wait for other processes, so that is not counted as I/O time",
+                "calls on pipes took %s; they wait for other processes, so that is not counted as "
+                "I/O time",
                 pr_figure(run->pipe_time, "s"));
     }
 }
@@ -163,13 +165,14 @@ double run_period_start(const Run *run, uint32_t period)
     return fmax(0, (double)(run->periods[period] - run->first_period) * run->context->granularity);
 }
 
-bool run_is_partial(const Run *run)
+const char *run_partial_module(const Run *run)
 {
     for (size_t i = 0; i < run->module_count; i++) {
         const Module *module = &run->modules[i];
-        if (module->is_partial && pr_word_is_among(pr_text_of(module->name), "posix mpi-io stdio dfs daos")) {
-            return true;
+        if (module->is_partial &&
+            pr_word_is_among(pr_text_of(module->name), "posix mpi-io stdio dfs daos")) {
+            return module->name;
         }
     }
-    return false;
+    return NULL;
 }

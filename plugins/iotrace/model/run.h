@@ -30,7 +30,7 @@ typedef struct Process {
     double layer_time[LAYER_COUNT];
     double compute_time;
     Interval life; /* from its first call to its last, on any one clock; zeros if unknown */
-    size_t phase; /* the processes of one phase run side by side, and phases follow each other */
+    size_t phase;  /* the processes of one phase run side by side, and phases follow each other */
 } Process;
 
 /* An application's own span, such as a training step, summed over all calls. */
@@ -160,7 +160,7 @@ const char *run_process_name(const Run *run, uint32_t process);
 const char *run_process_label(const Run *run, uint32_t process);
 /* In seconds since the run began. */
 double run_period_start(const Run *run, uint32_t period);
-/* Whether a Darshan module ran out of room, so that totals are lower bounds. */
-bool run_is_partial(const Run *run);
+/* A Darshan module that ran out of room, so that totals are lower bounds; or NULL. */
+const char *run_partial_module(const Run *run);
 
 #endif

@@ -1,7 +1,7 @@
 /* The tree of views. View a.b groups by b the cells of view a's bottlenecks. */
 #include "iotrace/analysis/rules.h"
-#include "iotrace/tables/tables.h"
 #include "iotrace/tables/schemas.h"
+#include "iotrace/tables/tables.h"
 
 enum { TOP_BOTTLENECKS = 3 };
 

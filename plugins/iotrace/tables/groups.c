@@ -1,6 +1,6 @@
 /* The tables with a row for each group of cells. Their times are the slowest process's. */
-#include "iotrace/tables/tables.h"
 #include "iotrace/tables/schemas.h"
+#include "iotrace/tables/tables.h"
 
 typedef struct Group {
     Analysis *analysis;
@@ -85,8 +85,7 @@ static void describe_process(PrRow *row, const Group *group)
     pr_row_number(row, "files", distinct(group, BY_FILE));
     pr_row_number(row, "compute_time", process->compute_time > 0 ? process->compute_time : NAN);
     pr_row_text(row, "label", run_process_label(run, group->key));
-    pr_row_text(row, "node",
-                    strcmp(process->host, UNKNOWN_HOST) != 0 ? process->host : NULL);
+    pr_row_text(row, "node", strcmp(process->host, UNKNOWN_HOST) != 0 ? process->host : NULL);
     pr_row_text(row, "process", run_process_name(run, group->key));
 }
 

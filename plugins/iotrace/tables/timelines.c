@@ -1,5 +1,5 @@
-#include "iotrace/tables/tables.h"
 #include "iotrace/tables/schemas.h"
+#include "iotrace/tables/tables.h"
 
 /* One of an activity's rows, and the ranks or process that it stands for. */
 typedef struct Lane {

@@ -1,5 +1,5 @@
-#include "iotrace/tables/tables.h"
 #include "iotrace/tables/schemas.h"
+#include "iotrace/tables/tables.h"
 
 static void write_summary(const Context *context, const Summary *summary)
 {

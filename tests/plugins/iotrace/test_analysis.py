@@ -200,16 +200,16 @@ def test_jobs_are_ranked_by_process_hours_in_io(perfreport):
     assert pick(table(perfreport, "summary", "logs")[0], "jobs io_size") == [3, 22 * 400 * MIB]
     findings = table(perfreport, "findings", "logs")
     assert [pick(row, "about concerns seconds_per_run share") for row in findings] == [
-        ["job=3", "user=1000", approx(40.01), approx(0.4001)],
-        ["job=2", "user=1000", approx(60.01), approx(0.6001)]]
-    assert findings[0]["message"] == (
-        "I/O took 41% of this run of sim, or 0.182 process-hours. It lost time to metadata calls.")
+        ["application=sim job=3", "user=1000", approx(40.01), approx(0.4001)],
+        ["application=sim job=2", "user=1000", approx(60.01), approx(0.6001)]]
+    assert findings[0]["message"].startswith(
+        "Job 3 spent 41% of its time in I/O, or 0.182 process-hours. Metadata calls took 40 s")
 
 
 def test_the_ranking_keeps_to_the_period(perfreport):
     write_jobs(perfreport)
     findings = table(perfreport, "findings", "logs", "--period", "2026-03-03 .. 2026-03-04")
-    assert [row["subject"] for row in findings] == ["Job 2"]
+    assert [row["subject"] for row in findings] == ["Job 2 of sim"]
 
 
 def test_a_damaged_log_does_not_stop_the_ranking(perfreport):
