@@ -61,14 +61,14 @@ static const Check CHECKS[] = {
      .advice = "Stripe the folder more widely before the files are created, as with "
                "lfs setstripe -c 16 FOLDER."},
     {.name = "no_collective_reads",
-     .title = "Collective reads",
+     .title = "Lack of collective reads",
      .trouble = "made no collective reads",
      .run = check_collectives,
      .direction = READ,
      .advice = "Use MPI_File_read_all, or the collective mode of HDF5 or PnetCDF, so that MPI-IO "
                "can merge the ranks' requests."},
     {.name = "no_collective_writes",
-     .title = "Collective writes",
+     .title = "Lack of collective writes",
      .trouble = "made no collective writes",
      .run = check_collectives,
      .direction = WRITE,

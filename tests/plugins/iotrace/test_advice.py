@@ -22,7 +22,8 @@ def test_small_writes_cost_only_their_own_time(perfreport):
 
 
 def test_reads_of_nothing_are_neither_small_nor_repeated(perfreport):
-    log = Log(ranks=1).posix("/out", 0, **requests("read", 5000, 0, 40) | {"max_byte_read": 1 << 40})
+    log = Log(ranks=1)
+    log.posix("/out", 0, **requests("read", 5000, 0, 40) | {"max_byte_read": 1 << 40})
     log.posix("/in", 0, **requests("read", 4, 2 * MIB, 2) | {"max_byte_read": 2 * MIB - 1})
     found = findings(perfreport, log)
     assert {rule: row["seconds_per_run"] for rule, row in found.items()} == {
@@ -39,7 +40,8 @@ def test_the_rank_that_moves_the_bytes_has_the_time_of_moving_them(perfreport):
 def test_each_step_of_a_job_bears_its_own_cost(perfreport):
     for step, counters in enumerate(({"opens": 1, "meta_time": 40}, requests("read", 1, 2 * MIB, 9),
                                      {"opens": 1, "meta_time": 20})):
-        perfreport.write(f"job/{step}.darshan", Log(ranks=1, start=START + 100 * step).posix("/a", 0, **counters).content())
+        log = Log(ranks=1, start=START + 100 * step).posix("/a", 0, **counters)
+        perfreport.write(f"job/{step}.darshan", log.content())
     assert keyed(perfreport, "checks", "check", "job")["metadata"]["time_lost"] == 60
 
 
@@ -50,8 +52,9 @@ def test_a_slow_rank_is_told_to_share_only_if_it_does_more(perfreport, moved, ad
     assert advice in findings(perfreport, log)["shared_file_imbalance"]["advice"]
 
 
-@pytest.mark.parametrize("name, is_pipe", [("pipe_-17", True), ("work.fifo", True), ("pipe:[4]", True),
-                                           ("pipe_flow.dat", False), ("pipeline", False)])
+@pytest.mark.parametrize("name, is_pipe", [
+    ("pipe_-17", True), ("work.fifo", True), ("pipe:[4]", True),
+    ("pipe_flow.dat", False), ("pipeline", False)])
 def test_waiting_on_a_pipe_is_not_io(perfreport, name, is_pipe):
     perfreport.write("log", Log().posix(f"/tmp/{name}", 0, opens=1, meta_time=50).content())
     perfreport.write("t.pfw", trace_text([call("open", 0, 50, file=f"/tmp/{name}")]))
@@ -62,7 +65,8 @@ def test_waiting_on_a_pipe_is_not_io(perfreport, name, is_pipe):
 def test_threads_do_not_take_a_share_past_the_whole(perfreport):
     log = Log(ranks=1).posix("/a", 0, opens=1, meta_time=100, **requests("read", 2000, 1, 300))
     found = findings(perfreport, log)
-    assert [found[rule]["share"] for rule in ("small_reads", "metadata") if rule in found] == approx([0.75, 0.25], abs=1e-4)
+    assert found["small_reads"]["share"] == approx(0.75, abs=1e-4)
+    assert found["metadata"]["share"] == 0.25
     assert pick(table(perfreport, "summary", "log")[0], "io_time io_share") == [100, 1]
 
 
@@ -91,7 +95,8 @@ def test_a_cause_comes_before_its_symptom_and_has_its_chart(perfreport):
                                    "The median target gave 32 MiB/s. OST 12 was slow too.")
     targets = table(perfreport, "storage_targets", path)
     assert [pick(row, "target speed slow") for row in targets[:3]] == [
-        ["OST 13", approx(32 * MIB / 80), 1], ["OST 12", approx(32 * MIB / 20), 1], ["OST 10", 32 * MIB, 0]]
+        ["OST 13", approx(32 * MIB / 80), 1], ["OST 12", approx(32 * MIB / 20), 1],
+        ["OST 10", 32 * MIB, 0]]
     perfreport.run(path, "-f", "pdf")
     text = pdf_text(perfreport.folder / "job.pdf")
     assert "Speed of each storage target" in text and "By file, then process" in text
@@ -101,15 +106,20 @@ def test_thresholds_are_options(perfreport):
     assert "slow_storage_target" not in findings(perfreport, slow_targets(), "--slow-ratio", 100)
     for options, severity in ((("--critical-share", 90), "warning"),
                               (("--critical-time", "2min", "--warning-share", 90), "info")):
-        assert findings(perfreport, slow_targets(), *options)["slow_storage_target"]["severity"] == severity
+        found = findings(perfreport, slow_targets(), *options)
+        assert found["slow_storage_target"]["severity"] == severity
 
 
 def test_every_job_is_a_finding_that_leaves_with_its_period(perfreport):
     for job in range(12):
-        perfreport.write(f"logs/{job}.darshan", Log(job=job).posix("/a", 0, opens=1, meta_time=50).content())
-    perfreport.write("logs/later.darshan", Log(job=99, start=START + 86400).posix("/a", 0, opens=1).content())
-    perfreport.write("r.conf", "[report]\nperiod = 24h\nhistory = past\n[source io]\nplugin = iotrace\npath = logs\n")
-    first, second = (json_report(perfreport, "-c", "r.conf", "--now", f"2026-03-0{day} 12:00") for day in (2, 3))
+        log = Log(job=job).posix("/a", 0, opens=1, meta_time=50)
+        perfreport.write(f"logs/{job}.darshan", log.content())
+    log = Log(job=99, start=START + 86400).posix("/a", 0, opens=1)
+    perfreport.write("logs/later.darshan", log.content())
+    perfreport.write("r.conf", "[report]\nperiod = 24h\nhistory = past\n"
+                               "[source io]\nplugin = iotrace\npath = logs\n")
+    first, second = (json_report(perfreport, "-c", "r.conf", "--now", f"2026-03-0{day} 12:00")
+                     for day in (2, 3))
     assert [row["id"] for row in first["findings"]] == ["io_bound"] * 12
     assert second["findings"] == []
 

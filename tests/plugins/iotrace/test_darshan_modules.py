@@ -37,13 +37,15 @@ def test_daos_counts_where_there_is_no_dfs(perfreport):
 
 
 def test_posix_calls_that_become_dfs_calls_count_once(perfreport):
-    log = Log().posix("/mnt/dfuse/out", 0, **requests("read", 3, MIB, 1), **requests("write", 4, 2 * MIB, 2))
+    log = Log().posix("/mnt/dfuse/out", 0, **requests("read", 3, MIB, 1),
+                      **requests("write", 4, 2 * MIB, 2))
     assert tables(perfreport, dfs(log))[1]["io_size"] == 11 * MIB
 
 
 @pytest.mark.parametrize("version", [1, 2])
 def test_time_inside_hdf5_is_found(perfreport, version):
-    log = Log(versions={"H5F": 3, "H5D": version}).posix("/a.h5", 0, **requests("write", 2, 4 * MIB, 2))
+    log = Log(versions={"H5F": 3, "H5D": version})
+    log.posix("/a.h5", 0, **requests("write", 2, 4 * MIB, 2))
     log.words("H5F", "/a.h5", 0, (3, {0: 1, 1: 2, 2: 1}), (5, {4: 1}))
     for name in ("/a.h5:/x", "/a.h5:/y"):
         log.words("H5D", name, 0, (94, {0: 1, 2: 1, 5: 4 * MIB}), (17, {9: 20}),
@@ -80,7 +82,8 @@ def test_a_module_that_cannot_be_read_does_not_pass_for_health(perfreport):
 
 def test_a_negative_count_makes_the_total_a_lower_bound(perfreport):
     log = Log().posix("/a", 0, writes=1, bytes_written=-2_000_000_000)
-    assert "lower bounds" in perfreport.run("--dump", "layers", perfreport.write("log", log.content())).stderr
+    path = perfreport.write("log", log.content())
+    assert "lower bounds" in perfreport.run("--dump", "layers", path).stderr
     log = Log().posix("/a", 0, opens=1, renamed_from=-77, seeks=-1)
     assert perfreport.run("--dump", "layers", perfreport.write("log", log.content())).stderr == ""
 

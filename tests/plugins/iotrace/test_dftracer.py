@@ -86,7 +86,8 @@ def in_unit(unit, per_microsecond, events=EVENTS):
         event | {key: event[key] * per_microsecond for key in ("ts", "dur")} for event in events]
 
 
-@pytest.mark.parametrize("unit, per_microsecond", [("NS", 1000), ("US", 1), ("MS", 1e-3), ("SEC", 1e-6)])
+@pytest.mark.parametrize("unit, per_microsecond",
+                         [("NS", 1000), ("US", 1), ("MS", 1e-3), ("SEC", 1e-6)])
 def test_each_file_has_its_own_time_unit(perfreport, unit, per_microsecond):
     perfreport.write("run/a.pfw", trace_text(in_unit(unit, per_microsecond)))
     perfreport.write("run/b.pfw", trace_text([call("read", 19, 1, pid=2)]))

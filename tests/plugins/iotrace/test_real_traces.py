@@ -114,7 +114,8 @@ def test_the_top_finding_of_real_logs(perfreport, corpus, name):
     top = report["findings"][0]
     assert top["id"] == rule and words in top["message"]
     assert tables["summary"][0]["io_share"] == approx(share, abs=1e-3)
-    assert all((row["time_lost"] or 0) <= tables["summary"][0]["io_time"] for row in tables["checks"])
+    io_time = tables["summary"][0]["io_time"]
+    assert all((row["time_lost"] or 0) <= io_time for row in tables["checks"])
 
 
 def test_the_layers_of_real_logs_agree(perfreport, corpus):
