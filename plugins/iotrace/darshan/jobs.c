@@ -101,7 +101,7 @@ static bool start_alike(const Log *a, const Log *b)
 static uint64_t fingerprint_of(const Log *log)
 {
     const int64_t job[] = {log->start, log->job, log->user, log->ranks};
-    uint64_t fingerprint = fingerprint_add(0, (PrText){(const char *)job, sizeof job});
+    uint64_t fingerprint = fingerprint_words(job, PR_COUNT(job));
     PrError ignored;
     Region *region = region_open(log->file, &ignored);
     region_enter(region, "first", log->slots[0].extent, log->compression);

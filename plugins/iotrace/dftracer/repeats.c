@@ -55,7 +55,7 @@ bool repeats_include(Repeats *repeats, size_t file, const Event *event, uint32_t
     bool is_io = event->kind == EVENT_IO;
     const double numbers[] = {thread, target, event->start, event->duration,
                               is_io ? event->bytes : 0};
-    uint64_t fingerprint = fingerprint_add(0, (PrText){(const char *)numbers, sizeof numbers});
+    uint64_t fingerprint = fingerprint_words(numbers, PR_COUNT(numbers));
     fingerprint = fingerprint_add(fingerprint_add(fingerprint, event->category), event->name);
     size_t known = pr_dict_count(repeats->fingerprints);
     size_t number = pr_dict_add(repeats->fingerprints,

@@ -13,4 +13,16 @@ static inline uint64_t fingerprint_add(uint64_t fingerprint, PrText bytes)
     return fingerprint;
 }
 
+/* Of `count` numbers of eight bytes each. */
+static inline uint64_t fingerprint_words(const void *words, size_t count)
+{
+    uint64_t fingerprint = 0;
+    for (size_t i = 0; i < count; i++) {
+        char word[sizeof(uint64_t)] = {0};
+        memcpy(word, (const char *)words + i * sizeof word, sizeof word);
+        fingerprint = fingerprint_add(fingerprint, (PrText){word, sizeof word});
+    }
+    return fingerprint;
+}
+
 #endif
