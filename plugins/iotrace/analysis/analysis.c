@@ -117,6 +117,8 @@ Analysis *analysis_create(Run *run)
     }
     analysis->pattern_keys = keys_make(run, KEY_PATTERN);
     analysis->patterns = groups_make(analysis->all, &analysis->pattern_keys);
+    analysis->costliest_files = leaders_find(&analysis->views[BY_FILE].groups);
+    analysis->costliest_patterns = leaders_find(&analysis->patterns);
     analysis->targets = targets_measure(&analysis->views[BY_FILE].groups);
     analysis->census = census_create(run);
     analysis->sum = selection_sum(analysis->all);

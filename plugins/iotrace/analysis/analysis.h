@@ -2,6 +2,7 @@
 #ifndef IOTRACE_ANALYSIS_ANALYSIS_H
 #define IOTRACE_ANALYSIS_ANALYSIS_H
 
+#include "iotrace/analysis/costs.h"
 #include "iotrace/analysis/summary.h"
 #include "iotrace/analysis/targets.h"
 #include "iotrace/analysis/view.h"
@@ -15,6 +16,8 @@ typedef struct Analysis {
     View views[DIMENSION_COUNT];
     Keys pattern_keys;
     Groups patterns; /* files whose names differ only in their digits */
+    Leaders costliest_files;
+    Leaders costliest_patterns;
     Targets targets;
     Census census;
     Measures sum;

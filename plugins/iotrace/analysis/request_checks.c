@@ -13,36 +13,6 @@ static const char DATA_SIEVING_ADVICE[] =
     "MPI-IO reads each block before it writes a part of it. Set the hint romio_ds_write=disable, "
     "or write without gaps.";
 
-typedef double (*Cost)(const Measures *measures, Direction direction);
-
-static double metadata_cost(const Measures *measures, Direction direction)
-{
-    (void)direction;
-    return measures->of[METADATA_TIME];
-}
-
-static double small_cost(const Measures *measures, Direction direction)
-{
-    return measures->of[SMALL_READ_TIME + direction];
-}
-
-static double empty_cost(const Measures *measures, Direction direction)
-{
-    return direction == READ ? measures->of[EMPTY_READ_TIME] : 0;
-}
-
-static double bulk_cost(const Measures *measures, Direction direction)
-{
-    return measures->of[READ_TIME + direction] - small_cost(measures, direction) -
-           empty_cost(measures, direction);
-}
-
-static double random_cost(const Measures *measures, Direction direction)
-{
-    (void)direction;
-    return measures->of[RANDOM_TIME];
-}
-
 static const Layer *storage_of(const Analysis *analysis)
 {
     return &analysis->summary.layers[LAYER_STORAGE];
@@ -60,68 +30,47 @@ static bool is_costly(const Analysis *analysis, double time)
     return time > COSTLY_SHARE * time_waited(analysis, analysis->summary.slowest.of[TOTAL_TIME]);
 }
 
-/* The group of files on which the slowest process bears most of a cost. */
-typedef struct Leader {
-    uint32_t key;
-    Measures measures;
-    double cost;
-    const char *phrase; /* NULL if no group stands out */
-    uint32_t file;      /* one of them */
-} Leader;
-
-static Leader find_leader(const Groups *groups, Cost cost, Direction direction)
-{
-    Leader leader = {0};
-    for (uint32_t key = 0; key < groups->keys->count; key++) {
-        Selection cells = groups_get(groups, key);
-        Measures measures = selection_slowest(cells);
-        if (cost(&measures, direction) > leader.cost) {
-            leader = (Leader){key, measures, cost(&measures, direction), NULL,
-                              selection_cell(cells, 0)->key.id[BY_FILE]};
-        }
-    }
-    return leader;
-}
+/* The file or pattern that a cost lies on. */
+typedef struct Place {
+    const Leader *leader;
+    const char *phrase; /* NULL if it does not stand out */
+} Place;
 
 /* Sets what the cost comes to and where it lies. One file is named rather than its pattern if it
- * has much of what all processes spend, or if the pattern is only that of anonymised names. */
-static Leader locate(Analysis *analysis, Cost cost, Direction direction, Outcome *outcome)
+ * has most of what all processes spend, or if the pattern is only that of anonymised names. */
+static Place locate(Analysis *analysis, Cost cost, Outcome *outcome)
 {
-    double whole = cost(&analysis->summary.slowest, direction);
+    double whole = cost_of(&analysis->summary.slowest, cost);
     outcome->time_lost = time_waited(analysis, whole);
-    Leader pattern = find_leader(&analysis->patterns, cost, direction);
-    if (!(share_of(pattern.cost, whole) >= LEADING_SHARE)) {
-        return pattern;
+    const Leader *pattern = &analysis->costliest_patterns.of[cost];
+    const Leader *file = &analysis->costliest_files.of[cost];
+    if (!(share_of(pattern->cost, whole) >= LEADING_SHARE)) {
+        return (Place){pattern, NULL};
     }
-    const Groups *files = &analysis->views[BY_FILE].groups;
-    Leader file = find_leader(files, cost, direction);
-    const char *name = keys_name(files->keys, file.key);
-    Measures own = selection_sum(groups_get(files, file.key));
-    if (share_of(file.cost, whole) >= LEADING_SHARE &&
-        (is_anonymous(name) || cost(&own, direction) > cost(&analysis->sum, direction) / 2)) {
+    const char *name = keys_name(&analysis->keys[BY_FILE], file->key);
+    Measures own = selection_sum(groups_get(&analysis->views[BY_FILE].groups, file->key));
+    if (file->cost >= LEADING_SHARE * whole &&
+        (is_anonymous(name) || cost_of(&own, cost) > cost_of(&analysis->sum, cost) / 2)) {
         outcome->where = (PrEntity){"file", name};
         outcome->chart = "top_files";
-        file.phrase = files_phrase(name, 1);
-        return file;
+        return (Place){file, files_phrase(name, 1)};
     }
-    outcome->where = (PrEntity){"pattern", analysis_pattern_label(analysis, pattern.key)};
+    outcome->where = (PrEntity){"pattern", analysis_pattern_label(analysis, pattern->key)};
     outcome->chart = "hotspot_list";
-    pattern.phrase = files_phrase(
-        outcome->where.name,
-        census_count(&analysis->census, groups_get(&analysis->patterns, pattern.key), BY_FILE));
-    return pattern;
+    double files = census_count(&analysis->census, groups_get(&analysis->patterns, pattern->key), BY_FILE);
+    return (Place){pattern, files_phrase(outcome->where.name, files)};
 }
 
 /* Adds a sentence such as "Writes took 4 s on out.dat.", whose figure the tables of files have. */
-static const char *with_place(const char *opening, const Leader *leader, Measure time)
+static const char *with_place(const char *opening, Place place, Measure time)
 {
     static const char *const CALLS[] = {
         [READ_TIME] = "Reads", [WRITE_TIME] = "Writes", [TOTAL_TIME] = "I/O"};
-    if (leader->phrase == NULL) {
+    if (place.phrase == NULL) {
         return opening;
     }
     return pr_intern_format("%s %s took %s on %s.", opening, CALLS[time],
-                            pr_figure(leader->measures.of[time], "s"), leader->phrase);
+                            pr_figure(place.leader->measures.of[time], "s"), place.phrase);
 }
 
 /* "All 3,400 reads" or "12% of 3,400 reads", which also become the outcome's figure. */
@@ -145,22 +94,23 @@ static bool is_habit(const Analysis *analysis, double requests, double among, do
 
 Outcome check_metadata(Analysis *analysis, Direction direction)
 {
+    (void)direction;
     const Measures *slowest = &analysis->summary.slowest;
     if (slowest->of[METADATA_CALLS] == 0 || slowest->of[TOTAL_TIME] <= 0) {
         return (Outcome){0};
     }
     Outcome outcome = {.figures = {slowest->of[METADATA_CALLS], NAN, ""}};
-    Leader leader = locate(analysis, metadata_cost, direction, &outcome);
+    Place place = locate(analysis, COST_METADATA, &outcome);
     const char *took =
-        leader.phrase != NULL
-            ? pr_intern_format("%s on %s", pr_figure(leader.cost, "s"), leader.phrase)
+        place.phrase != NULL
+            ? pr_intern_format("%s on %s", pr_figure(place.leader->cost, "s"), place.phrase)
             : pr_figure(outcome.time_lost, "s");
     outcome.detail =
         pr_intern_format("Metadata calls took %s. The run made %s.", took,
                          pr_counted((int64_t)slowest->of[METADATA_CALLS], "such call"));
     outcome.is_flagged =
         is_costly(analysis, outcome.time_lost) ||
-        find_leader(&analysis->views[BY_FILE].groups, metadata_cost, direction).cost >
+        analysis->costliest_files.of[COST_METADATA].cost >
             LONG_METADATA_SECONDS;
     return outcome;
 }
@@ -174,11 +124,11 @@ Outcome check_small(Analysis *analysis, Direction direction)
         return (Outcome){0};
     }
     Outcome outcome = {0};
-    Leader leader = locate(analysis, small_cost, direction, &outcome);
+    Place place = locate(analysis, COST_SMALL_READS + direction, &outcome);
     const char *noun = traffic->empty > 0 ? "non-empty read" : direction_noun(direction);
     const char *opening =
         pr_intern_format("%s were small.", part_of(traffic->small, requests, noun, &outcome));
-    outcome.detail = with_place(opening, &leader, READ_TIME + direction);
+    outcome.detail = with_place(opening, place, READ_TIME + direction);
     outcome.is_flagged = is_costly(analysis, outcome.time_lost) ||
                          is_habit(analysis, traffic->small, requests, NOTABLE_SHARE);
     return outcome;
@@ -186,18 +136,19 @@ Outcome check_small(Analysis *analysis, Direction direction)
 
 Outcome check_empty_reads(Analysis *analysis, Direction direction)
 {
+    (void)direction;
     const Traffic *reads = &storage_of(analysis)->traffic[READ];
     if (reads->empty == 0 || layer_bytes(storage_of(analysis)) == 0) {
         return (Outcome){0};
     }
     Outcome outcome = {0};
-    Leader leader = locate(analysis, empty_cost, direction, &outcome);
+    Place place = locate(analysis, COST_EMPTY_READS, &outcome);
     const char *opening = pr_intern_format(
         "%s returned no data.", part_of(reads->empty, reads->requests, "read", &outcome));
-    outcome.detail = with_place(opening, &leader, READ_TIME);
+    outcome.detail = with_place(opening, place, READ_TIME);
     outcome.is_flagged = is_costly(analysis, outcome.time_lost);
-    if (leader.measures.of[BYTES_WRITTEN] > 0 &&
-        (analysis->run->files[leader.file].layers & 1U << LAYER_MPIIO) != 0) {
+    if (place.leader->measures.of[BYTES_WRITTEN] > 0 &&
+        (analysis->run->files[place.leader->file].layers & 1U << LAYER_MPIIO) != 0) {
         outcome.advice = DATA_SIEVING_ADVICE;
     }
     return outcome;
@@ -210,16 +161,17 @@ Outcome check_bulk(Analysis *analysis, Direction direction)
         return (Outcome){0};
     }
     Outcome outcome = {.figures = {bytes, NAN, "B"}};
-    Leader leader = locate(analysis, bulk_cost, direction, &outcome);
+    Place place = locate(analysis, COST_LARGE_READS + direction, &outcome);
     const char *opening = pr_intern_format("The run %s %s.", direction == READ ? "read" : "wrote",
                                            pr_figure(bytes, "B"));
-    outcome.detail = with_place(opening, &leader, READ_TIME + direction);
+    outcome.detail = with_place(opening, place, READ_TIME + direction);
     outcome.is_flagged = outcome.time_lost > NOTABLE_SHARE * analysis->summary.runtime;
     return outcome;
 }
 
 Outcome check_random(Analysis *analysis, Direction direction)
 {
+    (void)direction;
     const Traffic *traffic = storage_of(analysis)->traffic;
     double placed = traffic[READ].placed + traffic[WRITE].placed;
     double random = traffic_random(&traffic[READ]) + traffic_random(&traffic[WRITE]);
@@ -227,10 +179,10 @@ Outcome check_random(Analysis *analysis, Direction direction)
         return (Outcome){0};
     }
     Outcome outcome = {0};
-    Leader leader = locate(analysis, random_cost, direction, &outcome);
+    Place place = locate(analysis, COST_RANDOM, &outcome);
     const char *opening =
         pr_intern_format("%s were out of order.", part_of(random, placed, "request", &outcome));
-    outcome.detail = with_place(opening, &leader, TOTAL_TIME);
+    outcome.detail = with_place(opening, place, TOTAL_TIME);
     for (Direction each = READ; each < DIRECTION_COUNT; each++) {
         outcome.is_flagged |=
             is_habit(analysis, traffic_random(&traffic[each]), traffic[each].placed, RANDOM_SHARE);

@@ -38,7 +38,7 @@ static void add_request(LogReader *reader, const Trace *trace, Call *call)
     Measures *measures = NULL;
     if (is_posix) {
         call->key.id[BY_PERIOD] = run_period(run, call->start / run->context->granularity);
-        measures = &cells_find(&reader->traced, call->key)->measures;
+        measures = &cells_find(&reader->traced, &call->key)->measures;
     }
     call_count_request(call, &run->layers[trace->layer], measures);
     if (is_posix && run_is_pipe(run, call->key.id[BY_FILE], 1, call->bytes)) {

@@ -16,6 +16,7 @@ static void fold_bins(double *bins)
 static void double_width(Activity *activity)
 {
     activity->width *= 2;
+    activity->latest = (Interval){0};
     activity->bin_count = (activity->bin_count + 1) / 2;
     for (size_t channel = 0; channel < ACTIVITY_CHANNELS; channel++) {
         fold_bins(activity->totals[channel]);
@@ -58,17 +59,20 @@ static double *row_bins(Activity *activity, uint32_t row)
     return activity->rows[row];
 }
 
-void activity_add(Activity *activity, uint32_t row, size_t channel, Interval when, double amount)
+void activity_spread(Activity *activity, uint32_t row, size_t channel, double start, double end,
+                     double amount)
 {
-    if (!(when.end < activity->width * (double)activity->bin_count) || activity->bin_count == 0) {
-        activity_cover(activity, 0, when.end);
+    if (!(end < activity->width * (double)activity->bin_count) || activity->bin_count == 0) {
+        activity_cover(activity, 0, end);
     }
     double limit = (double)activity->bin_count - EDGE_TOLERANCE;
-    double start = within(when.start * activity->bins_per_second + EDGE_TOLERANCE, 0, limit);
-    double end = within(when.end * activity->bins_per_second - EDGE_TOLERANCE, start, limit);
+    start = within(start * activity->bins_per_second + EDGE_TOLERANCE, 0, limit);
+    end = within(end * activity->bins_per_second - EDGE_TOLERANCE, start, limit);
     double *bins = row != NO_ID ? row_bins(activity, row) : NULL;
     int first = (int)start;
     int last = (int)end;
+    activity->latest_bin = (size_t)last;
+    activity->latest = (Interval){last * activity->width, (last + 1 - 2 * EDGE_TOLERANCE) * activity->width};
     for (int bin = first; bin <= last; bin++) {
         double part = amount;
         if (first < last) {

@@ -51,30 +51,53 @@ CallKind call_kind_of(PrText function)
     return call_metadata_kind(function);
 }
 
-void call_count_request(const Call *call, Layer *layer, Measures *measures)
+/* The first of our bins ends at 4 KiB, and each other at four times the one before. A size on an
+ * edge is in the lower bin. */
+static inline size_t own_bin(double size)
+{
+    enum { FIRST_EDGE_BITS = 12, PAST_LAST_EDGE = 1 << 27 };
+    int32_t whole = size < PAST_LAST_EDGE ? (int32_t)size : PAST_LAST_EDGE;
+    uint32_t below = (uint32_t)whole - ((whole == size) & (whole > 0));
+    size_t bits = 32 - (size_t)__builtin_clz(below | ((1U << FIRST_EDGE_BITS) - 1));
+    return (bits - FIRST_EDGE_BITS + 1) / 2;
+}
+
+static inline void count_request(const Call *call, Layer *layer, Measures *measures)
 {
     Direction direction = (Direction)call->kind;
-    layer_add_requests(layer, direction, call->count, call->bytes, call->time);
     Traffic *traffic = &layer->traffic[direction];
+    double count = call->count;
+    double time = call->time;
+    double size = count == 1 ? call->bytes : call->bytes / count;
+    bool is_empty = size == 0 && direction == READ;
+    layer->binning = BINS_OWN;
+    traffic->requests += count;
+    traffic->bytes += call->bytes;
+    traffic->time += time;
+    traffic->sizes[own_bin(size)] += count;
+    *(is_empty ? &traffic->empty : &traffic->small) += count * (size < SMALL_REQUEST_SIZE);
     if (call->placement != PLACE_UNKNOWN) {
-        traffic->placed += call->count;
-        traffic->sequential += call->placement != PLACE_RANDOM ? call->count : 0;
-        traffic->consecutive += call->placement == PLACE_CONSECUTIVE ? call->count : 0;
+        traffic->placed += count;
+        traffic->sequential += call->placement != PLACE_RANDOM ? count : 0;
+        traffic->consecutive += call->placement == PLACE_CONSECUTIVE ? count : 0;
     }
     if (measures == NULL) {
         return;
     }
-    measures->of[READS + direction] += call->count;
+    measures->of[READS + direction] += count;
     measures->of[BYTES_READ + direction] += call->bytes;
-    measures->of[TOTAL_TIME] += call->time;
-    measures->of[READ_TIME + direction] += call->time;
-    Measure waste =
-        direction == READ && call->bytes == 0 ? EMPTY_READ_TIME : SMALL_READ_TIME + direction;
-    measures->of[waste] += call->time * smallness(call->bytes / call->count);
+    measures->of[TOTAL_TIME] += time;
+    measures->of[READ_TIME + direction] += time;
+    measures->of[is_empty ? EMPTY_READ_TIME : SMALL_READ_TIME + direction] += time * smallness(size);
     if (call->placement == PLACE_RANDOM) {
-        measures->of[RANDOM_REQUESTS] += call->count;
-        measures->of[RANDOM_TIME] += call->time;
+        measures->of[RANDOM_REQUESTS] += count;
+        measures->of[RANDOM_TIME] += time;
     }
+}
+
+void call_count_request(const Call *call, Layer *layer, Measures *measures)
+{
+    count_request(call, layer, measures);
 }
 
 static void count_metadata(const Call *call, Layer *layer, Measures *measures)
@@ -96,7 +119,7 @@ static void add_call(Run *run, const Call *call)
 {
     uint32_t process = call->key.id[BY_PROCESS];
     Layer *layer = &run->layers[call->layer];
-    Measures *measures = &cells_find(&run->cells, call->key)->measures;
+    Measures *measures = &cells_find(&run->cells, &call->key)->measures;
     Interval when = {call->start, call->start + call->time};
     run_touch(run, call->layer, call->key.id[BY_FILE]);
     run->processes[process].layer_time[call->layer] += call->time;
@@ -105,7 +128,7 @@ static void add_call(Run *run, const Call *call)
         count_metadata(call, layer, measures);
         return;
     }
-    call_count_request(call, layer, measures);
+    count_request(call, layer, measures);
     if (call->bytes > 0) {
         activity_add(&run->transfers[call->layer], process, call->kind, when, call->bytes);
     }

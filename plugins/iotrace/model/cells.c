@@ -1,24 +1,21 @@
 #include "iotrace/model/cells.h"
 
-Cell *cells_find(Cells *cells, CellKey key)
+Cell *cells_look_up(Cells *cells, const CellKey *key)
 {
-    if (cells->count > 0 && memcmp(&cells->items[cells->latest].key, &key, sizeof key) == 0) {
-        return &cells->items[cells->latest];
-    }
     if (cells->keys == NULL) {
         cells->keys = pr_dict_create();
     }
-    cells->latest = pr_dict_add(cells->keys, (PrText){(const char *)&key, sizeof key});
+    cells->latest = pr_dict_add(cells->keys, (PrText){(const char *)key, sizeof *key});
     if (cells->latest == cells->count) {
         cells->items = pr_array_append(cells->items, cells->count, sizeof(Cell));
-        cells->items[cells->count++].key = key;
+        cells->items[cells->count++].key = *key;
     }
     return &cells->items[cells->latest];
 }
 
 void cells_merge(Cells *cells, const Cell *cell)
 {
-    Cell *sum = cells_find(cells, cell->key);
+    Cell *sum = cells_find(cells, &cell->key);
     measures_add(&sum->measures, &cell->measures);
     sum->slowest_time += cell->slowest_time;
     sum->slowest_transfer_time += cell->slowest_transfer_time;

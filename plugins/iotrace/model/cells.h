@@ -58,7 +58,19 @@ typedef struct Cells {
 } Cells;
 
 /* Creates the cell if need be. It may move at the next call. */
-Cell *cells_find(Cells *cells, CellKey key);
+Cell *cells_look_up(Cells *cells, const CellKey *key);
+
+/* The same, but quick for the cell that was found last. */
+static inline Cell *cells_find(Cells *cells, const CellKey *key)
+{
+    for (size_t i = 0; i < DIMENSION_COUNT; i++) {
+        if (cells->count == 0 || cells->items[cells->latest].key.id[i] != key->id[i]) {
+            return cells_look_up(cells, key);
+        }
+    }
+    return &cells->items[cells->latest];
+}
+
 /* Adds `cell` to the one with its key. */
 void cells_merge(Cells *cells, const Cell *cell);
 /* Frees the index, after which no cell can be found or added. */

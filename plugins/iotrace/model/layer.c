@@ -1,8 +1,5 @@
 #include "iotrace/model/layer.h"
 
-/* Each of our bins ends at four times the one before. A size on an edge is in the lower bin. */
-enum { FIRST_BIN_EDGE = 4096, BIN_GROWTH = 4 };
-
 static const char *const OWN_LABELS[OWN_SIZE_BINS] = {
     "<4 kiB",  "4-16 kiB", "16-64 kiB", "64-256 kiB", "256 kiB-1 MiB",
     "1-4 MiB", "4-16 MiB", "16-64 MiB", ">64 MiB",
@@ -29,35 +26,6 @@ size_t binning_count(Binning binning)
 const char *binning_label(Binning binning, size_t bin)
 {
     return binning == BINS_OWN ? OWN_LABELS[bin] : DARSHAN_LABELS[bin];
-}
-
-/* Without branches, since sizes are as good as random. */
-static size_t own_bin(double size)
-{
-    size_t bin = 0;
-    double edge = FIRST_BIN_EDGE;
-#pragma GCC unroll 8
-    for (size_t i = 1; i < OWN_SIZE_BINS; i++) {
-        bin += size > edge;
-        edge *= BIN_GROWTH;
-    }
-    return bin;
-}
-
-void layer_add_requests(Layer *layer, Direction direction, double requests, double bytes,
-                        double time)
-{
-    Traffic *traffic = &layer->traffic[direction];
-    double size = bytes / requests;
-    bool is_empty = direction == READ && bytes == 0;
-    bool is_small = size < SMALL_REQUEST_SIZE;
-    layer->binning = BINS_OWN;
-    traffic->requests += requests;
-    traffic->bytes += bytes;
-    traffic->time += time;
-    traffic->small += requests * (is_small - is_empty);
-    traffic->empty += requests * is_empty;
-    traffic->sizes[own_bin(size)] += requests;
 }
 
 static void traffic_merge(Traffic *sum, const Traffic *part)

@@ -69,15 +69,13 @@ const char *layer_name(LayerId layer);
 size_t binning_count(Binning binning);
 const char *binning_label(Binning binning, size_t bin);
 
-/* Counts `requests` of equal size that together moved `bytes`. */
-void layer_add_requests(Layer *layer, Direction direction, double requests, double bytes,
-                        double time);
 void layer_merge(Layer *sum, const Layer *part);
 
 /* The share of a request's time that is put down to its size: all at 0 bytes, none from 1 MiB. */
 static inline double smallness(double size)
 {
-    return size < SMALL_REQUEST_SIZE ? 1 - size / SMALL_REQUEST_SIZE : 0;
+    double rest = 1 - size / SMALL_REQUEST_SIZE;
+    return (rest + fabs(rest)) / 2; /* without a branch, since sizes are as good as random */
 }
 
 static inline double traffic_random(const Traffic *traffic)

@@ -28,23 +28,13 @@ static void describe_file(PrRow *row, const Group *group)
 
 static const char *main_cause(const Measures *measures)
 {
-    const double *of = measures->of;
-    const struct {
-        const char *name;
-        double time;
-    } causes[] = {
-        {"metadata", of[METADATA_TIME]},
-        {"small reads", of[SMALL_READ_TIME]},
-        {"small writes", of[SMALL_WRITE_TIME]},
-        {"empty reads", of[EMPTY_READ_TIME]},
-        {"large reads", of[READ_TIME] - of[SMALL_READ_TIME] - of[EMPTY_READ_TIME]},
-        {"large writes", of[WRITE_TIME] - of[SMALL_WRITE_TIME]},
-    };
-    size_t leader = 0;
-    for (size_t i = 1; i < PR_COUNT(causes); i++) {
-        leader = causes[i].time > causes[leader].time ? i : leader;
+    static const char *const NAMES[COST_RANDOM] = {"metadata", "small reads", "small writes",
+                                                   "large reads", "large writes", "empty reads"};
+    Cost leader = 0;
+    for (Cost cost = 1; cost < COST_RANDOM; cost++) {
+        leader = cost_of(measures, cost) > cost_of(measures, leader) ? cost : leader;
     }
-    return causes[leader].time > 0 ? causes[leader].name : NULL;
+    return cost_of(measures, leader) > 0 ? NAMES[leader] : NULL;
 }
 
 static double count_flagged_files(const Group *group)
