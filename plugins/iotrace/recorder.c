@@ -174,6 +174,7 @@ static void add_call(Reader *reader, const Row *row)
     } else {
         call.kind = row->numbers[CLASS] == CLASS_READ ? CALL_READ : CALL_WRITE;
         call.bytes = isfinite(row->numbers[SIZE]) ? fmax(row->numbers[SIZE], 0) : 0;
+        call.size_bin = own_bin(call.bytes);
     }
     PrText file = pr_text_of(row->texts[FILE_NAME]);
     bool has_file = file.size > 0 && !pr_text_is(file, "UNKNOWN");

@@ -23,7 +23,8 @@ Leaders leaders_find(const Groups *groups)
         for (Cost cost = 0; cells.count > 0 && cost < COST_COUNT; cost++) {
             double time = cost_of(&measures, cost);
             if (time > leaders.of[cost].cost) {
-                leaders.of[cost] = (Leader){key, selection_cell(cells, 0)->key.id[BY_FILE], time, measures};
+                leaders.of[cost] =
+                    (Leader){key, selection_cell(cells, 0)->key.id[BY_FILE], time, measures};
             }
         }
     }

@@ -57,7 +57,8 @@ static Place locate(Analysis *analysis, Cost cost, Outcome *outcome)
     }
     outcome->where = (PrEntity){"pattern", analysis_pattern_label(analysis, pattern->key)};
     outcome->chart = "hotspot_list";
-    double files = census_count(&analysis->census, groups_get(&analysis->patterns, pattern->key), BY_FILE);
+    double files =
+        census_count(&analysis->census, groups_get(&analysis->patterns, pattern->key), BY_FILE);
     return (Place){pattern, files_phrase(outcome->where.name, files)};
 }
 
@@ -108,10 +109,8 @@ Outcome check_metadata(Analysis *analysis, Direction direction)
     outcome.detail =
         pr_intern_format("Metadata calls took %s. The run made %s.", took,
                          pr_counted((int64_t)slowest->of[METADATA_CALLS], "such call"));
-    outcome.is_flagged =
-        is_costly(analysis, outcome.time_lost) ||
-        analysis->costliest_files.of[COST_METADATA].cost >
-            LONG_METADATA_SECONDS;
+    outcome.is_flagged = is_costly(analysis, outcome.time_lost) ||
+                         analysis->costliest_files.of[COST_METADATA].cost > LONG_METADATA_SECONDS;
     return outcome;
 }
 

@@ -76,6 +76,7 @@ static bool read_segments(LogReader *reader, const Trace *trace, CallKind kind, 
             call.placement = offset < previous_end ? PLACE_RANDOM : PLACE_FORWARD;
             call.placement = offset == previous_end ? PLACE_CONSECUTIVE : call.placement;
         }
+        call.size_bin = own_bin(call.bytes);
         previous_end = offset + call.bytes;
         add_request(reader, trace, &call);
     }

@@ -37,7 +37,8 @@ static bool read_number(PrText text, double *number)
 }
 
 /* False if the field is absent or no sensible number. */
-static inline bool number_of(const Fields *fields, Field field, double *number)
+__attribute__((always_inline)) static inline bool number_of(const Fields *fields, Field field,
+                                                            double *number)
 {
     PrText text = fields_get(fields, field);
     if (text.size == 0) {
@@ -51,10 +52,20 @@ static inline bool number_of(const Fields *fields, Field field, double *number)
             return true;
         }
     }
+    if (text.size == 2 * sizeof(Word)) { /* microseconds since 1970 */
+        Word high = word_at(text.data);
+        Word low = word_at(text.data + sizeof(Word));
+        if ((other_than_digits(high) | other_than_digits(low)) == 0) {
+            *number =
+                (double)(int64_t)(value_of_digits(high) * WORD_OF_DIGITS + value_of_digits(low));
+            return true;
+        }
+    }
     return read_number(text, number);
 }
 
-static inline double number_or(const Fields *fields, Field field, double fallback)
+__attribute__((always_inline)) static inline double number_or(const Fields *fields, Field field,
+                                                              double fallback)
 {
     double number = 0;
     return number_of(fields, field, &number) ? number : fallback;
@@ -94,6 +105,7 @@ static void describe_request(const Fields *fields, const Function *function, Eve
         result *= number_or(fields, FIELD_ITEM_SIZE, 1);
     }
     event->bytes = result > 0 ? result : 0;
+    event->size_bin = own_bin(event->count == 1 ? event->bytes : event->bytes / event->count);
     event->offset = OFFSET_CURRENT;
     if (function->has_own_offset || event->count > 1) {
         double offset = number_or(fields, FIELD_OFFSET, OFFSET_UNKNOWN);
@@ -108,6 +120,7 @@ static void describe_io(Events *events, const Fields *fields, Event *event)
     event->call = function->kind;
     event->file = reference_to(fields, FIELD_FILE_NAME, FIELD_FILE_HASH);
     event->bytes = 0;
+    event->size_bin = 0;
     event->offset = OFFSET_UNKNOWN;
     if (function->kind <= CALL_WRITE) {
         describe_request(fields, function, event);

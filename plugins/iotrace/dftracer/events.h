@@ -37,6 +37,7 @@ typedef struct Event {
     double duration;
     double count;
     double bytes;
+    size_t size_bin;
     double offset; /* where a request starts or a seek ends; or one of the two values below */
 } Event;
 

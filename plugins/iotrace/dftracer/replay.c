@@ -216,9 +216,10 @@ static void add_io(Replay *replay, const Event *event, Latest *latest)
     Call call = {.kind = event->call,
                  .layer = event->layer,
                  .count = event->count,
-                 .start = elapsed / MICROSECONDS_PER_SECOND,
+                 .start = elapsed * (1 / MICROSECONDS_PER_SECOND),
                  .time = event->duration / MICROSECONDS_PER_SECOND,
-                 .bytes = event->bytes};
+                 .bytes = event->bytes,
+                 .size_bin = event->size_bin};
     call.key.id[BY_PROCESS] = latest->process;
     call.key.id[BY_FILE] = latest->file;
     call.key.id[BY_PERIOD] =

@@ -8,8 +8,8 @@ enum { LONGEST_LINE = 512, SLOT_BITS = 12 };
 /* How far a byte of a string may lie above the space. No other byte has this range. */
 enum { STRING_RANGE = UCHAR_MAX - ' ' };
 
+/* A PrText, relative to the line. */
 typedef struct ValuePlace {
-    uint16_t field;
     uint16_t start;
     uint16_t size;
 } ValuePlace;
@@ -21,8 +21,7 @@ typedef struct Shape {
     uint8_t range[LONGEST_LINE];
     size_t size; /* with the LF */
     uint32_t present;
-    uint32_t place_count;
-    ValuePlace places[FIELD_COUNT];
+    ValuePlace places[FIELD_IGNORED];
 } Shape;
 
 /* Each slot holds the latest shape that hashed to it. Most are never touched and cost no memory. */
@@ -64,13 +63,10 @@ static void learn_bytes(Shape *shape, PrText line, const Values *values)
 static void learn_places(Shape *shape, const char *line, const Fields *fields)
 {
     shape->present = fields->present;
-    shape->place_count = 0;
     for (Field field = 0; field < FIELD_IGNORED; field++) {
         PrText text = fields_get(fields, field);
-        if (text.data != NULL) {
-            shape->places[shape->place_count++] =
-                (ValuePlace){field, (uint16_t)(text.data - line), (uint16_t)text.size};
-        }
+        shape->places[field] =
+            (ValuePlace){text.data != NULL ? (uint16_t)(text.data - line) : 0, (uint16_t)text.size};
     }
 }
 
@@ -105,6 +101,7 @@ AVX2 static inline __m256i equal_to(__m256i bytes, int value)
 AVX2 static inline Shape *find_slot(Shapes *shapes, const char *line, size_t *size)
 {
     uint64_t hash = 0;
+#pragma GCC unroll 16
     for (size_t at = 0; at < LONGEST_LINE; at += sizeof(__m256i)) {
         __m256i bytes = vector_at(line + at);
         uint32_t quotes = _mm256_movemask_epi8(equal_to(bytes, '"'));
@@ -139,9 +136,13 @@ AVX2 static const char *scan_by_shape(Shapes *shapes, const char *line, Fields *
         return scan_and_learn(shape, line, fields);
     }
     fields->present = shape->present;
-    for (size_t i = 0; i < shape->place_count; i++) {
-        ValuePlace place = shape->places[i];
-        fields->texts[place.field] = (PrText){line + place.start, place.size};
+    _Static_assert(2 * sizeof(PrText) == sizeof(__m256i) && FIELD_IGNORED % 2 == 0,
+                   "two texts a vector");
+    __m256i origins = _mm256_set_epi64x(0, (intptr_t)line, 0, (intptr_t)line);
+#pragma GCC unroll 16
+    for (size_t i = 0; i < FIELD_IGNORED; i += 2) {
+        __m256i places = _mm256_cvtepu16_epi64(_mm_loadu_si64(&shape->places[i]));
+        _mm256_storeu_si256((void *)&fields->texts[i], _mm256_add_epi64(places, origins));
     }
     return line + size;
 }

@@ -72,7 +72,8 @@ void activity_spread(Activity *activity, uint32_t row, size_t channel, double st
     int first = (int)start;
     int last = (int)end;
     activity->latest_bin = (size_t)last;
-    activity->latest = (Interval){last * activity->width, (last + 1 - 2 * EDGE_TOLERANCE) * activity->width};
+    activity->latest =
+        (Interval){last * activity->width, (last + 1 - 2 * EDGE_TOLERANCE) * activity->width};
     for (int bin = first; bin <= last; bin++) {
         double part = amount;
         if (first < last) {

@@ -33,7 +33,8 @@ static inline void activity_add(Activity *activity, uint32_t row, size_t channel
                                 double amount)
 {
     double *bins = row < activity->row_capacity ? activity->rows[row] : NULL;
-    if (!(when.start > activity->latest.start && when.end < activity->latest.end && when.start <= when.end) ||
+    if (!(when.start > activity->latest.start && when.end < activity->latest.end &&
+          when.start <= when.end) ||
         (bins == NULL && row != NO_ID)) {
         activity_spread(activity, row, channel, when.start, when.end, amount);
         return;

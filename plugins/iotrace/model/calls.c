@@ -51,19 +51,9 @@ CallKind call_kind_of(PrText function)
     return call_metadata_kind(function);
 }
 
-/* The first of our bins ends at 4 KiB, and each other at four times the one before. A size on an
- * edge is in the lower bin. */
-static inline size_t own_bin(double size)
-{
-    enum { FIRST_EDGE_BITS = 12, PAST_LAST_EDGE = 1 << 27 };
-    int32_t whole = size < PAST_LAST_EDGE ? (int32_t)size : PAST_LAST_EDGE;
-    uint32_t below = (uint32_t)whole - ((whole == size) & (whole > 0));
-    size_t bits = 32 - (size_t)__builtin_clz(below | ((1U << FIRST_EDGE_BITS) - 1));
-    return (bits - FIRST_EDGE_BITS + 1) / 2;
-}
-
 static inline void count_request(const Call *call, Layer *layer, Measures *measures)
 {
+    static const double AS_NUMBER[] = {0, 1}; /* a branch on sizes would often be mispredicted */
     Direction direction = (Direction)call->kind;
     Traffic *traffic = &layer->traffic[direction];
     double count = call->count;
@@ -74,8 +64,12 @@ static inline void count_request(const Call *call, Layer *layer, Measures *measu
     traffic->requests += count;
     traffic->bytes += call->bytes;
     traffic->time += time;
-    traffic->sizes[own_bin(size)] += count;
-    *(is_empty ? &traffic->empty : &traffic->small) += count * (size < SMALL_REQUEST_SIZE);
+    traffic->sizes[call->size_bin] += count;
+    if (is_empty) {
+        traffic->empty += count;
+    } else {
+        traffic->small += count * AS_NUMBER[size < SMALL_REQUEST_SIZE];
+    }
     if (call->placement != PLACE_UNKNOWN) {
         traffic->placed += count;
         traffic->sequential += call->placement != PLACE_RANDOM ? count : 0;
@@ -88,7 +82,11 @@ static inline void count_request(const Call *call, Layer *layer, Measures *measu
     measures->of[BYTES_READ + direction] += call->bytes;
     measures->of[TOTAL_TIME] += time;
     measures->of[READ_TIME + direction] += time;
-    measures->of[is_empty ? EMPTY_READ_TIME : SMALL_READ_TIME + direction] += time * smallness(size);
+    if (is_empty) {
+        measures->of[EMPTY_READ_TIME] += time;
+    } else {
+        measures->of[SMALL_READ_TIME + direction] += time * smallness(size);
+    }
     if (call->placement == PLACE_RANDOM) {
         measures->of[RANDOM_REQUESTS] += count;
         measures->of[RANDOM_TIME] += time;

@@ -28,6 +28,8 @@ typedef struct Call {
     double start; /* in seconds since the run began */
     double time;
     double bytes;
+    size_t
+        size_bin; /* of a request: own_bin() of its size, which a reader can find on any thread */
 } Call;
 
 /* What the C library function of this name does. */

@@ -71,6 +71,17 @@ const char *binning_label(Binning binning, size_t bin);
 
 void layer_merge(Layer *sum, const Layer *part);
 
+/* The first of our bins ends at 4 KiB, and each other at four times the one before. A size on an
+ * edge is in the lower bin. */
+static inline size_t own_bin(double size)
+{
+    enum { FIRST_EDGE_BITS = 12, PAST_LAST_EDGE = 1 << 27 };
+    int32_t whole = size < PAST_LAST_EDGE ? (int32_t)size : PAST_LAST_EDGE;
+    uint32_t below = (uint32_t)whole - ((whole == size) & (whole > 0));
+    size_t bits = 32 - (size_t)__builtin_clz(below | ((1U << FIRST_EDGE_BITS) - 1));
+    return (bits - FIRST_EDGE_BITS + 1) / 2;
+}
+
 /* The share of a request's time that is put down to its size: all at 0 bytes, none from 1 MiB. */
 static inline double smallness(double size)
 {

@@ -28,7 +28,7 @@ static void describe_file(PrRow *row, const Group *group)
 
 static const char *main_cause(const Measures *measures)
 {
-    static const char *const NAMES[COST_RANDOM] = {"metadata", "small reads", "small writes",
+    static const char *const NAMES[COST_RANDOM] = {"metadata",    "small reads",  "small writes",
                                                    "large reads", "large writes", "empty reads"};
     Cost leader = 0;
     for (Cost cost = 1; cost < COST_RANDOM; cost++) {

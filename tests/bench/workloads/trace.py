@@ -91,7 +91,7 @@ def trace_case(name: str, shape: Shape, bench: Bench) -> Case:
         most_mib=100 if shape.visits == Shape().visits else None,
     )
     if name == "trace":
-        duckdb = Peer("duckdb", bench.python_peer("trace_duckdb.py", folder), check_peer, target=3)
+        duckdb = Peer("duckdb", bench.python_peer("trace_duckdb.py", folder), check_peer, target=4)
         return replace(case, peers=[duckdb])
     like, most_per_byte = COMPARED_WITH.get(name, ("trace", 2))
     return replace(case, like=like, most_per_byte=most_per_byte)

@@ -229,3 +229,18 @@ def test_totals_do_not_depend_on_threads(perfreport):
         perfreport.run("--dump", "bottlenecks", path, "-j", jobs).stdout for jobs in (1, 4)
     )
     assert one == four and len(one.splitlines()) > 50
+
+
+def test_bytes_over_time_equal_a_plain_spreading_of_each_call(perfreport):
+    """Most calls take the quick way into the bin of the one before; some straddle an edge."""
+    chance = random.Random(9)
+    calls, at = [], 0
+    for _ in range(3000):
+        calls.append((at, chance.choice([1, 5, 900]) / 1000, chance.randrange(1, 1 << 20)))
+        at += calls[-1][1]
+    events = [call("read", at, took, ret=size) for at, took, size in calls]
+    bins = table(perfreport, "bandwidth", perfreport.write("t.pfw", trace_text(events)))
+    width = bins[0]["width"]
+    expected = [sum(size * max(0, min(at + took, edge + width) - max(at, edge)) / took
+                    for at, took, size in calls) for edge in (row["start"] for row in bins)]
+    assert [row["read"] * width for row in bins] == approx(expected, rel=1e-5)
