@@ -135,7 +135,11 @@ static const char *total_amount(const Document *document)
     }
     amounts[0] = pr_counted(rows, "row");
     size_t first = rows == 0 && count > 1;
-    const char *total = pr_listed(amounts + first, count - first, MOST_NAMED);
+    if (count - first > MOST_NAMED) {
+        count = first + MOST_NAMED + 1;
+        amounts[count - 1] = "more";
+    }
+    const char *total = pr_listed(amounts + first, count - first, count);
     free(amounts);
     return total;
 }

@@ -59,6 +59,7 @@ typedef struct Story {
     size_t *findings; /* indexes into the document's; the first is the one that `summary` tells */
     size_t finding_count;
     size_t trouble_count; /* 1, unless it stands for the rest of one rule's many */
+    size_t new_count;     /* how many of those are new */
 } Story;
 
 /* Findings that page one sums up in one line. */

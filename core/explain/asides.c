@@ -11,12 +11,19 @@
 
 enum { MOST_TOLD = 3 };
 
-/* A sentence on one symptom, without its full stop. */
-typedef const char *(*Wording)(const Symptom *symptom, const Document *document);
+/* Symptoms that one sentence stands for. */
+typedef struct Item {
+    const Symptom *first;
+    size_t count;
+} Item;
 
-static const char *word_better(const Symptom *symptom, const Document *document)
+/* The sentence, without its full stop. */
+typedef const char *(*Wording)(Item item, const Document *document);
+
+static const char *word_better(Item item, const Document *document)
 {
     (void)document;
+    const Symptom *symptom = item.first;
     const Finding *finding = symptom->finding;
     if (finding->status != FINDING_RECOVERED) {
         return first_sentence(finding->what.message);
@@ -29,21 +36,27 @@ static const char *word_better(const Symptom *symptom, const Document *document)
     return intern_format("%s recovered (%s)", name, rule);
 }
 
-static const char *word_muted(const Symptom *symptom, const Document *document)
+static const char *word_muted(Item item, const Document *document)
 {
-    const Finding *finding = symptom->finding;
-    const char *reason =
-        first_sentence(finding->status_reason != NULL ? finding->status_reason : "");
-    if (finding->muted_until == PR_NULL_INT) {
-        return intern_format("%s (%s)", symptom_headline(symptom), reason);
+    const Finding *finding = item.first->finding;
+    PrBuffer text = {0};
+    buffer_add(&text, symptom_headline(item.first));
+    if (item.count > 1) {
+        buffer_format(&text, ", and %s more", unit_figure((double)item.count - 1, NULL));
     }
-    return intern_format("%s (%s; until %s)", symptom_headline(symptom), reason,
-                         day_text(finding->muted_until, document));
+    buffer_format(&text, " (%s",
+                  first_sentence(finding->status_reason != NULL ? finding->status_reason : ""));
+    if (finding->muted_until != PR_NULL_INT) {
+        buffer_format(&text, "; until %s", day_text(finding->muted_until, document));
+    }
+    buffer_add(&text, ")");
+    return buffer_intern(&text);
 }
 
-static const char *word_unchecked(const Symptom *symptom, const Document *document)
+static const char *word_unchecked(Item item, const Document *document)
 {
     (void)document;
+    const Symptom *symptom = item.first;
     const Finding *finding = symptom->finding;
     if (finding->status == FINDING_UNCHECKED && !finding_is_blind_spot(finding)) {
         return intern_format("Whether this still holds: %s", as_clause(symptom_headline(symptom)));
@@ -54,38 +67,44 @@ static const char *word_unchecked(const Symptom *symptom, const Document *docume
     return symptom_headline(symptom);
 }
 
-/* The metrics of one benchmark take one place. */
-static const char *key_of(const Symptom *symptom, const char *sentence)
+/* The metrics of one benchmark take one place, and so does all that one mute covers. */
+static const char *key_of(const Symptom *symptom, Wording wording, const Document *document)
 {
-    bool has_siblings = symptom->metric != NULL && symptom->subject[0].kind != NULL;
-    return has_siblings
-               ? intern_format("%s %d %s", symptom->finding->what.id, (int)symptom->finding->status,
-                               entities_text(symptom->subject))
-               : sentence;
+    const Finding *finding = symptom->finding;
+    if (finding->status == FINDING_MUTED) {
+        return finding->status_reason;
+    }
+    if (symptom->metric != NULL && symptom->subject[0].kind != NULL) {
+        return intern_format("%s %d %s", finding->what.id, (int)finding->status,
+                             entities_text(symptom->subject));
+    }
+    return wording((Item){symptom, 1}, document);
 }
 
 static void word_line(Aside *aside, const Document *document, Wording wording)
 {
     PrArena arena = {0};
-    PrBuffer line = {0};
-    PrDict *told = dict_create();
+    PrDict *keys = dict_create();
+    Item items[MOST_TOLD] = {0};
     size_t count = 0;
     const Symptom *symptoms =
         symptoms_gather(document, aside->findings, aside->finding_count, &arena, &count);
     for (size_t i = 0; i < count; i++) {
-        const char *sentence = wording(&symptoms[i], document);
-        size_t known = dict_count(told);
-        if (dict_add(told, pr_text_of(key_of(&symptoms[i], sentence))) == known &&
-            known < MOST_TOLD) {
-            buffer_format(&line, "%s%s", known > 0 ? " " : "", with_full_stop(sentence));
+        size_t number = dict_add(keys, pr_text_of(key_of(&symptoms[i], wording, document)));
+        if (number < MOST_TOLD && items[number].count++ == 0) {
+            items[number].first = &symptoms[i];
         }
     }
-    if (dict_count(told) > MOST_TOLD) {
+    PrBuffer line = {0};
+    for (size_t i = 0; i < MOST_TOLD && items[i].first != NULL; i++) {
+        buffer_format(&line, "%s%s", i > 0 ? " " : "", with_full_stop(wording(items[i], document)));
+    }
+    if (dict_count(keys) > MOST_TOLD) {
         buffer_format(&line, " And %s more.",
-                      unit_figure((double)(dict_count(told) - MOST_TOLD), NULL));
+                      unit_figure((double)(dict_count(keys) - MOST_TOLD), NULL));
     }
     aside->text = count > 0 ? buffer_intern(&line) : NULL;
-    dict_destroy(told);
+    dict_destroy(keys);
     arena_release(&arena);
 }
 

@@ -225,8 +225,9 @@ static void fill_split(Tile *tile, Candidate *best, PrArena *arena)
     }
     for (size_t i = 0; i < split->part_count; i++) {
         const char *sign = grains[i] == 0 ? "" : (grains[i] > 0 ? "+" : "−");
-        split->parts[i].text = intern_format("%s%s%s", sign, grains_text(&ruler, grains[i]),
-                                             is_share(tile) ? " pts" : "");
+        const char *size = grains_text(&ruler, grains[i]);
+        const char *points = text_equal(size, "1") ? " pt" : " pts";
+        split->parts[i].text = intern_format("%s%s%s", sign, size, is_share(tile) ? points : "");
     }
     split->sentence = intern_format("%s%s.", move_text(tile),
                                     word_parts(split, best->partition, &ruler, grains, move));

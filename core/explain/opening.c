@@ -5,6 +5,7 @@
 #include "explain/moves.h"
 #include "explain/sentences.h"
 #include "table/unit.h"
+#include "text/text.h"
 
 typedef struct StoryCounts {
     int64_t pressing;
@@ -20,7 +21,7 @@ static StoryCounts count_stories(const PageOne *page)
         int64_t troubles = (int64_t)story->trouble_count;
         counts.pressing += troubles;
         counts.critical += story->severity == PR_CRITICAL ? troubles : 0;
-        counts.fresh += story->status == FINDING_NEW;
+        counts.fresh += (int64_t)story->new_count;
     }
     return counts;
 }
@@ -86,7 +87,20 @@ static const Tile *telling_tile(const Document *document)
     return best;
 }
 
-static const char *word_figure(const Tile *tile)
+/* " over 3 h", or nothing if the tile's rows have no times. */
+static const char *word_length(const Document *document, const Tile *tile)
+{
+    for (size_t i = 0; !document->period.is_set && i < document->source_count; i++) {
+        const SourceHealth *source = &document->sources[i];
+        double seconds = round(((double)source->last - (double)source->first) / (double)PR_SECOND);
+        if (text_equal(source->name, tile->source) && seconds > 0 && tile->trend_count > 0) {
+            return intern_format(" over %s", unit_figure(seconds, "s"));
+        }
+    }
+    return "";
+}
+
+static const char *word_figure(const Document *document, const Tile *tile)
 {
     if (tile->split.sentence != NULL) {
         return tile->split.sentence;
@@ -97,7 +111,7 @@ static const char *word_figure(const Tile *tile)
                              unit_figure(tile->previous, tile->unit), tile->text);
     }
     return intern_format("%s came to %s%s.", tile->label, tile->text,
-                         isnan(tile->previous) ? "" : ", much as in the period before");
+                         isnan(tile->previous) ? word_length(document, tile) : ", much as in the period before");
 }
 
 void opening_tell(Document *document)
@@ -106,17 +120,22 @@ void opening_tell(Document *document)
     StoryCounts counts = count_stories(page);
     const Tile *tile = document->tile_count > 0 ? telling_tile(document) : NULL;
     page->opening[page->opening_count++] = word_state(document, counts);
+    PrSeverity flaw = PR_INFO;
+    const char *data = document_completeness(document, &flaw);
+    const char *second = NULL;
     if (counts.pressing > 0) {
-        page->opening[page->opening_count++] = word_worst(&page->stories[0], counts.pressing > 1);
+        second = word_worst(&page->stories[0], counts.pressing > 1);
     } else if (page->unchecked.text != NULL) {
-        page->opening[page->opening_count++] = with_full_stop(first_sentence(page->unchecked.text));
+        second = with_full_stop(first_sentence(page->unchecked.text));
+    } else if (flaw > PR_INFO) {
+        second = intern_format("But the data has flaws: %s.", data);
+    } else if (tile == NULL) {
+        second = intern_format(document->source_count > 0 ? "That is from %s." : "%s.", data);
+    }
+    if (second != NULL) {
+        page->opening[page->opening_count++] = second;
     }
     if (tile != NULL) {
-        page->opening[page->opening_count++] = word_figure(tile);
-    }
-    if (page->opening_count == 1) {
-        PrSeverity unused = PR_INFO;
-        page->opening[page->opening_count++] =
-            with_full_stop(document_completeness(document, &unused));
+        page->opening[page->opening_count++] = word_figure(document, tile);
     }
 }

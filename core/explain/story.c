@@ -56,7 +56,7 @@ static const char *headline_of(const Trouble *trouble)
                                  symptom_trouble(lead));
     }
     bool is_ours = lead->finding->trouble != NULL || lead->finding->is_unworded;
-    return change != NULL && is_ours ? intern_format("%s when %s changed", headline, change->field)
+    return change != NULL && is_ours ? intern_format("%s when the %s changed", headline, kind_noun(change->field))
                                      : headline;
 }
 
@@ -223,6 +223,16 @@ static FindingStatus status_of(const Trouble *trouble, const Document *document)
     return status;
 }
 
+static size_t count_new(const Trouble *trouble, FindingStatus status)
+{
+    size_t count = 0;
+    for (size_t i = 0; trouble->rest_count > 0 && i < trouble->count; i++) {
+        const Member *member = &trouble->members[i];
+        count += member->symptom->is_new && (i == 0 || member->tie == TIE_SAME_RULE);
+    }
+    return count > 0 ? count : status == FINDING_NEW;
+}
+
 static void list_findings(Story *story, const Trouble *trouble, PrArena *arena)
 {
     for (size_t i = 0; i < trouble->count; i++) {
@@ -277,6 +287,7 @@ Story story_tell(const Trouble *trouble, Document *document, const Relations *re
                    .cost = cost_of(trouble),
                    .trouble_count = trouble->rest_count > 0 ? trouble->rest_count : 1,
                    .evidence = {.baseline = (double)NAN, .onset = PR_NULL_INT}};
+    story.new_count = count_new(trouble, story.status);
     story.whom = whom_of(trouble, story.concerns, &timing, relations);
     if (trouble->rest_count > 0) {
         tell_rest(&story, trouble);

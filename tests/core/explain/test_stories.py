@@ -88,7 +88,7 @@ def test_benchmarks_that_stepped_with_one_driver_are_one_story_with_its_event(pe
     assert sorted(stories_of(report), key=len) == [
         {"regression c"}, {"regression a", "regression b"}]
     story = story_on(report, "regression a")
-    assert story["headline"] == "2 benchmarks got worse when driver_version changed"
+    assert story["headline"] == "2 benchmarks got worse when the driver version changed"
     assert "At that very point, driver_version went from 550 to 560." in story["context"]
     assert "It began just after “New driver” (Tue 24 Feb, 18:00)." in story["context"]
     assert len(story_on(report, "regression c")["context"]) == 1
@@ -151,7 +151,7 @@ def test_a_check_and_the_default_report_tell_one_step_once(perfreport):
 def test_one_rule_cannot_crowd_out_another_and_links_find_their_rows(perfreport):
     perfreport.write("t.csv", "host,temp,disk\n" + "".join(
         f"h{n},{70 + n},{99 if n == 0 else 5}\n" for n in range(30)))
-    perfreport.write("r.conf", "[source t]\npath = t.csv\nreport = none\n"
+    perfreport.write("r.conf", "[report]\nhistory = h\n[source t]\npath = t.csv\nreport = none\n"
                      "[table all]\nfrom = t.rows\nrows = 30\n"
                      "[check hot]\nfrom = t.rows\nwhen = temp > 80\nweight = temp\nchart = all\n"
                      "trouble = ran too hot\n"
@@ -161,7 +161,7 @@ def test_one_rule_cannot_crowd_out_another_and_links_find_their_rows(perfreport)
         "h29 ran too hot": 29, "h28 ran too hot": 28, "h27 ran too hot": 27,
         "h0 failed the check “disk”": 0}
     assert [story["headline"] for story in page["stories"][4:]] == ["16 more nodes ran too hot"]
-    assert page["opening"][0] == "20 things need attention."
+    assert page["opening"][0] == "20 things need attention, and all are new."
 
 
 def test_new_stories_are_marked_and_the_closing_lines_tell_the_rest(perfreport):
