@@ -1,4 +1,6 @@
 """Who moved a headline figure. The expected parts are worked out by hand."""
+import json
+
 import pytest
 
 from made_up_cluster import Shape, write_cluster
@@ -100,3 +102,24 @@ def test_rows_that_only_know_their_job_are_split_by_its_user(perfreport):
     assert parts_of(tile)[truth.one_gpu_user] == pytest.approx(
         truth.idle["user"][truth.one_gpu_user], rel=0.15)
     assert f"from {truth.one_gpu_user}'s jobs" in tile["split"]["sentence"]
+
+
+def test_a_site_plugins_tile_is_split_through_its_own_relations(perfreport):
+    description = {
+        "protocol": 1, "report": "[tile read]\nlabel = Data read\nvalue = sum(size)\n",
+        "tables": [{"name": "reads", "columns": [
+            {"name": "time", "type": "time", "role": "time"},
+            {"name": "job", "type": "text", "role": "key"},
+            {"name": "size", "type": "number", "unit": "GiB"}]}]}
+    messages = []
+    for job in range(40):
+        user, is_now = f"u{job % 4}", job >= 20
+        messages += [{"relate": {"job": str(job)}, "to": {"user": user}},
+                     {"row": {"time": NOW if is_now else BEFORE, "job": str(job),
+                              "size": 9 if is_now and user == "u2" else 1}}]
+    perfreport.write("describe", json.dumps(description))
+    perfreport.write("read", "".join(json.dumps(message) + "\n" for message in messages))
+    perfreport.write("plugins/site.plugin", '#!/bin/sh\ncat "$1"\n').chmod(0o755)
+    perfreport.write("r.conf", f"{PERIOD}plugin_path = plugins\n[source s]\nplugin = site\n")
+    tile, = json_report(perfreport, "-c", "r.conf")["tiles"]
+    assert tile["split"]["sentence"] == "Data read rose by 40 GiB, all of it from u2's jobs."
