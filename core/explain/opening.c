@@ -111,7 +111,8 @@ static const char *word_figure(const Document *document, const Tile *tile)
                              unit_figure(tile->previous, tile->unit), tile->text);
     }
     return intern_format("%s came to %s%s.", tile->label, tile->text,
-                         isnan(tile->previous) ? word_length(document, tile) : ", much as in the period before");
+                         isnan(tile->previous) ? word_length(document, tile)
+                                               : ", much as in the period before");
 }
 
 void opening_tell(Document *document)

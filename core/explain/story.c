@@ -56,8 +56,9 @@ static const char *headline_of(const Trouble *trouble)
                                  symptom_trouble(lead));
     }
     bool is_ours = lead->finding->trouble != NULL || lead->finding->is_unworded;
-    return change != NULL && is_ours ? intern_format("%s when the %s changed", headline, kind_noun(change->field))
-                                     : headline;
+    return change != NULL && is_ours
+               ? intern_format("%s when the %s changed", headline, kind_noun(change->field))
+               : headline;
 }
 
 static void tell_rest(Story *story, const Trouble *trouble)

@@ -5,6 +5,7 @@
 #include "render/paint/photo.h"
 #include "render/paint/vector.h"
 #include "render/plotly/rich_text.h"
+#include "text/log.h"
 #include "text/text.h"
 
 /* Vector files are looked at closer than a screen, so they keep more of a dense trace. */
@@ -91,6 +92,9 @@ void plotly_paint_within(cairo_t *canvas, const Fig *figure, Rect box)
     Scene scene = {0};
     const char *warning = NULL;
     plotly_lay_out(figure, size, &scene, &warning);
+    if (warning != NULL) {
+        log_line(LOG_WARNING, "%s: %s", plotly_caption(figure, "a figure"), warning);
+    }
     cairo_save(canvas);
     cairo_translate(canvas, box.x + (box.width - size.width * scale) / 2, box.y);
     cairo_scale(canvas, scale, scale);

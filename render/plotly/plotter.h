@@ -15,8 +15,9 @@ typedef struct AxisView {
     double ends[2];       /* the places of the range's start and end */
     FigExtremes extremes; /* that its range, if automatic, holds */
     FigTicks ticks;
-    double label_angle; /* the steepest that it has needed */
-    double shift;       /* of an axis that stands free */
+    double label_angle;  /* the steepest that it has needed */
+    double inside_depth; /* of labels inside the plot, which the other axis leaves room for */
+    double shift;        /* of an axis that stands free */
 } AxisView;
 
 /* A wish for room: `size` pixels beyond the place that is `share` of the way along the area, from

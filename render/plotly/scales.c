@@ -14,6 +14,19 @@ static void set_ends(const Plotter *plotter, AxisView *view)
     }
 }
 
+static void clear_inside_labels(const Plotter *plotter, const FigAxis *axis, FigExtremes *extremes)
+{
+    for (const AxisView *other = plotter->axes; other < plotter->axes + plotter->figure->axis_count;
+         other++) {
+        if (other->inside_depth > 0 && other->axis->anchor == axis) {
+            int end = other->axis->far_side != axis->range.reversed;
+            for (size_t i = 0; i < extremes->counts[end]; i++) {
+                extremes->ends[end][i].pixels += other->inside_depth;
+            }
+        }
+    }
+}
+
 static void find_range(Plotter *plotter, AxisView *view)
 {
     const Fig *figure = plotter->figure;
@@ -25,6 +38,7 @@ static void find_range(Plotter *plotter, AxisView *view)
             hold_annotations(plotter, figure->axes[i], &extremes);
         }
     }
+    clear_inside_labels(plotter, view->axis, &extremes);
     view->extremes = extremes;
     fig_range(view->axis, &extremes, axis_length(view), view->range);
 }

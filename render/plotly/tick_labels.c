@@ -116,6 +116,10 @@ static void draw_row(Plotter *plotter, const LabelRow *row, LabelReach *reach)
         if (along.low >= allowed.low && along.high <= allowed.high) {
             rich_draw(plotter, &label->text, place);
         }
+        if (view->axis->labels.inside) {
+            row->line.view->inside_depth =
+                fmax(view->inside_depth, row->standoff + range_size(across));
+        }
         reach->along = range_union(reach->along, along);
         reach->depth = fmax(reach->depth, row->line.out > 0 ? across.high - row->line.place
                                                             : row->line.place - across.low);

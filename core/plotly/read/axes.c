@@ -107,7 +107,7 @@ void read_axis_range(FigAxis *axis, Attrs attrs)
 {
     enum { AS_GIVEN, AUTOMATIC, REVERSED, MIN_REVERSED, MAX_REVERSED, MIN, MAX };
     FigRangeRule *rule = &axis->range;
-    Array given = attr_array(attrs, "range");
+    Array given = attr_array(attrs, attr_is_own(attrs, "insiderange") ? "insiderange" : "range");
     int mode = attr_choice(attrs, "autorange",
                            "false|true|reversed|min reversed|max reversed|min|max", AS_GIVEN);
     bool frees[] = {mode == AUTOMATIC || mode == REVERSED || mode == MIN || mode == MAX_REVERSED,

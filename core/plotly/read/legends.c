@@ -37,8 +37,8 @@ static bool wants_legend(const Reading *reading)
 {
     size_t weight = 0;
     bool has_entry = false;
-    for (size_t i = 0; i < reading->figure->trace_count; i++) {
-        const Draft *draft = &reading->drafts[i];
+    for (size_t i = 0; i < reading->key_count; i++) {
+        const Draft *draft = &reading->keys[i];
         bool listed = is_listed(draft);
         has_entry |= listed;
         weight += listed || (!draft->trace->absent && trace_is_usually_listed(draft));
@@ -92,8 +92,8 @@ static Candidates list_candidates(const Reading *reading, const char *name)
     Candidates all = {0};
     PrDict *groups = dict_create();
     PrDict *labels = dict_create();
-    for (size_t i = 0; i < reading->figure->trace_count; i++) {
-        const Draft *draft = &reading->drafts[i];
+    for (size_t i = 0; i < reading->key_count; i++) {
+        const Draft *draft = &reading->keys[i];
         if (draft->trace->absent || !text_equal(legend_name(draft), name)) {
             continue;
         }
@@ -207,7 +207,7 @@ static void read_legend(Reading *reading, const char *name)
     const char *order =
         attr_text(attrs, "traceorder", all.is_stacked ? "grouped+reversed" : "grouped");
     legend.grouped = all.has_groups && strstr(order, "grouped") != NULL;
-    sort_candidates(&all, legend.grouped, figure->trace_count);
+    sort_candidates(&all, legend.grouped, reading->key_count);
     legend.entries = reading_allocate(reading, 2 * all.count, sizeof *legend.entries);
     for (size_t first = 0, end = 1; first < all.count; end++) {
         if (end == all.count || all.items[end].entry.group != all.items[first].entry.group) {
@@ -226,8 +226,8 @@ void read_legends(Reading *reading)
 {
     enum { MOST_LEGENDS = 100 };
     PrDict *names = dict_create();
-    for (size_t i = 0; i < reading->figure->trace_count; i++) {
-        dict_add(names, pr_text_of(legend_name(&reading->drafts[i])));
+    for (size_t i = 0; i < reading->key_count; i++) {
+        dict_add(names, pr_text_of(legend_name(&reading->keys[i])));
     }
     bool wanted = reading_allows(reading, dict_count(names), MOST_LEGENDS, "legends") &&
                   wants_legend(reading);

@@ -48,7 +48,9 @@ struct Reading {
     FigFont font;
     FigSeparators separators;
     FigColors colorway;
-    Draft *drafts;      /* by trace */
+    Draft *drafts; /* by trace */
+    Draft *keys;   /* what a legend may list: the traces, then stand-ins for shapes */
+    size_t key_count;
     AxisDraft *axes;    /* by axis */
     ScaleDraft *scales; /* by colour scale */
     /* By axis, or NULL: the order of its categories, which an earlier reading found. */

@@ -1,3 +1,4 @@
+#include "base/buffer.h"
 #include "number/scan.h"
 #include "plotly/colors.h"
 #include "plotly/ranges.h"
@@ -191,18 +192,42 @@ static void read_shape(Attrs attrs, FigShape *shape)
     hold_shape(attrs.reading, shape, 1);
 }
 
+/* A legend shows a shape as it would a line, or a bar. */
+static void add_key(Attrs attrs, const FigShape *shape, size_t number)
+{
+    Reading *reading = attrs.reading;
+    PrBuffer name = {0};
+    buffer_format(&name, "shape %zu", number);
+    FigTrace *key = reading_allocate(reading, 1, sizeof *key);
+    key->name = attr_text(attrs, "name", reading_keep(reading, &name));
+    key->opacity = shape->opacity;
+    key->drawn = true;
+    if (shape->kind == FIG_SHAPE_LINE) {
+        key->kind = FIG_SCATTER;
+        key->scatter = (FigScatter){.has_lines = true, .line = shape->line};
+    } else {
+        key->kind = FIG_BOXES;
+        key->boxes = (FigBoxes){.line = shape->line, .fill = shape->fill, .marker.symbol.all = ""};
+    }
+    reading->keys[reading->key_count++] = (Draft){reading, key, .attrs = attrs};
+}
+
 void read_shapes(Reading *reading)
 {
     Fig *figure = reading->figure;
     size_t count = 0;
     const Attrs *items = attrs_list(reading->layout, "shapes", "shapedefaults", &count);
     figure->shapes = reading_allocate(reading, count, sizeof *figure->shapes);
+    reading->keys = reading_allocate(reading, figure->trace_count + count, sizeof(Draft));
+    reading->key_count = figure->trace_count;
+    memcpy(reading->keys, reading->drafts, figure->trace_count * sizeof(Draft));
     for (size_t i = 0; i < count; i++) {
         if (attr_choice(items[i], "visible", "true|false|legendonly", 0) == 0) {
-            read_shape(items[i], &figure->shapes[figure->shape_count++]);
-        }
-        if (attr_flag(items[i], "showlegend", false)) {
-            reading_note(reading, "shapes are drawn, but have no entry in the legend");
+            FigShape *shape = &figure->shapes[figure->shape_count++];
+            read_shape(items[i], shape);
+            if (attr_flag(items[i], "showlegend", false)) {
+                add_key(items[i], shape, i);
+            }
         }
     }
 }

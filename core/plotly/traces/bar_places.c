@@ -113,6 +113,38 @@ static void raise_bars(const BarSet *set, Draft *draft, Pile *piles)
     }
 }
 
+/* From plotly.js 3 on, an automatic range holds level text beyond the tips of upright bars. */
+static double text_room(const Draft *draft)
+{
+    const FigBars *bars = &draft->trace->bars;
+    if (draft->reading->is_plotly_5 || draft->trace->horizontal || fabs(bars->text_angle) > 0 ||
+        !attr_is(draft->attrs, "textposition", "outside")) {
+        return 0;
+    }
+    double most_lines = 0;
+    for (size_t i = 0; i < bars->count; i++) {
+        double lines = 0;
+        for (const char *at = fig_text(&bars->text, i); at != NULL;
+             at = strstr(at + (*at != '\0'), "<br")) {
+            lines++;
+        }
+        most_lines = fmax(most_lines, lines);
+    }
+    return most_lines > 0 ? 1.3 * bars->outside_font.all.size * most_lines + 3 : 0;
+}
+
+static void hold_texts(Draft *draft)
+{
+    const FigBars *bars = &draft->trace->bars;
+    FigAxis *axis = fig_value_axis(draft->trace);
+    double pixels = text_room(draft);
+    for (const FigBar *bar = bars->bars; pixels > 0 && bar < bars->bars + bars->count; bar++) {
+        fig_extremes_add(&axis->extremes, bar->value < 0 ? FIG_LOW : FIG_HIGH,
+                         (FigExtreme){fig_position(axis, bar->along[1]), pixels, true},
+                         draft->reading->arena);
+    }
+}
+
 static void settle_bars(const BarSet *set, Draft *draft, Pile *piles)
 {
     FigBars *bars = &draft->trace->bars;
@@ -174,6 +206,7 @@ static void place_set(BarSet set)
         for (size_t t = 0; t < set.count; t++) {
             settle_bars(&set, set.drafts[t], piles + slots[t] * pile_count);
             read_bar_texts(set.drafts[t]);
+            hold_texts(set.drafts[t]);
             add_errors(set.drafts[t]);
         }
         free(piles);

@@ -69,4 +69,5 @@ void read_bars(Draft *draft)
     }
     trace->absent = bars->count == 0;
     read_bar_style(draft);
+    apply_selection(draft, &bars->marker, bars->count);
 }

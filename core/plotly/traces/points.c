@@ -92,6 +92,40 @@ FigMarker read_point_marker(Attrs attrs, Color color, Color line_color)
     };
 }
 
+void apply_selection(Draft *draft, FigMarker *marker, size_t count)
+{
+    Array chosen = attr_array(draft->attrs, "selectedpoints");
+    if (chosen.numbers == NULL) {
+        return;
+    }
+    const Attrs styles[] = {attrs_in(draft->attrs, "unselected.marker"),
+                            attrs_in(draft->attrs, "selected.marker")};
+    bool dims = styles[0].layers[0] == NULL && styles[1].layers[0] == NULL;
+    bool *is_chosen = reading_allocate(draft->reading, count, sizeof *is_chosen);
+    for (size_t i = 0; i < chosen.count; i++) {
+        if (chosen.numbers[i] >= 0 && chosen.numbers[i] < (double)count) {
+            is_chosen[(size_t)chosen.numbers[i]] = true;
+        }
+    }
+    double *opacities = reading_allocate(draft->reading, count, sizeof *opacities);
+    double *radii = reading_allocate(draft->reading, count, sizeof *radii);
+    Color *colors = reading_allocate(draft->reading, count, sizeof *colors);
+    for (size_t i = 0; i < count; i++) {
+        Attrs style = styles[is_chosen[i]];
+        double usual = fig_number(&marker->opacity, i) * (dims && !is_chosen[i] ? 0.2 : 1);
+        opacities[i] = attr_within(style, "opacity", 0, 1, usual);
+        radii[i] = attr_size(style, "size", 2 * fig_number(&marker->radius, i)) / 2;
+        colors[i] = marker->color.scale == NULL
+                        ? attr_color(style, "color", fig_color(&marker->color, i))
+                        : FIG_GREY;
+    }
+    marker->opacity = (FigNumbers){marker->opacity.all, opacities, count};
+    marker->radius = (FigNumbers){marker->radius.all, radii, count};
+    if (marker->color.scale == NULL) {
+        marker->color = (FigColors){marker->color.all, colors, .count = count};
+    }
+}
+
 FigTexts read_point_texts(Draft *draft, const double *x, const double *y, size_t count)
 {
     FigTexts templates = attr_texts(draft->attrs, "texttemplate", "");

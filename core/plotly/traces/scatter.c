@@ -50,6 +50,7 @@ static void read_line_and_marker(Draft *draft, FigScatter *scatter)
                     : attr_array(attrs, "marker.size").numbers != NULL ? FIG_WHITE
                                                                        : FIG_GREY;
     scatter->marker = read_point_marker(attrs_in(attrs, "marker"), marker_color, outline);
+    apply_selection(draft, &scatter->marker, scatter->count);
 }
 
 static void read_fill(Draft *draft, FigScatter *scatter)

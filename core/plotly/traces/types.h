@@ -46,6 +46,8 @@ double *read_coordinates(Draft *draft, size_t dimension, size_t count);
 size_t count_points(Attrs attrs);
 /* `attrs` is the marker's. */
 FigMarker read_point_marker(Attrs attrs, Color color, Color line_color);
+/* Dims the markers that "selectedpoints" leaves out, and restyles the two sorts. */
+void apply_selection(Draft *draft, FigMarker *marker, size_t count);
 /* `centres` are the points' data in that dimension. */
 FigErrorBars read_error_bars(Draft *draft, size_t dimension, const double *centres, size_t count,
                              Color color);

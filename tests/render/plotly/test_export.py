@@ -164,3 +164,9 @@ def test_a_report_never_takes_the_place_of_its_figure(perfreport):
     perfreport.run("p.html")
     assert (figure.read_text(), page.read_text()) == before
     assert (perfreport.folder / "p-report.html").exists()
+
+
+def test_points_that_are_not_selected_are_dim(perfreport):
+    bars = {"type": "bar", "y": [1, 1], "marker": RED, "selectedpoints": [1]}
+    middles = pixels(perfreport, bars, **FULL)[50, [50, 150]]
+    assert middles.tolist() == [[255, 204, 204], [255, 0, 0]]

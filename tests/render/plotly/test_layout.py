@@ -122,3 +122,16 @@ def test_real_figures_match_kaleido(perfreport, corpus):
         pictures = [np.asarray(Image.open(path).convert("RGB")).astype(int) for path in
                     (perfreport.folder / f"{name}.png", corpus / f"plotly/{name}.png")]
         assert np.abs(pictures[0] - pictures[1]).mean() < 5, name
+
+
+def test_the_legend_lists_stacks_from_the_top_and_then_shapes(perfreport):
+    bars = [{"type": "bar", "y": [1], "name": name} for name in "ab"]
+    assert laid_out(perfreport, *bars, barmode="stack")["legend"] == ["b", "a"]
+    assert laid_out(perfreport, bars[0])["legend"] == []
+    limit = {"type": "line", "name": "limit", "showlegend": True}
+    assert laid_out(perfreport, *bars, shapes=[limit])["legend"] == ["a", "b", "limit"]
+
+
+def test_a_range_holds_the_text_above_a_bar(perfreport):
+    bar = {"type": "bar", "y": [1], "text": ["x"], "textposition": "outside"}
+    assert axis(perfreport, "yaxis", bar)["range"] == pytest.approx([0, 320 / (320 - 16 - 18.6)])
