@@ -70,7 +70,7 @@ def test_a_check_lists_the_heaviest_rows_and_folds_the_rest(compile_report):
         ("odd", "c is at 125", "loads", None), ("odd", "b is at −70", "loads", None),
         ("odd", "a is at 20", "loads", "https://example.org/b")]
     assert [f["about"] for f in report["findings"]] == [{"host": host} for host in "cba"]
-    assert "**3 warnings.**" in markdown
+    assert "**3 things need attention.**" in markdown
 
 
 def test_findings_rank_by_severity_and_link_to_one_chart_of_a_split(compile_report):

@@ -30,7 +30,8 @@ def run(perfreport, events, blocks, status=0):
      "[events e]\npath = e.csv\ntime = b\ntext = d\n")])
 def test_an_event_is_on_each_chart_over_its_time(perfreport, events, blocks):
     text = run(perfreport, events, CHARTS + blocks)
-    assert text.count("new driver") == 2 and "long ago" not in text
+    assert "new driver (4 Mar)" in text and "long ago" not in text
+    assert text.replace("new driver (4 Mar)", "", 1).count("new driver") == 2
 
 
 @pytest.mark.parametrize("events, cause", [

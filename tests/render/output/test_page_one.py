@@ -32,7 +32,7 @@ CHECK = """
 from    = hosts
 key     = host
 when    = host == 'host{0:03}' and peak > 85
-message = It reached {{peak}} degrees.
+message = {{host}} reached {{peak}} degrees.
 advice  = Look at fan {0}.
 chart   = hosts
 """
