@@ -179,7 +179,6 @@ static void judge_change(PrSource *source, const Sweep *candidate, const Sweep *
 void publication_findings(PrSource *source, const Sweep *candidate, const Sweep *baseline)
 {
     const char *id = candidate->run->id.text;
-    size_t shared = 0;
     judge_evidence(source, candidate->run);
     judge_trials(source, candidate);
     for (const SweepPoint *point = candidate->points; point < candidate->points + candidate->count;
@@ -188,10 +187,9 @@ void publication_findings(PrSource *source, const Sweep *candidate, const Sweep 
         judge_point(source, id, point);
         if (before != NULL) {
             judge_change(source, candidate, baseline, point, before);
-            shared++;
         }
     }
-    if (baseline->run != NULL && shared == 0) {
+    if (baseline->run != NULL && !sweeps_share_a_point(candidate, baseline)) {
         pr_could_not_examine(source, "regression", PR_ABOUT({"run", id}),
                              pr_keep_format(source,
                                             "The baseline %s has none of its workloads and loads.",

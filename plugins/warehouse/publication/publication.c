@@ -168,6 +168,13 @@ static void write_tables(PrSource *source, const Sweep *candidate, const Sweep *
     }
 }
 
+/* Runs that name no case are alike if their workloads are. */
+static bool is_same_case(const ServingRun *a, const ServingRun *b)
+{
+    return a->benchmark_case.text == b->benchmark_case.text &&
+           (a->benchmark_case.text != NULL || a->workload.text == b->workload.text);
+}
+
 /* The run that the option `role` names. Without the option, the newest of the period, or with a
  * `successor` the one before it of the same case. */
 static const ServingRun *choose_run(Context *context, const char *role, const Result *result,
@@ -179,11 +186,9 @@ static const ServingRun *choose_run(Context *context, const char *role, const Re
     for (size_t i = 0; i < result->count; i++) {
         const ServingRun *run = &runs[i];
         PrTime time = run->finished_at.integer;
-        bool is_default = successor != NULL ? run > successor && run->benchmark_case.text ==
-                                                                     successor->benchmark_case.text
+        bool is_default = successor != NULL ? run > successor && is_same_case(run, successor)
                                             : time >= period->start && time < period->end;
         if (id != NULL ? same(run->id.text, id) && run != successor : is_default) {
-            pr_provenance(context->source, POINTS_TABLE, role, run->id.text);
             return run;
         }
     }
@@ -208,6 +213,14 @@ static bool write_for(Context *context, Session *session, const ServingRun *run,
     if (ok) {
         Sweep candidate = sweep_of(run, (const Trial *)result.cells, result.count);
         Sweep baseline = sweep_of(earlier, (const Trial *)result.cells, result.count);
+        if (option(context, "baseline") == NULL && !sweeps_share_a_point(&candidate, &baseline)) {
+            baseline.run = NULL;
+            baseline.count = 0;
+        }
+        pr_provenance(context->source, POINTS_TABLE, "candidate", run->id.text);
+        if (baseline.run != NULL) {
+            pr_provenance(context->source, POINTS_TABLE, "baseline", baseline.run->id.text);
+        }
         write_tables(context->source, &candidate, &baseline);
         publication_findings(context->source, &candidate, &baseline);
         free(candidate.points);

@@ -140,6 +140,16 @@ const SweepPoint *sweep_find(const Sweep *sweep, const SweepPoint *like)
     return NULL;
 }
 
+bool sweeps_share_a_point(const Sweep *a, const Sweep *b)
+{
+    for (size_t i = 0; i < a->count; i++) {
+        if (sweep_find(b, &a->points[i]) != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* The 97.5th percentile of Student's t. Degrees are rounded down, which widens an interval. */
 static double student(double degrees)
 {

@@ -33,7 +33,7 @@ typedef struct Trial {
 /* A row of runs.sql. */
 typedef struct ServingRun {
     PrValue id, benchmark_case, finished_at, missing_artifacts, unmet_artifacts, missing_telemetry,
-        missing_files, required_trials, requires_signature, is_signed;
+        missing_files, required_trials, requires_signature, is_signed, workload;
 } ServingRun;
 
 /* Its text is interned. */
@@ -71,6 +71,7 @@ extern const PrColumn METRIC_COLUMNS[METRIC_COUNT];
 Sweep sweep_of(const ServingRun *run, const Trial *trials, size_t count);
 /* The point with the same workload and concurrency, or NULL. */
 const SweepPoint *sweep_find(const Sweep *sweep, const SweepPoint *like);
+bool sweeps_share_a_point(const Sweep *a, const Sweep *b);
 Difference difference_of(const SweepPoint *candidate, const SweepPoint *baseline, Metric metric);
 
 /* In findings.c. `baseline` has no run if there is none. */

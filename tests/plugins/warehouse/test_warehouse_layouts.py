@@ -42,6 +42,12 @@ def test_a_summary_stands_in_when_there_is_nothing_else(warehouse):
     assert [row["source_file"] for row in warehouse.query(SERVING)] == ["one.jsonl"]
 
 
+def test_a_broken_line_costs_only_its_own_result(warehouse):
+    lines = [serving_result()[:90], serving_result(900), serving_result(800)]
+    assert "all.jsonl" in warehouse.ingest("a", {"all.jsonl": "\n".join(lines) + "\n"}).stderr
+    assert [row["tokens_per_second"] for row in warehouse.query(SERVING)] == ["900", "800"]
+
+
 def test_a_sweep_over_lengths_is_not_taken_for_repeats(warehouse):
     warehouse.ingest("a", {"1.json": serving_result(),
                            "2.json": serving_result(900, total_input_tokens=8000)})
@@ -136,6 +142,12 @@ def test_a_run_is_held_to_its_own_manifest(warehouse, name, listing):
         "a", files).stderr
     result = warehouse.ingest("b", {**files, "x.log": "y"}, status=1)
     assert "x.log has the SHA-256" in result.stderr and not (warehouse.folder / "raw/b").exists()
+
+
+def test_a_baselines_manifest_says_nothing_of_the_run_around_it(warehouse):
+    listing = json.dumps({"sha256": {"x.log": sha256("old")}})
+    result = warehouse.ingest("a", {"x.log": "new", "baseline/manifest.json": listing})
+    assert "lacks 1 file" in result.stderr
 
 
 def test_the_lineage_flags_and_the_list_of_playbooks_have_effects(warehouse):

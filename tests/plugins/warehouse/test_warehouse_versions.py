@@ -20,6 +20,9 @@ def test_version_1(perfreport):
     command("verify")
     command("ingest", "--run-id", "second", "run")
     assert command("query", SQL)[1:] == ["first,300", "second,50"]
+    for sql in ("SELECT s.* FROM serving_outcome_fact s", "FROM serving_outcome_fact"):
+        header, old, new = command("query", sql + " ORDER BY run_id")
+        assert "source_file" in header and "requests.csv" in new and "requests.csv" not in old
     command("rebuild")
     command("verify")
     assert command("query", SQL)[1:] == ["first,300", "second,50"]

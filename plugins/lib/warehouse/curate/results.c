@@ -70,10 +70,9 @@ static void read_file(Results *results, const Artifact *file)
         PrJson *root = pr_json_next(&cursor, &ignored);
         if (root == NULL) {
             cursor = before;
-            pr_text_cut(&cursor.rest, '\n');
-            if (results->count == 0 || results->trials[results->count - 1].file != file) {
-                break;
-            }
+            do {
+                pr_text_cut(&cursor.rest, '\n');
+            } while (cursor.rest.size > 0 && !pr_text_starts(cursor.rest, "{"));
             continue;
         }
         results->roots = pr_array_append(results->roots, results->root_count, sizeof(PrJson *));

@@ -208,6 +208,12 @@ static const PrColumn *find_column(TableId table, const char *name)
     return NULL;
 }
 
+size_t schema_later_count(TableId table)
+{
+    const PrColumn *first = find_column(table, "source_file");
+    return first != NULL ? (size_t)(OUTLINES[table].columns + OUTLINES[table].count - first) : 0;
+}
+
 bool schema_reserves(TableId table, const char *name)
 {
     return find_column(table, name) != NULL || (table_is_per_run(table) && same(name, "run_date"));

@@ -38,6 +38,8 @@ const char *table_name(TableId table);
 /* A per-run table has the run keys, its own columns, then run_date. A shared one has its key
  * first. */
 Columns schema_columns(const Contract *contract, TableId table);
+/* How many of its own columns, at their end, the first edition lacks. */
+size_t schema_later_count(TableId table);
 /* Whether the table has this column whatever the contract says. `name` may be NULL. */
 bool schema_reserves(TableId table, const char *name);
 /* Gives a query's column the label, unit and direction of the table column of that name, if any. */

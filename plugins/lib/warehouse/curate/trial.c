@@ -14,13 +14,21 @@ static const char INCIDENTAL_WORDS[] =
     "revision run job url host node hostname image timestamp driver cuda kernel machine ms "
     "throughput goodput duration json csv concurrency prompts";
 
+/* It may be written as text. */
+static double number_of(const PrJson *item)
+{
+    double number = NAN;
+    if (item == NULL || item->kind == PR_JSON_NUMBER) {
+        return item != NULL ? item->number : NAN;
+    }
+    return pr_parse_number(pr_text_of(item->text), &number) ? number : NAN;
+}
+
 double trial_number(const Trial *trial, const char *keys)
 {
     for (PrText rest = pr_text_of(keys); rest.size > 0;) {
-        const PrJson *member = pr_json_member(trial->json, pr_intern(pr_text_cut(&rest, ' ')));
-        double number = NAN;
-        if (member != NULL && pr_parse_number(pr_text_of(member->text), &number) &&
-            isfinite(number)) {
+        double number = number_of(pr_json_member(trial->json, pr_intern(pr_text_cut(&rest, ' '))));
+        if (isfinite(number)) {
             return number;
         }
     }
@@ -132,7 +140,7 @@ typedef struct Lists {
 
 static double take_number(const PrJson **item)
 {
-    double number = *item != NULL ? (*item)->number : NAN;
+    double number = number_of(*item);
     *item = *item != NULL ? (*item)->next : NULL;
     return number;
 }
@@ -142,7 +150,7 @@ static double take_sum(const PrJson **list)
     double sum = *list != NULL ? 0 : NAN;
     for (const PrJson *item = *list != NULL ? (*list)->child : NULL; item != NULL;
          item = item->next) {
-        sum += item->number;
+        sum += number_of(item);
     }
     take_number(list);
     return sum;
@@ -222,7 +230,9 @@ bool trial_add_requests(Staging *staging, const Trial *trial, double slo_ms,
     }
     double origin = NAN;
     for (const PrJson *start = lists.start; start != NULL; start = start->next) {
-        origin = start->number != 0 || start == lists.start ? fmin(origin, start->number) : origin;
+        /* A request that failed may have 0. */
+        origin =
+            number_of(start) != 0 || start == lists.start ? fmin(origin, number_of(start)) : origin;
     }
     size_t total = pr_json_member(json, "ttfts")->count;
     double *latencies = pr_allocate(total, sizeof *latencies);

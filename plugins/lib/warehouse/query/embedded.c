@@ -28,25 +28,49 @@ static void add_reader(PrBuffer *sql, const char *const *paths, size_t count, co
     pr_append_format(sql, "], %s)", settings);
 }
 
-/* Files of an earlier edition lack some columns, which are null in their rows. */
-static void add_view(PrBuffer *sql, const EngineTable *table)
+static bool is_later(const EngineTable *table, size_t column)
 {
+    return column + 1 < table->column_count &&
+           column + 1 + table->later_count >= table->column_count;
+}
+
+static bool needs_later_columns(const EngineTable *table, const char *query)
+{
+    bool needs = table->later_count > 0 && statement_has_wildcard(query);
+    for (size_t i = 0; i < table->column_count; i++) {
+        needs |= is_later(table, i) && statement_names(query, table->columns[i].name);
+    }
+    return needs;
+}
+
+/* Files of an earlier edition lack the later columns, which are null in their rows. Allowing for
+ * that doubles the time of a query over many files, so a view has them only if it must. */
+static void add_view(PrBuffer *sql, const EngineTable *table, const char *query)
+{
+    bool is_wide = needs_later_columns(table, query);
     PrBuffer nulls = {0};
     pr_append_format(sql, "CREATE VIEW %s AS SELECT", table->name);
     for (size_t i = 0; i < table->column_count; i++) {
         const PrColumn *column = &table->columns[i];
-        pr_append_string(sql, i > 0 ? ", " : " ");
-        sql_add_name(sql, column->name);
-        pr_append_format(&nulls, "%sNULL::%s AS ", i > 0 ? ", " : "", SQL_TYPES[column->type]);
-        sql_add_name(&nulls, column->name);
+        if (is_wide || !is_later(table, i)) {
+            pr_append_string(sql, i > 0 ? ", " : " ");
+            sql_add_name(sql, column->name);
+            pr_append_format(&nulls, "%sNULL::%s AS ", i > 0 ? ", " : "", SQL_TYPES[column->type]);
+            sql_add_name(&nulls, column->name);
+        }
     }
-    pr_append_format(sql, " FROM (SELECT %s WHERE false", nulls.data);
-    if (table->file_count > 0) {
-        pr_append_string(sql, " UNION ALL BY NAME SELECT *");
+    if (table->file_count == 0) {
+        pr_append_format(sql, " FROM (SELECT %s WHERE false)", nulls.data);
+    } else if (is_wide) {
+        pr_append_format(sql, " FROM (SELECT %s WHERE false UNION ALL BY NAME SELECT *",
+                         nulls.data);
         add_reader(sql, table->files, table->file_count,
                    "hive_partitioning = false, union_by_name = true");
+        pr_append_string(sql, ")");
+    } else {
+        add_reader(sql, table->files, table->file_count, "hive_partitioning = false");
     }
-    pr_append_format(sql, ") WHERE %s;", table->condition != NULL ? table->condition : "true");
+    pr_append_format(sql, " WHERE %s;", table->condition != NULL ? table->condition : "true");
     free(nulls.data);
 }
 
@@ -78,7 +102,7 @@ static Duck *open_database(Context *context, const Embedded *embedded, const Eng
         pr_append(&views, pr_text_of(";"));
     }
     for (size_t i = 0; i < query->table_count; i++) {
-        add_view(&views, &query->tables[i]);
+        add_view(&views, &query->tables[i], query->sql);
         for (size_t file = 0; file < query->tables[i].file_count; file++) {
             allow(context, &allowed, query->tables[i].files[file]);
         }

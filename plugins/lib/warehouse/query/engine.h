@@ -8,6 +8,7 @@ typedef struct EngineTable {
     const char *name;
     const PrColumn *columns; /* times are timestamps in UTC, to the microsecond */
     size_t column_count;
+    size_t later_count;   /* of columns just before the last, which older files lack */
     bool is_partitioned;  /* by its last column, run_date, in folders run_date=YYYY-MM-DD */
     const char *location; /* its folder, as file:///... or s3://...; absent until it has a row */
     /* The query must see only rows for which this holds, as the folder may also have rows of

@@ -187,6 +187,7 @@ bool inventory_table(Inventory *inventory, TableId id, bool is_local, EngineTabl
     *table = (EngineTable){table_name(id),
                            warehouse->tables[id].items,
                            warehouse->tables[id].count,
+                           schema_later_count(id),
                            table_is_per_run(id),
                            pr_keep_format(warehouse->context->source, "%s%s/curated/%s",
                                           store->folder != NULL ? "file://" : "", store->root,

@@ -90,6 +90,25 @@ bool statement_names(const char *sql, const char *name)
     return false;
 }
 
+bool statement_has_wildcard(const char *sql)
+{
+    static const char *const WILDCARDS[] = {"columns", "describe",    "summarize",
+                                            "table",   "query_table", "pivot",
+                                            "unpivot", "natural",     NULL};
+    static const char *const BEFORE_STAR[] = {"select", "distinct", "all", ",", ".", ")", NULL};
+    PrText rest = pr_text_of(sql);
+    Token previous = {0};
+    int bare_froms = 0; /* DuckDB takes FROM alone for SELECT * FROM */
+    for (Token token; token_next(&rest, &token); previous = token) {
+        bare_froms += token_is(token, "from") - token_is(token, "select");
+        if (bare_froms > 0 || is_any(token, WILDCARDS) ||
+            (is_sign(token, "*") && is_any(previous, BEFORE_STAR))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void statement_parameters(Context *context, const char *sql, Names *names)
 {
     PrText rest = pr_text_of(sql);

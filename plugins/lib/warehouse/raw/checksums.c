@@ -15,17 +15,17 @@ typedef struct Audit {
     Discrepancies found;
 } Audit;
 
-/* A listed path starts from the list's folder, or from any above it. */
+/* A listed path starts from the list's folder, or from the run's. But the list of a folder within
+ * the run, such as a baseline's, says nothing of files outside it. */
 static const Artifact *find_listed(const Audit *audit, const char *path)
 {
-    for (const char *folder = pr_path_folder(audit->list->path); folder != NULL;
-         folder = pr_path_folder(folder)) {
-        const Artifact *file = manifest_find(audit->manifest, pr_path_join(folder, path));
-        if (file != NULL) {
-            return file;
-        }
-    }
-    return manifest_find(audit->manifest, path);
+    const char *folder = pr_path_folder(audit->list->path);
+    const char *inside = folder != NULL ? pr_path_join(folder, path) : path;
+    const Artifact *file = manifest_find(audit->manifest, inside);
+    bool starts_at_run =
+        folder != NULL && (same(folder, "manifests") ||
+                           pr_text_starts(pr_text_of(path), pr_intern_format("%s/", folder)));
+    return file == NULL && starts_at_run ? manifest_find(audit->manifest, path) : file;
 }
 
 /* `digest` may be empty. */
