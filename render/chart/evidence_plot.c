@@ -88,10 +88,9 @@ static void place_spots(Plotter *plotter)
 
 /* `end` is PR_NULL_INT while the trouble lasts. The line changes colour where it leaves the last
  * good value. */
-static void place_trouble(Plotter *plotter, PrTime end)
+static void place_trouble(Plotter *plotter, PrTime onset, PrTime end)
 {
     EvidencePlot *plot = plotter->plot;
-    PrTime onset = plotter->evidence->onset;
     plot->end_troubled = plot->spot_count;
     if (onset == PR_NULL_INT || !has_times(&plotter->evidence->series)) {
         return;
@@ -234,7 +233,7 @@ static void place_events(Plotter *plotter, const Story *story)
     size_t count = plotter->document->event_count;
     EvidencePlot *plot = plotter->plot;
     PrTime last = series->times[series->count - 1];
-    PrTime focus = plot->trouble.height > 0 ? plotter->evidence->onset : last;
+    PrTime focus = plotter->evidence->onset != PR_NULL_INT ? plotter->evidence->onset : last;
     size_t after = 0;
     while (after < count && events[after].time <= focus) {
         after++;
@@ -272,7 +271,9 @@ const EvidencePlot *evidence_place(PrArena *arena, const Document *document, con
     plot->baseline_y = y_of(&plotter, story->evidence.baseline);
     place_spots(&plotter);
     const Finding *told = &document->findings[story->findings[0]];
-    place_trouble(&plotter, told->has_ended ? told->end : PR_NULL_INT);
+    bool is_older = has_times(series) && story->since != PR_NULL_INT && story->since <= series->times[0];
+    PrTime onset = story->evidence.onset == PR_NULL_INT && is_older ? story->since : story->evidence.onset;
+    place_trouble(&plotter, onset, told->has_ended ? told->end : PR_NULL_INT);
     label_values(&plotter);
     if (has_times(series)) {
         place_events(&plotter, story);

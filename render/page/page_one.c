@@ -15,7 +15,7 @@ static const Font CLOSING_FONT = {.size = 11};
 enum {
     GAP_ABOVE = 14,
     GAP_UNDER_TILES = 8,
-    MOST_HEADLINES = 5,
+    MOST_HEADLINES = 3,
     MOST_NOTES = 3,
     CLOSING_PADDING = 5,
     CLOSING_INDENT = 104,

@@ -158,17 +158,15 @@ void strip_story(Flow *flow, Strip *strip, const Story *story, Density density)
 void strip_story_line(Flow *flow, Strip *strip, const Story *story, Density density)
 {
     const double padding = 6;
-    double cost_width = fmin(PLOT_MOST_WIDTH, round(PLOT_SHARE * flow->width));
     Font font = {.size = density.text_size, .face = FACE_MEDIUM};
-    double right = story->cost != NULL ? cost_width : PAGE_LINK_WIDTH;
+    double link_width = flow->paper ? PAGE_LINK_WIDTH + BADGE_GAP : 0;
+    const char *cost = story->cost != NULL ? font_fit(CAPTION_FONT, story->cost, flow->width / 3, ELLIPSIS_END) : NULL;
+    double right = link_width + font_width(CAPTION_FONT, cost);
     Rect area = {STORY_INDENT, padding, flow->width - STORY_INDENT - right - COLUMN_GAP, 0};
     double bottom = set_headline(flow, strip, story, area, font);
     double y = padding + font_baseline(font) - font_baseline(CAPTION_FONT);
-    if (story->cost != NULL) {
-        strip_text(flow, strip, (Spot){flow->width - cost_width, y}, ALIGN_LEFT,
-                   (TextStyle){CAPTION_FONT, flow->theme->soft_text},
-                   font_fit(CAPTION_FONT, story->cost, cost_width - PAGE_LINK_WIDTH, ELLIPSIS_END));
-    }
+    strip_text(flow, strip, (Spot){flow->width - link_width, y}, ALIGN_RIGHT,
+               (TextStyle){CAPTION_FONT, flow->theme->soft_text}, cost);
     strip->height = round(bottom + padding - 2);
     strip_page_link(flow, strip, (Spot){0, y}, anchor_of_reference(&story->reference));
 }

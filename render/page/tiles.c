@@ -166,12 +166,13 @@ void flow_tiles(Flow *flow, const Tile *tiles, size_t count)
 {
     size_t most = (size_t)fmax(1, (flow->width + TILE_GAP) / (TILE_MIN_WIDTH + TILE_GAP));
     size_t rows = (count + most - 1) / most;
-    for (size_t first = 0; first < count; rows--) {
-        size_t in_row = (count - first + rows - 1) / rows;
-        double width = (flow->width + TILE_GAP) / in_row - TILE_GAP;
-        if (count == 1 && !has_trend(tiles)) {
-            width = fmin(width, WIDE_TILE);
-        }
+    size_t columns = count > 0 ? (count + rows - 1) / rows : 1;
+    double width = (flow->width + TILE_GAP) / columns - TILE_GAP;
+    if (count == 1 && !has_trend(tiles)) {
+        width = fmin(width, WIDE_TILE);
+    }
+    for (size_t first = 0; first < count;) {
+        size_t in_row = count - first < columns ? count - first : columns;
         Strip *strip = flow_add(flow, first == 0 ? TILES_GAP_ABOVE : TILE_GAP);
         set_row(flow, strip, tiles + first, in_row, width);
         first += in_row;

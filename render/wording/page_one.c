@@ -156,7 +156,7 @@ static const char *word_findings(const Document *document, size_t told, size_t s
     const PageOne *page = &document->page_one;
     size_t pressing = pressing_story_count(page);
     const char *unshown = caption_unshown(page, shown);
-    const char *parts[] = {pressing > 0 ? intern_format("%s in all.", document_verdict(document))
+    const char *parts[] = {pressing > 0 ? intern_format("Counted one by one: %s.", document_verdict(document))
                                         : NULL,
                            unshown != NULL ? intern_format("Not shown here: %s.", unshown) : NULL,
                            told < MIN(shown, pressing) && unshown == NULL
@@ -165,9 +165,32 @@ static const char *word_findings(const Document *document, size_t told, size_t s
     return join(parts, PR_COUNT(parts), " ");
 }
 
+/* Without a period: the time from which every source has rows, or the first rule on a chart. */
+static PrTime report_start(const Document *document)
+{
+    if (document->period.is_set) {
+        return document->period.start;
+    }
+    PrTime start = PR_NULL_INT;
+    for (size_t i = 0; i < document->source_count; i++) {
+        start = MAX(start, document->sources[i].first);
+    }
+    size_t count = 0;
+    const Chart **charts = document_charts(document, &count);
+    for (size_t i = 0; i < count; i++) {
+        const Panel *panel = charts[i]->panels;
+        for (size_t j = 0; charts[i]->panel_count > 0 && panel->has_events && j < panel->annotation_count; j++) {
+            double time = (panel->annotations[j].at - 1) * (double)PR_SECOND;
+            start = time < (double)start && time > (double)PR_NULL_INT ? (PrTime)time : start;
+        }
+    }
+    free(charts);
+    return start;
+}
+
 const Event *events_in_view(const Document *document, size_t told, size_t *count)
 {
-    PrTime earliest = document->period.start;
+    PrTime earliest = report_start(document);
     for (size_t i = 0; i < told; i++) {
         const PrEvidence *series = &document->page_one.stories[i].evidence.series;
         if (series->count > 0 && series->times != NULL) {
