@@ -271,8 +271,10 @@ const EvidencePlot *evidence_place(PrArena *arena, const Document *document, con
     plot->baseline_y = y_of(&plotter, story->evidence.baseline);
     place_spots(&plotter);
     const Finding *told = &document->findings[story->findings[0]];
-    bool is_older = has_times(series) && story->since != PR_NULL_INT && story->since <= series->times[0];
-    PrTime onset = story->evidence.onset == PR_NULL_INT && is_older ? story->since : story->evidence.onset;
+    bool is_older =
+        has_times(series) && story->since != PR_NULL_INT && story->since <= series->times[0];
+    PrTime onset =
+        story->evidence.onset == PR_NULL_INT && is_older ? story->since : story->evidence.onset;
     place_trouble(&plotter, onset, told->has_ended ? told->end : PR_NULL_INT);
     label_values(&plotter);
     if (has_times(series)) {

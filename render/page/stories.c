@@ -160,7 +160,9 @@ void strip_story_line(Flow *flow, Strip *strip, const Story *story, Density dens
     const double padding = 6;
     Font font = {.size = density.text_size, .face = FACE_MEDIUM};
     double link_width = flow->paper ? PAGE_LINK_WIDTH + BADGE_GAP : 0;
-    const char *cost = story->cost != NULL ? font_fit(CAPTION_FONT, story->cost, flow->width / 3, ELLIPSIS_END) : NULL;
+    const char *cost = story->cost != NULL
+                           ? font_fit(CAPTION_FONT, story->cost, flow->width / 3, ELLIPSIS_END)
+                           : NULL;
     double right = link_width + font_width(CAPTION_FONT, cost);
     Rect area = {STORY_INDENT, padding, flow->width - STORY_INDENT - right - COLUMN_GAP, 0};
     double bottom = set_headline(flow, strip, story, area, font);

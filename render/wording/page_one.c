@@ -156,12 +156,12 @@ static const char *word_findings(const Document *document, size_t told, size_t s
     const PageOne *page = &document->page_one;
     size_t pressing = pressing_story_count(page);
     const char *unshown = caption_unshown(page, shown);
-    const char *parts[] = {pressing > 0 ? intern_format("Counted one by one: %s.", document_verdict(document))
-                                        : NULL,
-                           unshown != NULL ? intern_format("Not shown here: %s.", unshown) : NULL,
-                           told < MIN(shown, pressing) && unshown == NULL
-                               ? "The one-line stories are told in full later."
-                               : NULL};
+    const char *parts[] = {
+        pressing > 0 ? intern_format("In detail, %s.", document_verdict(document)) : NULL,
+        unshown != NULL ? intern_format("Not shown here: %s.", unshown) : NULL,
+        told < MIN(shown, pressing) && unshown == NULL
+            ? "The one-line stories are told in full later."
+            : NULL};
     return join(parts, PR_COUNT(parts), " ");
 }
 
@@ -179,7 +179,8 @@ static PrTime report_start(const Document *document)
     const Chart **charts = document_charts(document, &count);
     for (size_t i = 0; i < count; i++) {
         const Panel *panel = charts[i]->panels;
-        for (size_t j = 0; charts[i]->panel_count > 0 && panel->has_events && j < panel->annotation_count; j++) {
+        for (size_t j = 0;
+             charts[i]->panel_count > 0 && panel->has_events && j < panel->annotation_count; j++) {
             double time = (panel->annotations[j].at - 1) * (double)PR_SECOND;
             start = time < (double)start && time > (double)PR_NULL_INT ? (PrTime)time : start;
         }
