@@ -20,10 +20,15 @@ static void judge(PrSource *source, bool holds, PrFact fact)
     }
 }
 
+static const char *subject_of(const char *run_id)
+{
+    return pr_intern_format("Run %s", run_id);
+}
+
 static void judge_lack(PrSource *source, const char *id, const char *lacks, PrFinding says,
                        const char *trouble)
 {
-    says.subject = id;
+    says.subject = subject_of(id);
     says.message = pr_keep_format(source, "The run %s lacks %s: %s.", id, says.message,
                                   lacks != NULL ? lacks : "");
     judge(source, lacks != NULL, (PrFact){says, trouble, .about = PR_ABOUT({"run", id})});
@@ -32,38 +37,37 @@ static void judge_lack(PrSource *source, const char *id, const char *lacks, PrFi
 static void judge_evidence(PrSource *source, const ServingRun *run)
 {
     const char *id = run->id.text;
-    judge_lack(
-        source, id, run->unmet_artifacts.text,
-        (PrFinding){PR_WARNING, "missing-artifacts",
-                    .message = "artifacts that its BenchmarkRun asks for",
-                    .advice = "Collect them with the run, or take them out of its BenchmarkRun."},
-        "lacks artifacts that it promised");
+    judge_lack(source, id, run->unmet_artifacts.text,
+               (PrFinding){PR_WARNING, "missing-artifacts",
+                           .message = "artifacts that its own specification asks for",
+                           .advice = "Collect them with the run, or stop asking for them."},
+               "lacked artifacts that it promised");
     judge_lack(source, id, run->missing_artifacts.text,
                (PrFinding){PR_WARNING, "incomplete-run",
                            .message = "artifacts that the contract requires",
                            .advice = "Add them to the run's folder, and ingest it under a new id."},
-               "is incomplete");
+               "was stored incomplete");
     judge_lack(
         source, id, run->missing_telemetry.text,
         (PrFinding){PR_INFO, "missing-telemetry",
                     .message = "telemetry sources that the contract names",
                     .advice = "Save them with the run, or take them out of telemetry_sources."},
-        "lacks telemetry");
+        "lacked telemetry");
     int64_t absent = run->missing_files.integer;
     judge_lack(source, id, absent > 0 ? pr_counted(absent, "file") : NULL,
                (PrFinding){PR_WARNING, "missing-files",
                            .message = "some of what its own manifest lists",
                            .advice = "Check that the run's folder was copied whole."},
-               "lacks files of its own manifest");
+               "lacked files of its own manifest");
     judge(
         source, run->requires_signature.integer == 1 && run->is_signed.integer != 1,
         (PrFact){
-            {PR_WARNING, "unsigned", .subject = id,
+            {PR_WARNING, "unsigned", .subject = subject_of(id),
              .message = pr_keep_format(
                  source,
                  "The run %s must have signed provenance, and no signature has been checked.", id),
              .advice = "Do not publish it as signed until the signing tool has verified it."},
-            "has no checked signature",
+            "had no checked signature",
             .about = PR_ABOUT({"run", id})});
     if (run->requires_signature.integer == PR_NULL_INT) {
         pr_could_not_examine(source, "missing-artifacts", PR_ABOUT({"run", id}),
@@ -84,14 +88,13 @@ static void judge_trials(PrSource *source, const Sweep *sweep)
         short_count += count < required;
     }
     const char *message = pr_keep_format(
-        source, "The run %s must have %s of each point, but %zu of its %s %s fewer, down to %lld.",
-        id, pr_counted(required > 0 ? required : 0, "trial"), short_count,
-        pr_counted((int64_t)sweep->count, "point"), short_count == 1 ? "has" : "have",
-        (long long)fewest);
+        source, "The run %s must have %s of each point, but has as few as %lld. This affects %s.",
+        id, pr_counted(required > 0 ? required : 0, "trial"), (long long)fewest,
+        pr_counted((int64_t)short_count, "point"));
     judge(source, short_count > 0,
-          (PrFact){{PR_WARNING, "too-few-trials", .subject = id, .message = message,
+          (PrFact){{PR_WARNING, "too-few-trials", .subject = subject_of(id), .message = message,
                     .advice = "Repeat the sweep before publishing.", .chart = "points"},
-                   "has too few trials",
+                   "had too few trials",
                    PR_ABOUT({"run", id}),
                    .figures = &(PrFigures){(double)fewest, (double)required, NULL}});
 }
