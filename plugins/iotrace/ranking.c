@@ -14,6 +14,7 @@ typedef struct Entry {
     const char *application;
     const char *log;
     PrTime start;
+    PrTime end;
     double runtime;
     double processes;
     double files;
@@ -47,7 +48,8 @@ typedef struct Ranking {
 bool ranking_includes(const Run *run)
 {
     const PrPeriod *period = pr_period(run->context->source);
-    return run->start == PR_NULL_INT || (run->start >= period->start && run->start < period->end);
+    PrTime end = run_end(run);
+    return end == PR_NULL_INT || (end >= period->start && end < period->end);
 }
 
 static Entry entry_of(const Analysis *analysis, Outcomes outcomes, const char *log)
@@ -59,6 +61,7 @@ static Entry entry_of(const Analysis *analysis, Outcomes outcomes, const char *l
                    .application = summary->application,
                    .log = log,
                    .start = summary->start,
+                   .end = run_end(analysis->run),
                    .runtime = summary->runtime,
                    .processes = summary->processes,
                    .files = summary->files,
@@ -142,6 +145,7 @@ static void write_entries(const Context *context, const Entry *entries, size_t c
         pr_row_text(row, "problem", entry->worst.check != NULL ? entry->worst.check->title : NULL);
         pr_row_number(row, "partial", entry->is_partial);
         pr_row_text(row, "log", entry->log);
+        pr_row_time(row, "end", entry->end);
         pr_row_end(row);
     }
 }

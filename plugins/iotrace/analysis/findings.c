@@ -63,8 +63,7 @@ JobFacts findings_introduce(const Analysis *analysis, const char *trace_name)
     job.subject = pr_intern_format("%s %s", run->job != NULL ? "Job" : "The run", job.name);
     if (run->start != PR_NULL_INT) {
         job.start = run->start;
-        job.end = run->start + (PrTime)fmin(run->runtime * (double)PR_SECOND,
-                                            (double)(INT64_MAX - run->start) / 2);
+        job.end = run_end(run);
     }
     job.user = user_of(run, &job);
     relate_nodes(run, &job);

@@ -165,6 +165,15 @@ double run_period_start(const Run *run, uint32_t period)
     return fmax(0, (double)(run->periods[period] - run->first_period) * run->context->granularity);
 }
 
+PrTime run_end(const Run *run)
+{
+    if (run->start == PR_NULL_INT) {
+        return PR_NULL_INT;
+    }
+    double room = ((double)INT64_MAX - fabs((double)run->start)) / 2;
+    return run->start + (PrTime)fmax(fmin(run->runtime * (double)PR_SECOND, room), 0);
+}
+
 const char *run_partial_module(const Run *run)
 {
     for (size_t i = 0; i < run->module_count; i++) {

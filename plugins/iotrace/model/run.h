@@ -160,6 +160,8 @@ const char *run_process_name(const Run *run, uint32_t process);
 const char *run_process_label(const Run *run, uint32_t process);
 /* In seconds since the run began. */
 double run_period_start(const Run *run, uint32_t period);
+/* PR_NULL_INT if the run has no date. */
+PrTime run_end(const Run *run);
 /* A Darshan module that ran out of room, so that totals are lower bounds; or NULL. */
 const char *run_partial_module(const Run *run);
 

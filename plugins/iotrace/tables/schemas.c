@@ -32,7 +32,7 @@ static const PrColumn JOBS[] = {
     KEY("job", "Job"),
     TEXT("user", "User"),
     TEXT("application", "Application"),
-    {.name = "start", .type = PR_TIME, .label = "Start", .role = PR_ROLE_TIME},
+    {.name = "start", .type = PR_TIME, .label = "Start"},
     COST("runtime", "Runtime"),
     COUNT("processes", "Processes"),
     COST("io_time", "I/O time"),
@@ -44,6 +44,7 @@ static const PrColumn JOBS[] = {
     TEXT("problem", "Main cause"),
     FLAG("partial", "Partial"),
     TEXT("log", "First log"),
+    {.name = "end", .type = PR_TIME, .label = "End", .role = PR_ROLE_TIME},
 };
 
 static const PrColumn SUMMARY[] = {

@@ -124,6 +124,12 @@ def test_every_job_is_a_finding_that_leaves_with_its_period(perfreport):
     assert second["findings"] == []
 
 
+def test_a_job_belongs_to_the_period_in_which_its_log_appears(perfreport):
+    log = Log(runtime=86400).posix("/a", 0, opens=1, meta_time=40000)
+    assert "metadata" not in findings(perfreport, log, "--period", "24h", "--now", "2026-03-03")
+    assert "metadata" in findings(perfreport, log, "--period", "24h", "--now", "2026-03-04")
+
+
 def test_a_lone_job_outside_the_period_is_not_reported(perfreport):
     period = ("--period", "2026-04-01 .. 2026-04-02")
     assert findings(perfreport, slow_targets(), *period) == {}
