@@ -53,7 +53,7 @@ install: all $(addprefix $(BUILD)/install/perfreport,.pc .1 .conf.5)
 	install -D -m 644 -t '$(ROOT)/share/man/man5' $(BUILD)/install/perfreport.conf.5
 	install -D -m 644 mk/packaging/perfreport.bash '$(ROOT)/share/bash-completion/completions/perfreport'
 	install -D -m 644 mk/packaging/perfreport.zsh '$(ROOT)/share/zsh/site-functions/_perfreport'
-	install -D -m 644 -t '$(ROOT)/share/doc/perfreport' README.md LICENSE
+	install -D -m 644 -t '$(ROOT)/share/doc/perfreport' README.md CHANGELOG.md LICENSE
 	tar -c --mode=u=rwX,go=rX --exclude='*.so' --exclude='*.inc' docs configs examples | \
 		tar -xp --no-same-owner -C '$(ROOT)/share/doc/perfreport'
 

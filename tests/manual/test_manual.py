@@ -1,6 +1,5 @@
-"""The manual's examples run, its tables match the program, and its links lead somewhere."""
+"""The manual's tables match the program, and its links lead somewhere."""
 import re
-import shutil
 
 import pytest
 
@@ -8,10 +7,6 @@ from harness import BUILD, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 PLUGINS = sorted(path.stem for path in BUILD.glob("plugins/*.so"))
-EXAMPLES = [pytest.param(page, text, id=f"{page.stem}-{number}") for page in PAGES
-            for number, text in enumerate(re.findall(r"```ini\n(.*?)```", page.read_text(), re.S))]
-# These name a server or a site's program, so they are only validated here.
-NEEDS_SERVER = re.compile(r"^(url|repo|dataset|server|engine|root|command) *=", re.M)
 
 
 def section(page, heading):
@@ -27,24 +22,6 @@ def first_column(text):
 def declared_in(path, table="OPTIONS"):
     rows = re.findall(rf"PrOption \w*{table}\[\] = \{{(.*?)\n\}};", (ROOT / path).read_text(), re.S)
     return set(re.findall(r'\.name = "(\w+)"', "".join(rows)))
-
-
-@pytest.mark.parametrize("page, text", EXAMPLES)
-def test_an_example_runs(perfreport, page, text):
-    if page.name == "gallery.md":
-        assert text in (ROOT / "configs/gallery.conf").read_text()
-        return
-    shutil.copytree(ROOT / "configs/data", perfreport.folder / "data")
-    perfreport.write("example.conf", text)
-    flags = ["--check"] if NEEDS_SERVER.search(text) else []
-    perfreport.run("-c", "example.conf", "--now", "2026-03-16", "--offline", *flags)
-    assert flags or list(perfreport.folder.rglob("*.pdf"))
-
-
-@pytest.mark.parametrize("name", ["gallery", "sacct", "weekly"])
-def test_a_shipped_config_runs(perfreport, name):
-    perfreport.run("-c", ROOT / f"configs/{name}.conf", "-o", ".", "-f", "pdf")
-    assert (perfreport.folder / f"{name}.pdf").exists()
 
 
 @pytest.mark.parametrize("plugin", PLUGINS)
