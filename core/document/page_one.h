@@ -24,6 +24,7 @@ typedef struct Contribution {
 typedef struct Breakdown {
     const char *kind; /* "user" */
     Contribution *parts;
+    double remainder;     /* of the others together, if that is too small to be printed as a part */
     size_t part_count;    /* 0 if the change was not split */
     const char *sentence; /* "Utilization fell 10 points: 6 from u10's jobs and 4 from u03's." */
 } Breakdown;

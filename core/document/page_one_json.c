@@ -28,6 +28,14 @@ void reference_put_json(PrJsonWriter *writer, const Reference *reference)
     }
 }
 
+static void put_part(PrJsonWriter *writer, const char *name, double amount)
+{
+    pr_json_open(writer, NULL, '{', PR_JSON_ONE_LINE);
+    pr_json_put_text(writer, "name", name);
+    pr_json_put_number(writer, "amount", amount);
+    pr_json_close(writer, '}');
+}
+
 void breakdown_put_json(PrJsonWriter *writer, const Breakdown *split)
 {
     if (!open_or_null(writer, "split", split->part_count > 0)) {
@@ -37,10 +45,10 @@ void breakdown_put_json(PrJsonWriter *writer, const Breakdown *split)
     pr_json_put_text(writer, "sentence", split->sentence);
     pr_json_open(writer, "parts", '[', PR_JSON_ONE_LINE);
     for (size_t i = 0; i < split->part_count; i++) {
-        pr_json_open(writer, NULL, '{', PR_JSON_ONE_LINE);
-        pr_json_put_text(writer, "name", split->parts[i].name);
-        pr_json_put_number(writer, "amount", split->parts[i].amount);
-        pr_json_close(writer, '}');
+        put_part(writer, split->parts[i].name, split->parts[i].amount);
+    }
+    if (split->remainder != 0) {
+        put_part(writer, NULL, split->remainder);
     }
     pr_json_close(writer, ']');
     pr_json_close(writer, '}');

@@ -207,7 +207,7 @@ static void fill_split(Tile *tile, Candidate *best, PrArena *arena)
     Breakdown *split = &tile->split;
     *split = (Breakdown){best->partition->kind,
                          arena_allocate(arena, best->count + 1, sizeof(Contribution)),
-                         best->count + 1, NULL};
+                         .part_count = best->count + 1};
     qsort(best->named, best->count, sizeof(Contribution), compare_shares);
     double grains[MOST_NAMED + 1] = {0};
     Contribution *rest = &split->parts[best->count];
@@ -222,6 +222,8 @@ static void fill_split(Tile *tile, Candidate *best, PrArena *arena)
     /* Where there is no rest, the largest part takes what rounding leaves over. */
     if (fabs(rest->amount) < 1e-9 * fabs(move)) {
         grains[0] += grains[--split->part_count];
+    } else if (grains[best->count] == 0) {
+        split->remainder = split->parts[--split->part_count].amount;
     }
     for (size_t i = 0; i < split->part_count; i++) {
         const char *sign = grains[i] == 0 ? "" : (grains[i] > 0 ? "+" : "−");

@@ -108,10 +108,12 @@ static void avoid_echo(Story *story)
 {
     const char *sentence = first_sentence(story->summary);
     size_t size = strlen(sentence);
-    if (size <= LONGEST_HEADLINE && pr_text_starts(pr_text_of(sentence), story->headline)) {
+    bool is_in_headline = size > 0 && pr_text_ends(pr_text_of(story->headline), sentence);
+    if (is_in_headline ||
+        (size <= LONGEST_HEADLINE && pr_text_starts(pr_text_of(sentence), story->headline))) {
         PrText rest = pr_text_of(story->summary + size);
         rest = pr_text_trim(pr_text_after(rest, pr_text_starts(rest, ".")));
-        story->headline = sentence;
+        story->headline = is_in_headline ? story->headline : sentence;
         story->summary = rest.size > 0 ? intern(rest) : NULL;
     }
 }

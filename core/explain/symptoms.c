@@ -195,7 +195,15 @@ static const char *own_headline(const Symptom *symptom)
 {
     const char *sentence = first_sentence(symptom->finding->what.message);
     bool fits = *sentence != '\0' && strlen(sentence) <= LONGEST_HEADLINE;
-    return fits && symptom->part_count == 1 && !symptom->finding->is_unworded ? sentence : NULL;
+    if (!fits || symptom->part_count > 1 || symptom->finding->is_unworded) {
+        return NULL;
+    }
+    /* The message may leave it to the finding's subject or entities to say what it is about. */
+    const char *name = symptom_name(symptom);
+    const char *anchor = subject_anchor(symptom->subject).name;
+    bool says_what = name == NULL || strcasestr(sentence, name) != NULL ||
+                     (anchor != NULL && strstr(sentence, anchor) != NULL);
+    return says_what ? sentence : intern_format("%s: %s", name, sentence);
 }
 
 /* "got 12% worse", where the size is known. */

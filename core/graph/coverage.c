@@ -42,6 +42,14 @@ static int count_bins(const Coverage *coverage, size_t which)
     return __builtin_popcountll(coverage->occupied[which]);
 }
 
+/* Frequent events miss a bin or two by chance, but seldom three in a row. */
+static int count_bins_in_holes(const Coverage *coverage, size_t which)
+{
+    uint64_t empty = ~coverage->occupied[which];
+    uint64_t starts = empty & (empty >> 1) & (empty >> 2);
+    return __builtin_popcountll(starts | (starts << 1) | (starts << 2));
+}
+
 static double overlap(const Coverage *coverage, double margin, size_t from, size_t to)
 {
     return fmax(fmin((double)coverage->last + margin, (double)coverage->edges[to]) -
@@ -54,7 +62,7 @@ static double overlap(const Coverage *coverage, double margin, size_t from, size
 static double share_of(const Coverage *coverage, size_t which)
 {
     if (count_bins(coverage, 1 - which) >= BINS_OF_STEADY_LOG) {
-        return (double)count_bins(coverage, which) / BINS;
+        return 1 - (double)count_bins_in_holes(coverage, which) / BINS;
     }
     int bins = count_bins(coverage, 0) + count_bins(coverage, 1);
     double spacing = bins > 1 ? overlap(coverage, 0, 0, 2) / (bins - 1) : 0;

@@ -123,3 +123,9 @@ def test_a_site_plugins_tile_is_split_through_its_own_relations(perfreport):
     perfreport.write("r.conf", f"{PERIOD}plugin_path = plugins\n[source s]\nplugin = site\n")
     tile, = json_report(perfreport, "-c", "r.conf")["tiles"]
     assert tile["split"]["sentence"] == "Data read rose by 40 GiB, all of it from u2's jobs."
+
+
+def test_a_rest_too_small_to_print_still_adds_up(perfreport):
+    tile = tile_of(perfreport, "sum(x)", users(), users(u1=480, u2=80.1))
+    assert parts_of(tile) == pytest.approx({"u1": 400, None: 0.1})
+    assert tile["split"]["sentence"] == "Figure rose by 400, all of it from u1."

@@ -191,3 +191,11 @@ def test_the_weekly_example_leads_with_what_matters(perfreport):
     assert sum("video-large" in story for story in stories) == 1
     assert place("only one GPU") < 5
     assert place("slowed down for heat") < min(5, place("even shards"))
+
+
+def test_a_headline_names_the_thing_if_its_message_does_not(perfreport):
+    perfreport.write("t.csv", "host,temp\nn7,90\nn8,50\n")
+    perfreport.write("r.conf", "[source t]\npath = t.csv\nreport = none\n[check hot]\n"
+                     "when = temp > 80\nkey = host\nmessage = It reached {temp}. That is hot.\n")
+    story, = json_report(perfreport, "-c", "r.conf")["page_one"]["stories"]
+    assert (story["headline"], story["summary"]) == ("n7: It reached 90", "That is hot.")

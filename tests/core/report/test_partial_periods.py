@@ -1,6 +1,7 @@
 """A period is compared only with one that the data covers as well."""
 import pytest
 
+from report_json import json_report
 from nights import night, run_night
 
 CONFIG = """[report]
@@ -46,3 +47,13 @@ def test_like_is_compared_with_like(perfreport, hours_ago):
     total, _, before = report_on(perfreport, hours_ago)
     assert (total["change"], total["note"]) == ("no change", None)
     assert before == 600 * len(hours_ago) / 2
+
+
+def test_frequent_events_that_miss_a_few_hours_still_cover_their_period(perfreport):
+    hours = [hour for hour in range(14 * 24) if hour >= 7 * 24 or hour % 14 > 3]
+    perfreport.write("t.csv", "time,n\n" + "".join(
+        f"2026-03-{2 + hour // 24:02}T{hour % 24:02}:30:00Z,1\n" for hour in hours))
+    perfreport.write("r.conf", "[report]\nperiod = 2026-03-09 .. 2026-03-15\n[source t]\n"
+                     "path = t.csv\nreport = none\n[tile n]\nvalue = sum(n)\n")
+    tile, = json_report(perfreport, "-c", "r.conf")["tiles"]
+    assert (tile["previous"], tile["note"]) == (120, None)
