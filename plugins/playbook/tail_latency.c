@@ -60,7 +60,7 @@ static Verdict is_only_the_tail(const Comparison *comparison, const Figure *tail
 {
     double growth = typical->value.values[OVERALL] / typical->reference.values[OVERALL];
     double tail_growth = tail->value.values[OVERALL] / tail->reference.values[OVERALL];
-    double allowed = comparison_threshold(comparison, "mean_change") * fmax(tail_growth - 1, 1);
+    double allowed = comparison_threshold(comparison, "mean_change") * fmax(tail_growth, 1);
     return verdict_at_least(1 + allowed, growth);
 }
 
