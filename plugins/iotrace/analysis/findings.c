@@ -148,7 +148,7 @@ static void report_all_clear(const Analysis *analysis, const JobFacts *job)
             "I/O took %s, or %s of the runtime. %s", pr_figure(summary->io_time, "s"),
             pr_figure(summary_share(summary, summary->io_time), "ratio"), verdict);
     }
-    findings_report_fact(analysis->context, job, (PrEntity){0}, 0, fact);
+    findings_report_fact(analysis->context, job, (PrEntity){"check", "all"}, 0, fact);
 }
 
 static void report_partial(const Context *context, const JobFacts *job, const char *module)
@@ -165,13 +165,13 @@ static void report_partial(const Context *context, const JobFacts *job, const ch
     findings_report_fact(context, job, (PrEntity){"module", module}, 0, fact);
 }
 
-/* Necessary work is left out beside a worse fault. An outcome whose cost is unknown is told only
+/* Nothing is told of a run with next to no I/O time. Necessary work is left out beside a worse fault. An outcome whose cost is unknown is told only
  * beside others that matter. */
 static bool is_worth_reporting(const Analysis *analysis, Outcomes outcomes, const Outcome *outcome,
                                bool is_clear)
 {
     const Outcome *worst = outcomes.items;
-    if (!outcome->is_flagged ||
+    if (!outcome->is_flagged || analysis->summary.io_time < analysis->context->warning.seconds ||
         (outcome->check->is_necessary && !worst->check->is_necessary &&
          severity_of_outcome(analysis->context, worst, analysis->summary.runtime) > PR_INFO)) {
         return false;

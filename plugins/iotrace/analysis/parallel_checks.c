@@ -112,13 +112,13 @@ Outcome check_shared_files(Analysis *analysis, Direction direction)
     }
     const char *file = keys_name(&analysis->keys[BY_FILE], uneven->file);
     bool does_more = uneven->rank_byte_share > BUSIER_RATIO * uneven->fair_share;
-    const char *load = does_more ? pr_intern_format("It moved %s of the bytes.",
+    const char *load = does_more ? pr_intern_format("That rank moved %s of the bytes.",
                                                     pr_figure(uneven->rank_byte_share, "ratio"))
-                                 : "It moved no more data than the others.";
+                                 : "That rank moved no more data than the others.";
     return (Outcome){.is_flagged = uneven->excess > UNEVEN_SHARE * analysis->summary.io_time,
                      .time_lost = uneven->excess,
                      .detail = pr_intern_format(
-                         "On %s, rank %" PRId64 " took %s and the average rank %s. %s",
+                         "The slowest rank on %s, number %" PRId64 ", took %s. The average was %s. %s",
                          files_phrase(file, 1), uneven->rank, pr_figure(uneven->rank_time, "s"),
                          pr_figure(uneven->mean_time, "s"), load),
                      .figures = {uneven->rank_time, uneven->mean_time, "s"},

@@ -107,7 +107,7 @@ Outcome check_metadata(Analysis *analysis, Direction direction)
             ? pr_intern_format("%s on %s", pr_figure(place.leader->cost, "s"), place.phrase)
             : pr_figure(outcome.time_lost, "s");
     outcome.detail =
-        pr_intern_format("Metadata calls took %s. The run made %s.", took,
+        pr_intern_format("The metadata calls took %s. The run made %s.", took,
                          pr_counted((int64_t)slowest->of[METADATA_CALLS], "such call"));
     outcome.is_flagged = is_costly(analysis, outcome.time_lost) ||
                          analysis->costliest_files.of[COST_METADATA].cost > LONG_METADATA_SECONDS;

@@ -203,7 +203,7 @@ def test_jobs_are_ranked_by_process_hours_in_io(perfreport):
         ["application=sim job=3", "user=1000", approx(40.01), approx(0.4001)],
         ["application=sim job=2", "user=1000", approx(60.01), approx(0.6001)]]
     assert findings[0]["message"].startswith(
-        "Job 3 spent 41% of its time in I/O, or 0.182 process-hours. Metadata calls took 40 s")
+        "Job 3 spent 41% of its time in I/O, or 0.182 process-hours. The metadata calls took 40 s")
 
 
 def test_the_ranking_keeps_to_the_period(perfreport):
