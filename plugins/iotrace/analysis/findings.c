@@ -165,8 +165,8 @@ static void report_partial(const Context *context, const JobFacts *job, const ch
     findings_report_fact(context, job, (PrEntity){"module", module}, 0, fact);
 }
 
-/* Nothing is told of a run with next to no I/O time. Necessary work is left out beside a worse fault. An outcome whose cost is unknown is told only
- * beside others that matter. */
+/* Nothing is told of a run with next to no I/O time. Necessary work is left out beside a worse
+ * fault. An outcome whose cost is unknown is told only beside others that matter. */
 static bool is_worth_reporting(const Analysis *analysis, Outcomes outcomes, const Outcome *outcome,
                                bool is_clear)
 {

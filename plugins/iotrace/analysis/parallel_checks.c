@@ -117,10 +117,11 @@ Outcome check_shared_files(Analysis *analysis, Direction direction)
                                  : "That rank moved no more data than the others.";
     return (Outcome){.is_flagged = uneven->excess > UNEVEN_SHARE * analysis->summary.io_time,
                      .time_lost = uneven->excess,
-                     .detail = pr_intern_format(
-                         "The slowest rank on %s, number %" PRId64 ", took %s. The average was %s. %s",
-                         files_phrase(file, 1), uneven->rank, pr_figure(uneven->rank_time, "s"),
-                         pr_figure(uneven->mean_time, "s"), load),
+                     .detail = pr_intern_format("The slowest rank on %s, number %" PRId64
+                                                ", took %s. The average was %s. %s",
+                                                files_phrase(file, 1), uneven->rank,
+                                                pr_figure(uneven->rank_time, "s"),
+                                                pr_figure(uneven->mean_time, "s"), load),
                      .figures = {uneven->rank_time, uneven->mean_time, "s"},
                      .where = {"file", file},
                      .advice = does_more ? NULL : SLOW_RANK_ADVICE};
