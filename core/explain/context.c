@@ -7,6 +7,8 @@
 #include "text/text.h"
 #include <perfreport/kit.h>
 
+#include <glib.h>
+
 enum { MOST_NAMED = 3, MOST_SENTENCES = 5 };
 
 typedef struct Teller {
@@ -141,6 +143,31 @@ static bool can_follow_event(const Symptom *lead, const Timing *timing)
            (kind == NULL || !text_list_has("job, user, account", kind));
 }
 
+/* Whether `text` names nodes that are numbered like `node`, as node02 is like node17, and not it.
+ */
+static bool names_other_nodes(const char *text, const char *node)
+{
+    PrText stem = {node, strcspn(node, "0123456789")};
+    bool names_other = false;
+    for (const char *word = text; stem.size > 0 && *word != '\0'; word++) {
+        PrText rest = pr_text_of(word);
+        if ((word > text && g_ascii_isalnum(word[-1])) || rest.size <= stem.size ||
+            !pr_text_equal_any_case((PrText){word, stem.size}, stem) ||
+            !pr_is_digit(word[stem.size])) {
+            continue;
+        }
+        size_t size = strcspn(node, ".");
+        const char *after = word + stem.size + strspn(word + stem.size, "0123456789");
+        bool is_own = g_ascii_strncasecmp(word, node, size) == 0 && !pr_is_digit(word[size]);
+        bool starts_range = after[0] == '-' && pr_is_digit(after[1]);
+        if (is_own || starts_range) {
+            return false;
+        }
+        names_other = true;
+    }
+    return names_other;
+}
+
 static void tell_events(const Teller *teller, const Timing *timing)
 {
     const Document *document = teller->document;
@@ -148,10 +175,12 @@ static void tell_events(const Teller *teller, const Timing *timing)
         return;
     }
     Phrases events = {0};
+    const char *node = symptom_node(teller->lead);
     for (size_t i = 0; i < document->event_count; i++) {
         const Event *event = &document->events[i];
         double lead_time = (double)timing->start - (double)event->time;
-        if (lead_time >= 0 && (lead_time == 0 || lead_time < timing_slack(timing))) {
+        if (lead_time >= 0 && (lead_time == 0 || lead_time < timing_slack(timing)) &&
+            (node == NULL || !names_other_nodes(event->text, node))) {
             add_phrase(&events,
                        intern_format("“%s” (%s, %s)", event->text, day_text(event->time, document),
                                      clock_text(event->time, document)));

@@ -81,15 +81,15 @@ static bool has_null_key(const Groups *groups, const PrValue *keys)
     return has_null;
 }
 
-static bool repeats_a_key(const Lookup *lookup)
+/* A list may well have an entry twice. */
+static bool repeats_most_keys(const Lookup *lookup)
 {
+    size_t repeated = 0;
     for (size_t i = 0; i < lookup->chains.group_count; i++) {
-        if (lookup->chains.groups[i].count > 1 &&
-            !has_null_key(&lookup->other, keyset_tuple(&lookup->other.set, i))) {
-            return true;
-        }
+        repeated += lookup->chains.groups[i].count > 1 &&
+                    !has_null_key(&lookup->other, keyset_tuple(&lookup->other.set, i));
     }
-    return false;
+    return repeated > 0 && 2 * repeated >= lookup->chains.group_count;
 }
 
 static bool is_dated_by_description(const Schema *schema)
@@ -126,7 +126,7 @@ static bool load_side(Join *join, PrError *error)
         if (!load(join, whole, error)) {
             return false;
         }
-        if (!repeats_a_key(&join->lookup) || is_dated_by_description(&whole->schema)) {
+        if (!repeats_most_keys(&join->lookup) || is_dated_by_description(&whole->schema)) {
             stage->side = whole;
             return true;
         }

@@ -101,9 +101,9 @@ static PrFact fact_of_step(const Analysis *analysis, const Series *series, const
         fact.says.url = change_url(analysis, step);
     }
     if (names_commits && fact.concerns != NULL && fact.concerns->name != NULL) {
-        fact.says.advice =
-            pr_keep_format(analysis->source, "Every run since was on %s, so try another host. %s",
-                           fact.concerns->name, fact.says.advice);
+        fact.says.advice = pr_keep_format(analysis->source,
+                                          "%s Every run since was on %s, so try another host too.",
+                                          fact.says.advice, fact.concerns->name);
     }
     return fact;
 }

@@ -94,6 +94,15 @@ def test_benchmarks_that_stepped_with_one_driver_are_one_story_with_its_event(pe
     assert len(story_on(report, "regression c")["context"]) == 1
 
 
+def test_an_event_on_another_node_is_not_offered(perfreport, week):
+    texts = ["Fan swap on node2", "Reboot of NODE12", "New kernel on node2 and node1", "Power cut"]
+    perfreport.write("e.csv", "time,text\n" + "".join(
+        f"{day(23, 18):%FT%T},{text}\n" for text in texts))
+    report = week({"a": ("node1", step_at(24))}, blocks="[events e]\npath = e.csv\n")
+    said = " ".join(story_on(report, "regression a")["context"])
+    assert [text in said for text in texts] == [False, False, True, True]
+
+
 def test_a_gate_of_ones_own_joins_the_step(week):
     report = week({"a": ("node1", step_at(24)), "b": ("node1", steady)},
                   blocks="[check gate]\nfrom = bench.overview\nwhen = metric == 'latency' and "
