@@ -1,6 +1,7 @@
 /* scheduler_backpressure: jobs wait too long although the cluster has room. */
 #include "playbook/kubernetes.h"
 #include "playbook/outcomes.h"
+#include "playbook/setbacks.h"
 #include "playbook/utilization.h"
 
 static const Signal SIGNALS[] = {
@@ -142,7 +143,7 @@ static bool check_symptom(Comparison *comparison, const PrValue *jobs, PrError *
     }
     if (jobs == NULL && wait.verdict == SUPPORTED && check->verdict != SUPPORTED) {
         wait.needs_next = false;
-        outcomes_add_longer_waits(comparison, wait);
+        setbacks_add_longer_waits(comparison, wait);
     }
     return ok;
 }

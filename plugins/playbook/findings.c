@@ -91,6 +91,15 @@ static void report_remark(const Comparison *comparison, const char *id, PrFindin
     report(comparison, id, (PrFact){.says = says});
 }
 
+static const char *describe_experiment(const Check *check)
+{
+    static const char *const RESULTS[] = {[NO_DATA] = "No experiment has tested this",
+                                          [NOT_SUPPORTED] =
+                                              "The experiment did not win the loss back",
+                                          [SUPPORTED] = "The experiment won the loss back"};
+    return RESULTS[check->verdict];
+}
+
 static void report_causes(const Comparison *comparison)
 {
     const char **unchecked = pr_allocate(comparison->check_count, sizeof *unchecked);
@@ -106,7 +115,7 @@ static void report_causes(const Comparison *comparison)
         } else if (!is_cause(check) && !check->is_setback &&
                    comparison->checks[0].verdict == SUPPORTED) {
             report_remark(comparison, check->question->id,
-                          (PrFinding){PR_INFO, NULL, check->question->title, check->evidence,
+                          (PrFinding){PR_INFO, NULL, describe_experiment(check), check->evidence,
                                       check->verdict == NO_DATA ? check->advice : NULL,
                                       output_chart_of(check), .weight = 0.5});
         }

@@ -1,5 +1,4 @@
-/* What a run delivered: latency, throughput, failures and waits. Every playbook compares them all,
- * so that a run which is worse in any way is reported, whatever was asked. */
+/* What a run delivered: latency, throughput, failures and waits. */
 #ifndef PLAYBOOK_OUTCOMES_H
 #define PLAYBOOK_OUTCOMES_H
 
@@ -27,10 +26,11 @@ typedef enum Outcome {
 } Outcome;
 
 bool outcomes_fetch(Comparison *comparison, PrError *error);
+Activity outcome_activity(Outcome outcome);
 
 /* A point is a row of the run: a serving workload at one concurrency, a training phase at one
  * scale, or all of its jobs. This gives the one at which the outcome is worst against the
- * baseline, or NULL if they have it at no common point. */
+ * baseline, or NULL if they have it at no common point or it has no threshold. */
 const PrValue *outcome_worst_point(const Comparison *comparison, Outcome outcome);
 /* In any of the runs, at the same point. NaN if it has none; `point` may be NULL. */
 double outcome_value(const Comparison *comparison, Outcome outcome, const PrValue *point,
@@ -45,10 +45,5 @@ bool outcome_fetch_at(const Comparison *comparison, SessionQuery query, const Pr
                       EngineParameter extra, Rows *rows, PrError *error);
 /* " That was at concurrency 16.", or "" if there is nothing to tell the point by. */
 const char *outcome_where(Outcome outcome, const PrValue *point);
-
-/* Adds a check for each way in which the run is worse, unless the symptom says so already. */
-bool outcomes_check(Comparison *comparison, PrError *error);
-/* For waits that are known only from a metric. */
-void outcomes_add_longer_waits(Comparison *comparison, Figure figure);
 
 #endif

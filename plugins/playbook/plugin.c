@@ -2,6 +2,7 @@
 #include "lib/warehouse/options.h"
 #include "playbook/outcomes.h"
 #include "playbook/output.h"
+#include "playbook/setbacks.h"
 
 static const unsigned char REPORT[] = {
 #include "plugins/playbook/report.conf.inc"
@@ -53,7 +54,7 @@ static bool read_source(const PrHost *host, PrSource *source, PrError *error)
     }
     bool ok = comparison_open(&comparison, error) && outcomes_fetch(&comparison, error) &&
               comparison.playbook->examine(&comparison, error) &&
-              outcomes_check(&comparison, error);
+              setbacks_check(&comparison, error);
     if (ok) {
         bool has_symptom = comparison.checks[0].verdict == SUPPORTED;
         comparison.is_worse |= has_symptom;

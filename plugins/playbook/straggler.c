@@ -144,7 +144,7 @@ static void tell_symptom(Check *check, const Lag *lag, const Figure *pace)
         check->lost_share = lag->lost_ms / pace->value.values[OVERALL];
     }
     if (lag->verdict == SUPPORTED && lag->is_moving) {
-        check->advice = "Cordoning one node will not help. Look for what strikes any rank, such as "
+        check->advice = "Cordoning one node may not help. Look for what strikes any rank, such as "
                         "garbage collection, uneven batches or shared storage.";
     }
 }

@@ -138,12 +138,15 @@ static void write_chart(const Comparison *comparison, const Check *check, const 
     const Track *tracks[] = {&figure->reference, &figure->value};
     const char *names[] = {figure->against, figure->subject};
     bool is_timeline = has_timeline(figure);
+    const char *title = figure == check_lead(check)
+                            ? check->question->title
+                            : pr_intern_format("%s through the run", figure->title);
     for (size_t side = 0; side < PR_COUNT(tracks); side++) {
         for (size_t slot = 0; slot < SLOT_COUNT; slot++) {
             double elapsed =
                 is_timeline ? (double)slot * figure_windows(comparison, figure).seconds : NAN;
             PrValue row[] = {pr_text(check->question->id),
-                             pr_text(check->question->title),
+                             pr_text(title),
                              pr_text(is_timeline ? figure_timeline_title(figure) : figure->title),
                              pr_text(names[side]),
                              pr_real(elapsed),
@@ -160,6 +163,8 @@ static void write_chart(const Comparison *comparison, const Check *check, const 
 void output_write_tables(const Comparison *comparison)
 {
     write_checks(comparison);
+    pr_provenance(comparison->source, "checks", "read",
+                  pr_counted(comparison->runs[EXPERIMENT].id != NULL ? 3 : 2, "run"));
     PrTable *timelines = pr_table_open(comparison->source, "timelines", NULL, 0);
     PrTable *bars = pr_table_open(comparison->source, "bars", NULL, 0);
     for (size_t c = 0; c < comparison->check_count; c++) {

@@ -212,4 +212,5 @@ def test_the_example_goes_from_ingest_to_a_pdf(perfreport):
                            "straggler.step_time").stdout
     steps = (ROOT / "configs/data/runs/tuesday/steps.csv").read_bytes()
     assert hashlib.sha256(steps).hexdigest() in trace
-    perfreport.run("warehouse", "verify", "--root", "root")
+    assert "Recomputed" in perfreport.run(
+        "warehouse", "verify", "--root", "root", "straggler.json").stdout
