@@ -2,10 +2,10 @@
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libcairo2-dev libpango1.0-dev libcsv-dev libcjson-dev \
 	libpcre2-dev libisal-dev libdeflate-dev libzstd-dev libarchive-dev zlib1g-dev libbz2-dev libcurl4-openssl-dev \
-	libyaml-dev libexpat1-dev libavro-dev libssl-dev libjpeg-dev libwebp-dev libjs-dygraphs fonts-inter \
+	libyaml-dev libexpat1-dev libavro-dev libssl-dev libjpeg-dev libwebp-dev fonts-inter \
 	fonts-liberation tzdata
 TEST_PACKAGES := g++ git libcmocka-dev python3-pytest python3-pytest-xdist python3-numpy \
-	python3-aiosmtpd python3-pil openssl python3-selenium poppler-utils qpdf zstd chromium chromium-driver \
+	python3-aiosmtpd python3-pil openssl python3-websocket poppler-utils qpdf zstd chromium chromium-driver firefox-esr \
 	fonts-dejavu-core cmark-gfm clang zsh strace fio locales
 LINT_PACKAGES := clang-format clang-tidy flake8 mypy shellcheck
 

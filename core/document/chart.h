@@ -3,6 +3,7 @@
 #ifndef DOCUMENT_CHART_H
 #define DOCUMENT_CHART_H
 
+#include "document/detail.h"
 #include "document/mark.h"
 
 #include <perfreport/findings.h>
@@ -70,9 +71,12 @@ typedef struct Series {
     const char **hover; /* NULL, or per point NULL or lines of "label: value" */
     Box *boxes;
     size_t box_count;
-    bool has_error_bars;   /* which `low` and `high` are the ends of */
-    const PrEntity *about; /* its facet and color columns, by name */
-    size_t highlight;      /* 0, or the place among the findings of the first that is about it */
+    bool has_error_bars;     /* which `low` and `high` are the ends of */
+    const PrEntity *about;   /* its facet and color columns, by name */
+    size_t highlight;        /* 0, or the place among the findings of the first that is about it */
+    const char *guide_label; /* what a guide shows of the series whose name it has */
+    const TrackDetail *detail; /* of a folded series, if a format can zoom; or NULL */
+    size_t measure;            /* which of the detail's */
 } Series;
 
 /* A labelled line across the plot. */

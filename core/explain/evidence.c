@@ -1,7 +1,7 @@
 #include "explain/evidence.h"
 
+#include "document/highlights.h"
 #include "document/view.h"
-#include "explain/highlights.h"
 #include "text/text.h"
 #include <perfreport/kit.h>
 

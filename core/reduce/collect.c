@@ -75,6 +75,7 @@ void collection_destroy(Collection *collection)
     for (size_t i = 0; i < collection->split_count; i++) {
         split_destroy(collection->splits[i], collection->spec->measure_count);
     }
+    recording_release(&collection->recording);
     dict_destroy(collection->split_numbers);
     dict_destroy(collection->track_numbers);
     table_destroy(collection->notes);
@@ -185,12 +186,21 @@ static inline void add_inputs(const Collection *collection, Tally *tallies, size
     }
 }
 
+static inline void record(const Collection *collection, const Track *track, double x, size_t row)
+{
+    if (track->recorder != NULL) {
+        recorder_add(track->recorder, x, collection->numbers, row);
+    }
+}
+
 static void hold_tallies(const Collection *collection, Track *track, Speck at, size_t row)
 {
-    Tally *tallies = track->split->x_kind == AXIS_CATEGORY
-                         ? reducer_slot(&track->reducer, (size_t)at.x, at.note)
-                         : reducer_tallies(&track->reducer, at.x, at.note);
-    add_inputs(collection, tallies, row);
+    if (track->split->x_kind == AXIS_CATEGORY) {
+        add_inputs(collection, reducer_slot(&track->reducer, (size_t)at.x, at.note), row);
+    } else {
+        add_inputs(collection, reducer_tallies(&track->reducer, at.x, at.note), row);
+        record(collection, track, at.x, row);
+    }
 }
 
 static void hold_values(const Collection *collection, Track *track, size_t category, size_t row)
@@ -296,12 +306,14 @@ static size_t add_usual_rows(Collection *collection, const Batch *batch, size_t 
     PrType x_type = collection->spec->schema.columns[split->x_column].type;
     for (; row < batch->rows; row++) {
         Track *next = track->successor;
+        double x = value_number(x_type, xs[row]);
         if (next == NULL || next->split != split || next->keys[0].integer != keys[row].integer ||
-            !reducer_is_at(&next->reducer, value_number(x_type, xs[row]))) {
+            !reducer_is_at(&next->reducer, x)) {
             break;
         }
         track = next;
         add_inputs(collection, track->reducer.current, row);
+        record(collection, track, x, row);
     }
     collection->latest = track;
     return row;

@@ -3,7 +3,7 @@
 #define REDUCE_COLLECT_H
 
 #include "reduce/cloud.h"
-#include "reduce/reducer.h"
+#include "reduce/recorder.h"
 #include "reduce/spec.h"
 #include "table/table.h"
 
@@ -22,10 +22,12 @@ typedef struct Track {
     size_t facet;  /* numbered within the split, by first sight */
     size_t color;
     const char *unit;
-    Tally *totals;   /* for each measure; complete after collection_finish */
-    Reducer reducer; /* the measures, then the band, then the guide */
-    Cloud *clouds;   /* for each measure */
-    Values *values;  /* for each category, then measure */
+    Tally *totals;       /* for each measure; complete after collection_finish */
+    Reducer reducer;     /* the measures, then the band, then the guide */
+    Recorder *recorder;  /* NULL unless the chart has use for detail */
+    TrackDetail *detail; /* what that made, once a series has asked */
+    Cloud *clouds;       /* for each measure */
+    Values *values;      /* for each category, then measure */
     size_t value_list_count;
     Rule *annotations;
     size_t annotation_count;
@@ -63,6 +65,7 @@ typedef struct Collection {
     size_t loose_track_count;
     bool has_tallies;
     bool has_specks;
+    Recording recording;
     WeightedSum *weighted; /* for each measure whose title gives its mean, if rows have a weight */
 
     PrDict *split_numbers;

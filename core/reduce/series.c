@@ -213,14 +213,31 @@ static void make_line(Series *series, const Strand *strand, size_t input, PrAren
     }
 }
 
+static void add_detail(Series *series, const Strand *strand, PrArena *arena)
+{
+    Track *track = strand->track;
+    if (track->recorder != NULL) {
+        track->detail = recorder_finish(track->recorder, arena);
+        track->recorder = NULL;
+        if (track->detail != NULL) {
+            track->detail->gap = gap_of(strand);
+        }
+    }
+    series->detail = track->detail;
+    series->measure = strand->measure;
+}
+
 void series_make_line(Series *series, const Strand *strand, PrArena *arena)
 {
     make_line(series, strand, strand->measure, arena);
+    add_detail(series, strand, arena);
 }
 
 bool series_make_guide(Series *series, const Strand *strand, PrArena *arena)
 {
+    const ChartSpec *spec = strand->collection->spec;
     series->guide = true;
+    series->guide_label = column_label(&spec->schema.columns[spec->guide]);
     make_line(series, strand, strand->track->reducer.value_count - 1, arena);
     for (size_t i = 0; i < series->count; i++) {
         if (!isnan(series->points[i].y)) {
@@ -250,6 +267,12 @@ void series_make_cells(Series *series, const Strand *strand, PrArena *arena)
             add_point(series, strand, point, reducer->notes[i]);
         }
     }
+}
+
+void series_make_flags(Series *series, const Strand *strand, PrArena *arena)
+{
+    series_make_cells(series, strand, arena);
+    add_detail(series, strand, arena);
 }
 
 void series_make_scatter(Series *series, const Strand *strand, PrArena *arena)

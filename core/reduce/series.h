@@ -36,6 +36,7 @@ void series_make_line(Series *series, const Strand *strand, PrArena *arena);
 bool series_make_guide(Series *series, const Strand *strand, PrArena *arena);
 
 void series_make_cells(Series *series, const Strand *strand, PrArena *arena);
+void series_make_flags(Series *series, const Strand *strand, PrArena *arena);
 void series_make_scatter(Series *series, const Strand *strand, PrArena *arena);
 /* A state lasts until the next row, or `gap` if that is set. */
 void series_make_states(Series *series, const Strand *strand, PrArena *arena);

@@ -32,6 +32,7 @@ typedef struct ChartSpec {
     const Mark *const *marks;
     const Mark *mark; /* the chart's `type` */
     const Reduction *reduction;
+    bool is_zoomable; /* some format can show more than the bins */
     bool is_optional;
     bool has_error_bars;
 

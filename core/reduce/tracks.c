@@ -89,6 +89,17 @@ static bool shows_each_row(const ChartSpec *spec)
     return are_thin && (is_scatter || options_flag(spec->options, "markers"));
 }
 
+/* Bars, cells and stacks must line up, and a band belongs to its bin. */
+static bool has_use_for_detail(const ChartSpec *spec)
+{
+    bool has_line = false;
+    for (size_t i = 0; i < spec->measure_count; i++) {
+        has_line = has_line || spec->measures[i].mark->statistic == STATISTIC_MEANS;
+    }
+    return spec->is_zoomable && has_line && spec->band.count == 0 &&
+           !options_flag(spec->options, "stacked");
+}
+
 /* For the values in collection->key. */
 static Track *create_track(Collection *collection)
 {
@@ -108,6 +119,10 @@ static Track *create_track(Collection *collection)
     memcpy(track->keys, collection->key, collection->keys.count * sizeof(PrValue));
     for (size_t i = 0; i < spec->measure_count; i++) {
         track->totals[i] = EMPTY_TALLY;
+    }
+    if (has_use_for_detail(spec)) {
+        track->recorder =
+            recorder_create(&collection->recording, &track->reducer, spec->measure_count);
     }
     track->clouds = mem_allocate(spec->measure_count, sizeof(Cloud));
     split->tracks = mem_append(split->tracks, split->track_count, sizeof(Track *));

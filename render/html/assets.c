@@ -3,22 +3,14 @@
 #include "render/html/markup.h"
 
 static const unsigned char STYLE_SHEET[] = {
-#include "render/html/web/report.css.inc"
-};
-
-static const unsigned char SUMMARY_STYLES[] = {
-#include "render/html/web/summary.css.inc"
+#include "html/page.css.inc"
 };
 
 static const unsigned char PAGE_SCRIPT[] = {
 #include "html/page.js.inc"
 };
 
-static const unsigned char DYGRAPHS[] = {
-#include "html/dygraphs.js.inc"
-};
-
-enum { RAMP_STEPS = 16 }; /* as in web/marks.js */
+enum { RAMP_STEPS = 16 }; /* as in web/lanes.js */
 
 static void add_color(PrBuffer *page, const char *name, Color color)
 {
@@ -84,11 +76,9 @@ void html_styles(PrBuffer *page, const Document *document)
     add_theme(page, ":root:not([data-theme])", style, true);
     buffer_add(page, "}\n");
     buffer_add(page, (const char *)STYLE_SHEET);
-    buffer_add(page, (const char *)SUMMARY_STYLES);
 }
 
-void html_script(PrBuffer *script, bool with_dygraphs)
+const char *html_script(void)
 {
-    buffer_add(script, with_dygraphs ? (const char *)DYGRAPHS : "");
-    buffer_add(script, (const char *)PAGE_SCRIPT);
+    return (const char *)PAGE_SCRIPT;
 }

@@ -2,10 +2,10 @@
 
 #include "base/buffer.h"
 #include "render/chart/marks/marks.h"
+#include "render/html/details.h"
 #include "render/html/numbers.h"
 #include "render/paint/theme.h"
 #include "table/unit.h"
-
 #include "time/calendar.h"
 
 /* Seconds that a PrTime can hold, with room to spare. */
@@ -15,54 +15,44 @@ static const PrTime OFFSET_SEARCH_STEP = 7 * PR_DAY;
 
 enum { SMALLEST_SCALE_POWER = -9, LARGEST_SCALE_POWER = 18 };
 
+static void widen_extent(const Series *series, double *first, double *last)
+{
+    for (size_t i = 0; i < series->count; i++) {
+        double x = series->points[i].x;
+        *first = x < *first ? x : *first;
+        *last = x + series->width > *last ? x + series->width : *last;
+    }
+}
+
 /* Whether there is any x; if so, the least and the greatest. */
 static bool find_extent(const Chart *chart, double *first, double *last)
 {
     *first = INFINITY;
     *last = -INFINITY;
     for (size_t p = 0; p < chart->panel_count; p++) {
-        const Panel *panel = &chart->panels[p];
-        for (size_t i = 0; i < panel->series_count; i++) {
-            const Series *series = &panel->series[i];
-            for (size_t j = 0; j < series->count; j++) {
-                double x = series->points[j].x;
-                *first = x < *first ? x : *first;
-                *last = x + series->width > *last ? x + series->width : *last;
+        for (const Panel *layer = &chart->panels[p]; layer != NULL; layer = layer->overlay) {
+            for (size_t i = 0; i < layer->series_count; i++) {
+                widen_extent(&layer->series[i], first, last);
             }
         }
     }
     return isfinite(*last - *first);
 }
 
-static bool has_error_bars(const Panel *panel)
-{
-    bool has_whiskers = false;
-    for (const Series *own = panel->series; own < panel->series + panel->series_count; own++) {
-        for (size_t i = 0; panel->mark->can_lie_down && i < own->count; i++) {
-            has_whiskers = has_whiskers || !isnan(own->points[i].low);
-        }
-        has_whiskers = has_whiskers || own->has_error_bars;
-    }
-    return has_whiskers;
-}
-
 bool chart_is_live(const Chart *chart)
 {
-    if (chart->x.kind == AXIS_CATEGORY || chart->x.log) {
-        return false;
-    }
+    bool has_boxes = false;
     for (size_t i = 0; i < chart->panel_count; i++) {
-        const Panel *panel = &chart->panels[i];
-
-        bool is_cloud = panel->mark->statistic == STATISTIC_ROWS && chart->x.kind != AXIS_TIME;
-        if (!mark_type(panel)->is_live || panel->horizontal || is_cloud || panel->overlay != NULL ||
-            has_error_bars(panel)) {
-            return false;
+        for (const Panel *layer = &chart->panels[i]; layer != NULL; layer = layer->overlay) {
+            if (!mark_type(layer)->is_live) {
+                return false;
+            }
+            has_boxes = has_boxes || (layer->series_count > 0 && layer->series->box_count > 0);
         }
     }
     double first = 0;
     double last = 0;
-    return find_extent(chart, &first, &last);
+    return has_boxes || find_extent(chart, &first, &last);
 }
 
 static void begin_array(PrJsonWriter *json, const char *name)
@@ -124,6 +114,15 @@ static void add_axis(PrJsonWriter *json, const char *name, const Axis *axis)
     pr_json_put_flag(json, "whole", axis->whole);
     number_put(json, "min", axis->min);
     number_put(json, "max", axis->max);
+    add_texts(json, "categories", axis->categories,
+              axis->kind == AXIS_CATEGORY ? axis->category_count : 0);
+    begin_array(json, "highlights");
+    for (size_t i = 0; axis->highlights != NULL && i < axis->category_count; i++) {
+        if (axis->highlights[i] > 0) {
+            pr_json_put_integer(json, NULL, (int64_t)i);
+        }
+    }
+    pr_json_close(json, ']');
     pr_json_close(json, '}');
 }
 
@@ -141,39 +140,70 @@ static void add_rules(PrJsonWriter *json, const char *name, const Rule *rules, s
     pr_json_close(json, ']');
 }
 
-/* `member` is the offset of a double in a Point. */
-static void add_column(PrJsonWriter *json, const char *name, const Series *series, size_t member,
-                       Precision precision)
+/* An array of structs. */
+typedef struct Members {
+    const void *items;
+    size_t count;
+    size_t size;
+} Members;
+
+/* `member` is the offset of a double in each. */
+static void add_members(PrJsonWriter *json, const char *name, Members array, size_t member,
+                        Precision precision)
 {
-    double *values = mem_allocate(series->count, sizeof *values);
-    for (size_t i = 0; i < series->count; i++) {
-        memcpy(&values[i], (const char *)&series->points[i] + member, sizeof *values);
+    double *values = mem_allocate(array.count, sizeof *values);
+    for (size_t i = 0; i < array.count; i++) {
+        memcpy(&values[i], (const char *)array.items + i * array.size + member, sizeof *values);
     }
-    numbers_put(json, name, values, series->count, precision);
+    numbers_put(json, name, values, array.count, precision);
     free(values);
 }
 
 static void add_points(PrJsonWriter *json, const Chart *chart, const Panel *panel,
                        const Series *series)
 {
-    bool is_state = panel->mark->statistic == STATISTIC_STATES;
-    bool are_means = (series->folded || is_state) && !panel->y.log;
-    add_column(json, "x", series, offsetof(Point, x),
-               chart->x.kind == AXIS_TIME ? PRECISION_TIME : PRECISION_EXACT);
-    add_column(json, "y", series, offsetof(Point, y), are_means ? PRECISION_MEAN : PRECISION_EXACT);
-    if (!is_state) {
+    Members points = {series->points, series->count, sizeof(Point)};
+    bool are_means = series->folded && !panel->y.log;
+    add_members(json, "x", points, offsetof(Point, x),
+                chart->x.kind == AXIS_TIME ? PRECISION_TIME : PRECISION_EXACT);
+    add_members(json, "y", points, offsetof(Point, y),
+                are_means ? PRECISION_MEAN : PRECISION_EXACT);
+    if (!panel->mark->has_lanes) {
         Precision precision = are_means ? PRECISION_EXTREME : PRECISION_EXACT;
-        add_column(json, "low", series, offsetof(Point, low), precision);
-        add_column(json, "high", series, offsetof(Point, high), precision);
+        add_members(json, "low", points, offsetof(Point, low), precision);
+        add_members(json, "high", points, offsetof(Point, high), precision);
     }
     if (series->hover != NULL) {
         add_texts(json, "hover", series->hover, series->count);
     }
 }
 
-static void add_series(PrJsonWriter *json, const Chart *chart, const Panel *panel,
-                       const Series *series)
+static void add_boxes(PrJsonWriter *json, const Series *series)
 {
+    begin_array(json, "boxes");
+    for (const Box *box = series->boxes; box < series->boxes + series->box_count; box++) {
+        Members outline = {box->outline, box->outline_count, sizeof(Slice)};
+        const double quartiles[] = {box->low, box->q1, box->median, box->q3, box->high};
+        begin_object(json, NULL);
+        number_put(json, "x", box->x);
+        numbers_put(json, "marks", quartiles, PR_COUNT(quartiles), PRECISION_EXACT);
+        numbers_put(json, "outliers", box->outliers, box->outlier_count, PRECISION_EXACT);
+        add_members(json, "values", outline, offsetof(Slice, value), PRECISION_MEAN);
+        add_members(json, "widths", outline, offsetof(Slice, width), PRECISION_MEAN);
+        pr_json_close(json, '}');
+    }
+    pr_json_close(json, ']');
+}
+
+typedef struct ChartWriter {
+    PrJsonWriter json;
+    const Chart *chart;
+    DetailList details;
+} ChartWriter;
+
+static void add_series(ChartWriter *writer, const Panel *layer, const Series *series)
+{
+    PrJsonWriter *json = &writer->json;
     begin_object(json, NULL);
     add_text(json, "name", series->name);
     number_put(json, "color", (double)(series->color % PALETTE_SIZE));
@@ -181,27 +211,51 @@ static void add_series(PrJsonWriter *json, const Chart *chart, const Panel *pane
     pr_json_put_flag(json, "highlighted", series->highlight > 0);
     pr_json_put_flag(json, "folded", series->folded);
     pr_json_put_flag(json, "dots", series->dots);
+    pr_json_put_flag(json, "errorBars", series->has_error_bars);
     pr_json_put_flag(json, "guide", series->guide);
+    add_text(json, "guideLabel", series->guide_label);
     number_put(json, "width", series->width);
-    add_points(json, chart, panel, series);
+    add_points(json, writer->chart, layer, series);
+    if (series->box_count > 0) {
+        add_boxes(json, series);
+    }
+    if (series->detail != NULL) {
+        number_put(json, "detail", (double)details_add(&writer->details, series->detail));
+        number_put(json, "measure", (double)series->measure);
+    }
     pr_json_close(json, '}');
 }
 
-static void add_panel(PrJsonWriter *json, const Chart *chart, const Panel *panel)
+static void add_layer(ChartWriter *writer, const Panel *layer)
 {
+    PrJsonWriter *json = &writer->json;
+    begin_object(json, NULL);
+    add_text(json, "mark", layer->mark->name);
+    add_axis(json, "y", &layer->y);
+    pr_json_put_flag(json, "second", layer->is_on_second_axis);
+    pr_json_put_flag(json, "markers", layer->markers);
+    pr_json_put_flag(json, "step", layer->step);
+    pr_json_put_flag(json, "stacked", layer->stacked);
+    add_texts(json, "states", layer->states, layer->state_count);
+    begin_array(json, "series");
+    for (size_t i = 0; i < layer->series_count; i++) {
+        add_series(writer, layer, &layer->series[i]);
+    }
+    pr_json_close(json, ']');
+    pr_json_close(json, '}');
+}
+
+static void add_panel(ChartWriter *writer, const Panel *panel)
+{
+    PrJsonWriter *json = &writer->json;
     begin_object(json, NULL);
     add_text(json, "title", panel->title);
-    add_text(json, "mark", panel->mark->name);
-    add_axis(json, "y", &panel->y);
-    pr_json_put_flag(json, "markers", panel->markers);
-    pr_json_put_flag(json, "step", panel->step);
-    pr_json_put_flag(json, "stacked", panel->stacked);
-    add_texts(json, "states", panel->states, panel->state_count);
+    pr_json_put_flag(json, "horizontal", panel->horizontal);
     add_rules(json, "thresholds", panel->thresholds, panel->threshold_count);
     add_rules(json, "annotations", panel->annotations, panel->annotation_count);
-    begin_array(json, "series");
-    for (size_t i = 0; i < panel->series_count; i++) {
-        add_series(json, chart, panel, &panel->series[i]);
+    begin_array(json, "layers");
+    for (const Panel *layer = panel; layer != NULL; layer = layer->overlay) {
+        add_layer(writer, layer);
     }
     pr_json_close(json, ']');
     pr_json_close(json, '}');
@@ -253,8 +307,10 @@ static void add_offsets(PrJsonWriter *json, const Chart *chart)
     pr_json_close(json, ']');
 }
 
-static void add_chart(PrJsonWriter *json, const Chart *chart)
+static void add_chart(ChartWriter *writer)
 {
+    PrJsonWriter *json = &writer->json;
+    const Chart *chart = writer->chart;
     begin_object(json, NULL);
     add_axis(json, "x", &chart->x);
     add_offsets(json, chart);
@@ -264,19 +320,27 @@ static void add_chart(PrJsonWriter *json, const Chart *chart)
     number_put(json, "height", chart->height);
     begin_array(json, "panels");
     for (size_t i = 0; i < chart->panel_count; i++) {
-        add_panel(json, chart, &chart->panels[i]);
+        add_panel(writer, &chart->panels[i]);
     }
     pr_json_close(json, ']');
     pr_json_close(json, '}');
 }
 
-void chart_data_append(PrBuffer *json, const Chart *chart)
+void chart_data_append(PrBuffer *page, const Document *document, const Chart *chart)
 {
-    PrJsonWriter writer = {.is_compact = true};
-    add_chart(&writer, chart);
-    for (PrText rest = buffer_text(&writer.text); rest.size > 0;) {
-        buffer_append(json, pr_text_cut(&rest, '<'));
-        buffer_add(json, rest.size > 0 ? "\\u003c" : "");
+    ChartWriter writer = {.json.is_compact = true, .chart = chart};
+    add_chart(&writer);
+    buffer_add(page, "<script type=\"application/json\">");
+    for (PrText rest = buffer_text(&writer.json.text); rest.size > 0;) {
+        buffer_append(page, pr_text_cut(&rest, '<'));
+        buffer_add(page, rest.size > 0 ? "\\u003c" : "");
     }
-    buffer_release(&writer.text);
+    buffer_add(page, "</script>");
+    if (writer.details.count > 0) {
+        buffer_add(page, "<script type=\"application/json\">");
+        details_append(page, &writer.details, document, chart);
+        buffer_add(page, "</script>");
+    }
+    free(writer.details.items);
+    buffer_release(&writer.json.text);
 }

@@ -2,12 +2,12 @@
 #ifndef RENDER_HTML_CHART_DATA_H
 #define RENDER_HTML_CHART_DATA_H
 
-#include "document/chart.h"
+#include "document/document.h"
 
-/* Whether the script can draw it: it has points, along time or along a plain number. */
+/* Whether the script can draw it: it has values, and only marks that the script knows. */
 bool chart_is_live(const Chart *chart);
 
-/* JSON without any '<', so that it is safe inside a script element. */
-void chart_data_append(PrBuffer *json, const Chart *chart);
+/* A script element of JSON, and a second with the series' details if they have any. */
+void chart_data_append(PrBuffer *page, const Document *document, const Chart *chart);
 
 #endif

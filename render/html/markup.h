@@ -32,7 +32,7 @@ void html_health(PrBuffer *page, const Document *document);
 
 /* The style sheet, with the colours of both themes. */
 void html_styles(PrBuffer *page, const Document *document);
-/* The page's one script; only live charts need dygraphs in it. */
-void html_script(PrBuffer *script, bool with_dygraphs);
+/* The page's one script. */
+const char *html_script(void);
 
 #endif

@@ -30,6 +30,7 @@ typedef struct Levels {
     int64_t *levels;
     size_t count;
     int decimals;
+    bool is_rounded;
 } Levels;
 
 void number_put(PrJsonWriter *json, const char *key, double value)
@@ -37,24 +38,20 @@ void number_put(PrJsonWriter *json, const char *key, double value)
     pr_json_put_number(json, key, isfinite(value) ? value : (double)NAN);
 }
 
-static double shift_decimals(double value, int decimals)
-{
-    return decimals >= 0 ? value * POWERS_OF_TEN[decimals] : value / POWERS_OF_TEN[-decimals];
-}
-
 /* False if a value is too large, or would change though `exactly` is set. */
 static bool quantize(const double *values, Levels *out, int decimals, bool exactly)
 {
-    if (abs(decimals) > MOST_DECIMALS) {
+    if (decimals > MOST_DECIMALS) {
         return false;
     }
     out->decimals = decimals;
+    out->is_rounded = !exactly;
     for (size_t i = 0; i < out->count; i++) {
-        double level = rint(shift_decimals(values[i], decimals));
+        double level = rint(values[i] * POWERS_OF_TEN[decimals]);
         if (!isfinite(values[i])) {
             out->levels[i] = GAP;
         } else if (fabs(level) > LARGEST_LEVEL ||
-                   (exactly && shift_decimals(level, -decimals) != values[i])) {
+                   (exactly && level / POWERS_OF_TEN[decimals] != values[i])) {
             return false;
         } else {
             out->levels[i] = (int64_t)level;
@@ -90,7 +87,7 @@ static int decimals_for_means(const double *values, size_t count)
     }
     double usual = nonzero > 0 ? exp2(exponents / nonzero) : 1;
     double finer = high > low ? fmin(usual, high - low) : usual;
-    return MEAN_DIGITS - (int)floor(log10(finer));
+    return (int)fmax(MEAN_DIGITS - floor(log10(finer)), 0);
 }
 
 static bool choose_levels(const double *values, Levels *out, Precision precision)
@@ -103,7 +100,7 @@ static bool choose_levels(const double *values, Levels *out, Precision precision
                quantize(values, out, TIME_DECIMALS, false);
     }
     int decimals = decimals_for_means(values, out->count);
-    int most_exact = precision == PRECISION_EXTREME ? (decimals > 0 ? decimals : 0) + 2 : decimals;
+    int most_exact = precision == PRECISION_EXTREME ? decimals + 2 : decimals;
     return quantize_exactly(values, out, most_exact) || quantize(values, out, decimals, false);
 }
 
@@ -163,6 +160,9 @@ void numbers_put(PrJsonWriter *json, const char *key, const double *values, size
         append_packed(&packed, &column);
         pr_json_open(json, key, '{', PR_JSON_ONE_LINE);
         pr_json_put_integer(json, "decimals", column.decimals);
+        if (column.is_rounded) {
+            pr_json_put_flag(json, "rounded", true);
+        }
         pr_json_put_text(json, "packed", buffer_text(&packed).data);
         pr_json_close(json, '}');
         buffer_release(&packed);

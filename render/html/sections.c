@@ -60,26 +60,25 @@ static void add_notice(PrBuffer *page, const Block *notice)
 static bool add_chart(PrBuffer *page, const Document *document, const Chart *chart,
                       ChartImages *images, PrError *error)
 {
+    html_add(page, "<figure class=\"chart\" id=\"{}\"><figcaption>", anchor_of_block(chart->id));
+    html_add_if(page, "<h3>{}</h3>", chart->title);
+    html_add_if(page, "<p class=\"note\">{}</p>", chart->note);
+    buffer_add(page, "</figcaption>\n");
+    /* Another format may be painting the picture meanwhile. */
+    if (chart_is_live(chart)) {
+        chart_data_append(page, document, chart);
+    }
     PrText png;
     if (!chart_images_png(images, chart, &png, error)) {
         return false;
     }
-    html_add(page, "<figure class=\"chart{}\" id=\"{}\"><figcaption>",
-             chart->half_width ? "" : " wide", anchor_of_block(chart->id));
-    html_add_if(page, "<h3>{}</h3>", chart->title);
-    html_add_if(page, "<p class=\"note\">{}</p>", chart->note);
     Theme theme = theme_make(document->style.dark, document->style.accent);
     Figure figure = {.chart = chart, .theme = &theme, .width = chart_images_width(document, chart)};
-    buffer_format(page, "</figcaption>\n<div class=\"picture\"><img width=\"%.0f\" height=\"%.0f\"",
-                  figure.width, figure_file_height(&figure));
+    buffer_format(page, "<div class=\"picture\"><img width=\"%.0f\" height=\"%.0f\"", figure.width,
+                  figure_file_height(&figure));
     html_add(page, " alt=\"{}\" src=\"", chart_alt_text(chart));
     html_add_png(page, png);
     buffer_add(page, "\"></div>\n");
-    if (chart_is_live(chart)) {
-        buffer_add(page, "<script type=\"application/json\">");
-        chart_data_append(page, chart);
-        buffer_add(page, "</script>");
-    }
     buffer_add(page, "</figure>\n");
     return true;
 }

@@ -1,6 +1,7 @@
 #include "render/html/stories.h"
 
 #include "render/chart/evidence_plot.h"
+#include "render/html/links.h"
 #include "render/html/markup.h"
 #include "render/wording/page_one.h"
 
@@ -8,15 +9,6 @@ static const Rect PLOT_BOX = {0, 0, 230, 72};
 
 /* Further stories are folded away, as the reader has two minutes. */
 enum { MOST_UNFOLDED = 7, MOST_NOTES = 3 };
-
-void html_link_to(PrBuffer *page, const Reference *reference, const char *text)
-{
-    if (reference->block == NULL) {
-        html_add(page, "{}", text);
-        return;
-    }
-    html_add(page, "<a href=\"#{}\">{}</a>", anchor_of_block(reference->block), text);
-}
 
 /* Each stretch starts with a line of no length, which shows a lone value as a dot. */
 static void add_series(PrBuffer *page, const char *class, const Spot *spots, size_t count)
@@ -82,9 +74,7 @@ static void add_evidence(PrBuffer *page, const Document *document, const Story *
     buffer_add(page, "<div class=\"evidence\"><p>");
     html_add(page, "<span>{}</span>", plotted ? caption_evidence(story) : NULL);
     html_add_if(page, "<a href=\"{}\" rel=\"noreferrer\">Open ↗</a>", story->url);
-    if (story->reference.block != NULL) {
-        html_link_to(page, &story->reference, "Show");
-    }
+    html_link_to_story(page, document, story);
     buffer_add(page, "</p>");
     if (plotted) {
         add_plot(page, document, story);

@@ -6,7 +6,5 @@
 
 /* The stories and the closing lines. */
 void html_stories(PrBuffer *page, const Document *document);
-/* `text`, as a link if the reference leads anywhere. */
-void html_link_to(PrBuffer *page, const Reference *reference, const char *text);
 
 #endif

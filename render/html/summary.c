@@ -1,4 +1,5 @@
 /* The top of the page, which is the PDF's page one, and the list of all findings. */
+#include "render/html/links.h"
 #include "render/html/markup.h"
 #include "render/html/stories.h"
 #include "render/wording/page_one.h"
@@ -84,9 +85,7 @@ static void add_finding(PrBuffer *page, const Document *document, const Finding 
     html_add_if(page, "<p class=\"advice\">{}</p>", caption_advice(document, finding, above));
     buffer_add(page, "</div><div class=\"links\">");
     html_add_if(page, "<a href=\"{}\" rel=\"noreferrer\">Open ↗</a>", what->url);
-    if (what->chart != NULL) {
-        html_add(page, "<a href=\"#{}\">Show</a>", anchor_of_block(what->chart));
-    }
+    html_link_to_finding(page, document, finding);
     buffer_add(page, "</div></li>\n");
 }
 

@@ -7,6 +7,8 @@
 
 /* Text of more characters may wrap. */
 enum { LONG_CELL = 32 };
+/* Rows past those that a table shows are carried for the script, until they take up this much. */
+enum { MOST_CARRIED_ROWS = 10000, MOST_CARRIED_BYTES = 3 << 20 };
 
 typedef struct TableWriter {
     PrBuffer *page;
@@ -18,10 +20,12 @@ typedef struct TableWriter {
 
 static void add_heading(PrBuffer *page, const TableView *view, size_t column)
 {
-    PrType type = view->table->schema.columns[view->columns[column].column].type;
+    const PrColumn *stored = &view->table->schema.columns[view->columns[column].column];
+    PrType type = stored->type;
     const char *kind = type == PR_TIME ? "time" : "number";
     html_add(page, "<th scope=\"col\" data-type=\"{}\"", type == PR_TEXT ? "text" : kind);
     buffer_add(page, view_is_figure(view, column) ? " class=\"number\"" : "");
+    html_add_if(page, " data-unit=\"{}\"", view_is_figure(view, column) ? stored->unit : NULL);
     html_add(page, ">{}</th>", view_heading(view, column));
 }
 
@@ -52,6 +56,10 @@ static void open_cell(TableWriter *writer, size_t column, size_t row)
     const char *stored = buffer_text(&writer->stored).data;
     if (!pr_text_is(buffer_text(&writer->shown), stored)) {
         html_add(writer->page, " data-value=\"{}\"", stored);
+    }
+    size_t units = view->columns[column].unit_from;
+    if (units != PR_NOT_FOUND) {
+        html_add(writer->page, " data-unit=\"{}\"", view->table->columns[units][row].text);
     }
     buffer_add_char(writer->page, '>');
 }
@@ -90,20 +98,38 @@ static void add_cell(TableWriter *writer, size_t column, size_t row)
     buffer_add(writer->page, "</td>");
 }
 
+static void add_row(TableWriter *writer, size_t row)
+{
+    const TableView *view = writer->view;
+    bool is_highlighted = row < view->shown_rows && view_is_highlighted(view, row);
+    buffer_add(writer->page, is_highlighted ? "<tr class=\"highlighted\">" : "<tr>");
+    for (size_t column = 0; column < view->column_count; column++) {
+        add_cell(writer, column, row);
+    }
+    buffer_add(writer->page, "</tr>\n");
+}
+
+/* The other rows lie in a template, which a browser does not lay out. */
 static void add_rows(PrBuffer *page, const TableView *view)
 {
+    TableView whole = *view;
+    whole.shown_rows = view->table->rows;
     TableWriter writer = {.page = page, .view = view};
     writer.bar_scales = mem_allocate(view->column_count, sizeof *writer.bar_scales);
     for (size_t column = 0; column < view->column_count; column++) {
-        writer.bar_scales[column] = view_bar_scale(view, column);
+        writer.bar_scales[column] = view_bar_scale(&whole, column);
     }
-    for (size_t row = 0; row < view->shown_rows; row++) {
-        buffer_add(page, view_is_highlighted(view, row) ? "<tr class=\"highlighted\">" : "<tr>");
-        for (size_t column = 0; column < view->column_count; column++) {
-            add_cell(&writer, column, row);
-        }
-        buffer_add(page, "</tr>\n");
+    size_t row = 0;
+    buffer_add(page, "<tbody>\n");
+    for (; row < view->shown_rows; row++) {
+        add_row(&writer, row);
     }
+    buffer_add(page, "</tbody><template>");
+    size_t end = page->size + MOST_CARRIED_BYTES;
+    for (; row < whole.shown_rows && row < MOST_CARRIED_ROWS && page->size < end; row++) {
+        add_row(&writer, row);
+    }
+    buffer_add(page, "</template>");
     free(writer.bar_scales);
     buffer_release(&writer.shown);
     buffer_release(&writer.stored);
@@ -113,17 +139,18 @@ void html_table(PrBuffer *page, const TableView *view, const char *anchor)
 {
     html_add(page, "<figure class=\"table\" data-name=\"{}\"", view->id);
     html_add_if(page, " id=\"{}\"", anchor);
-    buffer_add(page, "><figcaption><div>");
+    buffer_format(page, " data-rows=\"%zu\" style=\"--columns:%zu\"><figcaption><div>",
+                  view->total_rows, view->column_count);
     html_add_if(page, "<h3>{}</h3>", view->title);
     html_add_if(page, "<p class=\"note\">{}</p>", view->note);
     buffer_add(page, "</div></figcaption>\n<div class=\"scroll\"><table><thead><tr>");
     for (size_t column = 0; column < view->column_count; column++) {
         add_heading(page, view, column);
     }
-    buffer_add(page, "</tr></thead>\n<tbody>\n");
+    buffer_add(page, "</tr></thead>\n");
     add_rows(page, view);
-    buffer_add(page, "</tbody></table></div>");
-    html_add_if(page, "<p class=\"note\">{}</p>", caption_table_foot(view));
+    buffer_add(page, "</table></div>");
+    html_add_if(page, "<p class=\"note foot\">{}</p>", caption_table_foot(view));
     buffer_add(page, "</figure>\n");
 }
 

@@ -1,5 +1,4 @@
 /* The HTML page: one file that asks for nothing else. Its parts are written in render/html. */
-#include "render/html/chart_data.h"
 #include "render/html/markup.h"
 #include "render/output/output.h"
 #include "render/wording/appendix.h"
@@ -9,18 +8,6 @@
 #include <glib.h>
 
 enum { SHA256_SIZE = 32 };
-
-static bool has_live_chart(const Document *document)
-{
-    size_t count = 0;
-    const Chart **charts = document_charts(document, &count);
-    bool found = false;
-    for (size_t i = 0; i < count && !found; i++) {
-        found = chart_is_live(charts[i]);
-    }
-    free(charts);
-    return found;
-}
 
 /* The browser may fetch nothing, and run no script but this one. */
 static void add_policy(PrBuffer *page, PrText script)
@@ -104,18 +91,16 @@ static bool add_body(PrBuffer *page, const Document *document, const Logo *logo,
 bool html_write(const Document *document, Output *output, PrError *error)
 {
     Logo logo = {0};
-    PrBuffer script = {0};
+    PrText script = pr_text_of(html_script());
     PrBuffer page = {0};
-    html_script(&script, has_live_chart(document));
-    add_head(&page, document, buffer_text(&script));
+    add_head(&page, document, script);
     bool ok = logo_load(document->style.logo, &logo, error) &&
               add_body(&page, document, &logo, output_images(output, document), error);
     buffer_add(&page, "<script>");
-    buffer_append(&page, buffer_text(&script));
+    buffer_append(&page, script);
     buffer_add(&page, "</script>\n</body>\n</html>\n");
     ok = ok && output_add(output, ".html", buffer_text(&page), error);
     buffer_release(&page);
-    buffer_release(&script);
     logo_release(&logo);
     return ok;
 }

@@ -1,7 +1,7 @@
 /* [chart]. */
 #include "base/buffer.h"
 #include "base/dict.h"
-#include "explain/highlights.h"
+#include "document/highlights.h"
 #include "reduce/annotations.h"
 #include "reduce/assemble.h"
 #include "reduce/crowd/crowd.h"
@@ -64,6 +64,7 @@ static bool start(Part *part, Wiring *wiring, PrError *error)
     state->spec.options = &part->definition->options;
     state->spec.zone = wiring->plan->settings.zone;
     state->spec.marks = wiring->plan->request->marks;
+    state->spec.is_zoomable = settings_has_format(&wiring->plan->settings, "html");
     if (!spec_read(&state->spec, error) || !choose_colors(state->spec.options, NULL, error)) {
         return false;
     }

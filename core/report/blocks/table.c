@@ -1,6 +1,6 @@
 /* [table]. */
 #include "base/intern.h"
-#include "explain/highlights.h"
+#include "document/highlights.h"
 #include "reduce/column_item.h"
 #include "report/blocks/block.h"
 #include "text/text.h"

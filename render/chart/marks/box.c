@@ -72,4 +72,5 @@ const MarkType BOX_MARK = {
     .mark = {"box", "Box plot", STATISTIC_BOXES, .can_lie_down = true},
     .draw = draw,
     .thickness = 24,
+    .is_live = true,
 };

@@ -31,4 +31,5 @@ const MarkType ECDF_MARK = {
     .mark = {"ecdf", "Cumulative distribution", STATISTIC_SHARES, .is_thin = true},
     .draw = draw,
     .swatch = SWATCH_LINE,
+    .is_live = true,
 };

@@ -48,4 +48,5 @@ const MarkType HISTOGRAM_MARK = {
     .mark = {"histogram", "Histogram", STATISTIC_BINS, .is_from_zero = true},
     .draw = draw,
     .is_gapless = true,
+    .is_live = true,
 };

@@ -41,4 +41,5 @@ const MarkType VIOLIN_MARK = {
     .mark = {"violin", "Violin plot", STATISTIC_DENSITIES, .can_lie_down = true},
     .draw = draw,
     .thickness = 52,
+    .is_live = true,
 };

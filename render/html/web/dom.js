@@ -1,6 +1,7 @@
-/* exported make, makeButton, escapeHtml, themeColor, THEME_CHANGED */
+/* exported announce, copyText, make, makeButton, makeSwatch */
 
-const THEME_CHANGED = "theme-changed";
+/** In milliseconds. */
+const COPIED_NOTICE = 1500;
 
 /**
  * @param {string} tag
@@ -28,18 +29,39 @@ function makeButton(className, action, ...children) {
 }
 
 /**
- * dygraphs takes its axis labels as markup.
- * @param {string} text
- * @returns {string}
+ * @param {string} colorName
+ * @returns {HTMLElement}
  */
-function escapeHtml(text) {
-  return make("span", "", text).innerHTML;
+function makeSwatch(colorName) {
+  const swatch = make("span", "swatch");
+  swatch.style.background = `var(--${colorName})`;
+  return swatch;
+}
+
+const announcer = make("div", "announcer");
+announcer.setAttribute("aria-live", "polite");
+document.querySelector("main")?.append(announcer);
+
+/** @param {string} text For a screen reader to say. */
+function announce(text) {
+  announcer.textContent = text;
 }
 
 /**
- * @param {string} name A custom property of the style sheet, without its dashes.
- * @returns {string}
+ * A page served over plain HTTP has no clipboard, so there the reader gets the text to copy.
+ * @param {string} text
+ * @param {EventTarget | null} button Says for a moment that it is done.
  */
-function themeColor(name) {
-  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+async function copyText(text, button) {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    prompt("Copy this:", text);
+    return;
+  }
+  announce("Copied");
+  if (button instanceof HTMLElement) {
+    button.classList.add("is-done");
+    setTimeout(() => button.classList.remove("is-done"), COPIED_NOTICE);
+  }
 }

@@ -1,8 +1,9 @@
-/* exported exactFigure, numberTicks, logTicks */
+/* exported logTicks, numberTicks, preciseFigure, shortFigure */
 
 const PLAIN_RANGE = [1e-6, 1e15];
 /** Enough to be exact, and few enough to hide the noise of scaling a ratio. */
 const EXACT_DIGITS = 15;
+const PRECISE_DIGITS = 7;
 const FIGURE_DIGITS = 3;
 const TICK_DIGITS = 12;
 
@@ -36,21 +37,46 @@ function scaleFor(axis, magnitude) {
 }
 
 /**
- * The value in its own unit, and in a handier one if there is one.
+ * @param {number} value
+ * @param {number} least
+ * @returns {number} Significant digits: never so few that a whole number is rounded.
+ */
+function digitsFor(value, least) {
+  const whole = Math.floor(Math.log10(Math.abs(value))) + 1;
+  return whole > least && whole <= EXACT_DIGITS ? whole : least;
+}
+
+/**
+ * About three digits, in the handiest unit.
  * @param {AxisData} axis
  * @param {number} value
- * @param {boolean} [bare] Without the handier one.
  * @returns {string}
  */
-function exactFigure(axis, value, bare = false) {
+function shortFigure(axis, value) {
+  const { size, name } = value === 0 && axis.unit !== "ratio"
+    ? { size: 1, name: axis.unit }
+    : scaleFor(axis, Math.abs(value));
+  return formatFigure(value / size, digitsFor(value / size, FIGURE_DIGITS), name);
+}
+
+/**
+ * The value in its own unit, after "≈" unless that is exact.
+ * @param {AxisData} axis
+ * @param {number} value
+ * @param {{isRounded?: boolean, withHandier?: boolean}} [options] Whether the value was rounded
+ *   before; whether to repeat it in a handier unit, if there is one.
+ * @returns {string}
+ */
+function preciseFigure(axis, value, { isRounded = false, withHandier = false } = {}) {
   const scale = scaleFor(axis, Math.abs(value));
-  if (axis.unit === "ratio") {
-    return formatFigure(value / scale.size, EXACT_DIGITS, scale.name);
-  }
-  const exact = formatFigure(value, EXACT_DIGITS, axis.unit);
-  return bare || value === 0 || scale.size === 1
-    ? exact
-    : `${exact} (${formatFigure(value / scale.size, FIGURE_DIGITS, scale.name)})`;
+  const isRatio = axis.unit === "ratio";
+  const shown = isRatio ? value / scale.size : value;
+  const digits = digitsFor(shown, PRECISE_DIGITS);
+  const isCut = Number(shown.toPrecision(digits)) !== Number(shown.toPrecision(EXACT_DIGITS));
+  const figure = formatFigure(shown, digits, isRatio ? scale.name : axis.unit);
+  const hasHandier = withHandier && !isRatio && value !== 0 && scale.size !== 1;
+  return (isRounded || isCut ? "≈" : "") + figure +
+    (hasHandier ? ` (${shortFigure(axis, value)})` : "");
 }
 
 /**
@@ -85,23 +111,25 @@ function numberTicks(axis, [low, high], most) {
 }
 
 /**
- * Powers of ten, each in its handiest unit.
+ * Powers of ten, each in its handiest unit; and if they are few, twice and five times each.
  * @param {AxisData} axis
  * @param {Span} span
  * @param {number} most
  * @returns {Tick[]}
  */
 function logTicks(axis, [low, high], most) {
-  const first = Math.ceil(Math.log10(low));
-  const last = Math.floor(Math.log10(high));
-  if (last - first < 1) {
+  const decades = Math.log10(high / low);
+  if (decades < 1) {
     return numberTicks(axis, [low, high], most - 1).filter((tick) => tick.v > 0);
   }
+  const factors = decades * 3 <= most + 1 ? [1, 2, 5] : [1];
   const ticks = [];
-  for (let power = first; power <= last; power += Math.ceil((last - first) / most)) {
+  const stride = Math.ceil(decades / most);
+  for (let power = Math.floor(Math.log10(low)); 10 ** power <= high; power += stride) {
     const scale = scaleFor(axis, 10 ** power);
-    const shown = 10 ** Math.round(Math.log10(10 ** power / scale.size));
-    ticks.push({ v: shown * scale.size, label: formatFigure(shown, TICK_DIGITS, scale.name) });
+    const unit = 10 ** Math.round(Math.log10(10 ** power / scale.size));
+    ticks.push(...factors.map((factor) => ({ v: factor * unit * scale.size,
+      label: formatFigure(factor * unit, TICK_DIGITS, scale.name) })));
   }
   return ticks.filter((tick) => tick.v >= low && tick.v <= high);
 }

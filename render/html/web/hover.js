@@ -1,170 +1,131 @@
-/* What is under the pointer, and the tooltip that says so. */
-/* global exactFigure, exactTime, firstAtOrAfter, hasLanes, laneOf, make, middleOf,
-   seriesColorName */
-/* exported findHits, showTooltip, hideTooltip, makeSwatch */
+/* What is under the pointer. */
+/* global canLieDown, firstFrom, hasLanes, laneOf, lengthOf, middleOf, pointsWithin, slotsOf */
+/* exported findHits, hitsBeside, nearestPoint, spotOf */
 
-const MOST_TOOLTIP_ROWS = 12;
-const TOOLTIP_OFFSET = 14;
 /** In pixels: how far to either side the nearest point is looked for. */
 const REACH = 6;
 
 /**
- * The points near `x` that have a value, and at least the one on each side.
+ * @param {Plot} plot
+ * @param {Point} point
+ * @param {number} pixel Along x.
+ * @returns {number} In pixels. It is 0 all along a bin, a bar or a cell.
+ */
+function distanceAlong(plot, point, pixel) {
+  return Math.max(plot.x.place(point.x) - pixel, pixel - plot.x.place(point.end), 0);
+}
+
+/**
  * @param {Series} series
  * @param {number} x
- * @param {number} reach
- * @returns {Hit[]}
+ * @returns {Point | undefined} The nearest that has a value, however far off.
  */
-function hitsAround(series, x, reach) {
-  const start = x - series.width / 2;
-  const first = Math.max(0, firstAtOrAfter(series.x, start - reach) - 1);
-  const end = Math.min(series.x.length, firstAtOrAfter(series.x, start + reach) + 1);
-  return Array.from({ length: Math.max(0, end - first) }, (_, i) => ({ series, index: first + i }))
-    .filter((hit) => !Number.isNaN(series.y[hit.index]));
-}
-
-/**
- * @param {Hit[]} hits
- * @param {(hit: Hit) => number} distance
- * @returns {Hit[]} Nearest first.
- */
-function byDistance(hits, distance) {
-  return hits.sort((a, b) => distance(a) - distance(b));
-}
-
-/**
- * The point nearest to the pointer, then those of other series at the same place on the x axis.
- * @param {Plot} plot
- * @param {Span} pointer On the canvas.
- * @returns {Hit[]}
- */
-function findHits(plot, [pointerX, pointerY]) {
-  const pixel = (plot.window[1] - plot.window[0]) / plot.area.w;
-  const x = plot.window[0] + (pointerX - plot.area.x) * pixel;
-  /** @param {Hit} hit */
-  const xOf = (hit) => middleOf(hit.series, hit.index);
-  if (hasLanes(plot.data)) {
-    const lane = plot.series.filter((series) => laneOf(plot, series)[0] <= pointerY).slice(-1);
-    const cells = lane.flatMap((series) => hitsAround(series, x, 0))
-      .filter((hit) => Math.abs(xOf(hit) - x) <= hit.series.width / 2 + pixel);
-    return byDistance(cells, (hit) => Math.abs(xOf(hit) - x)).slice(0, 1);
+function nearestPoint({ points }, x) {
+  let after = firstFrom(points, x);
+  let before = after - 1;
+  while (before >= 0 && Number.isNaN(points[before].y)) {
+    before--;
   }
-  /** @param {Hit} hit */
-  const distance = (hit) => {
-    const y = plot.toY(hit.series.base[hit.index] + hit.series.y[hit.index]);
-    const across = Math.max(0, Math.abs(xOf(hit) - x) / pixel - REACH);
-    return across * plot.area.h + Math.hypot((xOf(hit) - x) / pixel, y - pointerY);
+  while (after < points.length && Number.isNaN(points[after].y)) {
+    after++;
+  }
+  const isAfter = before < 0 || points[after]?.x - x <= Math.max(x - points[before].end, 0);
+  return points[isAfter ? after : before];
+}
+
+/**
+ * @param {Plot} plot
+ * @returns {(series: Series, point: Point) => Span} Where it is drawn, along x and then y.
+ */
+function spotsOf(plot) {
+  const slotOf = canLieDown(plot.layer) ? slotsOf(plot) : undefined;
+  return (series, point) => {
+    // The middle of what is in view of it.
+    const [from, to] = (slotOf?.(series, point) ?? [point.x, point.end].map(plot.x.place))
+      .map((end) => Math.max(plot.x.pixels[0], Math.min(end, plot.x.pixels[1])));
+    const [top, height] = laneOf(plot, series);
+    const y = hasLanes(plot.layer) ? top + height / 2 : plot.y.place(point.base + point.y);
+    return [(from + to) / 2, y];
   };
-  const shown = plot.series.flatMap((series) => hitsAround(series, x, REACH * pixel))
-    .filter((hit) => !hit.series.guide && xOf(hit) >= plot.window[0] && xOf(hit) <= plot.window[1]);
-  const [nearest] = byDistance(shown, distance);
+}
+
+/**
+ * @param {Hit} hit
+ * @returns {Span}
+ */
+function spotOf({ plot, series, point }) {
+  return spotsOf(plot)(series, point);
+}
+
+/**
+ * @param {Plot} plot
+ * @param {Span} pointer
+ * @returns {{hit: Hit, distance: number}[]} Nearness along x counts before all else.
+ */
+function candidatesIn(plot, [pointerX, pointerY]) {
+  const spotOfPoint = spotsOf(plot);
+  const isCloud = plot.layer.mark === "scatter";
+  const reach = isCloud ? 4 * REACH : REACH;
+  /** @type {Span} */
+  const span = [plot.x.value(pointerX - reach), plot.x.value(pointerX + reach)];
+  return plot.series.filter((series) => !series.guide).flatMap((series) =>
+    [...pointsWithin(series, span), nearestPoint(series, plot.x.value(pointerX)) ?? []].flat()
+      .filter((point) => !Number.isNaN(point.y)).map((point) => {
+        const [x, y] = spotOfPoint(series, point);
+        const along = distanceAlong(plot, point, pointerX);
+        const isSolid = plot.layer.stacked || canLieDown(plot.layer);
+        const isInside = isSolid && (pointerY - y) * (pointerY - plot.y.place(point.base)) <= 0;
+        const across = isInside || (isSolid && !plot.layer.stacked && !plot.isShared)
+          ? 0
+          : y - pointerY;
+        const beyond = Math.max(along - (point.end > point.x ? 0 : reach), 0);
+        const distance = beyond * lengthOf(plot.y.pixels) +
+          Math.hypot(isSolid ? x - pointerX : along, across);
+        return { hit: { plot, series, point }, distance };
+      }));
+}
+
+/**
+ * @param {Plot[]} plots
+ * @param {Hit} first
+ * @param {number} x A place within its point.
+ * @returns {Hit[]} That, and what the other series have there.
+ */
+function hitsBeside(plots, first, x = middleOf(first.point)) {
+  const { layer } = first.plot;
+  const isAlone = hasLanes(layer) || (layer.mark === "scatter" && plots.length === 1);
+  const others = (isAlone ? [] : plots).flatMap((plot) => plot.series.flatMap((series) => {
+    const isHeld = series.guide || plot.layer.mark === "ecdf";
+    const point = isHeld
+      ? series.points.filter((one) => one.x <= x).pop()
+      : nearestPoint(series, x);
+    const isThere = point !== undefined && !Number.isNaN(point.y) &&
+      (isHeld || distanceAlong(plot, point, plot.x.place(x)) <= REACH);
+    return series !== first.series && isThere ? { plot, series, point } : [];
+  }));
+  return [first, ...others];
+}
+
+/**
+ * @param {Plot[]} plots A panel's.
+ * @param {Span} pointer Along x and then y.
+ * @returns {Hit[]} The nearest first.
+ */
+function findHits(plots, pointer) {
+  const [plot] = plots;
+  const x = plot.x.value(pointer[0]);
+  if (hasLanes(plot.layer)) {
+    const series = plot.series.filter((one) => laneOf(plot, one)[0] <= pointer[1]).pop();
+    const point = series && nearestPoint(series, x);
+    return series && point && distanceAlong(plot, point, pointer[0]) <= 1
+      ? [{ plot, series, point }]
+      : [];
+  }
+  const [nearest] = plots.flatMap((one) => candidatesIn(one, pointer))
+    .sort((a, b) => a.distance - b.distance);
   if (nearest === undefined) {
     return [];
   }
-  /** @param {Hit} hit */
-  const offset = (hit) => Math.abs(xOf(hit) - xOf(nearest));
-  const others = plot.series.filter((series) => series !== nearest.series)
-    .flatMap((series) => byDistance(hitsAround(series, xOf(nearest), 0), offset).slice(0, 1))
-    .filter((hit) => offset(hit) <= Math.max(pixel, hit.series.width / 2));
-  return [nearest, ...byDistance(others, distance)];
-}
-
-/**
- * @param {string} colorName
- * @returns {HTMLElement}
- */
-function makeSwatch(colorName) {
-  const swatch = make("span", "swatch");
-  swatch.style.background = `var(--${colorName})`;
-  return swatch;
-}
-
-/**
- * @param {ChartData} chart
- * @param {Hit} hit
- * @returns {string}
- */
-function describeX(chart, { series, index }) {
-  const start = series.x[index];
-  const ends = series.width > 0 ? [start, start + series.width] : [start];
-  if (chart.offsets.length === 0) {
-    return `${chart.x.label} ${ends.map((x) => exactFigure(chart.x, x, true)).join(" to ")}`.trim();
-  }
-  const [from, to] = ends.map((time) => exactTime(chart.offsets, time));
-  const day = from.slice(0, from.indexOf(" ") + 1);
-  return `${from}${to === undefined ? "" : ` to ${to.replace(day, "")}`} ${chart.zone}`;
-}
-
-/**
- * @param {PanelData} panel
- * @param {Hit} hit
- * @returns {[string, string]} The value, and its range.
- */
-function describeY(panel, { series, index }) {
-  const value = series.y[index];
-  if (panel.mark === "state") {
-    const share = `on ${Number((value * 100).toPrecision(3))}% of the time`;
-    return [panel.states[Math.round(value)] ?? { 0: "off", 1: "on" }[value] ?? share, ""];
-  }
-  const [low, high] = [series.low[index], series.high[index]];
-  if (!(low < high)) {
-    return [exactFigure(panel.y, value), ""];
-  }
-  const range = `${exactFigure(panel.y, low, true)} to ${exactFigure(panel.y, high, true)}`;
-  return [exactFigure(panel.y, value), series.folded ? `mean; from ${range}` : range];
-}
-
-/**
- * @param {ChartData} chart
- * @param {Plot} plot
- * @param {Hit[]} hits
- * @returns {HTMLElement[]}
- */
-function describeHits(chart, plot, hits) {
-  const [nearest] = hits;
-  const place = describeX(chart, nearest);
-  const listed = hits.slice(0, MOST_TOOLTIP_ROWS)
-    .sort((a, b) => plot.series.indexOf(a.series) - plot.series.indexOf(b.series));
-  const rows = listed.map((hit) => {
-    const [value, range] = describeY(plot.data, hit);
-    const own = describeX(chart, hit);
-    const swatch = hasLanes(plot.data) ? "" : makeSwatch(seriesColorName(hit.series));
-    return make("tr", hit === nearest ? "nearest" : "",
-      make("td", "", swatch, hit.series.name),
-      make("td", "value", value),
-      make("td", "detail", range || (own === place ? "" : `at ${own.replace(/^\S+ /, "")}`)));
-  });
-  const more = hits.length > listed.length ? [`and ${hits.length - listed.length} more`] : [];
-  const lines = [...more, ...nearest.series.hover[nearest.index].split("\n")].filter(Boolean);
-  return [
-    make("div", "place", place),
-    make("table", "", ...rows),
-    ...lines.map((line) => make("div", "detail", line)),
-  ];
-}
-
-function hideTooltip() {
-  document.querySelector(".tooltip")?.remove();
-}
-
-/**
- * Beside the pointer, on whichever side has room.
- * @param {ChartData} chart
- * @param {Plot} plot
- * @param {Hit[]} hits
- * @param {MouseEvent} pointer
- */
-function showTooltip(chart, plot, hits, pointer) {
-  hideTooltip();
-  const tooltip = make("div", "tooltip", ...describeHits(chart, plot, hits));
-  document.body.append(tooltip);
-  /** @type {(at: number, size: number, room: number) => string} */
-  const place = (at, size, room) => {
-    const fitsAfter = at + TOOLTIP_OFFSET + size <= room;
-    return `${Math.max(0, fitsAfter ? at + TOOLTIP_OFFSET : at - TOOLTIP_OFFSET - size)}px`;
-  };
-  const { clientWidth, clientHeight } = document.documentElement;
-  const { offsetWidth, offsetHeight } = tooltip;
-  tooltip.style.left = place(pointer.clientX, offsetWidth, clientWidth);
-  tooltip.style.top = place(pointer.clientY, offsetHeight, clientHeight);
+  const { point } = nearest.hit;
+  return hitsBeside(plots, nearest.hit, x > point.x && x < point.end ? x : middleOf(point));
 }

@@ -1,20 +1,6 @@
 /* Starts everything. It is the last of the page's scripts. */
-/* global enlivenChart, enlivenTable, hideTooltip, makeButton, THEME_CHANGED */
-
-function addThemeSwitch() {
-  const root = document.documentElement;
-  const system = matchMedia("(prefers-color-scheme: dark)");
-  const isDark = () => getComputedStyle(root).colorScheme === "dark";
-  const button = makeButton("theme", () => {
-    root.dataset.theme = isDark() ? "light" : "dark";
-    document.dispatchEvent(new Event(THEME_CHANGED));
-  });
-  const label = () => button.replaceChildren(isDark() ? "Light" : "Dark");
-  system.addEventListener("change", () => document.dispatchEvent(new Event(THEME_CHANGED)));
-  document.addEventListener(THEME_CHANGED, label);
-  label();
-  document.querySelector("nav")?.append(button);
-}
+/* global addThemeSwitch, clearPointers, enlivenChart, enlivenTable, followLinks, make,
+   makeLinkButton */
 
 /** Marks the link of the last section that starts in the upper third of the window. */
 function markCurrentSection() {
@@ -26,11 +12,26 @@ function markCurrentSection() {
   links.forEach((link) => link.setAttribute("aria-current", String(link === current)));
 }
 
+/** Paper cannot be unfolded. */
+function unfoldForPrinting() {
+  const folded = [...document.querySelectorAll("details")].filter((details) => !details.open);
+  folded.forEach((details) => (details.open = true));
+  addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)),
+    { once: true });
+}
+
 addThemeSwitch();
-document.querySelectorAll("figure.chart").forEach(enlivenChart);
-document.querySelectorAll("figure").forEach(enlivenTable);
-addEventListener("scroll", () => {
-  hideTooltip();
-  markCurrentSection();
-}, { passive: true });
+for (const figure of document.querySelectorAll("figure")) {
+  if (figure.matches(".table")) {
+    enlivenTable(figure);
+  } else if (figure.querySelector("script") !== null) {
+    enlivenChart(figure);
+  } else if (figure.id !== "") {
+    figure.append(make("div", "tools", makeLinkButton(figure)));
+  }
+}
+followLinks();
+addEventListener("keydown", (event) => event.key === "Escape" && clearPointers());
+addEventListener("beforeprint", unfoldForPrinting);
+addEventListener("scroll", markCurrentSection, { passive: true });
 markCurrentSection();

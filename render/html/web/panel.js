@@ -1,263 +1,268 @@
-/* One panel of a live chart. dygraphs gives it axes and the gestures that zoom and pan. */
-/* global Dygraph, drawPlot, escapeHtml, exactFigure, findHits, hasLanes, hideTooltip,
-   indexesWithin, logTicks, make, makeSwatch, middleOf, numberTicks, readSeries, seriesColorName,
-   showTooltip, stackSeries, timeTicks, PALETTE_SIZE */
-/* exported LivePanel, widen */
+/* One panel of a live chart: where its parts lie, and what the reader points at. */
+/* global canLieDown, clearPointers, drawPanel, findHits, hasLanes, isTooltipPinned, labelsAcross,
+   labelsBeside, laneTicks, lengthOf, make, makeButton, makeScale, makeSwatch, seriesColorName,
+   shortFigure, showTooltip, spotOf, textWidth, valueTicks, xTicks, Gestures, Keys, Layer,
+   PALETTE_SIZE */
+/* exported LivePanel */
 
-const LABEL_WIDTH = { figures: 66, most: 170, perCharacter: 6.5 };
-const X_AXIS_HEIGHT = 20;
-const TICK_SPACING = { x: 95, y: 30, lane: 13 };
-const LANE_HEIGHT = { usual: 15, mostInAll: 480 };
-const RANGE_MARGIN = 0.05;
-
-/**
- * @param {Span} span Is changed to take in `value`, unless that is NaN.
- * @param {number} value
- */
-function widen(span, value) {
-  span[0] = value < span[0] ? value : span[0];
-  span[1] = value > span[1] ? value : span[1];
-}
-
-/**
- * @param {SeriesStyle} series
- * @returns {string} With a pointer if a finding is about it.
- */
-function laneName(series) {
-  return series.highlighted ? `▸ ${series.name}` : series.name;
-}
+const GUTTER = { least: 52, most: 220, share: 0.4, bare: 8, figures: 60 };
+const AXIS_HEIGHT = { upright: 20, turned: 78 };
+const HEADROOM = { bare: 6, figures: 16 };
+const ROW_HEIGHT = { lane: 15, cell: 24, bar: 14, box: 24, gap: 10 };
+const MOST_ROWS_HEIGHT = 1000;
 
 class LivePanel {
   /**
    * @param {LiveChart} chart
    * @param {PanelData} data
-   * @param {number} height
+   * @param {number} height Of its plot, unless it has rows.
    */
   constructor(chart, data, height) {
     this.chart = chart;
     this.data = data;
-    this.allSeries = data.series.map(readSeries);
-    this.series = this.allSeries;
-    /** @type {Span} The y axis, or a heat map's colours. */
-    this.range = [0, 1];
-    /** @type {Dygraph | undefined} */
-    this.graph = undefined;
-    this.surface = make("div", "surface");
-    const lanes = Math.min(data.series.length * LANE_HEIGHT.usual, LANE_HEIGHT.mostInAll);
-    this.surface.style.height = `${(hasLanes(data) ? lanes : height) + X_AXIS_HEIGHT}px`;
+    this.height = height;
+    /** The plot's edges, and whether the names below it are at a slant. */
+    this.top = 0;
+    this.bottom = height;
+    this.isTurned = false;
+    const barWidth = data.layers.find(canLieDown)?.series[0]?.width ?? 0;
+    this.layers = data.layers.map((layer) => new Layer(chart, layer, barWidth));
+    this.first = data.layers[0];
+    this.second = data.layers.find((layer) => layer.second);
+    /** @type {Span[]} Of the first y axis or a heat map's colours, and of the second axis. */
+    this.ranges = [];
+    /** @type {Span | undefined} Of the first axis, if the reader has zoomed that. */
+    this.zoom = undefined;
+    /** @type {Plot[]} */
+    this.plots = [];
+    /** @type {Hit | undefined} */
+    this.hit = undefined;
+    this.canvas = document.createElement("canvas");
+    this.labels = make("div", "ticks");
+    this.labels.ariaHidden = "true";
     this.cursor = make("div", "cursor");
     this.key = make("span", "key");
-    const title = data.title || (data.y.label === chart.title ? "" : data.y.label);
-    this.element = make("div", "panel", make("h4", "", title, this.key),
-      make("div", "frame", this.surface, this.cursor));
-    this.surface.addEventListener("mousemove", (event) => this.hover(event));
-    this.surface.addEventListener("mouseleave", () => chart.pointAt(NaN));
+    const title = data.title || (this.first.y.label === chart.title ? "" : this.first.y.label);
+    this.surface = make("div", "surface", this.canvas, this.labels, this.cursor);
+    Object.assign(this.surface, { tabIndex: 0, role: "application",
+      ariaLabel: `${title || chart.title || "Chart"}: read the values with the arrow keys` });
+    this.frame = make("div", "frame", this.surface);
+    this.element = make("div", "panel", make("div", "panel-head", title, this.key), this.frame);
+    new Gestures(this);
+    new Keys(this);
+    this.surface.addEventListener("blur", () => this.leave());
   }
 
-  /** @returns {number} What its y labels need. */
-  labelWidth() {
-    const names = hasLanes(this.data) ? this.allSeries.map(laneName) : [];
-    const unit = this.data.y.scales.length === 1 ? [`10,000 ${this.data.y.scales[0].name}`] : [];
-    const longest = Math.max(0, ...[...names, ...unit].map((name) => name.length));
-    const wanted = Math.max(longest * LABEL_WIDTH.perCharacter, LABEL_WIDTH.figures);
-    return Math.min(wanted, LABEL_WIDTH.most, this.surface.clientWidth / 3);
+  /** @returns {boolean} Whether the names of the categories are too long to stand side by side. */
+  isCramped() {
+    const { categories } = this.chart.data.x;
+    return categories.length > 0 &&
+      textWidth(categories) * categories.length > this.surface.clientWidth - GUTTER.least;
   }
 
-  /** @param {Set<string>} hidden Names of series. */
-  select(hidden) {
-    const isFixed = hasLanes(this.data);
-    this.series = this.allSeries
-      .filter((series) => isFixed || !hidden.has(this.chart.keyOf(series)));
-    if (this.data.stacked) {
-      stackSeries(this.series);
+  /** @returns {boolean} */
+  liesDown() {
+    return this.data.horizontal || (this.data.layers.every(canLieDown) && !this.second &&
+      this.isCramped() && this.chart.data.x.categories.length * ROW_HEIGHT.cell < MOST_ROWS_HEIGHT);
+  }
+
+  /** @returns {number} Of the plot. */
+  plotHeight() {
+    const { categories } = this.chart.data.x;
+    const { chosen } = this.layers[0];
+    if (hasLanes(this.first)) {
+      const pitch = categories.length > 0 ? ROW_HEIGHT.cell : ROW_HEIGHT.lane;
+      return Math.min(Math.max(chosen.length, 1) * pitch, MOST_ROWS_HEIGHT);
+    }
+    if (!this.liesDown() || categories.length === 0) {
+      return this.height;
+    }
+    const count = chosen.reduce((sum, series) => sum + series.points.length, 0);
+    const abreast = this.first.stacked || count <= categories.length ? 1 : chosen.length;
+    const pitch = abreast * ROW_HEIGHT[this.first.mark === "bar" ? "bar" : "box"] + ROW_HEIGHT.gap;
+    return Math.min(categories.length * pitch, MOST_ROWS_HEIGHT);
+  }
+
+  /** Takes the room that it needs. */
+  layOut() {
+    this.isTurned = this.isCramped() && !this.liesDown();
+    this.top = this.first.mark === "bar" && !this.liesDown() ? HEADROOM.figures : HEADROOM.bare;
+    this.bottom = this.top + this.plotHeight();
+    const below = this.isTurned ? AXIS_HEIGHT.turned : AXIS_HEIGHT.upright;
+    this.surface.style.height = `${this.bottom + below}px`;
+  }
+
+  /** @returns {Span} What its labels need to the left and to the right. */
+  gutters() {
+    /** @type {(layer: LayerData) => string[]} */
+    const figures = ({ y, second }) => valueTicks(y,
+      makeScale(this.ranges[Number(second)], y.log, [0, this.height]), false)
+      .map((tick) => tick.label);
+    const lanes = hasLanes(this.first) && this.first.series.map((series) => `▸ ${series.name}`);
+    const names = this.liesDown() && this.chart.data.x.categories.map((name) => `▸ ${name}`);
+    const most = Math.min(GUTTER.most, this.surface.clientWidth * GUTTER.share);
+    const left = Math.max(textWidth(lanes || names || figures(this.first)), GUTTER.least);
+    const right = this.liesDown() && this.first.mark === "bar" ? GUTTER.figures : GUTTER.bare;
+    return [Math.min(left, most), this.second ? textWidth(figures(this.second)) : right];
+  }
+
+  /** @param {Span} gutters The chart's. */
+  place([left, right]) {
+    const horizontal = this.liesDown();
+    const { top, bottom, chart } = this;
+    /** @type {Span} */
+    const across = [left, this.surface.clientWidth - right];
+    const x = makeScale(chart.window, chart.data.x.log, horizontal ? [top, bottom] : across);
+    const names = this.layers.flatMap((layer) => layer.chosen.map((series) => series.name));
+    this.plots = this.layers.map((layer) => ({
+      layer: layer.data,
+      series: layer.shown(this.surface.clientWidth),
+      x,
+      y: makeScale(this.ranges[Number(layer.data.second)], layer.data.y.log,
+        horizontal ? across : [bottom, top]),
+      horizontal,
+      isShared: this.layers.length > 1,
+      emphasis: new Set(names.filter((name) => chart.isEmphasized(name))),
+    }));
+  }
+
+  /** @param {Span} gutters */
+  draw(gutters) {
+    this.place(gutters);
+    const [plot] = this.plots;
+    const { clientWidth: width, clientHeight: height } = this.surface;
+    const isLaned = hasLanes(this.first);
+    const grid = isLaned ? [] : valueTicks(this.first.y, plot.y, plot.horizontal);
+    this.canvas.width = Math.round(width * devicePixelRatio);
+    this.canvas.height = Math.round(height * devicePixelRatio);
+    const room = plot.horizontal ? gutters[1] : this.top;
+    drawPanel(/** @type {Canvas} */ (this.canvas.getContext("2d")), this.data, this.plots,
+      { grid, shades: this.chart.shades(), overhang: this.zoom ? 0 : room });
+
+    const xs = xTicks(this.chart.data, plot, this.chart.markedCategories());
+    const lanes = makeScale([plot.series.length, 0], false, plot.y.pixels);
+    const beside = isLaned
+      ? labelsBeside(laneTicks(plot), lanes, "left", gutters[0])
+      : labelsBeside(plot.horizontal ? xs : grid, plot.horizontal ? plot.x : plot.y, "left",
+        gutters[0]);
+    const across = labelsAcross(plot.horizontal ? grid : xs, plot.horizontal ? plot.y : plot.x,
+      { top: this.bottom, width, isTurned: this.isTurned });
+    const other = this.plots.find((one) => one.layer.second);
+    this.labels.replaceChildren(...beside, ...across, ...(other
+      ? labelsBeside(valueTicks(other.layer.y, other.y, false), other.y, "right", gutters[1])
+      : []));
+    this.drawKey();
+  }
+
+  drawKey() {
+    const { mark, states, y } = this.first;
+    const [low, high] = this.ranges[0].map((end) => shortFigure(y, end));
+    this.key.replaceChildren(...(mark === "heatmap"
+      ? [low, make("span", "ramp"), high]
+      : states.map((state, i) =>
+        make("span", "", makeSwatch(`series-${i % PALETTE_SIZE}`), state))),
+    this.second?.y.label ?? "");
+  }
+
+  /**
+   * @param {boolean} isDown
+   * @returns {Scale} The one that runs down the page, or else across.
+   */
+  scaleRunning(isDown) {
+    const [{ x, y, horizontal }] = this.plots;
+    return isDown === horizontal ? x : y;
+  }
+
+  /**
+   * @param {boolean} isDown
+   * @returns {Span} Of the plot, ascending.
+   */
+  edges(isDown) {
+    const { pixels } = this.scaleRunning(isDown);
+    return [Math.min(...pixels), Math.max(...pixels)];
+  }
+
+  /** @returns {boolean} Lanes have no axis to zoom, and two axes would part. */
+  canZoomDown() {
+    return !hasLanes(this.first) && !this.second;
+  }
+
+  /** @returns {boolean} Across the page. */
+  isZoomed() {
+    return this.liesDown() ? this.zoom !== undefined : this.chart.window !== this.chart.extent;
+  }
+
+  /**
+   * @param {Span} pixels
+   * @param {boolean} isDown
+   */
+  zoomTo(pixels, isDown) {
+    const scale = this.scaleRunning(isDown);
+    const [from, to] = pixels.map(scale.value).sort((a, b) => a - b);
+    if (scale === this.plots[0].x) {
+      this.chart.zoomTo([from, to]);
+    } else if (to - from > Math.abs(to) * 1e-9) {
+      this.zoom = [from, to];
+      this.chart.draw();
     }
   }
 
   /**
-   * @param {Span} extent Is widened to take in what the panel shows of `span`.
-   * @param {Span} span
+   * @param {Span} spot From the panel's corner.
+   * @param {boolean} pins
    */
-  measure(extent, span) {
-    const { y: axis, mark, stacked, thresholds } = this.data;
-    /** @param {number} value */
-    const take = (value) => widen(extent, axis.log && value <= 0 ? NaN : value);
-    for (const series of this.series) {
-      for (const i of indexesWithin(series, span)) {
-        take(series.base[i] + series.y[i]);
-        if (!stacked && mark !== "heatmap") {
-          take(series.low[i]);
-          take(series.high[i]);
-        }
-      }
-    }
-    thresholds.forEach((rule) => take(rule.at));
-    take(mark === "area" || mark === "bar" ? 0 : NaN);
-  }
-
-  /** @param {Span} extent From measure. */
-  fitRange([least, most]) {
-    const axis = this.data.y;
-    const [into, back] = axis.log ? [Math.log, Math.exp] : [Number, Number];
-    const [low, high] = least <= most ? [into(least), into(most)] : [0, 1];
-    const share = hasLanes(this.data) ? 0 : RANGE_MARGIN;
-    const margin = high > low ? (high - low) * share : Math.abs(high) / 10 || 1;
-    const from = axis.min ?? (least === 0 ? 0 : back(low - margin));
-    const to = axis.max ?? back(high + margin);
-    this.range = from < to ? [from, to] : [back(low - margin), back(high + margin)];
-  }
-
-  /**
-   * @param {Span} span
-   * @param {number} pixels
-   * @returns {Tick[]}
-   */
-  yTicks(span, pixels) {
-    if (!hasLanes(this.data)) {
-      const ticks = this.data.y.log ? logTicks : numberTicks;
-      return ticks(this.data.y, span, Math.max(3, Math.floor(pixels / TICK_SPACING.y)));
-    }
-    const count = this.series.length;
-    const every = Math.ceil((count * TICK_SPACING.lane) / pixels);
-    /** @param {number} i */
-    const isByHighlight = (i) =>
-      this.series.slice(Math.max(i - every + 1, 0), i + every).some((near) => near.highlighted);
-    return this.series.map((series, i) => ({ v: 1 - (i + 0.5) / count, label: laneName(series) }))
-      .filter((_, i) => this.series[i].highlighted || (i % every === 0 && !isByHighlight(i)));
-  }
-
-  /**
-   * @param {Span} span
-   * @param {number} pixels
-   * @returns {Tick[]}
-   */
-  xTicks(span, pixels) {
-    const { offsets, x } = this.chart.data;
-    const most = Math.max(3, Math.floor(pixels / TICK_SPACING.x));
-    return offsets.length > 0 ? timeTicks(offsets, span, most) : numberTicks(x, span, most);
-  }
-
-  /**
-   * @param {Dygraph} graph
-   * @returns {Plot}
-   */
-  plot(graph) {
-    const area = graph.getArea();
-    const [floor] = graph.yAxisRange();
-    const isLog = this.data.y.log;
-    return {
-      data: this.data,
-      series: this.series,
-      area,
-      window: graph.xAxisRange(),
-      range: this.range,
-      toX: (x) => graph.toDomXCoord(x),
-      toY: (y) => graph.toDomYCoord(isLog && y <= 0 ? floor : y),
-    };
-  }
-
-  /** @returns {object} The gestures. One finger is left to scroll the page. */
-  gestures() {
-    const usual = Dygraph.defaultInteractionModel;
-    /** @type {(name: string) => Gesture} */
-    const pinch = (name) => (event, graph, context) => {
-      if (event.touches.length > 1) {
-        usual[name](event, graph, context);
-      }
-    };
-    return {
-      mousedown: usual.mousedown,
-      willDestroyContextMyself: true,
-      dblclick: () => this.chart.show(this.chart.extent),
-      touchstart: pinch("touchstart"),
-      touchmove: pinch("touchmove"),
-    };
-  }
-
-  /**
-   * @param {"xTicks" | "yTicks"} method
-   * @returns {(from: number, to: number, pixels: number) => Tick[]}
-   */
-  ticker(method) {
-    return (from, to, pixels) => this[method]([from, to], pixels)
-      .map((tick) => ({ v: tick.v, label: escapeHtml(tick.label) }));
-  }
-
-  /** @returns {object} The options of dygraphs that change. */
-  view() {
-    return {
-      dateWindow: [...this.chart.window],
-      valueRange: hasLanes(this.data) ? [0, 1] : [...this.range],
-    };
-  }
-
-  /** @param {number} labelWidth */
-  start(labelWidth) {
-    const isLog = this.data.y.log && !hasLanes(this.data);
-    this.graph = new Dygraph(this.surface, this.chart.extent.map((x) => [x, 1]), {
-      ...this.view(),
-      labels: ["x", "y"],
-      legend: "never",
-      drawGrid: false,
-      highlightCircleSize: 0,
-      plotter: () => {},
-      axisLabelFontSize: 11,
-      axisLineColor: "transparent",
-      xAxisHeight: X_AXIS_HEIGHT,
-      rightGap: 0,
-      interactionModel: this.gestures(),
-      axes: {
-        x: { ticker: this.ticker("xTicks"), axisLabelWidth: 76 },
-        y: { ticker: this.ticker("yTicks"), axisLabelWidth: labelWidth, logscale: isLog },
-      },
-      /** @type {(canvas: CanvasRenderingContext2D, area: PlotArea, graph: Dygraph) => void} */
-      underlayCallback: (canvas, area, graph) => {
-        const grid = hasLanes(this.data) ? [] : this.yTicks(graph.yAxisRange(), area.h);
-        drawPlot(canvas, this.plot(graph), grid);
-      },
-      drawCallback: (/** @type {Dygraph} */ graph) => this.chart.follow(graph.xAxisRange()),
-      zoomCallback: () => this.chart.offerReset(true),
-    });
-  }
-
-  redraw() {
-    this.graph?.updateOptions(this.view());
-    const { mark, states, y } = this.data;
-    if (mark === "heatmap") {
-      const [low, high] = this.range.map((end) => exactFigure(y, Number(end.toPrecision(3)), true));
-      this.key.replaceChildren(low, make("span", "ramp"), high);
-    } else {
-      this.key.replaceChildren(...states.map((state, i) =>
-        make("span", "", makeSwatch(`series-${i % PALETTE_SIZE}`), state)));
+  pointAt(spot, pins) {
+    if (this.plots.length > 0 && (pins || !isTooltipPinned())) {
+      /** @type {Span} */
+      const along = this.plots[0].horizontal ? [spot[1], spot[0]] : spot;
+      const [from, to] = this.plots[0].x.pixels;
+      const isWithin = along[0] >= from && along[0] <= to;
+      this.showHits(isWithin ? findHits(this.plots, along) : [], pins, spot);
     }
   }
 
-  /** @param {MouseEvent} event */
-  hover(event) {
-    if (this.graph === undefined || event.buttons !== 0) {
-      hideTooltip();
+  leave() {
+    if (!isTooltipPinned()) {
+      clearPointers();
+    }
+  }
+
+  /**
+   * @param {Hit[]} hits The nearest first.
+   * @param {boolean} pins
+   * @param {Span} [pointer]
+   */
+  showHits(hits, pins, pointer) {
+    const { chart } = this;
+    clearPointers();
+    const [hit] = hits;
+    if (hit === undefined) {
       return;
     }
-    const plot = this.plot(this.graph);
-    const corner = this.surface.getBoundingClientRect();
-    const x = event.clientX - corner.left;
-    const hits = x < plot.area.x ? [] : findHits(plot, [x, event.clientY - corner.top]);
-    this.chart.pointAt(hits.length > 0 ? middleOf(hits[0].series, hits[0].index) : NaN);
-    if (hits.length > 0) {
-      showTooltip(this.chart.data, plot, hits, event);
-      this.markPoints(plot, hasLanes(this.data) ? [] : hits);
-    }
+    this.hit = hit;
+    const [x, y] = spotOf(hit);
+    chart.panels.forEach((panel) => panel.moveCursor(hit.plot.x.value(x)));
+    this.markPoints(hits);
+    const actions = chart.hasChoice()
+      ? [makeButton("control alone", () => chart.showAlone(hit.series), "Show alone")]
+      : [];
+    const close = () => {
+      clearPointers();
+      this.surface.focus({ preventScroll: true });
+    };
+    const spot = pointer ?? (hit.plot.horizontal ? [y, x] : [x, y]);
+    showTooltip(chart.data, hits, { frame: this.frame, spot },
+      pins ? { actions, close } : undefined);
   }
 
-  /**
-   * @param {Plot} plot
-   * @param {Hit[]} hits
-   */
-  markPoints(plot, hits) {
-    for (const { series, index } of hits) {
-      const y = plot.toY(series.base[index] + series.y[index]);
-      if (y >= plot.area.y && y <= plot.area.y + plot.area.h) {
-        const dot = makeSwatch(seriesColorName(series));
-        dot.style.top = `${y}px`;
+  /** @param {Hit[]} hits */
+  markPoints(hits) {
+    const [top, bottom] = this.edges(true);
+    for (const hit of hits.filter(({ plot }) => !canLieDown(plot.layer))) {
+      const [, y] = spotOf(hit);
+      if (y >= top && y <= bottom && !hit.plot.horizontal) {
+        const dot = makeSwatch(hasLanes(hit.plot.layer) ? "text" : seriesColorName(hit.series));
+        dot.style.top = `${y - top}px`;
         this.cursor.append(dot);
       }
     }
@@ -265,11 +270,15 @@ class LivePanel {
 
   /** @param {number} x NaN hides the cursor. */
   moveCursor(x) {
+    const [plot] = this.plots;
     this.cursor.replaceChildren();
-    this.cursor.style.display = Number.isNaN(x) ? "none" : "block";
-    if (this.graph !== undefined && !Number.isNaN(x)) {
-      this.cursor.style.left = `${this.graph.toDomXCoord(x)}px`;
-      this.cursor.style.height = `${this.graph.getArea().h}px`;
+    this.cursor.style.cssText = "";
+    if (plot !== undefined && !Number.isNaN(x)) {
+      const [start, end] = this.edges(!plot.horizontal);
+      const [at, from, size] =
+        plot.horizontal ? ["top", "left", "width"] : ["left", "top", "height"];
+      this.cursor.style.cssText = `display:block;${at}:${plot.x.place(x)}px;${from}:${start}px;` +
+        `${size}:${lengthOf([start, end])}px`;
     }
   }
 }

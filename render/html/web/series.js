@@ -1,83 +1,85 @@
-/* exported readSeries, stackSeries, firstAtOrAfter, indexesWithin, middleOf, seriesColorName */
-
-const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-const DIGIT_BASE = 32;
-const TOKEN_GAP = 0;
-const TOKEN_REPEAT = 1;
-const TOKEN_FIRST_STEP = 2;
+/* Series as lists of points. */
+/* global isRounded, readColumn */
+/* exported firstFrom, middleOf, pointsWithin, readDetail, readSeries, seriesColorName,
+   stackSeries */
 
 /**
- * Arithmetic, not shifts: tokens have up to 53 bits.
- * @param {string} packed
- * @returns {number[]}
+ * @param {number} x
+ * @param {number} end
+ * @param {number} y
+ * @returns {Point}
  */
-function readTokens(packed) {
-  const tokens = [];
-  let token = 0;
-  let weight = 1;
-  for (const character of packed) {
-    const digit = DIGITS.indexOf(character);
-    token += (digit % DIGIT_BASE) * weight;
-    weight *= DIGIT_BASE;
-    if (digit < DIGIT_BASE) {
-      tokens.push(token);
-      token = 0;
-      weight = 1;
-    }
-  }
-  return tokens;
+function makePoint(x, end, y) {
+  return { x, end, y, low: NaN, high: NaN, base: 0, isBin: false };
 }
 
 /**
- * The reverse of numbers.c.
- * @param {Column} column
- * @returns {number[]}
+ * Where all the rows agree, the extremes say more exactly what the mean is.
+ * @param {Point} point
+ * @param {number} low
+ * @param {number} high
+ * @param {boolean} isBin
+ * @returns {Point}
  */
-function readColumn(column) {
-  if (Array.isArray(column)) {
-    return column.map((value) => value ?? NaN);
-  }
-  const power = Number(`1e${Math.abs(column.decimals)}`);
-  const tokens = readTokens(column.packed);
-  const values = [];
-  let level = 0;
-  for (let i = 0; i < tokens.length; i++) {
-    const repeats = tokens[i] === TOKEN_REPEAT;
-    const token = repeats ? tokens[i - 1] : tokens[i];
-    const zigzag = token - TOKEN_FIRST_STEP;
-    for (let left = repeats ? tokens[++i] : 1; left > 0; left--) {
-      if (token === TOKEN_GAP) {
-        values.push(NaN);
-      } else {
-        level += zigzag % 2 === 0 ? zigzag / 2 : -(zigzag + 1) / 2;
-        values.push(column.decimals >= 0 ? level / power : level * power);
-      }
-    }
-  }
-  return values;
+function withRange(point, low, high, isBin) {
+  return Object.assign(point, { low, high, isBin, y: isBin && low === high ? low : point.y });
 }
 
 /**
  * @param {SeriesData} data
+ * @param {(x: number) => Span} reachOf What a point at x takes up.
  * @returns {Series}
  */
-function readSeries(data) {
-  const x = readColumn(data.x);
-  const order = [...x.keys()].filter((i) => !Number.isNaN(x[i])).sort((a, b) => x[a] - x[b]);
-  /** @param {Column | undefined} column */
-  const inOrder = (column) => {
-    const values = readColumn(column ?? []);
-    return order.map((i) => values[i] ?? NaN);
-  };
+function readSeries(data, reachOf) {
+  const [y, low, high] = [data.y, data.low ?? [], data.high ?? []].map(readColumn);
+  const points = readColumn(data.x).map((x, i) => {
+    const point = withRange(makePoint(...reachOf(x), y[i]), low[i] ?? NaN, high[i] ?? NaN,
+      data.folded);
+    point.hover = data.hover?.[i];
+    return point;
+  });
+  for (const { x, ...columns } of data.boxes ?? []) {
+    const [marks, outliers, values, widths] =
+      [columns.marks, columns.outliers, columns.values, columns.widths].map(readColumn);
+    const all = [...marks, ...outliers];
+    const point = withRange(makePoint(...reachOf(x), marks[2]), Math.min(...all),
+      Math.max(...all), false);
+    points.push({ ...point, box: { marks, outliers, values, widths } });
+  }
   return {
     ...data,
-    x: order.map((i) => x[i]),
-    y: inOrder(data.y),
-    low: inOrder(data.low),
-    high: inOrder(data.high),
-    base: order.map(() => 0),
-    hover: order.map((i) => data.hover?.[i] ?? ""),
+    points: points.filter((point) => !Number.isNaN(point.x)).sort((a, b) => a.x - b.x),
+    rounded: { y: isRounded(data.y), ends: isRounded(data.low) || isRounded(data.high) },
   };
+}
+
+/**
+ * A folded series from close up.
+ * @param {Series} series
+ * @param {DetailData} detail
+ * @param {boolean} areCells Each row then lasts until the next.
+ * @returns {Series}
+ */
+function readDetail(series, detail, areCells) {
+  const columns = detail.measures[series.measure ?? 0];
+  const [y, mean, low, high, to] =
+    [columns.y, columns.mean, columns.low, columns.high, detail.to].map(readColumn);
+  const pieces = [
+    ...readColumn(detail.x).map((x, i) => makePoint(x, x, y[i])),
+    ...readColumn(detail.from).map((x, i) =>
+      withRange(makePoint(x, to[i], mean[i]), low[i], high[i], true)),
+  ].sort((a, b) => a.x - b.x || a.end - b.end);
+  const points = pieces.flatMap((point, i) => {
+    const next = pieces[i + 1]?.x ?? point.end + detail.step;
+    const isJoined = next - point.end <= (detail.gap ?? Infinity);
+    if (areCells) {
+      const isRegular = next - point.end <= 2 * detail.step;
+      return { ...point, end: isRegular ? next : point.end + detail.step };
+    }
+    return isJoined ? point : [point, makePoint(point.end, point.end, NaN)];
+  });
+  const ends = isRounded(columns.low) || isRounded(columns.high);
+  return { ...series, points, rounded: { y: isRounded(columns.mean), ends } };
 }
 
 /**
@@ -88,25 +90,25 @@ function stackSeries(stack) {
   const above = new Map();
   const below = new Map();
   for (const series of stack.filter((one) => !one.guide && !one.dots)) {
-    series.x.forEach((x, i) => {
-      const tops = series.y[i] < 0 ? below : above;
-      series.base[i] = tops.get(x) ?? 0;
-      tops.set(x, series.base[i] + (series.y[i] || 0));
-    });
+    for (const point of series.points) {
+      const tops = point.y < 0 ? below : above;
+      point.base = tops.get(point.x) ?? 0;
+      tops.set(point.x, point.base + (point.y || 0));
+    }
   }
 }
 
 /**
- * @param {number[]} ascending
- * @param {number} value
- * @returns {number} An index, or the length.
+ * @param {Point[]} points
+ * @param {number} x
+ * @returns {number} The index of the first that starts at x or later, or else the length.
  */
-function firstAtOrAfter(ascending, value) {
+function firstFrom(points, x) {
   let low = 0;
-  let high = ascending.length;
+  let high = points.length;
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (ascending[middle] < value) {
+    if (points[middle].x < x) {
       low = middle + 1;
     } else {
       high = middle;
@@ -116,25 +118,21 @@ function firstAtOrAfter(ascending, value) {
 }
 
 /**
- * The points in a window, and one beyond each end so that lines reach the edges.
+ * The points in a span, and one beyond each end so that lines reach the edges.
  * @param {Series} series
  * @param {Span} span
- * @returns {number[]}
+ * @returns {Point[]}
  */
-function indexesWithin(series, [from, to]) {
-  const first = Math.max(0, firstAtOrAfter(series.x, from - series.width) - 1);
-  const end = Math.min(series.x.length, firstAtOrAfter(series.x, to) + 1);
-  return Array.from({ length: Math.max(0, end - first) }, (_, i) => first + i);
+function pointsWithin({ points }, [from, to]) {
+  return points.slice(Math.max(0, firstFrom(points, from) - 1), firstFrom(points, to) + 1);
 }
 
 /**
- * Where a point is drawn: one that has a width starts at its x.
- * @param {Series} series
- * @param {number} index
+ * @param {Point} point
  * @returns {number}
  */
-function middleOf(series, index) {
-  return series.x[index] + series.width / 2;
+function middleOf(point) {
+  return (point.x + point.end) / 2;
 }
 
 /**
@@ -142,5 +140,8 @@ function middleOf(series, index) {
  * @returns {string} For themeColor.
  */
 function seriesColorName(series) {
+  if (series.guide) {
+    return "soft-text";
+  }
   return series.muted ? "muted" : `series-${series.color}`;
 }

@@ -1,129 +1,156 @@
-/* Sorting, filtering and downloading tables. A cell's data-value is what is stored, where that
-   is not what is shown; a heading's data-type is "number", "time" or "text". */
-/* global make, makeButton */
+/* A table that sorts, filters and downloads all the rows that the page carries. Those past the
+   first few lie in its template. */
+/* global addBlock, downloadRows, filterRows, make, makeButton, makeLinkButton, sortRows,
+   viewChanged */
 /* exported enlivenTable */
 
 const FEWEST_ROWS_TO_FILTER = 8;
-const NATURAL_ORDER = new Intl.Collator("en", { numeric: true });
+/** So many matches are shown at once, even in a table that shows fewer rows at first. */
+const MATCHES_SHOWN = 100;
+const ORDERS = ["ascending", "descending"];
 
 /**
- * @param {HTMLTableCellElement} cell
- * @returns {string} Empty for a missing value.
- */
-function storedValue(cell) {
-  return cell.dataset.value ?? cell.textContent ?? "";
-}
-
-/**
- * @param {string | undefined} type
- * @returns {(a: string, b: string) => number}
- */
-function comparisonFor(type) {
-  if (type === "text") {
-    return NATURAL_ORDER.compare;
-  }
-  /** @param {string} text */
-  const read = (text) =>
-    type === "time" ? Date.parse(text) : Number(text.replace(/inf$/, "Infinity"));
-  return (a, b) => read(a) - read(b) || 0;
-}
-
-/**
- * Each click takes the next order: ascending, descending, as written. Missing values stay last.
- * @param {HTMLTableElement} table
- * @param {HTMLTableRowElement[]} rows As written.
- * @param {HTMLTableCellElement} heading
- */
-function sortBy(table, rows, heading) {
-  const orders = ["ascending", "descending", "none"];
-  const present = orders.indexOf(heading.getAttribute("aria-sort") ?? "none");
-  const order = orders[(present + 1) % orders.length];
-  table.querySelectorAll("th").forEach((other) => other.removeAttribute("aria-sort"));
-  heading.setAttribute("aria-sort", order);
-  const compare = comparisonFor(heading.dataset.type);
-  const sign = order === "descending" ? -1 : 1;
-  const keyed = rows.map((row) => ({ row, key: storedValue(row.cells[heading.cellIndex]) }));
-  if (order !== "none") {
-    keyed.sort((a, b) =>
-      Number(a.key === "") - Number(b.key === "") || sign * compare(a.key, b.key));
-  }
-  keyed.forEach(({ row }) => table.tBodies[0].append(row));
-}
-
-/**
- * Shows the rows that hold every word of `query`.
- * @param {HTMLTableRowElement[]} rows
- * @param {string} query
- * @returns {number} How many.
- */
-function filterRows(rows, query) {
-  const words = query.toLowerCase().split(/\s+/);
-  for (const row of rows) {
-    const text = [...row.cells].map((cell) => cell.textContent).join(" ").toLowerCase();
-    row.hidden = !words.every((word) => text.includes(word));
-  }
-  return rows.filter((row) => !row.hidden).length;
-}
-
-/**
- * @param {string} value
- * @param {boolean} isText Text that a spreadsheet would run as a formula gets an apostrophe.
+ * @param {number} count
  * @returns {string}
  */
-function csvCell(value, isText) {
-  const inert = isText && /^(\s*[=+\-@]|[\t\r])/.test(value) ? `'${value}` : value;
-  return /[",;\t\r\n]/.test(inert) ? `"${inert.replace(/"/g, '""')}"` : inert;
+function counted(count) {
+  return count.toLocaleString("en-US");
 }
 
-/**
- * The rows in view, in their present order, at full precision.
- * @param {HTMLTableElement} table
- * @param {string} name
- */
-function download(table, name) {
-  const headings = [...table.rows[0].cells];
-  const lines = [...table.rows].filter((row) => !row.hidden).map((row) =>
-    [...row.cells].map((cell, i) =>
-      csvCell(storedValue(cell), row.rowIndex === 0 || headings[i].dataset.type === "text")));
-  // Without the byte-order mark, Excel guesses another encoding.
-  const text = `\ufeff${lines.map((cells) => `${cells.join(",")}\r\n`).join("")}`;
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
-  link.download = `${name}.csv`;
-  link.click();
-  URL.revokeObjectURL(link.href);
-}
+class LiveTable {
+  /**
+   * @param {HTMLElement} figure
+   * @param {HTMLTableElement} table
+   */
+  constructor(figure, table) {
+    this.figure = figure;
+    this.table = table;
+    this.headings = [...table.rows[0].cells];
+    this.written = [...table.tBodies[0].rows];
+    this.rows = [...this.written, ...table.querySelector("template")?.content
+      .querySelectorAll("tr") ?? []];
+    this.matches = this.rows;
+    /** Its `filter`, `sort` with a column's number, `order`, `all`, and the `row` of a finding. */
+    this.view = new URLSearchParams();
+    this.input = Object.assign(document.createElement("input"), { type: "search",
+      className: "control", placeholder: "Filter rows", ariaLabel: "Filter rows" });
+    this.input.addEventListener("input", () => this.change({ filter: this.input.value }));
+    this.status = make("span", "count");
+    this.status.role = "status";
+    this.more = makeButton("unfold",
+      () => this.change({ all: this.view.has("all") ? "" : "yes" }));
+    const foot = figure.querySelector(".foot");
+    this.writtenFoot = foot?.textContent ?? "";
+    foot?.remove();
+    figure.append(make("p", "note foot", this.status, this.more));
+    for (const heading of this.rows.length > 1 ? this.headings : []) {
+      heading.dataset.label = heading.textContent ?? "";
+      heading.append(makeButton("sort", () => this.sortBy(heading), ...heading.childNodes));
+    }
+  }
 
-/**
- * @param {HTMLTableRowElement[]} rows
- * @returns {HTMLElement[]}
- */
-function makeFilter(rows) {
-  const count = make("span", "count");
-  count.setAttribute("role", "status");
-  const input = document.createElement("input");
-  input.type = "search";
-  input.placeholder = "Filter rows";
-  input.setAttribute("aria-label", input.placeholder);
-  input.addEventListener("input", () => {
-    const shown = filterRows(rows, input.value);
-    count.textContent = shown < rows.length ? `${shown} of ${rows.length}` : "";
-  });
-  return [count, input];
+  /** @returns {HTMLElement} */
+  makeTools() {
+    const name = this.figure.dataset.name || "table";
+    const save = makeButton("control download",
+      () => downloadRows(this.headings, this.matches, name), "CSV");
+    save.title = "Download all the rows that match";
+    return make("div", "tools", ...(this.rows.length >= FEWEST_ROWS_TO_FILTER ? [this.input] : []),
+      save, makeLinkButton(this.figure));
+  }
+
+  /** @param {Record<string, string>} changes An empty value removes its key. */
+  change(changes) {
+    for (const [key, value] of Object.entries(changes)) {
+      this.view.delete(key);
+      if (value !== "") {
+        this.view.set(key, value);
+      }
+    }
+    this.draw();
+  }
+
+  /** @param {HTMLTableCellElement} heading Each click takes the next order, and then none. */
+  sortBy(heading) {
+    const order = ORDERS[ORDERS.indexOf(heading.ariaSort ?? "") + 1] ?? "";
+    this.change({ sort: order && String(heading.cellIndex), order });
+  }
+
+  /**
+   * @param {number} shown
+   * @returns {string}
+   */
+  describe(shown) {
+    const [count, carried] = [this.matches.length, this.rows.length];
+    const total = Math.max(Number(this.figure.dataset.rows), carried);
+    const filter = this.view.get("filter");
+    const isAsWritten = !filter && !this.view.has("sort") && !this.view.has("all");
+    const first = shown < count ? `First ${counted(shown)} of ${counted(count)} rows` : "";
+    return [
+      filter && `Filtered by “${filter}”: ${counted(count)} of ${counted(carried)} rows`,
+      isAsWritten ? this.writtenFoot : first,
+      total > carried && `This page holds only the first ${counted(carried)} of ${counted(total)}`,
+    ].filter(Boolean).join(". ");
+  }
+
+  draw() {
+    const { view, headings } = this;
+    const sorted = headings[parseInt(view.get("sort") ?? "")];
+    const order = view.get("order") === ORDERS[1] ? ORDERS[1] : ORDERS[0];
+    headings.forEach((heading) => (heading.ariaSort = heading === sorted ? order : null));
+    const matches = filterRows(this.rows, view.get("filter") ?? "");
+    this.matches = sorted ? sortRows(matches, sorted, order === ORDERS[0] ? 1 : -1) : matches;
+    const few = Math.max(this.written.length, view.has("filter") ? MATCHES_SHOWN : 0);
+    const shown = view.has("all") ? this.matches : this.matches.slice(0, few);
+    const pointed = view.getAll("row").map((index) => this.rows[Number(index)]);
+    for (const row of shown) {
+      row.classList.toggle("pointed", pointed.includes(row));
+      headings.forEach((heading, i) => (row.cells[i].dataset.label = heading.textContent ?? ""));
+    }
+    this.table.tBodies[0].replaceChildren(...shown);
+    this.status.textContent = this.describe(shown.length);
+    this.table.parentElement?.setAttribute("data-status", this.status.textContent);
+    this.more.hidden = this.matches.length <= few;
+    this.more.textContent = view.has("all") ? "Show fewer" : `Show all ${counted(matches.length)}`;
+    this.figure.classList.toggle("is-filtered", view.has("filter"));
+    this.fit();
+    viewChanged();
+  }
+
+  /** On a phone, a table that is too wide becomes a list. Elsewhere it scrolls, by keys too. */
+  fit() {
+    const frame = /** @type {HTMLElement} */ (this.table.parentElement);
+    this.figure.classList.remove("is-wide");
+    const isWide = frame.scrollWidth > frame.clientWidth;
+    this.figure.classList.toggle("is-wide", isWide);
+    frame.tabIndex = isWide ? 0 : -1;
+  }
+
+  /** @returns {URLSearchParams} */
+  readView() {
+    return this.view;
+  }
+
+  /**
+   * @param {URLSearchParams} view
+   * @returns {Element | undefined}
+   */
+  showView(view) {
+    this.view = view;
+    this.input.value = view.get("filter") ?? "";
+    this.draw();
+    return this.table.querySelector(".pointed") ?? undefined;
+  }
 }
 
 /** @param {HTMLElement} figure */
 function enlivenTable(figure) {
   const table = figure.querySelector("table");
-  const rows = [...(table?.tBodies[0].rows ?? [])];
-  if (table === null || rows.length === 0) {
-    return;
+  if (table !== null && table.tBodies[0].rows.length > 0) {
+    const live = new LiveTable(figure, table);
+    figure.querySelector("figcaption")?.append(live.makeTools());
+    addBlock(figure, live);
+    live.draw();
+    addEventListener("resize", () => live.fit());
   }
-  for (const heading of rows.length > 1 ? table.rows[0].cells : []) {
-    heading.append(makeButton("sort", () => sortBy(table, rows, heading), ...heading.childNodes));
-  }
-  const filter = rows.length >= FEWEST_ROWS_TO_FILTER ? makeFilter(rows) : [];
-  const save = makeButton("download", () => download(table, figure.dataset.name ?? "table"), "CSV");
-  save.title = "Download the rows in view";
-  figure.querySelector("figcaption")?.append(make("div", "tools", ...filter, save));
 }

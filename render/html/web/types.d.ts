@@ -1,7 +1,7 @@
-// What chart_data.c writes, and the part of dygraphs that the page uses.
+// What chart_data.c and details.c write, and what the scripts make of it.
 
 /** Numbers as they are, or packed: see numbers.h. */
-type Column = (number | null)[] | { decimals: number; packed: string };
+type Column = (number | null)[] | { decimals: number; rounded?: boolean; packed: string };
 
 /** From magnitude `from` up, figures are divided by `size` and called `name`. */
 interface UnitScale { from: number; size: number; name: string }
@@ -14,6 +14,10 @@ interface AxisData {
   whole: boolean;
   min: number | null;
   max: number | null;
+  /** Empty unless the values are indexes into this. */
+  categories: string[];
+  /** The categories that findings are about. */
+  highlights: number[];
 }
 
 interface Rule { at: number; label: string }
@@ -25,9 +29,18 @@ interface SeriesStyle {
   highlighted: boolean;
   folded: boolean;
   dots: boolean;
+  errorBars: boolean;
   guide: boolean;
+  guideLabel: string;
   width: number;
+  /** Indexes: of the chart's details, and of that one's measures. */
+  detail?: number;
+  measure?: number;
 }
+
+/** `marks` are the lower whisker, the three quartiles and the upper whisker. A violin is `widths`
+ * wide at `values`. */
+interface BoxOf<Numbers> { marks: Numbers; outliers: Numbers; values: Numbers; widths: Numbers }
 
 interface SeriesData extends SeriesStyle {
   x: Column;
@@ -35,29 +48,60 @@ interface SeriesData extends SeriesStyle {
   low?: Column;
   high?: Column;
   hover?: string[];
+  boxes?: (BoxOf<Column> & { x: number })[];
 }
 
-/** Ascending in x. NaN is a gap, or no range. A stacked value stands on `base`. */
+/** Rows at `x`, and summaries of the rows from `from` to `to`. Together they are all the rows. */
+interface DetailData {
+  step: number;
+  gap: number | null;
+  x: Column;
+  from: Column;
+  to: Column;
+  measures: { y: Column; mean: Column; low: Column; high: Column }[];
+}
+
+/** It reaches from `x` to `end`. NaN is a gap in `y`, and no range in `low` and `high`. */
+interface Point {
+  x: number;
+  end: number;
+  y: number;
+  low: number;
+  high: number;
+  /** What a stacked value stands on. */
+  base: number;
+  /** It sums up several rows. */
+  isBin: boolean;
+  hover?: string;
+  box?: BoxOf<number[]>;
+}
+
 interface Series extends SeriesStyle {
-  x: number[];
-  y: number[];
-  low: number[];
-  high: number[];
-  base: number[];
-  hover: string[];
+  /** Ascending in x. */
+  points: Point[];
+  /** Whether the page carries its bins' means, and their extremes, rounded. */
+  rounded: { y: boolean; ends: boolean };
 }
 
-interface PanelData {
-  title: string;
-  mark: "line" | "area" | "scatter" | "bar" | "heatmap" | "state";
+interface LayerData {
+  mark: "line" | "area" | "scatter" | "bar" | "histogram" | "ecdf" | "box" | "violin" | "heatmap"
+    | "state";
   y: AxisData;
+  /** Its axis lies to the right. */
+  second: boolean;
   markers: boolean;
   step: boolean;
   stacked: boolean;
   states: string[];
+  series: SeriesData[];
+}
+
+interface PanelData {
+  title: string;
+  horizontal: boolean;
   thresholds: Rule[];
   annotations: Rule[];
-  series: SeriesData[];
+  layers: LayerData[];
 }
 
 /** Each pair is a moment and the zone's offset from then on, in seconds. */
@@ -76,35 +120,37 @@ interface ChartData {
 
 type Span = [number, number];
 
-interface Tick { v: number; label: string }
+interface Tick { v: number; label: string; isMarked?: boolean }
 
-interface PlotArea { x: number; y: number; w: number; h: number }
+/** Between the values in `span` and the pixels in `pixels`. */
+interface Scale {
+  span: Span;
+  pixels: Span;
+  place(value: number): number;
+  value(pixel: number): number;
+}
 
-/** A panel as it is shown now. */
+/** A layer as it is shown now. If it is `horizontal`, x runs down the page. */
 interface Plot {
-  data: PanelData;
+  layer: LayerData;
   series: Series[];
-  area: PlotArea;
-  window: Span;
-  range: Span;
-  toX(x: number): number;
-  toY(y: number): number;
+  x: Scale;
+  y: Scale;
+  horizontal: boolean;
+  /** The panel has other layers. */
+  isShared: boolean;
+  /** The names of the series to bring forward, if any. */
+  emphasis: Set<string>;
 }
 
 /** A point under or near the pointer. */
-interface Hit { series: Series; index: number }
+interface Hit { plot: Plot; series: Series; point: Point }
 
-type Gesture = (event: any, graph: Dygraph, context: object) => void;
-
-declare class Dygraph {
-  constructor(element: HTMLElement, rows: number[][], options: object);
-  static defaultInteractionModel: Record<string, Gesture>;
-  getArea(): PlotArea;
-  resize(): void;
-  toDataXCoord(x: number): number;
-  toDomXCoord(x: number): number;
-  toDomYCoord(y: number): number;
-  updateOptions(options: object): void;
-  xAxisRange(): Span;
-  yAxisRange(): Span;
+/** A chart or table. Its view is what a reader has changed, in the terms of a link. */
+interface Block {
+  readView(): URLSearchParams;
+  /** Returns the element to scroll to, if that is not the whole block. */
+  showView(view: URLSearchParams): Element | undefined;
 }
+
+type Canvas = CanvasRenderingContext2D;

@@ -1,42 +1,42 @@
-"""One headless Chromium for all the tests, showing pages from files."""
-import os
-import shutil
-
+"""The pages under test, and one browser of each engine for the whole run."""
 import pytest
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
 
-WINDOW = {"width": 1280, "height": 1600, "deviceScaleFactor": 1, "mobile": False}
-FLAGS = ("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-         "--disable-background-networking", "--disable-component-update",
-         "--disable-dev-shm-usage", "--window-size=1280,1600")
+from render.html.browsers import Browser
+from harness import SANITIZED, Perfreport
+from render.html.made_up_pages import write_log_page, write_runs_page
 
-
-def find_program(*names):
-    found = next(filter(None, map(shutil.which, names)), None)
-    assert found, f"{names[0]} is not on PATH; `make test-packages` installs it"
-    return found
+# The sanitizers see only the writing of the pages, which test_html_data.py covers.
+collect_ignore_glob = ["test_browser_*.py"] if SANITIZED else []
 
 
 @pytest.fixture(scope="session")
-def chromium():
-    options = webdriver.ChromeOptions()
-    options.binary_location = find_program("chromium", "chromium-browser")
-    for flag in FLAGS + (("--no-sandbox",) if os.geteuid() == 0 else ()):
-        options.add_argument(flag)
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    driver = webdriver.Chrome(service=Service(find_program("chromedriver")), options=options)
-    # Not the zone of any report here, so that a time on the browser's clock would show.
-    driver.execute_cdp_cmd("Emulation.setTimezoneOverride", {"timezoneId": "Asia/Kolkata"})
-    yield driver
-    driver.quit()
+def runs_page(tmp_path_factory):
+    return write_runs_page(Perfreport(tmp_path_factory.mktemp("runs")))
+
+
+@pytest.fixture(scope="session")
+def log_page(tmp_path_factory):
+    return write_log_page(Perfreport(tmp_path_factory.mktemp("log")))
+
+
+# One worker takes all the tests of an engine, so that it is started once.
+@pytest.fixture(scope="session", params=[
+    pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in ("chromium", "firefox")])
+def engine(request, tmp_path_factory):
+    started = Browser(request.param, tmp_path_factory.mktemp(request.param))
+    yield started
+    started.stop()
 
 
 @pytest.fixture
-def browser(chromium):
-    """The browser in its usual state. Anything on the console fails the test."""
-    chromium.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", WINDOW)
-    chromium.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": False})
-    chromium.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": []})
-    yield chromium
-    assert chromium.get_log("browser") == []
+def browser(engine):
+    """Anything on the console fails the test."""
+    engine.console.clear()
+    yield engine
+    engine.settle()
+    assert engine.console == []
+
+
+@pytest.fixture
+def page(browser, runs_page):
+    return browser.open(runs_page.as_uri())

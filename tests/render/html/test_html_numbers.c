@@ -38,6 +38,7 @@ TEST(means_keep_what_tells_them_apart)
     } cases[] = {
         {{300.123456, 310.123456, 420.123456, 350.123456}, "{\"decimals\":1,"},
         {{1e9 + 0.123456, 1e9 + 2.5, 1e9 + 1, 1e9}, "{\"decimals\":3,"},
+        {{2000, 71768, 71768.25, 71000}, "{\"decimals\":0,\"rounded\":true,"},
         {{0.0012345678, 0.0013, 0.0011, 50}, "{\"decimals\":5,"},
     };
     for (size_t i = 0; i < PR_COUNT(cases); i++) {

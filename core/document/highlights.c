@@ -1,4 +1,4 @@
-#include "explain/highlights.h"
+#include "document/highlights.h"
 
 #include "base/buffer.h"
 #include "table/value.h"
@@ -167,6 +167,18 @@ static const Table *choose_rows(const Table *table, const size_t *rows, size_t c
     return chosen;
 }
 
+/* `rows` starts with `count` of the numbers below `total`, ascending. */
+static void append_others(size_t *rows, size_t count, size_t total)
+{
+    for (size_t row = 0, next = 0, end = count; row < total; row++) {
+        if (next < count && rows[next] == row) {
+            next++;
+        } else {
+            rows[end++] = row;
+        }
+    }
+}
+
 void highlight_view(Document *document, TableView *view)
 {
     Links links;
@@ -176,7 +188,7 @@ void highlight_view(Document *document, TableView *view)
     }
     bool *matched = match_rows(&links, view, view->table->rows);
     size_t most = view->shown_rows + MOST_ADDED_ROWS;
-    size_t *rows = mem_allocate(most, sizeof *rows);
+    size_t *rows = mem_allocate(view->table->rows, sizeof *rows);
     bool *highlights = arena_allocate(&document->arena, most, sizeof *highlights);
     size_t count = 0;
     bool has_plain_row = false;
@@ -190,7 +202,8 @@ void highlight_view(Document *document, TableView *view)
     view->highlights = has_plain_row ? highlights : NULL;
     view->added_rows = count - view->shown_rows;
     if (view->added_rows > 0) {
-        view->table = choose_rows(view->table, rows, count, &document->arena);
+        append_others(rows, count, view->table->rows);
+        view->table = choose_rows(view->table, rows, view->table->rows, &document->arena);
         view->shown_rows = count;
     }
     free(rows);
@@ -202,9 +215,23 @@ bool highlight_is_series_of(const Finding *finding, const Series *series)
     return matches(finding, series->about, series->name);
 }
 
+bool highlight_is_category_of(const Finding *finding, const char *category)
+{
+    bool is_named = matches(finding, NULL, category);
+    for (size_t i = 0; i < entities_count(finding->about); i++) {
+        is_named = is_named || finding->about[i].name == category;
+    }
+    return is_named;
+}
+
+bool *highlight_rows_of(const Finding *finding, const TableView *view, size_t count)
+{
+    return match_rows(&(Links){{finding}, 1}, view, count);
+}
+
 size_t highlight_row_of(const Finding *finding, const TableView *view)
 {
-    bool *matched = match_rows(&(Links){{finding}, 1}, view, view->shown_rows);
+    bool *matched = highlight_rows_of(finding, view, view->shown_rows);
     size_t row = 0;
     while (row < view->shown_rows && !matched[row]) {
         row++;
