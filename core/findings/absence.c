@@ -79,6 +79,10 @@ static Fate fate_of_examined(const Tonight *tonight, const Finding *old, const J
     if (fabs(judgement->level - figures->value) < fabs(judgement->level - figures->baseline)) {
         return HOLDS;
     }
+    const Finding *stop = stop_under(&tonight->spots, old, tonight->document->period.start);
+    if (stop != NULL) {
+        return (Fate){FINDING_UNCHECKED, stop->what.message};
+    }
     return lacks_news(tonight, old, judgement) ? NO_NEWS : RECOVERS;
 }
 

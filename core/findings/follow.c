@@ -143,7 +143,7 @@ void findings_follow(Document *document, const Examined *examined, const PastRun
     }
     document->findings = findings_join(&document->arena, document->findings,
                                        &document->finding_count, added, added_count);
-    free(tonight.spots.items);
+    blind_spots_release(&tonight.spots);
     held_release(&held);
 }
 
@@ -182,7 +182,7 @@ bool findings_restate(PastRun *run, const PastRun *before, PrArena *arena)
         }
     }
     run->findings = findings_join(arena, run->findings, &run->finding_count, added, added_count);
-    free(spots.items);
+    blind_spots_release(&spots);
     held_release(&held);
     return has_changed || added_count > 0;
 }

@@ -1,7 +1,9 @@
 /* [check]. Each entity that meets the condition is a finding. */
+#include "base/dict.h"
 #include "base/intern.h"
 #include "report/blocks/block.h"
 #include "report/blocks/check_finding.h"
+#include "report/blocks/check_gaps.h"
 #include "report/blocks/check_hits.h"
 #include "report/blocks/check_passes.h"
 #include "report/compose/figures.h"
@@ -32,6 +34,7 @@ typedef struct CheckState {
     CheckKeys keys;
     Hits hits;
     Passes passes;
+    Gaps gaps;
 } CheckState;
 
 static bool open_rows(void *context, const Schema *schema, PrError *error)
@@ -92,6 +95,10 @@ static bool start(Part *part, Wiring *wiring, PrError *error)
     if (part->end != NULL) {
         passes_wire(&state->passes, wiring, definition, state->rows, &state->keys);
     }
+    if (part->end != NULL &&
+        (definition->scope == NULL || settings_follow_findings(&wiring->plan->settings))) {
+        gaps_wire(&state->gaps, wiring, definition, state->rows, &state->keys);
+    }
     return part->end != NULL;
 }
 
@@ -124,10 +131,10 @@ static void declare(const Part *part, Composer *composer, bool has_run)
 }
 
 static void add_blind_spot(const Part *part, Composer *composer, PrSeverity severity,
-                           const char *message)
+                           const PrEntity *about, const char *message)
 {
     const char *name = part->definition->local_name;
-    Finding finding = finding_could_not_check(name, NULL, message, &composer->document->arena);
+    Finding finding = finding_could_not_check(name, about, message, &composer->document->arena);
     finding.what.severity = severity;
     finding.what.subject = name;
     finding.stake = check_severity(part->definition);
@@ -138,7 +145,7 @@ static void add_blind_spot(const Part *part, Composer *composer, PrSeverity seve
 static void say_could_not_run(const Part *part, Composer *composer, const char *reason)
 {
     add_blind_spot(
-        part, composer, PR_WARNING,
+        part, composer, PR_WARNING, NULL,
         intern_format("The check %s could not run: %s", part->definition->local_name, reason));
 }
 
@@ -182,6 +189,31 @@ static bool reads_silent_source(const Document *document)
     return false;
 }
 
+static void say_lacks_values(const Part *part, Composer *composer, const Gap *gap)
+{
+    if (options_flag(&part->definition->options, "optional")) {
+        composer->document->has_skipped_check = true;
+        return;
+    }
+    add_blind_spot(part, composer, PR_WARNING, gap->about,
+                   intern_format("The check %s could not judge %s, whose %s is missing or unreadable.",
+                                 part->definition->local_name,
+                                 entities_name(gap->about, entities_count(gap->about)), gap->column));
+}
+
+/* `told` has the entities that are findings already. */
+static void say_gaps(const Part *part, Composer *composer, const Gap *gaps, size_t count, PrDict *told)
+{
+    for (size_t i = 0; i < count; i++) {
+        const Gap *gap = &gaps[i];
+        size_t known = dict_count(told);
+        if (gap->is_total && gap->about->kind != NULL &&
+            identity_add(told, (Identity){.about = gap->about}) == known) {
+            say_lacks_values(part, composer, gap);
+        }
+    }
+}
+
 static void compose(Part *part, Composer *composer)
 {
     CheckState *state = part->state;
@@ -191,12 +223,17 @@ static void compose(Part *part, Composer *composer)
     figures_add(document, part->definition, "check", part->definition->name);
     declare(part, composer, true);
     size_t count = hits_rank(&state->hits);
+    PrDict *found = dict_create();
     for (size_t rank = 0; rank < count; rank++) {
-        composer_add_finding(composer, check.source, make_finding(state, rank, &document->arena));
+        Finding finding = make_finding(state, rank, &document->arena);
+        identity_add(found, (Identity){.about = finding.about});
+        composer_add_finding(composer, check.source, finding);
     }
+    size_t gap_count = 0;
+    const Gap *gaps = gaps_list(&state->gaps, &document->arena, &gap_count);
     bool is_silent = reads_silent_source(document);
     if (state->hits.rows_left_out > 0) {
-        add_blind_spot(part, composer, check_severity(part->definition),
+        add_blind_spot(part, composer, check_severity(part->definition), NULL,
                        intern_format("%s met the check %s, past its limit of %s. Aggregate the "
                                      "rows first, or name a coarser key.",
                                      pr_counted((int64_t)state->hits.rows_left_out, "more row"),
@@ -204,16 +241,25 @@ static void compose(Part *part, Composer *composer)
     } else if (state->passes.rows != NULL && !is_silent && node_total_rows(state->rows) > 0 &&
                state->hits.rows + node_total_rows(state->passes.rows) == 0) {
         say_lacks_data(part, composer, "no row has the values that its condition needs.");
+    } else if (part->definition->scope == NULL) {
+        say_gaps(part, composer, gaps, gap_count, found);
+    }
+    dict_destroy(found);
+    PrDict *doubted = dict_create();
+    for (size_t i = 0; i < gap_count; i++) {
+        identity_add(doubted, (Identity){.about = gaps[i].about});
     }
     if (state->keys.count > 0 || !is_silent) {
-        passes_add_to(&state->passes, &composer->examined, check, &document->arena);
+        passes_add_to(&state->passes, &composer->examined, check, doubted, &document->arena);
     }
+    dict_destroy(doubted);
 }
 
 static void release(Part *part)
 {
     CheckState *state = part->state;
     passes_release(&state->passes);
+    gaps_release(&state->gaps);
     hits_release(&state->hits);
     free(state->keys.names);
     arena_release(&state->arena);

@@ -18,6 +18,29 @@ bool column_names_state(const char *name)
     return text_list_has(STATE_KEYS, name);
 }
 
+static bool is_selector(const Syntax *test)
+{
+    return test->kind == SYNTAX_CALL && text_list_has("==, in", test->name) && test->count >= 2 &&
+           test->arguments[0]->kind == SYNTAX_COLUMN &&
+           !column_names_state(test->arguments[0]->name) &&
+           test->arguments[1]->kind == SYNTAX_CONSTANT && test->arguments[1]->type == PR_TEXT;
+}
+
+bool check_gather_selectors(const Syntax *test, PrBuffer *selectors)
+{
+    if (test->kind == SYNTAX_CALL && text_equal(test->name, "and")) {
+        bool are_all = true;
+        for (size_t i = 0; i < test->count; i++) {
+            are_all &= check_gather_selectors(test->arguments[i], selectors);
+        }
+        return are_all;
+    }
+    if (is_selector(test)) {
+        buffer_format(selectors, "(%.*s) and ", (int)test->source.size, test->source.data);
+    }
+    return is_selector(test);
+}
+
 /* What the condition tests changes when the trouble ends, so it cannot name the thing in trouble.
  */
 static bool is_tested_state(const PrColumn *column, const Syntax *condition)
@@ -69,6 +92,31 @@ bool check_keys_choose(CheckKeys *keys, const Options *options, const Syntax *co
     keys->is_known = true;
     free(is_key);
     return true;
+}
+
+bool check_keys_without_time(const CheckKeys *keys, const Schema *schema, CheckKeys *lasting,
+                             PrArena *arena)
+{
+    *lasting = (CheckKeys){arena_allocate(arena, keys->count, sizeof(char *)), .is_known = true};
+    for (size_t i = 0; i < keys->count; i++) {
+        size_t column = schema_find(schema, keys->names[i]);
+        if (column == PR_NOT_FOUND || text_list_has(EVENT_KEYS, keys->names[i])) {
+            return false;
+        }
+        if (schema->columns[column].type != PR_TIME) {
+            lasting->names[lasting->count++] = keys->names[i];
+        }
+    }
+    return keys->is_known;
+}
+
+bool check_keys_name_machines(const CheckKeys *keys)
+{
+    size_t i = 0;
+    while (i < keys->count && text_list_has("node, nodename, host, hostname, gpu", keys->names[i])) {
+        i++;
+    }
+    return i == keys->count;
 }
 
 bool entity_index_open(EntityIndex *index, const CheckKeys *keys, const Schema *schema)

@@ -18,6 +18,16 @@ typedef struct CheckKeys {
 bool check_keys_choose(CheckKeys *keys, const Options *options, const Syntax *condition,
                        const Schema *schema, PrError *error);
 
+/* The keys that are no time, in `arena`. False if `schema` lacks a key, or one is a job or the like. */
+bool check_keys_without_time(const CheckKeys *keys, const Schema *schema, CheckKeys *lasting,
+                             PrArena *arena);
+/* Whether every key is a host or a GPU. */
+bool check_keys_name_machines(const CheckKeys *keys);
+
+/* Appends "(TEST) and " for each selector, such as metric == 'temp', that `and` joins. Returns
+ * whether there is nothing else. */
+bool check_gather_selectors(const Syntax *test, PrBuffer *selectors);
+
 /* Whether a column of this name says how a thing fares, rather than which thing it is. */
 bool column_names_state(const char *name);
 

@@ -8,6 +8,15 @@
 /* Past this many, entities are not remembered, and so do not recover. */
 enum { MOST_ENTITIES = 1000000 };
 
+/* Logs are never fetched at quite the same moment. */
+static const double LEAST_SILENCE = 600.0 * PR_SECOND;
+
+/* When an entity had rows. Both are PR_NULL_INT if none has a time. */
+typedef struct Extent {
+    PrTime oldest;
+    PrTime newest;
+} Extent;
+
 /* The entities among the rows at one place in the graph. */
 struct Witness {
     const CheckKeys *keys;
@@ -16,7 +25,7 @@ struct Witness {
     bool has_started;
     bool is_useful;
     EntityIndex index;
-    PrTime *newest; /* for each entity */
+    Extent *extents; /* for each entity */
 };
 
 static bool open_rows(void *context, const Schema *schema, PrError *error)
@@ -24,6 +33,12 @@ static bool open_rows(void *context, const Schema *schema, PrError *error)
     (void)error;
     schema_add_all(&((Witness *)context)->schema, schema);
     return true;
+}
+
+static void extend(Extent *extent, PrTime time)
+{
+    extent->oldest = extent->oldest == PR_NULL_INT || time < extent->oldest ? time : extent->oldest;
+    extent->newest = time > extent->newest ? time : extent->newest;
 }
 
 static bool push_rows(void *context, const Batch *batch, PrError *error)
@@ -41,11 +56,11 @@ static bool push_rows(void *context, const Batch *batch, PrError *error)
         size_t count = entity_index_count(&witness->index);
         size_t number = entity_index_number(&witness->index, batch, row, count < MOST_ENTITIES);
         if (number == count) {
-            witness->newest = mem_append(witness->newest, count, sizeof(PrTime));
-            witness->newest[count] = PR_NULL_INT;
+            witness->extents = mem_append(witness->extents, count, sizeof(Extent));
+            witness->extents[count] = (Extent){PR_NULL_INT, PR_NULL_INT};
         }
-        if (number != PR_NOT_FOUND && times[row].integer > witness->newest[number]) {
-            witness->newest[number] = times[row].integer;
+        if (number != PR_NOT_FOUND && times[row].integer != PR_NULL_INT) {
+            extend(&witness->extents[number], times[row].integer);
         }
     }
     return true;
@@ -68,30 +83,6 @@ static void add_witness(Passes *passes, Wiring *wiring, Node *rows, const CheckK
     }
 }
 
-static bool is_selector(const Syntax *test)
-{
-    return test->kind == SYNTAX_CALL && text_list_has("==, in", test->name) && test->count >= 2 &&
-           test->arguments[0]->kind == SYNTAX_COLUMN &&
-           !column_names_state(test->arguments[0]->name) &&
-           test->arguments[1]->kind == SYNTAX_CONSTANT && test->arguments[1]->type == PR_TEXT;
-}
-
-/* Appends each selector that `and` joins, and returns whether there is nothing else. */
-static bool gather_selectors(const Syntax *test, PrBuffer *selectors)
-{
-    if (test->kind == SYNTAX_CALL && text_equal(test->name, "and")) {
-        bool are_all = true;
-        for (size_t i = 0; i < test->count; i++) {
-            are_all &= gather_selectors(test->arguments[i], selectors);
-        }
-        return are_all;
-    }
-    if (is_selector(test)) {
-        buffer_format(selectors, "(%.*s) and ", (int)test->source.size, test->source.data);
-    }
-    return is_selector(test);
-}
-
 /* Sets *opposite to the condition under which a row passes. True if it has selectors alone. */
 static bool turn_round(const char *condition, const char **opposite)
 {
@@ -99,7 +90,7 @@ static bool turn_round(const char *condition, const char **opposite)
     Reader reader = reader_start(condition, &arena, &(PrError){0});
     const Syntax *test = syntax_parse(&reader);
     PrBuffer text = {0};
-    bool only_selects = test != NULL && gather_selectors(test, &text);
+    bool only_selects = test != NULL && check_gather_selectors(test, &text);
     if (only_selects) {
         buffer_clear(&text);
     }
@@ -171,7 +162,7 @@ static void destroy_witness(Witness *witness)
     if (witness != NULL) {
         schema_release(&witness->schema);
         entity_index_release(&witness->index);
-        free(witness->newest);
+        free(witness->extents);
         free(witness);
     }
 }
@@ -186,11 +177,12 @@ void passes_release(Passes *passes)
     free(passes->witnesses);
 }
 
-PrTime passes_newest(Passes *passes, const PrEntity *about, PrArena *arena)
+static Extent extent_of(Passes *passes, const PrEntity *about, PrArena *arena)
 {
+    const Extent none = {PR_NULL_INT, PR_NULL_INT};
     const Witness *clock = passes->clock;
     if (clock == NULL) {
-        return PR_NULL_INT;
+        return none;
     }
     if (passes->clocked == NULL) {
         passes->clocked = dict_create();
@@ -203,22 +195,67 @@ PrTime passes_newest(Passes *passes, const PrEntity *about, PrArena *arena)
         }
     }
     size_t number = identity_find(passes->clocked, (Identity){.about = about});
-    return number != PR_NOT_FOUND ? clock->newest[number] : PR_NULL_INT;
+    return number != PR_NOT_FOUND ? clock->extents[number] : none;
 }
 
-void passes_add_to(Passes *passes, Examined *examined, Identity check, PrArena *arena)
+PrTime passes_newest(Passes *passes, const PrEntity *about, PrArena *arena)
 {
+    return extent_of(passes, about, arena).newest;
+}
+
+static double length_of(Extent extent)
+{
+    return (double)extent.newest - (double)extent.oldest;
+}
+
+static int compare_lengths(const void *a, const void *b)
+{
+    const Extent *x = a;
+    const Extent *y = b;
+    return length_of(*x) != length_of(*y) ? (length_of(*x) > length_of(*y) ? 1 : -1)
+                                          : (x->newest > y->newest) - (x->newest < y->newest);
+}
+
+/* The median. Only machines are expected to log for as long as their peers do. */
+static Extent usual_extent(const Witness *clock)
+{
+    size_t count = clock != NULL ? entity_index_count(&clock->index) : 0;
+    if (count == 0 || !check_keys_name_machines(clock->keys)) {
+        return (Extent){PR_NULL_INT, PR_NULL_INT};
+    }
+    Extent *sorted = mem_allocate(count, sizeof *sorted);
+    memcpy(sorted, clock->extents, count * sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, compare_lengths);
+    Extent usual = sorted[count / 2];
+    free(sorted);
+    return usual;
+}
+
+static bool stops_early(Extent own, Extent usual)
+{
+    double half = length_of(usual) / 2;
+    return own.newest != PR_NULL_INT && length_of(own) < half &&
+           (double)usual.newest - (double)own.newest > fmax(half, LEAST_SILENCE);
+}
+
+void passes_add_to(Passes *passes, Examined *examined, Identity check, const PrDict *doubted, PrArena *arena)
+{
+    Extent usual = usual_extent(passes->clock);
     for (size_t w = 0; w < passes->witness_count; w++) {
         const Witness *witness = passes->witnesses[w];
         size_t count =
             node_state(witness->node) == NODE_DONE ? entity_index_count(&witness->index) : 0;
         for (size_t i = 0; i < count; i++) {
             check.about = entity_index_about(&witness->index, i, arena);
-            PrTime newest = passes_newest(passes, check.about, arena);
-            examined_add(examined, (Judgement){check, (double)NAN, newest});
+            Extent extent = extent_of(passes, check.about, arena);
+            if (stops_early(extent, usual) ||
+                identity_find(doubted, (Identity){.about = check.about}) != PR_NOT_FOUND) {
+                continue;
+            }
+            examined_add(examined, (Judgement){check, (double)NAN, extent.newest});
             if (check.about->kind != NULL) {
                 examined_add(examined,
-                             (Judgement){identity_in_version_1(check), (double)NAN, newest});
+                             (Judgement){identity_in_version_1(check), (double)NAN, extent.newest});
             }
         }
     }

@@ -28,7 +28,9 @@ void passes_release(Passes *passes);
 
 /* The time of the entity's newest row in the source, or PR_NULL_INT. */
 PrTime passes_newest(Passes *passes, const PrEntity *about, PrArena *arena);
-/* Adds each entity that passed, under the source and rule of `check`. */
-void passes_add_to(Passes *passes, Examined *examined, Identity check, PrArena *arena);
+/* Adds each entity that passed, under the source and rule of `check`. It leaves out a machine
+ * whose rows stop long before those of the others, and the identities in `doubted`, which have only
+ * `about`. */
+void passes_add_to(Passes *passes, Examined *examined, Identity check, const PrDict *doubted, PrArena *arena);
 
 #endif

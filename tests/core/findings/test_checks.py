@@ -24,7 +24,74 @@ def two_nights(perfreport, check, first, second, **options):
 def test_a_pass_is_evidence_and_a_null_or_an_absence_is_none(perfreport, check):
     report = two_nights(perfreport, check, dict(a=90, b=90, c=90, d=90), dict(a=50, b=91, c=""))
     assert standing(report) == {
-        "hot a": "recovered", "hot b": "ongoing", "hot c": "unchecked", "hot d": "unchecked"}
+        "hot a": "recovered", "hot b": "ongoing", "hot c": "unchecked", "hot d": "unchecked",
+        "could-not-check c hot": "new"}
+
+
+PEAK = "aggregate = peak: max(temp) by host\nwhen = peak > 80"
+
+
+def write_readings(perfreport, number, **hosts):
+    """An hour apart, the first four hours before the report."""
+    perfreport.write("t.csv", "time,host,temp\n" + "".join(
+        f"{night(number, hour - 4)},{host},{temp}\n"
+        for host, temps in hosts.items() for hour, temp in enumerate(temps)))
+
+
+@pytest.mark.parametrize("check", [
+    PEAK, "when = temp > 80\nkey = host", "filter = temp > 80\nkey = host",
+    "derive = f: temp * 1.8 + 32\ngroup = host\naggregate = m: mean(f)\nwhen = m > 176"])
+@pytest.mark.parametrize("bad", ["ERR", ""])
+def test_values_that_are_partly_missing_are_no_pass(perfreport, check, bad):
+    perfreport.write("r.conf", temperature_config(check=check))
+    for number, (readings, expected) in enumerate([
+            ([95, 95, 95], {"hot a": "new"}), ([60, bad, bad], {"hot a": "unchecked"}),
+            ([bad] * 3, {"hot a": "unchecked", "could-not-check a hot": "new"}),
+            ([60, 60, 60], {"hot a": "recovered"})]):
+        write_readings(perfreport, number, a=readings, b=[50] * 3, c=[51] * 3, d=[52] * 3)
+        assert standing(run_night(perfreport, number, "--types", "temp: number")) == expected
+
+
+@pytest.mark.parametrize("check, expected", [
+    (PEAK, ["could-not-check"]), ("when = temp > 80", ["could-not-check"]),
+    ("when = coalesce(temp, 0) > 80", []), (f"filter = temp is not null\n{PEAK}", [])])
+def test_a_host_without_values_is_not_well_unless_that_is_expected(perfreport, check, expected):
+    perfreport.write("r.conf", temperature_config(check=check))
+    write_readings(perfreport, 0, a=["", ""], b=[50, 50])
+    report = run_night(perfreport, 0, "--history", "none")
+    assert [finding["id"] for finding in report["findings"]] == expected
+
+
+def test_a_host_whose_rows_stop_early_has_not_passed(perfreport):
+    perfreport.write("r.conf", temperature_config(check=PEAK))
+    write_readings(perfreport, 0, a=[90] * 4, b=[90] * 4, c=[50] * 4)
+    run_night(perfreport, 0)
+    write_readings(perfreport, 1, a=[50], b=[50] * 3, c=[50] * 4)
+    assert standing(run_night(perfreport, 1), "hot") == {"hot a": "unchecked", "hot b": "recovered"}
+
+
+def test_a_log_that_stopped_is_no_evidence_for_a_plugins_rule(perfreport):
+    perfreport.write("r.conf", "[report]\nhistory = history\nperiod = 24h\n[source g]\npath = g\n")
+    for number, (minutes, flag, expected) in enumerate([
+            (60, "Active", "new"), (2, "Not Active", "unchecked"), (60, "Not Active", "recovered")]):
+        for node, count, state in ("node1", 60, "Not Active"), ("node2", minutes, flag):
+            perfreport.write(
+                f"g/{node}/gpu-2026-03-0{number + 1}.csv",
+                "timestamp, index, utilization.gpu [%], clocks_event_reasons.sw_thermal_slowdown\n"
+                + "".join(f"2026/03/0{number + 1} 01:{minute:02}:00.000, 0, 90, {state}\n"
+                          for minute in range(count)))
+        found = standing(run_night(perfreport, number), "thermal-throttling")
+        assert found == {"thermal-throttling node2 0": expected}
+
+
+def test_an_unreadable_cell_skips_no_row_and_warns_only_in_its_period(perfreport):
+    perfreport.write("r.conf", temperature_config(check=PEAK))
+    perfreport.write("t.csv", "time,host,temp\n" + "".join(
+        f"{night(day, -hour)},a,{'ERR' if (day, hour) == (0, 5) else 50}\n"
+        for day in range(2) for hour in range(20, 0, -1)))
+    for number, warns in enumerate([True, False]):
+        said = perfreport.run("-c", "r.conf", "-f", "md", "--now", night(number)).stderr
+        assert ("'ERR' is no" in said) == warns and "skipped" not in said
 
 
 @pytest.mark.parametrize("check", [
@@ -72,7 +139,7 @@ def test_one_stray_word_does_not_cost_a_single_source_its_report(perfreport):
     perfreport.write("r.conf", temperature_config())
     write_temperatures(perfreport, 0, a=90, b="hot")
     report = run_night(perfreport, 0, status=None)
-    assert set(standing(report)) in ({"could-not-check hot"}, {"hot a"})
+    assert set(standing(report)) in ({"could-not-check hot"}, {"hot a", "could-not-check b hot"})
 
 
 def test_a_moment_leaves_with_its_period(perfreport):
