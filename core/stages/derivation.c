@@ -13,7 +13,7 @@ void derivation_add(Derivation *derivation, const char *name, Expr *expr)
 {
     PrColumn column = term_column(expr, name);
     size_t index = schema_find(&derivation->schema, name);
-    scope_note_column(expr->scope, name, expr->percents_taken);
+    scope_note_column(expr->scope, name, expr);
     if (index != PR_NOT_FOUND) {
         replace_column(&derivation->schema.columns[index], column);
     } else {

@@ -104,7 +104,7 @@ bool formulas_bind(Formulas *formulas, Scope *scope, const Schema *input, const 
         aggregate->column.name = formulas->calls.items[i].name;
         schema_add(schema, &aggregate->column);
         if (aggregate_combines_values(aggregate)) {
-            scope_note_column(scope, aggregate->column.name, aggregate->argument->percents_taken);
+            scope_note_column(scope, aggregate->column.name, aggregate->argument);
         }
     }
     if (!derivation_add_terms(&formulas->results, scope, formulas->terms, error)) {

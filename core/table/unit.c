@@ -47,6 +47,48 @@ UnitMeaning unit_meaning(const char *unit)
     return (UnitMeaning){(UnitFamily)known->dimension, known->size / pr_unit_base(known)->size};
 }
 
+UnitRate unit_rate(const char *unit)
+{
+    const PrUnit *known = known_unit(unit);
+    if (known != NULL && known->dimension == PR_DIMENSION_FREQUENCY) {
+        return (UnitRate){NULL, text_equal(known->name, "Hz") ? intern_string("s") : NULL};
+    }
+    unit = known != NULL ? known->name : unit;
+    const char *slash = unit != NULL ? strrchr(unit, '/') : NULL;
+    if (slash == NULL) {
+        return (UnitRate){0};
+    }
+    PrText amount = pr_text_trim((PrText){unit, (size_t)(slash - unit)});
+    PrText per = pr_text_trim(pr_text_of(slash + 1));
+    const char *dash = memrchr(per.data, '-', per.size);
+    if (dash != NULL && unit_meaning(dash + 1).family == UNIT_DURATION) {
+        amount.size = (size_t)(dash - amount.data); /* USD/GPU-hour is USD/GPU, per hour */
+        per = pr_text_of(dash + 1);
+    }
+    return (UnitRate){amount.size > 0 && !pr_text_is(amount, "1") ? intern(amount) : NULL,
+                      intern(per)};
+}
+
+static double simple_factor(const char *from, const char *to)
+{
+    const PrUnit *one = known_unit(from);
+    const PrUnit *other = known_unit(to);
+    if (one != NULL && other != NULL && pr_units_convert(one, other)) {
+        return one->size / other->size;
+    }
+    return from == to || text_equal(from, to) ? 1 : (double)NAN;
+}
+
+double unit_factor(const char *from, const char *to)
+{
+    UnitRate one = unit_rate(from);
+    UnitRate other = unit_rate(to);
+    if (!isnan(simple_factor(from, to)) || one.per == NULL || other.per == NULL) {
+        return simple_factor(from, to);
+    }
+    return simple_factor(one.amount, other.amount) * simple_factor(other.per, one.per);
+}
+
 UnitScale unit_scale(double magnitude, const char *unit)
 {
     const PrUnit *known = known_unit(unit);

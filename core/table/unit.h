@@ -23,6 +23,17 @@ typedef struct UnitMeaning {
 
 UnitMeaning unit_meaning(const char *unit);
 
+/* A unit such as "USD/h", taken apart. Both are interned. */
+typedef struct UnitRate {
+    const char *amount; /* NULL for a bare count, as in "/s" */
+    const char *per;    /* NULL if the unit is no rate */
+} UnitRate;
+
+UnitRate unit_rate(const char *unit);
+/* How many of `to` one of `from` is, which for rates takes both parts into account. NaN if they do
+ * not convert. */
+double unit_factor(const char *from, const char *to);
+
 /* Another unit for the same quantity. */
 typedef struct UnitScale {
     const char *name; /* NULL for none */

@@ -3,6 +3,7 @@
 #include "base/intern.h"
 #include "stages/expr/coerce.h"
 #include "stages/expr/function.h"
+#include "stages/expr/rates.h"
 #include "table/unit.h"
 #include "table/value.h"
 #include "text/text.h"
@@ -137,9 +138,30 @@ static bool makes_kelvin(const Expr *call)
            floor(fabs(constant_of(offset))) == KELVIN_AT_FREEZING;
 }
 
+/* The 1 of `1 - busy` and `1 + growth` is the whole. Elsewhere a bare number up to 1 could as well
+ * be a fraction as percentage points. */
+static bool settle_bare_share(Expr *call, PrError *error)
+{
+    size_t bare = is_bare_constant(call->arguments[0]) ? 0 : 1;
+    const Expr *number = call->arguments[bare];
+    Expr **percent = &call->arguments[1 - bare];
+    if (call->variant == REMAINDER || !is_bare_constant(number) ||
+        !text_equal(expr_column(*percent, NULL).unit, "%")) {
+        return true;
+    }
+    double value = constant_of(number);
+    if (value == 1 && bare == 0) {
+        return coerce_base_unit(percent, error);
+    }
+    return value == 0 || !(fabs(value) <= 1) ||
+           error_set(error, "'%s' is a percentage, so the %g beside it could mean %g%% or %g%%; "
+                            "write the one that you mean",
+                     expr_text(*percent), value, value, value * PERCENT);
+}
+
 static bool bind_alike(Expr *call, PrError *error)
 {
-    if (!require_numbers(call, error) || !require_like_units(call, error) ||
+    if (!require_numbers(call, error) || !settle_bare_share(call, error) || !require_like_units(call, error) ||
         !coerce_together(call->arguments, 2, &call->column, error)) {
         return false;
     }
@@ -152,6 +174,9 @@ static bool bind_alike(Expr *call, PrError *error)
     call->is_rescaled = makes_kelvin(call);
     if (call->arguments[0]->percents_taken == call->arguments[1]->percents_taken) {
         call->percents_taken = call->arguments[0]->percents_taken;
+    }
+    if (call->arguments[0]->factor_taken == call->arguments[1]->factor_taken) {
+        call->factor_taken = call->arguments[0]->factor_taken;
     }
     return true;
 }
@@ -174,6 +199,10 @@ static bool may_convert(const char *unit, double factor)
     const double binary_step = 1.024;
     double size = fmax(fabs(factor), 1 / fabs(factor));
     UnitFamily family = unit_meaning(unit).family;
+    if (family == UNIT_PLAIN && unit_rate(unit).per != NULL && strstr(unit, "bit") == NULL &&
+        factor == round(factor)) {
+        return fmod(factor, 24) == 0 || fmod(factor, 60) == 0 || size >= 1000; /* not 8 GPUs */
+    }
     if (size >= LEAST_UNIT_FACTOR || size == 1) {
         return size != 1;
     }
@@ -240,7 +269,7 @@ static bool describe_product(Expr *call, PrError *error)
             call->column.unit = expr_column(one, NULL).unit;
         }
     }
-    return true;
+    return rates_describe_product(call, error);
 }
 
 /* A percentage multiplies and divides as a fraction, unless it is itself what is being scaled, by
@@ -285,6 +314,7 @@ static bool bind_product(Expr *call, PrError *error)
         return false;
     }
     drop_needless_hundred(call);
+    rates_drop_needless_factor(call, call->variant == DIVIDE);
     if (!describe_product(call, error)) {
         return false;
     }
@@ -312,6 +342,7 @@ static bool describe_quotient(Expr *call, PrError *error)
         return false;
     }
     drop_needless_hundred(call);
+    rates_drop_needless_factor(call, call->variant == DIVIDE);
     const char *above = expr_column(parts[0], NULL).unit;
     UnitFamily above_family = family_of(parts[0]);
     UnitFamily below_family = family_of(parts[1]);
@@ -331,6 +362,8 @@ static bool describe_quotient(Expr *call, PrError *error)
         return coerce_base_unit(&parts[1], error);
     } else if (is_neutral(parts[1])) {
         call->column.unit = above;
+    } else {
+        return rates_describe_quotient(call, error);
     }
     return true;
 }

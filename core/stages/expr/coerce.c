@@ -117,15 +117,14 @@ bool coerce_unit(Expr **expr, const char *unit, PrError *error)
                          "a describe line can give a column one",
                          expr_text(*expr), unit);
     }
-    UnitMeaning from = unit_meaning(own);
-    UnitMeaning to = unit_meaning(unit);
-    if (from.family != to.family || from.family == UNIT_PLAIN) {
+    double factor = unit_factor(own, unit);
+    if (isnan(factor)) {
         return error_set(error, "'%s' is in %s, which does not convert to %s", expr_text(*expr),
                          own, unit);
     }
     Scale *scale = arena_allocate(&(*expr)->scope->arena, 1, sizeof *scale);
-    scale->times = fmax(snapped(from.in_base / to.in_base), 1);
-    scale->over = fmax(snapped(to.in_base / from.in_base), 1);
+    scale->times = fmax(snapped(factor), 1);
+    scale->over = fmax(snapped(unit_factor(unit, own)), 1);
     *expr = expr_apply(*expr, PR_REAL, scale_values, scale);
     (*expr)->column.unit = unit;
     return true;
@@ -175,7 +174,8 @@ static bool agree_on_unit(Expr **exprs, size_t count, const char **common, PrErr
         } else if (own == NULL || own == unit) {
             continue;
         } else if (unit_meaning(own).family == UNIT_PLAIN &&
-                   unit_meaning(unit).family == UNIT_PLAIN) {
+                   unit_meaning(unit).family == UNIT_PLAIN &&
+                   (isnan(unit_factor(own, unit)) || with_unit->is_rescaled || exprs[i]->is_rescaled)) {
             is_known = false;
         } else if (with_unit->is_rescaled) {
             ok = error_set(error, "the unit of '%s' is not clear; leave converting to convert()",

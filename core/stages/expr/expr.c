@@ -20,24 +20,24 @@ bool scope_add_search(Scope *scope, const char *pattern, Search *search, PrError
     return true;
 }
 
-void scope_note_column(Scope *scope, const char *name, int percents_taken)
+void scope_note_column(Scope *scope, const char *name, const Expr *expr)
 {
-    if (percents_taken != 0 || scope->percent_column_count > 0) {
-        scope->percent_columns = arena_append(&scope->arena, scope->percent_columns,
-                                              scope->percent_column_count, sizeof(PercentColumn));
-        scope->percent_columns[scope->percent_column_count++] =
-            (PercentColumn){name, percents_taken};
+    if (expr->percents_taken != 0 || expr->factor_taken != 0 || scope->made_column_count > 0) {
+        scope->made_columns = arena_append(&scope->arena, scope->made_columns,
+                                              scope->made_column_count, sizeof(MadeColumn));
+        scope->made_columns[scope->made_column_count++] =
+            (MadeColumn){name, expr->percents_taken, expr->factor_taken};
     }
 }
 
-static int percents_taken_by(const Scope *scope, const char *name)
+static MadeColumn made_column(const Scope *scope, const char *name)
 {
-    for (size_t i = scope->percent_column_count; i-- > 0;) {
-        if (strcmp(scope->percent_columns[i].name, name) == 0) {
-            return scope->percent_columns[i].percents_taken;
+    for (size_t i = scope->made_column_count; i-- > 0;) {
+        if (strcmp(scope->made_columns[i].name, name) == 0) {
+            return scope->made_columns[i];
         }
     }
-    return 0;
+    return (MadeColumn){0};
 }
 
 void scope_release(Scope *scope)
@@ -114,6 +114,7 @@ Expr *expr_apply(Expr *argument, PrType type, Kernel kernel, void *state)
     call->column.type = type;
     call->is_rescaled = argument->is_rescaled;
     call->percents_taken = argument->percents_taken;
+    call->factor_taken = argument->factor_taken;
     call->kernel = kernel;
     call->state = state;
     return fold(call);
@@ -160,7 +161,8 @@ Expr *expr_bind(Scope *scope, const Syntax *syntax, const Schema *schema, PrErro
             return NULL;
         }
         expr->column = schema->columns[expr->index];
-        expr->percents_taken = percents_taken_by(scope, syntax->name);
+        expr->percents_taken = made_column(scope, syntax->name).percents_taken;
+        expr->factor_taken = made_column(scope, syntax->name).factor_taken;
         break;
     case SYNTAX_CONSTANT:
         expr = expr_constant(scope, syntax->type, syntax->value);

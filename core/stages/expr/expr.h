@@ -7,16 +7,19 @@
 
 #include <perfreport/pattern.h>
 
+typedef struct Expr Expr;
+
 typedef struct Search {
     PrPattern *pattern;
     PrMatcher *matcher;
 } Search;
 
-/* A column that an earlier line made, with its Expr's `percents_taken`. */
-typedef struct PercentColumn {
+/* A column that an earlier line made, with what its Expr had taken. */
+typedef struct MadeColumn {
     const char *name;
     int percents_taken;
-} PercentColumn;
+    double factor_taken;
+} MadeColumn;
 
 /* What the expressions of one pipeline share, and live as long as. Start from zeros. */
 typedef struct Scope {
@@ -26,8 +29,8 @@ typedef struct Scope {
     PrBuffer scratch;
     Search *searches;
     size_t search_count;
-    PercentColumn *percent_columns;
-    size_t percent_column_count;
+    MadeColumn *made_columns;
+    size_t made_column_count;
     bool has_failed; /* an evaluation met a fault, so its values must not be used */
     PrError fault;
     bool is_error_placed; /* the error on its way out names its line already */
@@ -35,10 +38,8 @@ typedef struct Scope {
 
 /* Compiles a pattern that the scope will release. */
 bool scope_add_search(Scope *scope, const char *pattern, Search *search, PrError *error);
-void scope_note_column(Scope *scope, const char *name, int percents_taken);
+void scope_note_column(Scope *scope, const char *name, const Expr *expr);
 void scope_release(Scope *scope);
-
-typedef struct Expr Expr;
 
 /* Fills call->values. */
 typedef void (*Kernel)(Expr *call, const PrValue *const *arguments, size_t rows);
@@ -57,6 +58,7 @@ struct Expr {
     /* How often a column in % was a factor, less how often a divisor. It counted as a fraction, so
      * a 100 that is written to undo the percentage has nothing left to do. */
     int percents_taken;
+    double factor_taken; /* likewise, what making a rate's units cancel multiplied it by; or 0 */
     size_t index; /* of a column */
     PrValue constant;
     PrValue *values;

@@ -93,7 +93,47 @@ def test_arithmetic_on_units(perfreport, expression, figure):
     assert perfreport.dump("t", "-c", config) == [{"x": figure}]
 
 
+RATES = ("dur,price,speed,busy,spent,made,tariff,energy,daily\n120,2.5,100,50%,10,720000,0.2,500,48\n")
+RATE_UNITS = ("dur: min, price: USD/h, speed: tokens/s, spent: USD, made: tokens, "
+              "tariff: USD/kWh, energy: Wh, daily: USD/d")
+
+
+@pytest.mark.parametrize("expression, figure", [
+    ("first(price * dur)", "$5"),
+    ("first(dur * price)", "$5"),
+    ("first(price * 30min)", "$1.25"),
+    ("first(price * 8 * dur)", "$40"),
+    ("first(price * dur / 60)", "$5"),
+    ("sum(price * dur) / 60", "$5"),
+    ("first(price * (dur / 60))", "5"),
+    ("first(price / 60 * dur)", "5"),
+    ("first(speed * dur)", "720,000 tokens"),
+    ("first(speed * dur * 60)", "720,000 tokens"),
+    ("first(tariff * energy)", "$0.10"),
+    ("first(spent / price)", "4 h"),
+    ("first(made / speed)", "2 h"),
+    ("first(made / dur)", "6,000 tokens/min"),
+    ("first(speed - made / dur)", "0 tokens/s"),
+    ("first(convert(spent / dur, 'USD/h'))", "$5/h"),
+    ("first(daily / price)", "80%"),
+    ("first(price + daily)", "$4.50/h"),
+    ("first(price / speed * made)", "$5"),
+    ("first(dur * (1 - busy))", "1 h"),
+    ("first(dur * (1 + busy))", "3 h"),
+    ("first(dur * (1 - busy / 100))", "1 h"),
+    ("first(100 - busy)", "50%"),
+    ("first(100 * (1 - busy))", "50%"),
+    ("first(busy - 5)", "45%"),
+])
+def test_rates_and_shares(perfreport, expression, figure):
+    config = write_config(
+        perfreport, f"units = {RATE_UNITS}\n[table t]\naggregate = x: figure({expression})\n", d=RATES)
+    assert perfreport.dump("t", "-c", config) == [{"x": figure}]
+
+
 @pytest.mark.parametrize("lines, content, cause", [
+    ("derive = x: util - 0.1", ROWS, "could mean 0.1% or 10%"),
+    ("derive = x: util + 1", ROWS, "could mean 1% or 100%"),
     ("derive = x: cost + fee", ROWS, "does not convert"),
     ("unpivot = dur, size\naggregate = sum(value)", ROWS, "mix values in s with values in MB"),
     ("unpivot = dur, n into what, x\naggregate = p95(x)", ROWS, "with values in no unit"),

@@ -1,0 +1,109 @@
+#include "stages/expr/rates.h"
+
+#include "base/error.h"
+#include "base/intern.h"
+#include "stages/expr/coerce.h"
+#include "table/unit.h"
+#include "table/value.h"
+#include "text/text.h"
+
+static const char *unit_of(const Expr *expr)
+{
+    return expr_column(expr, NULL).unit;
+}
+
+static bool are_kin(const char *one, const char *other)
+{
+    UnitFamily family = unit_meaning(one).family;
+    return family != UNIT_PLAIN && family == unit_meaning(other).family;
+}
+
+/* Converts an argument, and notes by what factor that changes the call's result. */
+static bool convert(Expr *call, size_t index, const char *unit, bool is_divisor, PrError *error)
+{
+    double factor = unit_factor(unit_of(call->arguments[index]), unit);
+    if (factor != 1) {
+        call->factor_taken = is_divisor ? 1 / factor : factor;
+    }
+    return coerce_unit(&call->arguments[index], unit, error);
+}
+
+static bool describe_amount(Expr *call, size_t index, UnitRate rate, PrError *error)
+{
+    const char *unit = unit_of(call->arguments[index]);
+    if (unit != NULL && !isnan(unit_factor(unit, rate.per))) {
+        call->column.unit = rate.amount;
+        return convert(call, index, rate.per, false, error);
+    }
+    return unit_meaning(unit).family != UNIT_DURATION ||
+           !text_list_has("mo, month, yr, year, wk, week", rate.per) ||
+           error_set(error,
+                     "'%s' is a rate per %s, which does not convert to %s; "
+                     "give it per h or per d",
+                     expr_text(call->arguments[1 - index]), rate.per, unit);
+}
+
+bool rates_describe_product(Expr *call, PrError *error)
+{
+    for (size_t i = 0; i < 2; i++) {
+        UnitRate rate = unit_rate(unit_of(call->arguments[1 - i]));
+        if (rate.per != NULL && !describe_amount(call, i, rate, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool rates_describe_quotient(Expr *call, PrError *error)
+{
+    const char *above = unit_of(call->arguments[0]);
+    const char *below = unit_of(call->arguments[1]);
+    UnitRate upper = unit_rate(above);
+    UnitRate lower = unit_rate(below);
+    if (are_kin(upper.per, lower.per)) {
+        bool is_alike = !isnan(unit_factor(below, above));
+        if (is_alike || (upper.amount != NULL && lower.amount != NULL)) {
+            call->column.unit = is_alike ? intern_string("ratio")
+                                         : intern_format("%s/%s", upper.amount, lower.amount);
+        }
+        const char *wanted = intern_format("%s/%s", lower.amount ? lower.amount : "", upper.per);
+        return convert(call, 1, is_alike ? above : wanted, true, error);
+    }
+    if (above != NULL && lower.per != NULL && !isnan(unit_factor(above, lower.amount))) {
+        call->column.unit = lower.per;
+        return convert(call, 0, lower.amount, false, error);
+    }
+    if (above != NULL && upper.per == NULL && unit_meaning(above).family == UNIT_PLAIN &&
+        unit_meaning(below).family == UNIT_DURATION) {
+        call->column.unit = intern_format("%s/%s", above, below);
+    }
+    return true;
+}
+
+static bool is_near(double a, double b)
+{
+    return fabs(a - b) <= 1e-9 * fabs(b);
+}
+
+void rates_drop_needless_factor(Expr *call, bool is_quotient)
+{
+    Expr **parts = call->arguments;
+    for (size_t i = 0; i < 2; i++) {
+        double taken = parts[1 - i]->factor_taken;
+        if (taken == 0) {
+            continue;
+        }
+        call->factor_taken = is_quotient && i == 0 ? 1 / taken : taken;
+        if (parts[i]->kind != EXPR_CONSTANT || parts[i]->column.unit != NULL) {
+            continue;
+        }
+        double number = value_number(parts[i]->column.type, parts[i]->constant);
+        double factor = is_quotient && i == 1 ? 1 / number : number;
+        bool is_first_of_two = is_near(factor * factor, call->factor_taken); /* / 60 / 60 */
+        if (is_near(factor, call->factor_taken) || is_first_of_two) {
+            call->factor_taken = is_first_of_two ? factor : 0;
+            parts[i] = expr_constant(call->scope, PR_REAL, pr_real(1));
+            return;
+        }
+    }
+}
