@@ -215,6 +215,35 @@ static void share_out(Detection *detection, const Survey *survey, const char *pa
     }
 }
 
+static void add_figure(Config *config, const char *path)
+{
+    add_path(add_named(config, "figure", pr_path_stem(path)), path);
+}
+
+static bool is_figure(const Survey *survey, size_t file)
+{
+    return survey->claims[file].strength != PR_CLAIM_SURE &&
+           fig_file_is_figure(survey->list.files[file].path);
+}
+
+/* False if there is no figure. Else no source can have the whole folder, so each gets its files. */
+static bool share_with_figures(Detection *detection, const Survey *survey)
+{
+    size_t count = survey->claims != NULL ? survey->list.count : 0;
+    size_t first = 0;
+    while (first < count && !is_figure(survey, first)) {
+        first++;
+    }
+    for (size_t i = 0; first < count && i < count; i++) {
+        if (i == first || (i > first && is_figure(survey, i))) {
+            add_figure(detection->config, survey->list.files[i].path);
+        } else {
+            share_file(detection, survey, i);
+        }
+    }
+    return first < count;
+}
+
 void detect_sources(Catalog *catalog, const char *const *paths, size_t count, const char *encoding,
                     Config *config)
 {
@@ -223,9 +252,14 @@ void detect_sources(Catalog *catalog, const char *const *paths, size_t count, co
         Survey survey = {.list.encoding = encoding};
         PrError error;
         if (fig_file_is_figure(paths[i])) {
-            add_path(add_named(config, "figure", pr_path_stem(paths[i])), paths[i]);
-        } else if (!paths_expand(paths[i], &survey.list, &error) ||
-                   !probe_survey(catalog, paths[i], &survey, &error)) {
+            add_figure(config, paths[i]);
+            continue;
+        }
+        bool is_claimed = paths_expand(paths[i], &survey.list, &error) &&
+                          probe_survey(catalog, paths[i], &survey, &error);
+        if (share_with_figures(&detection, &survey)) {
+            tell_passed_over(&detection, &survey);
+        } else if (!is_claimed) {
             add_path(add_named(config, "source", pr_path_stem(paths[i])), paths[i]);
         } else {
             share_out(&detection, &survey, paths[i], 0, survey.list.count);

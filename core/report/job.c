@@ -92,6 +92,13 @@ void job_tolerate_bad_data(Job *job)
     }
 }
 
+/* NULL if the part has not failed. *is_own is false if the fault is its source's. */
+static const char *part_failure(const Part *part, bool *is_own)
+{
+    *is_own = true;
+    return part->end != NULL ? node_failure(part->end, is_own) : part->failure;
+}
+
 const char *job_own_failure(const Job *job)
 {
     if (job->wiring.graph.is_halted) {
@@ -99,8 +106,7 @@ const char *job_own_failure(const Job *job)
     }
     for (size_t i = 0; i < job->part_count; i++) {
         bool is_own = false;
-        const Node *end = job->parts[i].end;
-        const char *failure = end != NULL ? node_failure(end, &is_own) : NULL;
+        const char *failure = part_failure(&job->parts[i], &is_own);
         if (failure != NULL && is_own) {
             return failure;
         }
@@ -116,7 +122,7 @@ static void add_failed_block(const Definition *definition, Composer *composer, c
     finding.about = entities_keep(&composer->document->arena, NULL,
                                   (PrEntity){definition->type->kind, definition->name});
     finding.has_ended = true;
-    composer_add_finding(composer, definition_source(definition)->name, finding);
+    composer_add_finding(composer, definition->input_count > 0 ? definition_source(definition)->name : definition->name, finding);
 }
 
 /* A failed source has its own notice, which stands for the whole of its default report. */
@@ -124,7 +130,7 @@ static void report_failure(const Part *part, Composer *composer)
 {
     const Definition *definition = part->definition;
     bool is_own = false;
-    const char *reason = node_failure(part->end, &is_own);
+    const char *reason = part_failure(part, &is_own);
     const char *title = intern_format("The %s %s could not be made", definition->type->kind,
                                       definition->local_name);
     if (is_own) {
@@ -158,6 +164,7 @@ void job_compose(Job *job, Composer *composer, const Memory *memory)
     for (size_t i = 0; i < job->part_count; i++) {
         Part *part = &job->parts[i];
         NodeState state = part->end != NULL ? node_state(part->end) : NODE_DONE;
+        state = part->failure != NULL ? NODE_FAILED : state;
         if (state == NODE_DONE) {
             block_type(part->definition)->compose(part, composer);
         } else if (state == NODE_FAILED) {

@@ -1,4 +1,5 @@
 /* [figure]: Plotly figures among the other blocks. */
+#include "base/intern.h"
 #include "plotly/read.h"
 #include "report/blocks/block.h"
 #include "text/log.h"
@@ -20,8 +21,11 @@ static bool start(Part *part, Wiring *wiring, PrError *error)
                         path == NULL ? "a [figure] needs the 'path' of a Plotly figure"
                                      : "a default report cannot read files");
     }
-    return fig_read_file(path, part->state, error) ||
-           error_locate(error, options_place(&definition->options, "path"));
+    PrError fault;
+    if (!fig_read_file(path, part->state, &fault)) {
+        part->failure = intern_string(fault.message);
+    }
+    return true;
 }
 
 static void compose(Part *part, Composer *composer)

@@ -153,7 +153,7 @@ def test_a_figure_among_other_blocks(perfreport):
     assert text.index("Before") < text.index("ours") < text.index("After")
     assert 'alt="&quot;&gt;ours"' in (perfreport.folder / "r.html").read_text()
     perfreport.write("f.json", json.dumps({"data": [{"type": "mesh3d"}]}))
-    assert "r.conf:6: " in perfreport.run("-c", "r.conf", status=2).stderr
+    assert "f.json: cannot draw" in perfreport.run("-c", "r.conf", status=3).stderr
 
 
 def test_a_report_never_takes_the_place_of_its_figure(perfreport):
@@ -170,3 +170,22 @@ def test_points_that_are_not_selected_are_dim(perfreport):
     bars = {"type": "bar", "y": [1, 1], "marker": RED, "selectedpoints": [1]}
     middles = pixels(perfreport, bars, **FULL)[50, [50, 150]]
     assert middles.tolist() == [[255, 204, 204], [255, 0, 0]]
+
+
+def test_a_folder_of_figures_is_recognised(perfreport):
+    for name in "one", "two":
+        perfreport.write(f"in/{name}.json", '{"data": [{"type": "bar", "y": [1, 2]}], '
+                         f'"layout": {{"title": {{"text": "Figure {name}"}}}}}}')
+    perfreport.write("in/jobs.csv", "job,hours\na,1\nb,2\n")
+    said = perfreport.run("in", "-f", "html", "--name", "r").stderr
+    page = (perfreport.folder / "r.html").read_text()
+    assert "Figure one" in page and "Figure two" in page and said.count("Read ") == 1
+
+
+@pytest.mark.parametrize("path", ["bad.json", "absent.json"])
+def test_a_bad_figure_costs_only_its_block(perfreport, path):
+    perfreport.write("bad.json", '{"data": [')
+    perfreport.write("r.conf", f"[figure f]\npath = {path}\n[text]\ntext = Still here\n")
+    assert path in perfreport.run("-c", "r.conf", "-f", "md,pdf,html,json", status=3).stderr
+    report = (perfreport.folder / "r.md").read_text()
+    assert "Still here" in report and "The figure f could not be made" in report
