@@ -69,6 +69,12 @@ static bool needs_claim(const PrFile *file, PrFileChoice choice)
     return !file->named && (choice == PR_FILES_CLAIMED || path_is_hidden(file->name));
 }
 
+static bool names_are_keys(const SourceSetup *setup)
+{
+    return descriptor_find_option(setup->plugin->descriptor->options, "file_column") != NULL &&
+           options_text(setup->options, "file_column") != NULL;
+}
+
 /* If the probe accepts nothing, the plugin's options may still make the files readable, and if
  * not its reader has the better message: so it then gets all that are not hidden. */
 static void choose(const PrSource *source, PrFileChoice choice, PathList *chosen)
@@ -95,7 +101,7 @@ static void choose(const PrSource *source, PrFileChoice choice, PathList *chosen
         }
     }
     free(claims);
-    copies_drop(chosen);
+    copies_drop(chosen, names_are_keys(source->setup));
 }
 
 static bool fail_for_no_files(const PrSource *source, const PathList *chosen, PrError *error)

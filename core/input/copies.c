@@ -7,6 +7,7 @@
 #include "input/namesakes.h"
 #include "input/unpack.h"
 #include <perfreport/kit.h>
+#include <perfreport/kit/file_names.h>
 
 /* Files are sorted by their first bytes, which puts a copy next to its original. The bounds keep
  * the work linear among thousands of files that start alike. */
@@ -69,14 +70,15 @@ static bool extends(const char *longer, const char *name)
 static bool have_related_names(const PrFile *a, const PrFile *b)
 {
     return (starts_with(folder_of(a), folder_of(b)) || starts_with(folder_of(b), folder_of(a))) &&
-           (extends(a->name, b->name) || extends(b->name, a->name));
+           (extends(a->name, b->name) || extends(b->name, a->name)) &&
+           pr_path_series(pr_path_name(a->name)) == pr_path_series(pr_path_name(b->name));
 }
 
 /* `first` sorts before `second`, so its head is the shorter. */
-static bool may_be_copies(const Candidate *first, const Candidate *second)
+static bool may_be_copies(const Candidate *first, const Candidate *second, bool names_are_keys)
 {
     return !differ_in_numbers_alone(first->file->name, second->file->name) &&
-           (first->head.size >= LEAST_TELLING_SIZE ||
+           ((first->head.size >= LEAST_TELLING_SIZE && !names_are_keys) ||
             have_related_names(first->file, second->file));
 }
 
@@ -131,14 +133,14 @@ static void settle(Candidate *first, Candidate *second)
     copy->is_whole_copy = relation == EQUAL;
 }
 
-static void compare_with_followers(Candidate *first, const Candidate *end)
+static void compare_with_followers(Candidate *first, const Candidate *end, bool names_are_keys)
 {
     size_t comparisons = 0;
     for (Candidate *next = first + 1;
          next < end && next - first <= MOST_NEIGHBOURS && comparisons < MOST_COMPARISONS &&
          first->original == NULL && starts_with(next->head, first->head);
          next++) {
-        if (next->original == NULL && may_be_copies(first, next)) {
+        if (next->original == NULL && may_be_copies(first, next, names_are_keys)) {
             settle(first, next);
             comparisons++;
         }
@@ -176,8 +178,7 @@ static int compare_places(const void *a, const void *b)
 
 static void pass_over_copy(PathList *list, const Candidate *copy)
 {
-    bool is_surprise = copy->is_whole_copy && !have_related_names(copy->file, copy->original);
-    paths_pass_over(list, is_surprise ? PR_WARNING : PR_INFO, copy->file->name,
+    paths_pass_over(list, PR_WARNING, copy->file->name,
                     intern_format("is a copy of %s%s", copy->is_whole_copy ? "" : "the start of ",
                                   copy->original->name));
 }
@@ -223,7 +224,7 @@ static Candidate *choose_candidates(const PathList *list, size_t *count)
     return candidates;
 }
 
-void copies_drop(PathList *list)
+void copies_drop(PathList *list, bool names_are_keys)
 {
     if (are_all_numbered(list)) {
         return;
@@ -235,7 +236,7 @@ void copies_drop(PathList *list)
     qsort(candidates, count, sizeof *candidates, compare_heads);
     for (size_t i = 0; i < count; i++) {
         if (candidates[i].head.size > 0) {
-            compare_with_followers(&candidates[i], candidates + count);
+            compare_with_followers(&candidates[i], candidates + count, names_are_keys);
         }
     }
     remove_copies(list, candidates, count);

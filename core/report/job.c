@@ -122,7 +122,10 @@ static void add_failed_block(const Definition *definition, Composer *composer, c
     finding.about = entities_keep(&composer->document->arena, NULL,
                                   (PrEntity){definition->type->kind, definition->name});
     finding.has_ended = true;
-    composer_add_finding(composer, definition->input_count > 0 ? definition_source(definition)->name : definition->name, finding);
+    composer_add_finding(composer,
+                         definition->input_count > 0 ? definition_source(definition)->name
+                                                     : definition->name,
+                         finding);
 }
 
 /* A failed source has its own notice, which stands for the whole of its default report. */

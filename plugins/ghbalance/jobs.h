@@ -71,6 +71,7 @@ typedef struct Job {
     PrTime started;
     PrTime completed;
     LogState log;
+    bool is_named_by_file;
     /* Set by the analysis: */
     PrTime time;      /* what the report's period goes by */
     bool is_reported; /* it lies in that period, or has no time */

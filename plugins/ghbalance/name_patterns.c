@@ -1,5 +1,6 @@
 #include "ghbalance/name_patterns.h"
 
+#include <perfreport/kit/file_names.h>
 #include <stdlib.h>
 
 /* Between a calling job's name and the called one's. */
@@ -116,9 +117,24 @@ static PrText shard_group(const Names *names, const char *group)
                             pr_pattern_group_number(names->shard.pattern, group));
 }
 
+/* A date in a file's name tells the run, not the suite. Where the pattern is the user's own, it may
+ * rely on the date being there. */
+static const char *take_date(const Names *names, Job *job, const char *name)
+{
+    const char *time = NULL;
+    const char *plain = pr_name_without_times(name, &time);
+    if (time == NULL ||
+        strcmp(pr_option_text(names->source, "shard_pattern"), DEFAULT_SHARD_PATTERN) != 0) {
+        return name;
+    }
+    job->run.key = pr_intern_format("%s/%s", job->run.key, time);
+    return plain[0] != '\0' ? plain : UNNAMED_SUITE;
+}
+
 static void resolve_job(Names *names, Job *job)
 {
     const char *name = last_part(job->name);
+    name = job->is_named_by_file ? take_date(names, job, name) : name;
     if (!matches(names, &names->shard, name)) {
         job->suite = pr_intern_string(name);
         return;

@@ -1,5 +1,6 @@
 /* Any table: CSV and its kin, JSON, JSON Lines, text logs and Parquet. */
 #include "lib/rows/rows.h"
+#include "lib/rows/series.h"
 #include "table/analyse/overlap.h"
 #include "table/tables/deliver.h"
 
@@ -32,7 +33,10 @@ static bool drop_overlaps(const FirstPass *found, const Plan *plan, Input *input
 {
     enum { FEWEST_STEPS = 3 };
     size_t fewest = SIZE_MAX;
+    bool has_host = false;
     for (size_t i = 0; i < plan->count; i++) {
+        has_host |=
+            plan->columns[i].type == PR_TEXT && column_ends_in(&plan->columns[i], HOST_WORDS);
         if (plan->columns[i].type == PR_TIME) {
             fewest = 1;
         } else if (plan->readings[i].rules.heading.is_step && fewest > FEWEST_STEPS) {
@@ -40,7 +44,8 @@ static bool drop_overlaps(const FirstPass *found, const Plan *plan, Input *input
         }
     }
     return !found->settings->compares_rows || fewest == SIZE_MAX ||
-           overlaps_find(found->settings->source, inputs, count, &found->hashes, fewest, error);
+           overlaps_find(found->settings->source, inputs, count, &found->hashes, fewest, has_host,
+                         error);
 }
 
 static bool read_tables(const PrHost *host, PrSource *source, PrError *error)

@@ -12,7 +12,7 @@ typedef struct Part {
     const Definition *definition;
     const SourceRecord *record; /* of the source whose default report it is in, or NULL */
     Node *end;                  /* the part fails, or is absent, if this node is; may be NULL */
-    const char *failure; /* set by `start` if a file that the part reads itself is bad */
+    const char *failure;        /* set by `start` if a file that the part reads itself is bad */
     void *state;                /* state_size zeroed bytes */
 } Part;
 

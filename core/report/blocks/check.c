@@ -195,14 +195,16 @@ static void say_lacks_values(const Part *part, Composer *composer, const Gap *ga
         composer->document->has_skipped_check = true;
         return;
     }
-    add_blind_spot(part, composer, PR_WARNING, gap->about,
-                   intern_format("The check %s could not judge %s, whose %s is missing or unreadable.",
-                                 part->definition->local_name,
-                                 entities_name(gap->about, entities_count(gap->about)), gap->column));
+    add_blind_spot(
+        part, composer, PR_WARNING, gap->about,
+        intern_format("The check %s could not judge %s, whose %s is missing or unreadable.",
+                      part->definition->local_name,
+                      entities_name(gap->about, entities_count(gap->about)), gap->column));
 }
 
 /* `told` has the entities that are findings already. */
-static void say_gaps(const Part *part, Composer *composer, const Gap *gaps, size_t count, PrDict *told)
+static void say_gaps(const Part *part, Composer *composer, const Gap *gaps, size_t count,
+                     PrDict *told)
 {
     for (size_t i = 0; i < count; i++) {
         const Gap *gap = &gaps[i];

@@ -113,7 +113,8 @@ bool check_keys_without_time(const CheckKeys *keys, const Schema *schema, CheckK
 bool check_keys_name_machines(const CheckKeys *keys)
 {
     size_t i = 0;
-    while (i < keys->count && text_list_has("node, nodename, host, hostname, gpu", keys->names[i])) {
+    while (i < keys->count &&
+           text_list_has("node, nodename, host, hostname, gpu", keys->names[i])) {
         i++;
     }
     return i == keys->count;

@@ -18,7 +18,8 @@ typedef struct CheckKeys {
 bool check_keys_choose(CheckKeys *keys, const Options *options, const Syntax *condition,
                        const Schema *schema, PrError *error);
 
-/* The keys that are no time, in `arena`. False if `schema` lacks a key, or one is a job or the like. */
+/* The keys that are no time, in `arena`. False if `schema` lacks a key, or one is a job or the
+ * like. */
 bool check_keys_without_time(const CheckKeys *keys, const Schema *schema, CheckKeys *lasting,
                              PrArena *arena);
 /* Whether every key is a host or a GPU. */

@@ -238,7 +238,8 @@ static bool stops_early(Extent own, Extent usual)
            (double)usual.newest - (double)own.newest > fmax(half, LEAST_SILENCE);
 }
 
-void passes_add_to(Passes *passes, Examined *examined, Identity check, const PrDict *doubted, PrArena *arena)
+void passes_add_to(Passes *passes, Examined *examined, Identity check, const PrDict *doubted,
+                   PrArena *arena)
 {
     Extent usual = usual_extent(passes->clock);
     for (size_t w = 0; w < passes->witness_count; w++) {

@@ -31,6 +31,7 @@ PrTime passes_newest(Passes *passes, const PrEntity *about, PrArena *arena);
 /* Adds each entity that passed, under the source and rule of `check`. It leaves out a machine
  * whose rows stop long before those of the others, and the identities in `doubted`, which have only
  * `about`. */
-void passes_add_to(Passes *passes, Examined *examined, Identity check, const PrDict *doubted, PrArena *arena);
+void passes_add_to(Passes *passes, Examined *examined, Identity check, const PrDict *doubted,
+                   PrArena *arena);
 
 #endif

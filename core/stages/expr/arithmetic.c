@@ -154,14 +154,16 @@ static bool settle_bare_share(Expr *call, PrError *error)
         return coerce_base_unit(percent, error);
     }
     return value == 0 || !(fabs(value) <= 1) ||
-           error_set(error, "'%s' is a percentage, so the %g beside it could mean %g%% or %g%%; "
-                            "write the one that you mean",
+           error_set(error,
+                     "'%s' is a percentage, so the %g beside it could mean %g%% or %g%%; "
+                     "write the one that you mean",
                      expr_text(*percent), value, value, value * PERCENT);
 }
 
 static bool bind_alike(Expr *call, PrError *error)
 {
-    if (!require_numbers(call, error) || !settle_bare_share(call, error) || !require_like_units(call, error) ||
+    if (!require_numbers(call, error) || !settle_bare_share(call, error) ||
+        !require_like_units(call, error) ||
         !coerce_together(call->arguments, 2, &call->column, error)) {
         return false;
     }

@@ -175,7 +175,8 @@ static bool agree_on_unit(Expr **exprs, size_t count, const char **common, PrErr
             continue;
         } else if (unit_meaning(own).family == UNIT_PLAIN &&
                    unit_meaning(unit).family == UNIT_PLAIN &&
-                   (isnan(unit_factor(own, unit)) || with_unit->is_rescaled || exprs[i]->is_rescaled)) {
+                   (isnan(unit_factor(own, unit)) || with_unit->is_rescaled ||
+                    exprs[i]->is_rescaled)) {
             is_known = false;
         } else if (with_unit->is_rescaled) {
             ok = error_set(error, "the unit of '%s' is not clear; leave converting to convert()",

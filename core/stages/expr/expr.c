@@ -24,7 +24,7 @@ void scope_note_column(Scope *scope, const char *name, const Expr *expr)
 {
     if (expr->percents_taken != 0 || expr->factor_taken != 0 || scope->made_column_count > 0) {
         scope->made_columns = arena_append(&scope->arena, scope->made_columns,
-                                              scope->made_column_count, sizeof(MadeColumn));
+                                           scope->made_column_count, sizeof(MadeColumn));
         scope->made_columns[scope->made_column_count++] =
             (MadeColumn){name, expr->percents_taken, expr->factor_taken};
     }

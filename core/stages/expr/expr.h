@@ -59,7 +59,7 @@ struct Expr {
      * a 100 that is written to undo the percentage has nothing left to do. */
     int percents_taken;
     double factor_taken; /* likewise, what making a rate's units cancel multiplied it by; or 0 */
-    size_t index; /* of a column */
+    size_t index;        /* of a column */
     PrValue constant;
     PrValue *values;
 

@@ -152,6 +152,7 @@ static size_t job_of(History *history, const Document *document)
 {
     Job job = job_unknown();
     job.name = document->role.job;
+    job.is_named_by_file = true;
     job.run.key = document->role.run;
     job.started = document->results.started;
     job.completed = document->role.is_part ? PR_NULL_INT : document->results.ended;

@@ -1,11 +1,14 @@
 #include "table/analyse/overlap.h"
 
+#include <perfreport/kit/file_names.h>
+
 /* Bounds the work where many files begin alike and then part, as the logs of idle hosts may. */
 enum { MOST_ATTEMPTS = 256, ROWS_AT_ONCE = 256, FILTER_SIZE = 1 << 16 };
 
 typedef struct Candidate {
     Input *input;
-    size_t start; /* its first row among those of all the inputs */
+    const char *series; /* only files of one series overlap; interned */
+    size_t start;       /* its first row among those of all the inputs */
     uint64_t first_hash;
     size_t attempts;
     const Input *original;
@@ -79,7 +82,8 @@ static void try_files_at(Search *search, Candidate *original, size_t row, uint64
     Candidate *file = row == 0 ? original + 1 : first_starting_with(search, hash);
     for (; file < search->files + search->count && file->first_hash == hash; file++) {
         size_t shared = fewer(file->input->row_count, original->input->row_count - row);
-        if (file != original && shared > file->input->repeated_rows && shared >= search->fewest &&
+        if (file != original && file->series == original->series &&
+            shared > file->input->repeated_rows && shared >= search->fewest &&
             file->attempts++ < MOST_ATTEMPTS &&
             rows_agree(search, file->start, original->start + row, shared)) {
             file->input->repeated_rows = shared;
@@ -105,13 +109,14 @@ static void search_file(Search *search, Candidate *original)
     }
 }
 
-static void list_candidates(Search *search, Input *inputs, size_t count)
+static void list_candidates(Search *search, Input *inputs, size_t count, bool rows_name_host)
 {
     size_t start = 0;
     for (Input *input = inputs; input < inputs + count; start += input++->row_count) {
         if (input->row_count > 0) {
             Candidate *file = &search->files[search->count++];
-            *file = (Candidate){.input = input, .start = start};
+            *file = (Candidate){input, rows_name_host ? NULL : pr_path_series(input->file->name),
+                                .start = start};
             read_hashes(search, start, 1, &file->first_hash);
             search->may_start[file->first_hash % FILTER_SIZE] = true;
         }
@@ -136,7 +141,7 @@ static void report(PrSource *source, const Search *search, const Input *inputs, 
 }
 
 bool overlaps_find(PrSource *source, Input *inputs, size_t count, const Spool *hashes,
-                   size_t fewest, PrError *error)
+                   size_t fewest, bool rows_name_host, PrError *error)
 {
     if (hashes->has_failed) {
         return pr_fail(error, "there is no room for the temporary file that tells whether the "
@@ -147,7 +152,7 @@ bool overlaps_find(PrSource *source, Input *inputs, size_t count, const Spool *h
                      .may_start = pr_allocate(FILTER_SIZE, sizeof(bool)),
                      .fewest = fewest,
                      .error = error};
-    list_candidates(&search, inputs, count);
+    list_candidates(&search, inputs, count, rows_name_host);
     for (size_t i = 0; i < search.count; i++) {
         search_file(&search, &search.files[i]);
     }

@@ -27,9 +27,9 @@ typedef struct Delivery {
     Rows *rows;
     PrValue *slice; /* SLICE_ROWS values for each column of the plan */
     const PrValue **slice_columns;
-    Sighting *misfits; /* per column of the plan */
-    int64_t rows_with_misfits;
-    const Input *input; /* being delivered */
+    Sighting *misfits;        /* per column of the plan */
+    bool *has_current_misfit; /* likewise: one may lie in the report's period */
+    const Input *input;       /* being delivered */
     size_t rows_to_drop;
     bool was_stopped; /* by the host, which reports why */
 } Delivery;
@@ -94,7 +94,6 @@ static void lay_out_slice(const Delivery *delivery, Workspace *block, size_t fir
 
 static void collect_misfits(Delivery *delivery, const Workspace *block, int64_t first_line)
 {
-    bool has_any = false;
     for (const Converted *column = block->columns; column < block->columns + block->width;
          column++) {
         Sighting misfits = column->misfits;
@@ -103,11 +102,35 @@ static void collect_misfits(Delivery *delivery, const Workspace *block, int64_t 
             misfits.file = block->input->file->name;
             misfits.line = first_line > 0 ? first_line + block->lines[row].integer : 0;
             sighting_add(&delivery->misfits[column->target], &misfits);
-            has_any = true;
         }
     }
-    for (size_t row = 0; has_any && row < block->row_count; row++) {
-        delivery->rows_with_misfits += block->has_misfit[row];
+}
+
+static bool is_outside_period(const Delivery *delivery, size_t row)
+{
+    const PrPeriod *period = pr_period(delivery->found->settings->source);
+    for (size_t i = 0; period->is_set && i < delivery->plan->count; i++) {
+        if (delivery->plan->columns[i].role == PR_ROLE_TIME) {
+            PrTime time = delivery->slice_columns[i][row].integer;
+            return time != PR_NULL_INT && (time < period->start || time >= period->end);
+        }
+    }
+    return false;
+}
+
+/* For the slice that has been laid out. */
+static void date_misfits(Delivery *delivery, const Workspace *block, size_t first, size_t rows)
+{
+    for (const Converted *column = block->columns; column < block->columns + block->width;
+         column++) {
+        size_t target = column->target;
+        for (size_t row = 0; column->misfits.count > 0 && row < rows; row++) {
+            delivery->has_current_misfit[target] |=
+                block->has_misfit[first + row] &&
+                pr_is_null(delivery->plan->columns[target].type,
+                           delivery->slice_columns[target][row]) &&
+                !is_outside_period(delivery, row);
+        }
     }
 }
 
@@ -124,6 +147,7 @@ static bool deliver_block(Delivery *delivery, Workspace *block, int64_t first_li
     for (; first < end && !delivery->was_stopped; first += SLICE_ROWS) {
         size_t rows = end - first < SLICE_ROWS ? end - first : SLICE_ROWS;
         lay_out_slice(delivery, block, first, rows);
+        date_misfits(delivery, block, first, rows);
         delivery->was_stopped = !rows_add(delivery->rows, delivery->slice_columns, rows);
     }
     return !delivery->was_stopped;
@@ -232,20 +256,16 @@ static bool kept_will_do(const FirstPass *found, const Plan *plan)
 static void report_misfits(const Delivery *delivery)
 {
     PrSource *source = delivery->found->settings->source;
-    const Sighting *first = NULL;
     for (size_t i = 0; i < delivery->plan->count; i++) {
         const Sighting *misfits = &delivery->misfits[i];
         if (misfits->count > 0) {
-            first = first != NULL ? first : misfits;
-            pr_note(source, PR_WARNING, misfits->file, misfits->line,
-                    "'%s' is no %s, and counts as missing (%lld in column '%s')",
+            bool is_current = delivery->has_current_misfit[i];
+            pr_note(source, is_current ? PR_WARNING : PR_INFO, misfits->file, misfits->line,
+                    "'%s' is no %s, and counts as missing (%lld in column '%s'%s)",
                     misfits->example.data, kind_name(delivery->plan->readings[i].kind),
-                    (long long)misfits->count, delivery->plan->columns[i].name);
+                    (long long)misfits->count, delivery->plan->columns[i].name,
+                    is_current ? "" : ", all outside the period");
         }
-    }
-    if (first != NULL) {
-        pr_skip(source, first->file, first->line, delivery->rows_with_misfits,
-                "only the cell that cannot be read; the rest of its row is used");
     }
 }
 
@@ -273,6 +293,7 @@ bool deliver_rows(const FirstPass *found, const Plan *plan, Input *inputs, size_
         .slice = pr_allocate(plan->count * SLICE_ROWS, sizeof(PrValue)),
         .slice_columns = pr_allocate(plan->count, sizeof(PrValue *)),
         .misfits = pr_allocate(plan->count, sizeof(Sighting)),
+        .has_current_misfit = pr_allocate(plan->count, sizeof(bool)),
     };
     Pass again = {.context = &delivery, .work = convert_read_again, .deliver = deliver_read_again};
     bool ok = kept_will_do(found, plan)
@@ -287,5 +308,6 @@ bool deliver_rows(const FirstPass *found, const Plan *plan, Input *inputs, size_
     free(delivery.slice);
     free(delivery.slice_columns);
     free(delivery.misfits);
+    free(delivery.has_current_misfit);
     return ok || delivery.was_stopped;
 }

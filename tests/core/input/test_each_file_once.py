@@ -57,6 +57,18 @@ def test_the_start_of_another_file(perfreport, name, size):
     assert total == 600 and "is a copy of" in said
 
 
+def test_a_copy_is_named_on_the_terminal(perfreport):
+    perfreport.write("in/jobs.csv", LONG)
+    perfreport.write("in/jobs.csv.1", LONG[:26])
+    assert "is a copy of the start of" in perfreport.run("--dump", "rows", "in").stderr
+
+
+def test_names_that_become_keys_tell_long_files_apart(perfreport):
+    for name in "east", "west":
+        perfreport.write(f"in/{name}.csv", LONG)
+    assert read(perfreport, "in", "--file-column", "site")[0] == 1200
+
+
 def test_copies_among_many_files(perfreport):
     for number in range(1001):
         perfreport.write(f"in/d/{number:x}.csv", f"job,hours\nj{number},1\n")
@@ -72,7 +84,8 @@ def test_files_that_differ_late_are_both_read(perfreport):
 
 
 @pytest.mark.parametrize("names", [("node1.csv", "node12.csv"), ("run1/x.csv", "run2/x.csv"),
-                                   ("east/x.csv", "west/x.csv"), ("mon.csv", "tue.csv")])
+                                   ("east/x.csv", "west/x.csv"), ("mon.csv", "tue.csv"),
+                                   ("gpu.csv", "gpu-west.csv")])
 def test_different_things_may_have_the_same_few_rows(perfreport, names):
     for name in names:
         perfreport.write(f"in/{name}", SHORT)

@@ -133,3 +133,15 @@ def test_a_pytest_failure_that_has_no_duration(ghbalance, durations):
                "ERROR c10::cuda is only a remark")
     assert [row for row in attempts(ghbalance, "job.txt", text) if row[2] != "passed"] == [
         ("t.py::quick", "", "failed")]
+
+
+@pytest.mark.parametrize("name, suite", [
+    ("junit-2026-{}-{}.xml", "junit"), ("2026{}{}T020000Z_unit.xml", "unit"),
+    ("unit_2026.{}.{}_02-00-00-gpu.xml", "unit-gpu"), ("unit-2026-{}-{}-2.xml", "unit"),
+    ("2026-{}-{}.xml", "tests"), ("2026-{}-{}/TEST-A.xml", "tests")])
+def test_a_date_in_a_files_name_is_no_part_of_its_suite(ghbalance, name, suite):
+    for month, day in ("03", "31"), ("04", "01"):
+        ghbalance.write("in/" + name.format(month, day),
+                        f'<testsuite name="s" timestamp="2026-{month}-{day}T02:00:00">'
+                        '<testcase classname="A" name="t" time="5"/></testsuite>')
+    assert [(row["suite"], row["runs"]) for row in ghbalance.dump("tests", "in")] == [(suite, "2")]

@@ -108,7 +108,7 @@ def test_a_date_serial_is_on_the_wall_clock(read):
 def test_a_failed_measurement_is_counted_and_shown(perfreport):
     perfreport.write("in.csv", "host,a,b\nh1,95,1\nh2,ERR,ERR\nh3,7,2\n")
     [source] = json_report(perfreport, "in.csv")["sources"]
-    assert (source["rows"], source["skipped_rows"]) == (3, 1)
+    assert (source["rows"], source["skipped_rows"]) == (3, 0)
     assert "in.csv:3: 'ERR' is no integer" in perfreport.run("in.csv", "--dump", "rows").stderr
 
 
@@ -151,14 +151,32 @@ def minutes(numbers, offset=0):
     [range(0, 30_000), range(10_000, 40_000)],
 ])
 def test_rows_of_overlapping_files_count_once(perfreport, parts):
-    paths = [perfreport.write(f"node{n}.csv", minutes(part)) for n, part in enumerate(parts)]
+    paths = [perfreport.write(f"node.csv.{n}", minutes(part)) for n, part in enumerate(parts)]
     values = sorted(int(row["v"]) for row in perfreport.dump("rows", *paths))
     assert values == sorted(set().union(*parts))
 
 
+@pytest.mark.parametrize("one, other, count", [
+    ("node1.csv", "node2.csv", 8), ("gpu.csv", "gpu-west.csv", 8), ("a/x.csv", "b/x.csv", 8),
+    ("rank.0.csv", "rank.1.csv", 8), ("n1-2026-03-02.csv", "n2-2026-03-02.csv", 8),
+    ("n1-2026-03-02.csv", "n1-2026-03-03T0600.csv", 6), ("n1.csv", "old/n1.csv", 6),
+    ("n1.csv", "n1 (2).csv", 6), ("export1.csv", "export2.csv", 6),
+    ("2026/03/02/x.csv", "2026/03/03/x.csv", 6)])
+def test_only_files_of_one_series_overlap(perfreport, one, other, count):
+    perfreport.write(one, minutes(range(4)))
+    perfreport.write(other, minutes(range(2, 6)))
+    assert len(perfreport.dump("rows", one, other)) == count
+
+
+def test_rows_that_name_their_host_overlap_under_any_file_names(perfreport):
+    for name, hours in ("1.csv", (1, 2)), ("2.csv", (2, 3)):
+        perfreport.write(name, "time,host,v\n" + "".join(f"2026-03-02 0{h}:00,a,1\n" for h in hours))
+    assert len(perfreport.dump("rows", "1.csv", "2.csv")) == 3
+
+
 def test_files_that_only_share_a_row_keep_it(perfreport):
-    one = perfreport.write("node1.csv", minutes(range(5)))
-    other = perfreport.write("node2.csv", minutes([0]) + minutes(range(1, 5), 100)[7:])
+    one = perfreport.write("node.csv.1", minutes(range(5)))
+    other = perfreport.write("node.csv.2", minutes([0]) + minutes(range(1, 5), 100)[7:])
     assert len(perfreport.dump("rows", one, other)) == 10
     one = perfreport.write("run1.csv", "k,v\na,1\nb,2\n")
     other = perfreport.write("run2.csv", "k,v\nb,2\n")
