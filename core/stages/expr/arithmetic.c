@@ -201,10 +201,6 @@ static bool may_convert(const char *unit, double factor)
     const double binary_step = 1.024;
     double size = fmax(fabs(factor), 1 / fabs(factor));
     UnitFamily family = unit_meaning(unit).family;
-    if (family == UNIT_PLAIN && unit_rate(unit).per != NULL && strstr(unit, "bit") == NULL &&
-        factor == round(factor)) {
-        return fmod(factor, 24) == 0 || fmod(factor, 60) == 0 || size >= 1000; /* not 8 GPUs */
-    }
     if (size >= LEAST_UNIT_FACTOR || size == 1) {
         return size != 1;
     }
@@ -225,6 +221,7 @@ static void describe_scaled(Expr *call, const Expr *scaled, double factor)
     const char *unit = scaled->column.unit;
     call->column.better = factor > 0 ? scaled->column.better : PR_BETTER_NEITHER;
     call->is_rescaled = scaled->is_rescaled;
+    call->may_be_retimed = scaled->may_be_retimed || rates_is_time_factor(factor);
     if (text_equal(unit, "ratio") && factor == PERCENT) {
         unit = intern_string("%");
     } else if (text_equal(unit, "%") && factor == 1.0 / PERCENT) {

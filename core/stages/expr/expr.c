@@ -113,6 +113,7 @@ Expr *expr_apply(Expr *argument, PrType type, Kernel kernel, void *state)
     call->column = argument->column;
     call->column.type = type;
     call->is_rescaled = argument->is_rescaled;
+    call->may_be_retimed = argument->may_be_retimed;
     call->percents_taken = argument->percents_taken;
     call->factor_taken = argument->factor_taken;
     call->kernel = kernel;

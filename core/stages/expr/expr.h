@@ -53,8 +53,9 @@ struct Expr {
     Scope *scope;
     PrText source;
     PrColumn column;
-    bool is_untyped;  /* the constant null, until it meets something with a type */
-    bool is_rescaled; /* by a bare number, so that its unit may no longer hold */
+    bool is_untyped;     /* the constant null, until it meets something with a type */
+    bool is_rescaled;    /* by a bare number, so that its unit may no longer hold */
+    bool may_be_retimed; /* one such number was a factor between units of time, such as 60 */
     /* How often a column in % was a factor, less how often a divisor. It counted as a fraction, so
      * a 100 that is written to undo the percentage has nothing left to do. */
     int percents_taken;

@@ -56,6 +56,7 @@ static bool keep_meaning(Expr *call, PrError *error)
     call->column.unit = call->arguments[0]->column.unit;
     call->column.better = call->arguments[0]->column.better;
     call->is_rescaled = call->arguments[0]->is_rescaled;
+    call->may_be_retimed = call->arguments[0]->may_be_retimed;
     call->factor_taken = call->arguments[0]->factor_taken;
     return true;
 }

@@ -43,9 +43,29 @@ static bool describe_amount(Expr *call, size_t index, UnitRate rate, PrError *er
                      expr_text(call->arguments[1 - index]), rate.per, unit);
 }
 
+bool rates_is_time_factor(double factor)
+{
+    enum { HOURS_A_DAY = 24, MINUTES_AN_HOUR = 60, LEAST_PREFIX = 1000 };
+    double size = round(fmax(fabs(factor), 1 / fabs(factor)));
+    return size >= LEAST_PREFIX || fmod(size, HOURS_A_DAY) == 0 || fmod(size, MINUTES_AN_HOUR) == 0;
+}
+
+/* The 8 of `price * 8 * minutes` cannot have made a price per hour into one per minute. So the
+ * times still cancel, though the result's unit stays in doubt. */
+static void trust_scaled_times(Expr *call, Expr *rate, Expr *span)
+{
+    if (unit_meaning(span->column.unit).family == UNIT_DURATION &&
+        are_kin(unit_rate(rate->column.unit).per, span->column.unit) && !rate->may_be_retimed &&
+        !span->may_be_retimed) {
+        call->is_rescaled = rate->is_rescaled || span->is_rescaled;
+        rate->is_rescaled = span->is_rescaled = false;
+    }
+}
+
 bool rates_describe_product(Expr *call, PrError *error)
 {
     for (size_t i = 0; i < 2; i++) {
+        trust_scaled_times(call, call->arguments[1 - i], call->arguments[i]);
         UnitRate rate = unit_rate(unit_of(call->arguments[1 - i]));
         if (rate.per != NULL && !describe_amount(call, i, rate, error)) {
             return false;

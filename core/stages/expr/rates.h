@@ -8,6 +8,9 @@
 bool rates_describe_product(Expr *call, PrError *error);
 bool rates_describe_quotient(Expr *call, PrError *error);
 
+/* Whether multiplying by it may change one unit of time into another. */
+bool rates_is_time_factor(double factor);
+
 /* `price * minutes / 60` means the same as `price * minutes`, if the price is per hour. */
 void rates_drop_needless_factor(Expr *call, bool is_quotient);
 

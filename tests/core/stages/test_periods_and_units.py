@@ -93,7 +93,8 @@ def test_arithmetic_on_units(perfreport, expression, figure):
     assert perfreport.dump("t", "-c", config) == [{"x": figure}]
 
 
-RATES = ("dur,price,speed,busy,spent,made,tariff,energy,daily\n120,2.5,100,50%,10,720000,0.2,500,48\n")
+RATES = ("dur,price,speed,busy,spent,made,tariff,energy,daily\n"
+         "120,2.5,100,50%,10,720000,0.2,500,48\n")
 RATE_UNITS = ("dur: min, price: USD/h, speed: tokens/s, spent: USD, made: tokens, "
               "tariff: USD/kWh, energy: Wh, daily: USD/d")
 
@@ -102,7 +103,11 @@ RATE_UNITS = ("dur: min, price: USD/h, speed: tokens/s, spent: USD, made: tokens
     ("first(price * dur)", "$5"),
     ("first(dur * price)", "$5"),
     ("first(price * 30min)", "$1.25"),
-    ("first(price * 8 * dur)", "$40"),
+    ("first(price * 8 * dur)", "40"),
+    ("first(dur * 8 * price)", "40"),
+    ("first(price * 0.9 * dur)", "4.5"),
+    ("first(price * 0.9 / 60 * dur)", "4.5"),
+    ("first(price * 8 * dur / 60)", "40"),
     ("first(price * dur / 60)", "$5"),
     ("sum(price * dur) / 60", "$5"),
     ("first(price * (dur / 60))", "5"),
@@ -127,7 +132,8 @@ RATE_UNITS = ("dur: min, price: USD/h, speed: tokens/s, spent: USD, made: tokens
 ])
 def test_rates_and_shares(perfreport, expression, figure):
     config = write_config(
-        perfreport, f"units = {RATE_UNITS}\n[table t]\naggregate = x: figure({expression})\n", d=RATES)
+        perfreport, f"units = {RATE_UNITS}\n[table t]\naggregate = x: figure({expression})\n",
+        d=RATES)
     assert perfreport.dump("t", "-c", config) == [{"x": figure}]
 
 

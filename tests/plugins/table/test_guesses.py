@@ -170,7 +170,8 @@ def test_only_files_of_one_series_overlap(perfreport, one, other, count):
 
 def test_rows_that_name_their_host_overlap_under_any_file_names(perfreport):
     for name, hours in ("1.csv", (1, 2)), ("2.csv", (2, 3)):
-        perfreport.write(name, "time,host,v\n" + "".join(f"2026-03-02 0{h}:00,a,1\n" for h in hours))
+        perfreport.write(name,
+                         "time,host,v\n" + "".join(f"2026-03-02 0{h}:00,a,1\n" for h in hours))
     assert len(perfreport.dump("rows", "1.csv", "2.csv")) == 3
 
 
