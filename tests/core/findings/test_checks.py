@@ -73,7 +73,8 @@ def test_a_host_whose_rows_stop_early_has_not_passed(perfreport):
 def test_a_log_that_stopped_is_no_evidence_for_a_plugins_rule(perfreport):
     perfreport.write("r.conf", "[report]\nhistory = h\nperiod = 24h\n[source g]\npath = g\n")
     for number, (minutes, flag, expected) in enumerate([
-            (60, "Active", "new"), (2, "Not Active", "unchecked"), (60, "Not Active", "recovered")]):
+            (60, "Active", "new"), (2, "Not Active", "unchecked"),
+            (60, "Not Active", "recovered")]):
         for node, count, state in ("node1", 60, "Not Active"), ("node2", minutes, flag):
             perfreport.write(
                 f"g/{node}/gpu-2026-03-0{number + 1}.csv",
