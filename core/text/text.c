@@ -33,8 +33,16 @@ static int compare_digits(const char **a, const char **b)
 
 int text_compare_natural(const char *a, const char *b)
 {
-    const char *left = a;
-    const char *right = b;
+    /* Paths mostly start alike. A number in which they differ must be compared whole. */
+    size_t alike = 0;
+    while (a[alike] == b[alike] && a[alike] != '\0') {
+        alike++;
+    }
+    while (alike > 0 && g_ascii_isdigit(a[alike - 1])) {
+        alike--;
+    }
+    const char *left = a + alike;
+    const char *right = b + alike;
     while (*left != '\0' || *right != '\0') {
         int order = 0;
         if (g_ascii_isdigit(*left) && g_ascii_isdigit(*right)) {

@@ -86,6 +86,10 @@ static const char *root_of_glob(const char *path)
 
 static bool is_protected(Output *output, const char *path)
 {
+    Identity target = {0};
+    if (!identify(path, &target)) {
+        return false;
+    }
     Identity identity = {0};
     PrText key = {(const char *)&identity, sizeof identity};
     pthread_mutex_lock(&output->lock);
@@ -99,7 +103,8 @@ static bool is_protected(Output *output, const char *path)
         }
     }
     pthread_mutex_unlock(&output->lock);
-    return identify(path, &identity) && dict_find(output->protected_files, key) != PR_NOT_FOUND;
+    identity = target;
+    return dict_find(output->protected_files, key) != PR_NOT_FOUND;
 }
 
 static AtomicFile *start_file(Output *output, const char *path, PrText bytes, PrError *error)

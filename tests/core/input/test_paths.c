@@ -1,6 +1,7 @@
 /* Paths, folders and globs, inside a scratch folder. */
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "input/folder.h"
 #include "input/input.h"
 #include "input/paths.h"
 
@@ -68,6 +69,16 @@ TEST(folders_give_each_file_once_in_natural_order)
     assert_expands("odd/", "odd/linked/b.csv odd/\xE9.csv", 0);
 }
 
+TEST(numbers_that_start_alike_are_compared_whole)
+{
+    const char *const paths[] = {"7/gpu1",   "7/gpu1a",  "7/gpu019", "7/gpu19",
+                                 "7/gpu100", "7/gpu109", "7/gpu1002"};
+    for (size_t i = 1; i < PR_COUNT(paths); i++) {
+        assert_true(path_compare(&paths[i - 1], &paths[i]) < 0);
+        assert_true(path_compare(&paths[i], &paths[i - 1]) > 0);
+    }
+}
+
 TEST(globs_match_as_in_a_shell)
 {
     assert_expands("logs/gpu*.csv", "logs/gpu2.csv logs/gpu10.csv", 0);
@@ -131,6 +142,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(folders_give_each_file_once_in_natural_order),
+        cmocka_unit_test(numbers_that_start_alike_are_compared_whole),
         cmocka_unit_test(globs_match_as_in_a_shell),
         cmocka_unit_test(a_path_is_listed_once_and_a_missing_one_is_named),
         cmocka_unit_test(standard_input_can_be_read_twice),
