@@ -40,6 +40,7 @@ typedef struct Rank {
     double cost_ms;
     double shared_ms; /* what was lost in the steps that it held up */
     double late_steps;
+    double late_before; /* in the baseline */
 } Rank;
 
 static PrValue metric_list(const Comparison *comparison, const char *name)
@@ -269,6 +270,17 @@ static void weigh_loss(const Comparison *comparison, const Grid *run, const Grid
     bool is_lost = lag->lost_ms >= comparison_threshold(comparison, "lost_time") * step_ms &&
                    lag->lost_ms >= errors * sqrt(variance) &&
                    lag->any_share >= comparison_threshold(comparison, "lagging_share");
+    /* Chance hiccups blur the totals, but they do not keep striking one rank. */
+    double usual = worst->late_before / baseline->step_count * run->step_count;
+    double own_ms = worst->cost_ms / run->step_count;
+    if (!is_lost && own_ms >= comparison_threshold(comparison, "lost_time") * step_ms &&
+        worst->late_steps >= usual + BEYOND_CHANCE * sqrt(2 * usual + 1) &&
+        worst->late_steps >= LEAST_OWN_STEPS &&
+        worst->late_steps >= comparison_threshold(comparison, "lagging_share") * run->step_count) {
+        is_lost = true;
+        lag->lost_ms = own_ms;
+        lag->is_moving = false;
+    }
     lag->verdict = is_lost ? SUPPORTED : NOT_SUPPORTED;
 }
 
@@ -290,6 +302,9 @@ Lag rank_lag_find(const Comparison *comparison, const Rows *steps, Timing timing
         lag.is_uneven = learn_stages(&baseline, ranks, rank_count) >= 1 + threshold;
     }
     judge_grid(&baseline, ranks, threshold);
+    for (size_t i = 0; i < baseline.count; i++) {
+        ranks[baseline.cells[i].rank].late_before += baseline.cells[i].cost_ms > 0;
+    }
     judge_grid(&run, ranks, threshold);
     if (run.step_count > 0) {
         total_ranks(&run, ranks);
