@@ -161,7 +161,7 @@ def test_a_log_alone_gives_the_picture_the_page_and_the_pdf(perfreport, tmp_path
     log = (ROOT / "configs" / "data" / "gpu-nightly-node01.csv").read_text()
     perfreport.run(perfreport.write("gpu-stats-15140945.csv", log).name)
     assert Image.open(tmp_path / "gpu-stats-15140945.png").width == 1100
-    assert "Thermal throttling" in (tmp_path / "gpu-stats-15140945.html").read_text()
+    assert "slowed down for heat" in (tmp_path / "gpu-stats-15140945.html").read_text()
     text = pdf_text(tmp_path / "gpu-stats-15140945.pdf")
     mean = numpy.mean([int(line.split(", ")[2]) for line in log.splitlines()[2:]])
     for title in (f"GPU utilization (mean {mean:.1f}%)", "Memory utilization", "Memory used",
