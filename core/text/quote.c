@@ -30,10 +30,24 @@ static bool is_alphanumeric(uint32_t code)
     return code < ASCII_END && g_ascii_isalnum(code);
 }
 
+/* Moves the printable ASCII at the start of `text` that JSON takes as it is. Returns whether any
+ * text is left. */
+static bool copy_plain_json(PrBuffer *buffer, PrText *text)
+{
+    size_t size = 0;
+    while (size < text->size && text->data[size] >= ' ' && text->data[size] <= '~' &&
+           text->data[size] != '"' && text->data[size] != '\\') {
+        size++;
+    }
+    buffer_append(buffer, (PrText){text->data, size});
+    *text = pr_text_after(*text, size);
+    return text->size > 0;
+}
+
 static void quote_json(PrBuffer *buffer, PrText text)
 {
     buffer_add_char(buffer, '"');
-    while (text.size > 0) {
+    while (text.size > 0 && copy_plain_json(buffer, &text)) {
         uint32_t code = utf8_next(&text);
         if (is_one_of(code, "\"\\")) {
             buffer_format(buffer, "\\%c", (char)code);

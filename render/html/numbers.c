@@ -1,6 +1,5 @@
 #include "render/html/numbers.h"
 
-#include "base/buffer.h"
 #include "base/memory.h"
 #include "number/scan.h"
 
@@ -104,33 +103,34 @@ static bool choose_levels(const double *values, Levels *out, Precision precision
     return quantize_exactly(values, out, most_exact) || quantize(values, out, decimals, false);
 }
 
-static void append_token(PrBuffer *packed, uint64_t token)
+/* These return the end of what they write. */
+
+static char *write_token(char *out, uint64_t token)
 {
     static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    char *room = buffer_room(packed, TOKEN_MAX_DIGITS);
-    size_t size = 0;
     for (; token >= DIGIT_BASE; token /= DIGIT_BASE) {
-        room[size++] = DIGITS[DIGIT_BASE + token % DIGIT_BASE];
+        *out++ = DIGITS[DIGIT_BASE + token % DIGIT_BASE];
     }
-    room[size++] = DIGITS[token];
-    buffer_advance(packed, size);
+    *out++ = DIGITS[token];
+    return out;
 }
 
-static void append_run(PrBuffer *packed, uint64_t token, size_t count)
+static char *write_run(char *out, uint64_t token, size_t count)
 {
     if (count >= SHORTEST_RUN) {
-        append_token(packed, token);
-        append_token(packed, TOKEN_REPEAT);
-        append_token(packed, count - 1);
-        return;
+        return write_token(write_token(write_token(out, token), TOKEN_REPEAT), count - 1);
     }
     for (size_t i = 0; i < count; i++) {
-        append_token(packed, token);
+        out = write_token(out, token);
     }
+    return out;
 }
 
-static void append_packed(PrBuffer *packed, const Levels *column)
+/* The caller frees the text. */
+static char *pack(const Levels *column)
 {
+    char *packed = mem_resize(NULL, column->count + 1, TOKEN_MAX_DIGITS);
+    char *out = packed;
     int64_t previous = 0;
     uint64_t run_token = TOKEN_GAP;
     size_t run = 0;
@@ -142,13 +142,14 @@ static void append_packed(PrBuffer *packed, const Levels *column)
             previous = column->levels[i];
         }
         if (token != run_token) {
-            append_run(packed, run_token, run);
+            out = write_run(out, run_token, run);
             run_token = token;
             run = 0;
         }
         run++;
     }
-    append_run(packed, run_token, run);
+    *write_run(out, run_token, run) = '\0';
+    return packed;
 }
 
 void numbers_put(PrJsonWriter *json, const char *key, const double *values, size_t count,
@@ -156,16 +157,15 @@ void numbers_put(PrJsonWriter *json, const char *key, const double *values, size
 {
     Levels column = {.levels = mem_allocate(count, sizeof(int64_t)), .count = count};
     if (choose_levels(values, &column, precision)) {
-        PrBuffer packed = {0};
-        append_packed(&packed, &column);
+        char *packed = pack(&column);
         pr_json_open(json, key, '{', PR_JSON_ONE_LINE);
         pr_json_put_integer(json, "decimals", column.decimals);
         if (column.is_rounded) {
             pr_json_put_flag(json, "rounded", true);
         }
-        pr_json_put_text(json, "packed", buffer_text(&packed).data);
+        pr_json_put_text(json, "packed", packed);
         pr_json_close(json, '}');
-        buffer_release(&packed);
+        free(packed);
     } else {
         pr_json_open(json, key, '[', PR_JSON_ONE_LINE);
         for (size_t i = 0; i < count; i++) {

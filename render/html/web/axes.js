@@ -97,17 +97,22 @@ function labelsBeside(ticks, scale, side, gutter) {
 }
 
 /**
- * Upright labels move in from the panel's edges.
+ * Upright labels move in from the panel's edges. One that would touch the one before is left out.
  * @param {Tick[]} ticks
  * @param {Scale} scale
  * @param {{top: number, width: number, isTurned: boolean}} room
  * @returns {HTMLElement[]}
  */
 function labelsAcross(ticks, scale, { top, width, isTurned }) {
-  return ticks.map((tick) => {
+  let free = -Infinity;
+  return ticks.flatMap((tick) => {
     const x = scale.place(tick.v);
-    const half = textWidth([tick.label]) / 2;
+    const half = (textWidth([tick.label]) - LABEL_GAP) / 2;
     const left = isTurned ? x : Math.max(half, Math.min(x, width - half));
+    if (!isTurned && left - half < free) {
+      return [];
+    }
+    free = left + half;
     return makeLabel(tick, isTurned ? "across turned" : "across", { top, left });
   });
 }

@@ -43,10 +43,9 @@ function cellPainter(plot) {
   if (plot.layer.states.length > 0) {
     return (_, state) => [themeColor(`series-${Math.round(state) % PALETTE_SIZE}`), 1];
   }
-  return (series, share) => [
-    themeColor(`series-${series.color}`),
-    share > 0 ? FAINTEST_FLAG + share * (1 - FAINTEST_FLAG) : 0,
-  ];
+  return (series, share) => share > 0
+    ? [themeColor(`series-${series.color}`), FAINTEST_FLAG + share * (1 - FAINTEST_FLAG)]
+    : [themeColor("grid"), 1];
 }
 
 /**
@@ -71,10 +70,10 @@ function drawLanes(canvas, plot) {
   for (const series of plot.series) {
     const [top, pitch] = laneOf(plot, series);
     const height = pitch > 4 * LANE_GAP ? pitch - LANE_GAP : pitch;
-    canvas.globalAlpha = 1;
-    canvas.fillStyle = themeColor("surface");
-    canvas.fillRect(plot.x.pixels[0], top, lengthOf(plot.x.pixels), height);
-    for (const point of pointsWithin(series, plot.x.span).filter((one) => !Number.isNaN(one.y))) {
+    const cells = pointsWithin(series, plot.x.span).filter((point) => !Number.isNaN(point.y));
+    // However brief, a flag that was on lies over its neighbours.
+    const isFlags = plot.layer.mark === "state" && plot.layer.states.length === 0;
+    for (const point of isFlags ? cells.sort((a, b) => a.y - b.y) : cells) {
       const [color, opacity] = paint(series, point.y);
       const left = Math.round(plot.x.place(point.x));
       const room = Math.round(plot.x.place(point.end)) - left;

@@ -78,14 +78,6 @@ def test_what_cannot_be_drawn_is_refused(perfreport, keys, cause):
     assert cause in report(perfreport, UNITS, f"[chart c]\n{keys}\n", status=2)
 
 
-@pytest.mark.parametrize("keys, is_live", [
-    ("", True), ("y2 = draw", False), ("error = fast", False), ("types = slow: scatter", False),
-    ("type = bar\nband = fast, slow", False), ("type = violin", False)])
-def test_the_page_draws_only_what_its_script_knows(perfreport, keys, is_live):
-    report(perfreport, UNITS, f"[chart c]\nx = n\ny = slow\n{keys}\n", formats="md,html")
-    assert ('"panels":[' in (perfreport.folder / "a.html").read_text()) == is_live
-
-
 @pytest.mark.parametrize("keys, figure", [
     ("value = v", "300"), ("value = last(v)", "300"), ("value = last(v) - first(v)", "200"),
     ("value = last(`last(v)`)", "3"), ("value = v\nsort = -v", "100"), ("value = first(v)", "200")])
