@@ -100,8 +100,7 @@ Reference evidence_reference(const Document *document, const Finding *finding)
     }
     /* Only a highlighted row can be linked to, and none is if all of them would be. */
     const TableView *view = block->view;
-    return (Reference){view->id, view->title, PR_NOT_FOUND,
-                       highlight_row_of(finding, view)};
+    return (Reference){view->id, view->title, PR_NOT_FOUND, highlight_row_of(finding, view)};
 }
 
 static PrEvidence from_chart(Document *document, const Finding *finding)
