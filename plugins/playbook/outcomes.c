@@ -1,5 +1,7 @@
 #include "playbook/outcomes.h"
 
+#include "lib/warehouse/lengths.h"
+
 static const unsigned char SERVING_SQL[] = {
 #include "plugins/playbook/queries/serving.sql.inc"
 };
@@ -109,13 +111,48 @@ Activity outcome_activity(Outcome outcome)
     return MEASURES[outcome].activity;
 }
 
+/* The workloads that a run served at the concurrency of `point`. Release `items` with free(). */
+static Names workloads_beside(const Comparison *comparison, const PrValue *point, Role role)
+{
+    const Rows *points = &comparison->points[SERVING];
+    Names names = {0};
+    for (size_t i = 0; i < points->count; i++) {
+        const PrValue *row = rows_at(points, i);
+        if (row_is_of(comparison, row, role) && row[POINT_NAME].text != NULL &&
+            row[POINT_SCALE].text == point[POINT_SCALE].text) {
+            names_add(&names, row[POINT_NAME].text);
+        }
+    }
+    return names;
+}
+
+/* What another run calls the workload of `point`, whose measured lengths may differ there. */
+static const char *workload_in(const Comparison *comparison, const PrValue *point, Role role)
+{
+    const char *name = point[POINT_NAME].text;
+    if (role == RUN || point_without_lengths(name) == name) {
+        return name;
+    }
+    Names ours = workloads_beside(comparison, point, RUN);
+    Names theirs = workloads_beside(comparison, point, role);
+    const char *counterpart = point_counterpart(name, ours, theirs);
+    free(ours.items);
+    free(theirs.items);
+    return counterpart != NULL ? counterpart : name;
+}
+
 static double cell_at(const Comparison *comparison, Activity activity, const PrValue *point,
                       Role role, size_t column)
 {
+    if (point == NULL) {
+        return NAN;
+    }
     const Rows *points = &comparison->points[activity];
-    for (size_t i = 0; point != NULL && i < points->count; i++) {
+    const char *name =
+        activity == SERVING ? workload_in(comparison, point, role) : point[POINT_NAME].text;
+    for (size_t i = 0; i < points->count; i++) {
         const PrValue *row = rows_at(points, i);
-        if (row_is_of(comparison, row, role) && row[POINT_NAME].text == point[POINT_NAME].text &&
+        if (row_is_of(comparison, row, role) && row[POINT_NAME].text == name &&
             row[POINT_SCALE].text == point[POINT_SCALE].text) {
             return row[column].real;
         }

@@ -127,6 +127,7 @@ void recipe_write(const Plan *plan, Document *document)
         add_entry(&writer, "period", options_text(&settings->options, "period"));
         add_entry(&writer, "timezone", options_text(&settings->options, "timezone"));
         add_entry(&writer, "history", settings_follow_findings(settings) ? "yes" : NULL);
+        add_entry(&writer, "events", document->event_count > 0 ? "yes" : NULL);
         add_entry(&writer, "each", settings->team.kind);
     }
     free(writer.is_judged);

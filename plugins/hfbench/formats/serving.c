@@ -92,7 +92,7 @@ static const char *variant_of(const PrJson *result)
     return keep_text(pr_buffer_intern(&variant));
 }
 
-static void read_metric(Reader *reader, const PrJson *member)
+static void read_metric(Reader *reader, const Run *run, const PrJson *member)
 {
     PrText key = pr_text_of(member->key);
     key.size -= pr_text_ends(key, ":"); /* some versions write "request_goodput:" */
@@ -104,7 +104,8 @@ static void read_metric(Reader *reader, const PrJson *member)
         .value = reader_number(member),
         .is_minor = true,
     };
-    if (pr_text_ends(key, "_ms")) {
+    /* The tools write 0 for the latencies of a run without a success. */
+    if (pr_text_ends(key, "_ms") && !run->is_broken) {
         measure.unit = "ms";
         measure.better = PR_BETTER_LOWER;
     } else if (pr_text_ends(key, "_throughput") || pr_text_ends(key, "_goodput")) {
@@ -163,7 +164,7 @@ static bool read_result(Reader *reader, const PrJson *result)
     run.has_failed = run.is_broken || run.failures > 0;
     history_add_run(&reader->history, &run);
     for (const PrJson *member = result->child; member != NULL; member = member->next) {
-        read_metric(reader, member);
+        read_metric(reader, &run, member);
     }
     return true;
 }

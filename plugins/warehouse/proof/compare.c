@@ -1,5 +1,6 @@
 #include "warehouse/proof/compare.h"
 
+#include "warehouse/proof/page_one.h"
 #include "warehouse/proof/replay.h"
 
 #include <stdlib.h>
@@ -320,6 +321,19 @@ static bool compare_findings(const Comparison *comparison)
     return true;
 }
 
+/* Page one speaks of the whole report, so all of that must have been made again. */
+static bool compare_summary(const Comparison *comparison)
+{
+    const Report *report = comparison->report;
+    if (!comparison->is_same_release || has_other_inputs(report) ||
+        recipe_setting(report, "events") != NULL ||
+        has_unrepeatable_findings(report, comparison->replay)) {
+        comparison->tally->lacks_page_one = true;
+        return true;
+    }
+    return compare_page_one(comparison->context, report, comparison->replay);
+}
+
 static bool check_sources(const Comparison *comparison)
 {
     for (const PrJson *source = pr_json_first(comparison->replay, "sources"); source != NULL;
@@ -344,5 +358,5 @@ bool compare_reports(Context *context, const Report *report, const PrJson *repla
     for (size_t i = 0; ok && i < PR_COUNT(KINDS); i++) {
         ok = compare_kind(&comparison, &KINDS[i]);
     }
-    return ok && compare_findings(&comparison);
+    return ok && compare_findings(&comparison) && compare_summary(&comparison);
 }

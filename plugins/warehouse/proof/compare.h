@@ -9,7 +9,8 @@ typedef struct Tally {
     size_t tiles;
     size_t charts;
     size_t tables;
-    Names unchecked; /* figures that draw on more than the warehouse, or have no recipe */
+    Names unchecked;     /* figures that draw on more than the warehouse, or have no recipe */
+    bool lacks_page_one; /* the verdict and page one could not be made again */
 } Tally;
 
 /* Fails, naming the first difference. `replay` may be NULL if the report has no recipe. */

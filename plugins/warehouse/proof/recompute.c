@@ -92,10 +92,17 @@ const char *report_recompute(const Warehouse *warehouse, const Report *report)
     if (ok) {
         warn_of_unchecked(context, report, tally.unchecked);
     }
+    if (ok && tally.lacks_page_one) {
+        pr_note(context->source, PR_WARNING, NULL, 0,
+                "not verified: the verdict and page one, which also depend on another source, the "
+                "history, events, a mute, a fault in reading or another release's wording");
+    }
     free(tally.unchecked.items);
-    return ok ? pr_keep_format(context->source, "Recomputed %s, %s and %s from %s",
+    return ok ? pr_keep_format(context->source, "Recomputed %s, %s and %s from %s%s",
                                pr_counted((int64_t)tally.tiles, "tile"),
                                pr_counted((int64_t)tally.charts, "chart"),
-                               pr_counted((int64_t)tally.tables, "table"), basis)
+                               pr_counted((int64_t)tally.tables, "table"), basis,
+                               tally.lacks_page_one ? "; the verdict and page one were not checked"
+                                                    : ", and the verdict and page one")
               : NULL;
 }

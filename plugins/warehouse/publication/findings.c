@@ -9,6 +9,10 @@ static const double UNSTEADY = 0.05;
 /* A change this large is reported even if the repeats are too uneven to prove it. */
 static const double LARGE_CHANGE = 0.10;
 
+/* As they stand within a sentence. */
+static const char *const METRIC_WORDS[METRIC_GPU_USE] = {
+    "throughput", "p99 latency", "p99 time to first token", "time per output token"};
+
 /* A run is over, so its findings leave with it. */
 static void judge(PrSource *source, bool holds, PrFact fact)
 {
@@ -115,8 +119,7 @@ static void judge_point(PrSource *source, const char *id, const SweepPoint *poin
                         .chart = "points"},
                        "had failed requests",
                        about,
-                       .figures = &(PrFigures){share, 0, "ratio"},
-                       .impact = {.share = share}});
+                       .figures = &(PrFigures){share, 0, "ratio"}});
     }
     Spread throughput = point->metrics[METRIC_THROUGHPUT];
     double variation = throughput.deviation / throughput.mean;
@@ -145,13 +148,17 @@ static bool is_worse(Difference difference, Metric metric)
 }
 
 /* One finding for a point, on the first metric that is worse. */
-static void judge_change(PrSource *source, const Sweep *candidate, const Sweep *baseline,
-                         const SweepPoint *point, const SweepPoint *before)
+static void judge_change(PrSource *source, const Sweep *baseline, const SweepPoint *point,
+                         const SweepPoint *before, const PrCoincidence *changes)
 {
-    const PrEntity *about = PR_ABOUT({"run", candidate->run->id.text}, {"point", point->name});
     for (Metric metric = 0; metric < METRIC_GPU_USE; metric++) {
+        const PrEntity *about = PR_ABOUT({"run", point->trials->run.text}, {"point", point->name},
+                                         {"metric", METRIC_WORDS[metric]});
         Difference difference = difference_of(point, before, metric);
         if (!is_worse(difference, metric)) {
+            if (!isnan(difference.change)) {
+                pr_examined(source, "regression", about);
+            }
             continue;
         }
         const PrColumn *column = &METRIC_COLUMNS[metric];
@@ -173,15 +180,32 @@ static void judge_change(PrSource *source, const Sweep *candidate, const Sweep *
                        "did worse than the baseline",
                        about,
                        .figures = &figures,
-                       .impact = {.share = fmin(fabs(difference.change), 1)}});
+                       .impact = {.share = fmin(fabs(difference.change), 1)},
+                       .coincidences = changes});
         return;
     }
-    pr_examined(source, "regression", about);
 }
 
-void publication_findings(PrSource *source, const Sweep *candidate, const Sweep *baseline)
+/* A point that is new to the sweep has nothing to fall short of. One whose lengths moved has. */
+static void judge_unmatched(PrSource *source, const Sweep *candidate, const Sweep *baseline,
+                            const SweepPoint *point)
+{
+    const SweepPoint *moved = sweep_find_moved(baseline, candidate, point);
+    if (moved != NULL) {
+        pr_could_not_examine(
+            source, "regression",
+            PR_ABOUT({"run", candidate->run->id.text}, {"point", point->name}),
+            pr_keep_format(source,
+                           "The baseline %s has this load only with other request lengths: %s.",
+                           baseline->run->id.text, moved->trials->workload.text));
+    }
+}
+
+void publication_findings(PrSource *source, const Sweep *candidate, const Sweep *baseline,
+                          const PrCoincidence *changes)
 {
     const char *id = candidate->run->id.text;
+    bool is_comparable = sweeps_share_a_point(candidate, baseline);
     judge_evidence(source, candidate->run);
     judge_trials(source, candidate);
     for (const SweepPoint *point = candidate->points; point < candidate->points + candidate->count;
@@ -189,10 +213,12 @@ void publication_findings(PrSource *source, const Sweep *candidate, const Sweep 
         const SweepPoint *before = sweep_find(baseline, point);
         judge_point(source, id, point);
         if (before != NULL) {
-            judge_change(source, candidate, baseline, point, before);
+            judge_change(source, baseline, point, before, changes);
+        } else if (is_comparable) {
+            judge_unmatched(source, candidate, baseline, point);
         }
     }
-    if (baseline->run != NULL && !sweeps_share_a_point(candidate, baseline)) {
+    if (baseline->run != NULL && !is_comparable) {
         pr_could_not_examine(source, "regression", PR_ABOUT({"run", id}),
                              pr_keep_format(source,
                                             "The baseline %s has none of its workloads and loads.",

@@ -1,5 +1,6 @@
 #include "warehouse/publication/publication.h"
 
+#include "warehouse/publication/setup.h"
 #include "warehouse/publication/sweep.h"
 
 #include <stdlib.h>
@@ -117,9 +118,10 @@ static void put_point(PrRow *points, PrRow *trials, const char *role, const Swee
     for (const Trial *trial = point->trials; trial < point->trials + point->count; trial++) {
         put_keys(trials, role, point);
         pr_row_put(trials, "trial", trial->number);
-        pr_row_number(
-            trials, "from_mean",
-            point->count > 1 ? trial->metrics[METRIC_THROUGHPUT].real / throughput.mean - 1 : NAN);
+        pr_row_number(trials, "from_mean",
+                      point->count > 1
+                          ? relative_change(trial->metrics[METRIC_THROUGHPUT].real, throughput.mean)
+                          : NAN);
         pr_row_put(trials, "source_file", trial->file);
         for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
             pr_row_put(trials, METRIC_COLUMNS[metric].name, trial->metrics[metric]);
@@ -208,21 +210,20 @@ static bool write_for(Context *context, Session *session, const ServingRun *run,
     SessionQuery query = {TRIALS_TABLE, (const char *)TRIALS_SQL, .runs = ids,
                           .run_count = earlier != NULL ? 2 : 1, .is_published = true};
     Result result = {.width = sizeof(Trial) / sizeof(PrValue)};
+    const PrCoincidence *changes = NULL;
     bool ok =
-        session_query(session, &query, &(PrReceiver){&result, .rows = take_rows}, context->error);
+        session_query(session, &query, &(PrReceiver){&result, .rows = take_rows}, context->error) &&
+        (earlier == NULL || setup_changes(context, session, ids[1], ids[0], &changes));
     if (ok) {
+        trials_align((Trial *)result.cells, result.count, run->id.text);
         Sweep candidate = sweep_of(run, (const Trial *)result.cells, result.count);
         Sweep baseline = sweep_of(earlier, (const Trial *)result.cells, result.count);
-        if (option(context, "baseline") == NULL && !sweeps_share_a_point(&candidate, &baseline)) {
-            baseline.run = NULL;
-            baseline.count = 0;
-        }
         pr_provenance(context->source, POINTS_TABLE, "candidate", run->id.text);
         if (baseline.run != NULL) {
             pr_provenance(context->source, POINTS_TABLE, "baseline", baseline.run->id.text);
         }
         write_tables(context->source, &candidate, &baseline);
-        publication_findings(context->source, &candidate, &baseline);
+        publication_findings(context->source, &candidate, &baseline, changes);
         free(candidate.points);
         free(baseline.points);
     }

@@ -1,5 +1,7 @@
 #include "warehouse/publication/sweep.h"
 
+#include "lib/warehouse/lengths.h"
+
 #include <stdlib.h>
 
 #define RATE_MARK ", rate "
@@ -110,6 +112,27 @@ static void name_points(const Sweep *sweep)
     }
 }
 
+void trials_align(Trial *trials, size_t count, const char *candidate)
+{
+    Names now = {0};
+    Names before = {0};
+    for (const Trial *trial = trials; trial < trials + count; trial++) {
+        Names *names = same(trial->run.text, candidate) ? &now : &before;
+        if (trial->workload.text != NULL && !names_have(*names, trial->workload.text)) {
+            names_add(names, trial->workload.text);
+        }
+    }
+    for (size_t i = 0; i < before.count; i++) {
+        const char *name = point_counterpart(before.items[i], before, now);
+        for (Trial *trial = trials; name != NULL && trial < trials + count; trial++) {
+            trial->workload.text =
+                trial->workload.text == before.items[i] ? name : trial->workload.text;
+        }
+    }
+    free(now.items);
+    free(before.items);
+}
+
 Sweep sweep_of(const ServingRun *run, const Trial *trials, size_t count)
 {
     Sweep sweep = {run, .points = pr_allocate(count, sizeof(SweepPoint))};
@@ -134,6 +157,21 @@ const SweepPoint *sweep_find(const Sweep *sweep, const SweepPoint *like)
 {
     for (size_t i = 0; i < sweep->count; i++) {
         if (is_same_point(sweep->points[i].trials, like->trials)) {
+            return &sweep->points[i];
+        }
+    }
+    return NULL;
+}
+
+const SweepPoint *sweep_find_moved(const Sweep *sweep, const Sweep *own, const SweepPoint *like)
+{
+    const Trial *wanted = like->trials;
+    for (size_t i = 0; i < sweep->count; i++) {
+        const Trial *trial = sweep->points[i].trials;
+        if (trial->concurrency.integer == wanted->concurrency.integer &&
+            point_without_lengths(trial->workload.text) ==
+                point_without_lengths(wanted->workload.text) &&
+            sweep_find(own, &sweep->points[i]) == NULL) {
             return &sweep->points[i];
         }
     }
@@ -177,6 +215,13 @@ static double margin_of(Spread a, Spread b)
     return student(degrees) * sqrt(first + second);
 }
 
+double relative_change(double value, double base)
+{
+    static const double PRECISION = 1e12;
+    double steps = round((value / base - 1) * PRECISION);
+    return steps != 0 ? steps / PRECISION : 0;
+}
+
 Difference difference_of(const SweepPoint *candidate, const SweepPoint *baseline, Metric metric)
 {
     Spread now = candidate->metrics[metric];
@@ -184,8 +229,8 @@ Difference difference_of(const SweepPoint *candidate, const SweepPoint *baseline
     if (!(before.mean > 0) || isnan(now.mean)) {
         return (Difference){NAN, NAN, JUDGED_SAME};
     }
-    Difference difference = {now.mean / before.mean - 1, margin_of(now, before) / before.mean,
-                             JUDGED_SAME};
+    Difference difference = {relative_change(now.mean, before.mean),
+                             margin_of(now, before) / before.mean, JUDGED_SAME};
     double size = fabs(difference.change);
     bool is_better = (difference.change > 0) == (METRIC_COLUMNS[metric].better == PR_BETTER_HIGHER);
     if (size >= LEAST_CHANGE) {

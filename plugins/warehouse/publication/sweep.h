@@ -67,14 +67,22 @@ typedef struct Difference {
 
 extern const PrColumn METRIC_COLUMNS[METRIC_COUNT];
 
+/* Gives the baseline's trials the candidate's names for the loads that both have, since measured
+ * lengths differ a little from run to run. `trials` are those of the two runs. */
+void trials_align(Trial *trials, size_t count, const char *candidate);
 /* From the trials of `run`, which may be NULL. They are borrowed. */
 Sweep sweep_of(const ServingRun *run, const Trial *trials, size_t count);
 /* The point with the same workload and concurrency, or NULL. */
 const SweepPoint *sweep_find(const Sweep *sweep, const SweepPoint *like);
+/* A point that differs from `like` only in its measured lengths, and that `own` lacks; or NULL. */
+const SweepPoint *sweep_find_moved(const Sweep *sweep, const Sweep *own, const SweepPoint *like);
 bool sweeps_share_a_point(const Sweep *a, const Sweep *b);
+/* Rounded, so that the error in a mean does not pass for a change. */
+double relative_change(double value, double base);
 Difference difference_of(const SweepPoint *candidate, const SweepPoint *baseline, Metric metric);
 
-/* In findings.c. `baseline` has no run if there is none. */
-void publication_findings(PrSource *source, const Sweep *candidate, const Sweep *baseline);
+/* In findings.c. `baseline` has no run if there is none. `changes` may be NULL. */
+void publication_findings(PrSource *source, const Sweep *candidate, const Sweep *baseline,
+                          const PrCoincidence *changes);
 
 #endif

@@ -78,6 +78,13 @@ def test_thresholds_gate_any_tool(perfreport):
     perfreport.run(*arguments, "--thresholds", "mean: 10%", status=4)
 
 
+def test_a_serving_run_without_a_success_has_no_latency(perfreport):
+    result = {"backend": "vllm", "request_rate": 4, "num_prompts": 5, "completed": 0,
+              "request_throughput": 0, "p99_ttft_ms": 0}
+    assert measures(read(perfreport, json.dumps(result))) == [
+        ("serving", "request_throughput", 0, "requests/s", "higher")]
+
+
 def test_serving_runs_compare_only_under_one_load(perfreport):
     result = {"backend": "sglang", "dataset_name": "random", "random_input_len": 64,
               "random_output_len": 8, "completed": 5, "request_throughput": 2.0,

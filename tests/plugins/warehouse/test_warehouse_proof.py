@@ -84,6 +84,7 @@ def test_verify_says_what_it_recomputed_and_what_it_could_not(warehouse):
     result = warehouse.run("verify", "r.json")
     assert "Recomputed 2 tiles, 1 chart and" in result.stdout
     assert "not verified" in result.stderr and "the tile elsewhere" in result.stderr
+    assert "the verdict and page one were not checked" in result.stdout
 
 
 @pytest.mark.parametrize("edit, message", [

@@ -85,6 +85,17 @@ def test_a_held_run_is_spared_until_it_is_released(warehouse):
     assert tiers(warehouse) == {"a": "expired"}
 
 
+def test_what_prune_has_deleted_cannot_be_held(warehouse):
+    warehouse.ingest("a", small_run("2020-01-01"))
+    warehouse.perfreport.run("-p", "warehouse", "wh", "-f", "json")
+    warehouse.run("release", "wh.json")
+    warehouse.run("prune", *AT_NOW, "--delete")
+    for name in ("a", "wh.json"):
+        result = warehouse.run("hold", name, status=1)
+        assert "the raw files of the run a are gone" in result.stderr and result.stdout == ""
+        warehouse.run("release", name)
+
+
 def test_prune_and_rebuild_take_turns(warehouse):
     for name in "abc":
         warehouse.ingest(name, small_run("2020-01-01"))

@@ -6,10 +6,6 @@
 
 enum { FILE_LIMIT = 1 << 30 };
 
-/* Requests whose mean lengths are further apart than these factors are not the same load. */
-static const double INPUT_FACTOR = 1.2;
-static const double OUTPUT_FACTOR = 1.5;
-
 /* outcomes.sql reads these. add_trial fills them in this order. */
 static const PrColumn COLUMNS[] = {
     {"result", .type = PR_INT},
@@ -129,34 +125,86 @@ static void keep_trials(Results *results)
     pr_dict_destroy(seen);
 }
 
-static bool is_apart(double a, double b, double factor)
+static bool has_lengths(const Trial *trial)
 {
-    return fmax(a, b) > factor * fmin(a, b);
-}
-
-static bool is_other_load(const Trial *a, const Trial *b)
-{
-    return is_apart(a->input_tokens, b->input_tokens, INPUT_FACTOR) ||
-           is_apart(a->output_tokens, b->output_tokens, OUTPUT_FACTOR);
+    return isfinite(trial->lengths.input + trial->lengths.output);
 }
 
 /* vLLM does not state its request lengths, so a sweep over them would look like repeats. Such a
  * trial is named after the first one of its load. */
 static const char *distinct_point(const Results *results, const Trial *trial)
 {
+    if (!has_lengths(trial)) {
+        return trial->point;
+    }
     const Trial *first_alike = NULL;
     bool is_swept = false;
     for (const Trial *other = results->trials; other < results->trials + results->count; other++) {
-        if (other->point == trial->point && isfinite(other->input_tokens + other->output_tokens)) {
-            bool differs = is_other_load(trial, other);
+        if (other->point == trial->point && has_lengths(other)) {
+            bool differs = lengths_are_apart(trial->lengths, other->lengths);
             is_swept |= differs;
             first_alike = first_alike == NULL && !differs ? other : first_alike;
         }
     }
-    return is_swept && first_alike != NULL
-               ? pr_intern_format("%s, %.0f in, %.0f out", trial->point, first_alike->input_tokens,
-                                  first_alike->output_tokens)
-               : trial->point;
+    return is_swept && first_alike != NULL ? point_with_lengths(trial->point, first_alike->lengths)
+                                           : trial->point;
+}
+
+/* Where a trial lies by its own lengths, and how many lie there. */
+typedef struct Place {
+    const char *point;
+    size_t repeats;
+} Place;
+
+/* A trial without a success has no lengths. In a sweep over them, it belongs to the one load of its
+ * concurrency that is short of repeats. Without such a load, a guess would spoil a sound point. */
+static const char *point_of_failed(const Results *results, const Place *places, size_t index)
+{
+    const Trial *failed = &results->trials[index];
+    size_t most = 0;
+    for (size_t i = 0; i < results->count; i++) {
+        bool is_swept =
+            results->trials[i].point == failed->point && places[i].point != failed->point;
+        most = is_swept && places[i].repeats > most ? places[i].repeats : most;
+    }
+    const Place *gap = NULL;
+    bool is_sure = true;
+    for (size_t i = 0; i < results->count; i++) {
+        const Trial *trial = &results->trials[i];
+        if (trial->point == failed->point && trial->concurrency == failed->concurrency &&
+            places[i].point != failed->point && places[i].repeats < most) {
+            is_sure &= gap == NULL || gap->point == places[i].point;
+            gap = &places[i];
+        }
+    }
+    if (gap != NULL && is_sure && gap->repeats + places[index].repeats <= most) {
+        return gap->point;
+    }
+    return most > 0 ? pr_intern_format("%s, lengths unknown", failed->point) : failed->point;
+}
+
+static void name_points(const Results *results)
+{
+    Trial *trials = results->trials;
+    Place *places = pr_allocate(results->count, sizeof *places);
+    const char **points = pr_allocate(results->count, sizeof *points);
+    for (size_t i = 0; i < results->count; i++) {
+        places[i].point = distinct_point(results, &trials[i]);
+    }
+    for (size_t i = 0; i < results->count; i++) {
+        for (size_t k = 0; k < results->count; k++) {
+            places[i].repeats += places[k].point == places[i].point &&
+                                 trials[k].concurrency == trials[i].concurrency;
+        }
+    }
+    for (size_t i = 0; i < results->count; i++) {
+        points[i] = trials[i].has_failed ? point_of_failed(results, places, i) : places[i].point;
+    }
+    for (size_t i = 0; i < results->count; i++) {
+        trials[i].point = points[i];
+    }
+    free(places);
+    free(points);
 }
 
 /* The tool's own figure, or else one that was worked out. */
@@ -167,11 +215,15 @@ static PrValue figure(const Trial *trial, const char *keys, double otherwise)
     return pr_real(isfinite(value) ? value : NAN);
 }
 
+/* The tools write 0 for the latencies of a trial without a success. */
+static PrValue latency(const Trial *trial, const char *keys, double otherwise)
+{
+    return trial->has_failed ? pr_real(NAN) : figure(trial, keys, otherwise);
+}
+
 static bool add_trial(const Results *results, size_t index, double slo_ms, DuckAppender *appender)
 {
-    Trial named = results->trials[index];
-    named.point = distinct_point(results, &named);
-    const Trial *trial = &named;
+    const Trial *trial = &results->trials[index];
     RequestFigures listed;
     if (!trial_add_requests(results->staging, trial, slo_ms, &listed)) {
         return false;
@@ -191,15 +243,15 @@ static bool add_trial(const Results *results, size_t index, double slo_ms, DuckA
         pr_int(trial->end),
         pr_real(sent >= 0 && sent <= INT32_MAX ? sent : NAN),
         figure(trial, "", knows_failures ? fmax(sent - completed, 0) / sent : NAN),
-        figure(trial, "median_ttft_ms median_ttft", NAN),
-        figure(trial, "p99_ttft_ms", NAN),
-        figure(trial, "median_tpot_ms", NAN),
-        figure(trial, "median_itl_ms median_itl", NAN),
-        figure(trial, "mean_e2el_ms mean_e2e_latency_ms mean_e2e_latency", listed.mean_ms),
-        figure(trial, "median_e2el_ms median_e2e_latency_ms median_e2e_latency", listed.p50_ms),
-        figure(trial, "p95_e2el_ms p95_e2e_latency_ms", listed.p95_ms),
-        figure(trial, "p99_e2el_ms p99_e2e_latency_ms", listed.p99_ms),
-        figure(trial, "std_e2el_ms std_e2e_latency_ms", listed.deviation_ms),
+        latency(trial, "median_ttft_ms median_ttft", NAN),
+        latency(trial, "p99_ttft_ms", NAN),
+        latency(trial, "median_tpot_ms", NAN),
+        latency(trial, "median_itl_ms median_itl", NAN),
+        latency(trial, "mean_e2el_ms mean_e2e_latency_ms mean_e2e_latency", listed.mean_ms),
+        latency(trial, "median_e2el_ms median_e2e_latency_ms median_e2e_latency", listed.p50_ms),
+        latency(trial, "p95_e2el_ms p95_e2e_latency_ms", listed.p95_ms),
+        latency(trial, "p99_e2el_ms p99_e2e_latency_ms", listed.p99_ms),
+        latency(trial, "std_e2el_ms std_e2e_latency_ms", listed.deviation_ms),
         figure(trial, "output_throughput output_token_throughput", NAN),
         figure(trial, "request_throughput", NAN),
         figure(trial, "request_goodput request_goodput:", listed.timely / trial->seconds),
@@ -219,6 +271,7 @@ bool results_read(Staging *staging)
         }
     }
     keep_trials(&results);
+    name_points(&results);
     PrValue slo;
     DuckAppender *appender =
         duck_appender_open(staging->duck, "results", COLUMNS, PR_COUNT(COLUMNS), context->error);

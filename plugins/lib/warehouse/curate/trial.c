@@ -114,8 +114,9 @@ bool trial_read(const PrJson *json, const Artifact *file, Trial *trial)
     trial->point = point_of(json);
     trial->concurrency =
         concurrency >= 0 && concurrency <= INT32_MAX ? (int64_t)concurrency : PR_NULL_INT;
-    trial->input_tokens = trial_number(trial, "total_input_tokens") / completed;
-    trial->output_tokens = trial_number(trial, "total_output_tokens") / completed;
+    trial->has_failed = completed == 0;
+    trial->lengths = (Lengths){trial_number(trial, "total_input_tokens") / completed,
+                               trial_number(trial, "total_output_tokens") / completed};
     trial->seconds = trial_number(trial, "duration");
     /* vLLM takes the date when it has finished. */
     PrText date = pr_text_of(pr_json_text(json, "date"));

@@ -3,6 +3,7 @@
 #define LIB_WAREHOUSE_CURATE_TRIAL_H
 
 #include "lib/warehouse/curate/staging.h"
+#include "lib/warehouse/lengths.h"
 
 /* How far a result is from the benchmark itself. */
 typedef enum Remove {
@@ -17,8 +18,8 @@ typedef struct Trial {
     Remove remove;
     const char *point; /* the model and load, without the concurrency. Interned */
     int64_t concurrency;
-    double input_tokens; /* the means for a request, or NaN */
-    double output_tokens;
+    Lengths lengths;
+    bool has_failed; /* no request succeeded */
     double seconds;
     PrTime start; /* both are null if it has no date */
     PrTime end;
