@@ -148,7 +148,9 @@ class Browser:
         self.settle()
 
     def hover(self, spot):
-        self.perform(pointer("mouse", [move((spot[0], spot[1] + 1)), move(spot)]))
+        """By way of a corner, since a pointer that is there already would not move."""
+        for place in ((1, 1), spot):
+            self.perform(pointer("mouse", [move(place)]))
 
     def press(self, spot, times=1, kind="mouse"):
         self.perform(pointer(kind, [move(spot), *[DOWN, UP] * times]))
