@@ -119,7 +119,7 @@ def shows_events(report, name, keys):
 
 
 def shows_mute(report, name, keys):
-    assert report.findings(keys["id"])
+    assert [finding["status"] for finding in report.findings(keys["id"])] == ["muted"]
 
 
 def shows_notify(report, name, keys):
