@@ -292,23 +292,6 @@ static bool is_only_tallied(const Collection *collection, const Split *split)
            split->x_kind != AXIS_CATEGORY;
 }
 
-/* Adds the rows from `start` to `end`, which belong to `first` and its successors in turn, to the
- * bins that these are filling. Where the tracks come round again, each takes its rows in one go. */
-static void add_rounds(const Collection *collection, const Track *first, size_t start, size_t end)
-{
-    size_t stride = 1;
-    for (const Track *next = first->successor; start + stride < end && next != first; stride++) {
-        next = next->successor;
-    }
-    const Track *track = first;
-    for (size_t row = start; row < start + stride; row++, track = track->successor) {
-        size_t count = (end - row + stride - 1) / stride;
-        for (size_t i = 0; i < collection->inputs.count; i++) {
-            tally_add_all(&track->reducer.current[i], collection->numbers[i] + row, count, stride);
-        }
-    }
-}
-
 /* Most rows of a long log belong to the expected series, and to the bin which that is filling. Adds
  * such rows from `row` on, and returns the first that needs add_row. */
 static size_t add_usual_rows(Collection *collection, const Batch *batch, size_t row)
@@ -317,7 +300,6 @@ static size_t add_usual_rows(Collection *collection, const Batch *batch, size_t 
     if (track == NULL || !is_only_tallied(collection, track->split)) {
         return row;
     }
-    const size_t start = row;
     const Split *split = track->split;
     const PrValue *keys = batch->columns[collection->keys.items[0]];
     const PrValue *xs = batch->columns[split->x_column];
@@ -330,10 +312,8 @@ static size_t add_usual_rows(Collection *collection, const Batch *batch, size_t 
             break;
         }
         track = next;
+        add_inputs(collection, track->reducer.current, row);
         record(collection, track, x, row);
-    }
-    if (row > start) {
-        add_rounds(collection, collection->latest->successor, start, row);
     }
     collection->latest = track;
     return row;

@@ -6,27 +6,6 @@
 /* Bin numbers up to this are exact as doubles. */
 static const double LARGEST_BIN = 0x1p52;
 
-void tally_add_all(Tally *tally, const PrValue *values, size_t count, size_t stride)
-{
-    double min = tally->min;
-    double max = tally->max;
-    double sum = tally->sum;
-    for (size_t at = 0; at < count * stride; at += stride) {
-        double value = values[at].real;
-        min = value < min ? value : min;
-        max = value > max ? value : max;
-        sum += value;
-    }
-    /* A null or an infinity would show in the sum. */
-    if (isfinite(sum)) {
-        *tally = (Tally){min, max, sum, tally->count + (double)count};
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        tally_add(tally, values[i * stride].real);
-    }
-}
-
 void tally_merge(Tally *tally, const Tally *other)
 {
     tally->min = tally->min < other->min ? tally->min : other->min;

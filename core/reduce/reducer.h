@@ -25,8 +25,6 @@ static inline void tally_add(Tally *tally, double value)
     }
 }
 
-/* As tally_add for each of `count` reals that lie `stride` apart, in half the time. */
-void tally_add_all(Tally *tally, const PrValue *values, size_t count, size_t stride);
 void tally_merge(Tally *tally, const Tally *other);
 /* NaN if it is empty. */
 double tally_mean(const Tally *tally);

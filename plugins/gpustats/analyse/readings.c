@@ -81,8 +81,7 @@ static inline void add_to_tally(Track *track, const Columns *columns, size_t row
         tally->power.sum += power * weight;
     }
     if (!isnan(percent)) {
-        /* A busy GPU is at 100% or just below by chance, so both must take the same branch. */
-        double within = percent >= 0 && percent <= 100 ? percent : percent > 0 ? 100 : 0;
+        double within = raised(0, percent < 100 ? percent : 100);
         /* NOLINTNEXTLINE(bugprone-incorrect-roundings): not negative, and lround is a call */
         PercentStep *step = &track->gpu->histogram.steps[(int)(within + 0.5)];
         step->count++;
@@ -187,16 +186,14 @@ static void add_cause(const Block *block, Cause cause)
 {
     const Span counted = counted_times(block);
     const Flags flags = flags_of(block, cause);
-    const PrValue *times = block->columns[FIELD_TIME];
-    const PrValue *weights = block->columns[FIELD_WEIGHT];
-    for (size_t i = 0, count = flags.first != NULL ? block->row_count : 0; i < count; i++) {
-        PrTime time = times[i].integer;
+    for (size_t i = 0; flags.first != NULL && i < block->row_count; i++) {
+        PrTime time = block->columns[FIELD_TIME][i].integer;
         int64_t flag = flag_at(flags, i);
         if (flag == PR_NULL_INT || !is_counted(counted, time)) {
             continue;
         }
         Tally *tally = &block->rows[i].track->tally;
-        double weight = weights[i].real;
+        double weight = block->columns[FIELD_WEIGHT][i].real;
         tally->slowed[cause].weight += weight;
         if (flag != 0) {
             tally->slowed[cause].sum += weight;

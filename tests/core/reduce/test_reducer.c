@@ -33,24 +33,6 @@ TEST(short_series_stay_exact_and_are_sorted)
     reducer_release(&reducer);
 }
 
-TEST(adding_many_values_equals_adding_each)
-{
-    const double reals[] = {0.1, 7, -3.3, 1e308, 1e308, 0.7, (double)NAN, 2, -(double)INFINITY, 5};
-    PrValue values[PR_COUNT(reals)];
-    for (size_t i = 0; i < PR_COUNT(reals); i++) {
-        values[i].real = reals[i];
-    }
-    for (size_t stride = 1; stride <= 3; stride++) {
-        Tally each = {1, 1, 1, 1};
-        for (size_t count = 1; (count - 1) * stride < PR_COUNT(values); count++) {
-            Tally all = {1, 1, 1, 1};
-            tally_add_all(&all, values, count, stride);
-            tally_add(&each, reals[(count - 1) * stride]);
-            assert_memory_equal(&all, &each, sizeof all);
-        }
-    }
-}
-
 TEST(a_spike_survives_in_any_order)
 {
     enum { ROWS = 100003, SPIKE_AT = 77777 };
@@ -180,7 +162,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(short_series_stay_exact_and_are_sorted),
-        cmocka_unit_test(adding_many_values_equals_adding_each),
         cmocka_unit_test(a_spike_survives_in_any_order),
         cmocka_unit_test(bins_of_regular_rows_hold_equally_many),
         cmocka_unit_test(far_apart_values_fit),
