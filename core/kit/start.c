@@ -1,10 +1,16 @@
 #include <perfreport/kit.h>
 
+#include <pthread.h>
+
 const PrHost *pr_host;
 
-/* Probes run on several threads at once. Only the first to arrive writes. */
+/* Only the first call writes, so threads that have made the call may read pr_host freely. */
 void pr_kit_start(const PrHost *host)
 {
-    const PrHost *unset = NULL;
-    __atomic_compare_exchange_n(&pr_host, &unset, host, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    if (pr_host == NULL) {
+        pr_host = host;
+    }
+    pthread_mutex_unlock(&lock);
 }

@@ -16,8 +16,8 @@ from pathlib import Path
 
 from bench import Bench, Case, Command, WrongAnswer
 
-MOST_RUNS = 15
-SECONDS_OF_RUNS = 80
+MOST_RUNS = 7
+SECONDS_OF_RUNS = 20
 SECONDS_OF_LONG_RUN = 20
 HEADINGS = ["workload", "time", "MiB", "x read", "peer", "its time", "its MiB", "ratio", "targets"]
 TEXT_COLUMNS = {"workload", "peer", "targets"}

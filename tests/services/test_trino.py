@@ -114,7 +114,7 @@ def test_an_empty_result_keeps_its_columns(site):
     assert site.query("SELECT run_id FROM benchmark_run_fact WHERE false") == [["run_id"]]
 
 
-def test_an_error_after_many_rows_leaves_no_report(site):
+def test_an_error_after_many_rows_leaves_none_of_them_in_the_report(site):
     site.write("late.conf", f"""[source s]
 plugin = warehouse
 root = {site.root}
@@ -123,7 +123,9 @@ sql = SELECT a, b, rpad('', 100, 'x') AS filler, 1 / (a * 1000 + b - 599000) AS 
       FROM UNNEST(sequence(0, 599)) x(a), UNNEST(sequence(0, 999)) y(b)
 """)
     result = site.run("-c", "late.conf", "-f", "json", env=site.env, status=1)
-    assert "DIVISION_BY_ZERO" in result.stderr and not (site.folder / "late.json").exists()
+    report = (site.folder / "late.json").read_text()
+    assert "DIVISION_BY_ZERO" in result.stderr and "x" * 100 not in report
+    assert [finding["id"] for finding in json.loads(report)["findings"]] == ["source-failed"]
 
 
 def test_an_error_names_the_users_line(site):

@@ -134,7 +134,7 @@ def alone(shape: Shape, bench: Bench, like: str | None = None, most_per_byte: fl
 
 
 WORKLOADS: dict[str, Callable[[Bench], Case]] = {
-    "hour": partial(against_peers, Shape(4, HOUR), "png,html", "kaleido", 40),
+    "hour": partial(against_peers, Shape(4, HOUR), "png,html", "kaleido", 50),
     "day": partial(against_peers, Shape(8, DAY), "png,html", "kaleido", 500),
     "week": partial(against_peers, Shape(8, WEEK), "png", "polars", 12),
     "gpu-plain": partial(alone, Shape(8, 2 * DAY)),

@@ -65,7 +65,7 @@ def logs(bench: Bench) -> Case:
         expect("the peer's gaps", gaps, totals["gaps"])
 
     command = bench.python_peer("logs_python.py", case.inputs[0])
-    case.peers = [Peer("python", command, check_peer, target=5)]
+    case.peers = [Peer("python", command, check_peer, target=7)]
     case.most_mib = 50
     return case
 
