@@ -120,8 +120,12 @@ bool timings_overlap(const Timing *a, const Timing *b)
 
 bool timing_held_at_onset(const Timing *fault, const Timing *change)
 {
-    return timings_overlap(fault, change) && !change->is_gradual &&
-           between(change->start, fault->start) <= MEASUREMENTS_OF_LAG * timing_slack(change);
+    /* A short period shows only the latest of a fault that the history has known for longer. */
+    PrTime start =
+        fault->since != PR_NULL_INT && fault->since < fault->start ? fault->since : fault->start;
+    return timings_overlap(&(Timing){.start = start, .end = fault->end}, change) &&
+           !change->is_gradual &&
+           between(change->start, start) <= MEASUREMENTS_OF_LAG * timing_slack(change);
 }
 
 static const char *format_time(PrTime time, const Document *document, const char *format)

@@ -157,20 +157,22 @@ static void measure_like(Use *use, double hours, Use like)
     use->load = hours * like.load / like.measured;
 }
 
-static Use sum_stretches(const Booking *booking)
+static Use sum_stretches(const Booking *booking, PrTime end)
 {
     Use sum = {0};
     for (size_t i = 0; i < booking->stretch_count; i++) {
-        use_add(&sum, &booking->stretches[i].use, 1);
+        if (booking->stretches[i].start < end) {
+            use_add(&sum, &booking->stretches[i].use, 1);
+        }
     }
     return sum;
 }
 
 /* Accounting knows best how long GPUs were held, and the measurements how they were used. */
-static void reconcile(Booking *booking)
+static void reconcile(Booking *booking, const PrPeriod *period)
 {
     const Run *run = &booking->run;
-    Use all = sum_stretches(booking);
+    Use all = sum_stretches(booking, INT64_MAX);
     double covered = all.knows_gpus ? all.measured / all.gpu_hours : 1;
     if (all.measured == 0 && run->measured_gpus > 0) {
         all = (Use){.measured = run->measured_gpus,
@@ -184,7 +186,10 @@ static void reconcile(Booking *booking)
         }
         return;
     }
-    booking->busy_gpus = all.measured > 0 && covered >= WHOLLY_COVERED ? booking->busy_gpus : NAN;
+    /* The logs' sums end with the period, though the job may have gone on. */
+    Use so_far = sum_stretches(booking, period->end);
+    bool is_covered = !so_far.knows_gpus || so_far.measured >= WHOLLY_COVERED * so_far.gpu_hours;
+    booking->busy_gpus = all.measured > 0 && is_covered ? booking->busy_gpus : NAN;
     for (size_t i = 0; i < booking->stretch_count && all.measured > 0; i++) {
         Use *use = &booking->stretches[i].use;
         /* Without AllocTRES, the logs alone tell that it held GPUs. */
@@ -198,7 +203,7 @@ static void reconcile(Booking *booking)
 
 static void sum_periods(const PrPeriod *period, Booking *booking)
 {
-    booking->whole = sum_stretches(booking);
+    booking->whole = sum_stretches(booking, INT64_MAX);
     for (size_t i = 0; i < booking->stretch_count; i++) {
         const Stretch *stretch = &booking->stretches[i];
         if (period_holds(period, stretch->start)) {
@@ -222,7 +227,7 @@ bool measured_use_add(Ledger *ledger, const PrRows *tables, size_t table_count, 
         free(index.earlier);
     }
     for (size_t i = 0; i < ledger->count; i++) {
-        reconcile(&ledger->bookings[i]);
+        reconcile(&ledger->bookings[i], pr_period(ledger->source));
         sum_periods(pr_period(ledger->source), &ledger->bookings[i]);
     }
     return ok;

@@ -79,6 +79,15 @@ def test_a_neighbour_that_need_not_be_the_same_trouble_is_only_mentioned(week, f
     assert f"It ran on node1. At that time, {words}." in story_on(report, "regression a")["context"]
 
 
+def test_a_nightly_report_keeps_them_one_story_as_the_nights_pass(perfreport):
+    perfreport.write("r.conf", CONFIG.replace("7d", "24h\nhistory = history"))
+    for night in range(21, 27):
+        write_gpu_log(perfreport, "node1", range(18, night), hot=DAYS[20:])
+        write_benchmarks(perfreport, range(night), {"a": ("node1", step_at(20))})
+        report = json_report(perfreport, "-c", "r.conf", "--now", f"{day(night):%FT%TZ}")
+        assert stories_of(report) == [{"thermal-throttling node1", "regression a"}], night
+
+
 def test_benchmarks_that_stepped_with_one_driver_are_one_story_with_its_event(perfreport, week):
     perfreport.write("e.csv", f"time,text\n{day(22, 18):%FT%T},Too early\n"
                      f"{day(23, 18):%FT%T},New driver\n{day(24, 18):%FT%T},Too late\n")

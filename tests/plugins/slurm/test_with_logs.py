@@ -75,6 +75,16 @@ def test_a_log_finds_its_array_task_and_counts_for_what_it_covers(perfreport):
         pytest.approx(10), pytest.approx(4, rel=0.01), "")
 
 
+def test_a_job_that_outlasts_the_period_has_its_busy_gpus_counted(perfreport):
+    perfreport.write("weekly.conf", CONFIG)
+    perfreport.write("sacct.txt", "JobID|User|Start|Elapsed|AllocTRES\n"
+                     "7|u1|2026-03-10T00:00:00|10:00:00|gres/gpu=1\n")
+    perfreport.write("gpu-jobs/gpu-stats-7.csv", log(10, use=90))
+    [job] = perfreport.dump("jobs.jobs", "-c", "weekly.conf", "--period", "24h",
+                            "--now", "2026-03-10T04:00:00Z")
+    assert job["busy_gpus"] == "1"
+
+
 def test_logs_of_none_of_the_jobs_are_a_blind_spot(perfreport):
     perfreport.write("weekly.conf", CONFIG)
     perfreport.write("sacct.txt", "JobID|User|Start|Elapsed|AllocTRES\n"
