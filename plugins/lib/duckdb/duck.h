@@ -53,6 +53,8 @@ typedef struct DuckQuery {
  *   everything else        PR_TEXT, as DuckDB prints it
  * A query can fail after some rows were received. */
 bool duck_query(Duck *duck, const DuckQuery *query, const PrReceiver *receiver, PrError *error);
+/* Counts the rows of `from`, which is what follows FROM in a SELECT. */
+bool duck_count(Duck *duck, const char *from, int64_t *count, PrError *error);
 
 typedef struct DuckAppender DuckAppender;
 

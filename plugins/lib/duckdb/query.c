@@ -190,3 +190,23 @@ bool duck_query(Duck *duck, const DuckQuery *query, const PrReceiver *receiver, 
     cursor_close(&cursor);
     return ok;
 }
+
+static bool take_count(void *count, const char *table, const PrValue *const *values, size_t rows,
+                       PrError *error)
+{
+    (void)table, (void)error;
+    for (size_t i = 0; i < rows; i++) {
+        *(int64_t *)count = values[0][i].integer;
+    }
+    return true;
+}
+
+bool duck_count(Duck *duck, const char *from, int64_t *count, PrError *error)
+{
+    PrBuffer sql = {0};
+    pr_append_format(&sql, "SELECT count(*) FROM %s", from);
+    bool ok = duck_query(duck, &(DuckQuery){.sql = sql.data},
+                         &(PrReceiver){count, .rows = take_count}, error);
+    free(sql.data);
+    return ok;
+}

@@ -106,25 +106,11 @@ static bool put_run_table(const Publisher *publisher, TableId table)
                      true);
 }
 
-static bool count_rows(void *count, const char *table, const PrValue *const *values, size_t rows,
-                       PrError *error)
-{
-    (void)table;
-    (void)values;
-    (void)error;
-    *(size_t *)count += rows;
-    return true;
-}
-
 /* *has_rows says whether it had any, and so a file. */
 static bool put_measurements(const Publisher *publisher, TableId table, bool *has_rows)
 {
-    Context *context = publisher->context;
-    size_t count = 0;
-    DuckQuery query = {
-        .sql = pr_keep_format(context->source, "SELECT 1 FROM %s LIMIT 1", table_name(table))};
-    bool ok = duck_query(publisher->staging->duck, &query,
-                         &(PrReceiver){&count, .rows = count_rows}, context->error);
+    int64_t count = 0;
+    bool ok = duck_count(publisher->staging->duck, table_name(table), &count, publisher->context->error);
     *has_rows = count > 0;
     return ok && (count == 0 || put_run_table(publisher, table));
 }

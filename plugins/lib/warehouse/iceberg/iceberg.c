@@ -28,27 +28,15 @@ typedef struct Copier {
     bool is_allowed;
 } Copier;
 
-static bool take_count(void *count, const char *table, const PrValue *const *values, size_t rows,
-                       PrError *error)
-{
-    (void)table;
-    (void)error;
-    for (size_t i = 0; i < rows; i++) {
-        *(int64_t *)count = values[0][i].integer;
-    }
-    return true;
-}
-
 static bool count_rows(Copier *copier, const char *path, const char *condition, int64_t *rows)
 {
     PrError *error = copier->warehouse->context->error;
     copier->duck = copier->duck != NULL ? copier->duck : duck_open(NULL, error);
     PrBuffer sql = {0};
-    pr_append_string(&sql, "SELECT count(*) FROM read_parquet(");
+    pr_append_string(&sql, "read_parquet(");
     sql_add_path(&sql, path);
     pr_append_format(&sql, ") WHERE %s", condition != NULL ? condition : "true");
-    bool ok = copier->duck != NULL && duck_query(copier->duck, &(DuckQuery){.sql = sql.data},
-                                                 &(PrReceiver){rows, .rows = take_count}, error);
+    bool ok = copier->duck != NULL && duck_count(copier->duck, sql.data, rows, error);
     free(sql.data);
     return ok;
 }
