@@ -47,6 +47,9 @@ static const PrOption VERIFY_OPTIONS[] = {
      .type = PR_OPTION_FLAG,
      .fallback = "yes",
      .help = "Recompute a report's figures from the raw files, and compare them."},
+    {.name = "partial",
+     .type = PR_OPTION_FLAG,
+     .help = "Pass a report even if the raw files give only a part of it."},
     ENGINE_OPTIONS,
     {0},
 };

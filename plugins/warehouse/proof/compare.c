@@ -14,8 +14,8 @@ typedef struct Comparison {
     const PrJson *replay;
     Tally *tally;
     bool has_recipe;
-    /* Another release may make other figures by default, and word them otherwise. */
-    bool is_same_release;
+    /* Whether the words and the choice of figures must be the same too. */
+    bool is_exact;
 } Comparison;
 
 typedef struct Kind {
@@ -76,7 +76,7 @@ static bool compare_tiles(const Comparison *comparison, const PrJson *stated, co
 {
     /* A history may supply the figure of the period before. */
     bool compares = recipe_setting(comparison->report, "history") == NULL;
-    bool has_words = comparison->is_same_release;
+    bool has_words = comparison->is_exact;
     comparison->tally->tiles++;
     return compare_members(comparison, stated, made, name,
                            has_words ? "value unit text label" : "value unit") &&
@@ -156,7 +156,7 @@ static bool compare_charts(const Comparison *comparison, const PrJson *stated, c
                            const char *name)
 {
     comparison->tally->charts++;
-    return (!comparison->is_same_release ||
+    return (!comparison->is_exact ||
             compare_members(comparison, stated, made, name, "title")) &&
            compare_rows(comparison, stated, made, name, (Rows){0});
 }
@@ -179,7 +179,7 @@ static bool compare_tables(const Comparison *comparison, const PrJson *stated, c
         rows.width++;
         const char *whose = pr_intern_format("the column %s of %s", wanted, name);
         ok = other != NULL
-                 ? !comparison->is_same_release ||
+                 ? !comparison->is_exact ||
                        compare_members(comparison, column, other, whose, "label unit")
                  : pr_fail(comparison->context->error, "the raw files do not give %s", whose);
     }
@@ -248,14 +248,21 @@ static bool rests_on_warehouse(const Report *report, const Kind *kind, const cha
     return is_from_warehouse(report, id);
 }
 
+/* Without a recipe, all that is made again is a query's result and the default report's copy. */
 static bool is_query_result(const Report *report, const char *id)
 {
     for (size_t i = 0; i < report->count; i++) {
-        if (same(report->queries[i].table, id)) {
+        if (same(report->queries[i].table, id) ||
+            same(pr_intern_format("%s.result", report->queries[i].source), id)) {
             return true;
         }
     }
     return false;
+}
+
+static bool is_empty_table(const Kind *kind, const PrJson *stated)
+{
+    return kind->compare == compare_tables && pr_json_first(stated, "rows") == NULL;
 }
 
 static bool compare_item(const Comparison *comparison, const Kind *kind, const PrJson *stated)
@@ -270,8 +277,11 @@ static bool compare_item(const Comparison *comparison, const Kind *kind, const P
                                                 : is_query_result(report, id))) {
         return kind->compare(comparison, stated, made, name);
     }
+    if (!comparison->has_recipe && is_empty_table(kind, stated)) {
+        return true;
+    }
     names_add(&comparison->tally->unchecked, name);
-    return !comparison->is_same_release || !is_ours ||
+    return !comparison->is_exact || !is_ours ||
            pr_fail(comparison->context->error, "%s has %s, which its recipe does not give",
                    report->path, name);
 }
@@ -285,7 +295,7 @@ static bool compare_kind(const Comparison *comparison, const Kind *kind)
         ok = compare_item(comparison, kind, item);
     }
     for (const PrJson *item = pr_json_first(comparison->replay, kind->member);
-         ok && comparison->is_same_release && item != NULL; item = item->next) {
+         ok && comparison->is_exact && item != NULL; item = item->next) {
         const char *id = pr_json_text(item, kind->key);
         ok = find_item(report->root, kind, id) != NULL ||
              pr_fail(comparison->context->error, "%s lacks the %s %s, which its recipe gives",
@@ -310,7 +320,7 @@ static bool has_finding(const Report *report, const PrJson *made)
 static bool compare_findings(const Comparison *comparison)
 {
     for (const PrJson *made = pr_json_first(comparison->replay, "findings");
-         comparison->is_same_release && made != NULL; made = made->next) {
+         comparison->is_exact && made != NULL; made = made->next) {
         if (words_have("check, rule", pr_json_text(made, "origin")) &&
             !has_finding(comparison->report, made)) {
             return pr_fail(comparison->context->error,
@@ -321,14 +331,28 @@ static bool compare_findings(const Comparison *comparison)
     return true;
 }
 
+/* Version 1 had no page one, and without checks or findings only one verdict is true of it. */
+static bool judges_nothing(const Report *report)
+{
+    for (const PrJson *figure = pr_json_first(report->root, "figures"); figure != NULL;
+         figure = figure->next) {
+        if (same(pr_json_text(figure, "kind"), "check")) {
+            return false;
+        }
+    }
+    return pr_json_first(report->root, "findings") == NULL &&
+           pr_json_member(report->root, "page_one") == NULL &&
+           same(pr_json_text(report->root, "verdict"), "Nothing needs attention");
+}
+
 /* Page one speaks of the whole report, so all of that must have been made again. */
 static bool compare_summary(const Comparison *comparison)
 {
     const Report *report = comparison->report;
-    if (!comparison->is_same_release || has_other_inputs(report) ||
+    if (!comparison->is_exact || has_other_inputs(report) ||
         recipe_setting(report, "events") != NULL ||
         has_unrepeatable_findings(report, comparison->replay)) {
-        comparison->tally->lacks_page_one = true;
+        comparison->tally->lacks_page_one = comparison->has_recipe || !judges_nothing(report);
         return true;
     }
     return compare_page_one(comparison->context, report, comparison->replay);
@@ -347,16 +371,28 @@ static bool check_sources(const Comparison *comparison)
     return true;
 }
 
+static bool compare_all(const Comparison *comparison)
+{
+    free(comparison->tally->unchecked.items);
+    *comparison->tally = (Tally){0};
+    bool ok = check_sources(comparison);
+    for (size_t i = 0; ok && i < PR_COUNT(KINDS); i++) {
+        ok = compare_kind(comparison, &KINDS[i]);
+    }
+    return ok && compare_findings(comparison) && compare_summary(comparison);
+}
+
 bool compare_reports(Context *context, const Report *report, const PrJson *replay, Tally *tally)
 {
-    Comparison comparison = {context, report, replay, tally,
-                             .has_recipe = pr_json_first(report->root, "recipe") != NULL};
-    comparison.is_same_release =
-        comparison.has_recipe && same(pr_json_text(report->root, "perfreport_version"),
-                                      pr_json_text(replay, "perfreport_version"));
-    bool ok = check_sources(&comparison);
-    for (size_t i = 0; ok && i < PR_COUNT(KINDS); i++) {
-        ok = compare_kind(&comparison, &KINDS[i]);
+    bool has_recipe = pr_json_first(report->root, "recipe") != NULL;
+    Comparison comparison = {context, report, replay, tally, has_recipe, .is_exact = has_recipe};
+    bool ok = compare_all(&comparison);
+    /* Another release may word things otherwise, or make other figures by default. */
+    if (!ok && has_recipe &&
+        !same(pr_json_text(report->root, "perfreport_version"),
+              pr_json_text(replay, "perfreport_version"))) {
+        comparison.is_exact = false;
+        ok = compare_all(&comparison);
     }
-    return ok && compare_findings(&comparison) && compare_summary(&comparison);
+    return ok;
 }

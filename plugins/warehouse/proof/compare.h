@@ -13,7 +13,8 @@ typedef struct Tally {
     bool lacks_page_one; /* the verdict and page one could not be made again */
 } Tally;
 
-/* Fails, naming the first difference. `replay` may be NULL if the report has no recipe. */
+/* Fails, naming the first difference. `replay` may be NULL if the report has no recipe.
+ * `tally` is replaced. */
 bool compare_reports(Context *context, const Report *report, const PrJson *replay, Tally *tally);
 
 #endif

@@ -24,8 +24,6 @@ static bool replay_and_compare(const Evidence *evidence, const Report *report, T
     const Warehouse *warehouse = evidence->original;
     Context *context = warehouse->context;
     bool is_remote = same(option(context, "engine"), "trino");
-    free(tally->unchecked.items);
-    *tally = (Tally){0};
     if (is_remote && evidence->differing != NULL) {
         return pr_fail(context->error,
                        "Trino would read %s, which is not what the raw files give; run `warehouse "
@@ -55,15 +53,22 @@ static bool check_recipe(Context *context, const Report *report)
                    report->path);
 }
 
-static void warn_of_unchecked(Context *context, const Report *report, Names unchecked)
+/* Says what was not verified. Returns whether there is any such thing. */
+static bool name_gaps(Context *context, const Report *report, const Tally *tally)
 {
-    if (unchecked.count > 0) {
-        bool has_recipe = pr_json_first(report->root, "recipe") != NULL;
+    bool has_recipe = pr_json_first(report->root, "recipe") != NULL;
+    if (tally->unchecked.count > 0) {
         pr_note(context->source, PR_WARNING, NULL, 0, "not verified, %s: %s",
                 has_recipe ? "as the warehouse alone does not give them"
                            : "as a report of version 1 does not say how they were made",
-                pr_listed(unchecked.items, unchecked.count, MOST_NAMED));
+                pr_listed(tally->unchecked.items, tally->unchecked.count, MOST_NAMED));
     }
+    if (tally->lacks_page_one) {
+        pr_note(context->source, PR_WARNING, NULL, 0,
+                "not verified: the verdict and page one, which also depend on another source, the "
+                "history, events, a mute, a fault in reading or another release's wording");
+    }
+    return tally->unchecked.count > 0 || tally->lacks_page_one;
 }
 
 const char *report_recompute(const Warehouse *warehouse, const Report *report)
@@ -71,7 +76,7 @@ const char *report_recompute(const Warehouse *warehouse, const Report *report)
     Context *context = warehouse->context;
     Evidence evidence = {0};
     Tally tally = {0};
-    const char *basis = "the raw files";
+    bool is_from_tables = false;
     bool is_gathered =
         check_recipe(context, report) && evidence_gather(warehouse, report, false, &evidence);
     bool ok = is_gathered && replay_and_compare(&evidence, report, &tally);
@@ -80,7 +85,7 @@ const char *report_recompute(const Warehouse *warehouse, const Report *report)
         evidence_close(&evidence);
         ok = evidence_gather(warehouse, report, true, &evidence) &&
              replay_and_compare(&evidence, report, &tally);
-        basis = "the stored tables";
+        is_from_tables = true;
         if (ok) {
             pr_note(context->source, PR_WARNING, NULL, 0,
                     "an earlier release made the tables of %s, and this one reads its raw files "
@@ -89,19 +94,19 @@ const char *report_recompute(const Warehouse *warehouse, const Report *report)
         }
     }
     evidence_close(&evidence);
-    if (ok) {
-        warn_of_unchecked(context, report, tally.unchecked);
-    }
-    if (ok && tally.lacks_page_one) {
-        pr_note(context->source, PR_WARNING, NULL, 0,
-                "not verified: the verdict and page one, which also depend on another source, the "
-                "history, events, a mute, a fault in reading or another release's wording");
+    bool is_partial = ok && (name_gaps(context, report, &tally) || is_from_tables);
+    if (is_partial && !pr_option_flag(context->source, "partial")) {
+        ok = pr_fail(context->error,
+                     "%s is not verified: no difference was found, but the raw files do not give "
+                     "all of it. Write it anew from the warehouse alone, or pass --partial",
+                     report->path);
     }
     free(tally.unchecked.items);
     return ok ? pr_keep_format(context->source, "Recomputed %s, %s and %s from %s%s",
                                pr_counted((int64_t)tally.tiles, "tile"),
                                pr_counted((int64_t)tally.charts, "chart"),
-                               pr_counted((int64_t)tally.tables, "table"), basis,
+                               pr_counted((int64_t)tally.tables, "table"),
+ is_from_tables ? "the stored tables" : "the raw files",
                                tally.lacks_page_one ? "; the verdict and page one were not checked"
                                                     : ", and the verdict and page one")
               : NULL;

@@ -73,7 +73,7 @@ def verify_edited(warehouse, edit):
     report = json.loads((warehouse.perfreport.folder / "r.json").read_text())
     edit(report)
     warehouse.perfreport.write("edited.json", json.dumps(report))
-    return warehouse.run("verify", "edited.json", status=1).stderr
+    return warehouse.run("verify", "edited.json", "--partial", status=1).stderr
 
 
 def raise_peak(report):
@@ -81,7 +81,9 @@ def raise_peak(report):
 
 
 def test_verify_says_what_it_recomputed_and_what_it_could_not(warehouse):
-    result = warehouse.run("verify", "r.json")
+    refused = warehouse.run("verify", "r.json", status=1)
+    assert "the tile elsewhere" in refused.stderr and "Verified" not in refused.stdout
+    result = warehouse.run("verify", "r.json", "--partial")
     assert "Recomputed 2 tiles, 1 chart and" in result.stdout
     assert "not verified" in result.stderr and "the tile elsewhere" in result.stderr
     assert "the verdict and page one were not checked" in result.stdout
@@ -117,7 +119,7 @@ def test_proof_outlasts_the_warm_tier_and_ends_with_the_raw_files(warehouse):
     later = ("--now", "2030-01-01", "--delete")
     assert "published: sparing the raw files of a" in warehouse.run("prune", *later).stdout
     assert warehouse.counts()[1] == 0
-    warehouse.run("verify", "r.json")
+    warehouse.run("verify", "r.json", "--partial")
     assert "has the value 1900" in verify_edited(warehouse, raise_peak)
     warehouse.run("release", "r.json")
     warehouse.run("prune", *later)

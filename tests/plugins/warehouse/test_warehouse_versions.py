@@ -1,5 +1,6 @@
 """A warehouse of each released layout still opens. The fixtures are never edited."""
 
+import json
 import shutil
 
 from harness import FIXTURES
@@ -36,12 +37,18 @@ def test_a_report_of_version_1_verifies(perfreport):
     def command(name, *arguments, status=0):
         return perfreport.run("warehouse", name, "--root", "wh", *arguments, status=status)
 
-    assert "from the raw files" in command("verify", "trials.json").stdout
-    assert "from the stored tables" in command("verify", "all.json").stdout
+    assert "from the raw files" in command("verify", "trials.json", "--partial").stdout
+    assert "from the stored tables" in command("verify", "all.json", "--partial").stdout
     assert command("query", "SELECT count(*), count(source_file) FROM serving_outcome_fact"
                    ).stdout.endswith("\n3,0\n")
     assert "may rest" in command("prune", "--now", "2040-01-01", "--delete").stdout
-    assert "the tile peak" in command("verify", "trials.json").stderr
+    assert "the tile peak" in command("verify", "trials.json", status=1).stderr
     edited = (perfreport.folder / "trials.json").read_text().replace("1100", "1200")
     perfreport.write("edited.json", edited)
     assert "row 2 of s.rows" in command("verify", "edited.json", status=1).stderr
+
+    rows_only = {**json.loads((perfreport.folder / "trials.json").read_text()), "tiles": []}
+    perfreport.write("rows.json", json.dumps(rows_only))
+    assert command("verify", "rows.json").stderr == ""
+    perfreport.write("rows.json", json.dumps({**rows_only, "verdict": "Faster than ever"}))
+    assert "not verified: the verdict" in command("verify", "rows.json", status=1).stderr
