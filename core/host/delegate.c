@@ -4,6 +4,7 @@
 #include "host/probe.h"
 #include "host/source.h"
 #include "host/source_calls.h"
+#include "time/calendar.h"
 
 typedef struct Relay {
     const PrReceiver *receiver;
@@ -52,17 +53,24 @@ const char *source_claimant(PrSource *source, const char *path)
     return name;
 }
 
-static bool set_options(Options *options, const Plugin *plugin, const char *const *pairs,
+static bool set_options(Options *options, SourceSetup *setup, const char *const *pairs,
                         PrError *error)
 {
+    const Plugin *plugin = setup->plugin;
+    const char *zone = NULL;
     ConfigSection section = {.kind = plugin->name};
     for (; pairs != NULL && pairs[0] != NULL && pairs[1] != NULL; pairs += 2) {
         ConfigEntry entry = {intern_string(pairs[0]), .value = intern_path(pr_text_of(pairs[1]))};
-        config_add_entry(&section, &entry);
+        if (strcmp(pairs[0], "timezone") == 0) {
+            zone = pairs[1];
+        } else {
+            config_add_entry(&section, &entry);
+        }
     }
     options_declare(options, plugin->descriptor->options);
-    bool ok =
-        options_set_all(options, &section, error) && options_complete(options, (Place){0}, error);
+    bool ok = (zone == NULL || zone_find(zone, &setup->zone, error)) &&
+              options_set_all(options, &section, error) &&
+              options_complete(options, (Place){0}, error);
     free(section.entries);
     return ok;
 }
@@ -86,7 +94,7 @@ bool source_read_with(PrSource *source, const char *plugin, const char *path,
     setup.is_isolated = false;
     setup.review = NULL;
     setup.timeout_s = setup.timeout_s > 0 ? setup.timeout_s : DEFAULT_TIMEOUT_S;
-    bool ok = setup.plugin != NULL && set_options(&values, setup.plugin, options, error) &&
+    bool ok = setup.plugin != NULL && set_options(&values, &setup, options, error) &&
               period_parse(NULL, setup.period.now, setup.zone, &setup.period, error) &&
               source_read_at_depth(&setup, source->depth + 1, source->record, error);
     arena_release(&delegation.relays);

@@ -95,8 +95,8 @@ typedef struct PrSourceApi {
     void (*nothing_found)(PrSource *source, const char *message);
 
     /* Reads `path` through the plugin called `plugin`, or through whichever claims it if that is
-     * NULL, over all time. `options` is NULL or name, value, ..., NULL. Skipped rows and notes
-     * count for `source`. */
+     * NULL, over all time. `options` is NULL or name, value, ..., NULL. The name "timezone" sets
+     * the zone, which is otherwise that of `source`. Skipped rows and notes count for `source`. */
     bool (*read_with)(PrSource *source, const char *plugin, const char *path,
                       const char *const *options, const PrReceiver *receiver, PrError *error);
     /* The name of the plugin that claims `path`, or NULL. */

@@ -84,7 +84,8 @@ static bool check_unchanged(Context *context, const Manifest *manifest)
     return true;
 }
 
-static bool check_own_manifest(const Ingest *ingest)
+/* What a run must meet when it is first stored. */
+static bool check_new_run(const Ingest *ingest)
 {
     enum { MOST_NAMED = 20 };
     Context *context = ingest->warehouse->context;
@@ -95,8 +96,9 @@ static bool check_own_manifest(const Ingest *ingest)
                 pr_counted((int64_t)found->absent.count, "file"),
                 pr_listed(found->absent.items, found->absent.count, MOST_NAMED));
     }
-    return found->contradiction == NULL ||
-           pr_fail(context->error, "%s; nothing was stored", found->contradiction);
+    const char *fault =
+        found->contradiction != NULL ? found->contradiction : ingest->staging.metadata.zone_fault;
+    return fault == NULL || pr_fail(context->error, "%s; nothing was stored", fault);
 }
 
 static void report(Ingest *ingest, const char *outcome)
@@ -134,7 +136,7 @@ static bool store_run(Ingest *ingest, const char *id, const char *folder)
         return true;
     }
     if (!staging_fill(warehouse, &ingest->offered, &ingest->staging) ||
-        !(was_stored || check_own_manifest(ingest)) || !warehouse_create(warehouse) ||
+        !(was_stored || check_new_run(ingest)) || !warehouse_create(warehouse) ||
         !(was_stored ? check_unchanged(context, &ingest->offered)
                      : raw_store(warehouse, &ingest->offered, &ingest->stored)) ||
         !raw_tidy(warehouse, &ingest->stored) || !check_same_bytes(ingest) ||

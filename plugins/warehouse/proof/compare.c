@@ -156,8 +156,7 @@ static bool compare_charts(const Comparison *comparison, const PrJson *stated, c
                            const char *name)
 {
     comparison->tally->charts++;
-    return (!comparison->is_exact ||
-            compare_members(comparison, stated, made, name, "title")) &&
+    return (!comparison->is_exact || compare_members(comparison, stated, made, name, "title")) &&
            compare_rows(comparison, stated, made, name, (Rows){0});
 }
 

@@ -106,7 +106,7 @@ const char *report_recompute(const Warehouse *warehouse, const Report *report)
                                pr_counted((int64_t)tally.tiles, "tile"),
                                pr_counted((int64_t)tally.charts, "chart"),
                                pr_counted((int64_t)tally.tables, "table"),
- is_from_tables ? "the stored tables" : "the raw files",
+                               is_from_tables ? "the stored tables" : "the raw files",
                                tally.lacks_page_one ? "; the verdict and page one were not checked"
                                                     : ", and the verdict and page one")
               : NULL;

@@ -123,6 +123,45 @@ def test_mappings_cover_logs_and_other_columns(warehouse):
     assert (row["mean_latency_ms"], row["error_rate"]) == ("200", "0.5")
 
 
+TIMED = ("mappings:\n  - path: rank.log\n    kind: steps\n"
+         "    pattern: '(?<time>\\S+) (?<step>\\d+) (?<step_time_ms>\\d+)'\n")
+FIRST_TIMES = "SELECT source, min(window_start) FROM telemetry_slice_fact GROUP BY 1 ORDER BY 1"
+
+
+@pytest.mark.parametrize("written, metadata", [
+    ("12:00:00", TIMED + "timezone: America/New_York\n"),
+    ("18:00:00", TIMED + "    timezone: Europe/Berlin\ntimezone: America/New_York\n"),
+    ("17:00:00Z", TIMED), ("18:00:00+01:00", TIMED)], ids=range(4))
+def test_a_mapped_time_is_placed_by_its_offset_or_zone(warehouse, written, metadata):
+    warehouse.ingest("a", {"run.yaml": metadata, "rank.log": f"2026-03-02T{written} 1 500\n"})
+    assert values(warehouse.query(FIRST_TIMES)) == [("steps", "2026-03-02T17:00:00Z")]
+
+
+@pytest.mark.parametrize("metadata, message", [
+    (TIMED, "rank.log:1: the time '2026-03-02T12:00:00' has no offset"),
+    ("timezone: local\n", "run.yaml: timezone: write the zone's name"),
+    ("timezone: Mars\n", "Mars")], ids=range(3))
+def test_a_zone_is_never_guessed_for_a_mapped_file(warehouse, metadata, message):
+    files = {"run.yaml": metadata, "rank.log": "2026-03-02T12:00:00 1 500\n"}
+    assert message in warehouse.ingest("a", files, status=1).stderr
+    assert not warehouse.folder.exists()
+
+
+@pytest.mark.parametrize("metadata, hour", [("timezone: America/New_York", 17), ("grade: a", 12)])
+def test_every_file_is_read_in_the_runs_zone_and_not_the_reports(warehouse, metadata, hour):
+    warehouse.write("runs/a", {
+        "run.yaml": metadata, "result.json": serving_result(), "gpu.csv": gpu_log(30),
+        "steps.csv": "time,step,step_time_ms\n2026-03-02 12:00:00,1,250\n",
+        "jobs.txt": "JobID|Submit|Start|End|State\n"
+                    "7|2026-03-02T12:00:00|2026-03-02T12:00:00|2026-03-02T12:01:00|COMPLETED\n"})
+    warehouse.perfreport.run("-p", "warehouse", "--root", "wh", "--ingest", "runs/a", "-f", "json",
+                             "--timezone", "Asia/Tokyo")
+    times = dict(values(warehouse.query(FIRST_TIMES)))
+    assert {times[source] for source in ("gpustats", "steps", "scheduler_events")} == {
+        f"2026-03-02T{hour}:00:00Z"}
+    assert warehouse.query(SERVING)[0]["gpu_utilization_pct"] == "30"
+
+
 @pytest.mark.parametrize("old, new, message", [
     ("kind: steps", "kind: step", "run.yaml:4: mappings: each has a path"),
     ("unit: us", "unit: MB", "run.yaml:10: mappings: a unit is"),

@@ -126,10 +126,18 @@ def test_scraped_series_are_windowed_and_counters_survive_resets(warehouse):
         ("4", "j"), ("9", "j"), ("5", "j"), ("7", ""), ("1", "")]
 
 
-def test_scrapes_of_two_machines_in_one_folder_are_not_merged_silently(warehouse):
-    files = {f"{node}.prom": scrape("c_total", "counter", [(0, 1), (9, 2)], 'a="b"')
-             for node in "xy"}
-    assert "y.prom goes back in time" in warehouse.ingest("a", files).stderr
+@pytest.mark.parametrize("files, increases", [
+    ({"x": [(0, 1), (9, 3)], "y": [(0, 1), (9, 70)]}, {"": 2, "y.prom": 69}),
+    ({"x-1": [(1, 1)], "x-2": [(21, 3)], "y-1": [(0, 50)], "y-2": [(20, 90)]},
+     {"": 2, "y-1.prom": 40}),
+    ({"first": [(0, 1), (9, 3)], "overlapping": [(9, 3), (18, 8)]}, {"": 7}),
+    ({"after": [(30, 8)], "before": [(0, 1)]}, {"": 7})], ids=range(4))
+def test_scrapes_in_one_folder_are_one_series_only_if_of_one_machine(warehouse, files, increases):
+    warehouse.ingest("a", {f"{name}.prom": scrape("c_total", "counter", samples, 'a="b"')
+                           for name, samples in files.items()})
+    rows = warehouse.query("SELECT regexp_extract(labels, 'file=.(.*).', 1) AS file, "
+                           "sum(increase) AS grown FROM telemetry_slice_fact GROUP BY 1")
+    assert {row["file"] or "": int(row["grown"]) for row in rows} == increases
 
 
 def test_equal_workloads_and_stacks_share_their_dimension_rows(warehouse):

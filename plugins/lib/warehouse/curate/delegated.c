@@ -51,7 +51,6 @@ struct Reader {
     Series *series;
     size_t series_count;
     size_t first_of_file; /* the first series that this file made */
-    bool has_overlap;
     int64_t sample_count;
 };
 
@@ -89,7 +88,7 @@ static Series *find_series(Reader *reader, SeriesKey key, bool *is_new)
         reader->series = pr_array_append(reader->series, number, sizeof(Series));
         reader->series_count++;
         Series *series = &reader->series[number];
-        *series = (Series){slice_of(NAN), .latest = PR_NULL_INT};
+        *series = (Series){.like = slice_of(NAN)};
         series->like.source = reader->plugin;
         series->like.scope = "run";
         series->like.metric = key.metric;
@@ -107,10 +106,6 @@ static void add_sample(Reader *reader, Series *series, PrTime time, double value
     series->samples = pr_array_append(series->samples, series->count, sizeof(Sample));
     series->samples[series->count++] = (Sample){time, value, reader->file};
     reader->sample_count++;
-    reader->has_overlap |=
-        series->file != reader->file && time != PR_NULL_INT && time < series->latest;
-    series->file = reader->file;
-    series->latest = time > series->latest ? time : series->latest;
     if (!same(reader->plugin, "hfbench")) {
         staging_see_time(reader->staging, time);
     } else if (time > reader->staging->latest_result) {
@@ -336,7 +331,6 @@ static bool take_rows(void *argument, const char *table, const PrValue *const *v
 
 static void read_file(Reader *reader, const Artifact *file)
 {
-    static const char *const ALL_DAYS[] = {"days", "0", "gate", "none", NULL};
     Context *context = reader->context;
     Yield *yield = &reader->staging->yields[file - reader->staging->manifest->files];
     bool is_trial = same(yield->kind, RESULTS_KIND) && yield->rows > 0;
@@ -348,11 +342,13 @@ static void read_file(Reader *reader, const Artifact *file)
     reader->file = file->path;
     reader->folder = pr_intern(pr_text_of(pr_path_folder(file->path)));
     reader->first_of_file = reader->series_count;
-    reader->has_overlap = false;
     reader->sample_count = 0;
+    const char *zone = metadata_zone_option(&reader->staging->metadata);
+    const char *const plain[] = {"timezone", zone, NULL};
+    const char *const all_days[] = {"timezone", zone, "days", "0", "gate", "none", NULL};
     PrError cause;
     if (!pr_read_with(context->source, reader->plugin, file->local,
-                      same(reader->plugin, "hfbench") ? ALL_DAYS : NULL,
+                      same(reader->plugin, "hfbench") ? all_days : plain,
                       &(PrReceiver){reader, open_table, take_rows}, &cause)) {
         pr_note(context->source, PR_WARNING, NULL, 0,
                 "%s is stored, but not all of it is in the tables: %s", file->path, cause.message);
@@ -360,12 +356,6 @@ static void read_file(Reader *reader, const Artifact *file)
     if (!is_trial) {
         yield->kind = reader->plugin;
         yield->rows = reader->sample_count;
-    }
-    if (reader->has_overlap) {
-        pr_note(context->source, PR_WARNING, NULL, 0,
-                "%s goes back in time for a series of another file, and the two are merged; "
-                "give each machine's scrapes their own folder or an instance label",
-                file->path);
     }
 }
 

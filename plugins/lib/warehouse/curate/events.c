@@ -134,7 +134,7 @@ static const char *read_cell(const Reader *reader, const Record *record, const P
         return NULL;
     }
     if (column->type == PR_TIME) {
-        bool is_fit = parse_moment(text, &value->integer) &&
+        bool is_fit = parse_moment(text, reader->staging->metadata.zone, &value->integer) &&
                       value->integer < INT64_MAX - (PrTime)MAX_DURATION_MS * PR_MILLISECOND;
         return is_fit ? NULL : "a date and time, or a number since 1970";
     }
@@ -304,7 +304,7 @@ static bool read_file(Reader *reader, const Artifact *artifact)
     bool is_scheduler = mapping == NULL && kind->duration == NULL;
     if (is_scheduler && same(reader->yield->plugin, "slurm")) {
         reader->yield->kind = "sacct";
-        return sacct_read(context, &file);
+        return sacct_read(context, &file, metadata_zone_option(&reader->staging->metadata));
     }
     if (is_scheduler && file.is_json && is_kubernetes_events(file.path)) {
         reader->yield->kind = "kubernetes_events";

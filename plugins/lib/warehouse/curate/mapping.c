@@ -9,12 +9,14 @@ enum { MAX_COLUMNS = 32 };
 static const double MAX_OFFSET_SECONDS = 1e8;
 
 typedef struct Translator {
+    Context *context;
     const Node *columns; /* the first */
     const RecordFile *file;
     const char *sources[MAX_COLUMNS]; /* the file's name for each; NULL for a constant */
     PrBuffer texts[MAX_COLUMNS];
     size_t count;
     const PrZone *zone;
+    const PrZone *other_zone; /* any but UTC, if no zone was given; else NULL */
     PrTime started_at;
     PrTime clock; /* for rows without a time, each of which starts when the last has ended */
     Field fields[MAX_FIELDS + MAX_COLUMNS + 1];
@@ -117,6 +119,44 @@ static bool read_time(const Translator *translator, const Node *column, PrText t
                                    time);
 }
 
+/* Other programs' logs are mostly in local time, and nothing in the file says which that is. */
+static bool check_offset(const Translator *translator, const Node *column, const Record *record,
+                         PrText text)
+{
+    const char *format = node_text(column, "format");
+    PrTime in_utc = 0;
+    PrTime elsewhere = 0;
+    return translator->other_zone == NULL || !pr_parse_time(text, format, NULL, &in_utc) ||
+           !pr_parse_time(text, format, translator->other_zone, &elsewhere) ||
+           in_utc == elsewhere ||
+           pr_fail(translator->context->error,
+                   "%s:%lld: the time '%.*s' has no offset; name the machine's zone in the run's "
+                   "metadata, as in `timezone: Europe/Berlin` or `timezone: UTC`",
+                   translator->file->path, (long long)record->line, (int)text.size, text.data);
+}
+
+/* Gives the time its offset. What is no time goes on as it is, to be refused as such. */
+static bool convert_time(Translator *translator, Record *mapped)
+{
+    const Node *column = translator->columns;
+    while (column != NULL && !same(column->key, "time")) {
+        column = column->next;
+    }
+    for (Field *field = translator->fields; field < translator->fields + mapped->count; field++) {
+        PrTime time = 0;
+        if (same(field->name, "time") && read_time(translator, column, field->text, &time)) {
+            if (!check_offset(translator, column, mapped, field->text)) {
+                return false;
+            }
+            translator->time.size = 0;
+            pr_append_time(&translator->time, time, NULL, NULL);
+            field->text = pr_buffer_text(&translator->time);
+            break;
+        }
+    }
+    return true;
+}
+
 /* What cannot be converted goes on as it is, to be refused under the column's name. */
 static PrText convert(Translator *translator, size_t index, const Node *column,
                       const Record *record)
@@ -128,13 +168,8 @@ static PrText convert(Translator *translator, size_t index, const Node *column,
     PrBuffer *converted = &translator->texts[index];
     double scale = pr_unit_seconds(pr_text_of(node_text(column, "unit")));
     double number = 0;
-    PrTime time = 0;
     converted->size = 0;
-    if (same(column->key, "time")) {
-        if (read_time(translator, column, text, &time)) {
-            pr_append_time(converted, time, NULL, NULL);
-        }
-    } else if (!isnan(scale) && record_number(record, text, &number)) {
+    if (!same(column->key, "time") && !isnan(scale) && record_number(record, text, &number)) {
         pr_append_number(converted, number * (scale * ((double)PR_SECOND / PR_MILLISECOND)));
     }
     return converted->size > 0 ? pr_buffer_text(converted) : text;
@@ -179,6 +214,9 @@ static bool translate(void *argument, const Record *record, const char **fault)
             translator->fields[mapped.count++] = record->fields[i];
         }
     }
+    if (!convert_time(translator, &mapped)) {
+        return false;
+    }
     if (translator->clock != PR_NULL_INT && record_text(&mapped, "time").size == 0 &&
         !is_mapped(translator, "time")) {
         add_running_time(translator, &mapped);
@@ -189,7 +227,7 @@ static bool translate(void *argument, const Record *record, const char **fault)
 bool mapping_read(const Staging *staging, const Node *mapping, const RecordFile *file)
 {
     Context *context = staging->context;
-    Translator translator = {node_first(mapping, "columns"), file,
+    Translator translator = {context, node_first(mapping, "columns"), file,
                              .started_at = staging->started_at};
     translator.clock =
         same(node_text(mapping, "kind"), "steps") ? staging->started_at : PR_NULL_INT;
@@ -204,10 +242,12 @@ bool mapping_read(const Staging *staging, const Node *mapping, const RecordFile 
     }
     const char *expression = node_text(mapping, "pattern");
     const char *zone = node_text(mapping, "timezone");
+    zone = zone != NULL ? zone : staging->metadata.zone_name;
     PrPattern *pattern =
         expression != NULL ? pr_pattern_compile(expression, 0, context->error) : NULL;
     bool ok = ((expression == NULL || pattern != NULL) &&
-               (zone == NULL || pr_find_zone(zone, &translator.zone, context->error))) ||
+               (zone != NULL ? find_fixed_zone(zone, &translator.zone, context->error)
+                             : pr_find_zone("+01:00", &translator.other_zone, context->error))) ||
               refuse(staging, mapping, context->error->message);
     RecordFile original = {file->path,  file->is_json, pattern, names_join(context, required),
                            &translator, translate};

@@ -128,6 +128,30 @@ static void read_loose_document(Metadata *metadata, const Manifest *manifest, si
     }
 }
 
+bool find_fixed_zone(const char *name, const PrZone **zone, PrError *error)
+{
+    return same(name, "local") ? pr_fail(error, "write the zone's name, such as Europe/Berlin")
+                               : pr_find_zone(name, zone, error);
+}
+
+/* A fault only keeps a new run out. A stored one cannot be corrected, and must stay readable. */
+static void read_zone(Metadata *metadata)
+{
+    const char *name = node_text(metadata->documents[0], "timezone");
+    PrError cause;
+    if (name != NULL && find_fixed_zone(name, &metadata->zone, &cause)) {
+        metadata->zone_name = name;
+    } else if (name != NULL) {
+        metadata->zone_fault = pr_keep_format(metadata->context->source, "%s: timezone: %s",
+                                              metadata->files[0], cause.message);
+    }
+}
+
+const char *metadata_zone_option(const Metadata *metadata)
+{
+    return metadata->zone_name != NULL ? metadata->zone_name : "UTC";
+}
+
 bool metadata_read(Context *context, const Manifest *manifest, Metadata *metadata)
 {
     *metadata = (Metadata){.context = context};
@@ -146,6 +170,7 @@ bool metadata_read(Context *context, const Manifest *manifest, Metadata *metadat
                 first_given(context, metadata->documents[slot], "workload spec.workload");
         }
     }
+    read_zone(metadata);
     return true;
 }
 
@@ -221,12 +246,12 @@ const char *metadata_workload_text(const Metadata *metadata, const char *name)
                : text_of(context, node);
 }
 
-bool parse_moment(PrText text, PrTime *time)
+bool parse_moment(PrText text, const PrZone *zone, PrTime *time)
 {
     /* Smaller numbers are more likely to count from the start of the run. */
     static const double EARLIEST_EPOCH = 1e8;
     double number = 0;
-    return pr_parse_time(text, NULL, NULL, time) ||
+    return pr_parse_time(text, NULL, zone, time) ||
            (pr_parse_number(text, &number) && number >= EARLIEST_EPOCH &&
             pr_parse_time(text, "epoch", NULL, time));
 }
@@ -245,7 +270,7 @@ bool metadata_value(const Metadata *metadata, const char *name, PrType type, PrV
     if (type == PR_TEXT) {
         *value = pr_text(text.data);
     } else if (type == PR_TIME) {
-        expected = parse_moment(text, &value->integer) ? NULL : "a time";
+        expected = parse_moment(text, metadata->zone, &value->integer) ? NULL : "a time";
     } else if (type == PR_INT) {
         bool is_fit = pr_parse_integer(text, &value->integer) && value->integer >= 0;
         expected = is_fit ? NULL : "a whole number from 0 up";

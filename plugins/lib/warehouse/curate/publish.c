@@ -110,7 +110,8 @@ static bool put_run_table(const Publisher *publisher, TableId table)
 static bool put_measurements(const Publisher *publisher, TableId table, bool *has_rows)
 {
     int64_t count = 0;
-    bool ok = duck_count(publisher->staging->duck, table_name(table), &count, publisher->context->error);
+    bool ok =
+        duck_count(publisher->staging->duck, table_name(table), &count, publisher->context->error);
     *has_rows = count > 0;
     return ok && (count == 0 || put_run_table(publisher, table));
 }

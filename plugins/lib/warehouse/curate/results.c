@@ -46,7 +46,7 @@ static Yield *yield_of(const Results *results, const Artifact *file)
 static void take_value(Results *results, const Artifact *file, const PrJson *json)
 {
     Trial trial;
-    if (trial_read(json, file, &trial)) {
+    if (trial_read(json, file, results->staging->metadata.zone, &trial)) {
         results->trials = pr_array_append(results->trials, results->count, sizeof trial);
         results->trials[results->count++] = trial;
         yield_of(results, file)->kind = RESULTS_KIND;

@@ -88,11 +88,12 @@ static bool take_jobs(void *argument, const char *table, const PrValue *const *v
     return !jobs->has_failed || pr_fail(error, "%s", context->error->message);
 }
 
-bool sacct_read(Context *context, const RecordFile *file)
+bool sacct_read(Context *context, const RecordFile *file, const char *zone)
 {
     Jobs jobs = {context, .file = file};
     PrError cause;
-    if (!pr_read_with(context->source, "slurm", file->path, NULL,
+    if (!pr_read_with(context->source, "slurm", file->path,
+                      (const char *[]){"timezone", zone, NULL},
                       &(PrReceiver){&jobs, find_job_columns, take_jobs}, &cause)) {
         warn_unread(context, file, &cause);
     }
@@ -143,7 +144,7 @@ static const char *first_text(const PrJson *object, const char *keys)
 static PrTime time_at(const PrJson *object, const char *keys, PrTime otherwise)
 {
     PrTime time = 0;
-    return parse_moment(pr_text_of(first_text(object, keys)), &time) ? time : otherwise;
+    return parse_moment(pr_text_of(first_text(object, keys)), NULL, &time) ? time : otherwise;
 }
 
 static PrTime earlier(PrTime known, PrTime time)

@@ -5,7 +5,7 @@
 #include "lib/warehouse/curate/records.h"
 
 /* Each fails only if `file->take` does. A file that cannot be read gets a warning. */
-bool sacct_read(Context *context, const RecordFile *file);
+bool sacct_read(Context *context, const RecordFile *file, const char *zone);
 bool kubernetes_events_read(Context *context, const RecordFile *file);
 /* By the start of its content. */
 bool is_kubernetes_events(const char *path);

@@ -80,7 +80,7 @@ static Slice summarise(const Series *series, size_t first, size_t end)
     return slice;
 }
 
-bool series_summarise(Staging *staging, Series *series)
+static bool add_slices(Staging *staging, Series *series)
 {
     sort_samples(series);
     for (size_t first = 0, end = 0; first < series->count; first = end) {
@@ -97,4 +97,83 @@ bool series_summarise(Staging *staging, Series *series)
         }
     }
     return true;
+}
+
+/* The samples of one machine so far, and the times that they cover. */
+typedef struct Part {
+    Series series;
+    PrTime earliest;
+    PrTime latest;
+    size_t file_count;
+} Part;
+
+/* Whether the `count` samples after the part's own come from the same machine. Exports that overlap
+ * repeat each other exactly, whereas two machines differ in their times or values. */
+static bool continues(Part *part, size_t count)
+{
+    Series *series = &part->series;
+    bool is_sorted = false;
+    for (size_t i = series->count; i < series->count + count; i++) {
+        const Sample *sample = &series->samples[i];
+        if (sample->time == PR_NULL_INT || sample->time > part->latest) {
+            continue;
+        }
+        if (!is_sorted) {
+            sort_samples(series);
+            is_sorted = true;
+        }
+        /* Names need not be in the order of time, as after.prom and before.prom are not. */
+        bool precedes = sample->time < part->earliest && part->file_count == 1;
+        if (!precedes && bsearch(sample, series->samples, series->count, sizeof *sample,
+                                 compare_samples) == NULL) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void extend(Part *part, size_t count)
+{
+    for (; count > 0; count--) {
+        PrTime time = part->series.samples[part->series.count++].time;
+        part->earliest = time != PR_NULL_INT && time < part->earliest ? time : part->earliest;
+        part->latest = time > part->latest ? time : part->latest;
+    }
+    part->file_count++;
+}
+
+/* A part after the first is told apart by the file with which it starts. */
+static Part part_from(const Series *whole, size_t first)
+{
+    Part part = {*whole, INT64_MAX, PR_NULL_INT, 0};
+    part.series.samples += first;
+    part.series.count = 0;
+    if (first > 0) {
+        PrBuffer labels = {0};
+        pr_append(&labels, pr_text_of(whole->like.labels));
+        labels_add(&labels, "file", pr_text_of(whole->samples[first].file));
+        part.series.like.labels = pr_buffer_intern(&labels);
+    }
+    return part;
+}
+
+bool series_summarise(Staging *staging, Series *series)
+{
+    if (series->count == 0 || !same(series->like.scope, "run")) {
+        return add_slices(staging, series);
+    }
+    Part part = part_from(series, 0);
+    for (size_t first = 0, end = 0; first < series->count; first = end) {
+        while (end < series->count && series->samples[end].file == series->samples[first].file) {
+            end++;
+        }
+        if (!continues(&part, end - first)) {
+            if (!add_slices(staging, &part.series)) {
+                return false;
+            }
+            part = part_from(series, first);
+        }
+        extend(&part, end - first);
+    }
+    return add_slices(staging, &part.series);
 }

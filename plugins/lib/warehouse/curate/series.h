@@ -20,13 +20,12 @@ typedef struct Sample {
 typedef struct Series {
     Slice like; /* all but the window and the figures */
     SeriesKind kind;
-    Sample *samples;
+    Sample *samples; /* those of one file lie together */
     size_t count;
-    const char *file; /* of the latest sample */
-    PrTime latest;
 } Series;
 
-/* Adds a slice for each window that has samples, and one for all samples without a time. */
+/* Adds a slice for each window that has samples, and one for all samples without a time. A
+ * series that names no machine is split at each file that must be another machine's. */
 bool series_summarise(Staging *staging, Series *series);
 
 #endif

@@ -102,7 +102,7 @@ static PrTime span_of(double seconds)
     return seconds >= 0 && seconds < MAX_SECONDS ? llround(seconds * PR_SECOND) : 0;
 }
 
-bool trial_read(const PrJson *json, const Artifact *file, Trial *trial)
+bool trial_read(const PrJson *json, const Artifact *file, const PrZone *zone, Trial *trial)
 {
     *trial = (Trial){json, file, .start = PR_NULL_INT, .end = PR_NULL_INT};
     if (json->kind != PR_JSON_OBJECT || isnan(trial_number(trial, "request_throughput"))) {
@@ -121,8 +121,8 @@ bool trial_read(const PrJson *json, const Artifact *file, Trial *trial)
     /* vLLM takes the date when it has finished. */
     PrText date = pr_text_of(pr_json_text(json, "date"));
     PrTime end = 0;
-    if ((pr_parse_time(date, "%Y%m%d-%H%M%S", NULL, &end) || parse_moment(date, &end)) && end > 0 &&
-        end < INT64_MAX - 2 * (PrTime)MAX_SECONDS * PR_SECOND) {
+    if ((pr_parse_time(date, "%Y%m%d-%H%M%S", zone, &end) || parse_moment(date, zone, &end)) &&
+        end > 0 && end < INT64_MAX - 2 * (PrTime)MAX_SECONDS * PR_SECOND) {
         trial->end = end;
         trial->start = end - span_of(trial->seconds);
     }

@@ -38,7 +38,7 @@ typedef struct RequestFigures {
 } RequestFigures;
 
 /* False if `json` is no serving result. It is borrowed. */
-bool trial_read(const PrJson *json, const Artifact *file, Trial *trial);
+bool trial_read(const PrJson *json, const Artifact *file, const PrZone *zone, Trial *trial);
 /* The first of `keys`, between blanks, that holds a number, perhaps as text; else NaN. */
 double trial_number(const Trial *trial, const char *keys);
 /* Adds slices for each request that the result lists. `slo_ms` may be NaN. */
