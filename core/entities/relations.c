@@ -195,6 +195,34 @@ bool relations_tie(const Relations *relations, PrEntity a, PrEntity b, Interval 
     return is_tied;
 }
 
+static void cut_span(Interval when, PrTime time, PrTime *first, PrTime *last)
+{
+    const PrTime changes[] = {when.start, when.end != 0 && when.end < INT64_MAX ? when.end + 1 : 0};
+    for (size_t i = 0; i < PR_COUNT(changes); i++) {
+        if (changes[i] != 0 && changes[i] > *first && changes[i] <= time) {
+            *first = changes[i];
+        } else if (changes[i] != 0 && changes[i] > time && changes[i] <= *last) {
+            *last = changes[i] - 1;
+        }
+    }
+}
+
+void relations_narrow_span(const Relations *relations, PrEntity entity, PrTime time, PrTime *first,
+                           PrTime *last)
+{
+    const KnownEntity *known = find_entity(relations, entity);
+    if (known == NULL) {
+        return;
+    }
+    const Link *links = relations->links;
+    for (uint32_t at = known->as_member; at != 0; at = links[at - 1].next_of_member) {
+        cut_span(links[at - 1].when, time, first, last);
+    }
+    for (uint32_t at = known->as_owner; at != 0; at = links[at - 1].next_of_owner) {
+        cut_span(links[at - 1].when, time, first, last);
+    }
+}
+
 Role relations_role(const Relations *relations, const char *kind)
 {
     if (relations->count == 0) {

@@ -45,6 +45,10 @@ const char **relations_owners(const Relations *relations, PrEntity entity, const
                               Interval when, size_t *count);
 /* Whether `a` is `b`, or they are related at some moment of `when`. */
 bool relations_tie(const Relations *relations, PrEntity a, PrEntity b, Interval when);
+/* Narrows *first and *last to the span around `time` in which no relation of `entity` begins or
+ * ends. */
+void relations_narrow_span(const Relations *relations, PrEntity entity, PrTime time, PrTime *first,
+                           PrTime *last);
 
 typedef enum Role { ROLE_NONE, ROLE_OWNER, ROLE_MEMBER } Role;
 

@@ -44,8 +44,19 @@ static void offer_review(PrSource *source)
     source->record->facts.offers_review |= source->depth == 0;
 }
 
+static void unchanged_span(PrSource *source, PrEntity entity, PrTime time, PrTime *first,
+                           PrTime *last)
+{
+    *first = INT64_MIN;
+    *last = INT64_MAX;
+    if (source->setup->relations != NULL) {
+        relations_narrow_span(source->setup->relations, entity, time, first, last);
+    }
+}
+
 const PrEntitiesApi entities_api = {
     .related = related,
     .review = review,
     .offer_review = offer_review,
+    .unchanged_span = unchanged_span,
 };

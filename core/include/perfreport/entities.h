@@ -38,6 +38,10 @@ typedef struct PrEntitiesApi {
      * findings from any part of its first table. The host then asks for a review wherever `filter`
      * or `each` has taken rows away. Without this, it can only take rows from those tables too. */
     void (*offer_review)(PrSource *source);
+    /* The longest span around `time`, with both ends, in which no relation of `entity` begins or
+     * ends. An end that nothing bounds is INT64_MIN or INT64_MAX. */
+    void (*unchanged_span)(PrSource *source, PrEntity entity, PrTime time, PrTime *first,
+                           PrTime *last);
 } PrEntitiesApi;
 
 #endif

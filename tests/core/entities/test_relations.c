@@ -62,11 +62,27 @@ TEST(one_nodes_part_has_no_other_node)
     relations_release(&relations);
 }
 
+TEST(a_span_ends_where_a_relation_begins_or_ends)
+{
+    static const PrTime CASES[][3] = {{5, 0, 9},    {10, 10, 20}, {20, 10, 20},
+                                      {21, 21, 29}, {35, 30, 40}, {41, 41, 99}};
+    Relations relations = example();
+    for (size_t i = 0; i < PR_COUNT(CASES); i++) {
+        PrTime first = 0;
+        PrTime last = 99;
+        relations_narrow_span(&relations, NODE_2, CASES[i][0], &first, &last);
+        assert_int_equal(first, CASES[i][1]);
+        assert_int_equal(last, CASES[i][2]);
+    }
+    relations_release(&relations);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(entities_are_related_directly_and_through_jobs),
         cmocka_unit_test(one_nodes_part_has_no_other_node),
+        cmocka_unit_test(a_span_ends_where_a_relation_begins_or_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

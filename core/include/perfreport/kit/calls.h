@@ -333,6 +333,12 @@ static inline void pr_offer_review(PrSource *source)
     pr_host->entities->offer_review(source);
 }
 
+static inline void pr_unchanged_span(PrSource *source, PrEntity entity, PrTime time, PrTime *first,
+                                     PrTime *last)
+{
+    pr_host->entities->unchanged_span(source, entity, time, first, last);
+}
+
 /* Reading files: "input.h". */
 
 static inline PrStream *pr_stream_open(const char *path, PrReadMode mode, PrError *error)
