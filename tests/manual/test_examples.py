@@ -1,26 +1,20 @@
-"""The manual's examples show what they name. Expected figures are worked out from the data here."""
-import csv
+"""The manual's examples show what they name, with the figures of manual_answers.py."""
 import json
 import os
 import re
 import shutil
-from collections import defaultdict
-from datetime import datetime
-from statistics import mean
+import subprocess
 
 import pytest
 
 from harness import ROOT, pdf_text
+from manual_answers import BLOCK_ANSWERS, DATA, SOURCE_ANSWERS, rows_of
+from manual_pages import PAGES, code_blocks
 
-DATA = ROOT / "configs/data"
 NOW = "2026-03-16"
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-# These name a server or a warehouse, so they are only validated here.
+# These name a server or a warehouse, so they are only validated here. See also
+# test_warehouse_examples.py.
 NEEDS_SERVER = re.compile(r"^(url|repo|dataset|server|engine|root) *=", re.M)
-
-
-def code_blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.S)
 
 
 def example(page, holding):
@@ -32,11 +26,6 @@ def sections(text):
     """The kind, name and keys of each section of a config."""
     return [(kind, name, dict(re.findall(r"^(\w+) *= *(.*)", body, re.M))) for kind, name, body
             in re.findall(r"^\[(\w+) ?(.*?)\]$(.*?)(?=^\[|\Z)", text, re.M | re.S)]
-
-
-def rows_of(name, delimiter=","):
-    lines = [line for line in (DATA / name).read_text().splitlines() if not line.startswith("#")]
-    return list(csv.DictReader(lines, delimiter=delimiter, skipinitialspace=True))
 
 
 class Report:
@@ -86,15 +75,12 @@ def shows_source(report, name, keys):
     kinds = {figure["kind"] for figure in report.json["figures"]
              if figure["reads"][0].startswith(f"{name}.")}
     assert keys.get("report") == "none" or "chart" in kinds
-    assert "plan_output" not in keys or json.loads(
-        (report.folder / keys["plan_output"]).read_text())["suites"]
+    if answer := SOURCE_ANSWERS.get(keys.get("path") or keys["command"].split()[0]):
+        answer(report, keys)
 
 
 def shows_table(report, name, keys):
-    assert report.rows(name)
-    if keys.get("publish") == "yes":
-        published = report.path.with_suffix(".prom").read_text()
-        assert re.search(rf"^\w+_{name}_\w+{{.*}} \d", published, re.M)
+    BLOCK_ANSWERS["table", name](report, keys)
 
 
 def shows_chart(report, name, keys):
@@ -106,12 +92,15 @@ def shows_chart(report, name, keys):
 def shows_tile(report, name, keys):
     tile = report.one("tiles", id=name)
     assert tile["value"] is not None and tile["text"] in report.text
+    BLOCK_ANSWERS["tile", name](report, keys)
 
 
 def shows_check(report, name, keys):
     wording = re.sub(r"\\{\w+\\}", ".+", re.escape(keys["message"]))
     messages = [finding["message"] for finding in report.findings(name)]
     assert messages and all(re.match(wording, message) for message in messages)
+    assert not any(re.search(r"GPU \w+ GPU", message) for message in messages)
+    BLOCK_ANSWERS["check", name](report, keys)
 
 
 def shows_events(report, name, keys):
@@ -174,20 +163,6 @@ def test_the_first_command_prints_what_the_guide_quotes(perfreport):
     assert f"{len(rows_of('gpu-weekly.csv')):,} rows" in said
 
 
-def test_the_guides_question_gets_the_logs_answer(perfreport):
-    readings = defaultdict(list)
-    for row in rows_of("gpu-weekly.csv"):
-        day = row["timestamp"][:10].replace("/", "-")
-        readings[day, row["index"]].append(float(row["utilization.gpu [%]"]))
-    means = {key: mean(values) for key, values in readings.items()}
-    report = Report(perfreport, example("docs/getting-started.md", "[check wasted]"))
-    assert {(row["time"][:10], row["gpu"]): row["busy"]
-            for row in report.rows("daily")} == pytest.approx(means)
-    warned = {re.fullmatch(r"GPU (\d) averaged .* on ([\d-]+)\.?", finding["message"]).group(2, 1)
-              for finding in report.findings("wasted")}
-    assert warned == {key for key in means if means[key] < 20}
-
-
 def test_the_guides_review_asks_sacct_for_two_weeks(perfreport):
     report = Report(perfreport, example("docs/getting-started.md", "command ="))
     assert "--starttime 2026-03-02T00:00:00 --endtime 2026-03-16T00:00:00" in (
@@ -196,25 +171,17 @@ def test_the_guides_review_asks_sacct_for_two_weeks(perfreport):
 
 
 def test_the_cluster_review_names_users_costs_and_a_hot_node(perfreport):
-    start, end = datetime(2026, 3, 9), datetime(2026, 3, 16)
-    cost = defaultdict(float)
-    for job in rows_of("sacct.txt", "|"):
-        if gpus := job["User"] and re.search(r"gres/gpu=(\d+)", job["AllocTRES"]):
-            ended = end if job["End"] == "Unknown" else datetime.fromisoformat(job["End"])
-            ran = min(ended, end) - max(datetime.fromisoformat(job["Start"]), start)
-            cost[job["User"]] += max(ran.total_seconds(), 0) / 3600 * int(gpus[1]) * 2.50
     report = Report(perfreport, example("docs/cluster.md", "cost_per_gpu_hour"))
-    assert {row["user"]: row["cost"] for row in report.rows("jobs.users")} == pytest.approx(cost)
     [idle] = report.findings("idle-gpus")
     stories = " ".join(story["headline"] for story in report.json["page_one"]["stories"])
     assert idle["impact"]["money"] > 0 and idle["about"]["user"] in stories
     assert report.findings("thermal-throttling")[0]["about"]["node"] in stories
 
 
-def test_the_table_example_groups_the_files_rows(perfreport):
-    latencies = defaultdict(list)
-    for row in rows_of("gallery/nightly.csv"):
-        latencies[row["model"]].append(float(row["latency"]))
-    report = Report(perfreport, example("docs/plugins/table.md", "[table by_model]"))
-    assert report.rows("by_model") == [{"model": model, "runs": len(values), "slowest": max(values)}
-                                       for model, values in latencies.items()]
+def test_the_jq_commands_print_what_is_new(perfreport):
+    report = Report(perfreport, example("docs/findings.md", "[mute fan]"))
+    shutil.copy(report.path, perfreport.folder / "nightly.json")
+    for page in ("docs/page-one.md", "docs/data-formats.md"):
+        [command] = [text for text in code_blocks(page, "sh") if text.startswith("jq")]
+        printed = subprocess.check_output(command, shell=True, cwd=perfreport.folder, text=True)
+        assert "node02" in printed and "slowed down for heat" not in printed  # which is muted

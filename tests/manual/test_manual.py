@@ -4,8 +4,8 @@ import re
 import pytest
 
 from harness import BUILD, ROOT
+from manual_pages import PAGES
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 PLUGINS = sorted(path.stem for path in BUILD.glob("plugins/*.so"))
 
 
