@@ -6,7 +6,7 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config libcairo2-dev libpango1.0-dev libcsv-
 	fonts-liberation tzdata
 TEST_PACKAGES := g++ git libcmocka-dev python3-pytest python3-pytest-xdist python3-numpy \
 	python3-aiosmtpd python3-pil openssl python3-websocket poppler-utils qpdf zstd chromium chromium-driver firefox-esr \
-	fonts-dejavu-core cmark-gfm clang zsh strace fio locales
+	fonts-dejavu-core cmark-gfm clang zsh strace fio jq locales
 LINT_PACKAGES := clang-format clang-tidy flake8 mypy shellcheck
 
 .PHONY: build-packages test-packages lint-packages
