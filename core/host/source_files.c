@@ -1,6 +1,7 @@
 /* From a source's paths to the files that its plugin reads. */
 #include "base/intern.h"
 #include "host/descriptor.h"
+#include "host/finding_calls.h"
 #include "host/probe.h"
 #include "host/source.h"
 #include "host/source_calls.h"
@@ -8,6 +9,7 @@
 #include "input/encoding.h"
 #include "input/folder.h"
 #include "text/log.h"
+#include <perfreport/kit.h>
 
 static void remark_on_passed_over(PrSource *source, const PathList *list)
 {
@@ -101,7 +103,41 @@ static void choose(const PrSource *source, PrFileChoice choice, PathList *chosen
         }
     }
     free(claims);
-    copies_drop(chosen, names_are_keys(source->setup));
+}
+
+static bool is_claimed(const PrSource *source, const PrFile *file)
+{
+    Claim *claim = probe_files(source->setup->plugin, 1, file, 1);
+    bool is_plugins = claim->plugin != NULL;
+    free(claim);
+    return is_plugins;
+}
+
+/* A file that the plugin would not read anyway, such as a second README, is worth no finding. */
+static void tell_of_doubt(PrSource *source, const Doubt *doubt)
+{
+    const char *name = doubt->file.name;
+    const char *choice =
+        doubt->is_left_out
+            ? "was left out as a likely copy. Remove it if it is one, or else put a different "
+              "number in each name"
+            : "was read too, since the names are like those of two hosts or runs. Remove it if "
+              "it is a copy";
+    const char *message = intern_format("%s, and %s", doubt->remark, choice);
+    record_add_remark(source->record, (Remark){PR_WARNING, name, .message = message});
+    if (doubt->is_left_out && is_claimed(source, &doubt->file)) {
+        findings_api.could_not_examine(source, NULL, PR_ABOUT({"file", name}),
+                                       intern_format("%s %s.", name, message));
+    }
+}
+
+static void drop_copies(PrSource *source, PathList *chosen)
+{
+    Doubts doubts = copies_drop(chosen, names_are_keys(source->setup));
+    for (size_t i = 0; i < doubts.count; i++) {
+        tell_of_doubt(source, &doubts.items[i]);
+    }
+    free(doubts.items);
 }
 
 static bool fail_for_no_files(const PrSource *source, const PathList *chosen, PrError *error)
@@ -124,6 +160,7 @@ bool source_list_files(PrSource *source, PrFileChoice choice, const PrFile **fil
     PathList *chosen = choice == PR_FILES_CLAIMED ? &source->claimed : &source->all;
     if (chosen->files == NULL) {
         choose(source, choice, chosen);
+        drop_copies(source, chosen);
         remark_on_passed_over(source, chosen);
     }
     *files = chosen->files;

@@ -2,196 +2,175 @@
 
 #include "base/intern.h"
 #include "base/memory.h"
-#include "base/workers.h"
-#include "input/archive.h"
-#include "input/namesakes.h"
+#include "input/content_order.h"
+#include "input/copy_names.h"
+#include "input/copy_suspects.h"
+#include "input/uniqueness.h"
 #include "input/unpack.h"
 #include <perfreport/kit.h>
-#include <perfreport/kit/file_names.h>
 
-/* Files are sorted by their first bytes, which puts a copy next to its original. The bounds keep
- * the work linear among thousands of files that start alike. */
-enum { HEAD_SIZE = 2 << 10, MOST_NEIGHBOURS = 1000, MOST_COMPARISONS = 8 };
-/* Past this many files, opening each once more would take as long as reading them. */
-enum { MOST_COMPARED_BLINDLY = 1000 };
-enum { LEAST_TELLING_SIZE = 256, BLOCK_SIZE = 64 << 10 };
+enum { SAMPLE_SIZE = 64 << 10 };
 
-typedef struct Candidate {
-    PrFile *file;
-    PrText head;
+/* From the least evidence of copying to the most. */
+typedef enum Verdict { OWN, LIKELY_OWN, LIKELY_COPY, COPY } Verdict;
+
+typedef struct Suspect {
+    Content content; /* first, so that its address is the suspect's */
+    CopyName name;   /* empty until it is needed */
+    Verdict verdict;
     const PrFile *original;
-    bool is_whole_copy;
-} Candidate;
+    const CopyName *first_copy; /* of this one */
+    bool is_whole;
+} Suspect;
 
-typedef enum Relation { DIFFERENT, EQUAL, FIRST_IS_START, SECOND_IS_START } Relation;
+/* Files of one content, and after them the longer ones that start with it. */
+typedef struct Family {
+    Content **members;
+    size_t equal_count;
+    size_t count;
+    bool names_are_keys;
+    bool is_sampled;
+    bool is_unique;
+} Family;
 
-static bool differ_in_numbers_alone(const char *a, const char *b)
+static bool is_unique(Family *family)
 {
-    while (*a != '\0' && *b != '\0') {
-        if (pr_is_digit(*a) && pr_is_digit(*b)) {
-            a += strspn(a, "0123456789");
-            b += strspn(b, "0123456789");
-        } else if (*a++ != *b++) {
-            return false;
+    if (!family->is_sampled) {
+        char *bytes = mem_resize(NULL, SAMPLE_SIZE, 1);
+        size_t size = unpack_peek(family->members[0]->file->path, bytes, SAMPLE_SIZE);
+        family->is_unique = text_is_unique((PrText){bytes, size});
+        family->is_sampled = true;
+        free(bytes);
+    }
+    return family->is_unique;
+}
+
+/* A header without rows starts every table of its kind, and counts for nothing. */
+static bool is_bare_header(const Content *content, bool is_whole)
+{
+    PrText rest = pr_text_trim(content->head);
+    pr_text_cut(&rest, '\n');
+    return rest.size == 0 && (!is_whole || strpbrk(content->head.data, "0123456789") == NULL);
+}
+
+/* Of node1.csv and node2.csv, only one can be a copy of x.csv. */
+static bool has_rival(const CopyName *name, const Suspect *original)
+{
+    return original->first_copy != NULL &&
+           copy_names_are_numbered_apart(name, original->first_copy) &&
+           name->series != original->first_copy->series;
+}
+
+static const CopyName *name_of(Suspect *suspect)
+{
+    if (suspect->name.path == NULL) {
+        suspect->name = copy_name_of(suspect->content.file->name);
+    }
+    return &suspect->name;
+}
+
+static Verdict judge(Family *family, Suspect *suspect, Suspect *other, bool is_whole)
+{
+    const CopyName *name = name_of(suspect);
+    const CopyName *other_name = name_of(other);
+    if (copy_names_are_numbered_apart(name, other_name) || has_rival(name, other)) {
+        return OWN;
+    }
+    if (copy_names_mark_a_copy(name, other_name) ||
+        (!family->names_are_keys && is_unique(family))) {
+        return COPY;
+    }
+    if (family->names_are_keys || is_bare_header(&suspect->content, is_whole)) {
+        return OWN;
+    }
+    return copy_names_are_siblings(name, other_name) ? LIKELY_OWN : LIKELY_COPY;
+}
+
+static void find_original(Family *family, size_t index)
+{
+    Suspect *suspect = (Suspect *)family->members[index];
+    Suspect *original = NULL;
+    for (size_t i = 0; i < family->count && suspect->verdict != COPY; i++) {
+        Suspect *other = (Suspect *)family->members[i];
+        bool is_whole = i < family->equal_count;
+        if ((is_whole && i >= index) || other->verdict >= LIKELY_COPY) {
+            continue;
+        }
+        Verdict verdict = judge(family, suspect, other, is_whole);
+        if (verdict > suspect->verdict) {
+            original = other;
+            suspect->verdict = verdict;
+            suspect->original = other->content.file;
+            suspect->is_whole = is_whole;
         }
     }
-    return *a == *b;
-}
-
-/* With its last slash. A member counts as lying beside its archive. */
-static PrText folder_of(const PrFile *file)
-{
-    const char *name = file->name;
-    for (const char *slash = strchr(name, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
-        const char *above = intern_path((PrText){name, (size_t)(slash - name)});
-        if (archive_is_named_so(above)) {
-            name = above;
-            break;
-        }
+    if (original != NULL && suspect->verdict >= LIKELY_COPY && suspect->is_whole &&
+        original->first_copy == NULL) {
+        original->first_copy = &suspect->name;
     }
-    return (PrText){name, (size_t)(pr_path_name(name) - name)};
-}
-
-static bool starts_with(PrText text, PrText start)
-{
-    return text.size >= start.size && memcmp(text.data, start.data, start.size) == 0;
-}
-
-/* Whether `longer` is `name` with more around its stem, as a whole word. */
-static bool extends(const char *longer, const char *name)
-{
-    const char *stem = pr_path_stem(name);
-    longer = pr_path_name(longer);
-    const char *at = strstr(longer, stem);
-    return at != NULL && (at == longer || strchr(" ._-", at[-1]) != NULL) &&
-           strchr(" ._-(~", at[strlen(stem)]) != NULL;
-}
-
-static bool have_related_names(const PrFile *a, const PrFile *b)
-{
-    return (starts_with(folder_of(a), folder_of(b)) || starts_with(folder_of(b), folder_of(a))) &&
-           (extends(a->name, b->name) || extends(b->name, a->name)) &&
-           pr_path_series(pr_path_name(a->name)) == pr_path_series(pr_path_name(b->name));
-}
-
-/* `first` sorts before `second`, so its head is the shorter. */
-static bool may_be_copies(const Candidate *first, const Candidate *second, bool names_are_keys)
-{
-    return !differ_in_numbers_alone(first->file->name, second->file->name) &&
-           ((first->head.size >= LEAST_TELLING_SIZE && !names_are_keys) ||
-            have_related_names(first->file, second->file));
-}
-
-static Relation compare_streams(Unpacker *first, Unpacker *second, char *room)
-{
-    size_t got = 0;
-    size_t other_got = 0;
-    do {
-        got = unpack_read(first, room, BLOCK_SIZE);
-        other_got = unpack_read(second, room + BLOCK_SIZE, BLOCK_SIZE);
-        if (memcmp(room, room + BLOCK_SIZE, got < other_got ? got : other_got) != 0) {
-            return DIFFERENT;
-        }
-    } while (got == BLOCK_SIZE && other_got == BLOCK_SIZE);
-    if (first->has_failed || second->has_failed) {
-        return DIFFERENT;
-    }
-    return got == other_got ? EQUAL : got < other_got ? FIRST_IS_START : SECOND_IS_START;
-}
-
-static Relation compare_files(const PrFile *a, const PrFile *b)
-{
-    Unpacker first;
-    Unpacker second;
-    bool is_open = unpack_open(&first, a->path, &first.error);
-    is_open = unpack_open(&second, b->path, &second.error) && is_open;
-    first.counts_progress = second.counts_progress = false;
-    char *room = mem_resize(NULL, 2, BLOCK_SIZE);
-    Relation relation = is_open ? compare_streams(&first, &second, room) : DIFFERENT;
-    free(room);
-    unpack_close(&first);
-    unpack_close(&second);
-    return relation;
 }
 
 /* Of equal files the original has the shorter name; else it is the one that was listed first. */
-static bool is_preferred(const PrFile *a, const PrFile *b)
+static int compare_claims(const void *a, const void *b)
 {
-    return strlen(a->name) != strlen(b->name) ? strlen(a->name) < strlen(b->name) : a < b;
+    const PrFile *x = (*(Content *const *)a)->file;
+    const PrFile *y = (*(Content *const *)b)->file;
+    size_t length = strlen(x->name);
+    size_t other = strlen(y->name);
+    return length != other ? (length > other) - (length < other) : (x > y) - (x < y);
 }
 
-static void settle(Candidate *first, Candidate *second)
+static bool equals_next(Likeness likeness)
 {
-    Relation relation = compare_files(first->file, second->file);
-    if (relation == DIFFERENT) {
-        return;
+    return likeness.is_start && likeness.order == 0;
+}
+
+/* From the last on, so that the longer files are settled before their starts. */
+static void judge_all(Content **sorted, size_t count, bool names_are_keys)
+{
+    Likeness *to_next = mem_allocate(count, sizeof *to_next);
+    for (size_t i = 0; i < count; i++) {
+        to_next[i] = sorted[i]->likeness;
     }
-    bool keeps_first =
-        relation == EQUAL ? is_preferred(first->file, second->file) : relation == SECOND_IS_START;
-    Candidate *copy = keeps_first ? second : first;
-    copy->original = keeps_first ? first->file : second->file;
-    copy->is_whole_copy = relation == EQUAL;
-}
-
-static void compare_with_followers(Candidate *first, const Candidate *end, bool names_are_keys)
-{
-    size_t comparisons = 0;
-    for (Candidate *next = first + 1;
-         next < end && next - first <= MOST_NEIGHBOURS && comparisons < MOST_COMPARISONS &&
-         first->original == NULL && starts_with(next->head, first->head);
-         next++) {
-        if (next->original == NULL && may_be_copies(first, next, names_are_keys)) {
-            settle(first, next);
-            comparisons++;
+    for (size_t end = count; end > 0 && sorted[end - 1]->head.size > 0;) {
+        size_t start = end - 1;
+        while (start > 0 && equals_next(to_next[start - 1])) {
+            start--;
         }
-    }
-}
-
-static bool read_head(void *context, size_t item, size_t worker, PrError *error)
-{
-    (void)worker;
-    (void)error;
-    Candidate *candidate = (Candidate *)context + item;
-    char bytes[HEAD_SIZE];
-    PrText head = {bytes, unpack_peek(candidate->file->path, bytes, sizeof bytes)};
-    candidate->head = (PrText){mem_copy(head), head.size};
-    return true;
-}
-
-static int compare_heads(const void *a, const void *b)
-{
-    const Candidate *x = a;
-    const Candidate *y = b;
-    int order = memcmp(x->head.data, y->head.data,
-                       x->head.size < y->head.size ? x->head.size : y->head.size);
-    order = order != 0 ? order : (x->head.size > y->head.size) - (x->head.size < y->head.size);
-    order = order != 0 ? order : strcmp(pr_path_name(x->file->name), pr_path_name(y->file->name));
-    return order != 0 ? order : (x->file > y->file) - (x->file < y->file);
-}
-
-static int compare_places(const void *a, const void *b)
-{
-    const PrFile *x = ((const Candidate *)a)->file;
-    const PrFile *y = ((const Candidate *)b)->file;
-    return (x > y) - (x < y);
-}
-
-static void pass_over_copy(PathList *list, const Candidate *copy)
-{
-    paths_pass_over(list, PR_WARNING, copy->file->name,
-                    intern_format("is a copy of %s%s", copy->is_whole_copy ? "" : "the start of ",
-                                  copy->original->name));
-}
-
-static void remove_copies(PathList *list, Candidate *candidates, size_t count)
-{
-    qsort(candidates, count, sizeof *candidates, compare_places);
-    for (const Candidate *copy = candidates; copy < candidates + count; copy++) {
-        if (copy->original != NULL) {
-            pass_over_copy(list, copy);
-            copy->file->path = NULL;
+        Likeness longer = to_next[end - 1];
+        size_t last = end - 1;
+        while (longer.is_start && to_next[last].shared >= longer.shared) {
+            last++;
         }
+        Family family = {sorted + start, end - start, last + 1 - start,
+                         .names_are_keys = names_are_keys};
+        qsort(family.members, family.equal_count, sizeof(Content *), compare_claims);
+        for (size_t i = 0; i < family.equal_count; i++) {
+            find_original(&family, i);
+        }
+        end = start;
     }
+    free(to_next);
+}
+
+static void record(PathList *list, Doubts *doubts, const Suspect *suspect)
+{
+    PrFile *file = suspect->content.file;
+    const char *original =
+        intern_format("%s%s", suspect->is_whole ? "" : "the start of ", suspect->original->name);
+    if (suspect->verdict == COPY) {
+        paths_pass_over(list, PR_WARNING, file->name, intern_format("is a copy of %s", original));
+    } else {
+        doubts->items = mem_append(doubts->items, doubts->count, sizeof *doubts->items);
+        doubts->items[doubts->count++] =
+            (Doubt){*file, intern_format("has the same bytes as %s", original),
+                    .is_left_out = suspect->verdict == LIKELY_COPY};
+    }
+    file->path = suspect->verdict >= LIKELY_COPY ? NULL : file->path;
+}
+
+static void remove_marked(PathList *list)
+{
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {
         if (list->files[i].path != NULL) {
@@ -201,47 +180,36 @@ static void remove_copies(PathList *list, Candidate *candidates, size_t count)
     list->count = kept;
 }
 
-static bool are_all_numbered(const PathList *list)
+Doubts copies_drop(PathList *list, bool names_are_keys)
 {
-    size_t i = 1;
-    while (i < list->count && differ_in_numbers_alone(list->files[0].name, list->files[i].name)) {
-        i++;
-    }
-    return i >= list->count;
-}
-
-static Candidate *choose_candidates(const PathList *list, size_t *count)
-{
-    bool *has_namesake =
-        list->count > MOST_COMPARED_BLINDLY ? namesakes_find(list->files, list->count) : NULL;
-    Candidate *candidates = mem_allocate(list->count, sizeof *candidates);
-    for (size_t i = 0; i < list->count; i++) {
-        if (has_namesake == NULL || has_namesake[i]) {
-            candidates[(*count)++].file = &list->files[i];
-        }
-    }
-    free(has_namesake);
-    return candidates;
-}
-
-void copies_drop(PathList *list, bool names_are_keys)
-{
-    if (are_all_numbered(list)) {
-        return;
-    }
+    bool *is_suspect = copy_suspects_find(list->files, list->count);
+    Suspect *suspects = NULL;
     size_t count = 0;
-    Candidate *candidates = choose_candidates(list, &count);
-    PrError unused;
-    workers_run(count, read_head, NULL, candidates, &unused);
-    qsort(candidates, count, sizeof *candidates, compare_heads);
-    for (size_t i = 0; i < count; i++) {
-        if (candidates[i].head.size > 0) {
-            compare_with_followers(&candidates[i], candidates + count, names_are_keys);
+    for (size_t i = 0; i < list->count; i++) {
+        if (is_suspect[i]) {
+            suspects = mem_append(suspects, count, sizeof *suspects);
+            suspects[count++] = (Suspect){.content.file = &list->files[i]};
         }
     }
-    remove_copies(list, candidates, count);
-    for (size_t i = 0; i < count; i++) {
-        free((char *)candidates[i].head.data);
+    free(is_suspect);
+    Doubts doubts = {0};
+    if (count == 0) {
+        return doubts;
     }
-    free(candidates);
+    Content **sorted = mem_allocate(count, sizeof(Content *));
+    for (size_t i = 0; i < count; i++) {
+        sorted[i] = &suspects[i].content;
+    }
+    contents_sort(sorted, count);
+    judge_all(sorted, count, names_are_keys);
+    for (size_t i = 0; i < count; i++) {
+        if (suspects[i].verdict != OWN) {
+            record(list, &doubts, &suspects[i]);
+        }
+        content_release(&suspects[i].content);
+    }
+    remove_marked(list);
+    free(sorted);
+    free(suspects);
+    return doubts;
 }

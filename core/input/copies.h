@@ -4,14 +4,24 @@
 
 #include "input/paths.h"
 
+/* A file that repeats another, where neither the names nor the content prove it a copy. */
+typedef struct Doubt {
+    PrFile file;
+    const char *remark; /* follows the file's name in a sentence */
+    bool is_left_out;
+} Doubt;
+
+typedef struct Doubts {
+    Doubt *items; /* release with free() */
+    size_t count;
+} Doubts;
+
 /* Moves to `passed_over` each file whose content, decompressed, is all or the start of another's.
  *
- * Two runs or two nodes can write the same bytes, so the names are asked too. Those that differ in
- * numbers alone (node1.csv and node2.csv) are never copies. A name that extends another (x.csv and
- * x.csv.gz, "x (1).csv" or backup/x.csv) marks a copy however short it is, but x-west.csv does not.
- * With any other names, the content must be too long to agree by chance, and if `names_are_keys`
- * the files are never copies. Among thousands of files, only namesakes are
- * compared. */
-void copies_drop(PathList *list, bool names_are_keys);
+ * Two runs or two hosts can write the same bytes, so there must be evidence. Files that are
+ * numbered apart are never copies. Any other is one if it is named so, or, unless `names_are_keys`,
+ * if two writers would not agree on its content. The rest are returned, and stay in the list only
+ * if they are named as siblings. */
+Doubts copies_drop(PathList *list, bool names_are_keys);
 
 #endif

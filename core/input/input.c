@@ -19,7 +19,7 @@ static bool expand(const char *pattern, PrFile **files, size_t *count, PrError *
 static size_t drop_copies(PrFile *files, size_t count)
 {
     PathList list = {.files = files, .count = count};
-    copies_drop(&list, false);
+    free(copies_drop(&list, false).items);
     free(list.passed_over);
     return list.count;
 }

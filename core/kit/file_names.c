@@ -16,7 +16,8 @@ static const char EXTENSIONS[] =
 /* These say which copy or which stretch of time it is, with or without a number after them. */
 static const char COPY_WORDS[] =
     "copy of backup backups bak old new orig prev previous latest current final export exports "
-    "snapshot dump archive rotated today yesterday day week month "
+    "copies mirror saved download downloads snapshot dump archive rotated today yesterday day week "
+    "month "
     "mon tue wed thu fri sat sun monday tuesday wednesday thursday friday saturday sunday "
     "jan feb mar apr may jun jul aug sep oct nov dec january february march april june july august "
     "september october november december";

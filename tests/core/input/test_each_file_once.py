@@ -1,4 +1,5 @@
 """No file counts twice, and none is passed over in silence. All data is made up."""
+import ctypes
 import gzip
 import io
 import json
@@ -7,6 +8,7 @@ import zipfile
 
 import pytest
 
+OPENED, READ = 0x20, 0x1  # events of inotify
 SHORT = "job,hours\na,10\nb,20\nc,30\n"
 LONG = "job,hours\n" + "".join(f"job-{number},1\n" for number in range(600))
 CONFIG = ("[report]\nformats = json\nname = r\n{report}\n[source s]\nplugin = table\n"
@@ -54,7 +56,7 @@ def test_the_start_of_another_file(perfreport, name, size):
     start = LONG[:size].encode()
     perfreport.write(f"in/{name}", gzip.compress(start) if name.endswith("gz") else start)
     total, said = read(perfreport, "in")
-    assert total == 600 and "is a copy of" in said
+    assert total == 600 and "in/jobs.csv" in said and f"in/{name}" in said
 
 
 def test_a_copy_is_named_on_the_terminal(perfreport):
@@ -69,12 +71,110 @@ def test_names_that_become_keys_tell_long_files_apart(perfreport):
     assert read(perfreport, "in", "--file-column", "site")[0] == 1200
 
 
-def test_copies_among_many_files(perfreport):
+def test_the_number_of_files_makes_no_difference(perfreport):
     for number in range(1001):
-        perfreport.write(f"in/d/{number:x}.csv", f"job,hours\nj{number},1\n")
-    for name in "d/jobs.csv", "d/jobs.csv.1", "d/jobs (2).csv", "d/old/jobs.csv", "all/d/jobs.csv":
+        perfreport.write(f"in/d/gpu-{number}.csv", f"job,hours\nj{number},1\n")
+    perfreport.write("in/d/jobs-7.csv", LONG)
+    for name in ("d/jobs-7.csv.1", "d/jobs-7 (2).csv", "d/old/jobs-7.csv", "all/d/jobs-7.csv",
+                 "d/sent-to-finance.csv", "backup-2026-03-02/jobs-7.csv"):
         perfreport.write(f"in/{name}", LONG)
+    perfreport.write("in/backup/jobs-7.csv.gz", gzip.compress(LONG[:3000].encode()))
+    for number in range(100):
+        perfreport.write(f"in/backup/gpu-{number}.csv", f"job,hours\nj{number},1\n")
     assert read(perfreport, "in")[0] == 1601
+
+
+def test_a_copy_among_many_files_that_start_alike(perfreport):
+    for letter in "ghijklmnopqrstuvwxyz":
+        perfreport.write(f"in/{letter}.csv", LONG + f"{letter},1000\n")
+    perfreport.write("in/sent/on/g-mine.csv", LONG + "g,1000\n")
+    assert read(perfreport, "in")[0] == 20 * 1600
+
+
+def test_files_that_no_name_or_size_makes_suspect_are_not_opened(perfreport):
+    header = "timestamp, index, utilization.gpu [%]\n"
+    old = [perfreport.write(f"in/{host}/gpu-2026-03-0{day}.csv",
+                            header + f"2026/03/0{day} 08:00:00, 0, {use} %\n")
+           for host, use in (("east", 5), ("west", 50)) for day in (1, 2, 3)]
+    perfreport.write("in/notes.txt", "made up\n")
+    watch = ctypes.CDLL(None).inotify_init1(os.O_NONBLOCK)
+    for path in old:
+        ctypes.CDLL(None).inotify_add_watch(watch, bytes(path), OPENED | READ)
+    perfreport.run("-p", "gpustats", "--dump", "gpus", "in")
+    with_stray = os.read(watch, 1 << 16)
+    (perfreport.folder / "in/notes.txt").unlink()
+    opened = 0
+    for host in "east", "west":
+        perfreport.run("-p", "gpustats", "--dump", "gpus", f"in/{host}")
+        opened += len(os.read(watch, 1 << 16))
+    os.close(watch)
+    assert len(with_stray) == opened
+
+
+def timed(*times):
+    return "time,hours\n" + "".join(f"2026-03-02 {time},20\n" for time in times)
+
+
+SCHEDULED = timed("08:00:00.000", "08:00:15.000", "08:00:30.000")
+NOISE = [number * number % 97 for number in range(60)]
+
+
+@pytest.mark.parametrize("content, hours", [
+    (timed("08:00:00.113", "08:00:01.113"), 40), (timed("08:00:07", "08:03:41", "09:12:02"), 60),
+    ("job,hours\n" + "".join(f"j,{hours}\n" for hours in NOISE), sum(NOISE))],
+    ids=["fractions", "uneven", "noise"])
+def test_what_two_writers_would_not_agree_on_is_a_copy(perfreport, content, hours):
+    for name in "east/x.csv", "west/x.csv", "another.csv":
+        perfreport.write(f"in/{name}", content)
+    total, said = read(perfreport, "in")
+    assert total == hours and said.count("is a copy of") == 2
+    assert "file=" not in perfreport.run("--dump", "findings", "in").stdout
+
+
+@pytest.mark.parametrize("content, hours", [(SHORT, 60), (LONG, 600), (SCHEDULED, 60)],
+                         ids=["short", "long", "scheduled"])
+@pytest.mark.parametrize("names", [("east/x.csv", "west/x.csv"), ("gpu-east.csv", "gpu-west.csv"),
+                                   ("hostx.csv", "hosty.csv")], ids=lambda names: names[0])
+def test_siblings_may_write_the_same_bytes(perfreport, names, content, hours):
+    for name in names:
+        perfreport.write(f"in/{name}", content)
+    total, said = read(perfreport, "in")
+    assert total == 2 * hours and f"has the same bytes as in/{names[0]}" in said
+
+
+def test_a_file_that_is_left_out_on_a_guess_is_a_finding(perfreport):
+    perfreport.write("in/jobs.csv", SHORT)
+    perfreport.write("in/for-finance.csv", SHORT)
+    assert read(perfreport, "in")[0] == 60
+    [finding] = json.loads((perfreport.folder / "r.json").read_text())["findings"]
+    assert "in/for-finance.csv" in finding["message"] and "in/jobs.csv" in json.dumps(finding)
+
+
+def test_the_archives_of_two_hosts_are_siblings(perfreport):
+    for host in "east", "west":
+        with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+            archive.writestr("x.csv", SHORT)
+        perfreport.write(f"in/{host}.zip", packed.getvalue())
+    assert read(perfreport, "in")[0] == 120
+
+
+def test_a_header_without_rows_is_no_copy(perfreport):
+    perfreport.write("in/jobs.csv", SHORT)
+    perfreport.write("in/none.csv", "job,hours\n")
+    total, said = read(perfreport, "in")
+    assert total == 60 and "same bytes" not in said
+
+
+def test_one_file_is_the_original_of_only_one_numbered_file(perfreport):
+    for name in "x.csv", "node1.csv", "node2.csv", "backup/node2.csv", "node2 (1).csv":
+        perfreport.write(f"in/{name}", SHORT)
+    assert read(perfreport, "in")[0] == 120
+
+
+def test_two_downloads_without_their_original(perfreport):
+    for name in "jobs (1).csv", "jobs (2).csv":
+        perfreport.write(f"in/{name}", SHORT)
+    assert read(perfreport, "in")[0] == 60
 
 
 def test_files_that_differ_late_are_both_read(perfreport):
@@ -84,8 +184,8 @@ def test_files_that_differ_late_are_both_read(perfreport):
 
 
 @pytest.mark.parametrize("names", [("node1.csv", "node12.csv"), ("run1/x.csv", "run2/x.csv"),
-                                   ("east/x.csv", "west/x.csv"), ("mon.csv", "tue.csv"),
-                                   ("gpu.csv", "gpu-west.csv")])
+                                   ("day1/x.csv", "day2/x.csv"), ("mon.csv", "tue.csv"),
+                                   ("a1.csv", "b1.csv"), ("x/r1.csv", "y/r2 (1).csv")])
 def test_different_things_may_have_the_same_few_rows(perfreport, names):
     for name in names:
         perfreport.write(f"in/{name}", SHORT)
