@@ -106,6 +106,11 @@ bool ledger_has_news(const char *folder, const Document *document, bool trusts_s
 }
 
 /* A mistaken --now in the future must not silence the runs until then. */
+bool ledger_exists(const char *folder)
+{
+    return access(pr_path_join(folder, TOLD), F_OK) == 0;
+}
+
 bool ledger_is_ahead(const char *folder, const Document *document)
 {
     Told told = read_told(folder);

@@ -6,6 +6,8 @@
 
 #include "notify/channel.h"
 
+/* Whether any run has been noted there. */
+bool ledger_exists(const char *folder);
 /* Whether the document has a warning or worse that was not told of at that severity, or one that
  * was told of has recovered. Without a ledger, `trusts_statuses` takes ongoing findings as told. */
 bool ledger_has_news(const char *folder, const Document *document, bool trusts_statuses);

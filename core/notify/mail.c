@@ -25,9 +25,11 @@ enum {
     LARGEST_PDF = 15 << 20 /* many servers refuse more than 20 MB, and base64 adds a third */
 };
 
+/* Old mail servers take a percent sign for a route to another host. That also keeps out a team's
+ * name that had to be encoded. */
 static bool check_address(const char *address, PrError *error)
 {
-    return g_regex_match_simple("^[\\w.+'=%-]+@[\\w.-]+\\z", address, G_REGEX_RAW, 0) ||
+    return g_regex_match_simple("^[\\w.+'=-]+@[\\w.-]+\\z", address, G_REGEX_RAW, 0) ||
            error_set(error, "'%s' is not a mail address such as team@example.org", address);
 }
 

@@ -5,8 +5,10 @@
 #include "base/intern.h"
 #include "notify/digest.h"
 #include "notify/ledger.h"
+#include "text/fingerprint.h"
 #include "text/log.h"
 #include "text/quote.h"
+#include "text/suggest.h"
 #include "text/text.h"
 #include <perfreport/kit.h>
 
@@ -138,12 +140,19 @@ bool notify_needs_pdf(const Plan *plan)
     return needs;
 }
 
-static const char *short_digest(const char *text)
+static const char *section_name(const Definition *definition)
 {
-    char *hex = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
-    const char *digest = intern((PrText){hex, IDENTITY_DIGITS});
-    g_free(hex);
-    return digest;
+    return intern_format("[notify %s]", definition->local_name);
+}
+
+/* `team` is NULL for the whole report. */
+static const char *identity_of(const Plan *plan, const Definition *definition,
+                               const Channel *channel, const char *team)
+{
+    return text_fingerprint(intern_format("%s\n%s\n%s\n%s", pr_path_name(plan->request->config_path),
+                                          section_name(definition), channel->key,
+                                          team != NULL ? team : ""),
+                            IDENTITY_DIGITS);
 }
 
 /* In the history, if there is one. The cache is shared, so there the config's place counts too. */
@@ -155,7 +164,7 @@ static const char *ledger_folder(const Plan *plan, const char *identity, PrError
     }
     char *config = g_canonicalize_filename(plan->request->config_path, NULL);
     char *folder =
-        pr_cache_folder(intern_format("notify/%s-%s", short_digest(config), identity), error);
+        pr_cache_folder(intern_format("notify/%s-%s", text_fingerprint(config, IDENTITY_DIGITS), identity), error);
     const char *kept = intern_string(folder);
     free(folder);
     g_free(config);
@@ -229,7 +238,7 @@ static bool deliver_one(const Plan *plan, const Definition *definition, const Ch
                         Delivery delivery)
 {
     const char *team = plan->settings.team.name;
-    const char *name = intern_format("[notify %s]", definition->local_name);
+    const char *name = section_name(definition);
     const char *const *written =
         written_targets(&definition->options, channel, &delivery.target_count);
     const char **targets = pr_allocate(delivery.target_count, sizeof *targets);
@@ -237,17 +246,12 @@ static bool deliver_one(const Plan *plan, const Definition *definition, const Ch
     bool ok = true;
     for (size_t i = 0; ok && i < delivery.target_count; i++) {
         targets[i] = with_team(written[i], team);
-        /* Old mail servers take a percent sign for a route to another host. */
-        ok = channel != &MAIL_CHANNEL || targets[i] == written[i] ||
-             strchr(targets[i], '%') == NULL ||
-             error_set(&error, "the team's name is not fit for a mail address");
+        ok = channel->check(targets[i], &definition->options, &error);
     }
     delivery.options = &definition->options;
     delivery.targets = targets;
     delivery.link = with_team(options_text(&definition->options, "link"), team);
-    delivery.identity =
-        short_digest(intern_format("%s\n%s\n%s\n%s", pr_path_name(plan->request->config_path), name,
-                                   channel->key, team != NULL ? team : ""));
+    delivery.identity = identity_of(plan, definition, channel, team);
     if (ok && options_flag(&plan->settings.options, "dry_run")) {
         ok = rehearse(plan, channel, &delivery, name, &error);
     } else if (ok && plan->request->offline) {
@@ -279,6 +283,51 @@ bool notify_deliver(const Plan *plan, const Document *document, const char *cons
                 ok &= deliver_one(plan, whole->definitions[i], CHANNELS[c], delivery);
             }
         }
+    }
+    return ok;
+}
+
+/* A team that this section once served is real, though the data may no longer name it. */
+static bool has_served(const Plan *plan, const Definition *definition, const char *team)
+{
+    bool has = false;
+    for (size_t c = 0; c < PR_COUNT(CHANNELS); c++) {
+        PrError ignored;
+        const char *folder =
+            is_for(definition, CHANNELS[c], team)
+                ? ledger_folder(plan, identity_of(plan, definition, CHANNELS[c], team), &ignored)
+                : NULL;
+        has |= folder != NULL && ledger_exists(folder);
+    }
+    return has;
+}
+
+static bool check_team(const Plan *plan, const Definition *definition, const char *const *teams,
+                       size_t count)
+{
+    const char *team = options_text(&definition->options, "team");
+    Suggestion suggestion = {.typed = team};
+    for (size_t i = 0; team != NULL && i < count; i++) {
+        if (text_equal(team, teams[i])) {
+            return true;
+        }
+        suggest_offer(&suggestion, teams[i]);
+    }
+    if (team == NULL || has_served(plan, definition, team)) {
+        return true;
+    }
+    log_line(LOG_ERROR, "%s sent nothing, since no %s in the data is called '%s'%s",
+             section_name(definition), options_text(&plan->settings.options, "each"), team,
+             suggest_hint(&suggestion));
+    return false;
+}
+
+bool notify_check_teams(const Plan *plan, const char *const *teams, size_t count)
+{
+    bool ok = true;
+    for (size_t i = 0; i < plan->definition_count; i++) {
+        ok &= !definition_is(plan->definitions[i], "notify") ||
+              check_team(plan, plan->definitions[i], teams, count);
     }
     return ok;
 }

@@ -14,5 +14,8 @@ bool notify_needs_pdf(const Plan *plan);
  * terminal what failed, and then returns false. */
 bool notify_deliver(const Plan *plan, const Document *document, const char *const *paths,
                     size_t path_count);
+/* `teams` are all that the data names, in any period. Says on the terminal which [notify] is for a
+ * team that is unknown, and then returns false. */
+bool notify_check_teams(const Plan *plan, const char *const *teams, size_t count);
 
 #endif

@@ -3,11 +3,10 @@
 #include "base/buffer.h"
 #include "base/intern.h"
 #include "plan/history_table.h"
+#include "text/fingerprint.h"
 #include "text/quote.h"
 #include "text/text.h"
 #include <perfreport/kit.h>
-
-#include <glib.h>
 
 enum { LONGEST_PART = 100, DIGEST_DIGITS = 8 };
 
@@ -21,9 +20,7 @@ static const char *file_part(const char *name)
     }
     quote_append(&part, start, PR_QUOTE_FILE_NAME);
     if (!text_equal(part.data, name)) {
-        char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
-        buffer_format(&part, "-%.*s", DIGEST_DIGITS, digest);
-        g_free(digest);
+        buffer_format(&part, "-%s", text_fingerprint(name, DIGEST_DIGITS));
     }
     return buffer_intern(&part);
 }

@@ -145,3 +145,9 @@ bool teams_find(Teams *teams, size_t *count, PrError *error)
                      "column of that name",
                      membership->kind);
 }
+
+const char *const *teams_names(const Teams *teams, size_t *count)
+{
+    *count = teams->membership.count;
+    return teams->membership.names;
+}

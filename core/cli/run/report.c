@@ -231,7 +231,10 @@ static Status publish_all(Job *whole, Teams *teams)
         status = add_status(status, is_fed ? publish(&job, whole) : STATUS_NO_REPORT);
         job_release(&job);
     }
-    return status;
+    const char *const *names = teams_names(teams, &count);
+    return notify_check_teams(whole->wiring.plan, names, count)
+               ? status
+               : add_status(status, STATUS_PARTIAL);
 }
 
 Status run_report(const Plan *plan)

@@ -219,8 +219,24 @@ def test_each_team_gets_its_own_report(perfreport, run, chat, smtp):
     (_, text), = chat.posts
     assert "bravo is hot" in text and "alpha" not in text
     result = run(1, status=3, **{"x@evil.example": 90})
-    assert "not fit for a mail address" in result.stderr and len(smtp.mails) <= 4
+    assert "is not a mail address" in result.stderr and len(smtp.mails) <= 4
     assert all(to[0] in ("alpha@example.org", "bravo@example.org") for to, _ in smtp.mails)
+
+
+def test_a_mistyped_team_is_named_and_an_idle_one_is_not(perfreport, run, chat):
+    def configure(team):
+        perfreport.write("r.conf", temperature_config(
+            f"[notify one]\nteam = {team}\nwebhook = ${{HOOK}}\n"
+        ).replace("[report]", "[report]\neach = host"))
+    configure("brvao")
+    message = run(0, "-q", status=3, alpha=90, bravo=90).stderr
+    assert "no host in the data is called 'brvao'; did you mean 'bravo'?" in message
+    assert chat.posts == []
+    configure("bravo")
+    run(1, alpha=90, bravo=90)
+    for log in perfreport.folder.rglob("*.csv"):
+        log.unlink()
+    assert "sent nothing" not in run(2, alpha=90).stderr and len(chat.posts) == 1
 
 
 @pytest.mark.parametrize("keys, cause", [
