@@ -18,6 +18,7 @@ typedef struct Analysis {
     SeriesList series;
     Gap *gaps;
     size_t gap_count;
+    bool misses_request; /* this CI job is for a pull request, whose runs were not found */
 } Analysis;
 
 #endif

@@ -9,6 +9,11 @@ enum {
     CLEAR_STEP = 6
 };
 
+/* A metric of unknown direction needs attention once it has moved by this share. */
+static const double LARGE_MOVE = 0.25;
+/* Numbers that count the runs grow for ever, and measure nothing. */
+static const char COUNTER_NAMES[] = "attempt build epoch index iteration job pipeline run step";
+
 typedef struct Search {
     const Options *options;
     Series *series;
@@ -18,7 +23,7 @@ typedef struct Search {
 
 bool change_is_open(const Change *change)
 {
-    return change->verdict == VERDICT_WORSE && !change->is_accepted && !change->is_undone;
+    return change->is_in_doubt || (change->verdict == VERDICT_WORSE && !change->is_accepted && !change->is_undone);
 }
 
 static bool is_noteworthy(const Options *options, PrShiftKind kind, double before, double after)
@@ -130,6 +135,32 @@ static void set_levels(Series *series, const PrShift *shifts, size_t count)
     }
 }
 
+/* Where either direction may be the bad one, a move and its return cancel, and small moves add up.
+ * So the changes are judged together, from the last time that the series left its first level. */
+static void mark_doubts(const Options *options, Series *series)
+{
+    Change *end = series->changes + series->change_count;
+    Change *first = NULL;
+    for (Change *change = series->changes; change < end; change++) {
+        if (change->is_accepted) {
+            first = NULL;
+        } else if (first == NULL ||
+                   !is_noteworthy(options, PR_SHIFT_STEP, first->before, change->before)) {
+            first = change;
+        }
+    }
+    while (first != NULL && end > first && end[-1].is_undone) {
+        end--;
+    }
+    if (first == NULL || end == first || end[-1].left == first->before ||
+        fabs(end[-1].left - first->before) < LARGE_MOVE * fabs(first->before)) {
+        return;
+    }
+    for (Change *change = first; change < end; change++) {
+        change->is_in_doubt = true;
+    }
+}
+
 /* Runs from before the report's days take part, since they show the noise and the old level. */
 void changes_find(const Options *options, Series *series)
 {
@@ -151,6 +182,10 @@ void changes_find(const Options *options, Series *series)
     }
     if (series->change_count > 0) {
         set_levels(series, shifts, count);
+    }
+    if (series->better == PR_BETTER_NEITHER &&
+        !pr_word_is_among(pr_text_of(series->latest->measure->metric), COUNTER_NAMES)) {
+        mark_doubts(options, series);
     }
     free(shifts);
     free(values);

@@ -7,7 +7,7 @@
 /* Fills the series' `changes` and its points' levels. Points on slow hosts take no part. */
 void changes_find(const Options *options, Series *series);
 
-/* Whether it is for the worse, and neither mended nor accepted. */
+/* Whether it is or may be for the worse, and neither mended nor accepted. */
 bool change_is_open(const Change *change);
 
 #endif

@@ -10,6 +10,7 @@
 #define RULE_STOPPED "benchmark-stopped"
 
 enum {
+    SHORTEST_REST_DAYS = 7,
     USUAL_RUNS = 5,  /* what most of these had is expected */
     MISSED_TURNS = 3 /* a benchmark has stopped after so many times its longest recent pause */
 };
@@ -115,7 +116,7 @@ static PrTime longest_pause(const Series *series)
     return longest;
 }
 
-/* One benchmark that stops while others go on. If all stop, the source has no data. */
+/* One benchmark that stops while others go on. */
 static void judge_silence(const Analysis *analysis, const Group *group)
 {
     const Series *series = &analysis->series.items[group->first_series];
@@ -146,8 +147,55 @@ static void judge_silence(const Analysis *analysis, const Group *group)
     pr_report(analysis->source, &fact);
 }
 
+/* How long all benchmarks may rest: over a weekend and its holidays, or as their pauses suggest. */
+static PrTime allowed_rest(const Analysis *analysis)
+{
+    PrTime pause = 0;
+    for (size_t i = 0; i < analysis->series.count; i++) {
+        const Series *series = &analysis->series.items[i];
+        PrTime own = series->group->is_retired ? 0 : longest_pause(series);
+        pause = own > 0 && (pause == 0 || own < pause) ? own : pause;
+    }
+    if (pause == 0 || pause > REMEMBERED_DAYS * PR_DAY / MISSED_TURNS) {
+        return REMEMBERED_DAYS * PR_DAY;
+    }
+    return MISSED_TURNS * pause > SHORTEST_REST_DAYS * PR_DAY ? MISSED_TURNS * pause
+                                                              : SHORTEST_REST_DAYS * PR_DAY;
+}
+
+/* With a period the host says when there is no data. Whoever asks for all days, or for one commit,
+ * is not asking about the present. */
+static void judge_store(const Analysis *analysis)
+{
+    const PrPeriod *period = pr_period(analysis->source);
+    const Run *newest = history_newest_record(&analysis->history);
+    if (newest == NULL || period->is_set || analysis->options.days == 0 ||
+        analysis->options.commit != NULL) {
+        return;
+    }
+    if (newest->time >= period->now - allowed_rest(analysis)) {
+        pr_examined(analysis->source, RULE_STOPPED, NULL);
+        return;
+    }
+    const char *message = pr_keep_format(
+        analysis->source, "The benchmarks have stopped. They last ran on %s, %s ago.",
+        word_day(analysis, newest->time),
+        pr_counted(period->now / PR_DAY - newest->time / PR_DAY, "day"));
+    if (is_long_ago(newest, period->now)) {
+        /* Results so old say nothing of today's code, so no gate may pass on them. */
+        pr_could_not_examine(analysis->source, RULE_STOPPED, NULL, message);
+        return;
+    }
+    pr_report(analysis->source,
+              &(PrFact){.says = {PR_WARNING, RULE_STOPPED, "All benchmarks", message,
+                                 "See whether their job still runs.", .chart = "series"},
+                        .start = newest->time,
+                        .end = period->now});
+}
+
 void findings_of_gaps(const Analysis *analysis)
 {
+    judge_store(analysis);
     for (size_t i = 0; i < analysis->gap_count; i++) {
         report_gap(analysis, analysis->gaps[i]);
     }

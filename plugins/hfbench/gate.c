@@ -346,22 +346,3 @@ void gate_judge(const Options *options, History *history)
     free(gate.kinds);
     free(gate.recipes);
 }
-
-bool gate_choose_trials(const Options *options, History *history, PrError *error)
-{
-    bool *has_trial = pr_allocate(history->lineage_count, sizeof *has_trial);
-    bool has_any = false;
-    for (size_t i = history->run_count; i-- > 0;) {
-        Run *run = &history->runs[i];
-        bool is_candidate = options->commit == NULL || commit_matches(run->commit, options->commit);
-        run->is_on_trial = is_candidate && run->is_reported && !has_trial[run->lineage];
-        has_trial[run->lineage] |= run->is_on_trial;
-        has_any |= run->is_on_trial;
-    }
-    free(has_trial);
-    return has_any || options->commit == NULL ||
-           pr_fail(error,
-                   "commit %s has no run in the days or period reported on, so "
-                   "there is nothing to gate",
-                   options->commit);
-}

@@ -6,9 +6,6 @@
 
 /* Gives each run of a sorted history its status, and the gated measures their baselines. */
 void gate_judge(const Options *options, History *history);
-/* Puts on trial the runs of the `commit` option, or else the newest of each lineage. Fails if
- * that commit has no run, since a gate that judges nothing would pass. */
-bool gate_choose_trials(const Options *options, History *history, PrError *error);
 
 /* The limit that a measure is above, or else its baseline. */
 double gate_reference(const Measure *measure);

@@ -4,6 +4,10 @@
 #include "hfbench/gate.h"
 #include "hfbench/wording.h"
 
+#include <stdlib.h>
+
+#define RULE_NOT_GATED "not-gated"
+
 /* A reason to doubt a run as a whole. */
 typedef struct Doubt {
     const char *rule;
@@ -55,7 +59,7 @@ static PrFact fact_of_run(const Analysis *analysis, const Group *group, const Ru
     };
 }
 
-/* A newer pull request that passes must not hide that the main branch fails. */
+/* A pull request on trial must not hide that the main branch fails. */
 static PrSeverity severity_of_failure(const Run *run)
 {
     return run->is_on_trial ? PR_CRITICAL : PR_WARNING;
@@ -103,7 +107,7 @@ static void judge_measure(const Analysis *analysis, const Group *group, const Ru
         fact.says = gate_finding(analysis, group, run, measure);
         fact.trouble = "got worse";
     } else if (measure->breach == BREACH_UNGATED && run->status == STATUS_PASS) {
-        fact.says.id = "not-gated";
+        fact.says.id = RULE_NOT_GATED;
         fact.says.message =
             pr_keep_format(analysis->source, "%s passes only because a metric is not gated. %s",
                            word_run(group, run), word_breach(analysis, measure));
@@ -191,6 +195,30 @@ static void check_commit_was_compared(const Analysis *analysis)
                        analysis->options.commit));
 }
 
+/* The newest run may be the caller's after all, so its failure is told, though it fails nothing. */
+static void tell_passed_over(const Analysis *analysis)
+{
+    const History *history = &analysis->history;
+    bool *is_seen = pr_allocate(history->lineage_count, sizeof *is_seen);
+    for (size_t i = history->run_count; i-- > 0;) {
+        const Run *run = &history->runs[i];
+        if (run->is_reported && !is_seen[run->lineage] && run->lane != LANE_MAIN &&
+            !run->is_on_trial && status_fails(run->status)) {
+            const Group *group = &analysis->groups.items[analysis->groups.of_run[i]];
+            PrFact fact = fact_of_run(analysis, group, run, NULL);
+            fact.says.id = RULE_NOT_GATED;
+            fact.says.message = pr_keep_format(
+                analysis->source, "%s would fail the gate, but is not of the main branch.",
+                word_run(group, run));
+            fact.says.advice = "If the run is yours, give its commit to gate it.";
+            fact.trouble = "would fail the gate on another branch";
+            pr_report(analysis->source, &fact);
+        }
+        is_seen[run->lineage] |= run->is_reported;
+    }
+    free(is_seen);
+}
+
 void findings_of_gate(const Analysis *analysis)
 {
     const History *history = &analysis->history;
@@ -205,7 +233,16 @@ void findings_of_gate(const Analysis *analysis)
             judge_measure(analysis, group, run, &run_measures(history, run)[j]);
         }
     }
-    if (analysis->options.commit != NULL && analysis->options.gate != GATE_NONE) {
+    if (analysis->options.gate == GATE_NONE) {
+        return;
+    }
+    if (analysis->options.commit != NULL) {
         check_commit_was_compared(analysis);
+    } else if (analysis->misses_request) {
+        pr_could_not_examine(analysis->source, "gate", NULL,
+                             "This CI job is for a pull request, but no run has the job's commit. "
+                             "Pass the commit that was measured as --commit.");
+    } else {
+        tell_passed_over(analysis);
     }
 }

@@ -107,6 +107,16 @@ void history_count_frames(History *history)
     pr_dict_destroy(models);
 }
 
+const Run *history_newest_record(const History *history)
+{
+    for (size_t i = history->run_count; i-- > 0 && history->runs[i].time != PR_NULL_INT;) {
+        if (history->runs[i].tool == TOOL_RECORD) {
+            return &history->runs[i];
+        }
+    }
+    return NULL;
+}
+
 void history_release(History *history)
 {
     free(history->runs);
@@ -126,7 +136,6 @@ bool run_is_on_main(const Run *run)
 
 bool is_long_ago(const Run *run, PrTime time)
 {
-    enum { REMEMBERED_DAYS = 30 };
     return run->time != PR_NULL_INT && time != PR_NULL_INT &&
            run->time < time - REMEMBERED_DAYS * PR_DAY;
 }

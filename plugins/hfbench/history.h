@@ -5,7 +5,7 @@
 
 #include <perfreport/kit.h>
 
-enum { SHORT_COMMIT_SIZE = 7 };
+enum { SHORT_COMMIT_SIZE = 7, REMEMBERED_DAYS = 30 };
 
 /* How much worse than its baseline a value may be. NaN leaves a field to the policy. */
 typedef struct Tolerance {
@@ -88,6 +88,7 @@ typedef struct Run {
     const char *gpu;
     const char *variant; /* the settings that keep it apart from other runs of the model */
     const char *commit;
+    const char *branch;
     const char *run_source;
     const char *build_url;
     const char *repository_url;
@@ -102,6 +103,7 @@ typedef struct Run {
     size_t first_measure;
     size_t measure_count;
     bool is_schema_2;
+    bool is_own;      /* the caller's result, and not merely one that lies in the store */
     bool makes_video; /* so its throughput counts frames */
     bool has_failed;  /* its writer's gate, or the benchmark itself */
     bool is_broken;   /* the benchmark itself failed, so the values say nothing of speed */
@@ -146,6 +148,8 @@ void history_sort(History *history);
 void history_number_lineages(History *history);
 /* Gives "throughput" its unit in the records of each model that shows itself to make video. */
 void history_count_frames(History *history);
+/* Of a sorted history; NULL if no record has a time. */
+const Run *history_newest_record(const History *history);
 void history_release(History *history);
 
 Measure *run_measures(const History *history, const Run *run);

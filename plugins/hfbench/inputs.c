@@ -47,6 +47,27 @@ static bool load_dataset(PrSource *source, const char *repo, History *history, P
     return ok;
 }
 
+/* What is given beside a store is the caller's own: paths beside a dataset, whose runs are the
+ * first `stored`, and single files beside a folder. */
+static void mark_own_runs(History *history, size_t stored, const PrFile *files, size_t count)
+{
+    PrDict *named = pr_dict_create();
+    bool has_folder = false;
+    for (size_t i = 0; i < count; i++) {
+        has_folder |= !files[i].named;
+        if (files[i].named) {
+            pr_dict_add(named, pr_text_of(files[i].name));
+        }
+    }
+    bool is_mixed = has_folder && pr_dict_count(named) > 0;
+    for (size_t i = stored; i < history->run_count; i++) {
+        Run *run = &history->runs[i];
+        run->is_own |=
+            stored > 0 || (is_mixed && pr_dict_find(named, pr_text_of(run->file)) != PR_NOT_FOUND);
+    }
+    pr_dict_destroy(named);
+}
+
 bool inputs_load(PrSource *source, History *history, PrError *error)
 {
     const char *repo = pr_option_text(source, "repo");
@@ -70,6 +91,11 @@ bool inputs_load(PrSource *source, History *history, PrError *error)
     }
     const PrFile *files = NULL;
     size_t count = 0;
-    return pr_files(source, PR_FILES_ALL, &files, &count, error) &&
-           load_files(source, files, count, history, error);
+    size_t stored = history->run_count;
+    if (!pr_files(source, PR_FILES_ALL, &files, &count, error) ||
+        !load_files(source, files, count, history, error)) {
+        return false;
+    }
+    mark_own_runs(history, stored, files, count);
+    return true;
 }

@@ -9,6 +9,7 @@
 #include "hfbench/loads.h"
 #include "hfbench/span.h"
 #include "hfbench/tables.h"
+#include "hfbench/trials.h"
 
 static const unsigned char REPORT[] = {
 #include "plugins/hfbench/report.conf.inc"
@@ -39,9 +40,10 @@ static bool analyse(Analysis *analysis, PrError *error)
     loads_name(history);
     history_count_frames(history);
     history_number_lineages(history);
+    trials_sort_branches(history);
     options_apply(options, history);
     size_t listed = span_mark(analysis);
-    if (!gate_choose_trials(options, history, error)) {
+    if (!trials_choose(analysis, error)) {
         return false;
     }
     if (listed == 0) {

@@ -24,6 +24,7 @@ typedef struct Change {
     Verdict verdict;
     bool is_accepted;
     bool is_undone; /* the series has since come back to the level before */
+    bool is_in_doubt; /* part of a large move that holds, in a direction that may be the bad one */
 } Change;
 
 /* A host whose newest runs are all worse than those made elsewhere at the same time. */

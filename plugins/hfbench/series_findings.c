@@ -6,6 +6,7 @@
 #include "hfbench/gate.h"
 #include "hfbench/wording.h"
 
+#define RULE_CHANGE "change"
 #define RULE_CREEP "creep"
 #define RULE_SLOW_HOST "slow-host"
 
@@ -19,12 +20,27 @@ typedef struct Open {
     size_t count;
 } Open;
 
-static Open open_changes(const Series *series, PrShiftKind kind)
+static bool is_worse_step(const Change *change)
+{
+    return change->kind == PR_SHIFT_STEP && !change->is_in_doubt;
+}
+
+static bool is_worse_creep(const Change *change)
+{
+    return change->kind == PR_SHIFT_CREEP && !change->is_in_doubt;
+}
+
+static bool is_in_doubt(const Change *change)
+{
+    return change->is_in_doubt;
+}
+
+static Open open_changes(const Series *series, bool (*is_of_kind)(const Change *change))
 {
     Open open = {0};
     for (size_t i = 0; !series->group->is_retired && i < series->change_count; i++) {
         const Change *change = &series->changes[i];
-        if (change->kind == kind && change_is_open(change)) {
+        if (is_of_kind(change) && change_is_open(change)) {
             open.first = open.count++ == 0 ? change : open.first;
             open.last = change;
         }
@@ -161,7 +177,7 @@ static PrFact fact_of_regression(const Analysis *analysis, const Series *series,
                               word_share(relative_change(good, open.last->after))) {
         add_sentence(analysis, &fact,
                      pr_keep_format(analysis->source,
-                                    "It is now %s, and its last good level is %s.",
+                                    open.last->is_in_doubt ? "It is now %s, and was %s at first." : "It is now %s, and its last good level is %s.",
                                     pr_figure(open.last->left, measure->unit),
                                     pr_figure(good, measure->unit)));
     }
@@ -189,7 +205,7 @@ static PrSeverity severity_at_gate(const Series *series)
 
 static void judge_steps(const Analysis *analysis, const Series *series)
 {
-    Open open = open_changes(series, PR_SHIFT_STEP);
+    Open open = open_changes(series, is_worse_step);
     PrSeverity at_gate =
         series->line[series->length - 1]->is_on_slow_host ? PR_INFO : severity_at_gate(series);
     if (open.count == 0 && at_gate == PR_INFO) {
@@ -209,7 +225,7 @@ static void judge_steps(const Analysis *analysis, const Series *series)
 
 static void judge_creep(const Analysis *analysis, const Series *series)
 {
-    Open open = open_changes(series, PR_SHIFT_CREEP);
+    Open open = open_changes(series, is_worse_creep);
     if (open.count == 0) {
         tell_examined(analysis, series, RULE_CREEP);
         return;
@@ -218,6 +234,26 @@ static void judge_creep(const Analysis *analysis, const Series *series)
     fact.says.id = RULE_CREEP;
     fact.says.severity = PR_WARNING;
     fact.trouble = "got worse little by little";
+    pr_report(analysis->source, &fact);
+}
+
+static void judge_doubts(const Analysis *analysis, const Series *series)
+{
+    Open open = open_changes(series, is_in_doubt);
+    if (open.count == 0) {
+        pr_examined(analysis->source, RULE_CHANGE,
+                    facts_about(analysis, series->group, series->name, NO_ENTITY));
+        return;
+    }
+    PrFact fact = open.last->kind == PR_SHIFT_STEP
+                      ? fact_of_regression(analysis, series, open)
+                      : fact_of_creep(analysis, series, open.first, open.last);
+    fact.says.id = RULE_CHANGE;
+    fact.says.severity = PR_WARNING;
+    fact.says.advice = "Its name does not say whether higher or lower is better. Name it in "
+                       "higher_is_better or lower_is_better, or accept the change.";
+    fact.trouble = "changed a lot";
+    fact.impact = (PrImpact){0};
     pr_report(analysis->source, &fact);
 }
 
@@ -277,7 +313,7 @@ static void tell_change(const Analysis *analysis, const Series *series, const Ch
                                             ? word_time(analysis, start->time, start->time)
                                             : place});
     fact.is_good_news = change->verdict == VERDICT_BETTER && !change->is_undone;
-    fact.says.id = fact.is_good_news ? "improvement" : "change";
+    fact.says.id = fact.is_good_news ? "improvement" : RULE_CHANGE;
     fact.trouble = fact.is_good_news ? "got better" : "changed";
     fact.says.advice = NULL;
     fact.impact = (PrImpact){0};
@@ -299,6 +335,7 @@ void findings_of_series(const Analysis *analysis)
         }
         judge_steps(analysis, series);
         judge_creep(analysis, series);
+        judge_doubts(analysis, series);
         judge_hosts(analysis, series);
         for (size_t j = 0; j < series->change_count; j++) {
             const Change *change = &series->changes[j];

@@ -4,13 +4,19 @@
 
 enum { DEFAULT_DAYS = 30, NANOSECONDS_PER_MICROSECOND = 1000 };
 
-/* Other tools' files are named to be looked at, however old, so only records have a default. */
-static double days_for(const Options *options, const PrPeriod *period, const Run *run)
+static bool is_within_days(const Run *run, const PrPeriod *period, double days)
 {
-    if (!isnan(options->days)) {
-        return options->days;
-    }
-    return run->tool == TOOL_RECORD && !period->is_set ? DEFAULT_DAYS : 0;
+    return run->time == PR_NULL_INT || days == 0 ||
+           run->time >= period->now - (PrTime)(days * (double)PR_DAY);
+}
+
+/* Other tools' files are named to be looked at, however old, so only records have a default. It
+ * never hides them all. */
+static double default_days(const History *history, const PrPeriod *period)
+{
+    const Run *newest = history_newest_record(history);
+    bool is_recent = newest != NULL && is_within_days(newest, period, DEFAULT_DAYS);
+    return is_recent && !period->is_set ? DEFAULT_DAYS : 0;
 }
 
 static void mark_newest(History *history)
@@ -27,14 +33,13 @@ static void mark_newest(History *history)
 size_t span_mark(Analysis *analysis)
 {
     const PrPeriod *period = pr_period(analysis->source);
+    double record_days = default_days(&analysis->history, period);
     size_t listed = 0;
     for (size_t i = 0; i < analysis->history.run_count; i++) {
         Run *run = &analysis->history.runs[i];
-        double days = days_for(&analysis->options, period, run);
-        bool has_time = run->time != PR_NULL_INT;
-        bool is_bound = has_time && period->is_set;
-        run->is_listed =
-            !has_time || days == 0 || run->time >= period->now - (PrTime)(days * (double)PR_DAY);
+        double days = !isnan(analysis->options.days) ? analysis->options.days : run->tool == TOOL_RECORD ? record_days : 0;
+        bool is_bound = run->time != PR_NULL_INT && period->is_set;
+        run->is_listed = is_within_days(run, period, days);
         run->is_charted =
             run->is_listed &&
             (!is_bound || (run->time >= period->previous_start && run->time < period->end));

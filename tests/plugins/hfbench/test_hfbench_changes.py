@@ -9,7 +9,8 @@ STEP = noisy((20, 30), (23, 20))
 
 
 def findings(perfreport, records, *arguments):
-    return perfreport.dump("findings", *write_store(perfreport, records), *NO_GATE, *arguments)
+    return perfreport.dump("findings", *write_store(perfreport, records), *NO_GATE,
+                           "--days", 0, *arguments)
 
 
 def test_finding_names_the_commits_and_links_to_them(perfreport):

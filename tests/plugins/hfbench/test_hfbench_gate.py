@@ -3,9 +3,9 @@ import json
 
 import pytest
 
-from plugins.hfbench.bench_records import COHORT, commit, record, series, write_store
+from plugins.hfbench.bench_records import COHORT, NOW, commit, record, series, write_store
 
-CI = ("--fail-on", "critical", "-f", "json")
+CI = ("--fail-on", "critical", "-f", "json", "--name", "report")
 FAILED = {"success": False, "baseline_eligible": False}
 
 
@@ -83,10 +83,61 @@ def test_raw_result_is_gated_against_the_store(perfreport):
         "Its latency is 25 s, 25% above its baseline, and 8% is allowed."]
 
 
-def test_passing_pull_request_does_not_hide_a_failing_main(perfreport):
-    records = [current(0), current(1, latency=30, **FAILED), current(2, run_source="pr")]
-    findings = perfreport.dump("findings", *write_store(perfreport, records))
-    assert [row["severity"] for row in findings] == ["warning"]
+def gate(perfreport, records, status, *arguments, **env):
+    return perfreport.run(*write_store(perfreport, records), *CI, *arguments, status=status,
+                          env=env)
+
+
+OTHER_LANES = [{"run_source": "pr"}, {"run_source": "local"}, {"pr_number": "7"},
+               {"run_source": "unknown", "branch": "feature/x"}]
+
+
+@pytest.mark.parametrize("lane", OTHER_LANES)
+def test_another_branch_neither_fails_main_nor_hides_its_regression(perfreport, lane):
+    main = [record(0, branch="main"), record(1, branch="main")]
+    gate(perfreport, [*main, record(2, latency=30, **lane)], 0)
+    assert [(row["id"], row["severity"]) for row in perfreport.dump("findings", "store", *NOW)] == [
+        ("not-gated", "info")]
+    gate(perfreport, [main[0], record(1, latency=30, success=False), record(2, **lane)], 4)
+
+
+@pytest.mark.parametrize("first, second", [
+    ({"branch": "master"}, {"branch": "refs/heads/main"}), ({"branch": "main"}, {"branch": "HEAD"}),
+    ({"branch": "nightly"}, {"branch": "nightly"}), ({"branch": "main"}, {"branch": ""}),
+    ({"run_source": "local"}, {"run_source": "local"})])
+def test_a_store_with_one_line_of_runs_gates_its_newest(perfreport, first, second):
+    gate(perfreport, [record(0, baseline_eligible=True, **first), record(1, latency=30, **second)],
+         4)
+
+
+@pytest.mark.parametrize("variable", ["BUILDKITE_COMMIT", "GITHUB_SHA", "CI_COMMIT_SHA"])
+def test_a_ci_job_answers_for_its_own_commit(perfreport, variable):
+    records = [record(0), record(1, latency=30, run_source="pr"), record(2, run_source="pr"),
+               record(3), record(4, latency=30, run_source="local", commit_sha=commit(3))]
+    for number, status in (1, 4), (2, 0), (3, 0), (99, 0):
+        gate(perfreport, records, status, **{variable: commit(number)})
+
+
+def test_only_a_job_on_main_answers_for_the_benchmarks_that_it_did_not_run(perfreport):
+    records = [record(0), record(0, model_id="N"), record(1, model_id="N", latency=30),
+               record(2), record(3, run_source="pr")]
+    gate(perfreport, records, 4, GITHUB_SHA=commit(2))
+    gate(perfreport, records, 0, GITHUB_SHA=commit(3))
+
+
+def test_a_pull_request_whose_runs_cannot_be_found_does_not_pass(perfreport):
+    records = [record(0), record(1, latency=30, run_source="pr")]
+    result = gate(perfreport, records, 4, GITHUB_SHA=commit(99), GITHUB_HEAD_REF="topic")
+    assert "no run has the job's commit" in result.stderr
+    gate(perfreport, records, 0, BUILDKITE_COMMIT=commit(99), BUILDKITE_PULL_REQUEST="false")
+
+
+def test_a_record_given_beside_the_store_is_gated(perfreport):
+    records = [record(0), record(2, run_source="pr")]
+    perfreport.write("mine.json", json.dumps(record(1, latency=30, run_source="local")))
+    gate(perfreport, records, 4, "mine.json")
+    perfreport.run("-p", "hfbench", "--store", "store", "mine.json", *NOW, *CI, status=4)
+    perfreport.run("store/0.json", "store/1.json", "mine.json", *NOW, *CI)
 
 
 def test_retired_cohort_does_not_fail_for_ever(perfreport):

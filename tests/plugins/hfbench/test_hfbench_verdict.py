@@ -8,6 +8,7 @@ import pytest
 from plugins.hfbench.bench_records import NOW, START, commit, noisy, record, series
 
 CI = ("--fail-on", "critical", "-f", "json")
+ARCHIVE = (*NOW, "--days", 0)  # most series here end weeks before that
 
 
 def lines(perfreport, records):
@@ -16,7 +17,7 @@ def lines(perfreport, records):
 
 
 def findings(perfreport, records, *arguments):
-    return perfreport.dump("findings", lines(perfreport, records), *NOW, *arguments)
+    return perfreport.dump("findings", lines(perfreport, records), *ARCHIVE, *arguments)
 
 
 def rules(perfreport, records, *arguments):
@@ -119,6 +120,58 @@ def test_a_benchmark_that_stops_while_others_go_on(perfreport):
     records = series([20.0] * 10, model_id="gone") + series([20.0] * 40)
     (row,) = findings(perfreport, records)
     assert row["id"] == "benchmark-stopped" and "benchmark=gone" in row["about"]
+
+
+@pytest.mark.parametrize("hours, days_later, rule", [
+    (6, 6, None), (6, 8, "benchmark-stopped"), (6, 40, "could-not-check"),
+    (7 * 24, 20, None), (7 * 24, 22, "benchmark-stopped")])
+def test_benchmarks_that_all_stop(perfreport, hours, days_later, rule):
+    path = lines(perfreport, [record(number * hours // 6) for number in range(8)])
+    now = ("--now", (START + timedelta(days_later, hours=7 * hours)).isoformat())
+    assert [row["id"] for row in perfreport.dump("findings", path, *now)] == [rule] * bool(rule)
+
+
+def test_old_records_get_a_report_and_pass_no_gate(perfreport):
+    path = lines(perfreport, series(noisy((20, 100), (23, 60))))
+    later = ("--now", "2027-01-01")
+    assert len(perfreport.dump("records", path, *later)) == 160
+    perfreport.run(path, *later, "-f", "md")
+    text = (perfreport.folder / "b.md").read_text()
+    assert "last ran on 2026" in text and "rose 15" in text
+    path = lines(perfreport, series([20.0] * 3))
+    perfreport.run(path, *later, *CI, status=4)
+    perfreport.run(path, *later, *CI, "--days", 0)
+
+
+def costs(*levels, name="widgets"):
+    return [record(number, **{name: value}) for number, value in enumerate(noisy(*levels))]
+
+
+@pytest.mark.parametrize("levels, severities", [
+    ([(1, 40), (2, 35)], ["warning"]), ([(1, 40), (0.5, 35)], ["warning"]),
+    ([(1, 40), (1.1, 35)], ["info"]), ([(1, 25), (1.15, 25), (1.3, 25)], ["warning"]),
+    ([(1, 25), (2, 25), (1, 25)], ["info", "info"]), ([(1, 40), (2, 34), (1, 1)], ["info"]),
+    ([(1.01 ** number, 1) for number in range(75)], ["warning"])])
+def test_a_large_lasting_change_of_unknown_direction_needs_attention(perfreport, levels,
+                                                                     severities):
+    rows = findings(perfreport, costs(*levels))
+    assert [(row["id"], row["severity"]) for row in rows] == [
+        ("change", severity) for severity in severities]
+    assert not any(word in row["message"] for row in rows for word in ("worse", "good", "better"))
+
+
+def test_a_direction_or_an_acceptance_settles_such_a_change(perfreport):
+    records = costs((1, 40), (2, 35))
+    assert rules(perfreport, records, "--lower-is-better", "widgets") == [
+        ("regression", "warning")]
+    assert rules(perfreport, records, "--higher-is-better", "widgets") == [
+        ("improvement", "info")]
+    assert rules(perfreport, records, "--accept", commit(40)) == [("change", "info")]
+
+
+def test_a_count_of_builds_is_no_warning(perfreport):
+    rows = findings(perfreport, [record(number, build=number + 1) for number in range(75)])
+    assert "warning" not in [row["severity"] for row in rows]
 
 
 @pytest.mark.parametrize("noise, last, status", [(0.1, 103, "FAIL"), (5, 110, "PASS"),

@@ -1,0 +1,131 @@
+#include "hfbench/trials.h"
+
+#include <stdlib.h>
+
+static const char MAIN_BRANCHES[] = "main master trunk develop";
+
+/* What Buildkite, GitHub Actions and GitLab tell a job. */
+static const char *const COMMIT_VARIABLES[] = {"BUILDKITE_COMMIT", "GITHUB_SHA", "CI_COMMIT_SHA"};
+static const char *const REQUEST_VARIABLES[] = {"BUILDKITE_PULL_REQUEST", "GITHUB_HEAD_REF",
+                                                "CI_MERGE_REQUEST_IID"};
+
+typedef struct Trials {
+    History *history;
+    bool *has_trial; /* for each lineage */
+    size_t count;
+    size_t off_main;
+} Trials;
+
+typedef bool (*Candidacy)(const Run *run, const char *commit);
+
+static bool names_main_branch(const Run *run)
+{
+    return run->branch != NULL &&
+           pr_word_is_among(pr_text_of(pr_path_name(run->branch)), MAIN_BRANCHES);
+}
+
+void trials_sort_branches(History *history)
+{
+    bool *has_main = pr_allocate(history->lineage_count, sizeof *has_main);
+    for (size_t i = 0; i < history->run_count; i++) {
+        has_main[history->runs[i].lineage] |= names_main_branch(&history->runs[i]);
+    }
+    for (size_t i = 0; i < history->run_count; i++) {
+        Run *run = &history->runs[i];
+        if (run->lane == LANE_MAIN && !run->is_approved && run->branch != NULL &&
+            has_main[run->lineage] && !names_main_branch(run)) {
+            run->lane = LANE_PULL_REQUEST;
+        }
+    }
+    free(has_main);
+}
+
+/* NULL if none of them is set. Buildkite writes "false" for that. */
+static const char *first_variable(const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const char *value = keep_text(getenv(names[i]));
+        if (value != NULL && strcmp(value, "false") != 0) {
+            return value;
+        }
+    }
+    return NULL;
+}
+
+static bool has_commit(const Run *run, const char *commit)
+{
+    return commit_matches(run->commit, commit);
+}
+
+/* A local run of the same commit may be of a working copy with changes. */
+static bool is_of_job(const Run *run, const char *commit)
+{
+    return commit != NULL && run->lane != LANE_LOCAL && commit_matches(run->commit, commit);
+}
+
+static bool is_main_or_own(const Run *run, const char *commit)
+{
+    (void)commit;
+    return run->lane == LANE_MAIN || run->is_own;
+}
+
+static bool is_any(const Run *run, const char *commit)
+{
+    (void)run;
+    (void)commit;
+    return true;
+}
+
+/* The newest candidate of each lineage that has no run on trial yet. */
+static void try_newest(Trials *trials, Candidacy is_candidate, const char *commit)
+{
+    for (size_t i = trials->history->run_count; i-- > 0;) {
+        Run *run = &trials->history->runs[i];
+        if (run->is_reported && !trials->has_trial[run->lineage] && is_candidate(run, commit)) {
+            run->is_on_trial = trials->has_trial[run->lineage] = true;
+            trials->count++;
+            trials->off_main += run->lane != LANE_MAIN;
+        }
+    }
+}
+
+static size_t count_main_runs(const History *history)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < history->run_count; i++) {
+        count += history->runs[i].lane == LANE_MAIN;
+    }
+    return count;
+}
+
+static void choose_by_evidence(Analysis *analysis, Trials *trials)
+{
+    try_newest(trials, is_of_job, first_variable(COMMIT_VARIABLES, PR_COUNT(COMMIT_VARIABLES)));
+    if (trials->off_main > 0) {
+        return; /* a pull request answers for its own runs alone */
+    }
+    bool has_job = trials->count > 0;
+    size_t main_runs = count_main_runs(trials->history);
+    try_newest(trials, main_runs > 0 ? is_main_or_own : is_any, NULL);
+    analysis->misses_request = !has_job && trials->off_main == 0 &&
+                               main_runs < trials->history->run_count &&
+                               first_variable(REQUEST_VARIABLES, PR_COUNT(REQUEST_VARIABLES));
+}
+
+bool trials_choose(Analysis *analysis, PrError *error)
+{
+    const char *commit = analysis->options.commit;
+    Trials trials = {&analysis->history,
+                     .has_trial = pr_allocate(analysis->history.lineage_count, sizeof(bool))};
+    if (commit != NULL) {
+        try_newest(&trials, has_commit, commit);
+    } else {
+        choose_by_evidence(analysis, &trials);
+    }
+    free(trials.has_trial);
+    return trials.count > 0 || commit == NULL ||
+           pr_fail(error,
+                   "commit %s has no run in the days or period reported on, so "
+                   "there is nothing to gate",
+                   commit);
+}
