@@ -1,10 +1,15 @@
 #include "compare/differences.h"
 
+#include "compare/comparison.h"
+
 enum { FEWEST_TRIALS = 3, PERCENT = 100 };
 /* A difference of means counts if it is this many standard errors. */
 static const double STANDARD_ERRORS = 2.5;
 /* A share that goes from 0.1% to 0.2% has doubled, and nobody cares. */
 static const double LEAST_SHARE_CHANGE = 0.02;
+
+/* A figure of unknown direction is a difference once it moves by this share. */
+static const double LARGE_MOVE = 0.25;
 
 static const PrColumn DIFFERENCE_COLUMNS[] = {
     {"benchmark", PR_TEXT, "Benchmark", .role = PR_ROLE_KEY},
@@ -33,19 +38,6 @@ const PrTableSpec COMPARE_TABLES[] = {
     {0},
 };
 
-typedef struct Comparison {
-    PrSource *source;
-    const Run *a;
-    const Run *b;
-    bool pairs_any_benchmark; /* each run has one, whatever it is called */
-    PrRow *row;
-    size_t shared;
-    size_t judged;
-    size_t better;
-    size_t worse;
-    size_t unclear;
-} Comparison;
-
 static bool has_one_benchmark(const Run *run)
 {
     bool is_one = run->figures.count > 0 && run->figures.items[0].benchmark != NULL;
@@ -53,29 +45,6 @@ static bool has_one_benchmark(const Run *run)
         is_one = run->figures.items[i].benchmark == run->figures.items[0].benchmark;
     }
     return is_one;
-}
-
-/* The like of `measure` among `others`, which are those of `run`. */
-static const Measure *partner(const Comparison *comparison, const Measure *measure, const Run *run,
-                              const Measures *others)
-{
-    return measures_find(others,
-                         comparison->pairs_any_benchmark ? run->figures.items[0].benchmark
-                                                         : measure->benchmark,
-                         measure->name);
-}
-
-/* What turns a value of `from` into the unit of `to`; NaN if nothing does. */
-static double unit_factor(const Measure *from, const Measure *to)
-{
-    const PrUnit *own = pr_unit(pr_text_of(from->unit));
-    const PrUnit *wanted = pr_unit(pr_text_of(to->unit));
-    if (from->unit == to->unit) {
-        return 1;
-    }
-    return own != NULL && wanted != NULL && pr_units_convert(own, wanted)
-               ? pr_unit_convert(1, own, wanted)
-               : (double)NAN;
 }
 
 static double variance_of_mean(const Measure *measure)
@@ -114,25 +83,23 @@ static bool lacks_values(const Measure *measure, const Measure *other)
     return 2 * share <= (double)other->count / (double)(other->count + other->missing);
 }
 
-static const char *title_of(const Comparison *comparison, const Measure *measure)
-{
-    return measure->benchmark == NULL || comparison->pairs_any_benchmark
-               ? measure->name
-               : pr_intern_format("%s (%s)", measure->name, measure->benchmark);
-}
-
 static const char *benchmark_of(const Comparison *comparison, const Measure *measure)
 {
     return comparison->pairs_any_benchmark ? NULL : measure->benchmark;
+}
+
+static const char *word_figures(const Comparison *comparison, const Measure *a, PrFigures figures)
+{
+    return pr_intern_format("%s is %s in %s, against %s in %s.", title_of(comparison, a),
+                            pr_figure(figures.value, a->unit), comparison->b->name,
+                            pr_figure(figures.baseline, a->unit), comparison->a->name);
 }
 
 static void report_change(Comparison *comparison, const Measure *a, PrFigures figures,
                           bool is_better)
 {
     const char *title = title_of(comparison, a);
-    const char *message = pr_intern_format(
-        "%s is %s in %s, against %s in %s.", title, pr_figure(figures.value, a->unit),
-        comparison->b->name, pr_figure(figures.baseline, a->unit), comparison->a->name);
+    const char *message = word_figures(comparison, a, figures);
     double share =
         fabs(figures.value - figures.baseline) / fmax(fabs(figures.value), fabs(figures.baseline));
     pr_report(comparison->source,
@@ -149,6 +116,30 @@ static void report_change(Comparison *comparison, const Measure *a, PrFigures fi
     comparison->worse += !is_better;
 }
 
+/* A recipe's figure, such as energy, is known to be neither good nor bad. Any other may be bad. */
+static const char *judge_move(Comparison *comparison, const Measure *a, const Measure *b,
+                              PrFigures figures)
+{
+    if (distance_between(a, b) < LARGE_MOVE * fabs(figures.baseline) ||
+        !is_large(comparison, a, b) || !is_beyond_noise(a, b)) {
+        return NULL;
+    }
+    comparison->moved++;
+    if (a->is_repeated) {
+        pr_report(comparison->source,
+                  &(PrFact){.says = {PR_WARNING, "change", title_of(comparison, a),
+                                     word_figures(comparison, a, figures),
+                                     "Its name does not say whether higher or lower is better.",
+                                     .chart = "differences"},
+                            .trouble = "changed a lot",
+                            .about = PR_ABOUT({"benchmark", benchmark_of(comparison, a)},
+                                              {"figure", a->name}),
+                            .has_ended = true,
+                            .figures = &figures});
+    }
+    return figures.value > figures.baseline ? "higher" : "lower";
+}
+
 /* Returns the table's word for it. */
 static const char *judge(Comparison *comparison, const Measure *a, const Measure *b,
                          PrFigures figures)
@@ -157,7 +148,7 @@ static const char *judge(Comparison *comparison, const Measure *a, const Measure
     bool is_shared = !isnan(figures.value) && !isnan(figures.baseline);
     comparison->shared += is_shared;
     if (known->better == PR_BETTER_NEITHER) {
-        return NULL;
+        return is_shared ? judge_move(comparison, a, b, figures) : NULL;
     }
     if (a == NULL || b == NULL || !is_shared) {
         const Run *lacking = isnan(figures.baseline) ? comparison->a : comparison->b;
@@ -210,54 +201,6 @@ static void write_difference(Comparison *comparison, const Measure *a, const Mea
     pr_row_end(row);
 }
 
-static void write_line(const Comparison *comparison, const Run *run, const Measure *measure,
-                       const Measure *shown_as)
-{
-    const Line *line = measure->line;
-    PrRow *row = comparison->row;
-    for (int64_t number = line->first; number <= line->last; number++) {
-        Bin bin = line_bin(line, number);
-        if (bin.count > 0) {
-            pr_row_text(row, "run", run->name);
-            pr_row_text(row, "measure", title_of(comparison, shown_as));
-            pr_row_number(row, run->is_in_steps ? "step" : "elapsed",
-                          bin.x_sum / (double)bin.count - run->start);
-            pr_row_number(row, "value",
-                          bin.y_sum / (double)bin.count * unit_factor(measure, shown_as));
-            pr_row_text(row, "unit", shown_as->unit);
-            pr_row_end(row);
-        }
-    }
-}
-
-/* The GPUs of one sample are logged a few milliseconds apart, and belong in one bin. */
-static void gather_series(const Run *run, Line *line)
-{
-    int64_t series = run->series_count > 0 ? (int64_t)run->series_count : 1;
-    while (line->last - line->first > 1 &&
-           line_filled_bins(line) > (line->count + series - 1) / series) {
-        line_double_width(line);
-    }
-}
-
-static void write_lines(Comparison *comparison)
-{
-    const Run *a = comparison->a;
-    const Run *b = comparison->b;
-    comparison->row = pr_row_open(comparison->source, &COMPARE_TABLES[1]);
-    for (size_t i = 0; a->is_in_steps == b->is_in_steps && i < a->lines.count; i++) {
-        const Measure *first = &a->lines.items[i];
-        const Measure *second = partner(comparison, first, b, &b->lines);
-        if (second != NULL && first->line->last > first->line->first &&
-            second->line->last > second->line->first) {
-            gather_series(a, first->line);
-            gather_series(b, second->line);
-            write_line(comparison, a, first, first);
-            write_line(comparison, b, second, first);
-        }
-    }
-}
-
 /* What the runs' own plugin found in `run` and not in `other`. */
 static void report_troubles(Comparison *comparison, const Run *run, const Run *other)
 {
@@ -293,9 +236,12 @@ static void conclude(const Comparison *comparison)
                              "No figure that both runs have says whether more or less is better.");
         return;
     }
-    bool is_unclear = comparison->unclear > 0 && comparison->better + comparison->worse == 0;
-    const char *verdict = is_unclear ? "The runs are too noisy to tell apart"
-                                     : VERDICTS[comparison->better > 0][comparison->worse > 0];
+    const char *verdict = VERDICTS[comparison->better > 0][comparison->worse > 0];
+    if (comparison->better + comparison->worse == 0) {
+        verdict = comparison->moved > 0     ? "The runs differ, but neither is known to be better"
+                  : comparison->unclear > 0 ? "The runs are too noisy to tell apart"
+                                            : verdict;
+    }
     const char *message =
         pr_intern_format("B is better in %s and worse in %zu.",
                          pr_counted((int64_t)comparison->better, "respect"), comparison->worse);
@@ -317,7 +263,7 @@ bool differences_write(PrSource *source, const Run *a, const Run *b, PrError *er
             write_difference(&comparison, NULL, &b->figures.items[i]);
         }
     }
-    write_lines(&comparison);
+    comparison_write_lines(&comparison, &COMPARE_TABLES[1]);
     report_troubles(&comparison, a, b);
     report_troubles(&comparison, b, a);
     conclude(&comparison);

@@ -28,13 +28,15 @@ static const FigureRecipe TRACE_FIGURES[] = {
     {0},
 };
 
+static const char *const ALL_DAYS[] = {"days", "0", NULL};
+
 static const Recipe RECIPES[] = {
     {"gpustats", "a GPU log", "samples",
      "utilization_gpu memory_used power_draw temperature_gpu clocks_sm", NULL, "gpus", GPU_FIGURES,
      .weight = "duration"},
     {"iotrace", "an I/O trace", "bandwidth", "read write", "layer", "summary",
      .figures = TRACE_FIGURES},
-    {"hfbench", "a benchmark result", "records", .is_long = true},
+    {"hfbench", "a benchmark result", "records", .is_long = true, .options = ALL_DAYS},
     {"table", "a table", .line_table = "rows"},
     {"parquet", "a table", .line_table = "rows"},
 };

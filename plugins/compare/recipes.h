@@ -24,6 +24,7 @@ typedef struct Recipe {
     const char *weight;          /* the column that weights means, or NULL */
     /* The table has a row for each measurement, with `metric`, `value`, `unit` and `better`. */
     bool is_long;
+    const char *const *options; /* for the plugin, as pr_read_with takes them */
 } Recipe;
 
 /* A plugin without a recipe of its own gets one for its first table, which has no name. */

@@ -371,7 +371,7 @@ bool run_read(PrSource *source, Run *run, PrError *error)
     run->figures.keys = pr_dict_create();
     run->lines.keys = pr_dict_create();
     run->start = INFINITY;
-    bool ok = pr_read_with(source, run->plugin, run->path, NULL,
+    bool ok = pr_read_with(source, run->plugin, run->path, recipe->options,
                            &(PrReceiver){&reader, open_table, take_rows}, error);
     run->series_count = pr_dict_count(reader.series);
     pr_dict_destroy(reader.series);

@@ -117,3 +117,31 @@ def test_what_cannot_be_compared_is_refused(perfreport, paths, cause):
     perfreport.write("a.csv", "step,latency_ms\n1,10\n2,10\n")
     perfreport.write("c.csv", "step,loss\n1,10\n2,10\n")
     assert cause in perfreport.run("compare", *paths, status=1).stderr
+
+
+@pytest.mark.parametrize("cost, word, status", [(8, "higher", 4), (2, "lower", 4), (4.5, "", 0)])
+def test_a_large_move_of_unknown_direction_is_not_called_alike(perfreport, cost, word, status):
+    for name, value in ("a", 4), ("b", cost):
+        perfreport.write(f"{name}.csv", "step,latency_ms,widgets\n" + "".join(
+            f"{step},10,{value}\n" for step in range(4)))
+    assert [row["verdict"] for row in differences(perfreport, "a.csv", "b.csv").values()] == [
+        "alike", word]
+    assert ("alike" in verdict(perfreport, "a.csv", "b.csv")) == (status == 0)
+    perfreport.run("compare", "a.csv", "b.csv", "-f", "json", "--fail-on", "warning", status=status)
+
+
+def test_twice_the_power_is_a_difference_and_no_warning(perfreport):
+    perfreport.write("a.csv", gpu_log(2, 60, 80, 200))
+    perfreport.write("b.csv", gpu_log(2, 60, 80, 400))
+    assert verdict(perfreport, "a.csv", "b.csv").startswith("The runs differ")
+    perfreport.run("compare", "a.csv", "b.csv", "-f", "json", "--fail-on", "warning")
+
+
+def test_records_of_any_age_are_compared(perfreport):
+    for name, days in ("a", ["2020-01-01", "2026-03-01"]), ("b", ["2020-01-02", "2020-01-03"]):
+        perfreport.write(f"{name}.jsonl", "".join(json.dumps(
+            {"model_id": "M", "gpu_type": "L4", "timestamp": day, "latency": latency}) + "\n"
+            for day, latency in zip(days, (21, 19))))
+    arguments = ("a.jsonl", "b.jsonl", "--now", "2026-03-02")
+    assert [differences(perfreport, *arguments)["latency"][run] for run in "ab"] == ["20", "20"]
+    assert verdict(perfreport, *arguments) == "The runs are alike"
