@@ -186,10 +186,25 @@ Meaning metric_meaning(const char *metric, Kind declared)
                      .kind = declared != KIND_UNKNOWN ? declared : by_name};
 }
 
+/* Each marker is followed by a few codes for the reason. A real counter may lie above one. */
+enum { MARKER_32_BITS, MARKER_FLOAT, MARKER_64_BITS };
+static const double MARKERS[] = {0x7ffffff0, 0x1p47, 0x1p63};
+
+double metric_least_marker(const char *metric)
+{
+    Meaning meaning = metric_meaning(metric, KIND_UNKNOWN);
+    if (meaning.title == NULL || !pr_text_starts(pr_text_of(metric), DCGM_PREFIX)) {
+        return NAN;
+    }
+    if (meaning.kind == KIND_COUNTER) {
+        return MARKERS[MARKER_64_BITS];
+    }
+    bool is_large = pr_word_is_among(pr_text_of(meaning.unit), "B B/s Hz");
+    return MARKERS[is_large ? MARKER_FLOAT : MARKER_32_BITS];
+}
+
 bool metric_is_no_reading(const char *metric, double value)
 {
-    /* Each marker is followed by a few codes for the reason. A real counter may lie above one. */
-    static const double MARKERS[] = {0x7ffffff0, 0x1p47, 0x1p63};
     enum { CODES = 15 };
     if (value == 0) {
         /* The card has no such sensor. */

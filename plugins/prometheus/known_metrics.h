@@ -32,6 +32,9 @@ typedef struct Meaning {
 Meaning metric_meaning(const char *metric, Kind declared);
 /* Whether `value` is a marker for "no reading". `metric` may be a query that names one. */
 bool metric_is_no_reading(const char *metric, double value);
+/* A value that the markers of this DCGM metric reach and its readings do not; NaN if it is not one
+ * that perfreport knows. */
+double metric_least_marker(const char *metric);
 const char *kind_name(Kind kind);
 
 #endif

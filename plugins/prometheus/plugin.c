@@ -1,6 +1,7 @@
 /* Prometheus metrics, from a server or from saved scrapes. */
 #include "prometheus/scrapes.h"
 #include "prometheus/server.h"
+#include "prometheus/slices.h"
 #include "prometheus/tables.h"
 
 static const unsigned char REPORT[] = {
@@ -24,10 +25,10 @@ static const PrOption OPTIONS[] = {
      .type = PR_OPTION_DURATION,
      .min = 0.001,
      .max = 7 * DAY_SECONDS,
-     .help = "The time between points; by default a multiple of 15s that gives up to 1,000."},
+     .help = "Give a value at each such step; by default up to 1,000 points of each series."},
     {.name = "raw",
      .type = PR_OPTION_FLAG,
-     .help = "Fetch the stored samples at their own times. Each query must be a selector."},
+     .help = "Fetch every stored sample, whatever the step. Each query must be a selector."},
     {.name = "token", .environment = "PROMETHEUS_TOKEN", .secret = true, .help = "A bearer token."},
     {.name = "user", .help = "For basic authentication."},
     {.name = "password",
@@ -77,6 +78,7 @@ static bool collect(Collection *collection, PrError *error)
 static bool write_tables(Collection *collection, PrError *error)
 {
     collection_sort(collection);
+    slices_mark_repeats(collection);
     if (!tables_write_samples(collection, error)) {
         return false;
     }

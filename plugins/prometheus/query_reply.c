@@ -1,5 +1,7 @@
 #include "prometheus/query_reply.h"
 
+#include "prometheus/own_times.h"
+
 #include <stdlib.h>
 
 enum { STATUS_OK = 200, STATUS_UNAUTHORIZED = 401, STATUS_FORBIDDEN = 403, SAVED_LIMIT = 1 << 30 };
@@ -83,6 +85,11 @@ static bool read_pair(const PrJson *pair, Point *point)
            pr_parse_number(pr_text_of(pair->child->next->text), &point->value);
 }
 
+static bool repeats_last(const Series *series, Point point)
+{
+    return series->point_count > 0 && series->points[series->point_count - 1].time == point.time;
+}
+
 static bool read_result(const Answer *answer, const PrJson *result, PrError *error)
 {
     Collection *collection = answer->collection;
@@ -96,12 +103,15 @@ static bool read_result(const Answer *answer, const PrJson *result, PrError *err
                 "%s is a native histogram; ask for its histogram_quantile()",
                 collection->series[number].metric);
     }
+    OwnTimes times = own_times_of(answer->query->own_times, collection->series[number].label_text, answer->query->step);
     for (const PrJson *pair = pr_json_first(result, "values"); pair != NULL; pair = pair->next) {
         Point point = {0};
         if (!read_pair(pair, &point)) {
             return refuse_shape(answer, error);
         }
-        if (point.time >= answer->first && point.time <= answer->last) {
+        point.time = own_times_place(&times, point.time);
+        if (point.time >= answer->first && point.time <= answer->last &&
+            !(times.count > 0 && repeats_last(&collection->series[number], point))) {
             collection_add(collection, number, point);
             answer->query->point_count++;
         }

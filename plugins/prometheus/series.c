@@ -159,21 +159,24 @@ static bool needs_sorting(const Series *series)
     return is_out_of_order;
 }
 
-/* Scrapes that overlap repeat samples. Returns how many of the repeats had another value. */
+/* Scrapes that overlap repeat samples. If they disagree, either may be another host's, so neither
+ * is believed; but a fault did occur somewhere, and stays. Returns how many values were lost. */
 static int64_t drop_repeats(Series *series)
 {
-    size_t kept = 1;
-    int64_t conflicts = 0;
-    for (size_t i = 1; i < series->point_count; i++) {
+    size_t kept = 0;
+    int64_t lost = 0;
+    for (size_t i = 0; i < series->point_count;) {
         Point point = series->points[i];
-        if (point.time != series->points[kept - 1].time) {
-            series->points[kept++] = point;
-        } else {
-            conflicts += islessgreater(point.value, series->points[kept - 1].value);
+        int64_t others = 0;
+        for (i++; i < series->point_count && series->points[i].time == point.time; i++) {
+            others += islessgreater(series->points[i].value, series->points[i - 1].value);
         }
+        bool is_doubtful = others > 0 && series->meaning.fault == FAULT_NONE;
+        lost += others + is_doubtful;
+        series->points[kept++] = (Point){point.time, is_doubtful ? NAN : point.value};
     }
     series->point_count = kept;
-    return conflicts;
+    return lost;
 }
 
 void collection_sort(Collection *collection)
@@ -199,6 +202,7 @@ void collection_release(Collection *collection)
     for (size_t i = 0; i < collection->count; i++) {
         free(collection->series[i].labels);
         free(collection->series[i].points);
+        free(collection->series[i].is_repeat);
     }
     free(collection->series);
     pr_dict_destroy(collection->keys);

@@ -25,6 +25,7 @@ typedef struct Series {
     Meaning meaning;
     Point *points;
     size_t point_count;
+    bool *is_repeat; /* for each point, or NULL; see "slices.h" */
 } Series;
 
 /* Set `source`, and start the rest from zeros. */
@@ -49,7 +50,8 @@ bool collection_find(Collection *collection, SeriesName *name, size_t *number, P
 const Series *collection_look_up(const Collection *collection, const char *metric,
                                  const char *label_text);
 void collection_add(Collection *collection, size_t number, Point point);
-/* Puts each series in time order with one point for each time, unless a point of it has no time. */
+/* Puts each series in time order with one point for each time, unless a point of it has no time.
+ * A time that was given two values has no reading. */
 void collection_sort(Collection *collection);
 void collection_release(Collection *collection);
 

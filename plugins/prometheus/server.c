@@ -1,6 +1,8 @@
 #include "prometheus/server.h"
 
 #include "prometheus/exposition.h"
+#include "prometheus/own_times.h"
+#include "prometheus/promql.h"
 #include "prometheus/query_reply.h"
 
 #include <stdlib.h>
@@ -58,9 +60,7 @@ static bool plan_span(const Collection *collection, Span *span, PrError *error)
         period->is_set && period->previous_start > 0 ? start - period->previous_start : 0;
     span->first = start - before / span->step * span->step;
     span->piece = span->is_raw ? RAW_PIECE : span->step * STEPS_PER_REQUEST;
-    return (span->last - span->first) / span->piece < MAX_REQUESTS ||
-           pr_fail(error, "that takes over %d requests; shorten the period%s", MAX_REQUESTS,
-                   span->is_raw ? "" : " or widen 'step'");
+    return true;
 }
 
 static void add_seconds(PrBuffer *form, const char *name, PrTime time)
@@ -69,10 +69,10 @@ static void add_seconds(PrBuffer *form, const char *name, PrTime time)
                      (long long)(time % PR_SECOND / PR_MILLISECOND));
 }
 
-static void write_form(const Query *query, Span piece, PrBuffer *form)
+static void write_form(const char *promql, Span piece, PrBuffer *form)
 {
     pr_append_string(form, "query=");
-    pr_append_quoted(form, pr_text_of(query->expression), PR_QUOTE_URL);
+    pr_append_quoted(form, pr_text_of(promql), PR_QUOTE_URL);
     if (piece.is_raw) {
         /* Releases differ on whether a range holds its own start, so this one begins earlier. */
         long long milliseconds = (piece.last - piece.first) / PR_MILLISECOND + 1;
@@ -85,22 +85,98 @@ static void write_form(const Query *query, Span piece, PrBuffer *form)
     }
 }
 
-static bool fetch_piece(Collection *collection, PrHttpClient *client, Query *query, Span piece,
-                        PrError *error)
+/* The caller releases the reply. */
+static PrHttpReply *ask(PrHttpClient *client, const char *promql, Span piece, PrError *error)
 {
     static const char *const HEADERS[] = {"Content-Type", "application/x-www-form-urlencoded",
                                           NULL};
     PrBuffer form = {0};
-    write_form(query, piece, &form);
+    write_form(promql, piece, &form);
     PrHttpRequest request = {.method = "POST",
                              .url = piece.is_raw ? "/api/v1/query" : "/api/v1/query_range",
                              .headers = HEADERS,
                              .body = {form.data, form.size}};
     PrHttpReply *reply = pr_http_send(client, &request, error);
-    bool ok =
-        reply != NULL && query_reply_read(collection, query, reply, piece.first, piece.last, error);
-    pr_http_release(reply);
     free(form.data);
+    return reply;
+}
+
+/* One query's requests. */
+typedef struct Fetch {
+    PrHttpClient *client;
+    Query query;
+    const char *promql; /* as it is sent */
+    bool asks_times;
+    Span span;
+} Fetch;
+
+static bool fetch_own_times(const Fetch *fetch, Span piece, Collection *times, PrError *error)
+{
+    Query query = {pr_intern_string(OWN_TIMES_METRIC), fetch->query.expression,
+                   .warnings = fetch->query.warnings};
+    PrHttpReply *reply =
+        ask(fetch->client, pr_intern_format("timestamp(%s)", fetch->promql), piece, error);
+    bool ok =
+        reply != NULL && query_reply_read(times, &query, reply, piece.first, piece.last, error);
+    pr_http_release(reply);
+    return ok;
+}
+
+/* The times come first, so that a sample stored between the two requests is not given a value that
+ * it never had. A sample may be older than the piece whose step shows it. */
+static bool fetch_piece(Collection *collection, Fetch *fetch, Span piece, PrError *error)
+{
+    Collection times = {.source = collection->source};
+    fetch->query.own_times = &times;
+    PrHttpReply *reply = !fetch->asks_times || fetch_own_times(fetch, piece, &times, error)
+                             ? ask(fetch->client, fetch->promql, piece, error)
+                             : NULL;
+    Span wanted = fetch->asks_times ? fetch->span : piece;
+    bool ok = reply != NULL &&
+              query_reply_read(collection, &fetch->query, reply, wanted.first, wanted.last, error);
+    fetch->query.own_times = NULL;
+    pr_http_release(reply);
+    collection_release(&times);
+    return ok;
+}
+
+/* timestamp() drops the metric's name, and so fails on two metrics with the same labels. A selector
+ * without a name is therefore asked for its last sample within each step. */
+static void choose_promql(Fetch *fetch)
+{
+    const char *written = fetch->query.expression;
+    QueryShape shape = promql_shape(written);
+    fetch->asks_times = !fetch->span.is_raw && shape == SHAPE_METRIC;
+    if (fetch->span.is_raw || shape == SHAPE_METRIC) {
+        fetch->promql = written;
+    } else if (shape == SHAPE_MATCHERS) {
+        /* Before Prometheus 3 a range holds its own start, which belongs to the step before. */
+        long long milliseconds = fetch->span.step / PR_MILLISECOND;
+        fetch->promql = pr_intern_format("last_over_time(%s[%lldms])", written,
+                                         milliseconds - (milliseconds > 1));
+    } else {
+        fetch->promql = promql_without_markers(written);
+    }
+}
+
+static bool fetch_all(Collection *collection, Fetch *fetch, PrError *error)
+{
+    Span span = fetch->span;
+    if (fetch->asks_times && fetch->query.step == 0) {
+        span.last += span.step - PR_MILLISECOND; /* the newest sample shows at the step after it */
+    }
+    int64_t pieces = (span.last - span.first) / span.piece + 1;
+    if (pieces * (fetch->asks_times ? 2 : 1) > MAX_REQUESTS) {
+        return pr_fail(error, "that takes over %d requests; shorten the period%s", MAX_REQUESTS,
+                       span.is_raw ? "" : " or widen 'step'");
+    }
+    bool ok = true;
+    for (int64_t i = 0; ok && i < pieces; i++) {
+        Span piece = span;
+        piece.first += i * span.piece;
+        piece.last = i + 1 == pieces ? span.last : piece.first + span.piece - span.step;
+        ok = fetch_piece(collection, fetch, piece, error);
+    }
     return ok;
 }
 
@@ -121,22 +197,16 @@ static Query parse_query(const char *line)
 static bool run_query(Collection *collection, PrHttpClient *client, const char *line, Span span,
                       PrError *error)
 {
-    Query query = parse_query(line);
-    bool ok = true;
-    for (Span piece = span; ok; piece.first += span.piece) {
-        bool is_final = span.last - piece.first < span.piece;
-        piece.last = is_final ? span.last : piece.first + span.piece - span.step;
-        ok = fetch_piece(collection, client, &query, piece, error);
-        if (is_final) {
-            break;
-        }
-    }
-    if (ok && query.point_count == 0) {
+    Fetch fetch = {client, parse_query(line), .span = span};
+    fetch.query.step = option_time(collection, "step");
+    choose_promql(&fetch);
+    bool ok = fetch_all(collection, &fetch, error);
+    if (ok && fetch.query.point_count == 0) {
         pr_note(collection->source, PR_WARNING, NULL, 0,
-                "the query %.200s has no data in this period", query.expression);
+                "the query %.200s has no data in this period", fetch.query.expression);
     }
     pr_provenance(collection->source, "samples", "query", line);
-    pr_dict_destroy(query.warnings);
+    pr_dict_destroy(fetch.query.warnings);
     return ok;
 }
 

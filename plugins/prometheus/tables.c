@@ -1,5 +1,7 @@
 #include "prometheus/tables.h"
 
+#include "prometheus/slices.h"
+
 #include <stdlib.h>
 
 enum { MAX_LABEL_COLUMNS = 64, SPELLINGS = 3 };
@@ -21,7 +23,7 @@ enum { MAX_LABEL_COLUMNS = 64, SPELLINGS = 3 };
         .name = "time", .type = PR_TIME, .label = "Time", .role = PR_ROLE_TIME \
     }
 
-enum { SAMPLE_TIME, SAMPLE_METRIC, SAMPLE_LABELS, SAMPLE_VALUE, SAMPLE_UNIT, SAMPLE_KIND };
+enum { SAMPLE_TIME, SAMPLE_METRIC, SAMPLE_LABELS, SAMPLE_VALUE, SAMPLE_UNIT, SAMPLE_KIND, SAMPLE_IS_REPEAT };
 
 static const PrColumn SAMPLES[] = {
     TIME,
@@ -30,6 +32,7 @@ static const PrColumn SAMPLES[] = {
     REAL("value", "Value"),
     TEXT("unit", "Unit"),
     TEXT("kind", "Kind"),
+    {.name = "is_repeat", .type = PR_BOOL, .label = "Repeats its card"},
 };
 
 /* A column, and the labels that fill it, of which the first that a series has is taken. */
@@ -191,6 +194,7 @@ static void write_samples_of(const Series *series, const SampleLayout *layout, P
         for (; rows < BATCH_ROWS && done + rows < series->point_count; rows++) {
             cells[SAMPLE_TIME * BATCH_ROWS + rows] = pr_int(series->points[done + rows].time);
             cells[SAMPLE_VALUE * BATCH_ROWS + rows] = pr_real(series->points[done + rows].value);
+            cells[SAMPLE_IS_REPEAT * BATCH_ROWS + rows] = pr_int(series->is_repeat != NULL && series->is_repeat[done + rows]);
         }
         pr_add_batch(table, columns, rows);
     }
@@ -228,7 +232,7 @@ const char *series_short_name(const Series *series, const char *left_out)
     bool is_gpu = gpu != NULL && node != NULL && series_label(series, "UUID") != NULL;
     PrBuffer text = {0};
     if (is_gpu) {
-        const char *slice = series_label(series, "GPU_I_ID");
+        const char *slice = series_slice(series);
         pr_append_format(&text, "%s GPU %s%s%s", node, gpu, slice != NULL ? " MIG " : "",
                          slice != NULL ? slice : "");
     }

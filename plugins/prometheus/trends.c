@@ -1,4 +1,5 @@
 /* What the default report charts: a few metrics, with counters turned into rates. */
+#include "prometheus/slices.h"
 #include "prometheus/tables.h"
 
 #include <stdlib.h>
@@ -31,10 +32,21 @@ static const char *rate_unit(const char *unit)
     return NULL;
 }
 
+/* A chart of many lines draws their middle, so slices do not share one with whole cards. */
+static const char *chart_title(const Series *series)
+{
+    return series_slice(series) != NULL && !series_echoes_card(series)
+               ? pr_intern_format("%s of MIG slices", series_title(series))
+               : series_title(series);
+}
+
 /* Two series whose short names agree must not be drawn as one line. */
 static const char *line_name(const Trends *trends, const Series *series)
 {
-    const char *key[] = {series_title(series), series_short_name(series, NULL)};
+    if (series->is_repeat != NULL) {
+        return place_name(series_node(series), series_gpu(series));
+    }
+    const char *key[] = {chart_title(series), series_short_name(series, NULL)};
     size_t count = pr_dict_count(trends->lines);
     bool is_new = pr_dict_add(trends->lines, (PrText){(const char *)key, sizeof key}) == count;
     return is_new ? key[1] : series->label_text;
@@ -49,10 +61,13 @@ static void write_trend(const Trends *trends, const Series *series, const char *
     shown_unit = converts ? shown_unit : series->meaning.unit;
     /* Faults are too rare to have a rate. */
     bool is_counter = series->meaning.kind == KIND_COUNTER && series->meaning.fault == FAULT_NONE;
-    char *title = pr_format("%s%s", series_title(series), is_counter ? " per second" : "");
+    char *title = pr_format("%s%s", chart_title(series), is_counter ? " per second" : "");
     const char *name = line_name(trends, series);
     const char *unit = is_counter ? rate_unit(shown_unit) : shown_unit;
     for (size_t i = is_counter ? 1 : 0; i < series->point_count; i++) {
+        if (series->is_repeat != NULL && series->is_repeat[i]) {
+            continue;
+        }
         Point point = series->points[i];
         if (is_counter) {
             Point before = series->points[i - 1];
@@ -76,7 +91,7 @@ static void write_some(const Trends *trends, bool known_ones)
         if (!is_chartable(series) || (series->meaning.title != NULL) != known_ones) {
             continue;
         }
-        size_t chart = pr_dict_add(trends->metrics, pr_text_of(series_title(series)));
+        size_t chart = pr_dict_add(trends->metrics, pr_text_of(chart_title(series)));
         if (chart < trends->most) {
             const char **unit = &trends->units[chart];
             *unit = *unit != NULL ? *unit : series->meaning.unit;

@@ -21,6 +21,13 @@ def history():
     lines += [f"DCGM_FI_DEV_GPU_TEMP{{{GPU}}} {2147483634 if second == 60 else 55} {START + second}"
               for second in SECONDS]
     lines += [f"rare {n} {START + 100.25 + n * 1000}" for n in range(3)]
+    for node, count in ("alive", 421), ("dead", 30):
+        for metric in "load", "depth":
+            lines += [f'{metric}{{node="{node}",job="j"}} {n} {START + 7.5 + 60 * n}'
+                      for n in range(count)]
+    lines += [f'DCGM_FI_DEV_GPU_UTIL{{gpu="{gpu}",note="a)}}"}} '
+              f'{2147483634 if (gpu, minute) == (1, 2) else 40 + 20 * gpu} {START + 60 * minute}'
+              for gpu in (0, 1) for minute in range(6)]
     for bound, share in BOUNDS.items():
         lines += [f'wait_seconds_bucket{{le="{bound}"}} {500 + share * second} {START + second}'
                   for second in SECONDS]
@@ -48,6 +55,43 @@ def test_a_range_past_the_step_limit_has_every_point_once(perfreport, server):
         (second, second // 10 * 10) for second in range(HOURS * 3600 + 1)]
 
 
+@pytest.mark.parametrize("query", ["load", 'load {job=~"j|}"}', '{job="j"}'])
+def test_a_dead_series_is_not_repeated(perfreport, server, query):
+    rows = perfreport.dump("series", *asking(server, query))
+    assert {(row["node"], int(row["readings"]), float(row["mean"])) for row in rows} == {
+        ("alive", 420, 209.5), ("dead", 30, 14.5)}
+    assert len(rows) == (4 if query[0] == "{" else 2)
+    row, = perfreport.dump("silences", *asking(server, query))
+    assert 0 <= seconds({"time": row["last"]}) - (7.5 + 60 * 29) <= (30 if query[0] == "{" else 0)
+
+
+@pytest.mark.parametrize("step", [15, 60, 120])
+def test_with_a_step_series_stay_aligned_until_they_stop(perfreport, server, step):
+    rows = perfreport.dump("samples", *asking(server, "load"), "--step", f"{step}s")
+    for node, end in ("alive", HOURS * 3600), ("dead", 30 * 60):
+        assert [seconds(row) for row in rows if row["node_name"] == node] == list(
+            range(step, end + 1, step))
+
+
+def test_a_period_has_the_samples_taken_within_it(perfreport, server):
+    row, = perfreport.dump("series", *asking(server, 'load{node="alive"}'),
+                           "--period", "2026-03-02 01:00 .. 2026-03-02 02:00")
+    assert [row[name] for name in ("readings", "min", "max")] == ["60", "60", "119"]
+
+
+@pytest.mark.parametrize("query, values", [
+    ("avg(DCGM_FI_DEV_GPU_UTIL)", [50, 50, 40, 50, 50]),
+    ('sum by (note) (DCGM_FI_DEV_GPU_UTIL{note="a)}"} offset 1m) / 2', [50, 50, 20, 50, 50]),
+    ("avg(avg_over_time(DCGM_FI_DEV_GPU_UTIL[90s]))", [50, 50, 40, 40, 50]),
+    ("max(quantile_over_time(1, DCGM_FI_DEV_GPU_UTIL[90s:1m]))", [60] * 5),
+    ("max(DCGM_FI_DEV_GPU_UTIL * on (gpu) group_left DCGM_FI_DEV_GPU_UTIL) / 100",
+     [36, 36, 16, 36, 36]),
+    ("count(timestamp(DCGM_FI_DEV_GPU_UTIL))", [2] * 5)])
+def test_promql_does_not_take_in_the_marker_for_no_reading(perfreport, server, query, values):
+    rows = perfreport.dump("samples", *asking(server, query), "--step", "1min")
+    assert [float(row["value"]) for row in rows[:5]] == values
+
+
 def test_raw_samples_keep_their_own_times_across_requests(perfreport, server):
     rows = perfreport.dump("samples", *asking(server, "rare", "elapsed"), "--raw")
     assert [seconds(row) for row in rows] == [100.25, 1100.25, 2100.25, *SECONDS]
@@ -70,9 +114,8 @@ period = all
     assert {row["metric"] for row in rows} == {"up_for"}
 
 
-@pytest.mark.parametrize("query", ["DCGM_FI_DEV_GPU_TEMP", "max without () (DCGM_FI_DEV_GPU_TEMP)"])
-def test_no_reading_is_missing(perfreport, server, query):
-    rows = perfreport.dump("samples", *asking(server, query), "--step", "1min")
+def test_no_reading_is_missing(perfreport, server):
+    rows = perfreport.dump("samples", *asking(server, "DCGM_FI_DEV_GPU_TEMP"), "--step", "1min")
     assert [row["value"] for row in rows[:3]] == ["55", "", "55"]
     assert (rows[0]["node_name"], rows[0]["gpu_uuid"]) == ("node1", "GPU-made-up")
 

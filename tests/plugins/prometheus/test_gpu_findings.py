@@ -1,5 +1,6 @@
 """DCGM's names, faults, and metrics that stop. All samples are made up."""
 import json
+from collections import Counter
 
 import pytest
 
@@ -102,3 +103,29 @@ def test_a_fault_recovers_only_on_a_reading(perfreport):
         report = json.loads((perfreport.folder / "r.json").read_text())
         assert [(found["id"], found["status"]) for found in report["findings"]] == [
             ("xid-error", status)]
+
+
+@pytest.mark.parametrize("with_card", [False, True])
+def test_a_partitioned_card_counts_once(perfreport, with_card):
+    parts = [f',GPU_I_ID="{number}"' for number in range(7)] + [""] * with_card
+    text = "".join(samples("POWER_USAGE", [(0, 100), (1, 100)], more=part)
+                   + samples("GPU_UTIL", [(0, 10), (1, 10)] if part else [], more=part)
+                   for part in parts)
+    text += samples("POWER_USAGE", [(0, 300), (1, 300)], gpu=1)
+    text += samples("GPU_UTIL", [(0, 90), (1, 90)], gpu=1)
+    perfreport.run(perfreport.write("a.prom", text), "-f", "md")
+    page = (perfreport.folder / "a.md").read_text()
+    assert "200 W" in page and "90%" in page.split("200 W")[0]
+    lines = Counter((row["title"], row["series"]) for row in perfreport.dump("trends", "a.prom"))
+    assert set(lines.values()) == {2}
+    assert Counter(title for title, _ in lines) == {
+        "Power": 2, "GPU utilization": 1, "GPU utilization of MIG slices": 7}
+
+
+def test_two_values_at_one_time_are_both_doubted_but_a_fault_stays(perfreport):
+    for name, watts, code in ("a", 100, 0), ("b", 900, 79):
+        perfreport.write(f"s/{name}.prom", samples("POWER_USAGE", [(0, 50), (1, watts)])
+                         + samples("XID_ERRORS", [(1, code)]))
+    power, xid = perfreport.dump("series", "s")
+    assert (power["readings"], power["max"], xid["last"]) == ("1", "50", "79")
+    assert "two values at one time" in perfreport.run("s", "-f", "json").stderr
