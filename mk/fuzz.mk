@@ -10,7 +10,7 @@ FUZZ_TARGETS += gpustats log_outlines
 FUZZ_TARGETS += hfbench
 FUZZ_TARGETS += ghbalance
 FUZZ_TARGETS += trace_lines iotrace-darshan iotrace-dftracer
-FUZZ_TARGETS += prometheus
+FUZZ_TARGETS += prometheus promql
 FUZZ_TARGETS += slurm
 FUZZ_TARGETS += contract warehouse_run
 FUZZ_TARGETS += history
@@ -18,7 +18,8 @@ FUZZ_TARGETS += protocol command
 SECONDS ?= 300
 FUZZ := $(abspath $(BUILD))/fuzz
 FUZZ_OBJECTS = $(call objects_of,$(filter-out %/replay.c,$(wildcard tests/fuzz/*.c)) \
-	plugins/gpustats/read/log_outline.c $(test_trace_fields_SOURCES) $(call sources_in,core/cli/run))
+	plugins/gpustats/read/log_outline.c $(test_trace_fields_SOURCES) $(call sources_in,core/cli/run) \
+	$(addprefix plugins/prometheus/,promql.c exposition.c known_metrics.c))
 FUZZ_LINK = $(LINK) -o $@ $^ $(LIBRARY_LIBS) -lcmocka
 
 .PHONY: fuzz fuzz-program

@@ -22,7 +22,8 @@ typedef struct Channel {
      * fail. */
     bool updates;
     bool attaches_pdf;
-    /* Whether one value of the key is well formed. It is asked again once a team's name has been put in. The error does not quote a secret. */
+    /* Whether one value of the key is well formed. It is asked again once a team's name has been
+     * put in. The error does not quote a secret. */
     bool (*check)(const char *target, const Options *options, PrError *error);
     /* The message holds no secret and no recipient, so that it can wait on disk. */
     bool (*compose)(const Delivery *delivery, PrBuffer *message, PrError *error);

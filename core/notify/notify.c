@@ -149,10 +149,10 @@ static const char *section_name(const Definition *definition)
 static const char *identity_of(const Plan *plan, const Definition *definition,
                                const Channel *channel, const char *team)
 {
-    return text_fingerprint(intern_format("%s\n%s\n%s\n%s", pr_path_name(plan->request->config_path),
-                                          section_name(definition), channel->key,
-                                          team != NULL ? team : ""),
-                            IDENTITY_DIGITS);
+    return text_fingerprint(
+        intern_format("%s\n%s\n%s\n%s", pr_path_name(plan->request->config_path),
+                      section_name(definition), channel->key, team != NULL ? team : ""),
+        IDENTITY_DIGITS);
 }
 
 /* In the history, if there is one. The cache is shared, so there the config's place counts too. */
@@ -163,8 +163,8 @@ static const char *ledger_folder(const Plan *plan, const char *identity, PrError
         return intern_format("%s/.notify/%s", history, identity);
     }
     char *config = g_canonicalize_filename(plan->request->config_path, NULL);
-    char *folder =
-        pr_cache_folder(intern_format("notify/%s-%s", text_fingerprint(config, IDENTITY_DIGITS), identity), error);
+    char *folder = pr_cache_folder(
+        intern_format("notify/%s-%s", text_fingerprint(config, IDENTITY_DIGITS), identity), error);
     const char *kept = intern_string(folder);
     free(folder);
     g_free(config);

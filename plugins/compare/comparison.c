@@ -1,7 +1,7 @@
 #include "compare/comparison.h"
 
 const Measure *partner(const Comparison *comparison, const Measure *measure, const Run *run,
-                              const Measures *others)
+                       const Measures *others)
 {
     return measures_find(others,
                          comparison->pairs_any_benchmark ? run->figures.items[0].benchmark

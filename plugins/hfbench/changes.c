@@ -23,7 +23,8 @@ typedef struct Search {
 
 bool change_is_open(const Change *change)
 {
-    return change->is_in_doubt || (change->verdict == VERDICT_WORSE && !change->is_accepted && !change->is_undone);
+    return change->is_in_doubt ||
+           (change->verdict == VERDICT_WORSE && !change->is_accepted && !change->is_undone);
 }
 
 static bool is_noteworthy(const Options *options, PrShiftKind kind, double before, double after)

@@ -67,7 +67,9 @@ const PrOption HFBENCH_OPTIONS[] = {
     {.name = "thresholds",
      .type = PR_OPTION_LIST,
      .help = "The gate's own limits for metrics of any tool, as latency: 10% or latency: 4 sd."},
-    {.name = "commit", .help = "Gate the runs of this commit; by default the CI job's, or else the main branch's newest."},
+    {.name = "commit",
+     .help = "Gate the runs of this commit; by default the CI job's, or else the main branch's "
+             "newest."},
     {.name = "accept",
      .type = PR_OPTION_LINES,
      .help =

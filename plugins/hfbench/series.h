@@ -23,7 +23,7 @@ typedef struct Change {
     double left; /* the level nearest to `before` that the series has had since */
     Verdict verdict;
     bool is_accepted;
-    bool is_undone; /* the series has since come back to the level before */
+    bool is_undone;   /* the series has since come back to the level before */
     bool is_in_doubt; /* part of a large move that holds, in a direction that may be the bad one */
 } Change;
 

@@ -177,7 +177,9 @@ static PrFact fact_of_regression(const Analysis *analysis, const Series *series,
                               word_share(relative_change(good, open.last->after))) {
         add_sentence(analysis, &fact,
                      pr_keep_format(analysis->source,
-                                    open.last->is_in_doubt ? "It is now %s, and was %s at first." : "It is now %s, and its last good level is %s.",
+                                    open.last->is_in_doubt
+                                        ? "It is now %s, and was %s at first."
+                                        : "It is now %s, and its last good level is %s.",
                                     pr_figure(open.last->left, measure->unit),
                                     pr_figure(good, measure->unit)));
     }

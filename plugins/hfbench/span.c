@@ -37,7 +37,9 @@ size_t span_mark(Analysis *analysis)
     size_t listed = 0;
     for (size_t i = 0; i < analysis->history.run_count; i++) {
         Run *run = &analysis->history.runs[i];
-        double days = !isnan(analysis->options.days) ? analysis->options.days : run->tool == TOOL_RECORD ? record_days : 0;
+        double days = !isnan(analysis->options.days) ? analysis->options.days
+                      : run->tool == TOOL_RECORD     ? record_days
+                                                     : 0;
         bool is_bound = run->time != PR_NULL_INT && period->is_set;
         run->is_listed = is_within_days(run, period, days);
         run->is_charted =

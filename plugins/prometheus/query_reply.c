@@ -103,7 +103,8 @@ static bool read_result(const Answer *answer, const PrJson *result, PrError *err
                 "%s is a native histogram; ask for its histogram_quantile()",
                 collection->series[number].metric);
     }
-    OwnTimes times = own_times_of(answer->query->own_times, collection->series[number].label_text, answer->query->step);
+    OwnTimes times = own_times_of(answer->query->own_times, collection->series[number].label_text,
+                                  answer->query->step);
     for (const PrJson *pair = pr_json_first(result, "values"); pair != NULL; pair = pair->next) {
         Point point = {0};
         if (!read_pair(pair, &point)) {

@@ -23,7 +23,15 @@ enum { MAX_LABEL_COLUMNS = 64, SPELLINGS = 3 };
         .name = "time", .type = PR_TIME, .label = "Time", .role = PR_ROLE_TIME \
     }
 
-enum { SAMPLE_TIME, SAMPLE_METRIC, SAMPLE_LABELS, SAMPLE_VALUE, SAMPLE_UNIT, SAMPLE_KIND, SAMPLE_IS_REPEAT };
+enum {
+    SAMPLE_TIME,
+    SAMPLE_METRIC,
+    SAMPLE_LABELS,
+    SAMPLE_VALUE,
+    SAMPLE_UNIT,
+    SAMPLE_KIND,
+    SAMPLE_IS_REPEAT
+};
 
 static const PrColumn SAMPLES[] = {
     TIME,
@@ -194,7 +202,8 @@ static void write_samples_of(const Series *series, const SampleLayout *layout, P
         for (; rows < BATCH_ROWS && done + rows < series->point_count; rows++) {
             cells[SAMPLE_TIME * BATCH_ROWS + rows] = pr_int(series->points[done + rows].time);
             cells[SAMPLE_VALUE * BATCH_ROWS + rows] = pr_real(series->points[done + rows].value);
-            cells[SAMPLE_IS_REPEAT * BATCH_ROWS + rows] = pr_int(series->is_repeat != NULL && series->is_repeat[done + rows]);
+            cells[SAMPLE_IS_REPEAT * BATCH_ROWS + rows] =
+                pr_int(series->is_repeat != NULL && series->is_repeat[done + rows]);
         }
         pr_add_batch(table, columns, rows);
     }

@@ -26,6 +26,7 @@ static const struct {
                {"history", fuzz_history},
                {"events", fuzz_events},
                {"scalars", fuzz_scalars},
+               {"promql", fuzz_promql},
                {"contract", fuzz_contract},
                {"warehouse_run", fuzz_warehouse_run},
                {"trace_lines", fuzz_trace_lines},

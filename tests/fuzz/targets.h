@@ -11,6 +11,7 @@ void fuzz_events(PrText input);
 void fuzz_history(PrText input);
 void fuzz_log_outlines(PrText input);
 void fuzz_plotly(PrText input);
+void fuzz_promql(PrText input);
 void fuzz_csv(PrText input);
 void fuzz_trace_lines(PrText input);
 void fuzz_scalars(PrText input);
