@@ -177,18 +177,19 @@ static void judge_store(const Analysis *analysis)
         pr_examined(analysis->source, RULE_STOPPED, NULL);
         return;
     }
-    const char *message = pr_keep_format(
-        analysis->source, "The benchmarks have stopped. They last ran on %s, %s ago.",
-        word_day(analysis, newest->time),
-        pr_counted(period->now / PR_DAY - newest->time / PR_DAY, "day"));
+    const char *message =
+        pr_keep_format(analysis->source, "The benchmarks stopped, and last ran on %s, %s ago.",
+                       word_day(analysis, newest->time),
+                       pr_counted(period->now / PR_DAY - newest->time / PR_DAY, "day"));
     if (is_long_ago(newest, period->now)) {
         /* Results so old say nothing of today's code, so no gate may pass on them. */
         pr_could_not_examine(analysis->source, RULE_STOPPED, NULL, message);
         return;
     }
     pr_report(analysis->source,
-              &(PrFact){.says = {PR_WARNING, RULE_STOPPED, "All benchmarks", message,
+              &(PrFact){.says = {PR_WARNING, RULE_STOPPED, "The benchmarks", message,
                                  "See whether their job still runs.", .chart = "series"},
+                        .trouble = "stopped running",
                         .start = newest->time,
                         .end = period->now});
 }
