@@ -141,9 +141,10 @@ static const char *judge_move(Comparison *comparison, const Measure *a, const Me
 }
 
 /* Returns the table's word for it. */
-static const char *judge(Comparison *comparison, const Measure *known, const Measure *a,
-                         const Measure *b, PrFigures figures)
+static const char *judge(Comparison *comparison, const Measure *a, const Measure *b,
+                         PrFigures figures)
 {
+    const Measure *known = a != NULL ? a : b;
     bool is_shared = !isnan(figures.value) && !isnan(figures.baseline);
     comparison->shared += is_shared;
     if (known->better == PR_BETTER_NEITHER) {
@@ -179,12 +180,12 @@ static const char *judge(Comparison *comparison, const Measure *known, const Mea
     return is_better ? "better" : "worse";
 }
 
-/* `a` or `b` may be NULL, and `known` is the first that is not. */
-static void write_difference(Comparison *comparison, const Measure *known, const Measure *a,
-                             const Measure *b)
+/* One of the two may be NULL. */
+static void write_difference(Comparison *comparison, const Measure *a, const Measure *b)
 {
-    PrFigures figures = {b != NULL ? measure_value(b) * unit_factor(b, known) : (double)NAN,
-                         measure_value(a), known->unit};
+    const Measure *known = a != NULL ? a : b;
+    double factor = a != NULL && b != NULL ? unit_factor(b, a) : 1;
+    PrFigures figures = {measure_value(b) * factor, measure_value(a), known->unit};
     if (isnan(figures.value) && isnan(figures.baseline)) {
         return;
     }
@@ -196,7 +197,7 @@ static void write_difference(Comparison *comparison, const Measure *known, const
     pr_row_number(row, "b", figures.value);
     pr_row_text(row, "unit", known->unit);
     pr_row_number(row, "change", isfinite(change) ? change : (double)NAN);
-    pr_row_text(row, "verdict", judge(comparison, known, a, b, figures));
+    pr_row_text(row, "verdict", judge(comparison, a, b, figures));
     pr_row_end(row);
 }
 
@@ -255,11 +256,11 @@ bool differences_write(PrSource *source, const Run *a, const Run *b, PrError *er
                              .row = pr_row_open(source, &COMPARE_TABLES[0])};
     for (size_t i = 0; i < a->figures.count; i++) {
         const Measure *figure = &a->figures.items[i];
-        write_difference(&comparison, figure, figure, partner(&comparison, figure, b, &b->figures));
+        write_difference(&comparison, figure, partner(&comparison, figure, b, &b->figures));
     }
     for (size_t i = 0; i < b->figures.count; i++) {
         if (partner(&comparison, &b->figures.items[i], a, &a->figures) == NULL) {
-            write_difference(&comparison, &b->figures.items[i], NULL, &b->figures.items[i]);
+            write_difference(&comparison, NULL, &b->figures.items[i]);
         }
     }
     comparison_write_lines(&comparison, &COMPARE_TABLES[1]);

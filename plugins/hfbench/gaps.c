@@ -178,20 +178,20 @@ static void judge_store(const Analysis *analysis)
         return;
     }
     const char *message =
-        pr_keep_format(analysis->source, "The benchmarks stopped, and last ran on %s, %s ago.",
+        pr_keep_format(analysis->source, "The benchmarks last ran on %s, %s ago.",
                        word_day(analysis, newest->time),
                        pr_counted(period->now / PR_DAY - newest->time / PR_DAY, "day"));
-    if (is_long_ago(newest, period->now)) {
-        /* Results so old say nothing of today's code, so no gate may pass on them. */
-        pr_could_not_examine(analysis->source, RULE_STOPPED, NULL, message);
-        return;
-    }
     pr_report(analysis->source,
               &(PrFact){.says = {PR_WARNING, RULE_STOPPED, "The benchmarks", message,
-                                 "See whether their job still runs.", .chart = "series"},
+                                 "See whether their job still runs. For an archive, set days = 0.",
+                                 .chart = "series"},
                         .trouble = "stopped running",
                         .start = newest->time,
                         .end = period->now});
+    if (is_long_ago(newest, period->now) && analysis->options.gate != GATE_NONE) {
+        pr_could_not_examine(analysis->source, "gate", NULL,
+                             "The gate has no recent run to judge.");
+    }
 }
 
 void findings_of_gaps(const Analysis *analysis)

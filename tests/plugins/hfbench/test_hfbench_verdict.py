@@ -122,13 +122,13 @@ def test_a_benchmark_that_stops_while_others_go_on(perfreport):
     assert row["id"] == "benchmark-stopped" and "benchmark=gone" in row["about"]
 
 
-@pytest.mark.parametrize("hours, days_later, rule", [
-    (6, 6, None), (6, 8, "benchmark-stopped"), (6, 40, "could-not-check"),
-    (7 * 24, 20, None), (7 * 24, 22, "benchmark-stopped")])
-def test_benchmarks_that_all_stop(perfreport, hours, days_later, rule):
+@pytest.mark.parametrize("hours, days_later, count", [
+    (6, 6, 0), (6, 8, 1), (6, 40, 2), (7 * 24, 20, 0), (7 * 24, 22, 1)])
+def test_benchmarks_that_all_stop(perfreport, hours, days_later, count):
     path = lines(perfreport, [record(number * hours // 6) for number in range(8)])
     now = ("--now", (START + timedelta(days_later, hours=7 * hours)).isoformat())
-    assert [row["id"] for row in perfreport.dump("findings", path, *now)] == [rule] * bool(rule)
+    assert [row["id"] for row in perfreport.dump("findings", path, *now)] == [
+        "benchmark-stopped", "could-not-check"][:count]
 
 
 def test_old_records_get_a_report_and_pass_no_gate(perfreport):
