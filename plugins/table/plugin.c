@@ -43,7 +43,7 @@ static bool drop_overlaps(const FirstPass *found, const Plan *plan, Input *input
             fewest = FEWEST_STEPS;
         }
     }
-    return !found->settings->compares_rows || fewest == SIZE_MAX ||
+    return !found->settings->compares_rows ||
            overlaps_find(found->settings->source, inputs, count, &found->hashes, fewest, has_host,
                          error);
 }

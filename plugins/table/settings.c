@@ -274,7 +274,7 @@ static Format chosen_format(const Settings *settings)
 
 bool settings_read(PrSource *source, Settings *settings, PrError *error)
 {
-    *settings = (Settings){.source = source, .zone = pr_zone(source)};
+    *settings = (Settings){.source = source, .zone = pr_zone(source), .rates = rate_units_create()};
     settings->format = chosen_format(settings);
     settings->ignores_quotes = !pr_option_flag(source, "quotes");
     settings->records = option_text(settings, "records");
@@ -293,4 +293,5 @@ void settings_release(Settings *settings)
 {
     pr_pattern_destroy(settings->pattern);
     free(settings->overrides);
+    rate_units_destroy(settings->rates);
 }

@@ -2,7 +2,7 @@
 #ifndef TABLE_SETTINGS_H
 #define TABLE_SETTINGS_H
 
-#include <perfreport/kit.h>
+#include "table/analyse/rate_units.h"
 
 extern const PrOption TABLE_OPTIONS[];
 
@@ -60,6 +60,7 @@ typedef struct Settings {
     bool has_keys;
     Override *overrides;
     size_t override_count;
+    RateUnits *rates;
 } Settings;
 
 /* Release the settings even if this fails. */

@@ -4,10 +4,13 @@
 
 #include <fnmatch.h>
 
-enum { PERCENT = 100, STEP_IN_NOISES = 4 };
+enum { PERCENT = 100, STEP_IN_NOISES = 4, MOST_SHIFTS_IF_STEADY = 4 };
 
 /* A column that only grows, and started below this share of its end, counts something. */
 static const double COUNTER_START = 0.1;
+
+/* A move by this share of its level asks for a look, even if nobody knows which way is worse. */
+static const double LARGE_CHANGE = 0.25;
 
 static const char *const RULES[] = {[PR_SHIFT_STEP] = "regression", [PR_SHIFT_CREEP] = "creep"};
 
@@ -196,7 +199,8 @@ static void report(const Searched *searched, const PrShift *shift, PrFact fact)
     fact.start = times[shift->index];
     fact.end = has_times ? course->end.integer : 0;
     fact.figures = &figures;
-    fact.impact.share = fact.has_ended ? 0 : fmin(size / fabs(shift->before), 1);
+    bool is_harm = !fact.has_ended && is_worse(searched, shift);
+    fact.impact.share = !is_harm ? 0 : fmin(size / fabs(shift->before), 1);
     fact.coincidences = coincidences;
     if (fact.says.advice != NULL && coincidences->field != NULL) {
         fact.says.advice =
@@ -251,6 +255,48 @@ static bool judge(const Searched *searched, PrShiftKind kind, size_t accepted)
     return false;
 }
 
+/* The shifts since the level was last at its first, or accepted, value, as one. False unless they
+ * took it far. A level that keeps moving, as a load does, has no such value. */
+static bool sum_large_change(const Searched *searched, size_t accepted, PrShift *sum)
+{
+    size_t count = 0;
+    bool is_away = false;
+    for (size_t i = 0; i < searched->shift_count; i++) {
+        PrShift shift = searched->shifts[i];
+        if (shift_is_noteworthy(searched, &shift) && remains(&shift, accepted)) {
+            *sum = is_away ? *sum : shift;
+            sum->after = shift.after;
+            sum->last = shift.last;
+            is_away = is_large(searched, sum->before, sum->after);
+            count++;
+        }
+    }
+    return is_away && count <= MOST_SHIFTS_IF_STEADY &&
+           fabs(sum->after - sum->before) >= LARGE_CHANGE * fabs(sum->before);
+}
+
+/* For a measure without a better direction. Along steps or settings it is expected to move. */
+static bool judge_undirected(const Searched *searched, size_t accepted)
+{
+    PrSource *source = searched->subject->source;
+    if (better_of(searched) != PR_BETTER_NEITHER || x_column(searched)->type != PR_TIME) {
+        return false;
+    }
+    PrShift sum;
+    if (!sum_large_change(searched, accepted, &sum)) {
+        if (is_in_period(searched, searched->course->end)) {
+            pr_examined(source, "change", searched->about);
+        }
+        return false;
+    }
+    const char *advice =
+        pr_keep_format(source, "Its name does not say whether higher or lower is better. %s",
+                       advice_to_accept(searched));
+    report(searched, &sum,
+           (PrFact){.says = {PR_WARNING, "change", .advice = advice}, .trouble = "changed a lot"});
+    return true;
+}
+
 /* Of the shifts in the period that ask nothing of the reader, the largest is news. */
 static void tell_largest(const Searched *searched)
 {
@@ -281,7 +327,7 @@ void shifts_report(const Searched *searched)
     size_t accepted = accepted_index(searched);
     bool has_step = judge(searched, PR_SHIFT_STEP, accepted);
     bool has_creep = judge(searched, PR_SHIFT_CREEP, accepted);
-    if (!has_step && !has_creep) {
+    if (!has_step && !has_creep && !judge_undirected(searched, accepted)) {
         tell_largest(searched);
     }
 }

@@ -34,7 +34,7 @@ static const char *const NO_VALUE_WORDS[] = {
 };
 static const char FAILURE_WORDS[] =
     "err error fail failed timeout oom unavailable undefined missing";
-static const char *const CURRENCY_SIGNS[] = {"$", "€", "£"};
+static const char *const CURRENCY_SIGNS[] = {"$", "€", "£", "¥", "₹"};
 static const char *const WIDE_BLANKS[] = {"\u00A0", "\u202F", "\u2009"};
 static const char MINUS_SIGN[] = "\u2212";
 static const char SIZE_LETTERS[] = "KMGTP";
@@ -217,6 +217,10 @@ static void scale(Quantity *quantity, double factor)
 /* "7B" is a model's size and "10K" a count, unless the column is about memory. */
 static bool read_suffix(CellRules *rules, PrText suffix, Quantity *quantity)
 {
+    if (quantity->unit != NULL) {
+        quantity->unit = rate_unit(rules->settings->rates, pr_text_of(quantity->unit->name), suffix);
+        return quantity->unit != NULL;
+    }
     bool is_attached = !skip_blank(&suffix);
     bool is_size = rules->heading.is_memory || rules->override.kind == KIND_SIZE;
     bool is_one_letter = suffix.size == 1 && suffix.data[0] != '\0';
@@ -229,7 +233,7 @@ static bool read_suffix(CellRules *rules, PrText suffix, Quantity *quantity)
         return false;
     }
     if (rules->last_unit == NULL || !pr_text_is(suffix, rules->last_unit->name)) {
-        rules->last_unit = pr_unit(suffix);
+        rules->last_unit = unit_or_rate(rules->settings->rates, suffix);
     }
     quantity->unit = rules->last_unit;
     return quantity->unit != NULL;
@@ -247,7 +251,7 @@ static Shape read_signed(CellRules *rules, PrText cell, Quantity *quantity)
         return SHAPE_TEXT;
     }
     Shape shape = read_numeral(rules, take_numeral(&cell), quantity);
-    if (shape == SHAPE_TEXT || (cell.size > 0 && (shape == SHAPE_CODE || quantity->unit != NULL ||
+    if (shape == SHAPE_TEXT || (cell.size > 0 && (shape == SHAPE_CODE ||
                                                   !read_suffix(rules, cell, quantity)))) {
         return SHAPE_TEXT;
     }

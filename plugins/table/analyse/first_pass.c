@@ -1,6 +1,7 @@
 #include "table/analyse/first_pass.h"
 
 #include "table/analyse/decimal_mark.h"
+#include "table/analyse/overlap.h"
 #include "table/analyse/packed.h"
 #include "table/read/pass.h"
 
@@ -50,6 +51,11 @@ static void gather(void *context, Block *block, size_t worker)
         }
         scan_column(block, i, &column->rules, &mine->scanned, &column->counts);
         column->form = mine->scanned.form;
+        if (block->starts_file && block->settings->compares_rows &&
+            block->columns[i].count == block->row_count) {
+            overlap_weigh_column(block->input, &mine->scanned, block->row_count,
+                                 &column->rules.heading);
+        }
         pack_column(&mine->packed, block, i, &mine->scanned);
     }
 }

@@ -1,13 +1,15 @@
 #include "table/analyse/overlap.h"
 
+#include "lib/rows/profile.h"
+
 #include <perfreport/kit/file_names.h>
 
 /* Bounds the work where many files begin alike and then part, as the logs of idle hosts may. */
-enum { MOST_ATTEMPTS = 256, ROWS_AT_ONCE = 256, FILTER_SIZE = 1 << 16 };
+enum { MOST_ATTEMPTS = 256, ROWS_AT_ONCE = 256, FILTER_SIZE = 1 << 16, MOST_TELLING_ROWS = 256 };
 
 typedef struct Candidate {
     Input *input;
-    const char *series; /* only files of one series overlap; interned */
+    const char *series; /* interned */
     size_t start;       /* its first row among those of all the inputs */
     uint64_t first_hash;
     size_t attempts;
@@ -27,6 +29,41 @@ typedef struct Search {
 static size_t fewer(size_t a, size_t b)
 {
     return a < b ? a : b;
+}
+
+/* How many of its first cells it takes for a measured column to fall, and to show several values.
+ */
+static size_t telling_cells(const Scanned *scanned, size_t count, const Heading *heading)
+{
+    enum { SEVERAL = 6 };
+    if ((scanned->form != FORM_INTEGERS && scanned->form != FORM_REALS) || heading->is_member ||
+        heading->is_code || heading->is_step || heading->is_setting) {
+        return SIZE_MAX;
+    }
+    PrType type = scanned->form == FORM_REALS ? PR_REAL : PR_INT;
+    double seen[SEVERAL];
+    size_t distinct = 0;
+    bool falls = false;
+    for (size_t i = 0; i < count && i < MOST_TELLING_ROWS; i++) {
+        double number = value_as_number(type, scanned->values[i]);
+        bool is_new = distinct < SEVERAL && !isnan(number);
+        for (size_t k = 0; k < distinct; k++) {
+            is_new = is_new && number != seen[k];
+            falls = falls || number < seen[k];
+        }
+        if (is_new) {
+            seen[distinct++] = number;
+        }
+        if (falls && distinct == SEVERAL) {
+            return i + 1;
+        }
+    }
+    return SIZE_MAX;
+}
+
+void overlap_weigh_column(Input *input, const Scanned *scanned, size_t count, const Heading *heading)
+{
+    input->telling_rows = fewer(input->telling_rows, telling_cells(scanned, count, heading));
 }
 
 static void read_hashes(Search *search, size_t row, size_t count, uint64_t *hashes)
@@ -76,18 +113,50 @@ static Candidate *first_starting_with(const Search *search, uint64_t hash)
     return search->files + low;
 }
 
+/* Whether so many rows, from `row` of the original on, would be the same events if they agreed.
+ * Ranks of one job log the same figures side by side, and a rerun may give them all again. */
+static bool is_beyond_chance(const Search *search, const Candidate *file, const Candidate *original,
+                             size_t row, size_t shared)
+{
+    bool is_telling = shared >= file->input->telling_rows;
+    if (file->series != original->series) {
+        return is_telling && row > 0;
+    }
+    return shared >= search->fewest || (is_telling && shared < original->input->row_count);
+}
+
+/* A copy of a growing log may end in the middle of a row, which the other file has whole. */
+static void try_file(Search *search, Candidate *file, const Candidate *original, size_t row)
+{
+    size_t shared = fewer(file->input->row_count, original->input->row_count - row);
+    if (shared <= file->input->repeated_rows ||
+        !is_beyond_chance(search, file, original, row, shared) ||
+        file->attempts++ >= MOST_ATTEMPTS ||
+        !rows_agree(search, file->start, original->start + row, shared - 1)) {
+        return;
+    }
+    if (!rows_agree(search, file->start + shared - 1, original->start + row + shared - 1, 1)) {
+        bool is_cut = file->input->lacks_line_end && shared == file->input->row_count;
+        bool is_original_cut =
+            original->input->lacks_line_end && row + shared == original->input->row_count;
+        if (!(is_cut || is_original_cut) || shared <= 2 ||
+            !is_beyond_chance(search, file, original, row, shared - 1)) {
+            return;
+        }
+        original->input->repeats_last_row |= !is_cut;
+        shared -= !is_cut;
+    }
+    file->input->repeated_rows = shared;
+    file->original = original->input;
+}
+
 /* Of files that begin alike, the longer keeps its rows, so no row is ever dropped from both. */
 static void try_files_at(Search *search, Candidate *original, size_t row, uint64_t hash)
 {
     Candidate *file = row == 0 ? original + 1 : first_starting_with(search, hash);
     for (; file < search->files + search->count && file->first_hash == hash; file++) {
-        size_t shared = fewer(file->input->row_count, original->input->row_count - row);
-        if (file != original && file->series == original->series &&
-            shared > file->input->repeated_rows && shared >= search->fewest &&
-            file->attempts++ < MOST_ATTEMPTS &&
-            rows_agree(search, file->start, original->start + row, shared)) {
-            file->input->repeated_rows = shared;
-            file->original = original->input;
+        if (file != original) {
+            try_file(search, file, original, row);
         }
     }
 }
@@ -135,6 +204,10 @@ static void report(PrSource *source, const Search *search, const Input *inputs, 
             pr_skip(source, inputs[i].file->name, inputs[i].data_line,
                     (int64_t)inputs[i].repeated_rows, "it begins with %s that %s has too",
                     pr_counted((int64_t)inputs[i].repeated_rows, "row"), originals[i]->short_name);
+        }
+        if (inputs[i].repeats_last_row && inputs[i].repeated_rows < inputs[i].row_count) {
+            pr_skip(source, inputs[i].file->name, 0, 1,
+                    "its last row is cut short, and another file has it whole");
         }
     }
     free(originals);

@@ -12,6 +12,11 @@ enum { EARLIEST_COMPACT_DATE = 19700101, LATEST_COMPACT_DATE = 21001231 };
 /* Numbers under a name like "date" are a spreadsheet's days if they all lie from 1990 to 2049. */
 enum { EARLIEST_DATE_SERIAL = 32874, LATEST_DATE_SERIAL = 54789, FEWEST_RISING_SERIALS = 4 };
 
+/* A column with so many different numbers holds a measurement, unless it has one of these words. */
+enum { MANY_VALUES = 12 };
+static const char NAMING_WORDS[] = "job user uid account group name label tag key port pid seed "
+                                   "run build branch ref ticket issue pr room rack zip";
+
 static const PrType TYPES[] = {
     [KIND_UNKNOWN] = PR_TEXT,  [KIND_TEXT] = PR_TEXT, [KIND_INTEGER] = PR_INT,
     [KIND_NUMBER] = PR_REAL,   [KIND_FLAG] = PR_BOOL, [KIND_TIME] = PR_TIME,
@@ -126,7 +131,7 @@ static Kind infer_numbers(const Candidate *candidate)
                 candidate->column->name, candidate->column->name);
         return KIND_TEXT;
     }
-    const PrUnit *known = stated != NULL ? pr_unit(pr_text_of(stated)) : NULL;
+    const PrUnit *known = unit_or_rate(candidate->found->settings->rates, pr_text_of(stated));
     if (counts->unit != NULL && stated != NULL &&
         (known == NULL || !pr_units_convert(counts->unit, known))) {
         return text_because(candidate, &counts->with_unit, "is not in the column's unit",
@@ -157,6 +162,20 @@ static bool is_measured(const Candidate *candidate)
             candidate->counts->unit != NULL);
 }
 
+/* Settings are few, and identifiers are mostly named so. A "word" with digits may be one too. */
+static bool varies_as_measure(const Candidate *candidate, const Sighting *word)
+{
+    const CellCounts *counts = candidate->counts;
+    const char *name = candidate->column->name;
+    const Heading *heading = &candidate->reading->rules.heading;
+    bool is_named_otherwise = heading->is_member || heading->is_outcome || heading->is_software ||
+                              heading->is_setting || pr_name_has_word(name, NAMING_WORDS);
+    return !is_named_otherwise && word->count > 0 &&
+           strpbrk(word->example.data, "0123456789") == NULL &&
+           (pr_better_of_name(name) != PR_BETTER_NEITHER ||
+            (counts->distinct != NULL && pr_dict_count(counts->distinct) >= MANY_VALUES));
+}
+
 /* For a column with some numbers or times, and something else. */
 static Kind infer_mixed(const Candidate *candidate, double present)
 {
@@ -178,7 +197,8 @@ static Kind infer_mixed(const Candidate *candidate, double present)
                    ? KIND_TIME
                    : text_because(candidate, &misfit, "is no time", KIND_TIME);
     }
-    if (has_only_failures || (is_measured(candidate) && counts->shapes[SHAPE_CODE].count == 0)) {
+    bool is_measure = is_measured(candidate) || varies_as_measure(candidate, &misfit);
+    if (has_only_failures || (is_measure && counts->shapes[SHAPE_CODE].count == 0)) {
         return infer_numbers(candidate);
     }
     return misfit.count > 0 ? text_because(candidate, &misfit, "is no number", KIND_NUMBER)
@@ -283,10 +303,12 @@ static void plan_unit(const Candidate *candidate)
     if (name == NULL && (reading->kind == KIND_DURATION || reading->kind == KIND_SIZE)) {
         name = reading->kind == KIND_DURATION ? "s" : "B";
     } else if (name == NULL && counts->unit != NULL) {
-        name = (counts->has_several_units ? pr_unit_base(counts->unit) : counts->unit)->name;
+        bool has_base = counts->has_several_units && counts->unit->dimension != PR_DIMENSION_OTHER;
+        name = (has_base ? pr_unit_base(counts->unit) : counts->unit)->name;
     }
-    reading->unit = name != NULL ? pr_unit(pr_text_of(name)) : NULL;
-    candidate->column->unit = reading->unit != NULL ? reading->unit->name : name;
+    const PrUnit *known = pr_unit(pr_text_of(name));
+    reading->unit = unit_or_rate(candidate->found->settings->rates, pr_text_of(name));
+    candidate->column->unit = known != NULL ? known->name : name;
     candidate->column->label = reading->rules.heading.label;
 }
 

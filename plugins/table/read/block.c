@@ -16,6 +16,7 @@ static void release_content(Block *block)
     for (size_t i = 0; i < block->skip_count; i++) {
         free(block->skips[i].message);
     }
+    free(block->cut.message);
     free(block->fault.message);
 }
 

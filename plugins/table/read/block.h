@@ -45,8 +45,8 @@ typedef struct Block {
     size_t skip_count;
     Oddity padded;    /* rows with too few cells */
     Oddity unmatched; /* lines of a log */
-    Oddity maybe_cut; /* a last line that was kept */
-    bool is_likely_cut;
+    Oddity maybe_cut; /* cells that were kept for want of evidence */
+    Oddity cut;       /* cells that were emptied */
     Oddity fault; /* ends the reading */
 } Block;
 

@@ -1,7 +1,11 @@
 /* Rows of CSV, TSV and the like. */
 #include "table/read/formats.h"
 #include "table/read/head_sample.h"
+#include "table/read/short_row.h"
 #include "table/read/truncated_row.h"
+
+/* With more short rows than this in a block, that is how the file is written. */
+enum { FEW_SHORT_ROWS = 4 };
 
 static const char *const TOTAL_WORDS[] = {"total", "totals", "grand total", "sum"};
 
@@ -71,12 +75,6 @@ static bool is_closing_total(const Block *block, PrText text, const PrCsvRow *ro
     return first->count > 0;
 }
 
-static bool ends_in_mid_cell(const PrCsvRow *row)
-{
-    char last = row->text.data[row->text.size - 1];
-    return row->lacks_newline && last != '"' && !pr_is_blank(last);
-}
-
 static void count_cells(Block *block)
 {
     for (size_t i = 0; i < block->input->name_count; i++) {
@@ -99,16 +97,18 @@ static bool is_record(Block *block, PrText text, const PrCsvRow *row, size_t use
     if (used > width) {
         block_skip(block, row->line, "%zu cells under %zu column names; is a separator unquoted?",
                    used, width);
-    } else if (row->count < width && row->lacks_newline) {
+    } else if (row->count < width && row->lacks_newline && block->padded.count == 0) {
         block_skip(block, row->line, "the last line stops after %zu of %zu cells", row->count,
                    width);
     } else if (row->count == 1 && width > 1) {
         block_skip(block, row->line, "no separator in a table of %zu columns", width);
     } else if (is_closing_total(block, text, row)) {
         block_skip(block, row->line, "a closing row of totals");
+    } else if (row->count < width && short_row_is_shifted(block, row)) {
+        block_skip(block, row->line, "%zu cells under %zu column names, and it is not clear which %s",
+                   row->count, width, row->count + 1 == width ? "is missing" : "are missing");
     } else {
-        return !ends_in_mid_cell(row) || row->count > width ||
-               !truncated_row_skip(block, row->line, width - 1, row->cells[width - 1]);
+        return true;
     }
     return false;
 }
@@ -127,7 +127,7 @@ static bool is_plainly_record(const Block *block, const PrCsvRow *row)
 
 /* The block has room, and count_cells follows. Every column gets a cell, so none needs its `rows`.
  */
-static void add_row(Block *block, PrText text, const PrCsvRow *row)
+static inline __attribute__((always_inline)) void add_row(Block *block, PrText text, const PrCsvRow *row)
 {
     size_t width = block->input->name_count;
     size_t index = block->row_count++;
@@ -154,6 +154,20 @@ static void add_row(Block *block, PrText text, const PrCsvRow *row)
     }
 }
 
+/* A logger that was killed and started again leaves a short row, which may be cut as well. */
+static void add_unusual_row(Block *block, PrText text, const PrCsvRow *row)
+{
+    size_t width = block->input->name_count;
+    add_row(block, text, row);
+    char last = row->text.data[row->text.size - 1];
+    bool stops = row->lacks_newline ? row->count <= width && !pr_is_blank(last)
+                                    : row->count < width && block->padded.count <= FEW_SHORT_ROWS;
+    if (stops && last != '"') {
+        count_cells(block);
+        truncated_row_check(block, row->count - 1);
+    }
+}
+
 void delimited_split(Block *block, PrText text)
 {
     const Input *input = block->input;
@@ -175,9 +189,10 @@ void delimited_split(Block *block, PrText text)
                 block_fail(block, row->line,
                            "a quote is never closed; close it, or set quotes = no");
             } else if (row->line >= first_data_line &&
-                       (is_plainly_record(block, row) ||
-                        is_record(block, text, row, used_cells(row)))) {
+                       is_plainly_record(block, row)) {
                 add_row(block, text, row);
+            } else if (row->line >= first_data_line && is_record(block, text, row, used_cells(row))) {
+                add_unusual_row(block, text, row);
             }
         }
         count_cells(block);

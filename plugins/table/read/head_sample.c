@@ -144,6 +144,7 @@ static size_t rows_like_usual(const Sample *sample, size_t from)
 /* A table of one column has no separator, and gets the usual one. */
 char head_sample_take(const Settings *settings, PrText head, Sample *sample)
 {
+    enum { ROWS_PER_ODD_ROW = 10 };
     char separator = settings->separator;
     if (separator == '\0' && head.size > strlen("sep=") && pr_text_starts(head, "sep=")) {
         separator = head.data[strlen("sep=")];
@@ -157,8 +158,9 @@ char head_sample_take(const Settings *settings, PrText head, Sample *sample)
         while (comments < sample->count && sample->rows[comments].is_comment) {
             comments++;
         }
+        size_t rows = sample->count - comments;
         bool is_regular = sample->count > 1 && sample->width > 1 &&
-                          rows_like_usual(sample, comments) == sample->count - comments &&
+                          rows_like_usual(sample, comments) >= rows - rows / ROWS_PER_ODD_ROW &&
                           sample->rows[sample->count - 1].values > 0;
         separator = is_regular ? PR_CSV_BLANKS : ',';
     }

@@ -203,6 +203,7 @@ bool inputs_survey(const Settings *settings, const PrFile *files, size_t count, 
     size_t shared = count > 0 ? shared_folder_size(files, count) : 0;
     for (size_t i = 0; i < count; i++) {
         (*inputs)[i].file = &files[i];
+        (*inputs)[i].telling_rows = SIZE_MAX;
         (*inputs)[i].short_name = pr_intern(pr_text_of(files[i].name + shared));
     }
     size_t workers = pr_worker_count();

@@ -14,18 +14,17 @@ static void add_match(Block *block, const PrMatcher *matcher, const size_t *colu
     }
 }
 
-/* Whether a group that runs to the very end of the file seems cut short. */
-static bool is_cut(Block *block, int64_t line, const PrMatcher *matcher, const size_t *columns,
+/* A group that runs to the very end of the file may be cut short. */
+static void check_last_group(Block *block, const PrMatcher *matcher, const size_t *columns,
                    size_t group_count)
 {
     for (size_t group = 1; group <= group_count; group++) {
         PrText cell = pr_matcher_group(matcher, group);
         if (columns[group] != PR_NOT_FOUND && cell.size > 0 &&
             cell.data + cell.size == block->text.data + block->text.size) {
-            return truncated_row_skip(block, line, columns[group], cell);
+            truncated_row_check(block, columns[group]);
         }
     }
-    return false;
 }
 
 void log_split(Block *block, PrText text)
@@ -45,10 +44,11 @@ void log_split(Block *block, PrText text)
         PrError error;
         PrMatch match = pr_matcher_find(matcher, line, NULL, &error);
         if (match == PR_MATCH_FOUND) {
-            if (text.size > 0 || !is_cut(block, number, matcher, columns, group_count)) {
-                block_add_row(block, number);
-                block_identify(block, line);
-                add_match(block, matcher, columns, group_count);
+            block_add_row(block, number);
+            block_identify(block, line);
+            add_match(block, matcher, columns, group_count);
+            if (text.size == 0) {
+                check_last_group(block, matcher, columns, group_count);
             }
         } else if (match == PR_MATCH_FAILED) {
             block_fail(block, number, error.message);

@@ -90,9 +90,15 @@ static void report_block(Runner *runner, const Block *block)
                 skip->count, "%s", skip->message);
     }
     if (block->maybe_cut.count > 0) {
-        pr_note(runner->settings->source, block->is_likely_cut ? PR_WARNING : PR_INFO,
-                block->input->file->name, block_line(block, block->maybe_cut.line),
-                "the last line has no line end, so its last value may be cut short; it was kept");
+        pr_note(runner->settings->source, PR_INFO, block->input->file->name,
+                block_line(block, block->maybe_cut.line),
+                "the line's last value is small and may be cut short; nothing else says so, "
+                "so it was kept");
+    }
+    if (block->cut.count > 0) {
+        pr_note(runner->settings->source, PR_WARNING, block->input->file->name,
+                block_line(block, block->cut.line), "%s (%s)", block->cut.message,
+                pr_counted(block->cut.count, "such cell"));
     }
     add_oddity(&runner->oddities.padded, block, &block->padded);
     add_oddity(&runner->oddities.unmatched, block, &block->unmatched);
@@ -153,6 +159,7 @@ static bool deliver_chunk(void *context, const PrChunk *chunk, size_t worker, Pr
         pr_note(runner->settings->source, PR_WARNING, runner->inputs[chunk->file].file->name, 0,
                 "the file is cut short, and was read up to its last whole line");
     }
+    runner->inputs[chunk->file].lacks_line_end = chunk->lacks_line_end && !chunk->is_cut;
     return deliver_block(runner, worker, chunk->first_line, error);
 }
 

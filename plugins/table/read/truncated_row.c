@@ -1,75 +1,189 @@
+/* Plenty of whole files lack their last line end, so a cell is left out only on evidence. A log is
+ * read while it grows, and needs less of that than a table which was saved in one go. */
 #include "table/read/truncated_row.h"
 
-/* Plenty of whole files lack their last line end, so a row is dropped only on good evidence. */
-enum { MOST_CELLS = 32, MANY_CELLS = 8, FEW_CELLS = 2 };
+#include "lib/rows/heading.h"
+#include "table/read/cell_outline.h"
 
-/* What the nearest cells above have in common. */
-typedef struct Habit {
+enum { BASE = 10, ROWS_SEARCHED = 1024, MOST_PEERS = 32, MANY_PEERS = 8, FEW_PEERS = 2 };
+
+/* Programs write their output in pieces of a multiple of this, wherever the lines end. */
+enum { WRITE_BUFFER = 4096 };
+
+/* How far outside the range of its peers an ordinary value may lie. */
+static const double USUAL_SPREAD = 1.25;
+
+/* The nearest cells above the doubted one, and what they have in common. */
+typedef struct Peers {
     size_t count;
-    size_t shortest;
+    size_t twins;
+    size_t continuations; /* that start with the doubted cell */
     size_t longest;
-    size_t tail; /* what each has from its decimal mark on; 0 if they differ */
-    bool has_longer_twin;
-    bool has_twin;
-} Habit;
+    double least;
+    double most;
+    size_t fraction;   /* the size that each one's has; else 0 */
+    bool pads_fraction; /* one ends in a zero, so the decimals are fixed */
+    PrText ending;      /* that each has; else empty */
+} Peers;
 
-static bool starts_as_number(PrText cell)
+static PrText cell_at(const Block *block, size_t column, size_t row)
 {
-    size_t sign = pr_text_starts(cell, "-");
-    return cell.size > sign && pr_is_digit(cell.data[sign]);
-}
-
-static size_t tail_size(PrText cell)
-{
-    size_t tail = cell.size;
-    for (const char *at = cell.data; tail > 0 && (pr_is_digit(*at) || *at == '-'); at++) {
-        tail--;
+    const BlockColumn *cells = &block->columns[column];
+    size_t next = row < cells->count ? row + 1 : cells->count;
+    while (next > 0 && block_row(block, cells, next - 1) > row) {
+        next--;
     }
-    return tail > 0 && strchr(".,", cell.data[cell.size - tail]) != NULL ? tail : 0;
+    bool is_there = next > 0 && block_row(block, cells, next - 1) == row;
+    return is_there ? cells->cells[next - 1] : pr_text_of("");
 }
 
-static Habit habit_of(const BlockColumn *column, PrText last)
+static void add_peer(Peers *peers, PrText peer, PrText doubted)
 {
-    Habit habit = {.shortest = SIZE_MAX};
-    for (size_t i = column->count; i-- > 0 && column->count - i <= MOST_CELLS;) {
-        PrText cell = column->cells[i];
-        habit.has_twin |= pr_text_equal(cell, last);
-        if (cell.size == 0) {
-            continue;
+    CellOutline outline = cell_outline(peer);
+    peers->twins += pr_text_equal(peer, doubted);
+    peers->continuations +=
+        peer.size > doubted.size && memcmp(peer.data, doubted.data, doubted.size) == 0;
+    if (isnan(outline.size) != isnan(cell_outline(doubted).size)) {
+        return;
+    }
+    if (peers->count++ == 0) {
+        peers->least = peers->most = outline.size;
+        peers->fraction = outline.fraction.size;
+        peers->ending = outline.ending;
+    }
+    peers->longest = peer.size > peers->longest ? peer.size : peers->longest;
+    peers->least = fmin(peers->least, outline.size);
+    peers->most = fmax(peers->most, outline.size);
+    peers->fraction = outline.fraction.size == peers->fraction ? peers->fraction : 0;
+    peers->pads_fraction |= pr_text_ends(outline.fraction, "0");
+    if (outline.ending.size != peers->ending.size ||
+        !outline_starts(outline.ending, peers->ending)) {
+        peers->ending.size = 0;
+    }
+}
+
+/* Rows belong to one series if they agree in the columns before the doubted one that name things.
+ */
+static void keep_own_series(const Block *block, size_t column, size_t first, bool *is_other)
+{
+    size_t last = block->row_count - 1;
+    for (size_t key = 0; key < column; key++) {
+        PrText name = cell_at(block, key, last);
+        if (isnan(cell_outline(name).size) || heading_read(block_name(block, key)).is_member) {
+            for (size_t row = first; row < last; row++) {
+                is_other[row - first] |= !pr_text_equal(cell_at(block, key, row), name);
+            }
         }
-        habit.has_longer_twin |=
-            cell.size > last.size && memcmp(cell.data, last.data, last.size) == 0;
-        habit.shortest = cell.size < habit.shortest ? cell.size : habit.shortest;
-        habit.longest = cell.size > habit.longest ? cell.size : habit.longest;
-        habit.tail = habit.count++ == 0 || tail_size(cell) == habit.tail ? tail_size(cell) : 0;
     }
-    return habit;
 }
 
-static bool breaks_habit(const Habit *habit, PrText last)
+static Peers find_peers(const Block *block, size_t column, bool of_own_series)
 {
-    bool is_many = habit->count >= MANY_CELLS;
-    bool has_fixed_decimals =
-        is_many || (habit->count >= FEW_CELLS && habit->tail >= strlen(".00"));
-    return (has_fixed_decimals && tail_size(last) < habit->tail) ||
-           (is_many && habit->shortest == habit->longest && last.size + 1 < habit->shortest);
+    size_t last = block->row_count - 1;
+    size_t first = last > ROWS_SEARCHED ? last - ROWS_SEARCHED : 0;
+    bool is_other[ROWS_SEARCHED] = {false};
+    if (of_own_series) {
+        keep_own_series(block, column, first, is_other);
+    }
+    Peers peers = {0};
+    for (size_t row = last; row-- > first && peers.count < MOST_PEERS;) {
+        PrText peer = cell_at(block, column, row);
+        if (peer.size > 0 && !is_other[row - first]) {
+            add_peer(&peers, peer, cell_at(block, column, last));
+        }
+    }
+    return peers;
 }
 
-bool truncated_row_skip(Block *block, int64_t line, size_t column, PrText cell)
+static bool is_log(const Block *block)
 {
-    Habit habit = habit_of(&block->columns[column], cell);
-    bool is_number = starts_as_number(cell);
-    if (habit.has_twin || !(is_number || habit.has_longer_twin)) {
+    const double earliest_epoch_s = 1e9;
+    for (size_t i = 0; i < block_width(block); i++) {
+        Heading heading = heading_read(block_name(block, i));
+        PrText cell = cell_at(block, i, 0);
+        PrTime time = 0;
+        if (heading.is_step || (heading.is_time && cell_outline(cell).size > earliest_epoch_s) ||
+            (heading.is_time && memchr(cell.data, ':', cell.size) != NULL) ||
+            pr_date_order(cell) == PR_ORDER_EITHER || pr_parse_time(cell, NULL, NULL, &time)) {
+            return true;
+        }
+    }
+    return block->input->format == FORMAT_LOG;
+}
+
+/* It is far below its peers, and further digits would put it among them. */
+static bool lacks_digits(const Peers *peers, CellOutline doubted)
+{
+    double low = peers->least / USUAL_SPREAD;
+    double high = peers->most * USUAL_SPREAD;
+    if (!(doubted.size < peers->least / 2) || isinf(high) || doubted.ending.size > 0) {
         return false;
     }
-    if (is_number && breaks_habit(&habit, cell)) {
-        block_skip(block, line, "the last line has no line end, and seems cut short at '%.*s'",
-                   (int)cell.size, cell.data);
-        return true;
+    if (doubted.fraction.size > 0 || doubted.size == 0) {
+        double decimals = fmax((double)doubted.fraction.size - 1, 0);
+        return doubted.size + pow(BASE, -decimals) > low;
     }
-    if (habit.count == 0 || cell.size < habit.longest) {
-        oddity_count(&block->maybe_cut, line);
-        block->is_likely_cut = habit.count >= FEW_CELLS && cell.size < habit.shortest;
+    double scale = BASE;
+    while ((doubted.size + 1) * scale <= low) {
+        scale *= BASE;
     }
-    return false;
+    return doubted.size * scale <= high;
+}
+
+static bool lacks_decimals(const Peers *peers, CellOutline doubted, bool in_log)
+{
+    if (doubted.fraction.size >= peers->fraction || doubted.ending.size > 0) {
+        return false;
+    }
+    /* One number in ten ends in a zero, which a spreadsheet would leave off. */
+    bool lacks_several = peers->fraction - doubted.fraction.size > strlen(".0");
+    return peers->pads_fraction || peers->count == MOST_PEERS || (in_log && lacks_several);
+}
+
+static bool seems_cut(const Block *block, const Peers *peers, PrText cell)
+{
+    CellOutline doubted = cell_outline(cell);
+    bool in_log = is_log(block);
+    if (peers->count < FEW_PEERS) {
+        return !block->starts_file && block->row_count <= FEW_PEERS; /* they are out of sight */
+    }
+    if (peers->twins > 0 || cell.size >= peers->longest) {
+        return false;
+    }
+    bool ends_with_buffer = block->input->file->size % WRITE_BUFFER == 0;
+    if (isnan(doubted.size)) {
+        return peers->continuations >= FEW_PEERS && (in_log || ends_with_buffer);
+    }
+    bool lacks_ending =
+        doubted.ending.size < peers->ending.size && outline_starts(peers->ending, doubted.ending);
+    bool is_steady = peers->fraction > 0 || peers->least == peers->most ||
+                     (peers->count >= MANY_PEERS && peers->most <= 2 * peers->least);
+    return ends_with_buffer || lacks_ending || lacks_decimals(peers, doubted, in_log) ||
+           (lacks_digits(peers, doubted) && (in_log || is_steady));
+}
+
+void truncated_row_check(Block *block, size_t column)
+{
+    PrText cell = cell_at(block, column, block->row_count - 1);
+    if (cell.size == 0) {
+        return;
+    }
+    Peers peers = find_peers(block, column, true);
+    if (peers.count < FEW_PEERS) {
+        peers = find_peers(block, column, false);
+    }
+    int64_t line = block->lines[block->row_count - 1];
+    if (!seems_cut(block, &peers, cell)) {
+        if (lacks_digits(&peers, cell_outline(cell))) {
+            oddity_count(&block->maybe_cut, line);
+        }
+        return;
+    }
+    if (block->cut.count == 0) {
+        block->cut.message = pr_format("the line seems cut short at '%.*s', so its '%s' counts as "
+                                       "missing",
+                                       (int)cell.size, cell.data, block_name(block, column));
+    }
+    oddity_count(&block->cut, line);
+    block->columns[column].cells[block->columns[column].count - 1].size = 0;
 }

@@ -1,12 +1,11 @@
-/* A last line without a line end may have been cut while it was written: 123.45 would read as 12.
- */
+/* A line that was cut while it was written: 123.45 would read as 12. */
 #ifndef TABLE_READ_TRUNCATED_ROW_H
 #define TABLE_READ_TRUNCATED_ROW_H
 
 #include "table/read/block.h"
 
-/* Judges `cell`, with which the file ends, by the cells above it in `column`. True if its row is
- * to be left out, which this counts. A mere doubt is left in the block. */
-bool truncated_row_skip(Block *block, int64_t line, size_t column, PrText cell);
+/* The block's newest row stops without warning after its cell in `column`. If that cell seems to
+ * be only the start of one like those above it, this empties it and counts it. */
+void truncated_row_check(Block *block, size_t column);
 
 #endif

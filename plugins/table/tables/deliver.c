@@ -31,6 +31,7 @@ typedef struct Delivery {
     bool *has_current_misfit; /* likewise: one may lie in the report's period */
     const Input *input;       /* being delivered */
     size_t rows_to_drop;
+    size_t rows_left; /* of that input */
     bool was_stopped; /* by the host, which reports why */
 } Delivery;
 
@@ -139,8 +140,11 @@ static bool deliver_block(Delivery *delivery, Workspace *block, int64_t first_li
     if (delivery->input != block->input) {
         delivery->input = block->input;
         delivery->rows_to_drop = block->input->repeated_rows;
+        delivery->rows_left =
+            block->input->repeats_last_row ? block->input->row_count - 1 : SIZE_MAX;
     }
-    size_t end = block->row_count;
+    size_t end = block->row_count < delivery->rows_left ? block->row_count : delivery->rows_left;
+    delivery->rows_left -= end;
     size_t first = delivery->rows_to_drop < end ? delivery->rows_to_drop : end;
     delivery->rows_to_drop -= first;
     collect_misfits(delivery, block, first_line);

@@ -48,6 +48,20 @@ def test_creep_is_judged_by_the_columns_name(perfreport, column, rule):
     assert finding["id"] == rule and "crept up" in finding["message"]
 
 
+@pytest.mark.parametrize("levels, severities", [
+    ((100, 100, 50), ["warning"]), ((100, 200, 200), ["warning"]), ((100, 100, 115), ["info"]),
+    ((100, 200, 100), ["info"])])
+def test_a_large_lasting_change_needs_attention_whichever_way_is_better(perfreport, levels,
+                                                                        severities):
+    def level(number, host):
+        return levels[number // 20] if host == "b" else 100
+
+    found = findings(perfreport, level, column="widgets")
+    assert [(item["id"], item["severity"]) for item in found] == [("change", *severities)]
+    accepted = findings(perfreport, level, "--accept", str(day(45)), column="widgets")
+    assert [item["severity"] for item in accepted] == ["info"]
+
+
 def test_a_counter_does_not_creep(perfreport):
     assert findings(perfreport, lambda number, host: number + 1, column="elapsed_s") == []
 

@@ -31,27 +31,6 @@ def one_column(name, cells):
     return f"n,{name}\n" + "".join(f"r{n},{cell}\n" for n, cell in enumerate(cells))
 
 
-@pytest.mark.parametrize("cells, kept, remark", [
-    (["123.45", "123.45", "12"], 2, "seems cut short at '12'"),
-    (["1.25 W", "2.50 W", "3.7"], 2, "seems cut short"),
-    ([str(1000 + n) for n in range(8)] + ["10"], 8, "seems cut short"),
-    (["1000", "2000", "10"], 3, "may be cut short"),
-    (["COMPLETED", "COMPLETED", "COMPL"], 3, "may be cut short"),
-    (["123.45", "123.45", "99.00"], 3, "may be cut short"),
-    (["1.5", "2.25", "3.75"], 3, None),
-])
-def test_a_last_line_without_an_end(read, said, cells, kept, remark):
-    content = one_column("x", cells).rstrip()
-    assert len(read(content)) == kept
-    assert remark in said(content) if remark else "cut" not in said(content)
-
-
-def test_a_cut_line_of_a_log(read):
-    rows = read("step 1 loss=2.345\nstep 2 loss=2.301\nstep 3 loss=2",
-                "--pattern", r"step (?<step>\d+) loss=(?<loss>\S+)")
-    assert column(rows, "loss") == ["2.345", "2.301"]
-
-
 @pytest.mark.parametrize("between", [0, 3, 5000])
 def test_stray_quotes_swallow_no_row(read, between):
     rows = read('k,note,v\na,"5 inch,1\n' + "b,x,2\n" * between + 'c,6",3\nd,"y,z",4\n')
@@ -93,11 +72,36 @@ def test_a_row_of_units_is_told_from_data(read, content, names, count):
     ("x", ["95", "ERR"], ["95", ""]),
     ("x", ["#DIV/0!", "#REF!", "1.5"], ["", "", "1.5"]),
     ("temp", ["95", "96", "broken"], ["95", "96", ""]),
+    ("ttft", ["95", "96", "skipped"], ["95", "96", ""]),
+    ("widgets", [*map(str, range(12)), "pending"], [*map(str, range(12)), ""]),
+    ("widgets", [*map(str, range(12)), "7_1"], [*map(str, range(12)), "7_1"]),
+    ("user", [*map(str, range(12)), "root"], [*map(str, range(12)), "root"]),
     ("threads", ["1", "2", "auto"], ["1", "2", "auto"]),
     ("status", ["200", "200", "timeout"], ["200", "200", "timeout"]),
 ])
 def test_cells_keep_their_meaning(read, name, cells, values):
     assert column(read(one_column(name, cells)), name) == values
+
+
+@pytest.mark.parametrize("name, cells, unit, values", [
+    ("price", ["$2.50/h", "$3 / hr", "$48 per day"], "$/h", [2.5, 3, 2]),
+    ("price [USD/h]", ["$2.50/h", "3"], "USD/h", [2.5, 3]),
+    ("tariff", ["0.20 €/kWh", "0.3 EUR/kWh"], "€/kWh", [0.2, 0.3]),
+    ("price", ["$2.50/GPU-hour"], "$/GPU-hour", [2.5]),
+    ("pace", ["250ms/step", "2s/step"], "ms/step", [250, 2000]),
+    ("speed", ["120 img/s", "60 img/min"], "img/s", [120, 1]),
+])
+def test_cells_may_name_a_rate(read, name, cells, unit, values):
+    content = one_column(name, cells)
+    assert read(content, table="columns")[1]["unit"] == unit
+    assert [float(cell) for cell in column(read(content), name)] == pytest.approx(values)
+
+
+@pytest.mark.parametrize("cells", [["1 on/off"], ["8 N/A"], ["3/day"], ["5 ms", "3 MB"],
+                                   ["$2/h", "€2/h"], ["$2/h", "$2"]])
+def test_what_is_no_one_unit_stays_text(read, said, cells):
+    assert column(read(one_column("x", cells)), "x") == cells
+    assert ("kept as text" in said(one_column("x", cells))) == (len(cells) > 1)
 
 
 def test_a_date_serial_is_on_the_wall_clock(read):
@@ -173,6 +177,30 @@ def test_rows_that_name_their_host_overlap_under_any_file_names(perfreport):
         perfreport.write(name,
                          "time,host,v\n" + "".join(f"2026-03-02 0{h}:00,a,1\n" for h in hours))
     assert len(perfreport.dump("rows", "1.csv", "2.csv")) == 3
+
+
+def readings(numbers, has_time=True, idle=False):
+    return "time," * has_time + "v\n" + "".join(
+        f"2026-03-02 08:{n:02}," * has_time + f"{0 if idle else n * 37 % 101}\n" for n in numbers)
+
+
+@pytest.mark.parametrize("names, parts, options, count", [
+    (("a.csv", "b.csv"), (range(20), range(10, 30)), {}, 30),
+    (("x.csv.1", "x.csv"), (range(20), range(10, 30)), {"has_time": False}, 30),
+    (("x.old.csv", "x.csv"), (range(20), range(30)), {"has_time": False}, 30),
+    (("node1.csv", "node2.csv"), (range(20), range(10, 30)), {"idle": True}, 40),
+    (("rank0.csv", "rank1.csv"), (range(20), range(30)), {}, 50),
+])
+def test_varied_readings_do_not_agree_by_chance(perfreport, names, parts, options, count):
+    paths = [perfreport.write(name, readings(part, **options)) for name, part in zip(names, parts)]
+    assert len(perfreport.dump("rows", "-p", "table", *paths)) == count
+
+
+@pytest.mark.parametrize("whole", [range(20), range(5, 20)])
+def test_a_copy_that_ends_in_mid_row_still_overlaps(perfreport, whole):
+    paths = (perfreport.write("x.old.csv", minutes(range(10), 1000)[:-3]),
+             perfreport.write("x.csv", minutes(whole, 1000)))
+    assert sorted(int(row["v"]) for row in perfreport.dump("rows", *paths)) == [*range(1000, 1020)]
 
 
 def test_files_that_only_share_a_row_keep_it(perfreport):

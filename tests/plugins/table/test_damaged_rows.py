@@ -1,0 +1,77 @@
+"""Lines that are cut short or lack a cell, and whole ones that look like them."""
+import pytest
+
+
+def read(perfreport, content, *options):
+    result = perfreport.run("--dump", "rows", "-p", "table", perfreport.write("in.csv", content),
+                            *options)
+    return [line.split(",") for line in result.stdout.splitlines()[1:]], result.stderr
+
+
+def log(cells):
+    return "time,x" + "".join(f"\n2026-03-02 08:{n:02},{cell}" for n, cell in enumerate(cells))
+
+
+def sheet(cells):
+    return "n,x" + "".join(f"\nr{n},{cell}" for n, cell in enumerate(cells))
+
+
+@pytest.mark.parametrize("content", [
+    log([125, 131, 12]), log([1000, 2000, 10]), log([9.5, 12.25, 1]), log([0.0123, 0.011, "0.0"]),
+    log(["1.2e-05", "1.25e-05", 1.2]), log(["COMPLETED", "COMPLETED", "COMPL"]),
+    log(["2026-03-02 10:05", "2026-03-02 10:07", "2026-03-02"]),
+    sheet([123.45, 123.45, 12]), sheet(["1.25 W", "2.50 W", 3.7]), sheet(["5 ms", "6 ms", "7 m"]),
+    sheet([*range(1000, 1008), 10]), sheet(["1.20", "1.35", 1.4]),
+    "time,host,x" + "".join(f"\n2026-03-02 08:0{n},b,12\n2026-03-02 08:0{n},a,{x}"
+                            for n, x in enumerate([125, 131, 12])),
+])
+def test_a_cut_value_is_left_out_and_its_row_kept(perfreport, content):
+    rows, said = read(perfreport, content)
+    assert len(rows) == content.count("\n") and "seems cut short" in said
+    assert [row[-1] == "" for row in rows] == [False] * (len(rows) - 1) + [True]
+
+
+@pytest.mark.parametrize("content", [
+    log([125, 131, 40]), log([125, 131, 98]), log([100, 0, 55, 10]), log([12.5, 13.5, 14]),
+    log(["123.45", "123.45", "99.00"]), log(["node10", "node11", "node2"]), log([7]),
+    sheet([100, 55, 30, 9]), sheet([120, 150, 180, 15]), sheet([12.25, 13.75, 14]),
+    sheet(["node10", "node11", "node1"]),
+])
+def test_a_whole_file_needs_no_last_line_end(perfreport, content):
+    rows, said = read(perfreport, content)
+    assert rows == read(perfreport, content + "\n")[0] and "warning" not in said
+
+
+def test_a_file_that_ends_with_a_write_buffer_is_cut(perfreport):
+    content = sheet([100, 55, 30, 9])
+    rows, _ = read(perfreport, "#".ljust(4095 - len(content)) + "\n" + content)
+    assert [row[1] for row in rows] == ["100", "55", "30", ""]
+
+
+def test_a_cut_line_of_a_text_log(perfreport):
+    rows, _ = read(perfreport, "step 1 loss=2.345\nstep 2 loss=2.301\nstep 3 loss=2",
+                   "--pattern", r"step (?<step>\d+) loss=(?<loss>\S+)")
+    assert rows == [["1", "2.345"], ["2", "2.301"], ["3", ""]]
+
+
+@pytest.mark.parametrize("separator, short, kept", [
+    (",", "3,c,125,61", ["3", "c", "125", "61", ""]),
+    (",", "3,c", ["3", "c", "", "", ""]),
+    (",", "3,c,12", ["3", "c", "", "", ""]),
+    (",", "3,c,900", ["3", "c", "900", "", ""]),
+    (",", "3,c,125,5100", None),
+    (",", "3,125,61,5100", None),
+    (" ", "3,c,125,61", None),
+])
+def test_a_short_row_is_kept_unless_its_cells_seem_shifted(perfreport, separator, short, kept):
+    last = "70" if separator == " " else "5000"
+    lines = ["step,host,a,b,c", f"1,a,120,60,{last}", f"2,b,130,62,{last}", short,
+             *(f"{n},d,128,63,{last}" for n in range(4, 30))]
+    content = "".join(line.replace(",", separator) + "\n" for line in lines)
+    rows, said = read(perfreport, content)
+    assert [row for row in rows if row[0] == "3"] == ([kept] if kept else [])
+    assert ("not clear which" in said) == (kept is None)
+
+
+def test_where_rows_leave_off_empty_cells_so_may_the_last(perfreport):
+    assert read(perfreport, "k,v,note\na,1,new\nb,2\nc,3")[0][-1] == ["c", "3", ""]
