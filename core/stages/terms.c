@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "stages/aggregates/aggregate.h"
+#include "stages/expr/unit_hints.h"
 
 static bool forbid_aggregates(const Syntax *syntax, PrError *error)
 {
@@ -110,6 +111,7 @@ bool terms_have(Terms terms, const char *name)
 PrColumn term_column(const Expr *expr, const char *name)
 {
     PrColumn column = expr_column(expr, name);
+    column.unit = hint_result_unit(name, expr->source, column.unit);
     column.label = expr->column.name == name ? column.label : NULL;
     return column;
 }

@@ -6,6 +6,7 @@
 #include "report/blocks/tile_portions.h"
 #include "report/blocks/trend.h"
 #include "report/compose/tile_past.h"
+#include "stages/expr/unit_hints.h"
 #include "table/value.h"
 #include "text/text.h"
 
@@ -157,12 +158,16 @@ static void compare(const Part *part, Tile *tile)
 }
 
 /* The value's column, with what the config says about it. */
-static PrColumn describe(const Options *options, const Table *table)
+static PrColumn describe(const Definition *definition, const Table *table)
 {
+    const Options *options = &definition->options;
     PrColumn column = table->schema.columns[VALUE_COLUMN];
     const char *unit = options_text(options, "unit");
     const char *better = options_text(options, "better");
-    column.unit = unit != NULL ? intern_string(unit) : column.unit;
+    const char *label = options_text(options, "label");
+    column.unit = unit != NULL ? intern_string(unit)
+                               : hint_result_unit(label != NULL ? label : definition->local_name,
+                                                  pr_text_of(options_text(options, "value")), column.unit);
     if (better != NULL) {
         column.better = text_equal(better, "higher") ? PR_BETTER_HIGHER : PR_BETTER_LOWER;
         column.better = text_equal(better, "neither") ? PR_BETTER_NEITHER : column.better;
@@ -202,7 +207,7 @@ static void compose(Part *part, Composer *composer)
     TileState *state = part->state;
     const Options *options = &part->definition->options;
     const Table *table = node_table(part->end);
-    PrColumn column = describe(options, table);
+    PrColumn column = describe(part->definition, table);
     PrValue value = table->columns[VALUE_COLUMN][0];
     if (options_flag(options, "optional") && (!has_rows(table) || pr_is_null(column.type, value))) {
         return;
@@ -236,7 +241,7 @@ static void compose(Part *part, Composer *composer)
 static bool figure(const Part *part, PastFigure *past)
 {
     const Table *table = node_table(part->end);
-    PrColumn column = describe(&part->definition->options, table);
+    PrColumn column = describe(part->definition, table);
     double value = value_number(column.type, table->columns[VALUE_COLUMN][0]);
     *past = (PastFigure){.label = label_of(part), .unit = column.unit, .value = value};
     return type_is_number(column.type) && has_rows(table);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/intern.h"
 #include "stages/expr/coerce.h"
+#include "stages/expr/unit_hints.h"
 #include "table/unit.h"
 #include "table/value.h"
 #include "text/text.h"
@@ -60,6 +61,73 @@ static void trust_scaled_times(Expr *call, Expr *rate, Expr *span)
         call->is_rescaled = rate->is_rescaled || span->is_rescaled;
         rate->is_rescaled = span->is_rescaled = false;
     }
+}
+
+/* "ms/step" without its steps is "ms", and "$/GPU-h" without its GPUs "$/h". */
+static const char *without_counted(const char *unit, const Expr *factor)
+{
+    UnitRate rate = unit_rate(unit);
+    UnitRate inner = unit_rate(rate.amount);
+    if (rate.per == NULL || rate.amount == NULL) {
+        return unit;
+    }
+    if (inner.amount != NULL && unit_meaning(rate.per).family == UNIT_DURATION &&
+ hint_counts(factor, inner.per)) {
+        return intern_format("%s/%s", inner.amount, pr_unit(pr_text_of(rate.per))->name);
+    }
+    return unit_of(factor) == NULL && hint_counts(factor, rate.per) ? rate.amount : unit;
+}
+
+void rates_prepare_product(Expr *call)
+{
+    for (size_t i = 0; i < 2; i++) {
+        Expr *rate = call->arguments[i];
+        if (rate->kind == EXPR_COLUMN) {
+            rate->column.unit = hint_price_unit(rate);
+        }
+        rate->column.unit = without_counted(rate->column.unit, call->arguments[1 - i]);
+    }
+}
+
+/* The call's unit is `unit` if that is a known one. Otherwise it counts in base units. */
+static bool describe_timed(Expr *call, size_t span, const char *time, const char *unit,
+                           const char *base, PrError *error)
+{
+    if (pr_unit(pr_text_of(unit)) == NULL) {
+        call->column.unit = intern_string(base);
+        return coerce_base_unit(&call->arguments[0], error) &&
+               coerce_base_unit(&call->arguments[1], error);
+    }
+    call->column.unit = unit;
+    bool is_divisor = !text_equal(base, "J");
+    return convert(call, span, intern_string(time), is_divisor, error);
+}
+
+static const char *name_of_unit(const Expr *expr)
+{
+    return pr_unit(pr_text_of(unit_of(expr)))->name;
+}
+
+bool rates_describe_energy(Expr *call, size_t power, PrError *error)
+{
+    const char *watts = name_of_unit(call->arguments[power]);
+    bool is_long = unit_meaning(unit_of(call->arguments[1 - power])).in_base > 1;
+    const char *unit = intern_format("%.*s%s", (int)strlen(watts) - 1, watts, is_long ? "Wh" : "J");
+    return describe_timed(call, 1 - power, is_long ? "h" : "s", unit, "J", error);
+}
+
+bool rates_describe_power(Expr *call, PrError *error)
+{
+    const char *energy = name_of_unit(call->arguments[0]);
+    int prefix = (int)strcspn(energy, "WJ");
+    return describe_timed(call, 1, energy[prefix] == 'W' ? "h" : "s",
+                          intern_format("%.*sW", prefix, energy), "W", error);
+}
+
+bool rates_describe_flow(Expr *call, PrError *error)
+{
+    return describe_timed(call, 1, "s", intern_format("%s/s", name_of_unit(call->arguments[0])),
+                          "B/s", error);
 }
 
 bool rates_describe_product(Expr *call, PrError *error)

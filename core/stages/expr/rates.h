@@ -4,9 +4,18 @@
 
 #include "stages/expr/expr.h"
 
+/* Takes what the factors' names say: a price is per hour, or `gpus` cancels the GPU of $/GPU-h. */
+void rates_prepare_product(Expr *call);
+
 /* Where the arguments' units cancel, these convert an argument and give the call its unit. */
 bool rates_describe_product(Expr *call, PrError *error);
 bool rates_describe_quotient(Expr *call, PrError *error);
+
+/* Power times a duration, energy over one, and bytes over one. They keep the prefix that was
+ * written, so that kW times h are kWh, and a bare factor that follows does what was meant. */
+bool rates_describe_energy(Expr *call, size_t power, PrError *error);
+bool rates_describe_power(Expr *call, PrError *error);
+bool rates_describe_flow(Expr *call, PrError *error);
 
 /* Whether multiplying by it may change one unit of time into another. */
 bool rates_is_time_factor(double factor);

@@ -1,6 +1,8 @@
 """What a period selects, what units do to arithmetic, and joins that multiply rows."""
 import pytest
 
+from report_json import json_report
+
 JOBS = "time,host,hours\n2026-03-02T01:00:00Z,h1,10\n2026-03-02T02:00:00Z,h2,20\n"
 WEEK = ("--now", "2026-03-03T00:00:00Z", "--period", "7d")
 
@@ -137,7 +139,53 @@ def test_rates_and_shares(perfreport, expression, figure):
     assert perfreport.dump("t", "-c", config) == [{"x": figure}]
 
 
+USAGE = ("hours,minutes,gpus,rate,price_per_hour,hourly,list,power [kW],size_mb,bw [MB/s],pace,"
+         "steps,tps,hit_rate\n2,120,8,2.5,2.5,$2.50,$2.50/GPU-hour,0.5,7200,100,5 ms/step,"
+         "1000,10,0.5\n")
+
+
+@pytest.mark.parametrize("term, figure", [
+    ("x: hours * rate", "5"),
+    ("x: gpus * rate * hours", "40"),
+    ("x: size_mb * rate", "18,000"),
+    ("x: tps * minutes", "1,200"),
+    ("x: hours * gpus", "16 h"),
+    ("x: hours * hit_rate", "1 h"),
+    ("x: hours * 2.5", "5 h"),
+    ("cost: hours * 2.5", "5"),
+    ("cost_usd: hours * 2.5", "$5"),
+    ("time_cost: hours * 2.5", "5 h"),
+    ("x: price_per_hour * minutes", "5"),
+    ("x: price_per_hour * minutes / 60", "5"),
+    ("x: hourly * gpus * minutes", "$40"),
+    ("x: list * gpus * minutes", "$40"),
+    ("x: list * minutes * gpus", "$40"),
+    ("x: list * (gpus * minutes)", "$40"),
+    ("x: pace * steps", "5 s"),
+    ("x: `power [kW]` * hours", "1 kWh"),
+    ("x: `power [kW]` * minutes / 60", "1 kWh"),
+    ("cost: `power [kW]` * hours * 0.2", "0.2"),
+    ("x: `power [kW]` * hours / minutes", "500 W"),
+    ("x: size_mb / hours", "1 MB/s"),
+    ("x: size_mb / minutes / 60", "1 MB/s"),
+    ("x: size_mb / hours * 8", "8"),
+    ("x: `bw [MB/s]` * minutes * 60", "720 GB"),
+    ("x: size_mb / `bw [MB/s]`", "1 min 12 s"),
+])
+def test_products_as_people_write_them(perfreport, term, figure):
+    lines = f"[table t]\nderive = {term}\nselect = y: figure({term.split(':')[0]})\n"
+    assert perfreport.dump("t", "-c", write_config(perfreport, lines, d=USAGE)) == [{"y": figure}]
+
+
+def test_a_tile_of_costs_is_not_in_hours(perfreport):
+    config = write_config(perfreport, "[tile cost]\nvalue = sum(hours) * 2.5\n", d=USAGE)
+    assert [tile["text"] for tile in json_report(perfreport, "-c", config)["tiles"]] == ["5"]
+
+
 @pytest.mark.parametrize("lines, content, cause", [
+    ("aggregate = sum(cost)", "currency,cost\nCHF,5\nSEK,2\n", "add 'currency' to the keys"),
+    ("aggregate = sum(Value)", "Unit,Value\nimg/s,5\nimg/min,2\n", "values in img/min"),
+    ("aggregate = sum(size)", "size_unit,size\nMB,5\nGB,2\n", "values in GB"),
     ("derive = x: util - 0.1", ROWS, "could mean 0.1% or 10%"),
     ("derive = x: util + 1", ROWS, "could mean 1% or 100%"),
     ("derive = x: cost + fee", ROWS, "does not convert"),
