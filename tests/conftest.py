@@ -1,10 +1,14 @@
 """Fixtures for every test, and the closing line."""
 import os
+import time
 from pathlib import Path
 
 import pytest
 
 from harness import Perfreport
+
+os.environ["TZ"] = "UTC"
+time.tzset()
 
 
 @pytest.fixture

@@ -19,10 +19,9 @@ static const char HEAD[] =
     "# Relative paths start from this file's folder. ${NAME} comes from -D or the environment.\n"
     "\n"
     "[report]\n"
-    "title    = Performance report\n"
-    "formats  = pdf, html, png\n"
-    "out_dir  = reports\n"
-    "timezone = UTC\n"
+    "title   = Performance report\n"
+    "formats = pdf, html, png\n"
+    "out_dir = reports\n"
     "# Report on a period only, and compare it with the one before:\n"
     "# period = 7d\n";
 

@@ -36,36 +36,50 @@ static bool take_variable(Splitting *splitting, PrError *error)
     return true;
 }
 
+typedef enum Moment { START, END, PREVIOUS_START, NOW, NO_MOMENT } Moment;
+
+static const char *const MOMENT_NAMES[] = {"start", "end", "previous_start", "now"};
+
+/* The placeholder that `text`, which follows a brace, starts with. */
+static Moment moment_named(PrText text)
+{
+    for (Moment moment = START; moment < NO_MOMENT; moment++) {
+        PrText rest = text;
+        if (take_text(&rest, MOMENT_NAMES[moment]) &&
+            (peek(rest) == '}' || (pr_text_starts(rest, ":%") && pr_text_holds(rest, "}")))) {
+            return moment;
+        }
+    }
+    return NO_MOMENT;
+}
+
+bool command_words_name_a_time(const char *command)
+{
+    const char *brace = strchr(command, '{');
+    while (brace != NULL && moment_named(pr_text_of(brace + 1)) == NO_MOMENT) {
+        brace = strchr(brace + 1, '{');
+    }
+    return brace != NULL;
+}
+
 /* Takes the placeholder at the start, or else just its brace. */
 static bool take_placeholder(Splitting *splitting, PrError *error)
 {
     const PrPeriod *period = splitting->period;
-    const struct {
-        const char *name;
-        PrTime time;
-        bool is_known;
-    } times[] = {{"start", period->start, period->is_set},
-                 {"end", period->end, period->is_set},
-                 {"previous_start", period->previous_start, period->is_set},
-                 {"now", period->now, true}};
+    const PrTime times[] = {period->start, period->end, period->previous_start, period->now};
     take_char(&splitting->rest, '{');
-    for (size_t i = 0; i < PR_COUNT(times); i++) {
-        PrText rest = splitting->rest;
-        bool is_named = take_text(&rest, times[i].name);
-        bool has_format = pr_text_starts(rest, ":%") && pr_text_holds(rest, "}");
-        if (!is_named || (!has_format && peek(rest) != '}')) {
-            continue;
-        }
-        if (!times[i].is_known) {
-            return error_set(error, "{%s} needs a 'period' in [report]", times[i].name);
-        }
-        PrText format = pr_text_cut(&rest, '}');
-        time_append(&splitting->word, times[i].time, splitting->zone,
-                    has_format ? intern(pr_text_after(format, 1)) : "%Y-%m-%dT%H:%M:%S");
-        splitting->rest = rest;
+    Moment moment = moment_named(splitting->rest);
+    if (moment == NO_MOMENT) {
+        buffer_add_char(&splitting->word, '{');
         return true;
     }
-    buffer_add_char(&splitting->word, '{');
+    if (moment != NOW && !period->is_set) {
+        return error_set(error, "{%s} needs a 'period' in [report]", MOMENT_NAMES[moment]);
+    }
+    PrText format = pr_text_cut(&splitting->rest, '}');
+    pr_text_cut(&format, ':');
+    time_append(&splitting->word, times[moment], splitting->zone,
+                format.size > 0 ? intern(format) : "%Y-%m-%dT%H:%M:%S");
     return true;
 }
 

@@ -21,4 +21,7 @@ bool command_words_split(PrText written, const Variables *variables, const PrPer
                          const PrZone *zone, CommandWords *words, PrError *error);
 void command_words_release(CommandWords *words);
 
+/* Whether a command has one of those placeholders. */
+bool command_words_name_a_time(const char *command);
+
 #endif

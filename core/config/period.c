@@ -139,6 +139,14 @@ bool period_parse(const char *text, PrTime now, const PrZone *zone, PrPeriod *pe
            error_set(error, "the period '%s' does not end after it starts", text);
 }
 
+bool period_is_relative(const char *text)
+{
+    const PrTime now = INT64_MAX / 2;
+    PrPeriod period = {.now = now};
+    return text != NULL && (parse_relative(pr_text_of(text), NULL, &period) ||
+                            (parse_dates(text, NULL, &period) && period.end == now + 1));
+}
+
 const char *period_describe(const PrPeriod *period, const PrZone *zone)
 {
     PrBuffer text = {0};

@@ -9,6 +9,7 @@
 #include "plan/source_command.h"
 #include "table/unit.h"
 #include "text/log.h"
+#include "time/calendar.h"
 
 typedef struct Reading {
     Wiring *wiring;
@@ -134,6 +135,22 @@ static void warn(SourceRecord *record, const char *message)
     record_add_remark(record, (Remark){PR_WARNING, .message = message});
 }
 
+/* Rows that were written in a zone further east than they are read in seem yet to come. */
+static void review_lead(const Plan *plan, const SourcePlan *source, SourceRecord *record)
+{
+    const double least_s = 25 * 60;
+    const double most_s = 26 * 3600;
+    const PrPeriod *period = &plan->settings.period;
+    double lead = ((double)record->health.last - (double)period->now) / (double)PR_SECOND;
+    bool matters = period->end == period->now + 1 || options_text(&source->options, "stale_after");
+    if (matters && lead > least_s && lead < most_s && settings_reads_clock(plan->request->now) &&
+        !source_stands_outside_period(plan, source)) {
+        warn(record, intern_format("the newest row lies %s ahead of the clock; if its times are "
+                                   "not in %s, give the source their 'timezone'",
+                                   unit_figure(round(lead), "s"), zone_name(source->zone)));
+    }
+}
+
 static void review_times(const Plan *plan, const SourcePlan *source, SourceRecord *record)
 {
     const Settings *settings = &plan->settings;
@@ -149,6 +166,7 @@ static void review_times(const Plan *plan, const SourcePlan *source, SourceRecor
     if (health->last == PR_NULL_INT) {
         return;
     }
+    review_lead(plan, source, record);
     double age = ((double)settings->period.now - (double)health->last) / (double)PR_SECOND;
     double allowed = options_number(&source->options, "stale_after");
     if (age > allowed) {

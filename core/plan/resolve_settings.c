@@ -1,7 +1,7 @@
 /* The report's settings, from the config, the flags and a lone source's default report. */
 #include "base/intern.h"
 #include "host/descriptor.h"
-#include "plan/plan.h"
+#include "plan/default_zone.h"
 #include "text/text.h"
 #include <perfreport/kit.h>
 
@@ -134,7 +134,8 @@ static bool check_figure(const Plan *plan, PrError *error)
 
 bool plan_resolve_period(Plan *plan, PrError *error)
 {
-    Settings early = {.period.now = plan->settings.period.now};
+    Settings early = {.default_zone = plan_default_zone(plan),
+                      .period.now = plan->settings.period.now};
     options_declare(&early.options, REPORT_OPTIONS);
     static const char *const KEYS[] = {"period", "timezone"};
     bool ok = true;
@@ -155,6 +156,7 @@ bool plan_resolve_period(Plan *plan, PrError *error)
 
 bool plan_resolve_settings(Plan *plan, PrError *error)
 {
+    plan->settings.default_zone = plan_default_zone(plan);
     if (!apply_report_flags(plan, error) ||
         (default_report_is_all(plan) &&
          !adopt_report_keys(plan, &plan->sources[0]->report, error)) ||

@@ -24,7 +24,7 @@ const PrOption REPORT_OPTIONS[] = {
      .choices = "pdf, html, png, svg, md, json, csv, prom",
      .help = "What to write."},
     {.name = "period", .help = "Such as 7d, last week, or 2026-03-02 .. 2026-03-08."},
-    {.name = "timezone", .fallback = "UTC", .help = "Such as Europe/Berlin, +05:30 or local."},
+    {.name = "timezone", .help = "Such as Europe/Berlin, +05:30 or local."},
     {.name = "history",
      .type = PR_OPTION_PATH,
      .help = "A folder in which each run is remembered."},
@@ -82,14 +82,25 @@ static bool scan_epoch(const char *text, PrTime *time)
            !__builtin_mul_overflow(seconds, PR_SECOND, time);
 }
 
-bool settings_find_now(const char *now, const PrZone *zone, PrTime *time, PrError *error)
+static const char *fixed_epoch(void)
 {
     const char *epoch = getenv("SOURCE_DATE_EPOCH");
+    return epoch != NULL && epoch[0] != '\0' ? epoch : NULL;
+}
+
+bool settings_reads_clock(const char *now)
+{
+    return now == NULL && fixed_epoch() == NULL;
+}
+
+bool settings_find_now(const char *now, const PrZone *zone, PrTime *time, PrError *error)
+{
+    const char *epoch = fixed_epoch();
     if (now != NULL) {
         return scan_time(pr_text_of(now), zone, time) || scan_epoch(now, time) ||
                error_set(error, "--now takes a time such as 2026-03-09T06:00:00Z, not '%s'", now);
     }
-    if (epoch != NULL && epoch[0] != '\0') {
+    if (epoch != NULL) {
         return scan_epoch(epoch, time) ||
                error_set(error, "SOURCE_DATE_EPOCH must be seconds since 1970, not '%s'", epoch);
     }
@@ -102,7 +113,8 @@ bool settings_find_now(const char *now, const PrZone *zone, PrTime *time, PrErro
 bool settings_resolve_time(Settings *settings, const char *now, PrError *error)
 {
     const Options *options = &settings->options;
-    if (!zone_find(options_text(options, "timezone"), &settings->zone, error)) {
+    const char *zone = options_text(options, "timezone");
+    if (!zone_find(zone != NULL ? zone : settings->default_zone, &settings->zone, error)) {
         return error_locate(error, options_place(options, "timezone"));
     }
     PrTime time = settings->period.now;

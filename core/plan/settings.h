@@ -9,6 +9,7 @@ extern const PrOption REPORT_OPTIONS[];
 
 typedef struct Settings {
     Options options;
+    const char *default_zone; /* stands in for `timezone` */
     const PrZone *zone;
     PrPeriod period;
     const char *name;
@@ -30,6 +31,9 @@ bool settings_resolve_time(Settings *settings, const char *now, PrError *error);
 bool settings_follow_findings(const Settings *settings);
 bool settings_has_format(const Settings *settings, const char *format);
 
+/* Whether neither `now`, which is --now or NULL, nor SOURCE_DATE_EPOCH fixes the time of the run.
+ */
+bool settings_reads_clock(const char *now);
 /* --now, else SOURCE_DATE_EPOCH, else the clock. */
 bool settings_find_now(const char *now, const PrZone *zone, PrTime *time, PrError *error);
 

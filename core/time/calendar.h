@@ -1,4 +1,4 @@
-/* Time zones and calendar arithmetic. Nothing here depends on TZ. Any thread may call. */
+/* Time zones and calendar arithmetic. Only the zone "local" depends on TZ. Any thread may call. */
 #ifndef TIME_CALENDAR_H
 #define TIME_CALENDAR_H
 

@@ -59,11 +59,40 @@ static bool read_fixed_offset(PrText name, PrTime *offset)
 
 static GTimeZone *load_rules(const char *name)
 {
-    if (text_is_word(pr_text_of(name), "local")) {
-        return g_time_zone_new_local();
-    }
     bool is_name = g_ascii_isalpha(name[0]) && strstr(name, "..") == NULL;
     return is_name ? g_time_zone_new_identifier(name) : NULL;
+}
+
+static PrTime look_up_offset(GTimeZone *rules, int64_t second)
+{
+    int interval = g_time_zone_find_interval(rules, G_TIME_TYPE_UNIVERSAL, second);
+    return g_time_zone_get_offset(rules, interval) * PR_SECOND;
+}
+
+/* Such as Asia/Tokyo. A container may have its host's rules under the name of another zone. */
+static const char *machine_zone_name(GTimeZone *rules)
+{
+    const char *name = g_time_zone_get_identifier(rules);
+    name += name[0] == ':';
+    GTimeZone *named = strchr(name, '/') != NULL && !strstr(name, "UTC") ? load_rules(name) : NULL;
+    if (named == NULL) {
+        return "local";
+    }
+    int64_t now = time(NULL);
+    bool is_same = look_up_offset(named, now) == look_up_offset(rules, now);
+    g_time_zone_unref(named);
+    return is_same ? name : "local";
+}
+
+static const PrZone *machine_zone(void)
+{
+    GTimeZone *rules = g_time_zone_new_local();
+    if (strcmp(g_time_zone_get_abbreviation(rules, 0), "UTC") == 0 &&
+        g_time_zone_get_offset(rules, 0) == 0) {
+        g_time_zone_unref(rules);
+        return NULL;
+    }
+    return zone_keep((PrZone){.name = intern_string(machine_zone_name(rules)), .rules = rules});
 }
 
 bool zone_find(const char *name, const PrZone **zone, PrError *error)
@@ -71,6 +100,10 @@ bool zone_find(const char *name, const PrZone **zone, PrError *error)
     PrText text = pr_text_of(name);
     if (text_is_word(text, "UTC") || text_is_word(text, "GMT") || text_is_word(text, "Z")) {
         *zone = NULL;
+        return true;
+    }
+    if (text_is_word(text, "local")) {
+        *zone = machine_zone();
         return true;
     }
     PrZone found = {.name = intern(text)};
@@ -90,12 +123,6 @@ bool zone_find(const char *name, const PrZone **zone, PrError *error)
 const char *zone_name(const PrZone *zone)
 {
     return zone != NULL ? zone->name : "UTC";
-}
-
-static PrTime look_up_offset(GTimeZone *rules, int64_t second)
-{
-    int interval = g_time_zone_find_interval(rules, G_TIME_TYPE_UNIVERSAL, second);
-    return g_time_zone_get_offset(rules, interval) * PR_SECOND;
 }
 
 PrTime zone_offset(const PrZone *zone, PrTime time)

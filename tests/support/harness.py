@@ -20,6 +20,7 @@ def environment(home, extra=None):
     return {
         "PATH": os.environ["PATH"],
         "HOME": str(home),
+        "TZ": "UTC",
         "XDG_CACHE_HOME": str(Path(home) / ".cache"),
         "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:verify_asan_link_order=0",
         "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:print_stacktrace=1",

@@ -165,9 +165,10 @@ static PrColumn describe(const Definition *definition, const Table *table)
     const char *unit = options_text(options, "unit");
     const char *better = options_text(options, "better");
     const char *label = options_text(options, "label");
-    column.unit = unit != NULL ? intern_string(unit)
-                               : hint_result_unit(label != NULL ? label : definition->local_name,
-                                                  pr_text_of(options_text(options, "value")), column.unit);
+    column.unit = unit != NULL
+                      ? intern_string(unit)
+                      : hint_result_unit(label != NULL ? label : definition->local_name,
+                                         pr_text_of(options_text(options, "value")), column.unit);
     if (better != NULL) {
         column.better = text_equal(better, "higher") ? PR_BETTER_HIGHER : PR_BETTER_LOWER;
         column.better = text_equal(better, "neither") ? PR_BETTER_NEITHER : column.better;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "text/text.h"
+#include "time/calendar.h"
 
 typedef struct Writer {
     const Plan *plan;
@@ -125,7 +126,7 @@ void recipe_write(const Plan *plan, Document *document)
         add_blocks(&writer);
         add_section(&writer, "report", NULL);
         add_entry(&writer, "period", options_text(&settings->options, "period"));
-        add_entry(&writer, "timezone", options_text(&settings->options, "timezone"));
+        add_entry(&writer, "timezone", zone_name(settings->zone));
         add_entry(&writer, "history", settings_follow_findings(settings) ? "yes" : NULL);
         add_entry(&writer, "events", document->event_count > 0 ? "yes" : NULL);
         add_entry(&writer, "each", settings->team.kind);

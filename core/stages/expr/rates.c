@@ -72,7 +72,7 @@ static const char *without_counted(const char *unit, const Expr *factor)
         return unit;
     }
     if (inner.amount != NULL && unit_meaning(rate.per).family == UNIT_DURATION &&
- hint_counts(factor, inner.per)) {
+        hint_counts(factor, inner.per)) {
         return intern_format("%s/%s", inner.amount, pr_unit(pr_text_of(rate.per))->name);
     }
     return unit_of(factor) == NULL && hint_counts(factor, rate.per) ? rate.amount : unit;

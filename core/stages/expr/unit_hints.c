@@ -65,8 +65,7 @@ bool hint_is_rate(const Expr *expr)
 {
     PrText text = expr->source;
     return has_word(text, MONEY_WORDS) || has_word(text, SPEED_WORDS) ||
-           (has_word(text, "rate") && !has_word(text, SHARE_WORDS)) ||
-           unit_after_per(text) != NULL;
+           (has_word(text, "rate") && !has_word(text, SHARE_WORDS)) || unit_after_per(text) != NULL;
 }
 
 bool hint_counts(const Expr *expr, const char *things)

@@ -218,7 +218,8 @@ static void scale(Quantity *quantity, double factor)
 static bool read_suffix(CellRules *rules, PrText suffix, Quantity *quantity)
 {
     if (quantity->unit != NULL) {
-        quantity->unit = rate_unit(rules->settings->rates, pr_text_of(quantity->unit->name), suffix);
+        quantity->unit =
+            rate_unit(rules->settings->rates, pr_text_of(quantity->unit->name), suffix);
         return quantity->unit != NULL;
     }
     bool is_attached = !skip_blank(&suffix);
@@ -251,8 +252,8 @@ static Shape read_signed(CellRules *rules, PrText cell, Quantity *quantity)
         return SHAPE_TEXT;
     }
     Shape shape = read_numeral(rules, take_numeral(&cell), quantity);
-    if (shape == SHAPE_TEXT || (cell.size > 0 && (shape == SHAPE_CODE ||
-                                                  !read_suffix(rules, cell, quantity)))) {
+    if (shape == SHAPE_TEXT ||
+        (cell.size > 0 && (shape == SHAPE_CODE || !read_suffix(rules, cell, quantity)))) {
         return SHAPE_TEXT;
     }
     if (is_negative) {

@@ -61,7 +61,8 @@ static size_t telling_cells(const Scanned *scanned, size_t count, const Heading 
     return SIZE_MAX;
 }
 
-void overlap_weigh_column(Input *input, const Scanned *scanned, size_t count, const Heading *heading)
+void overlap_weigh_column(Input *input, const Scanned *scanned, size_t count,
+                          const Heading *heading)
 {
     input->telling_rows = fewer(input->telling_rows, telling_cells(scanned, count, heading));
 }

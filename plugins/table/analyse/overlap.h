@@ -11,7 +11,8 @@
 #include "table/read/spool.h"
 
 /* Sets the input's `telling_rows`, from the `count` cells with which one of its columns begins. */
-void overlap_weigh_column(Input *input, const Scanned *scanned, size_t count, const Heading *heading);
+void overlap_weigh_column(Input *input, const Scanned *scanned, size_t count,
+                          const Heading *heading);
 
 /* Sets each input's `repeated_rows`, and counts those as skipped. `hashes` has a uint64_t for
  * each row of the inputs. In files of one series, `fewest` rows are enough, whatever they hold. */

@@ -86,8 +86,8 @@ const PrUnit *rate_unit(RateUnits *rates, PrText amount, PrText per)
     const PrUnit *below = pr_unit(per);
     bool is_per_time = pr_word_is_among(per, LONG_TIMES) ||
                        (below != NULL && below->dimension == PR_DIMENSION_DURATION);
-    if (joint == 0 || !(above != NULL ? below != NULL || is_word(per)
-                                      : is_per_time && is_word(amount))) {
+    if (joint == 0 ||
+        !(above != NULL ? below != NULL || is_word(per) : is_per_time && is_word(amount))) {
         return NULL;
     }
     Part upper = part_of(amount, above);

@@ -47,7 +47,7 @@ typedef struct Block {
     Oddity unmatched; /* lines of a log */
     Oddity maybe_cut; /* cells that were kept for want of evidence */
     Oddity cut;       /* cells that were emptied */
-    Oddity fault; /* ends the reading */
+    Oddity fault;     /* ends the reading */
 } Block;
 
 /* Empties the block and keeps its memory. */

@@ -105,8 +105,9 @@ static bool is_record(Block *block, PrText text, const PrCsvRow *row, size_t use
     } else if (is_closing_total(block, text, row)) {
         block_skip(block, row->line, "a closing row of totals");
     } else if (row->count < width && short_row_is_shifted(block, row)) {
-        block_skip(block, row->line, "%zu cells under %zu column names, and it is not clear which %s",
-                   row->count, width, row->count + 1 == width ? "is missing" : "are missing");
+        block_skip(block, row->line,
+                   "%zu cells under %zu column names, and it is not clear which %s", row->count,
+                   width, row->count + 1 == width ? "is missing" : "are missing");
     } else {
         return true;
     }
@@ -127,7 +128,8 @@ static bool is_plainly_record(const Block *block, const PrCsvRow *row)
 
 /* The block has room, and count_cells follows. Every column gets a cell, so none needs its `rows`.
  */
-static inline __attribute__((always_inline)) void add_row(Block *block, PrText text, const PrCsvRow *row)
+static inline __attribute__((always_inline)) void add_row(Block *block, PrText text,
+                                                          const PrCsvRow *row)
 {
     size_t width = block->input->name_count;
     size_t index = block->row_count++;
@@ -188,10 +190,10 @@ void delimited_split(Block *block, PrText text)
             if (row->open_quote) {
                 block_fail(block, row->line,
                            "a quote is never closed; close it, or set quotes = no");
-            } else if (row->line >= first_data_line &&
-                       is_plainly_record(block, row)) {
+            } else if (row->line >= first_data_line && is_plainly_record(block, row)) {
                 add_row(block, text, row);
-            } else if (row->line >= first_data_line && is_record(block, text, row, used_cells(row))) {
+            } else if (row->line >= first_data_line &&
+                       is_record(block, text, row, used_cells(row))) {
                 add_unusual_row(block, text, row);
             }
         }

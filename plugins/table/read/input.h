@@ -15,7 +15,7 @@ typedef struct Input {
     size_t row_count;
     bool lacks_line_end;
     size_t telling_rows;   /* so many of its first rows could not agree with others by chance */
-    size_t repeated_rows; /* at its start, which another file has too */
+    size_t repeated_rows;  /* at its start, which another file has too */
     bool repeats_last_row; /* which is cut short here, and whole in another file */
     /* For FORMAT_CSV. */
     FixedWidths *widths; /* NULL unless its columns are lined up under a ruler */

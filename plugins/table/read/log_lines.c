@@ -16,7 +16,7 @@ static void add_match(Block *block, const PrMatcher *matcher, const size_t *colu
 
 /* A group that runs to the very end of the file may be cut short. */
 static void check_last_group(Block *block, const PrMatcher *matcher, const size_t *columns,
-                   size_t group_count)
+                             size_t group_count)
 {
     for (size_t group = 1; group <= group_count; group++) {
         PrText cell = pr_matcher_group(matcher, group);

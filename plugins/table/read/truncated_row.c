@@ -21,7 +21,7 @@ typedef struct Peers {
     size_t longest;
     double least;
     double most;
-    size_t fraction;   /* the size that each one's has; else 0 */
+    size_t fraction;    /* the size that each one's has; else 0 */
     bool pads_fraction; /* one ends in a zero, so the decimals are fixed */
     PrText ending;      /* that each has; else empty */
 } Peers;

@@ -1,0 +1,13 @@
+/* The zone of a report that names none. */
+#ifndef PLAN_DEFAULT_ZONE_H
+#define PLAN_DEFAULT_ZONE_H
+
+#include "plan/plan.h"
+
+/* Tools write local time without a zone, and such a time compares with the machine's clock only
+ * in the machine's zone. So this is "local" if the run reads that clock and counts something from
+ * it. Otherwise it is "UTC", in which times stay as written, and the output is the same anywhere.
+ * It needs only the config and the request. */
+const char *plan_default_zone(const Plan *plan);
+
+#endif
