@@ -346,9 +346,8 @@ static bool describe_quotient(Expr *call, PrError *error)
         return rates_describe_flow(call, error);
     } else if (above_family == UNIT_ENERGY && below_family == UNIT_DURATION) {
         return rates_describe_power(call, error);
-    } else if (above_family == UNIT_BYTES && below_family == UNIT_BYTE_RATE) {
-        return rates_describe_quotient(call, error);
-    } else if (parts[1]->kind == EXPR_CONSTANT) {
+    } else if (parts[1]->kind == EXPR_CONSTANT &&
+               (above_family != UNIT_BYTES || below_family != UNIT_BYTE_RATE)) {
         call->column.unit = below_family == UNIT_SHARE ? above : NULL;
         return coerce_base_unit(&parts[1], error);
     } else if (is_neutral(parts[1])) {
