@@ -1,6 +1,8 @@
 #include "iotrace/recorder.h"
 
 #include "iotrace/model/calls.h"
+#include "iotrace/model/fingerprint.h"
+#include "iotrace/model/repeats.h"
 
 #include <stdio.h>
 
@@ -37,12 +39,16 @@ enum { CLASS_READ = 1, CLASS_WRITE, CLASS_METADATA };
 typedef struct Reader {
     Run *run;
     const char *file;
+    size_t part;
     size_t places[COLUMN_COUNT];
     PrType types[COLUMN_COUNT];
     double ticks_per_second; /* 0 until known */
     Interval extent;
     PrDict *jump_keys; /* numbers `has_jumped` by process and file */
     bool *has_jumped;
+    PrDict *threads;
+    Repeats repeats;
+    bool is_rereading;
 } Reader;
 
 typedef struct Row {
@@ -185,6 +191,25 @@ static void add_call(Reader *reader, const Row *row)
     run_add_call(run, &call);
 }
 
+/* The first reading only notes the time that the row covers. */
+static bool is_repeat(Reader *reader, const Row *row)
+{
+    double midpoint = row->numbers[MIDPOINT];
+    if (!reader->is_rereading) {
+        size_t thread = pr_dict_add(reader->threads, pr_text_of(row->texts[PROCESS_NAME]));
+        repeats_cover(&reader->repeats, reader->part, (uint32_t)thread,
+                      (Interval){midpoint, midpoint});
+    }
+    if (!repeats_may_include(&reader->repeats, midpoint)) {
+        return false;
+    }
+    uint64_t fingerprint = fingerprint_words(row->numbers, COLUMN_COUNT);
+    for (size_t column = 0; column < COLUMN_COUNT; column++) {
+        fingerprint = fingerprint_add(fingerprint, pr_text_of(row->texts[column]));
+    }
+    return repeats_include(&reader->repeats, reader->part, fingerprint);
+}
+
 static bool take_rows(void *context, const char *table, const PrValue *const *values,
                       size_t row_count, PrError *error)
 {
@@ -193,8 +218,10 @@ static bool take_rows(void *context, const char *table, const PrValue *const *va
     const Context *plugin = reader->run->context;
     for (size_t i = 0; strcmp(table, "rows") == 0 && i < row_count; i++) {
         Row row = row_at(reader, values, i);
-        if (!is_complete(&row)) {
+        if (!is_complete(&row) && !reader->is_rereading) {
             pr_skip(plugin->source, reader->file, 0, 1, "a call lacks its layer, process or times");
+        }
+        if (!is_complete(&row) || is_repeat(reader, &row)) {
             continue;
         }
         reader->run->traced_calls++;
@@ -208,30 +235,51 @@ static bool take_rows(void *context, const char *table, const PrValue *const *va
     return true;
 }
 
-Run *recorder_read(const Context *context, const PrFile *files, size_t count, PrError *error)
+/* Into a new run, which the reader holds whether or not this succeeds. */
+static bool read_parts(Reader *reader, const Context *context, const PrFile *files, size_t count,
+                       PrError *error)
 {
-    Run *run = run_create(context, TRACER_RECORDER);
-    run->first_period = 1;
-    Reader reader = {.run = run, .extent = {INFINITY, -INFINITY}, .jump_keys = pr_dict_create()};
+    reader->run = run_create(context, TRACER_RECORDER);
+    reader->run->first_period = 1;
+    reader->extent = (Interval){INFINITY, -INFINITY};
+    reader->jump_keys = pr_dict_create();
+    reader->has_jumped = NULL;
     PrBuffer names = {0};
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
         pr_append_format(&names, "%s%s", i > 0 ? "," : "", COLUMNS[i].name);
     }
     const char *const options[] = {"columns", names.data, NULL};
-    PrReceiver receiver = {.context = &reader, .open = find_columns, .rows = take_rows};
+    PrReceiver receiver = {.context = reader, .open = find_columns, .rows = take_rows};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        reader.file = files[i].name;
+        reader->file = files[i].name;
+        reader->part = i;
         ok = pr_read_with(context->source, "parquet", files[i].path, options, &receiver, error);
     }
     free(names.data);
-    free(reader.has_jumped);
-    pr_dict_destroy(reader.jump_keys);
+    free(reader->has_jumped);
+    pr_dict_destroy(reader->jump_keys);
+    return ok;
+}
+
+Run *recorder_read(const Context *context, const PrFile *files, size_t count, PrError *error)
+{
+    Reader reader = {.threads = pr_dict_create(), .repeats = repeats_create()};
+    bool ok = read_parts(&reader, context, files, count, error);
+    if (ok && repeats_are_possible(&reader.repeats)) {
+        run_destroy(reader.run);
+        reader.is_rereading = true;
+        repeats_start_comparing(&reader.repeats);
+        ok = read_parts(&reader, context, files, count, error);
+        repeats_report(&reader.repeats, context->source);
+    }
+    repeats_release(&reader.repeats);
+    pr_dict_destroy(reader.threads);
     if (!ok) {
-        run_destroy(run);
+        run_destroy(reader.run);
         return NULL;
     }
-    run->runtime = fmax(0, reader.extent.end - reader.extent.start);
-    run_end_calls(run);
-    return run;
+    reader.run->runtime = fmax(0, reader.extent.end - reader.extent.start);
+    run_end_calls(reader.run);
+    return reader.run;
 }

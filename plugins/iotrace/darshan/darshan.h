@@ -24,6 +24,8 @@ typedef struct JobList {
 bool jobs_find(const Context *context, const PrFile *files, size_t count, JobList *list,
                PrError *error);
 void jobs_release(JobList *list);
+/* Removes the logs whose records another has. They must be in order of job, user and start. */
+void jobs_drop_repeated_logs(const Context *context, JobList *list);
 
 static inline bool jobs_are_merged(const Context *context)
 {

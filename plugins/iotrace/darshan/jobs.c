@@ -1,10 +1,6 @@
 /* Which logs belong to which job. */
 #include "iotrace/darshan/darshan.h"
 
-#include "iotrace/model/fingerprint.h"
-
-#include <stdio.h>
-
 typedef struct Search {
     const Context *context;
     const PrFile *files;
@@ -92,53 +88,6 @@ static bool continues_job(const Log *log, const Log *previous, double job_end)
            (double)log->start < job_end + (double)PR_DAY;
 }
 
-static bool start_alike(const Log *a, const Log *b)
-{
-    return a->start == b->start && a->job == b->job && a->user == b->user;
-}
-
-/* Of the job and its first module, whose time stamps no other process has. 0 if that is damaged. */
-static uint64_t fingerprint_of(const Log *log)
-{
-    const int64_t job[] = {log->start, log->job, log->user, log->ranks};
-    uint64_t fingerprint = fingerprint_words(job, PR_COUNT(job));
-    PrError ignored;
-    Region *region = region_open(log->file, &ignored);
-    region_enter(region, "first", log->slots[0].extent, log->compression);
-    while (region_has_more(region)) {
-        char bytes[BUFSIZ];
-        fingerprint = fingerprint_add(
-            fingerprint, (PrText){bytes, region_read_some(region, bytes, sizeof bytes)});
-    }
-    fingerprint = region_has_failed(region) ? 0 : fingerprint;
-    region_close(region);
-    return fingerprint;
-}
-
-/* A copy may have any name and compression. */
-static void drop_copies(const Context *context, JobList *list)
-{
-    qsort(list->logs, list->log_count, sizeof *list->logs, compare_jobs);
-    PrDict *seen = pr_dict_create();
-    size_t kept = 0;
-    for (Log *log = list->logs; log < list->logs + list->log_count; log++) {
-        bool has_twin = (kept > 0 && start_alike(log, &list->logs[kept - 1])) ||
-                        (log + 1 < list->logs + list->log_count && start_alike(log, log + 1));
-        uint64_t fingerprint = has_twin && log->slot_count > 0 ? fingerprint_of(log) : 0;
-        size_t known = pr_dict_count(seen);
-        if (fingerprint != 0 &&
-            pr_dict_add(seen, (PrText){(const char *)&fingerprint, sizeof fingerprint}) < known) {
-            pr_note(context->source, PR_INFO, log->file->name, 0,
-                    "repeats another log, so it was left out");
-            log_release(log);
-        } else {
-            list->logs[kept++] = *log;
-        }
-    }
-    list->log_count = kept;
-    pr_dict_destroy(seen);
-}
-
 static void group_logs(JobList *list, bool as_one)
 {
     qsort(list->logs, list->log_count, sizeof *list->logs, as_one ? compare_starts : compare_jobs);
@@ -168,7 +117,8 @@ bool jobs_find(const Context *context, const PrFile *files, size_t count, JobLis
         *error = search.last_error;
         return false;
     }
-    drop_copies(context, list);
+    qsort(list->logs, list->log_count, sizeof *list->logs, compare_jobs);
+    jobs_drop_repeated_logs(context, list);
     group_logs(list, jobs_are_merged(context));
     return true;
 }

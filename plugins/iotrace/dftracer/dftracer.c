@@ -186,11 +186,7 @@ static Run *replay_files(Reader *reader, size_t count, double origin, PrError *e
         replay_restart(&reader->replay);
         ok = pr_read_chunks(&job, error);
     }
-    if (reader->replay.repeats.count > 0) {
-        pr_note(reader->context->source, PR_INFO, NULL, 0,
-                "%s stood in more than one trace, and counted once",
-                pr_counted(reader->replay.repeats.count, "event"));
-    }
+    repeats_report(&reader->replay.repeats, reader->context->source);
     Run *run = replay_finish(&reader->replay);
     if (ok && run->traced_calls == 0) {
         ok = pr_fail(error, "%s%s: no calls in this trace%s", reader->files[0].name,

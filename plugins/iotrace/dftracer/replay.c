@@ -1,6 +1,7 @@
 #include "iotrace/dftracer/replay.h"
 
 #include "iotrace/dftracer/tokens.h"
+#include "iotrace/model/fingerprint.h"
 
 #define MICROSECONDS_PER_SECOND 1e6
 /* 2001 and 2255. Times outside are relative to something we do not know. */
@@ -83,6 +84,14 @@ Run *replay_finish(Replay *replay)
     pr_dict_destroy(replay->host_names);
     free(replay->process_key.data);
     return run;
+}
+
+static uint64_t fingerprint_of(const Event *event, uint32_t thread, uint32_t file)
+{
+    const double numbers[] = {thread, file, event->start, event->duration,
+                              event->kind == EVENT_IO ? event->bytes : 0};
+    uint64_t fingerprint = fingerprint_words(numbers, PR_COUNT(numbers));
+    return fingerprint_add(fingerprint_add(fingerprint, event->category), event->name);
 }
 
 static inline bool same_reference(Reference a, Reference b)
@@ -250,8 +259,8 @@ static void add_timed(Replay *replay, const Event *event, Latest *latest)
 {
     uint32_t process = process_of(replay, event, latest);
     uint32_t file = event->kind == EVENT_IO ? file_of(replay, event, latest) : NO_ID;
-    if (replay->repeats.fingerprints != NULL &&
-        repeats_include(&replay->repeats, latest->trace, event, process, file)) {
+    if (repeats_may_include(&replay->repeats, event->start + event->duration) &&
+        repeats_include(&replay->repeats, latest->trace, fingerprint_of(event, process, file))) {
         return;
     }
     advance_clock(replay, event, latest);

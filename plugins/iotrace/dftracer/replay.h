@@ -3,7 +3,7 @@
 #define IOTRACE_DFTRACER_REPLAY_H
 
 #include "iotrace/dftracer/bindings.h"
-#include "iotrace/dftracer/repeats.h"
+#include "iotrace/model/repeats.h"
 #include "iotrace/dftracer/spans.h"
 
 /* How far a process has got in a file. */

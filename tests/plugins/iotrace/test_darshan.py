@@ -173,6 +173,16 @@ def test_logs_of_one_job_share_a_clock_and_keep_their_ranks(perfreport):
     assert [row["start"] for row in table(perfreport, "periods", "job")] == [0, 20]
 
 
+def test_a_merged_log_beside_its_parts_counts_once(perfreport):
+    merged = Log(ranks=3)
+    for rank in range(3):
+        for log in merged, (part := Log(ranks=3, start=START + rank)):
+            log.posix("/a", rank, **requests("read", 1, 10, 1 + rank))
+        perfreport.write(f"job/{rank}.darshan", part.content())
+    perfreport.write("job/merged.darshan", merged.content())
+    assert pick(table(perfreport, "summary", "job")[0], "processes io_size io_time") == [3, 30, 3]
+
+
 def test_steps_that_follow_each_other_add_up(perfreport):
     for number in range(3):
         log = Log(start=START + 100 * number).posix("/a", 0, **requests("read", 1, 10, 5))

@@ -57,3 +57,14 @@ def test_other_parquet_is_not_taken_for_a_trace(perfreport):
     path = write_parquet(perfreport.folder / "other.parquet", "SELECT 1 AS tstart")
     assert perfreport.dump("rows", path) == [{"tstart": "1"}]
     assert "Recorder's Parquet" in perfreport.run("-p", "iotrace", path, status=1).stderr
+
+
+def test_calls_in_two_parts_count_once(perfreport):
+    """Like calls within one part are distinct, and so are those of another process."""
+    def reads(seconds, rank=0):
+        return ",".join(f"(0, 1, 'read', {at}, 0.5, 10, 0, '/a', 'sim#n1#{rank}#9')"
+                        for at in seconds)
+    write_part(perfreport.folder / "run/part.0.parquet", reads([0, 0, 1, 2, 3]))
+    write_part(perfreport.folder / "run/part.1.parquet", reads([2, 3, 4]) + "," + reads([2], 1))
+    write_part(perfreport.folder / "run/all.parquet", reads([4, 2.25, 1]))
+    assert pick(table(perfreport, "summary", "run")[0], "ops io_size calls") == [8, 80, 8]

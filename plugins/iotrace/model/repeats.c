@@ -1,6 +1,4 @@
-#include "iotrace/dftracer/repeats.h"
-
-#include "iotrace/model/fingerprint.h"
+#include "iotrace/model/repeats.h"
 
 static const Interval NEVER = {INFINITY, -INFINITY};
 
@@ -45,18 +43,8 @@ void repeats_start_comparing(Repeats *repeats)
     repeats->fingerprints = pr_dict_create();
 }
 
-bool repeats_include(Repeats *repeats, size_t file, const Event *event, uint32_t thread,
-                     uint32_t target)
+bool repeats_include(Repeats *repeats, size_t file, uint64_t fingerprint)
 {
-    double end = event->start + event->duration;
-    if (end < repeats->overlap.start || end > repeats->overlap.end) {
-        return false;
-    }
-    bool is_io = event->kind == EVENT_IO;
-    const double numbers[] = {thread, target, event->start, event->duration,
-                              is_io ? event->bytes : 0};
-    uint64_t fingerprint = fingerprint_words(numbers, PR_COUNT(numbers));
-    fingerprint = fingerprint_add(fingerprint_add(fingerprint, event->category), event->name);
     size_t known = pr_dict_count(repeats->fingerprints);
     size_t number = pr_dict_add(repeats->fingerprints,
                                 (PrText){(const char *)&fingerprint, sizeof fingerprint});
@@ -67,4 +55,12 @@ bool repeats_include(Repeats *repeats, size_t file, const Event *event, uint32_t
     bool is_repeat = repeats->files[number] != file;
     repeats->count += is_repeat;
     return is_repeat;
+}
+
+void repeats_report(const Repeats *repeats, PrSource *source)
+{
+    if (repeats->count > 0) {
+        pr_note(source, PR_INFO, NULL, 0, "%s stood in more than one trace, and counted once",
+                pr_counted(repeats->count, "event"));
+    }
 }

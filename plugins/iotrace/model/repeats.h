@@ -2,12 +2,12 @@
  *
  * Events are not kept. The first reading only notes whether two files cover the same time of one
  * thread. If they do, the second compares the events of that time one by one. */
-#ifndef IOTRACE_DFTRACER_REPEATS_H
-#define IOTRACE_DFTRACER_REPEATS_H
+#ifndef IOTRACE_MODEL_REPEATS_H
+#define IOTRACE_MODEL_REPEATS_H
 
-#include "iotrace/dftracer/events.h"
+#include "iotrace/model/activity.h"
 
-/* When the events of one thread end, in microseconds. */
+/* When the events of one thread end, in any one unit. */
 typedef struct Coverage {
     bool is_set;
     size_t file;
@@ -37,8 +37,16 @@ static inline bool repeats_are_possible(const Repeats *repeats)
 
 /* Begins the second reading. */
 void repeats_start_comparing(Repeats *repeats);
-/* In the second reading: whether an earlier file had this timed event. `target` is its file. */
-bool repeats_include(Repeats *repeats, size_t file, const Event *event, uint32_t thread,
-                     uint32_t target);
+
+/* In the second reading: whether an event that ends then has to be compared. */
+static inline bool repeats_may_include(const Repeats *repeats, double end)
+{
+    return repeats->fingerprints != NULL && end >= repeats->overlap.start &&
+           end <= repeats->overlap.end;
+}
+
+/* Whether an earlier file had the event with this fingerprint. */
+bool repeats_include(Repeats *repeats, size_t file, uint64_t fingerprint);
+void repeats_report(const Repeats *repeats, PrSource *source);
 
 #endif
