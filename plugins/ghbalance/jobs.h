@@ -26,6 +26,9 @@ typedef struct Attempt {
     const char *origins[ORIGIN_COUNT];
     double elapsed; /* seconds */
     double estimate;
+    /* Hashes of the log's lines that gave it, and that said it failed; 0 where there is none. */
+    uint64_t line;
+    uint64_t failure_line;
     size_t job;
     Outcome outcome;
     Level level;
@@ -62,7 +65,9 @@ typedef struct Job {
     const char *suite;
     const char *conclusion;
     const char *url;
-    const char *identity; /* the same in each file that has this job; NULL if nothing tells */
+    const char *identity;      /* the same in each file that has this job; NULL if nothing tells */
+    const char *kin;           /* the same for a log, its rotations and its further downloads */
+    const char *report_folder; /* above its JUnit reports; NULL for any other input */
     int64_t id;
     int64_t carried_id; /* under which a re-run listed it again without running it */
     int64_t run_attempt;
@@ -72,6 +77,7 @@ typedef struct Job {
     PrTime completed;
     LogState log;
     bool is_named_by_file;
+    bool has_clock; /* the lines of its results carry the time, and that moves on */
     /* Set by the analysis: */
     PrTime time;      /* what the report's period goes by */
     bool is_reported; /* it lies in that period, or has no time */

@@ -3,6 +3,7 @@
 #include "ghbalance/findings/findings.h"
 #include "ghbalance/github/fetch.h"
 #include "ghbalance/read/files.h"
+#include "ghbalance/read/modules.h"
 #include "ghbalance/read/namesakes.h"
 #include "ghbalance/tables.h"
 
@@ -137,6 +138,7 @@ static bool gather(History *history, PrError *error)
                               : github_fetch(history, &names, &rules, error));
     if (ok) {
         names_resolve(&names, history);
+        modules_separate(history);
         namesakes_qualify(history);
     }
     log_rules_release(&rules);

@@ -1,16 +1,34 @@
 #include "ghbalance/read/file_names.h"
 
+static PrText without_last(PrText name, const char *characters)
+{
+    while (name.size > 0 && strchr(characters, name.data[name.size - 1]) != NULL) {
+        name.size--;
+    }
+    return name;
+}
+
+/* Each may have a rotation's number or date after it, as in unit.log.1.gz. */
 static PrText without_extensions(PrText name)
 {
     static const char *const EXTENSIONS[] = {".gz",  ".zst", ".xz",   ".bz2",   ".txt",   ".log",
                                              ".out", ".xml", ".json", ".jsonl", ".ndjson"};
     for (size_t i = 0; i < PR_COUNT(EXTENSIONS); i++) {
-        if (pr_text_ends_any_case(name, pr_text_of(EXTENSIONS[i])) &&
-            name.size > strlen(EXTENSIONS[i])) {
-            name.size -= strlen(EXTENSIONS[i]);
+        PrText extension = pr_text_of(EXTENSIONS[i]);
+        PrText rest =
+            pr_text_ends_any_case(name, extension) ? name : without_last(name, "0123456789.-");
+        if (pr_text_ends_any_case(rest, extension) && rest.size > extension.size) {
+            name.size = rest.size - extension.size;
         }
     }
     return name;
+}
+
+/* "unit" for "unit (1)", which is a second download as likely as a shard. */
+static PrText without_count(PrText name)
+{
+    PrText rest = pr_text_ends(name, ")") ? without_last(name, "0123456789)") : name;
+    return pr_text_ends(rest, "(") ? without_last(rest, " (") : name;
 }
 
 /* The NAME of "3_NAME.txt"; empty for any other. */
@@ -58,5 +76,7 @@ FileRole file_names_role(const PrDict *whole_logs, const char *path)
     }
     role.job = pr_intern(job);
     role.run = pr_intern_string(folder != NULL ? folder : ".");
+    job = without_count(job);
+    role.kin = pr_intern_format("%s/%.*s", role.run, (int)job.size, job.data);
     return role;
 }

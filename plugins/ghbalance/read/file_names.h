@@ -8,8 +8,9 @@
 #include "ghbalance/jobs.h"
 
 typedef struct FileRole {
-    const char *job; /* interned, as is `run` */
+    const char *job; /* interned, as are the next two */
     const char *run; /* the folder that the job's log lies in */
+    const char *kin; /* the same for a log, its rotations and its further downloads */
     bool is_part;    /* of a job that the files beside it also belong to */
     bool is_copy;    /* of text that another file has */
 } FileRole;

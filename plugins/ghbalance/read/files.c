@@ -3,7 +3,9 @@
 #include "ghbalance/read/file_names.h"
 #include "ghbalance/read/junit.h"
 #include "ghbalance/read/log.h"
+#include "ghbalance/read/log_parts.h"
 #include "ghbalance/read/log_text.h"
+#include "ghbalance/read/modules.h"
 #include "ghbalance/read/overlaps.h"
 #include "ghbalance/read/timings_csv.h"
 
@@ -26,6 +28,7 @@ typedef struct Document {
     FileRole role;
     LogReader *log; /* one of these two, from its first bytes to its last */
     JunitReader *junit;
+    bool is_report;
     Results results;
 } Document;
 
@@ -73,7 +76,8 @@ static bool feed_document(Document *document, PrText bytes, PrError *error)
 {
     const LogRules *rules = document->rules;
     if (document->log == NULL && document->junit == NULL) {
-        if (junit_recognises(bytes)) {
+        document->is_report = junit_recognises(bytes);
+        if (document->is_report) {
             document->junit = junit_open(rules->zone, document->place);
         } else {
             document->log = log_open(rules, document->place);
@@ -156,14 +160,19 @@ static size_t job_of(History *history, const Document *document)
     job.run.key = document->role.run;
     job.started = document->results.started;
     job.completed = document->role.is_part ? PR_NULL_INT : document->results.ended;
-    if (job.started != PR_NULL_INT) {
-        job.identity = pr_intern_format("%s\n%lld", job.name, (long long)job.started);
-    }
     if (document->role.is_part && history->job_count > 0) {
         const Job *last = &history->jobs[history->job_count - 1];
         if (last->name == job.name && last->run.key == job.run.key) {
             return history->job_count - 1;
         }
+    }
+    job.report_folder = document->is_report ? document->role.run : NULL;
+    job.kin = document->role.kin;
+    job.has_clock = document->results.is_stamped && document->results.ended > job.started;
+    if (job.started != PR_NULL_INT) {
+        const char *module = document->is_report ? module_name(job.report_folder) : NULL;
+        job.identity = pr_intern_format("%s\n%lld\n%s", job.name, (long long)job.started,
+                                        module != NULL ? module : "");
     }
     return history_add_job(history, &job);
 }
@@ -236,6 +245,7 @@ bool files_read(History *history, Names *names, const LogRules *rules, PrError *
         pr_note(history->source, PR_INFO, reading.first_without_tests, 0,
                 "no test timings here; files without any: %zu", reading.without_tests);
     }
+    log_parts_join(history);
     overlaps_merge(history);
     free(room);
     free(reading.found);

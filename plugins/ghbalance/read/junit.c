@@ -27,6 +27,7 @@ struct JunitReader {
     bool has_decimal_comma;
     bool is_case_in_doubt;
     size_t *in_doubt; /* attempts whose time was read as the smaller */
+    int64_t first_doubt_line;
     size_t doubt_count;
 };
 
@@ -153,6 +154,9 @@ static void start_case(JunitReader *reader, const char **attributes)
     attempt->outcome = stated_outcome(attributes);
     memcpy(attempt->origins, scope->origins, sizeof attempt->origins);
     reader->is_case_in_doubt = has_two_readings(time);
+    if (reader->doubt_count == 0) {
+        reader->first_doubt_line = (int64_t)XML_GetCurrentLineNumber(reader->parser);
+    }
     if (time.size > 0 && !parse_time(reader, time, &attempt->elapsed)) {
         results_skip(&reader->results, (int64_t)XML_GetCurrentLineNumber(reader->parser),
                      "expected the time taken", time);
@@ -277,16 +281,32 @@ bool junit_feed(JunitReader *reader, PrText bytes, PrError *error)
     return parse(reader, bytes, false, error);
 }
 
+/* Several tests that all took a whole number of seconds, over a thousand, are not to be believed.
+ */
+static void settle_commas(JunitReader *reader)
+{
+    Results *results = &reader->results;
+    bool are_all_in_doubt = reader->doubt_count > 1 && reader->doubt_count == results->count;
+    if (reader->has_decimal_comma || (are_all_in_doubt && !reader->has_decimal_point)) {
+        return;
+    }
+    for (size_t i = 0; i < reader->doubt_count; i++) {
+        Attempt *attempt = &results->attempts[reader->in_doubt[i]];
+        attempt->elapsed = reader->has_decimal_point ? round(attempt->elapsed * THOUSAND) : NAN;
+        if (!reader->has_decimal_point) {
+            results_skip(results, reader->first_doubt_line,
+                         "no other time shows whether the comma marks thousands or decimals",
+                         pr_text_of(attempt->written));
+        }
+    }
+}
+
 bool junit_finish(JunitReader *reader, Results *results, PrError *error)
 {
     if (!parse(reader, pr_text_of(""), true, error)) {
         return false;
     }
-    bool marks_thousands = reader->has_decimal_point && !reader->has_decimal_comma;
-    for (size_t i = 0; marks_thousands && i < reader->doubt_count; i++) {
-        Attempt *attempt = &reader->results.attempts[reader->in_doubt[i]];
-        attempt->elapsed = round(attempt->elapsed * THOUSAND);
-    }
+    settle_commas(reader);
     *results = reader->results;
     results->ended = PR_NULL_INT;
     reader->results = results_empty();

@@ -128,6 +128,7 @@ static void take_failure(LogReader *reader)
         take_attempt(reader, LINE_FAILURE, OUTCOME_FAILED, &reader->timed);
     } else if (latest->outcome == OUTCOME_PASSED) {
         latest->outcome = OUTCOME_FAILED;
+        latest->failure_line = reader->timed.line;
     }
 }
 
@@ -203,8 +204,27 @@ static bool take_pytest_heading(LogReader *reader, PrError *error)
     return true;
 }
 
+/* Never 0. */
+static uint64_t hash_line(PrText line)
+{
+    uint64_t hash = line.size;
+    for (size_t i = 0; i < line.size; i += sizeof hash) {
+        uint64_t word = 0;
+        memcpy(&word, line.data + i, line.size - i < sizeof word ? line.size - i : sizeof word);
+        hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+        hash ^= hash >> 32;
+    }
+    return hash | 1;
+}
+
 static bool take_match(LogReader *reader, LineKind kind, PrError *error)
 {
+    reader->timed.line = reader->stand_in.line = hash_line(reader->line_text);
+    Results *results = kind < LINE_CLOSING_ROW ? &reader->timed : &reader->stand_in;
+    if (results->count == 0) {
+        PrText line = reader->line_text;
+        results->is_stamped = log_take_stamp(&line).size > 0 || pr_text_holds(line, "\"Time\":");
+    }
     switch (kind) {
     case LINE_TIMING:
         reader->has_timings = true;
@@ -343,6 +363,7 @@ bool log_finish(LogReader *reader, Results *results, PrError *error)
     if (!read_unfinished(reader, error)) {
         return false;
     }
+    reader->stand_in.line = 0;
     go_tests_finish(&reader->go_tests, &reader->stand_in, reader->line);
     Results *chosen = &reader->timed;
     if (!reader->has_timings &&

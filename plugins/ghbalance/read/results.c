@@ -33,7 +33,8 @@ Attempt *results_add(Results *results, PrText name)
     results->latest[number] = results->count;
     results->attempts = pr_array_append(results->attempts, results->count, sizeof(Attempt));
     Attempt *attempt = &results->attempts[results->count++];
-    *attempt = (Attempt){.written = pr_intern(name), .elapsed = NAN, .estimate = NAN};
+    *attempt = (Attempt){
+        .written = pr_intern(name), .elapsed = NAN, .estimate = NAN, .line = results->line};
     return attempt;
 }
 

@@ -10,7 +10,9 @@ typedef struct Results {
     Attempt *attempts;
     size_t count;
     PrDict *names;
-    size_t *latest; /* by name's number: its last attempt */
+    size_t *latest;  /* by name's number: its last attempt */
+    uint64_t line;   /* the hash of the line being read, which new attempts get */
+    bool is_stamped; /* the line of the first attempt has the time */
     PrTime started;
     PrTime ended;
     int64_t skipped; /* lines that could not be read; the first is described below */

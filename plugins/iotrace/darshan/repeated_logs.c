@@ -99,7 +99,8 @@ static bool may_be_one_program(const Log *first, const Log *log)
 {
     double delay = (double)(log->start - first->start) / (double)PR_SECOND;
     return log->job == first->job && log->user == first->user &&
-           (delay == 0 || (log->ranks > 1 && log->ranks == first->ranks && delay < first->runtime - 1));
+           (delay == 0 ||
+            (log->ranks > 1 && log->ranks == first->ranks && delay < first->runtime - 1));
 }
 
 void jobs_drop_repeated_logs(const Context *context, JobList *list)

@@ -3,8 +3,8 @@
 #define IOTRACE_DFTRACER_REPLAY_H
 
 #include "iotrace/dftracer/bindings.h"
-#include "iotrace/model/repeats.h"
 #include "iotrace/dftracer/spans.h"
+#include "iotrace/model/repeats.h"
 
 /* How far a process has got in a file. */
 typedef struct Position {

@@ -48,7 +48,8 @@ def test_an_outcome_in_an_attribute(ghbalance, said, outcome):
 
 
 @pytest.mark.parametrize("other, seconds", [
-    ("0.5", "2048"), ("3,000.5", "2048"), ("0,5", "2.048"), ("3.000,5", "2.048")])
+    ("0.5", "2048"), ("3,000.5", "2048"), ("0,5", "2.048"), ("3.000,5", "2.048"),
+    ("1,500", "2.048"), ("7", "")])
 def test_the_other_times_say_what_a_comma_means(ghbalance, other, seconds):
     report = (f'<testsuite><testcase name="a" time="2,048"/><testcase name="b" time="{other}"/>'
               "</testsuite>")
