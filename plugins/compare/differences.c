@@ -207,7 +207,9 @@ static void report_troubles(Comparison *comparison, const Run *run, const Run *o
     bool is_gone = run == comparison->a;
     for (size_t i = 0; i < run->trouble_count; i++) {
         const Trouble *trouble = &run->troubles[i];
-        if (!run_has_trouble(other, trouble->rule)) {
+        /* That A could not be checked says nothing for B. */
+        bool is_telling = !is_gone || strcmp(trouble->rule, "could-not-check") != 0;
+        if (is_telling && !run_has_trouble(other, trouble->rule)) {
             PrSeverity severity = is_gone                ? PR_INFO
                                   : trouble->is_critical ? PR_CRITICAL
                                                          : PR_WARNING;

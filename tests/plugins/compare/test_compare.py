@@ -145,3 +145,11 @@ def test_records_of_any_age_are_compared(perfreport):
     arguments = ("a.jsonl", "b.jsonl", "--now", "2026-03-02")
     assert [differences(perfreport, *arguments)["latency"][run] for run in "ab"] == ["20", "20"]
     assert verdict(perfreport, *arguments) == "The runs are alike"
+
+
+def test_a_gap_in_a_does_not_make_b_better(perfreport):
+    for name, last in ("a", None), ("b", 20):
+        perfreport.write(f"{name}.jsonl", "".join(json.dumps(
+            {"model_id": "M", "gpu_type": "L4", "latency": latency}) + "\n"
+            for latency in [20] * 6 + [last]))
+    assert verdict(perfreport, "a.jsonl", "b.jsonl") == "The runs are alike"
