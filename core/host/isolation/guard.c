@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -45,29 +46,52 @@ static pid_t start(char *const *words)
     return program;
 }
 
+/* `text` has STAT_SIZE bytes. It is left empty if the process has gone. */
+static void read_entry(const char *number, const char *name, char *text)
+{
+    snprintf(text, STAT_SIZE, "/proc/%s/%s", number, name);
+    FILE *file = fopen(text, "r");
+    text[0] = '\0';
+    if (file != NULL) {
+        text[fread(text, 1, STAT_SIZE - 1, file)] = '\0';
+        fclose(file);
+    }
+}
+
 /* The entry of /proc is "PID (NAME) STATE PARENT ...", and NAME may hold anything. */
 static bool is_own_child(const char *number)
 {
     char text[STAT_SIZE];
-    snprintf(text, sizeof text, "/proc/%s/stat", number);
-    FILE *file = fopen(text, "r");
-    if (file == NULL) {
-        return false;
-    }
-    text[fread(text, 1, sizeof text - 1, file)] = '\0';
-    fclose(file);
+    read_entry(number, "stat", text);
     const char *rest = strrchr(text, ')');
     return rest != NULL && strlen(rest) > strlen(") S ") &&
            strtol(rest + strlen(") S "), NULL, DECIMAL) == getpid();
 }
 
+/* Whether it has the program's output open, and has written anything. A watchdog that sleeps has
+ * not, and a daemon has closed it. */
+static bool is_writing(const char *number)
+{
+    char text[STAT_SIZE];
+    struct stat ours;
+    struct stat its;
+    snprintf(text, sizeof text, "/proc/%s/fd/1", number);
+    if (fstat(STDOUT_FILENO, &ours) != 0 || stat(text, &its) != 0 || ours.st_dev != its.st_dev ||
+        ours.st_ino != its.st_ino) {
+        return false;
+    }
+    read_entry(number, "io", text);
+    return strstr(text, "wchar: ") != NULL && strstr(text, "wchar: 0\n") == NULL;
+}
+
 /* Returns whether there was one to kill. */
-static bool kill_children(void)
+static bool kill_children(bool *has_cut_output)
 {
     bool has_killed = false;
     DIR *processes = opendir("/proc");
     for (struct dirent *entry; processes != NULL && (entry = readdir(processes)) != NULL;) {
         if (pr_is_digit(entry->d_name[0]) && is_own_child(entry->d_name)) {
+            *has_cut_output |= is_writing(entry->d_name);
             has_killed |= kill((pid_t)strtol(entry->d_name, NULL, DECIMAL), SIGKILL) == 0;
         }
     }
@@ -130,8 +154,14 @@ void guard_program(int parent, char *const *words)
         is_stopped = sigtimedwait(&awaited, NULL, &STEP) == SIGTERM;
     }
     bool has_leftovers = reap(&program, &status) && !is_stopped;
-    while (reap(&program, &status) && kill_children()) {
+    bool has_cut_output = false;
+    while (reap(&program, &status) && kill_children(&has_cut_output)) {
         sigtimedwait(&awaited, NULL, &STEP);
+    }
+    if (has_leftovers && has_cut_output && status == 0) {
+        fputs("\n(a process that it left running was still writing; it must wait for that)\n",
+              stderr);
+        _exit(EXIT_FAILURE);
     }
     if (has_leftovers) {
         fputs("\n(it left processes running, which perfreport stopped)\n", stderr);

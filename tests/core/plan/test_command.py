@@ -143,3 +143,9 @@ def test_nothing_that_it_started_outlives_the_run(perfreport, stop):
     said = run.communicate(timeout=60)[1]
     assert stop or "left processes running" in said
     wait_until(lambda: not any(Path("/proc", pid).exists() for pid in pids.read_text().split()))
+
+
+def test_output_that_was_still_being_written_is_not_used(perfreport):
+    script = f"{ARGUMENTS}(echo c,3; sleep 300; echo d,4) &\n"
+    result = perfreport.run(*configure(perfreport, "./produce", script), "--dump", "rows", status=1)
+    assert "still writing" in result.stderr and "a,1" not in result.stdout
