@@ -74,7 +74,8 @@ static const PrOption OPTIONS[] = {
      .help = "The file, folder or glob of an earlier run to compare with."},
     {.name = "job",
      .type = PR_OPTION_TEXT,
-     .help = "Report on the Darshan logs of this job id alone, or with 'all' on all as one run."},
+     .help =
+         "Report on the Darshan logs of this job id alone, or with 'all' on all files as one run."},
     {0},
 };
 
@@ -124,7 +125,7 @@ static bool refuse_several_jobs(const char *what, const Inputs *inputs, PrError 
 static bool read_baseline(Context context, const char *path, Summary *summary, PrError *error)
 {
     /* A job id picks the run, not its baseline. */
-    context.job = jobs_are_merged(&context) ? context.job : NULL;
+    context.job = context_merges_jobs(&context) ? context.job : NULL;
     PrFile *files = NULL;
     size_t count = 0;
     Inputs inputs = {0};

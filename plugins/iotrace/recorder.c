@@ -48,6 +48,7 @@ typedef struct Reader {
     bool *has_jumped;
     PrDict *threads;
     Repeats repeats;
+    bool *has_repeats; /* for each part */
     bool is_rereading;
 } Reader;
 
@@ -235,6 +236,27 @@ static bool take_rows(void *context, const char *table, const PrValue *const *va
     return true;
 }
 
+/* The converter gives each run a folder, and the same names to the parts in it. A name such as
+ * rank=3 is that of a partition. */
+static bool refuse_several_runs(const Context *context, const PrFile *files,
+                                const bool *has_repeats, size_t count, PrError *error)
+{
+    PrDict *names = pr_dict_create();
+    bool ok = true;
+    for (size_t i = 0; ok && i < count && !context_merges_jobs(context); i++) {
+        size_t known = pr_dict_count(names);
+        const char *name = pr_path_name(files[i].name);
+        ok = pr_dict_add(names, pr_text_of(name)) == known || has_repeats[i] ||
+             strchr(files[i].name, '=') != NULL ||
+             pr_fail(error,
+                     "%s is of another run than the %s before it; name the folder of one, or set "
+                     "job = all to take them as one run",
+                     files[i].name, name);
+    }
+    pr_dict_destroy(names);
+    return ok;
+}
+
 /* Into a new run, which the reader holds whether or not this succeeds. */
 static bool read_parts(Reader *reader, const Context *context, const PrFile *files, size_t count,
                        PrError *error)
@@ -252,9 +274,11 @@ static bool read_parts(Reader *reader, const Context *context, const PrFile *fil
     PrReceiver receiver = {.context = reader, .open = find_columns, .rows = take_rows};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
+        int64_t repeats = reader->repeats.count;
         reader->file = files[i].name;
         reader->part = i;
         ok = pr_read_with(context->source, "parquet", files[i].path, options, &receiver, error);
+        reader->has_repeats[i] = reader->repeats.count > repeats;
     }
     free(names.data);
     free(reader->has_jumped);
@@ -265,6 +289,7 @@ static bool read_parts(Reader *reader, const Context *context, const PrFile *fil
 Run *recorder_read(const Context *context, const PrFile *files, size_t count, PrError *error)
 {
     Reader reader = {.threads = pr_dict_create(), .repeats = repeats_create()};
+    reader.has_repeats = pr_allocate(count, sizeof(bool));
     bool ok = read_parts(&reader, context, files, count, error);
     if (ok && repeats_are_possible(&reader.repeats)) {
         run_destroy(reader.run);
@@ -273,6 +298,8 @@ Run *recorder_read(const Context *context, const PrFile *files, size_t count, Pr
         ok = read_parts(&reader, context, files, count, error);
         repeats_report(&reader.repeats, context->source);
     }
+    ok = ok && refuse_several_runs(context, files, reader.has_repeats, count, error);
+    free(reader.has_repeats);
     repeats_release(&reader.repeats);
     pr_dict_destroy(reader.threads);
     if (!ok) {

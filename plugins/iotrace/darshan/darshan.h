@@ -27,11 +27,6 @@ void jobs_release(JobList *list);
 /* Removes the logs whose records another has. They must be in order of job, user and start. */
 void jobs_drop_repeated_logs(const Context *context, JobList *list);
 
-static inline bool jobs_are_merged(const Context *context)
-{
-    return context->job != NULL && strcmp(context->job, "all") == 0;
-}
-
 /* NULL on failure. Any thread may call. */
 Run *darshan_read(const Context *context, Job job, PrError *error);
 

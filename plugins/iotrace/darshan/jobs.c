@@ -28,7 +28,7 @@ static bool load_log(void *context, size_t item, size_t worker, PrError *error)
 static bool is_chosen(const Context *context, const Log *log)
 {
     int64_t id = 0;
-    return context->job == NULL || jobs_are_merged(context) ||
+    return context->job == NULL || context_merges_jobs(context) ||
            (pr_parse_integer(pr_text_of(context->job), &id) && id == log->job);
 }
 
@@ -119,7 +119,7 @@ bool jobs_find(const Context *context, const PrFile *files, size_t count, JobLis
     }
     qsort(list->logs, list->log_count, sizeof *list->logs, compare_jobs);
     jobs_drop_repeated_logs(context, list);
-    group_logs(list, jobs_are_merged(context));
+    group_logs(list, context_merges_jobs(context));
     return true;
 }
 

@@ -11,7 +11,7 @@
 /* As a count of microseconds this would lie thirty thousand years ahead. */
 #define EARLIEST_DATE_IN_NANOSECONDS 1e18
 
-enum { EVENTS_TO_GUESS_FROM = 256 };
+enum { EVENTS_TO_GUESS_FROM = 256, PAUSE_BETWEEN_RUNS_S = 3600 };
 
 /* What the first lines of a file tell. */
 typedef struct Opening {
@@ -172,6 +172,45 @@ static bool deliver_chunk(void *context, const PrChunk *chunk, size_t worker, Pr
     return true;
 }
 
+static int compare_starts(const void *first, const void *second)
+{
+    const Interval *a = first;
+    const Interval *b = second;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+/* The longest time in which no process was alive, in seconds. */
+static double longest_pause(const Run *run)
+{
+    Interval *lives = pr_allocate(run->process_count + 1, sizeof *lives);
+    size_t count = 0;
+    for (size_t i = 0; i < run->process_count; i++) {
+        lives[count] = run->processes[i].life;
+        count += lives[count].start <= lives[count].end;
+    }
+    qsort(lives, count, sizeof *lives, compare_starts);
+    double pause = 0;
+    double end = lives[0].end;
+    for (size_t i = 1; i < count; i++) {
+        pause = fmax(pause, lives[i].start - end);
+        end = fmax(end, lives[i].end);
+    }
+    free(lives);
+    return pause / MICROSECONDS_PER_SECOND;
+}
+
+/* Taken as one, several runs would have the pauses between them for runtime, and no I/O to speak
+ * of. The steps of one job follow each other closely. */
+static bool refuse_several_runs(const Reader *reader, const Run *run, PrError *error)
+{
+    double pause = longest_pause(run);
+    return context_merges_jobs(reader->context) || pause < PAUSE_BETWEEN_RUNS_S ||
+           pr_fail(error,
+                   "%s and the other traces are of several runs, since no process was alive for "
+                   "%s; name the files of one, or set job = all to take them as one run",
+                   reader->files[0].name, pr_figure(pause, "s"));
+}
+
 static Run *replay_files(Reader *reader, size_t count, double origin, PrError *error)
 {
     PrChunkJob job = {.files = reader->files,
@@ -193,7 +232,7 @@ static Run *replay_files(Reader *reader, size_t count, double origin, PrError *e
                      count > 1 ? " and the other files" : "",
                      reader->skipped_lines > 0 ? "; each line must be one JSON event" : "");
     }
-    if (!ok) {
+    if (!ok || (count > 1 && !refuse_several_runs(reader, run, error))) {
         run_destroy(run);
         return NULL;
     }

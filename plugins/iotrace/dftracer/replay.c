@@ -3,7 +3,6 @@
 #include "iotrace/dftracer/tokens.h"
 #include "iotrace/model/fingerprint.h"
 
-#define MICROSECONDS_PER_SECOND 1e6
 /* 2001 and 2255. Times outside are relative to something we do not know. */
 #define EARLIEST_DATE 1e15
 #define LATEST_DATE 9e15

@@ -6,6 +6,8 @@
 #include "iotrace/dftracer/spans.h"
 #include "iotrace/model/repeats.h"
 
+#define MICROSECONDS_PER_SECOND 1e6
+
 /* How far a process has got in a file. */
 typedef struct Position {
     double offset;      /* of the descriptor; or OFFSET_UNKNOWN */

@@ -39,4 +39,9 @@ static inline double share_of(double part, double whole)
     return whole > 0 ? part / whole : NAN;
 }
 
+static inline bool context_merges_jobs(const Context *context)
+{
+    return context->job != NULL && strcmp(context->job, "all") == 0;
+}
+
 #endif

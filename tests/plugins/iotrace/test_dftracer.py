@@ -115,6 +115,14 @@ def test_events_in_two_traces_count_once(perfreport):
     assert pick(table(perfreport, "summary", "run")[0], "ops io_size calls") == [9, 90, 9]
 
 
+def test_two_runs_are_not_taken_for_one(perfreport):
+    for pid, start in (1, 0), (2, 600), (3, 7200):
+        perfreport.write(f"run/{pid}.pfw", trace_text([call("read", start, 1, pid=pid)]))
+    assert "several runs" in perfreport.run("run", status=1).stderr
+    assert table(perfreport, "summary", "run", "--job", "all")[0]["runtime"] == 7201
+    assert table(perfreport, "summary", "run/[12].pfw")[0]["runtime"] == 601
+
+
 def test_a_colliding_hash_means_its_latest_binding(perfreport):
     read = call("read", 0, 1, file=None, fhash=5)
     events = [binding("FH", "/a", 5), read, binding("FH", "/b", 5), read, read,

@@ -68,3 +68,12 @@ def test_calls_in_two_parts_count_once(perfreport):
     write_part(perfreport.folder / "run/part.1.parquet", reads([2, 3, 4]) + "," + reads([2], 1))
     write_part(perfreport.folder / "run/all.parquet", reads([4, 2.25, 1]))
     assert pick(table(perfreport, "summary", "run")[0], "ops io_size calls") == [8, 80, 8]
+
+
+def test_two_runs_are_not_taken_for_one(perfreport):
+    write_part(perfreport.folder / "all/a/part.0.parquet", OPENING)
+    write_part(perfreport.folder / "all/b/part.0.parquet", OPENING + "," + CLOSING)
+    assert table(perfreport, "summary", "all")[0]["ops"] == 5
+    write_part(perfreport.folder / "all/b/part.0.parquet", CLOSING)
+    assert "another run" in perfreport.run("all", status=1).stderr
+    assert table(perfreport, "summary", "all", "--job", "all")[0]["ops"] == 5
