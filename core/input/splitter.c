@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "input/delimiters.h"
 #include "input/stray_quotes.h"
+#include "text/text.h"
 
 #include <csv.h>
 
@@ -141,39 +142,46 @@ static void cut_cells(PrCsv *csv, PrText window, size_t count)
     }
 }
 
-/* The same in half the instructions, for a window that the finder has proved tidy. */
-static void cut_tidy_cells(PrCsv *csv, PrText window)
+/* The same in a third of the instructions, for a tidy window. False, with nothing added, unless its
+ * lines all have the same number of cells, and more than a blank line has. */
+static bool cut_even_rows(PrCsv *csv, PrText window, Delimiters found)
 {
-    const uint32_t *offset = csv->offsets;
-    for (size_t start = 0; start < window.size;) {
-        const char *row_start = window.data + start;
-        PrText *first = csv->cells + csv->cell_count;
-        PrText *cell = first;
-        size_t end;
-        do {
-            end = *offset++;
-            start += window.data[start] == ' ';
-            *cell++ = (PrText){window.data + start, end - start};
-            start = end + 1;
-        } while (window.data[end] != '\n');
-        csv->cell_count += (size_t)(cell - first);
-        end_plain_row(csv, (size_t)(cell - first), row_start, window.data + end);
+    size_t width = found.count / found.line_count;
+    if (width == 1 || found.count % found.line_count != 0) {
+        return false;
     }
+    csv->finder.cut(window.data, found, csv->offsets, csv->cells);
+    csv->rows = mem_reserve(csv->rows, &csv->row_capacity, found.line_count, sizeof *csv->rows);
+    const uint32_t *offsets = csv->offsets;
+    PrText *cells = csv->cells;
+    PrCsvRow *rows = csv->rows;
+    int64_t line = csv->line;
+    size_t start = 0;
+    for (size_t i = 0; i < found.line_count; i++, offsets += width, cells += width) {
+        size_t end = offsets[width - 1];
+        if (window.data[end] != '\n' || window.data[start] == ' ') {
+            return false;
+        }
+        cells[0] = (PrText){window.data + start, offsets[0] - start};
+        rows[i] = (PrCsvRow){cells, width, {window.data + start, end - start}, .line = line++};
+        start = end + 1;
+    }
+    csv->cell_count = found.count;
+    csv->row_count = found.line_count;
+    csv->line = line;
+    return true;
 }
 
-static void split_plain(PrCsv *csv, PrText window)
+/* Into empty `cells` and `rows`. */
+static void split_plain(PrCsv *csv, PrText window, Delimiters found)
 {
-    csv->offsets = mem_reserve(csv->offsets, &csv->offset_capacity, window.size + DELIMITERS_SLACK,
-                               sizeof *csv->offsets);
-    size_t count = csv->finder.find(window, csv->separator, csv->offsets);
     if (window.data[window.size - 1] != '\n') {
-        csv->offsets[count++] = (uint32_t)window.size;
+        csv->offsets[found.count++] = (uint32_t)window.size;
     }
-    csv->cells = mem_reserve(csv->cells, &csv->cell_capacity, count, sizeof *csv->cells);
-    if (csv->finder.proves_tidy(window, csv->separator)) {
-        cut_tidy_cells(csv, window);
-    } else {
-        cut_cells(csv, window, count);
+    csv->cells = mem_reserve(csv->cells, &csv->cell_capacity, found.count + DELIMITERS_SLACK,
+                             sizeof *csv->cells);
+    if (!found.is_tidy || !cut_even_rows(csv, window, found)) {
+        cut_cells(csv, window, found.count);
     }
     csv->rest = pr_text_after(csv->rest, window.size);
 }
@@ -299,15 +307,12 @@ static void split_quoted(PrCsv *csv, PrText window)
 
 /* Most quotes only wrap a cell, and then splitting at every delimiter is right, at a third of the
  * cost. If any quote does more, this leaves the window unsplit. */
-static bool split_simply_quoted(PrCsv *csv, PrText window)
+static bool split_simply_quoted(PrCsv *csv, PrText window, Delimiters found)
 {
     PrText rest = csv->rest;
     int64_t line = csv->line;
-    csv->offsets = mem_reserve(csv->offsets, &csv->offset_capacity, window.size + DELIMITERS_SLACK,
-                               sizeof *csv->offsets);
-    size_t quotes =
-        csv->finder.find(window, '"', csv->offsets) - csv->finder.find(window, '\n', csv->offsets);
-    split_plain(csv, window);
+    int64_t quotes = text_count_byte(window, '"');
+    split_plain(csv, window, found);
     for (PrText *cell = csv->cells; cell < csv->cells + csv->cell_count; cell++) {
         if (cell->size >= 2 && cell->data[0] == '"' && cell->data[cell->size - 1] == '"') {
             *cell = (PrText){cell->data + 1, cell->size - 2};
@@ -338,16 +343,32 @@ static void split_window(PrCsv *csv)
         split_words(csv, window);
         return;
     }
-    bool has_quotes =
-        csv->quotes != PR_CSV_NO_QUOTES && memchr(window.data, '"', window.size) != NULL;
-    if (window.size >= UINT32_MAX || (has_quotes && !split_simply_quoted(csv, window))) {
+    if (window.size >= UINT32_MAX) {
         split_quoted(csv, window);
         return;
     }
-    if (!has_quotes) {
-        split_plain(csv, window);
+    csv->offsets = mem_reserve(csv->offsets, &csv->offset_capacity, window.size + DELIMITERS_SLACK,
+                               sizeof *csv->offsets);
+    Delimiters found = csv->finder.find(window, csv->separator, csv->offsets);
+    if (found.is_plain || csv->quotes == PR_CSV_NO_QUOTES ||
+        memchr(window.data, '"', window.size) == NULL) {
+        split_plain(csv, window, found);
+    } else if (!split_simply_quoted(csv, window, found)) {
+        split_quoted(csv, window);
+        return;
     }
     csv->usual_count = csv->row_count > 0 ? csv->rows[csv->row_count - 1].count : 0;
+}
+
+static void finish_rows(PrCsv *csv, const char *text_end)
+{
+    PrCsvRow *last = &csv->rows[csv->row_count - 1];
+    last->lacks_newline = last->text.data + last->text.size == text_end;
+    const PrText *cells = csv->cells;
+    for (PrCsvRow *row = csv->rows; row <= last && row->cells == NULL; row++) {
+        row->cells = cells;
+        cells += row->count;
+    }
 }
 
 size_t splitter_next(PrCsv *csv, const PrCsvRow **rows)
@@ -361,12 +382,8 @@ size_t splitter_next(PrCsv *csv, const PrCsvRow **rows)
     while (csv->row_count == 0 && csv->rest.size > 0) {
         split_window(csv);
     }
-    const PrText *cells = csv->cells;
-    for (size_t i = 0; i < csv->row_count; i++) {
-        PrCsvRow *row = &csv->rows[i];
-        row->cells = cells;
-        row->lacks_newline = row->text.data + row->text.size == text_end;
-        cells += row->count;
+    if (csv->row_count > 0) {
+        finish_rows(csv, text_end);
     }
     *rows = csv->rows;
     return csv->row_count;

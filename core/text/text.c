@@ -138,7 +138,7 @@ bool scan_flag(PrText text, bool *flag)
     return true;
 }
 
-int64_t text_count_lines(PrText text)
+int64_t text_count_byte(PrText text, char byte)
 {
     int64_t count = 0;
     size_t at = 0;
@@ -150,14 +150,19 @@ int64_t text_count_lines(PrText text)
         for (size_t i = 0; i < batch; i++, at += sizeof counts) {
             ByteLanes bytes;
             memcpy(&bytes, text.data + at, sizeof bytes);
-            counts -= bytes == '\n'; /* true is -1 */
+            counts -= bytes == (signed char)byte; /* true is -1 */
         }
         for (size_t lane = 0; lane < sizeof counts; lane++) {
             count += counts[lane];
         }
     }
     for (; at < text.size; at++) {
-        count += text.data[at] == '\n';
+        count += text.data[at] == byte;
     }
     return count;
+}
+
+int64_t text_count_lines(PrText text)
+{
+    return text_count_byte(text, '\n');
 }

@@ -51,18 +51,21 @@ TEST(the_vector_path_equals_its_portable_twin)
 /* Rows as programs write them, which take the tidy path. */
 static PrText tidy_text(char separator, uint64_t *seed)
 {
-    static const char *const CELLS[] = {"", "7", " 12.5", " Not Active", "\xC3\xA9", " x"};
+    static const char *const CELLS[] = {"7", "12.5", "Not Active", "\xC3\xA9", "x", ""};
+    bool is_padded = random_below(seed, 2) == 0;
+    size_t width = 1 + random_below(seed, 9);
     PrBuffer rows = {0};
-    for (size_t cells = 1 + random_below(seed, 60); cells > 0; cells--) {
-        buffer_add(&rows, CELLS[random_below(seed, PR_COUNT(CELLS))]);
-        buffer_add_char(&rows, (char)(cells == 1 || random_below(seed, 4) == 0 ? '\n' : separator));
+    for (size_t i = 0, cells = width * (1 + random_below(seed, 9)); i < cells; i++) {
+        buffer_add(&rows, is_padded && i % width > 0 ? " " : "");
+        buffer_add(&rows, CELLS[random_below(seed, PR_COUNT(CELLS) - is_padded)]);
+        buffer_add_char(&rows, (char)((i + 1) % width == 0 ? '\n' : separator));
     }
     PrText text = {memcpy(mem_allocate(rows.size, 1), rows.data, rows.size), rows.size};
     buffer_release(&rows);
     return text;
 }
 
-TEST(one_stray_blank_anywhere_in_tidy_text_is_trimmed)
+TEST(one_stray_byte_anywhere_in_tidy_text_is_seen)
 {
     uint64_t seed = 4;
     for (int round = 0; round < ROUNDS; round++) {
@@ -71,7 +74,7 @@ TEST(one_stray_blank_anywhere_in_tidy_text_is_trimmed)
         char *bytes = (char *)text.data;
         for (size_t at = 0; at < text.size; at++) {
             char kept = bytes[at];
-            bytes[at] = " \t\rx"[random_below(&seed, 4)];
+            bytes[at] = "  \t\r\n,x"[random_below(&seed, 7)];
             assert_same_and_release(split(text, separator, PR_CSV_QUOTES_SPAN_LINES, false),
                                     split_by_libcsv(text, separator));
             bytes[at] = kept;
@@ -126,7 +129,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(text_without_quotes_splits_as_libcsv_does),
         cmocka_unit_test(the_vector_path_equals_its_portable_twin),
-        cmocka_unit_test(one_stray_blank_anywhere_in_tidy_text_is_trimmed),
+        cmocka_unit_test(one_stray_byte_anywhere_in_tidy_text_is_seen),
         cmocka_unit_test(quoted_cells_may_cross_windows),
         cmocka_unit_test(rows_know_their_place),
         cmocka_unit_test(separators_are_guessed),
