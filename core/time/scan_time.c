@@ -5,7 +5,7 @@
 #include "time/scan.h"
 #include "time/written.h"
 
-enum { MONTHS = 12, LONGEST_SECONDS = 12 /* "59.123456789" */ };
+enum { MONTHS = 12, LONGEST_SECONDS = 12 /* "59.123456789" */, LONGEST_KNOWN = 64 };
 
 typedef enum FormatKind { FORMAT_UNKNOWN, FORMAT_USUAL, FORMAT_EPOCH, FORMAT_PATTERN } FormatKind;
 
@@ -19,13 +19,14 @@ typedef struct TimeFormat {
 /* The last cell that was read in full. Most cells of a log differ from it only in their minutes
  * and seconds. */
 typedef struct KnownTime {
-    PrText text;
-    size_t
-        fixed_size; /* what precedes the minutes; or the seconds, if the minutes must not differ */
+    size_t size;               /* 0 if there is none */
+    char model[LONGEST_KNOWN]; /* its text, with 0 for each digit that may differ */
+    char bias[LONGEST_KNOWN];  /* carries a byte's XOR with the model to 128 if that is too much */
+    bool has_free_minutes;
     size_t seconds_at;
     size_t seconds_size;
     PrTime last_digit; /* what the last decimal is worth */
-    PrTime start;      /* of its hour, or of its minute */
+    PrTime start;      /* of its hour if the minutes are free, or else of its minute */
 } KnownTime;
 
 static TimeFormat format_of(const char *text)
@@ -160,6 +161,12 @@ bool scan_time(PrText text, const PrZone *zone, PrTime *time)
     return scan_time_as(text, NULL, zone, time);
 }
 
+static void free_digit(KnownTime *known, size_t at, int highest)
+{
+    known->model[at] = '0';
+    known->bias[at] = (char)(INT8_MAX - highest);
+}
+
 /* Lets the minutes differ too, if "MM:" precedes the seconds and the clocks stay put in that hour.
  */
 static void widen_to_hour(KnownTime *known, int minute, const PrZone *zone)
@@ -167,11 +174,14 @@ static void widen_to_hour(KnownTime *known, int minute, const PrZone *zone)
     if (known->seconds_at < strlen("0:00:")) {
         return;
     }
-    const char *minutes = known->text.data + known->seconds_at - strlen("00:");
+    size_t at = known->seconds_at - strlen("00:");
+    const char *minutes = known->model + at;
     PrTime start = known->start - minute * PR_MINUTE;
     if (minutes[-1] == ':' && minutes[0] == '0' + minute / 10 && minutes[1] == '0' + minute % 10 &&
         minutes[2] == ':' && zone_offset(zone, start) == zone_offset(zone, start + PR_HOUR - 1)) {
-        known->fixed_size = known->seconds_at - strlen("00:");
+        free_digit(known, at, 5);
+        free_digit(known, at + 1, 9);
+        known->has_free_minutes = true;
         known->start = start;
     }
 }
@@ -182,59 +192,89 @@ static void remember_time(KnownTime *known, PrText text, const WrittenTime *writ
     PrText seconds = written->seconds;
     const Civil *civil = &written->civil;
     if (time == PR_NULL_INT || count_digits(seconds) != 2 || seconds.size > LONGEST_SECONDS ||
-        civil->hour == 24 || civil->second == 60) {
+        civil->hour == 24 || civil->second == 60 || text.size < sizeof(uint64_t) ||
+        text.size > LONGEST_KNOWN) {
         return;
     }
-    *known = (KnownTime){.text = text,
+    *known = (KnownTime){.size = text.size,
                          .seconds_at = (size_t)(seconds.data - text.data),
                          .seconds_size = seconds.size,
                          .last_digit = PR_SECOND,
                          .start = time - civil->second * PR_SECOND - civil->nanosecond};
+    memcpy(known->model, text.data, text.size);
+    memset(known->bias, INT8_MAX, sizeof known->bias);
+    free_digit(known, known->seconds_at, 5);
+    free_digit(known, known->seconds_at + 1, 9);
     for (size_t i = strlen("59."); i < seconds.size; i++) {
+        free_digit(known, known->seconds_at + i, 9);
         known->last_digit /= 10;
     }
-    known->fixed_size = known->seconds_at;
     if (format->kind == FORMAT_USUAL) {
         widen_to_hour(known, civil->minute, zone);
     }
 }
 
-/* A date and an hour take two words, which compare without a call. */
-static inline bool starts_alike(const char *a, const char *b, size_t size)
+static inline uint64_t word_at(const char *bytes)
 {
-    const size_t word = sizeof(uint64_t);
-    if (size < word || size > 2 * word) {
-        return memcmp(a, b, size) == 0;
-    }
-    return memcmp(a, b, word) == 0 && memcmp(a + size - word, b + size - word, word) == 0;
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
 }
 
-static inline bool read_like_known(const KnownTime *known, PrText text, PrTime *time)
+/* Some byte has its top bit set unless the text's word at `at` fits the model. */
+static inline uint64_t misfits(const KnownTime *known, const char *text, size_t at)
 {
-    const char *model = known->text.data;
-    size_t end = known->seconds_at + known->seconds_size;
-    if (model == NULL || text.size != known->text.size ||
-        !starts_alike(text.data, model, known->fixed_size) ||
-        (end < text.size && memcmp(text.data + end, model + end, text.size - end) != 0)) {
+    uint64_t differences = word_at(text + at) ^ word_at(known->model + at);
+    return differences | (differences + word_at(known->bias + at));
+}
+
+/* Three words cover the usual spellings, so the loop seldom runs. */
+static inline bool is_like_known(const KnownTime *known, PrText text)
+{
+    const size_t word = sizeof(uint64_t);
+    if (text.size != known->size) {
         return false;
     }
-    const char *seconds = text.data + known->seconds_at;
-    bool matches = seconds[0] >= '0' && seconds[0] <= '5' && pr_is_digit(seconds[1]) &&
-                   (known->seconds_size == 2 || seconds[2] == model[known->seconds_at + 2]);
-    int64_t digits = (seconds[0] - '0') * 10 + (seconds[1] - '0');
-    for (size_t i = strlen("59."); i < known->seconds_size; i++) {
-        matches &= pr_is_digit(seconds[i]);
-        digits = digits * 10 + (seconds[i] - '0');
+    size_t last = known->size - word;
+    uint64_t found = misfits(known, text.data, 0) | misfits(known, text.data, last) |
+                     misfits(known, text.data, last < word ? last : word);
+    for (size_t at = 2 * word; at < last; at += word) {
+        found |= misfits(known, text.data, at);
     }
-    PrTime start = known->start;
-    if (known->fixed_size < known->seconds_at) {
-        const char *minutes = text.data + known->fixed_size;
-        matches &=
-            minutes[0] >= '0' && minutes[0] <= '5' && pr_is_digit(minutes[1]) && minutes[2] == ':';
-        start += matches ? ((minutes[0] - '0') * 10 + (minutes[1] - '0')) * PR_MINUTE : 0;
+    return (found & UINT64_C(0x8080808080808080)) == 0;
+}
+
+static inline int64_t two_digits(const char *text)
+{
+    return (text[0] - '0') * 10 + (text[1] - '0');
+}
+
+static inline PrTime read_like_known(const KnownTime *known, const char *text)
+{
+    const char *seconds = text + known->seconds_at;
+    int64_t digits = two_digits(seconds);
+    if (known->has_free_minutes) {
+        digits += two_digits(seconds - strlen("00:")) * 60;
     }
-    *time = matches ? start + digits * known->last_digit : PR_NULL_INT;
-    return matches;
+    if (known->seconds_size == strlen("59.999")) {
+        digits = digits * 1000 + two_digits(seconds + 3) * 10 + (seconds[5] - '0');
+    } else {
+        for (size_t i = strlen("59."); i < known->seconds_size; i++) {
+            digits = digits * 10 + (seconds[i] - '0');
+        }
+    }
+    return known->start + digits * known->last_digit;
+}
+
+/* Returns the first cell from `first` on that is not like the known one. */
+static size_t read_run(const KnownTime *restrict known, PrCells cells, size_t first,
+                       PrValue *restrict values)
+{
+    size_t i = first;
+    for (; i < cells.count && is_like_known(known, cells.first[i * cells.stride]); i++) {
+        values[i].integer = read_like_known(known, cells.first[i * cells.stride].data);
+    }
+    return i;
 }
 
 size_t scan_times(PrCells cells, const char *format, const PrZone *zone, PrValue *values)
@@ -242,14 +282,13 @@ size_t scan_times(PrCells cells, const char *format, const PrZone *zone, PrValue
     TimeFormat parsed = format_of(format);
     KnownTime known = {0};
     size_t nulls = 0;
-    for (size_t i = 0; i < cells.count; i++) {
+    for (size_t i = 0; i < cells.count;) {
         PrText text = cells.first[i * cells.stride];
-        if (!read_like_known(&known, text, &values[i].integer)) {
-            WrittenTime written;
-            values[i].integer = read_time(text, &parsed, zone, &written);
-            remember_time(&known, text, &written, values[i].integer, &parsed, zone);
-            nulls += values[i].integer == PR_NULL_INT ? 1 : 0;
-        }
+        WrittenTime written;
+        values[i].integer = read_time(text, &parsed, zone, &written);
+        remember_time(&known, text, &written, values[i].integer, &parsed, zone);
+        nulls += values[i].integer == PR_NULL_INT ? 1 : 0;
+        i = known.size > 0 ? read_run(&known, cells, i + 1, values) : i + 1;
     }
     return nulls;
 }
