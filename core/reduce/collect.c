@@ -3,6 +3,8 @@
 #include "base/buffer.h"
 #include "base/dict.h"
 #include "base/memory.h"
+#include "base/processor.h"
+#include "reduce/rounds.h"
 #include "reduce/tracks.h"
 #include "table/value.h"
 
@@ -46,7 +48,7 @@ Collection *collection_create(const ChartSpec *spec)
 {
     Collection *collection = mem_allocate(1, sizeof *collection);
     *collection = (Collection){.spec = spec,
-
+                               .has_avx2 = processor_has_avx2(),
                                .split_numbers = dict_create(),
                                .track_numbers = dict_create()};
     add_columns(&collection->keys, spec->split.items, spec->split.count);
@@ -186,20 +188,15 @@ static inline void add_inputs(const Collection *collection, Tally *tallies, size
     }
 }
 
-static inline void record(const Collection *collection, const Track *track, double x, size_t row)
-{
-    if (track->recorder != NULL) {
-        recorder_add(track->recorder, x, collection->numbers, row);
-    }
-}
-
 static void hold_tallies(const Collection *collection, Track *track, Speck at, size_t row)
 {
     if (track->split->x_kind == AXIS_CATEGORY) {
         add_inputs(collection, reducer_slot(&track->reducer, (size_t)at.x, at.note), row);
     } else {
         add_inputs(collection, reducer_tallies(&track->reducer, at.x, at.note), row);
-        record(collection, track, at.x, row);
+        if (track->recorder != NULL) {
+            recorder_add(track->recorder, at.x, collection->numbers, row);
+        }
     }
 }
 
@@ -282,41 +279,13 @@ static bool add_row(Collection *collection, const Batch *batch, size_t row, PrEr
            hold_states(collection, track, x, batch, row, error);
 }
 
-/* Whether the rows of a split differ in one key, and leave nothing behind but their tallies. */
-static bool is_only_tallied(const Collection *collection, const Split *split)
+/* Inlined for each usual type, so that the loop does not ask for it. */
+static inline void convert(PrType type, const PrValue *values, size_t count, double factor,
+                           PrValue *reals)
 {
-    const ChartSpec *spec = collection->spec;
-    bool has_remarks = spec->annotate != PR_NOT_FOUND || spec->unit_column != PR_NOT_FOUND;
-    return collection->has_tallies && !collection->has_specks && collection->keys.count == 1 &&
-           spec->hover.count == 0 && !has_remarks && split->x_column != PR_NOT_FOUND &&
-           split->x_kind != AXIS_CATEGORY;
-}
-
-/* Most rows of a long log belong to the expected series, and to the bin which that is filling. Adds
- * such rows from `row` on, and returns the first that needs add_row. */
-static size_t add_usual_rows(Collection *collection, const Batch *batch, size_t row)
-{
-    Track *track = collection->latest;
-    if (track == NULL || !is_only_tallied(collection, track->split)) {
-        return row;
+    for (size_t row = 0; row < count; row++) {
+        reals[row].real = factor * value_number(type, values[row]);
     }
-    const Split *split = track->split;
-    const PrValue *keys = batch->columns[collection->keys.items[0]];
-    const PrValue *xs = batch->columns[split->x_column];
-    PrType x_type = collection->spec->schema.columns[split->x_column].type;
-    for (; row < batch->rows; row++) {
-        Track *next = track->successor;
-        double x = value_number(x_type, xs[row]);
-        if (next == NULL || next->split != split || next->keys[0].integer != keys[row].integer ||
-            !reducer_is_at(&next->reducer, x)) {
-            break;
-        }
-        track = next;
-        add_inputs(collection, track->reducer.current, row);
-        record(collection, track, x, row);
-    }
-    collection->latest = track;
-    return row;
 }
 
 static void convert_inputs(Collection *collection, const Batch *batch)
@@ -334,8 +303,13 @@ static void convert_inputs(Collection *collection, const Batch *batch)
                 mem_resize(NULL, collection->inputs.count * BATCH_ROWS, sizeof(PrValue));
         }
         PrValue *reals = collection->converted + i * BATCH_ROWS;
-        for (size_t row = 0; row < batch->rows; row++) {
-            reals[row].real = factor * value_number(type, batch->columns[column][row]);
+        const PrValue *values = batch->columns[column];
+        if (type == PR_REAL) {
+            convert(PR_REAL, values, batch->rows, factor, reals);
+        } else if (type == PR_INT || type == PR_BOOL) {
+            convert(PR_INT, values, batch->rows, factor, reals);
+        } else {
+            convert(type, values, batch->rows, factor, reals);
         }
         collection->numbers[i] = reals;
     }
@@ -367,7 +341,7 @@ bool collection_push(Collection *collection, const Batch *batch, PrError *error)
         }
     }
     for (size_t row = 0; collection->inputs.count > 0 && row < batch->rows; row++) {
-        row = add_usual_rows(collection, batch, row);
+        row = rounds_add(collection, batch, row);
         if (row < batch->rows && !add_row(collection, batch, row, error)) {
             return false;
         }

@@ -65,6 +65,7 @@ typedef struct Collection {
     size_t loose_track_count;
     bool has_tallies;
     bool has_specks;
+    bool has_avx2;
     Recording recording;
     WeightedSum *weighted; /* for each measure whose title gives its mean, if rows have a weight */
 

@@ -14,23 +14,25 @@ y = load
 """
 
 
-def made_up_rows():
-    """Three hosts mostly in turn, with some rows out of turn, late, or without a time or value."""
+def made_up_rows(hosts, usual):
+    """Hosts in turn, but for some rows that are out of turn, late, or without a time or value."""
     chance = random.Random(7)
     yield "time,host,load,note\n"
     for row in range(60_000):
-        host = "abc"[row % 3] if chance.random() < 0.99 else chance.choice("abc")
-        second = row // 3 if chance.random() < 0.99 else chance.randrange(row // 3 + 1)
+        host = row % hosts if chance.random() < usual else chance.randrange(hosts)
+        second = row // hosts if chance.random() < usual else chance.randrange(row // hosts + 1)
         time = f"2026-03-02T{second // 3600:02}:{second // 60 % 60:02}:{second % 60:02}Z"
-        load = f"{chance.gauss(10 * 'abc'.index(host), 2):.2f}"
-        yield (f"{time if chance.random() < 0.99 else ''},{host},"
-               f"{load if chance.random() < 0.99 else ''},\n")
+        load = f"{chance.gauss(10 * host, 2):.2f}"
+        yield (f"{time if chance.random() < usual else ''},h{host},"
+               f"{load if chance.random() < usual else ''},\n")
 
 
-@pytest.mark.parametrize("key", ["color", "facet", "split"])
-def test_the_picture_equals_that_of_the_general_path(perfreport, key):
+@pytest.mark.parametrize("key, hosts, usual", [("color", 3, 0.99), ("facet", 3, 0.99),
+                                               ("split", 3, 0.99), ("color", 5, 0.999),
+                                               ("color", 8, 0.999)])
+def test_the_picture_equals_that_of_the_general_path(perfreport, key, hosts, usual):
     """Annotations need the general path, and an empty column draws none."""
-    perfreport.write("rows.csv", "".join(made_up_rows()))
+    perfreport.write("rows.csv", "".join(made_up_rows(hosts, usual)))
 
     def picture(lines):
         perfreport.write("r.conf", f"{CONFIG}{key} = host\n{lines}")
