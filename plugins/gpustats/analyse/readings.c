@@ -1,6 +1,6 @@
 #include "readings.h"
 
-enum { FLAGS_PER_CAUSE = 2 };
+enum { FLAGS_PER_CAUSE = 2, SWEEPS_AT_ONCE = 64 /* their columns fit the first-level cache */ };
 
 /* A cause holds if either of its flags does. */
 static const Field CAUSE_FLAGS[CAUSES][FLAGS_PER_CAUSE] = {
@@ -33,6 +33,13 @@ typedef struct Columns {
     const PrValue *memory_free;
 } Columns;
 
+/* What samples add to in a track besides its bins, copied out so that it can stay in registers. */
+typedef struct Sums {
+    double seconds;
+    Mean power;
+    Peaks peaks;
+} Sums;
+
 typedef struct Flags {
     const PrValue *first; /* NULL if neither was logged */
     const PrValue *second;
@@ -64,26 +71,23 @@ static inline int64_t flag_at(Flags flags, size_t row)
 }
 
 /* The tally takes its utilization, energy and temperature from the bins, in the end. */
-static inline void add_to_tally(Track *track, const Columns *columns, size_t row, double seconds)
+static inline void add_to_tally(Sums *sums, Histogram *histogram, const Columns *columns,
+                                size_t row, bool lacks_step)
 {
-    Tally *tally = &track->tally;
-    Peaks *peaks = &track->peaks;
+    Peaks *peaks = &sums->peaks;
     double weight = columns->weight[row].real;
     double percent = reading(columns->utilization, row);
     double power = reading(columns->power, row);
     double used = reading(columns->memory_used, row);
     double size = reading(columns->memory_total, row);
-    tally->samples++;
-    span_add(&tally->span, columns->time[row].integer);
-    tally->seconds += raised(0, seconds);
+    sums->seconds += lacks_step ? 0 : weight;
     if (!isnan(power)) {
-        tally->power.weight += weight;
-        tally->power.sum += power * weight;
+        sums->power.weight += weight;
+        sums->power.sum += power * weight;
     }
     if (!isnan(percent)) {
-        double within = raised(0, percent < 100 ? percent : 100);
-        /* NOLINTNEXTLINE(bugprone-incorrect-roundings): not negative, and lround is a call */
-        PercentStep *step = &track->gpu->histogram.steps[(int)(within + 0.5)];
+        double half_up = percent + 0.5;
+        PercentStep *step = &histogram->steps[(int)raised(0, half_up < 100 ? half_up : 100)];
         step->count++;
         step->weight += weight;
     }
@@ -93,12 +97,24 @@ static inline void add_to_tally(Track *track, const Columns *columns, size_t row
         raised(peaks->memory_size, isnan(size) ? used + reading(columns->memory_free, row) : size);
 }
 
-static inline void add_to_bin(Bin *bin, const Columns *columns, size_t row, double held)
+static inline Sums sums_of(const Track *track)
+{
+    return (Sums){track->tally.seconds, track->tally.power, track->peaks};
+}
+
+static inline void keep_sums(Track *track, Sums sums)
+{
+    track->tally.seconds = sums.seconds;
+    track->tally.power = sums.power;
+    track->peaks = sums.peaks;
+}
+
+static inline void add_to_bin(Bin *bin, const Columns *columns, size_t row, bool holds_no_time)
 {
     double weight = columns->weight[row].real;
     double percent = reading(columns->utilization, row);
     bin->weight += weight;
-    bin->held += held;
+    bin->held += holds_no_time ? 0 : weight;
     if (!isnan(percent)) {
         bin->rated += weight;
         bin->busy += percent * weight;
@@ -138,67 +154,140 @@ static void add_fault(Tally *tally, const Block *block, size_t row, int64_t firs
     }
 }
 
-/* The times of a block's samples that count for the period. Those without a time count too. */
-static Span counted_times(const Block *block)
-{
-    const PrPeriod *period = &block->options->period;
-    return period->is_set && log_is_dated(block->log, block->options)
-               ? (Span){period->start, period->end - 1}
-               : (Span){INT64_MIN, INT64_MAX};
-}
+/* What stays the same throughout a block. */
+typedef struct Pass {
+    const Cluster *cluster;
+    const Block *block;
+    int64_t first_line;
+    Columns columns;
+    Flags causes[CAUSES];
+    Span counted;
+} Pass;
 
-static inline bool is_counted(Span counted, PrTime time)
-{
-    return (time >= counted.first && time <= counted.last) || time == PR_NULL_INT;
-}
+/* Every `stride`th row from `first` up to `end`, all of one track. */
+typedef struct Rows {
+    size_t first;
+    size_t end;
+    size_t stride;
+} Rows;
 
-static void add_gauges(const Cluster *cluster, const Block *block, int64_t first_line)
+/* `bin` may be NULL. */
+static inline void add_cause(const Pass *pass, Cause cause, Rows rows, Bin *bin, bool is_in_tally)
 {
-    const Span counted = counted_times(block);
-    const Flags thermal = flags_of(block, CAUSE_THERMAL);
-    const bool is_numbered = block->log->clock == CLOCK_NONE && block->options->interval == 0;
-    PrValue *const *of = block->columns;
-    const Columns columns = {of[FIELD_TIME],        of[FIELD_WEIGHT],       of[FIELD_ENERGY],
-                             of[FIELD_UTILIZATION], of[FIELD_TEMPERATURE],  of[FIELD_POWER],
-                             of[FIELD_MEMORY_USED], of[FIELD_MEMORY_TOTAL], of[FIELD_MEMORY_FREE]};
-    const RowInfo *info = block->rows;
-    for (size_t i = 0, count = block->row_count; i < count; i++, info++) {
-        Track *track = info->track;
-        PrTime time = columns.time[i].integer;
-        Bin *bin =
-            find_bin(cluster, track, is_numbered ? of[FIELD_SAMPLE][i].integer * PR_SECOND : time);
-        if (bin != NULL) {
-            add_to_bin(bin, &columns, i, info->held);
-            if (thermal.first != NULL && flag_at(thermal, i) != PR_NULL_INT && bin->slowed != 1) {
-                bin->slowed = (double)flag_at(thermal, i);
-            }
+    const Flags flags = pass->causes[cause];
+    Tally *tally = &pass->block->rows[rows.first].member->track->tally;
+    Mean slowed = tally->slowed[cause];
+    Span span = tally->slowed_span[cause];
+    int64_t highest = PR_NULL_INT;
+    for (size_t row = rows.first; row < rows.end; row += rows.stride) {
+        int64_t flag = flag_at(flags, row);
+        highest = flag > highest ? flag : highest;
+        if (flag != PR_NULL_INT) {
+            slowed.weight += pass->columns.weight[row].real;
         }
-        if (is_counted(counted, time)) {
-            add_to_tally(track, &columns, i, info->seconds);
-            if (info->fault != FAULT_NONE) {
-                add_fault(&track->tally, block, i, first_line);
-            }
+        if (flag > 0) {
+            slowed.sum += pass->columns.weight[row].real;
+            span_add(&span, pass->columns.time[row].integer);
+        }
+    }
+    if (is_in_tally) {
+        tally->slowed[cause] = slowed;
+        tally->slowed_span[cause] = span;
+    }
+    if (cause == CAUSE_THERMAL && bin != NULL && highest != PR_NULL_INT) {
+        bin->slowed = larger(bin->slowed, (double)highest);
+    }
+}
+
+/* The rows are in order of time, and all go into `bin`, unless it is NULL. Either all or none count
+ * for the period. They are one row, or of a steady run. */
+static inline __attribute__((always_inline)) void add_rows(const Pass *pass, Rows rows, Bin *bin,
+                                                           bool is_steady)
+{
+    const Columns *columns = &pass->columns;
+    const RowInfo *info = is_steady ? &(RowInfo){0} : &pass->block->rows[rows.first];
+    Track *track = pass->block->rows[rows.first].member->track;
+    bool is_in_tally = is_among(pass->counted, columns->time[rows.first].integer);
+    if (bin != NULL) {
+        Bin sum = *bin;
+        for (size_t row = rows.first; row < rows.end; row += rows.stride) {
+            add_to_bin(&sum, columns, row, info->holds_no_time);
+        }
+        *bin = sum;
+    }
+    if (is_in_tally) {
+        Sums sums = sums_of(track);
+        Histogram *histogram = &track->gpu->histogram;
+        size_t row = rows.first;
+        for (; row < rows.end; row += rows.stride) {
+            add_to_tally(&sums, histogram, columns, row, info->lacks_step);
+        }
+        keep_sums(track, sums);
+        track->tally.samples += (int64_t)((row - rows.first) / rows.stride);
+        span_add(&track->tally.span, columns->time[rows.first].integer);
+        span_add(&track->tally.span, columns->time[row - rows.stride].integer);
+    }
+    for (Cause cause = 0; cause < CAUSES; cause++) {
+        if (pass->causes[cause].first != NULL) {
+            add_cause(pass, cause, rows, bin, is_in_tally);
         }
     }
 }
 
-static void add_cause(const Block *block, Cause cause)
+static void add_singly(const Pass *pass, size_t first, size_t end)
 {
-    const Span counted = counted_times(block);
-    const Flags flags = flags_of(block, cause);
-    for (size_t i = 0; flags.first != NULL && i < block->row_count; i++) {
-        PrTime time = block->columns[FIELD_TIME][i].integer;
-        int64_t flag = flag_at(flags, i);
-        if (flag == PR_NULL_INT || !is_counted(counted, time)) {
-            continue;
+    const Block *block = pass->block;
+    const bool is_numbered = block->log->clock == CLOCK_NONE && block->options->interval == 0;
+    for (size_t row = first; row < end; row++) {
+        const RowInfo *info = &block->rows[row];
+        PrTime time = pass->columns.time[row].integer;
+        PrTime position =
+            is_numbered ? block->columns[FIELD_SAMPLE][row].integer * PR_SECOND : time;
+        add_rows(pass, (Rows){row, row + 1, 1},
+                 find_bin(pass->cluster, info->member->track, position), false);
+        if (info->fault != FAULT_NONE && is_among(pass->counted, time)) {
+            add_fault(&info->member->track->tally, block, row, pass->first_line);
         }
-        Tally *tally = &block->rows[i].track->tally;
-        double weight = block->columns[FIELD_WEIGHT][i].real;
-        tally->slowed[cause].weight += weight;
-        if (flag != 0) {
-            tally->slowed[cause].sum += weight;
-            span_add(&tally->slowed_span[cause], time);
+    }
+}
+
+/* The times that go where those of the sweep at `first` went: into the open bins, and on their side
+ * of the period's start. Empty if there are none. */
+static Span times_like_sweep(const Pass *pass, size_t first, size_t size)
+{
+    PrTime start = pass->counted.first;
+    Span times =
+        pass->columns.time[first].integer < start ? (Span){INT64_MIN, start - 1} : pass->counted;
+    for (size_t row = first; row < first + size; row++) {
+        const Track *track = pass->block->rows[row].member->track;
+        Span open = track->open_bin != NULL ? track->open_extent : (Span){INT64_MAX, INT64_MIN};
+        times.first = open.first > times.first ? open.first : times.first;
+        times.last = open.last < times.last ? open.last : times.last;
+    }
+    return times;
+}
+
+/* A sweep that is added singly opens the bins, and those after it are added while they fit. */
+static void add_steady_run(const Pass *pass, SteadyRun run)
+{
+    const PrValue *time = pass->columns.time;
+    size_t size = run.sweep_size;
+    for (size_t first = run.first; first < run.end;) {
+        add_singly(pass, first, first + size);
+        Span times = times_like_sweep(pass, first, size);
+        first += size;
+        size_t end = first;
+        size_t most =
+            run.end - first < SWEEPS_AT_ONCE * size ? run.end : first + SWEEPS_AT_ONCE * size;
+        while (end < most && time[end].integer >= times.first && time[end].integer <= times.last) {
+            end++;
         }
+        end -= (end - first) % size;
+        for (size_t row = first; row < first + size && row < end; row++) {
+            add_rows(pass, (Rows){row, end, size}, pass->block->rows[row].member->track->open_bin,
+                     true);
+        }
+        first = end;
     }
 }
 
@@ -210,9 +299,9 @@ static void add_counter(const Block *block, Counter counter)
     double direction = block->log->order == NEWEST_FIRST ? -1 : 1;
     for (size_t i = 0; values != NULL && block->log->order != UNORDERED && i < block->row_count;
          i++) {
-        Track *track = block->rows[i].track;
+        Track *track = block->rows[i].member->track;
         double growth = (values[i].real - track->counters[counter]) * direction;
-        if (!isnan(growth) && is_counted(counted, block->columns[FIELD_TIME][i].integer)) {
+        if (!isnan(growth) && is_among(counted, block->columns[FIELD_TIME][i].integer)) {
             double *sum = &track->tally.counter_growth[counter];
             *sum = sum_of_known(*sum, fmax(growth, 0));
         }
@@ -223,67 +312,23 @@ static void add_counter(const Block *block, Counter counter)
 
 void readings_add(Cluster *cluster, const Block *block, int64_t first_line)
 {
-    add_gauges(cluster, block, first_line);
+    PrValue *const *of = block->columns;
+    Pass pass = {cluster, block, first_line,
+                 .columns = {of[FIELD_TIME], of[FIELD_WEIGHT], of[FIELD_ENERGY],
+                             of[FIELD_UTILIZATION], of[FIELD_TEMPERATURE], of[FIELD_POWER],
+                             of[FIELD_MEMORY_USED], of[FIELD_MEMORY_TOTAL], of[FIELD_MEMORY_FREE]},
+                 .counted = counted_times(block)};
     for (Cause cause = 0; cause < CAUSES; cause++) {
-        add_cause(block, cause);
+        pass.causes[cause] = flags_of(block, cause);
     }
+    size_t row = 0;
+    for (size_t i = 0; i < block->run_count; i++) {
+        add_singly(&pass, row, block->runs[i].first);
+        add_steady_run(&pass, block->runs[i]);
+        row = block->runs[i].end;
+    }
+    add_singly(&pass, row, block->row_count);
     for (Counter counter = 0; counter < COUNTERS; counter++) {
         add_counter(block, counter);
-    }
-}
-
-/* Takes the GPU's next count, and returns by how much it grew; or NaN if that is unknown. */
-static double take_error_count(const Member *member, ErrorCount next)
-{
-    MemoryErrors *errors = &member->gpu->memory_errors;
-    if (errors->log != member->log && next.time < errors->latest.time) {
-        return 0;
-    }
-    /* GPU 0 of one job need not be GPU 0 of the last on that node. */
-    bool is_same_gpu =
-        errors->log == member->log || member->gpu->uuid != NULL || member->log->job == NULL;
-    double growth = is_same_gpu ? next.count - errors->latest.count : NAN;
-    errors->latest = next;
-    errors->log = member->log;
-    return growth;
-}
-
-void memory_errors_add(const Block *block)
-{
-    const Span counted = counted_times(block);
-    const PrValue *counts = block->columns[FIELD_ECC_UNCORRECTED];
-    for (size_t i = 0; counts != NULL && i < block->row_count; i++) {
-        Member *member = block->rows[i].member;
-        MemoryErrors *errors = &member->gpu->memory_errors;
-        ErrorCount next = {counts[i].real, block->columns[FIELD_TIME][i].integer};
-        if (isnan(next.count)) {
-            continue;
-        }
-        double growth = NAN;
-        if (block->log->order == OLDEST_FIRST) {
-            member->memory_errors = next;
-            growth = take_error_count(member, next);
-        } else if (is_counted(counted, next.time)) {
-            growth = fmax(next.count - errors->highest, errors->lowest - next.count);
-            errors->lowest = fmin(errors->lowest, next.count);
-            errors->highest = fmax(errors->highest, next.count);
-        }
-        if (is_counted(counted, next.time) && !isnan(growth)) {
-            errors->is_measured = true;
-            errors->growth += fmax(growth, 0);
-            span_add(&errors->span, growth > 0 && log_is_dated(block->log, block->options)
-                                        ? next.time
-                                        : PR_NULL_INT);
-        }
-    }
-}
-
-void memory_errors_recall(const Log *passed_over)
-{
-    for (size_t i = 0; i < passed_over->member_count; i++) {
-        const Member *member = passed_over->members[i];
-        if (!isnan(member->memory_errors.count)) {
-            take_error_count(member, member->memory_errors);
-        }
     }
 }

@@ -7,8 +7,5 @@
 
 /* After steps_follow. */
 void readings_add(Cluster *cluster, const Block *block, int64_t first_line);
-/* For every block, as the count of errors before the period is the level to judge it by. */
-void memory_errors_add(const Block *block);
-void memory_errors_recall(const Log *passed_over);
 
 #endif

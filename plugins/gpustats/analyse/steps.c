@@ -3,6 +3,7 @@
 #include "steps.h"
 
 #include "gpustats/read/clock.h"
+#include "steady_runs.h"
 
 enum { MOST_STRETCHES = 256, MOST_LOGGERS = 4 };
 
@@ -254,7 +255,7 @@ static void share_sample(const Walk *walk, size_t row, Track *track, PrTime time
 {
     walk->block->columns[FIELD_ENERGY][row].real = NAN;
     if (is_counted(walk, time)) {
-        track->tally.shared += walk->block->rows[row].held;
+        track->tally.shared += track->latest.weight * !walk->block->rows[row].holds_no_time;
         count_first(walk, &walk->disorder->shared, row, time);
     }
 }
@@ -278,11 +279,11 @@ static inline void follow_row(const Walk *walk, size_t row)
         start_stretch(walk, track, time);
     }
     double seconds = step >= 0 ? seconds_of(step) : NAN;
-    info->track = track;
-    info->seconds = seconds;
-    info->held = seconds;
-    latest->weight = step > 0 ? seconds : weight_of_unusual(walk, track, step, &info->held);
-    latest->held = step != 0 ? info->held : latest->held;
+    double held = seconds;
+    latest->weight = step > 0 ? seconds : weight_of_unusual(walk, track, step, &held);
+    latest->held = step != 0 ? held : latest->held;
+    info->lacks_step = step <= 0;
+    info->holds_no_time = held == 0;
     block->columns[FIELD_WEIGHT][row].real = latest->weight;
     block->columns[FIELD_ENERGY][row].real = take_energy(block, row, latest, seconds);
     latest->log = walk->log;
@@ -290,6 +291,53 @@ static inline void follow_row(const Walk *walk, size_t row)
     track->newest = time > track->newest ? time : track->newest;
     if (time <= track->shared_until && time != PR_NULL_INT) {
         share_sample(walk, row, track, time);
+    }
+}
+
+/* What follow_row would do to the rows of the GPU that has row `first`. */
+static void follow_steady_gpu(Block *block, SteadyRun run, size_t first)
+{
+    Track *track = block->rows[first].member->track;
+    Latest latest = track->latest;
+    const PrValue *times = block->columns[FIELD_TIME];
+    for (size_t row = first; row < run.end; row += run.sweep_size) {
+        double seconds = seconds_of(times[row].integer - latest.time);
+        latest.weight = latest.held = seconds;
+        block->columns[FIELD_WEIGHT][row].real = seconds;
+        block->columns[FIELD_ENERGY][row].real = take_energy(block, row, &latest, seconds);
+        latest.time = times[row].integer;
+    }
+    track->latest = latest;
+    track->newest = latest.time;
+    track->steps_since_long += (int64_t)((run.end - run.first) / run.sweep_size);
+}
+
+/* Returns the first row that is not steady. */
+static size_t follow_steady_run(Block *block, size_t row)
+{
+    SteadyRun run = steady_run_at(block, row);
+    if (run.end == run.first) {
+        return row;
+    }
+    for (size_t first = run.first; first < run.first + run.sweep_size; first++) {
+        follow_steady_gpu(block, run, first);
+    }
+    block->runs =
+        pr_array_reserve(block->runs, &block->run_capacity, block->run_count + 1, sizeof run);
+    block->runs[block->run_count++] = run;
+    return run.end;
+}
+
+static void follow_rows(const Walk *walk)
+{
+    Block *block = walk->block;
+    for (size_t row = 0; row < block->row_count;) {
+        size_t end =
+            row + LARGEST_SWEEP < block->row_count ? row + LARGEST_SWEEP : block->row_count;
+        for (; row < end; row++) {
+            follow_row(walk, row);
+        }
+        row = walk->drops_repeats ? follow_steady_run(block, row) : row;
     }
 }
 
@@ -309,9 +357,7 @@ void steps_follow(Cluster *cluster, Block *block, int64_t first_line, Disorder *
                          (log->clock == CLOCK_STAMP || log->clock == CLOCK_DATE_LINES),
     };
     int64_t repeats = disorder->repeats.count;
-    for (size_t i = 0; i < block->row_count; i++) {
-        follow_row(&walk, i);
-    }
+    follow_rows(&walk);
     if (disorder->repeats.count > repeats) {
         block_compact(block);
     }

@@ -28,6 +28,7 @@ void block_release(Block *block)
     }
     free(block->scratch.data);
     free(block->rows);
+    free(block->runs);
     free(block->identities);
     free(block->events);
     free(block->words.data);
@@ -88,6 +89,7 @@ void block_compact(Block *block)
         block->rows[kept++] = block->rows[i];
     }
     block->row_count = kept;
+    block->run_count = 0;
 }
 
 static Event *add_event(Block *block, EventKind kind, const PrCsvRow *row)
@@ -238,9 +240,6 @@ static void add_samples(Block *block, const PrCsvRow *rows, size_t count)
         }
         return;
     }
-    for (size_t i = 0; i < count; i++) {
-        block->rows[block->row_count + i] = (RowInfo){.line = (int32_t)rows[i].line};
-    }
     block_identify(block, rows, count);
     for (Field field = FIRST_READING; field < READINGS_END; field++) {
         if (block->fields.has[field]) {
@@ -320,8 +319,9 @@ static void add_lines(Block *block, const PrCsvRow *rows, size_t count)
     const Layout *layout = &block->sorter.layout;
     for (size_t start = 0; start < count;) {
         size_t end = start;
+        bool has_time = layout_has(layout, FIELD_TIME);
         while (end < count && line_is_plain_sample(layout, &rows[end]) &&
-               !rows[end].lacks_newline && !is_total(layout, &rows[end])) {
+               !rows[end].lacks_newline && (has_time || !is_total(layout, &rows[end]))) {
             end++;
         }
         if (end > start) {
@@ -359,6 +359,7 @@ static void reset(Block *block, const Log *log, const Layout *layout)
     block->log = log;
     block->first_layout = block->sorter.layout;
     block->row_count = 0;
+    block->run_count = 0;
     block->event_count = 0;
     block->words.size = 0;
     block->unreadable.count = 0;

@@ -34,11 +34,17 @@ typedef struct RowInfo {
     int32_t identity; /* or ID_MISSING */
     int32_t line;
     Fault fault;
-    Member *member;      /* set by the roster */
-    struct Track *track; /* the member's; this and the rest are set by steps_follow */
-    double seconds;      /* since the sample before; NaN after a gap */
-    double held;         /* the seconds of the GPU's time that the sample stands for */
+    bool lacks_step; /* its weight is not the time since the sample before; set by steps_follow */
+    bool holds_no_time; /* nor a time at all */
+    Member *member;     /* set by the roster */
 } RowInfo;
+
+/* Whole sweeps of the same GPUs in the same order; see steady_runs.h. */
+typedef struct SteadyRun {
+    size_t first;
+    size_t end;
+    size_t sweep_size;
+} SteadyRun;
 
 typedef struct UnreadableCells {
     int64_t count;
@@ -64,6 +70,9 @@ typedef struct Block {
     PrValue *columns[BLOCK_FIELDS]; /* NULL for those not in `fields` */
     Span span;                      /* of the rows' times, once they are final */
     RowInfo *rows;
+    SteadyRun *runs; /* found by steps_follow */
+    size_t run_count;
+    size_t run_capacity;
 
     PrDict *identity_keys;
     Identity *identities;
@@ -95,7 +104,21 @@ static inline const char *block_words(const Block *block, const Event *event)
     return block->words.data + event->words_at;
 }
 
-/* Sets `identity` for `count` samples that are about to be added. */
+/* The times of a block's samples that count for the period. Those without a time count too. */
+static inline Span counted_times(const Block *block)
+{
+    const PrPeriod *period = &block->options->period;
+    return period->is_set && log_is_dated(block->log, block->options)
+               ? (Span){period->start, period->end - 1}
+               : (Span){INT64_MIN, INT64_MAX};
+}
+
+static inline bool is_among(Span counted, PrTime time)
+{
+    return (time >= counted.first && time <= counted.last) || time == PR_NULL_INT;
+}
+
+/* Starts the RowInfo of `count` samples that are about to be added. */
 void block_identify(Block *block, const PrCsvRow *rows, size_t count);
 /* A row's time as text: one cell, or a date and a time joined in `scratch`. */
 PrText block_time_text(const Layout *layout, const PrCsvRow *row, PrBuffer *scratch);

@@ -82,10 +82,11 @@ void block_identify(Block *block, const PrCsvRow *rows, size_t count)
     Field field = choose_id_field(block->log, layout);
     bool is_one_cell = field != NO_FIELD && !layout_has(layout, FIELD_NODE) &&
                        !layout_has(layout, FIELD_ENTITY_KIND);
+    size_t cell = is_one_cell ? (size_t)layout->cell[field] : 0;
+    RowInfo *infos = block->rows + block->row_count;
     int32_t last = block->last_identity;
     for (size_t i = 0; i < count; i++) {
-        PrText key =
-            is_one_cell ? rows[i].cells[layout->cell[field]] : joined_key(block, &rows[i], field);
+        PrText key = is_one_cell ? rows[i].cells[cell] : joined_key(block, &rows[i], field);
         /* GPUs come round in the same order, so one comparison usually saves a look-up. */
         int32_t identity = last != ID_MISSING ? block->identities[last].successor : ID_MISSING;
         if (identity == ID_MISSING || !pr_text_equal(block->identities[identity].key, key)) {
@@ -94,7 +95,7 @@ void block_identify(Block *block, const PrCsvRow *rows, size_t count)
                 block->identities[last].successor = identity;
             }
         }
-        block->rows[block->row_count + i].identity = identity;
+        infos[i] = (RowInfo){identity, .line = (int32_t)rows[i].line};
         last = identity;
     }
     block->last_identity = last;

@@ -137,7 +137,9 @@ enum { MOST_KEPT_REMARKS = 16 };
 
 static inline void span_add(Span *span, PrTime time)
 {
-    if (time != PR_NULL_INT) {
+    if (time > span->last && span->last != PR_NULL_INT) {
+        span->last = time;
+    } else if (time != PR_NULL_INT) {
         span->first = span->first == PR_NULL_INT || time < span->first ? time : span->first;
         span->last = time > span->last ? time : span->last;
     }

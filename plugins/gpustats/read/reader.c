@@ -3,6 +3,7 @@
 #include "reader.h"
 
 #include "clock.h"
+#include "gpustats/analyse/memory_errors.h"
 #include "gpustats/analyse/readings.h"
 #include "remarks.h"
 
