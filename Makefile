@@ -12,7 +12,7 @@ CFLAGS  ?= -O2 -g
 PYTHON  ?= $(firstword $(wildcard /usr/bin/python3) python3)
 JOBS    ?= $(shell nproc)
 
-LIBRARIES := pangocairo glib-2.0 fontconfig libcjson libpcre2-8 libisal libdeflate libzstd
+LIBRARIES := pangocairo glib-2.0 fontconfig libcjson libpcre2-8 libisal libzstd
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(LIBRARIES)))
 LIBRARY_LIBS := $(shell pkg-config --silence-errors --libs $(LIBRARIES)) -lcsv -ldl -lm
 

@@ -1,7 +1,7 @@
 # The Debian packages that the targets need. Only missing ones are installed.
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libcairo2-dev libpango1.0-dev libcsv-dev libcjson-dev \
-	libpcre2-dev libisal-dev libdeflate-dev libzstd-dev libarchive-dev zlib1g-dev libbz2-dev libcurl4-openssl-dev \
+	libpcre2-dev libisal-dev libzstd-dev libarchive-dev zlib1g-dev libbz2-dev libcurl4-openssl-dev \
 	libyaml-dev libexpat1-dev libavro-dev libssl-dev libjpeg-dev libwebp-dev fonts-inter \
 	fonts-liberation tzdata
 TEST_PACKAGES := g++ git libcmocka-dev python3-pytest python3-pytest-xdist python3-numpy \

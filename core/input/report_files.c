@@ -11,7 +11,7 @@
 #include <perfreport/kit.h>
 
 #include <dirent.h>
-#include <libdeflate.h>
+#include <isa-l/crc.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -29,7 +29,7 @@ void report_files_add(ReportFiles *list, ReportFile file)
 ReportFile report_file_of(const char *path, PrText content)
 {
     return (ReportFile){intern_path(pr_text_of(path)), (int64_t)content.size,
-                        libdeflate_crc32(0, content.data, content.size)};
+                        crc32_gzip_refl(0, (const uint8_t *)content.data, content.size)};
 }
 
 bool report_file_is_intact(const ReportFile *file)

@@ -4,7 +4,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-#include <libdeflate.h>
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
 
 enum {
     PNG_BIT_DEPTH = 8,
@@ -12,8 +13,10 @@ enum {
     PNG_FILTER_UP = 2,
     PNG_CHANNELS = 3,
     PNG_WORD = 4,
-    /* Higher levels take several times as long for a fifth less. */
-    DEFLATE_LEVEL = 1
+    /* Eight times as fast as libdeflate's fastest, for 8% more bytes. Level 3 saves nothing. */
+    DEFLATE_LEVEL = 2,
+    /* What does not compress is stored, which adds less than this share and a header. */
+    DEFLATE_GROWTH = 1000
 };
 
 double picture_max_height(double width, double scale)
@@ -76,7 +79,8 @@ static void end_chunk(PrBuffer *png, size_t start)
 {
     size_t size = png->size - start;
     put_word(png->data + start - 2 * PNG_WORD, (uint32_t)size);
-    append_word(png, libdeflate_crc32(0, png->data + start - PNG_WORD, PNG_WORD + size));
+    append_word(png,
+                crc32_gzip_refl(0, (const uint8_t *)png->data + start - PNG_WORD, PNG_WORD + size));
 }
 
 /* Writes how `row` differs from `above`, and makes it the row above the next. */
@@ -123,17 +127,27 @@ static PrText filter_in_place(cairo_surface_t *surface)
 
 static void append_deflated(PrBuffer *png, PrText rows)
 {
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(DEFLATE_LEVEL);
-    if (compressor == NULL) {
+    /* Not in `png` itself, which may be kept, and would keep room for the worst case. */
+    size_t room = rows.size + rows.size / DEFLATE_GROWTH + ISAL_DEF_MAX_HDR_SIZE;
+    uint8_t *deflated = mem_resize(NULL, room, 1);
+    struct isal_zstream *stream = mem_allocate(1, sizeof *stream);
+    isal_deflate_stateless_init(stream);
+    stream->level = DEFLATE_LEVEL;
+    stream->level_buf_size = ISAL_DEF_LVL2_DEFAULT;
+    stream->level_buf = mem_allocate(stream->level_buf_size, 1);
+    stream->gzip_flag = IGZIP_ZLIB;
+    stream->next_in = (uint8_t *)rows.data;
+    stream->avail_in = (uint32_t)rows.size;
+    stream->end_of_stream = 1;
+    stream->next_out = deflated;
+    stream->avail_out = (uint32_t)room;
+    if (isal_deflate_stateless(stream) != COMP_OK) {
         mem_exhausted();
     }
-    /* Not in `png` itself, which may be kept, and would keep room for the worst case. */
-    size_t room = libdeflate_zlib_compress_bound(compressor, rows.size);
-    char *deflated = mem_resize(NULL, room, 1);
-    size_t size = libdeflate_zlib_compress(compressor, rows.data, rows.size, deflated, room);
-    buffer_append(png, (PrText){deflated, size});
+    buffer_append(png, (PrText){(const char *)deflated, stream->total_out});
+    free(stream->level_buf);
+    free(stream);
     free(deflated);
-    libdeflate_free_compressor(compressor);
 }
 
 static void encode(cairo_surface_t *surface, PrBuffer *png)

@@ -6,7 +6,7 @@
 
 #include "tests/support/unit.h"
 
-#include <libdeflate.h>
+#include <isa-l/igzip_lib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -44,11 +44,16 @@ static PrBuffer random_lines(uint64_t seed, size_t size)
 
 static void append_gzip(PrBuffer *packed, PrText text)
 {
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
-    size_t room = libdeflate_gzip_compress_bound(compressor, text.size);
-    char *out = buffer_room(packed, room);
-    buffer_advance(packed, libdeflate_gzip_compress(compressor, text.data, text.size, out, room));
-    libdeflate_free_compressor(compressor);
+    struct isal_zstream stream;
+    isal_deflate_stateless_init(&stream);
+    stream.gzip_flag = IGZIP_GZIP;
+    stream.next_in = (uint8_t *)text.data;
+    stream.avail_in = (uint32_t)text.size;
+    stream.end_of_stream = 1;
+    stream.avail_out = (uint32_t)(2 * text.size + ISAL_DEF_MAX_HDR_SIZE);
+    stream.next_out = (uint8_t *)buffer_room(packed, stream.avail_out);
+    assert_int_equal(isal_deflate_stateless(&stream), COMP_OK);
+    buffer_advance(packed, stream.total_out);
 }
 
 static void append_zstd(PrBuffer *packed, PrText text)
