@@ -10,6 +10,7 @@ typedef struct Reading {
     PrValue value;
     PrTime time;
     bool is_taken;
+    size_t series;
 } Reading;
 
 typedef struct Counter {
@@ -25,7 +26,7 @@ typedef struct Rate {
     Groups groups;
     Counter *counters;
     Derivation derivation;
-    const PrValue *times; /* of the current batch */
+    const Batch *batch; /* the current one */
 } Rate;
 
 static bool parse(Stage *stage, Reader *reader)
@@ -52,11 +53,13 @@ static double take_reading(Counter *counter, PrType type, Reading *last, Reading
     if (reading.time == PR_NULL_INT || pr_is_null(type, reading.value)) {
         return (double)NAN;
     }
+    counter->clock.handovers += last->is_taken && last->series != reading.series;
     double seconds = last->is_taken ? clock_step(&counter->clock, last->time, reading.time) : -1;
     double rate = seconds > 0 ? increase(type, last->value, reading.value) / seconds : (double)NAN;
     if (seconds != 0) {
         *last = reading;
     }
+    last->series = reading.series;
     return rate;
 }
 
@@ -67,9 +70,12 @@ static void compute_rates(Expr *call, const PrValue *const *arguments, size_t ro
     PrType type = call->arguments[0]->column.type;
     counter->last =
         mem_reserve(counter->last, &counter->capacity, rate->groups.set.count, sizeof(Reading));
+    const PrValue *times = rate->batch->columns[counter->clock.column];
     for (size_t row = 0; row < rows; row++) {
-        Reading reading = {arguments[0][row], rate->times[row].integer, true};
-        Reading *last = &counter->last[rate->groups.numbers[row]];
+        size_t group = rate->groups.numbers[row];
+        Reading reading = {arguments[0][row], times[row].integer, true,
+                           clock_series(&counter->clock, group, rate->batch, row)};
+        Reading *last = &counter->last[group];
         call->values[row].real = take_reading(counter, type, last, reading);
     }
 }
@@ -120,7 +126,7 @@ static bool push(Stage *stage, const Batch *batch, PrError *error)
     if (!groups_assign(&rate->groups, batch, error)) {
         return false;
     }
-    rate->times = batch->columns[rate->counters[0].clock.column];
+    rate->batch = batch;
     Batch derived = derivation_apply(&rate->derivation, batch);
     return stage_emit(stage, &derived, error);
 }
@@ -140,6 +146,7 @@ static void release(Stage *stage)
     Rate *rate = (Rate *)stage;
     for (size_t i = 0; i < rate->terms.count; i++) {
         free(rate->counters[i].last);
+        clock_release(&rate->counters[i].clock);
     }
     groups_release(&rate->groups);
     derivation_release(&rate->derivation);

@@ -133,7 +133,7 @@ bool summary_check(const Summary *summary, const Stage *stage, PrError *error)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < aggregate_count(summary); i++) {
-        ok = clock_check_series(&summary->formulas.aggregates[i].clock, stage, error);
+        ok = clock_check_series(aggregate_clock(&summary->formulas.aggregates[i]), stage, error);
     }
     return ok;
 }

@@ -88,10 +88,16 @@ bool aggregate_combines_values(const Aggregate *aggregate)
                              "count distinct first last at_min at_max list");
 }
 
+const Clock *aggregate_clock(const Aggregate *aggregate)
+{
+    return clock_is_interleaved(&aggregate->clock) ? &aggregate->device_clock : &aggregate->clock;
+}
+
 void aggregate_load(Aggregate *aggregate, const Batch *batch)
 {
     aggregate->first_row += (int64_t)aggregate->rows;
     aggregate->rows = batch->rows;
+    aggregate->batch = batch;
     aggregate->values = expr_evaluate(aggregate->argument, batch);
     aggregate->second_values =
         aggregate->second != NULL ? expr_evaluate(aggregate->second, batch) : aggregate->values;
@@ -100,4 +106,6 @@ void aggregate_load(Aggregate *aggregate, const Batch *batch)
 void aggregate_release(Aggregate *aggregate)
 {
     keyset_release(&aggregate->seen);
+    clock_release(&aggregate->clock);
+    free(aggregate->points);
 }

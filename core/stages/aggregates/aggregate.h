@@ -40,9 +40,14 @@ struct Aggregate {
     Expr *second;     /* NULL unless it has a second value for each row */
     double parameter; /* a percentile's fraction; an integral's longest gap */
     Clock clock;
+    Clock device_clock;       /* counts the steps within each of `clock`'s series */
+    struct AreaPoint *points; /* the last of each of the clock's series */
+    size_t point_capacity;
+    size_t area_count;
     KeySet seen;
 
     /* The current batch. */
+    const Batch *batch;
     const PrValue *values;
     const PrValue *second_values;
     int64_t first_row; /* how many rows came before it */
@@ -67,6 +72,8 @@ bool aggregate_bind(Aggregate *aggregate, Scope *scope, const Syntax *call, cons
                     PrError *error);
 /* Whether it does arithmetic on its values, or ranks them, so that they must share a unit. */
 bool aggregate_combines_values(const Aggregate *aggregate);
+/* The clock whose steps its results rest on, once it has had all rows. */
+const Clock *aggregate_clock(const Aggregate *aggregate);
 /* Makes this the current batch. */
 void aggregate_load(Aggregate *aggregate, const Batch *batch);
 void aggregate_release(Aggregate *aggregate);

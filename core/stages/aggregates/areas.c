@@ -1,34 +1,63 @@
 /* integral and time_mean: the area under a value over time, by trapezoids. */
 #include "base/intern.h"
+#include "base/memory.h"
 #include "stages/aggregates/aggregate.h"
 #include "stages/aggregates/compensated.h"
 #include "stages/expr/coerce.h"
 #include "table/unit.h"
 
-typedef struct Area {
+typedef struct AreaPoint {
+    PrTime time;
+    double value;
+    size_t series;
+    bool is_set;
+} AreaPoint;
+
+typedef struct Trapezoids {
     Compensated area;
     Compensated seconds;
-    PrTime last_time;
-    double last_value;
-    bool has_value;
+} Trapezoids;
+
+/* Only the end shows whether devices took turns, so the area is taken in both ways. */
+typedef struct Area {
+    Trapezoids in_row_order;
+    Trapezoids by_device;
+    size_t number; /* among the aggregate's areas */
+    AreaPoint last;
 } Area;
+
+static void extend(Trapezoids *sum, Clock *clock, double longest, AreaPoint *last, AreaPoint point)
+{
+    clock->handovers += last->is_set && last->series != point.series;
+    double seconds = last->is_set ? clock_step(clock, last->time, point.time) : 0;
+    if (seconds > 0 && seconds <= longest) {
+        compensated_add(&sum->area, (last->value + point.value) / 2 * seconds);
+        compensated_add(&sum->seconds, seconds);
+    }
+    *last = point;
+}
 
 static void add_point(Aggregate *aggregate, void *state, size_t row)
 {
     Area *area = state;
     PrTime time = aggregate->second_values[row].integer;
-    double value = aggregate->values[row].real;
     if (time == PR_NULL_INT) {
         return;
     }
-    double seconds = area->has_value ? clock_step(&aggregate->clock, area->last_time, time) : 0;
-    if (seconds > 0 && seconds <= aggregate->parameter) {
-        compensated_add(&area->area, (area->last_value + value) / 2 * seconds);
-        compensated_add(&area->seconds, seconds);
-    }
-    area->last_time = time;
-    area->last_value = value;
-    area->has_value = true;
+    area->number = area->last.is_set ? area->number : aggregate->area_count++;
+    size_t series = clock_series(&aggregate->clock, area->number, aggregate->batch, row);
+    aggregate->points =
+        mem_reserve(aggregate->points, &aggregate->point_capacity, series + 1, sizeof(AreaPoint));
+    AreaPoint point = {time, aggregate->values[row].real, series, true};
+    extend(&area->in_row_order, &aggregate->clock, aggregate->parameter, &area->last, point);
+    extend(&area->by_device, &aggregate->device_clock, aggregate->parameter,
+           &aggregate->points[series], point);
+}
+
+static void merge_trapezoids(Trapezoids *sum, const Trapezoids *other)
+{
+    compensated_merge(&sum->area, other->area);
+    compensated_merge(&sum->seconds, other->seconds);
 }
 
 static void merge_areas(Aggregate *aggregate, void *state, const void *from)
@@ -36,12 +65,16 @@ static void merge_areas(Aggregate *aggregate, void *state, const void *from)
     (void)aggregate;
     Area *area = state;
     const Area *other = from;
-    compensated_merge(&area->area, other->area);
-    compensated_merge(&area->seconds, other->seconds);
-    if (!area->has_value) {
-        area->last_value = other->last_value;
-        area->has_value = other->has_value;
+    merge_trapezoids(&area->in_row_order, &other->in_row_order);
+    merge_trapezoids(&area->by_device, &other->by_device);
+    if (!area->last.is_set) {
+        area->last = other->last;
     }
+}
+
+static const Trapezoids *trapezoids_of(const Aggregate *aggregate, const Area *area)
+{
+    return clock_is_interleaved(&aggregate->clock) ? &area->by_device : &area->in_row_order;
 }
 
 static const Accumulator AREA = {sizeof(Area), add_point, merge_areas, NULL};
@@ -90,18 +123,17 @@ static bool bind_integral(Aggregate *aggregate, PrError *error)
 
 static PrValue integral(const Aggregate *aggregate, void *state)
 {
-    (void)aggregate;
     const Area *area = state;
-    return area->has_value ? pr_real(compensated_value(area->area)) : pr_null(PR_REAL);
+    return area->last.is_set ? pr_real(compensated_value(trapezoids_of(aggregate, area)->area)) : pr_null(PR_REAL);
 }
 
 /* A value that covers no time is its own mean. */
 static PrValue time_mean(const Aggregate *aggregate, void *state)
 {
     const Area *area = state;
-    double seconds = compensated_value(area->seconds);
-    if (area->has_value && seconds == 0) {
-        return pr_real(area->last_value);
+    double seconds = compensated_value(trapezoids_of(aggregate, area)->seconds);
+    if (area->last.is_set && seconds == 0) {
+        return pr_real(area->last.value);
     }
     return pr_real(integral(aggregate, state).real / seconds);
 }
