@@ -12,7 +12,7 @@ static const PrOption OPTIONS[] = {
      .help = "The columns to read, in this order; by default all."},
     {.name = "time",
      .type = PR_OPTION_TEXT,
-     .help = "The column that says when a row happened; by default the likeliest."},
+     .help = "The column that says when a row happened, or none; by default the likeliest."},
     ROWS_OPTIONS,
     {0},
 };

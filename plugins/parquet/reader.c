@@ -4,6 +4,7 @@
 #include "lib/rows/heading.h"
 #include "lib/rows/roles.h"
 #include "lib/rows/rows.h"
+#include "parquet/written_times.h"
 
 #include <stdlib.h>
 
@@ -24,6 +25,9 @@ typedef struct Reader {
     size_t count;
     Traits *traits; /* per column */
     int64_t row_count;
+    size_t written_time; /* the column of text or numbers that is read as times, or PR_NOT_FOUND */
+    PrType written_type;
+    int64_t unread_times;
     PrColumn *columns;
     Rows *rows;
     const PrValue **batch; /* per column: DuckDB's values, or a part of `zoned` */
@@ -135,18 +139,58 @@ static bool survey_columns(Reader *reader, PrError *error)
     return query(reader, &sql, (PrReceiver){.rows = take_survey}, error);
 }
 
+static bool take_range(void *context, const char *table, const PrValue *const *values,
+                       size_t row_count, PrError *error)
+{
+    (void)table, (void)row_count, (void)error;
+    Reader *reader = context;
+    if (!written_times_fit(values[0][0].text, values[1][0].text)) {
+        reader->written_time = PR_NOT_FOUND;
+    }
+    return true;
+}
+
+/* The column that `time` names. Else, if the files store no times, the first named as one. */
+static bool find_written_time(Reader *reader, PrError *error)
+{
+    const char *wanted = pr_option_text(reader->source, "time");
+    for (size_t i = 0; wanted == NULL && i < reader->count; i++) {
+        if (has_type(&reader->stored[i], "DATE") ||
+            pr_text_starts(pr_text_of(reader->stored[i].type), "TIMESTAMP")) {
+            return true;
+        }
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && reader->written_time == PR_NOT_FOUND && i < reader->count; i++) {
+        const Stored *column = &reader->stored[i];
+        if ((wanted != NULL ? strcmp(column->name, wanted) == 0
+                            : heading_read(column->name).is_time) &&
+            pr_word_is_among(pr_text_of(column->type), "VARCHAR INTEGER UINTEGER BIGINT UBIGINT DOUBLE")) {
+            PrBuffer sql = {0};
+            written_times_select_range(&sql, column->name, has_type(column, "VARCHAR"));
+            reader->written_time = i;
+            ok = query(reader, &sql, (PrReceiver){.rows = take_range}, error);
+        }
+    }
+    return ok;
+}
+
 static bool open_rows(void *context, const char *table, const PrColumn *columns, size_t count,
                       PrError *error)
 {
     (void)table;
     Reader *reader = context;
     const char *time_name = pr_option_text(reader->source, "time");
-    bool has_time = time_name == NULL;
+    bool has_time = time_name == NULL || strcmp(time_name, "none") == 0;
     reader->columns = pr_allocate(count, sizeof *columns);
     reader->batch = pr_allocate(count, sizeof(PrValue *));
     for (size_t i = 0; i < count; i++) {
         PrColumn *column = &reader->columns[i];
         *column = columns[i];
+        if (i == reader->written_time) {
+            reader->written_type = column->type;
+            column->type = PR_TIME;
+        }
         if (column->unit == NULL && (column->type == PR_REAL || column->type == PR_INT)) {
             Heading heading = heading_read(column->name);
             column->label = heading.label;
@@ -156,8 +200,8 @@ static bool open_rows(void *context, const char *table, const PrColumn *columns,
     }
     if (!has_time) {
         return pr_fail(error,
-                       "time: '%s' is no column of dates or timestamps; the table "
-                       "plugin also reads times from text and numbers",
+                       "time: '%s' is no column of times; with the table plugin, "
+                       "'time_format' can give their layout",
                        time_name);
     }
     roles_choose_time(reader->columns, count, time_name);
@@ -186,19 +230,23 @@ static PrTime from_wall_clock(const PrZone *zone, PrTime wall)
 }
 
 /* DuckDB hands over times without a zone as if they were in UTC. */
-static const PrValue *const *apply_zone(Reader *reader, const PrValue *const *values,
+static const PrValue *const *settle_times(Reader *reader, const PrValue *const *values,
                                         size_t row_count)
 {
     const PrZone *zone = pr_zone(reader->source);
-    if (zone == NULL) {
+    if (zone == NULL && reader->written_time == PR_NOT_FOUND) {
         return values;
     }
     reader->zoned = pr_array_reserve(reader->zoned, &reader->zoned_capacity,
                                      reader->count * row_count, sizeof(PrValue));
     for (size_t i = 0; i < reader->count; i++) {
         reader->batch[i] = values[i];
-        if (lacks_zone(reader, i)) {
-            PrValue *times = reader->zoned + i * row_count;
+        PrValue *times = reader->zoned + i * row_count;
+        if (i == reader->written_time) {
+            reader->unread_times +=
+                written_times_read(reader->written_type, values[i], row_count, zone, times);
+            reader->batch[i] = times;
+        } else if (lacks_zone(reader, i)) {
             for (size_t row = 0; row < row_count; row++) {
                 times[row].integer = from_wall_clock(zone, values[i][row].integer);
             }
@@ -213,7 +261,7 @@ static bool add_rows(void *context, const char *table, const PrValue *const *val
 {
     (void)table, (void)error;
     Reader *reader = context;
-    reader->was_stopped = !rows_add(reader->rows, apply_zone(reader, values, row_count), row_count);
+    reader->was_stopped = !rows_add(reader->rows, settle_times(reader, values, row_count), row_count);
     return !reader->was_stopped;
 }
 
@@ -241,10 +289,14 @@ bool parquet_read(const PrHost *host, PrSource *source, PrError *error)
     if (!pr_files(source, PR_FILES_CLAIMED, &files, &file_count, error)) {
         return false;
     }
-    Reader reader = {.source = source, .duck = duck_open(NULL, error)};
+    Reader reader = {.source = source, .duck = duck_open(NULL, error), .written_time = PR_NOT_FOUND};
     name_files(&reader, files, file_count);
     bool ok = reader.duck != NULL && describe_columns(&reader, error) &&
-              survey_columns(&reader, error) && read_rows(&reader, error);
+              survey_columns(&reader, error) && find_written_time(&reader, error) && read_rows(&reader, error);
+    if (reader.unread_times > 0) {
+        pr_note(source, PR_WARNING, NULL, 0, "column '%s' has %s that could not be read as a time",
+                reader.stored[reader.written_time].name, pr_counted(reader.unread_times, "value"));
+    }
     if (!ok && file_count == 1) {
         PrError cause = *error;
         pr_fail(error, "%s: %s", files[0].name, cause.message);

@@ -275,7 +275,8 @@ static bool take_parquet_rows(void *context, const char *table, const PrValue *c
 static bool read_parquet(Runner *runner, PrError *error)
 {
     PrReceiver receiver = {runner, open_parquet, take_parquet_rows};
-    bool ok = pr_read_with(runner->settings->source, "parquet", runner->inputs->file->path, NULL,
+    static const char *const AS_STORED[] = {"time", "none", NULL};
+    bool ok = pr_read_with(runner->settings->source, "parquet", runner->inputs->file->path, AS_STORED,
                            &receiver, error) &&
               deliver_parquet(runner, NULL, 0, error);
     free(runner->parquet_columns);

@@ -51,6 +51,18 @@ def test_times_without_a_zone_show_as_written(perfreport, plugin):
 
 
 @needs_duckdb
+@both_plugins
+@pytest.mark.parametrize("stored", [
+    "'2026-03-0' || (range + 1) || ' 08:00:00'", "1772352000 + range * 86400",
+    "(1772352000 + range * 86400) * 1000", "(1772352000 + range * 86400)::DOUBLE"])
+def test_times_stored_as_text_or_numbers_keep_to_the_period(perfreport, plugin, stored):
+    path = write_parquet(perfreport.folder / "in.parquet",
+                         f"SELECT range AS wait_time, {stored} AS created_at FROM range(5)")
+    assert perfreport.dump("rows", "-p", plugin, path, "--period", "2026-03-02") == [
+        {"wait_time": "1", "created_at": "2026-03-02T08:00:00Z"}]
+
+
+@needs_duckdb
 def test_a_file_name_is_neither_sql_nor_a_glob(perfreport):
     write_parquet(perfreport.folder / "it's 1.parquet", "SELECT 1 AS n")
     path = write_parquet(perfreport.folder / "it's [1].parquet", "SELECT 2 AS n")
@@ -61,7 +73,7 @@ def test_a_file_name_is_neither_sql_nor_a_glob(perfreport):
 def test_options(perfreport):
     path = write_parquet(perfreport.folder / "in.parquet", "SELECT 1772439300 AS t, 2 AS v")
     assert perfreport.dump("rows", "-p", "parquet", path, "--columns", "v") == [{"v": "2"}]
-    assert "table plugin" in perfreport.run("-p", "parquet", path, "--time", "t", status=1).stderr
+    assert "table plugin" in perfreport.run("-p", "parquet", path, "--time", "v", status=1).stderr
     assert perfreport.dump("rows", "-p", "table", path, "--time", "t") == [
         {"t": "2026-03-02T08:15:00Z", "v": "2"}]
 
