@@ -6,7 +6,8 @@
 
 enum { STEPS_PER_STEP_BACK = 100, STEPS_PER_STANDSTILL = 3, STEPS_PER_STAY = 10 };
 
-static const char DEVICE_NAMES[] = "host hostname node nodename instance gpu gpu_id gpu_index index uuid device rank interface";
+static const char DEVICE_NAMES[] =
+    "host hostname node nodename instance gpu gpu_id gpu_index index uuid device rank interface";
 
 size_t clock_column(const Schema *schema)
 {

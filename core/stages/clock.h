@@ -13,7 +13,7 @@ enum { MOST_DEVICE_COLUMNS = 4 };
 typedef struct Clock {
     size_t column;
     size_t devices[MOST_DEVICE_COLUMNS]; /* the columns that name a host, a GPU or the like */
-    KeySet series; /* a group, and then its cells in those columns */
+    KeySet series;                       /* a group, and then its cells in those columns */
     size_t steps;
     size_t standstills;
     size_t steps_back;

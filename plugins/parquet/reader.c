@@ -165,7 +165,8 @@ static bool find_written_time(Reader *reader, PrError *error)
         const Stored *column = &reader->stored[i];
         if ((wanted != NULL ? strcmp(column->name, wanted) == 0
                             : heading_read(column->name).is_time) &&
-            pr_word_is_among(pr_text_of(column->type), "VARCHAR INTEGER UINTEGER BIGINT UBIGINT DOUBLE")) {
+            pr_word_is_among(pr_text_of(column->type),
+                             "VARCHAR INTEGER UINTEGER BIGINT UBIGINT DOUBLE")) {
             PrBuffer sql = {0};
             written_times_select_range(&sql, column->name, has_type(column, "VARCHAR"));
             reader->written_time = i;
@@ -231,7 +232,7 @@ static PrTime from_wall_clock(const PrZone *zone, PrTime wall)
 
 /* DuckDB hands over times without a zone as if they were in UTC. */
 static const PrValue *const *settle_times(Reader *reader, const PrValue *const *values,
-                                        size_t row_count)
+                                          size_t row_count)
 {
     const PrZone *zone = pr_zone(reader->source);
     if (zone == NULL && reader->written_time == PR_NOT_FOUND) {
@@ -261,7 +262,8 @@ static bool add_rows(void *context, const char *table, const PrValue *const *val
 {
     (void)table, (void)error;
     Reader *reader = context;
-    reader->was_stopped = !rows_add(reader->rows, settle_times(reader, values, row_count), row_count);
+    reader->was_stopped =
+        !rows_add(reader->rows, settle_times(reader, values, row_count), row_count);
     return !reader->was_stopped;
 }
 
@@ -289,10 +291,12 @@ bool parquet_read(const PrHost *host, PrSource *source, PrError *error)
     if (!pr_files(source, PR_FILES_CLAIMED, &files, &file_count, error)) {
         return false;
     }
-    Reader reader = {.source = source, .duck = duck_open(NULL, error), .written_time = PR_NOT_FOUND};
+    Reader reader = {
+        .source = source, .duck = duck_open(NULL, error), .written_time = PR_NOT_FOUND};
     name_files(&reader, files, file_count);
     bool ok = reader.duck != NULL && describe_columns(&reader, error) &&
-              survey_columns(&reader, error) && find_written_time(&reader, error) && read_rows(&reader, error);
+              survey_columns(&reader, error) && find_written_time(&reader, error) &&
+              read_rows(&reader, error);
     if (reader.unread_times > 0) {
         pr_note(source, PR_WARNING, NULL, 0, "column '%s' has %s that could not be read as a time",
                 reader.stored[reader.written_time].name, pr_counted(reader.unread_times, "value"));

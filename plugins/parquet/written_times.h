@@ -5,7 +5,8 @@
 
 #include <perfreport/kit.h>
 
-/* Appends a SELECT of the least and the greatest value in a column that could be a time, as text. */
+/* Appends a SELECT of the least and the greatest value in a column that could be a time, as text.
+ */
 void written_times_select_range(PrBuffer *sql, const char *column, bool is_text);
 /* Whether a column with that range holds times. Either end may be NULL. */
 bool written_times_fit(const char *least, const char *greatest);

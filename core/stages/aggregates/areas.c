@@ -124,7 +124,8 @@ static bool bind_integral(Aggregate *aggregate, PrError *error)
 static PrValue integral(const Aggregate *aggregate, void *state)
 {
     const Area *area = state;
-    return area->last.is_set ? pr_real(compensated_value(trapezoids_of(aggregate, area)->area)) : pr_null(PR_REAL);
+    return area->last.is_set ? pr_real(compensated_value(trapezoids_of(aggregate, area)->area))
+                             : pr_null(PR_REAL);
 }
 
 /* A value that covers no time is its own mean. */

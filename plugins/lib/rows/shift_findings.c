@@ -193,7 +193,7 @@ static void report(const Searched *searched, const PrShift *shift, PrFact fact)
     PrFigures figures = {shift->after, shift->before, searched->column->unit};
     fact.says.subject = column_title(searched->column);
     fact.says.message = pr_keep_format(source, "The %s.", shift_sentence(searched, shift));
-    fact.says.chart = "series";
+    fact.says.chart = searched->chart;
     fact.says.weight = size / fmax(size, fmax(fabs(shift->before), fabs(shift->after)));
     fact.about = searched->about;
     fact.start = times[shift->index];

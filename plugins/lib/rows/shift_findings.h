@@ -7,6 +7,7 @@
 typedef struct Searched {
     const Subject *subject;
     const PrColumn *column;
+    const char *chart;     /* that draws it, or NULL */
     const char *series;    /* its name; NULL if there is only one */
     const PrEntity *about; /* its keys, and the column */
     const Track *track;

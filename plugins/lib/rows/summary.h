@@ -4,8 +4,8 @@
 
 #include "lib/rows/roles.h"
 
-/* The most measured columns that are drawn, and searched for changes. */
-enum { MOST_MEASURES = 12 };
+/* The most measured columns that are drawn, and the most that are searched for changes. */
+enum { MOST_MEASURES = 12, MOST_SEARCHED = 128 };
 
 /* What a summary is of. It outlasts the summary. */
 typedef struct Subject {
@@ -48,6 +48,12 @@ static inline size_t subject_measure_count(const Subject *subject)
 {
     size_t count = subject->outline.measure_count;
     return count < MOST_MEASURES ? count : MOST_MEASURES;
+}
+
+static inline size_t subject_searched_count(const Subject *subject)
+{
+    size_t count = subject->outline.measure_count;
+    return count < MOST_SEARCHED ? count : MOST_SEARCHED;
 }
 
 static inline bool subject_counts_row(const Subject *subject, const PrValue *const *values,

@@ -114,6 +114,12 @@ static void write_change(const Changes *changes, const Searched *searched, const
     pr_add_row(changes->table, cells);
 }
 
+/* Without the default report, this table is made only for some formats. */
+static bool makes_findings(const Subject *subject)
+{
+    return !pr_text_is(pr_text_of(pr_option_text(subject->source, "report")), "none");
+}
+
 static void search_track(const Changes *changes, size_t series, size_t measure)
 {
     const Subject *subject = &changes->subject;
@@ -124,6 +130,7 @@ static void search_track(const Changes *changes, size_t series, size_t measure)
     Searched searched = {
         .subject = subject,
         .column = &subject->columns[subject->outline.measures[measure]],
+        .chart = measure < MOST_MEASURES ? "series" : NULL,
         .series = series_name(changes->index, series),
         .about = changes->keys[series],
         .track = changes->tracks[series],
@@ -137,21 +144,43 @@ static void search_track(const Changes *changes, size_t series, size_t measure)
             write_change(changes, &searched, &shifts[i]);
         }
     }
-    /* Without the default report, this table is made only for some formats. */
-    if (!pr_text_equal(pr_text_of(pr_option_text(subject->source, "report")), pr_text_of("none"))) {
+    if (makes_findings(subject)) {
         shifts_report(&searched);
     }
     free(shifts);
 }
 
+static void admit_gaps(const Subject *subject, bool is_shuffled)
+{
+    const PrColumn *x = &subject->columns[subject->outline.x];
+    if (is_shuffled && x->type == PR_TIME && subject->outline.measure_count > 0) {
+        pr_could_not_examine(subject->source, NULL, NULL,
+                             pr_keep_format(subject->source,
+                                            "The rows are in no order of %s, so they were not "
+                                            "searched for changes. Sort the file by that column.",
+                                            x->name));
+    } else if (subject->outline.measure_count > MOST_SEARCHED) {
+        pr_could_not_examine(
+            subject->source, NULL, NULL,
+            pr_keep_format(subject->source,
+                           "Only the first %d measured columns were searched for changes.",
+                           MOST_SEARCHED));
+    }
+}
+
 static void close_changes(void *state)
 {
     Changes *changes = state;
+    bool is_shuffled = false;
     for (size_t series = 0; series < MOST_SERIES && changes->tracks[series] != NULL; series++) {
-        for (size_t i = 0; i < subject_measure_count(&changes->subject); i++) {
+        is_shuffled = is_shuffled || track_is_shuffled(changes->tracks[series]);
+        for (size_t i = 0; i < subject_searched_count(&changes->subject); i++) {
             search_track(changes, series, i);
         }
         free(changes->tracks[series]);
+    }
+    if (makes_findings(&changes->subject)) {
+        admit_gaps(&changes->subject, is_shuffled);
     }
     series_destroy(changes->index);
     free(changes);

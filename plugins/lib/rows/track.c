@@ -3,6 +3,7 @@
 #include "lib/rows/profile.h"
 
 enum {
+    FEWEST_STRETCHES = 16, /* that the whole time must fall into */
     MOST_SWITCHES = 16,
     ROWS_PER_SWITCH = 8 /* a column that changes more often would coincide with too much */
 };
@@ -10,9 +11,13 @@ enum {
 typedef struct Slice {
     PrValue first_x;
     PrValue last_x;
-    double sums[MOST_MEASURES];
-    int64_t counts[MOST_MEASURES];
 } Slice;
+
+/* One measure's values in one slice. */
+typedef struct Total {
+    double sum;
+    int64_t count;
+} Total;
 
 /* A circumstance took a new value, in the order read. */
 typedef struct Switch {
@@ -36,12 +41,16 @@ struct Track {
     int shift; /* a slice holds 2^shift rows */
     double last_x;
     bool rises;
-    bool falls; /* with `rises`: the rows are in no order, and have no "before" and "after" */
+    bool falls;     /* with `rises`: the rows are not in order */
+    size_t width;   /* how many measures it has */
+    Total totals[]; /* slice after slice */
 };
 
 Track *track_create(const Subject *subject, const Circumstances *circumstances)
 {
-    Track *track = pr_allocate(1, sizeof *track);
+    size_t width = subject_searched_count(subject);
+    Track *track = pr_allocate(1, sizeof *track + TRACK_SLICES * width * sizeof(Total));
+    track->width = width;
     track->subject = subject;
     track->circumstances = circumstances;
     return track;
@@ -49,17 +58,17 @@ Track *track_create(const Subject *subject, const Circumstances *circumstances)
 
 static void widen_slices(Track *track)
 {
+    size_t width = track->width;
     for (size_t i = 0; i < TRACK_SLICES / 2; i++) {
-        Slice merged = track->slices[2 * i];
-        const Slice *later = &track->slices[2 * i + 1];
-        merged.last_x = later->last_x;
-        for (size_t measure = 0; measure < MOST_MEASURES; measure++) {
-            merged.sums[measure] += later->sums[measure];
-            merged.counts[measure] += later->counts[measure];
+        track->slices[i] = (Slice){track->slices[2 * i].first_x, track->slices[2 * i + 1].last_x};
+        for (size_t measure = 0; measure < width; measure++) {
+            const Total *pair = &track->totals[2 * i * width + measure];
+            track->totals[i * width + measure] =
+                (Total){pair->sum + pair[width].sum, pair->count + pair[width].count};
         }
-        track->slices[i] = merged;
     }
-    memset(&track->slices[TRACK_SLICES / 2], 0, sizeof track->slices / 2);
+    size_t half = TRACK_SLICES / 2 * width;
+    memset(&track->totals[half], 0, half * sizeof(Total));
     track->shift++;
 }
 
@@ -99,27 +108,92 @@ void track_add(Track *track, const PrValue *const *values, size_t row)
         slice->first_x = x;
     }
     slice->last_x = x;
-    for (size_t i = 0; i < subject_measure_count(subject); i++) {
+    Total *totals = &track->totals[(size_t)number * track->width];
+    for (size_t i = 0; i < track->width; i++) {
         size_t column = subject->outline.measures[i];
         double value = value_as_number(subject->columns[column].type, values[column][row]);
         if (isfinite(value)) {
-            slice->sums[i] += value;
-            slice->counts[i]++;
+            totals[i].sum += value;
+            totals[i].count++;
         }
     }
 }
 
+/* A slice, from its least x to its greatest. */
+typedef struct Stretch {
+    PrValue start;
+    PrValue end;
+    size_t slice;
+} Stretch;
+
+static int compare_times(const void *left, const void *right)
+{
+    const Stretch *a = left;
+    const Stretch *b = right;
+    if (a->start.integer != b->start.integer) {
+        return a->start.integer < b->start.integer ? -1 : 1;
+    }
+    return a->slice < b->slice ? -1 : 1;
+}
+
+/* Files that are each in order may be read in any. A slice that joins two of them spans a long
+ * time, and is left out. Returns how many remain, or 0 if that is too few. */
+static size_t order_by_time(Stretch *stretches, size_t count)
+{
+    PrTime end = INT64_MIN;
+    for (Stretch *stretch = stretches; stretch < stretches + count; stretch++) {
+        if (stretch->start.integer > stretch->end.integer) {
+            *stretch = (Stretch){stretch->end, stretch->start, stretch->slice};
+        }
+        end = stretch->end.integer > end ? stretch->end.integer : end;
+    }
+    qsort(stretches, count, sizeof *stretches, compare_times);
+    double longest = ((double)end - (double)stretches->start.integer) / FEWEST_STRETCHES;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if ((double)stretches[i].end.integer - (double)stretches[i].start.integer <= longest) {
+            stretches[kept++] = stretches[i];
+        }
+    }
+    return 2 * kept > count ? kept : 0;
+}
+
+/* By ascending x. Steps that go back are those of another run, and have no order. */
+static size_t list_stretches(const Track *track, Stretch *stretches)
+{
+    size_t count = track->rows > 0 ? (size_t)((track->rows - 1) >> track->shift) + 1 : 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t number = track->falls ? count - 1 - i : i;
+        const Slice *slice = &track->slices[number];
+        stretches[i] = track->falls ? (Stretch){slice->last_x, slice->first_x, number}
+                                    : (Stretch){slice->first_x, slice->last_x, number};
+    }
+    if (track->rises != track->falls) {
+        return count;
+    }
+    const Subject *subject = track->subject;
+    bool has_times = subject->columns[subject->outline.x].type == PR_TIME;
+    return track->falls && has_times ? order_by_time(stretches, count) : 0;
+}
+
+bool track_is_shuffled(const Track *track)
+{
+    Stretch stretches[TRACK_SLICES];
+    return track->falls && list_stretches(track, stretches) == 0;
+}
+
 bool track_course(const Track *track, size_t measure, Course *course)
 {
+    Stretch stretches[TRACK_SLICES];
+    size_t count = list_stretches(track, stretches);
     course->count = 0;
-    for (size_t i = 0; track->rises != track->falls && i < TRACK_SLICES; i++) {
-        size_t number = track->falls ? TRACK_SLICES - 1 - i : i;
-        const Slice *slice = &track->slices[number];
-        if (slice->counts[measure] > 0) {
-            course->starts[course->count] = track->falls ? slice->last_x : slice->first_x;
-            course->slices[course->count] = number;
-            course->means[course->count++] = slice->sums[measure] / (double)slice->counts[measure];
-            course->end = track->falls ? slice->first_x : slice->last_x;
+    for (const Stretch *stretch = stretches; stretch < stretches + count; stretch++) {
+        const Total *total = &track->totals[stretch->slice * track->width + measure];
+        if (total->count > 0) {
+            course->starts[course->count] = stretch->start;
+            course->slices[course->count] = stretch->slice;
+            course->means[course->count++] = total->sum / (double)total->count;
+            course->end = stretch->end;
         }
     }
     return course->count > 0;
@@ -145,7 +219,7 @@ static const Switch *sole_switch(const Track *track, const Switches *switches, s
 void track_coincidences(const Track *track, const Course *course, size_t index,
                         PrCoincidence *found)
 {
-    for (size_t i = 0; i < track->circumstances->count; i++) {
+    for (size_t i = 0; track->rises != track->falls && i < track->circumstances->count; i++) {
         const Switches *switches = &track->switches[i];
         if (switches->count > MOST_SWITCHES ||
             (switches->count - 1) * ROWS_PER_SWITCH > track->rows) {

@@ -27,7 +27,9 @@ typedef struct Course {
 Track *track_create(const Subject *subject, const Circumstances *circumstances);
 void track_add(Track *track, const PrValue *const *values, size_t row);
 
-/* False if the measure has no values, or the rows are in no order of x. */
+/* Whether its rows go back and forth in x too much to be put in order. */
+bool track_is_shuffled(const Track *track);
+/* False if the measure has no values, x never changes, or the track is shuffled. */
 bool track_course(const Track *track, size_t measure, Course *course);
 /* The circumstances that seldom change, and did at `index` of the course, which is not 0. `found`
  * has room for MOST_CIRCUMSTANCES and the end of the list. */

@@ -276,8 +276,8 @@ static bool read_parquet(Runner *runner, PrError *error)
 {
     PrReceiver receiver = {runner, open_parquet, take_parquet_rows};
     static const char *const AS_STORED[] = {"time", "none", NULL};
-    bool ok = pr_read_with(runner->settings->source, "parquet", runner->inputs->file->path, AS_STORED,
-                           &receiver, error) &&
+    bool ok = pr_read_with(runner->settings->source, "parquet", runner->inputs->file->path,
+                           AS_STORED, &receiver, error) &&
               deliver_parquet(runner, NULL, 0, error);
     free(runner->parquet_columns);
     runner->parquet_columns = NULL;

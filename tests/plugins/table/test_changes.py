@@ -5,6 +5,8 @@ from datetime import date, timedelta
 
 import pytest
 
+from report_json import json_report
+
 DAYS = 60
 
 
@@ -70,3 +72,28 @@ def test_a_new_driver_does_not_hide_the_step_and_is_named(perfreport):
     (finding,) = findings(perfreport, step,
                           driver=lambda number: "550.1.2" if number < 30 else "560.3.4")
     assert finding["coincidences"] == [{"field": "driver", "before": "550.1.2", "after": "560.3.4"}]
+
+
+def hourly(perfreport, hours, width=1):
+    """The last of `width` latencies steps up at hour 1000."""
+    chance = random.Random(1)
+    perfreport.write("log.csv", "time" + "".join(f",c{n}_ms" for n in range(width)) + "".join(
+        f"\n{day(hour // 24)} {hour % 24:02}:00" + "".join(
+            f",{chance.gauss(150 if hour >= 1000 and n == width - 1 else 100, 1):.2f}"
+            for n in range(width)) for hour in hours) + "\n")
+    return json_report(perfreport, "log.csv")["findings"]
+
+
+@pytest.mark.parametrize("hours, width", [
+    ([*range(1201, 2000), *range(601, 1201), *range(601)], 1),
+    (random.Random(2).sample(range(900, 1100), 200), 1),
+    (range(900, 1100), 15)])
+def test_neither_order_nor_width_hides_a_regression(perfreport, hours, width):
+    (finding,) = hourly(perfreport, hours, width)
+    assert (finding["id"], finding["about"]) == ("regression", {"metric": f"c{width - 1}_ms"})
+    assert f"around {day(1000 // 24)}" in finding["message"]
+
+
+def test_a_long_shuffled_series_does_not_pass_for_checked(perfreport):
+    found = hourly(perfreport, random.Random(2).sample(range(2000), 2000))
+    assert [item["id"] for item in found] == ["could-not-check"]

@@ -47,9 +47,9 @@ def test_a_step_in_a_long_series_is_placed_within_a_slice(perfreport):
     assert abs(found - (START + timedelta(hours=3001))) <= timedelta(hours=5000 / 256)
 
 
-def test_noise_and_unordered_rows_give_no_change(perfreport):
+def test_noise_gives_no_change_in_any_order(perfreport):
     assert perfreport.dump("changes", write_log(perfreport, service_log(step_at=999))) == []
-    by_latency = sorted(service_log(), key=lambda row: row[2])
+    by_latency = sorted(service_log(step_at=999), key=lambda row: row[2])
     assert perfreport.dump("changes", write_log(perfreport, by_latency)) == []
 
 
