@@ -23,13 +23,15 @@ static bool is_made_of(PrText text, const char *characters)
 bool row_is_ruler(const PrCsvRow *row)
 {
     bool has_long_cell = false;
+    size_t dashes = 0;
     for (size_t i = 0; i < row->count; i++) {
         if (!is_made_of(row->cells[i], "-=+: ")) {
             return false;
         }
         has_long_cell = has_long_cell || row->cells[i].size >= SHORTEST_RULER;
+        dashes += pr_text_is(row->cells[i], "-");
     }
-    return has_long_cell;
+    return has_long_cell || (dashes > 1 && dashes == row->count);
 }
 
 PrText without_brackets(PrText cell)

@@ -20,6 +20,19 @@ static bool is_data(const Sample *sample, size_t index)
            !sample->rows[index].is_comment;
 }
 
+/* A spreadsheet's merged cells leave gaps in a row that only groups the names beneath it. */
+static bool groups_names(const Sample *sample, size_t index)
+{
+    const Sketch *row = &sample->rows[index];
+    if (row->filled >= sample->width || row->starts_empty || !is_data(sample, index + 2)) {
+        return false;
+    }
+    const Sketch *names = row + 1;
+    return names->values == 0 && names->filled == sample->width &&
+           (names->unit_cells | names->bracketed_cells) == 0 &&
+           (row[2].value_cells & ~names->word_cells) == 0;
+}
+
 /* The header, or the first row if there is none. A title can be as wide as the table, so a row
  * that may be one gives way to a row of plain names with data beneath. */
 static size_t find_top_row(const Sample *sample)
@@ -28,7 +41,7 @@ static size_t find_top_row(const Sample *sample)
     size_t data_rows = 0;
     for (size_t i = 0; i < sample->count && data_rows < MOST_TITLE_ROWS; i++) {
         const Sketch *row = &sample->rows[i];
-        if (!spans_table(sample, row)) {
+        if (!spans_table(sample, row) || (row->values == 0 && groups_names(sample, i))) {
             continue;
         }
         bool is_plain = row->values == 0 && !row->is_comment;
@@ -260,7 +273,7 @@ bool header_find(const Settings *settings, PrText head, Input *input, PrError *e
 
 bool header_heads_a_table(PrText head)
 {
-    Settings defaults = {0};
+    Settings defaults = {.rates = rate_units_create()};
     Sample sample;
     FixedWidths *widths = NULL;
     PrBuffer storage = {0};
@@ -268,6 +281,7 @@ bool header_heads_a_table(PrText head)
     head_sample_take(&defaults, head, &sample);
     free(storage.data);
     free(widths);
+    rate_units_destroy(defaults.rates);
     size_t top = find_top_row(&sample);
     if (sample.width < 2 || top > MOST_TITLE_ROWS || top + 1 >= sample.count) {
         return false;

@@ -145,12 +145,14 @@ def test_devices_are_kept_apart(stages, stagger):
         [iso(START + second + gpu * stagger), gpu, 100 * k, second * k]
         for second in range(0, 100, 10) for gpu, k in ((0, 1), (1, 3))])
     assert "add 'gpu'" in stages.run("rate = n", data, status=1).stderr
-    result = stages.run("rate = r: n by gpu\naggregate = integral(w), time_mean(w), min(r), max(r)", data)
+    lines = "rate = r: n by gpu\naggregate = integral(w), time_mean(w), min(r), max(r)"
+    result = stages.run(lines, data)
     assert (result.stdout.split()[-1], result.stderr) == ("36000,200,1,3", "")
 
 
 def test_other_mixed_series_are_refused(stages):
-    data = csv_text(["time", "psu", "w"], [[iso(START + n // 2), "ab"[n % 2], 5] for n in range(20)])
+    data = csv_text(["time", "psu", "w"],
+                    [[iso(START + n // 2), "ab"[n % 2], 5] for n in range(20)])
     assert "add 'psu'" in stages.run("aggregate = integral(w)", data, status=1).stderr
     assert stages.run("aggregate = integral(w) by psu", data).stderr == ""
     assert "several series" in stages.run("drop = psu\naggregate = integral(w)", data).stderr

@@ -49,6 +49,8 @@ def test_a_cell_may_still_span_lines(read, note):
     ("host,wait\nh1,ERR\nh2,3\nh3,4\n", ["host", "wait"], 3),
     ("host,wait,n\n,ms,count\na,3,1\nb,4,2\n", ["host", "wait [ms]", "n [count]"], 2),
     ("host,wait,flow\n-,(ms),l/min\na,3,1\nb,4,2\n", ["host", "wait [ms]", "flow [l/min]"], 2),
+    ("threads,wait\n-,-\n1,3\n2,4\n", ["threads", "wait"], 2),
+    ("Where,Figures,\nhost,wait,n\na,3,1\nb,4,2\n", ["host", "wait", "n"], 2),
     ("host,wait_ms\n,ms\na,3\nb,4\n", ["host", "wait_ms"], 2),
     ("time,wait\nUTC,ms\n2026-03-02 08:00,3\n2026-03-02 09:00,4\n", ["time", "wait [ms]"], 2),
 ])
@@ -95,6 +97,11 @@ def test_cells_may_name_a_rate(read, name, cells, unit, values):
     content = one_column(name, cells)
     assert read(content, table="columns")[1]["unit"] == unit
     assert [float(cell) for cell in column(read(content), name)] == pytest.approx(values)
+
+
+def test_a_table_of_rates_is_recognised(perfreport):
+    path = perfreport.write("prices.txt", "gpu\tprice\na100\t$1.50/h\nh100\t$2.50/h\n")
+    assert column(perfreport.dump("rows", path), "price") == ["1.5", "2.5"]
 
 
 @pytest.mark.parametrize("cells", [["1 on/off"], ["8 N/A"], ["3/day"], ["5 ms", "3 MB"],
