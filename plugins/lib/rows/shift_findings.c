@@ -322,12 +322,24 @@ static void tell_largest(const Searched *searched)
     }
 }
 
-void shifts_report(const Searched *searched)
+static bool judge_both(const Searched *searched, size_t accepted)
 {
-    size_t accepted = accepted_index(searched);
     bool has_step = judge(searched, PR_SHIFT_STEP, accepted);
     bool has_creep = judge(searched, PR_SHIFT_CREEP, accepted);
-    if (!has_step && !has_creep && !judge_undirected(searched, accepted)) {
+    return has_step || has_creep;
+}
+
+bool shifts_report_harm(const Searched *searched)
+{
+    return judge_both(searched, accepted_index(searched));
+}
+
+bool shifts_report(const Searched *searched)
+{
+    size_t accepted = accepted_index(searched);
+    bool has_harm = judge_both(searched, accepted);
+    if (!has_harm && !judge_undirected(searched, accepted)) {
         tell_largest(searched);
     }
+    return has_harm;
 }

@@ -21,6 +21,9 @@ bool shift_is_noteworthy(const Searched *searched, const PrShift *shift);
 /* "latency of b rose from 100 ms to 200 ms around 2026-03-07", in the source's arena. */
 const char *shift_sentence(const Searched *searched, const PrShift *shift);
 
-void shifts_report(const Searched *searched);
+/* Reports what got worse and still is. True if there is any such thing. */
+bool shifts_report_harm(const Searched *searched);
+/* The same, and failing that, the largest change. */
+bool shifts_report(const Searched *searched);
 
 #endif

@@ -199,6 +199,27 @@ bool track_course(const Track *track, size_t measure, Course *course)
     return course->count > 0;
 }
 
+bool course_is_flat(const Course *course)
+{
+    const double most_errors = 3;
+    double count = (double)course->count;
+    double mean = course->means[0] / count;
+    double noise = 0;
+    for (size_t i = 1; i < course->count; i++) {
+        mean += course->means[i] / count;
+        /* Neighbours differ by 2 / sqrt(pi) standard deviations on average. */
+        noise += fabs(course->means[i] - course->means[i - 1]) / (count - 1) / M_2_SQRTPI;
+    }
+    double excess = 0;
+    for (size_t i = 1; i < course->count; i++) {
+        excess += course->means[i - 1] - mean;
+        if (fabs(excess) > most_errors * noise * sqrt((double)i * (count - (double)i) / count)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* The only switch between the first row of one slice and the last of another, or NULL. */
 static const Switch *sole_switch(const Track *track, const Switches *switches, size_t a, size_t b)
 {

@@ -31,6 +31,9 @@ void track_add(Track *track, const PrValue *const *values, size_t row);
 bool track_is_shuffled(const Track *track);
 /* False if the measure has no values, x never changes, or the track is shuffled. */
 bool track_course(const Track *track, size_t measure, Course *course);
+/* Whether no cut of it leaves two parts whose means differ by more than noise would make them.
+ * This is far quicker than a search, and spares most of those among many hosts. */
+bool course_is_flat(const Course *course);
 /* The circumstances that seldom change, and did at `index` of the course, which is not 0. `found`
  * has room for MOST_CIRCUMSTANCES and the end of the list. */
 void track_coincidences(const Track *track, const Course *course, size_t index,

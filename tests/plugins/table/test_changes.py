@@ -97,3 +97,13 @@ def test_neither_order_nor_width_hides_a_regression(perfreport, hours, width):
 def test_a_long_shuffled_series_does_not_pass_for_checked(perfreport):
     found = hourly(perfreport, random.Random(2).sample(range(2000), 2000))
     assert [item["id"] for item in found] == ["could-not-check"]
+
+
+@pytest.mark.parametrize("slow, about", [({7}, {"node": "n7"}), (range(100), {})])
+def test_one_slow_host_is_found_among_many(perfreport, slow, about):
+    chance = random.Random(1)
+    perfreport.write("log.csv", "time,host,latency_ms\n" + "".join(
+        f"{day(number)},n{host},{chance.gauss(200 if host in slow and number > 40 else 100, 2):.1f}"
+        "\n" for number in range(DAYS) for host in range(100)))
+    (finding,) = json_report(perfreport, "log.csv")["findings"]
+    assert (finding["id"], finding["about"]) == ("regression", about | {"metric": "latency_ms"})
