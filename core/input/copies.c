@@ -73,6 +73,11 @@ static Verdict judge(Family *family, Suspect *suspect, Suspect *other, bool is_w
 {
     const CopyName *name = name_of(suspect);
     const CopyName *other_name = name_of(other);
+    /* Among thousands of siblings, one that has a word in place of another tells nothing new. */
+    if (suspect->verdict == LIKELY_OWN && name->word_count == other_name->word_count &&
+        name->series != other_name->series) {
+        return OWN;
+    }
     if (copy_names_are_numbered_apart(name, other_name) || has_rival(name, other)) {
         return OWN;
     }

@@ -125,6 +125,9 @@ CopyName copy_name_of(const char *path)
                      pr_path_series(folder),
                      .is_member = strlen(folder) < (size_t)(pr_path_name(path) - path)};
     buffer_release(&shape);
+    for (const char *at = name.series; *at != '\0'; at++) {
+        name.word_count += *at == ' ';
+    }
     return name;
 }
 

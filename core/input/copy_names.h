@@ -20,6 +20,7 @@ typedef struct CopyName {
     const char *name_series;   /* of the last component */
     const char *folder_series; /* a member counts as lying beside its archive */
     bool is_member;
+    size_t word_count; /* of `series` */
 } CopyName;
 
 CopyName copy_name_of(const char *path);
