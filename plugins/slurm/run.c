@@ -8,15 +8,7 @@ const PrColumn RUN_COLUMNS[RUN_COLUMN_COUNT] = {
     {"user", PR_TEXT, "User", .role = PR_ROLE_KEY},
     {"account", PR_TEXT, "Account", .role = PR_ROLE_KEY},
     {"partition", PR_TEXT, "Partition", .role = PR_ROLE_KEY},
-    {"name", PR_TEXT, .label = "Name"},
-    {"state", PR_TEXT, .label = "State"},
-    {"exit_code", PR_TEXT, .label = "Exit code"},
-    {"submit", PR_TIME, .label = "Submitted"},
-    {"start", PR_TIME, .label = "Started"},
-    {"end", PR_TIME, .label = "Ended"},
-    {"wait", PR_REAL, "Wait", "s", .better = PR_BETTER_LOWER},
-    {"elapsed", PR_REAL, "Elapsed", .unit = "s"},
-    {"time_limit", PR_REAL, "Time limit", .unit = "s"},
+    COURSE_COLUMNS,
     {"nodes", PR_REAL, .label = "Nodes"},
     {"cpus", PR_REAL, .label = "CPUs"},
     {"gpus", PR_REAL, .label = "GPUs"},
@@ -25,8 +17,7 @@ const PrColumn RUN_COLUMNS[RUN_COLUMN_COUNT] = {
     {"memory_peak", PR_REAL, "Peak memory", .unit = "B"},
     {"energy", PR_REAL, "Energy", .unit = "J"},
     {"utilization", PR_REAL, "GPU use", "%", .better = PR_BETTER_HIGHER},
-    {"measured_gpus", PR_REAL, .label = "Measured GPUs"},
-    {"busy_gpus", PR_REAL, .label = "Busy GPUs"},
+    {"gpu_means", PR_TEXT, .label = "Mean use of each GPU"},
 };
 
 typedef union RunRow {

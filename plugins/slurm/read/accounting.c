@@ -1,55 +1,33 @@
 #include "slurm/read/accounting.h"
 
 #include "slurm/read/hostlist.h"
+#include "slurm/read/job_numbers.h"
 #include "slurm/read/jobstats.h"
 #include "slurm/read/record.h"
-
-/* Start from all zeros. */
-typedef struct Steps {
-    int64_t count;
-    double cpu_time;
-    double memory_peak;
-} Steps;
-
-typedef struct Entry {
-    Run run;
-    const char *node_list;
-    Steps steps;
-    size_t earlier; /* another run of the same job, or PR_NOT_FOUND */
-} Entry;
-
-typedef struct Job {
-    size_t newest;  /* its entries' chain, or PR_NOT_FOUND */
-    size_t current; /* the entry that takes its steps; PR_NOT_FOUND after a row that was outdated */
-    Steps early;    /* those that came before the job's own row */
-    const char *file; /* of the first of those */
-    int64_t line;
-} Job;
 
 void accounting_release(Accounting *accounting)
 {
     pr_dict_destroy(accounting->ids);
-    free(accounting->jobs);
+    free(accounting->numbers);
     free(accounting->entries);
 }
 
-static Job *find_job(Accounting *accounting, PrText id, PrText cluster)
+static JobNumber *find_job(Accounting *accounting, PrText id)
 {
     if (accounting->ids == NULL) {
         accounting->ids = pr_dict_create();
     }
-    const char *key[] = {pr_intern(id), pr_intern(cluster)};
     size_t count = pr_dict_count(accounting->ids);
-    size_t number = pr_dict_add(accounting->ids, (PrText){(const char *)key, sizeof key});
+    size_t number = pr_dict_add(accounting->ids, id);
     if (number == count) {
-        accounting->jobs = pr_array_append(accounting->jobs, count, sizeof(Job));
-        accounting->jobs[number] =
-            (Job){PR_NOT_FOUND, PR_NOT_FOUND, .file = accounting->file, .line = accounting->line};
+        accounting->numbers = pr_array_append(accounting->numbers, count, sizeof(JobNumber));
+        accounting->numbers[number] =
+            (JobNumber){PR_NOT_FOUND, PR_NOT_FOUND, .file = accounting->file, .line = accounting->line};
     }
-    return &accounting->jobs[number];
+    return &accounting->numbers[number];
 }
 
-static void add_step(Accounting *accounting, Job *job, const Record *record)
+static void add_step(Accounting *accounting, JobNumber *job, const Record *record)
 {
     if (job->newest != PR_NOT_FOUND && job->current == PR_NOT_FOUND) {
         return;
@@ -61,16 +39,6 @@ static void add_step(Accounting *accounting, Job *job, const Record *record)
     steps->memory_peak = fmax(steps->memory_peak, record_memory_peak(record));
 }
 
-/* A requeued job starts again at another time. One that was waiting in an earlier dump did not. */
-static bool is_same_run(const Run *a, const Run *b)
-{
-    if (a->start != PR_NULL_INT && b->start != PR_NULL_INT) {
-        return a->start == b->start;
-    }
-    return a->submit == b->submit &&
-           (a->start != b->start || !run_has_ended(a) || !run_has_ended(b) || a->state == b->state);
-}
-
 static bool is_outdated(const Run *run, const Run *known)
 {
     return !run_has_ended(run) && (run_has_ended(known) || known->elapsed > run->elapsed ||
@@ -79,23 +47,23 @@ static bool is_outdated(const Run *run, const Run *known)
 
 /* The entry of the same run, or else a new one. A job that is requeued again and again is looked
  * for among its latest runs alone. */
-static size_t find_entry(Accounting *accounting, Job *job, const Run *run)
+static size_t find_entry(Accounting *accounting, JobNumber *job, const Entry *read)
 {
     enum { MOST_COMPARED = 1000 };
     size_t at = job->newest;
     for (size_t i = 0; at != PR_NOT_FOUND && i < MOST_COMPARED; i++) {
-        if (is_same_run(&accounting->entries[at].run, run)) {
+        if (is_same_run(&accounting->entries[at], read)) {
             return at;
         }
         at = accounting->entries[at].earlier;
     }
     accounting->entries = pr_array_append(accounting->entries, accounting->count, sizeof(Entry));
-    accounting->entries[accounting->count] = (Entry){*run, .earlier = job->newest};
+    accounting->entries[accounting->count] = (Entry){read->run, .earlier = job->newest};
     job->newest = accounting->count++;
     return job->newest;
 }
 
-static void add_run(Accounting *accounting, Job *job, const Record *record)
+static void add_run(Accounting *accounting, JobNumber *job, const Record *record)
 {
     Run run = record_run(record, pr_period(accounting->source)->now);
     if (!jobstats_apply(record->text[FIELD_ADMIN_COMMENT], &run)) {
@@ -104,16 +72,17 @@ static void add_run(Accounting *accounting, Job *job, const Record *record)
             "the Jobstats data in AdminComment is cut or damaged, so this job's use is unknown");
     }
     run.elapsed = run.elapsed < LONGEST_SECONDS ? run.elapsed : NAN;
-    job->current = find_entry(accounting, job, &run);
+    PrText nodes = record->text[FIELD_NODE_LIST];
+    const Entry read = {run, .node_list = pr_text_starts(nodes, "None") ? "" : pr_intern(nodes)};
+    job->current = find_entry(accounting, job, &read);
     accounting->last_job = job->current;
     Entry *entry = &accounting->entries[job->current];
     if (is_outdated(&run, &entry->run)) {
         job->current = PR_NOT_FOUND;
         return;
     }
-    PrText nodes = record->text[FIELD_NODE_LIST];
     entry->run = run;
-    entry->node_list = pr_text_starts(nodes, "None") ? "" : pr_intern(nodes);
+    entry->node_list = read.node_list;
     entry->steps = job->early;
     job->early = (Steps){0};
 }
@@ -137,7 +106,7 @@ void accounting_add(Accounting *accounting, const Record *record)
         id = pr_text_of(accounting->entries[accounting->last_job].run.job);
         is_step = true;
     }
-    Job *job = find_job(accounting, id, record->text[FIELD_CLUSTER]);
+    JobNumber *job = find_job(accounting, id);
     if (is_step) {
         add_step(accounting, job, record);
     } else {
@@ -177,6 +146,31 @@ static void relate(PrSource *source, const Run *run, const char *id, const Hosts
     }
 }
 
+/* What a GPU log needs to find its job, when its path has a number that several jobs share, or only
+ * a node. "n1:8" is an allocation of eight GPUs on n1. A sample stands for the time before it, so
+ * one at the very start is not yet the job's. */
+static void relate_for_logs(PrSource *source, const Entry *entry, const Hosts *hosts)
+{
+    const Run *run = &entry->run;
+    PrEntity job = {"job", run->job};
+    PrTime start = 0;
+    PrTime end = 0;
+    if (run->start == PR_NULL_INT || !run_span(run, &start, &end)) {
+        return;
+    }
+    pr_relate(source, job,
+              PR_ABOUT({"job_number", entry->shared_numbers[0]},
+                       {"job_number", entry->shared_numbers[1]}),
+              start, end);
+    double each = run->gpus / (double)hosts->count;
+    bool is_even = each > 0 && each < INT32_MAX && each == floor(each);
+    for (size_t i = 0; is_even && start < end && i < hosts->count; i++) {
+        const char *allocation =
+            pr_intern_format("%s:%d", hosts->names[i], (int)each);
+        pr_relate(source, job, PR_ABOUT({"allocation", allocation}), start + 1, end);
+    }
+}
+
 /* So that the period selects every run that overlaps it. */
 static PrTime time_in_period(const Run *run, const PrPeriod *period)
 {
@@ -193,9 +187,11 @@ static PrTime time_in_period(const Run *run, const PrPeriod *period)
 static void count_jobs(const Accounting *accounting)
 {
     int64_t count = 0;
+    for (size_t i = 0; i < accounting->count; i++) {
+        count += accounting->entries[i].first_run == i;
+    }
     for (size_t i = 0; accounting->ids != NULL && i < pr_dict_count(accounting->ids); i++) {
-        const Job *job = &accounting->jobs[i];
-        count += job->newest != PR_NOT_FOUND;
+        const JobNumber *job = &accounting->numbers[i];
         if (job->early.count > 0) {
             pr_skip(accounting->source, job->file, job->line, job->early.count,
                     "a step whose job has no row");
@@ -209,6 +205,7 @@ void accounting_publish(Accounting *accounting)
     PrSource *source = accounting->source;
     PrTable *table = pr_table_open(source, "runs", NULL, 0);
     Hosts hosts = {0};
+    name_jobs_apart(accounting);
     for (size_t i = 0; i < accounting->count; i++) {
         Run *run = &accounting->entries[i].run;
         if (!hostlist_expand(pr_text_of(accounting->entries[i].node_list), &hosts)) {
@@ -222,6 +219,7 @@ void accounting_publish(Accounting *accounting)
         run_add_to_table(run, table);
         relate(source, run, run->job, &hosts);
         relate(source, run, run->raw_id, &hosts);
+        relate_for_logs(source, &accounting->entries[i], &hosts);
     }
     free(hosts.names);
     count_jobs(accounting);

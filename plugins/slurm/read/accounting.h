@@ -6,14 +6,40 @@
 #include "slurm/read/fields.h"
 #include "slurm/run.h"
 
+/* Start from all zeros. */
+typedef struct Steps {
+    int64_t count;
+    double cpu_time;
+    double memory_peak;
+} Steps;
+
+typedef struct Entry {
+    Run run;
+    const char *node_list;
+    Steps steps;
+    size_t earlier; /* another run with the same number, or PR_NOT_FOUND */
+    /* From name_jobs_apart. */
+    size_t first_run;              /* of the same job */
+    const char *shared_numbers[2]; /* its JobID and JobIDRaw, if other jobs have them too */
+} Entry;
+
+/* The rows that have one JobID. */
+typedef struct JobNumber {
+    size_t newest;  /* its entries' chain, or PR_NOT_FOUND */
+    size_t current; /* the entry that takes its steps; PR_NOT_FOUND after a row that was outdated */
+    Steps early;    /* those that came before the job's own row */
+    const char *file; /* of the first of those */
+    int64_t line;
+} JobNumber;
+
 /* Start from {.source = SOURCE}. */
 typedef struct Accounting {
     PrSource *source;
     const char *file; /* where the next record lies */
     int64_t line;
     PrDict *ids;
-    struct Job *jobs; /* for each of `ids` */
-    struct Entry *entries;
+    JobNumber *numbers; /* for each of `ids` */
+    Entry *entries;
     size_t count;
     size_t last_job;
 } Accounting;

@@ -4,9 +4,6 @@
 
 enum { LARGEST_JSON = 16 << 20, GZIP_WINDOW = MAX_WBITS + 16 };
 
-/* Jobstats keeps only each GPU's mean. One under this, in percent, did no work. */
-static const double IDLE_BELOW = 1;
-
 static bool decode_base64(PrText text, PrBuffer *bytes)
 {
     static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -60,25 +57,36 @@ static void prefer(double *figure, double measured)
     *figure = isfinite(measured) && measured >= 0 ? measured : *figure;
 }
 
-static void take_figures(const PrJson *job, Run *run)
+static void take_gpu_means(const PrJson *job, Run *run)
 {
+    PrBuffer means = {0};
     double sum = 0;
-    double measured = 0;
-    double busy = 0;
+    double count = 0;
     for (const PrJson *node = pr_json_first(job, "nodes"); node != NULL; node = node->next) {
+        bool is_named = false;
         for (const PrJson *gpu = pr_json_first(node, "gpu_utilization"); gpu; gpu = gpu->next) {
-            if (gpu->kind == PR_JSON_NUMBER && gpu->number >= 0 && gpu->number <= 100) {
-                sum += gpu->number;
-                measured++;
-                busy += gpu->number >= IDLE_BELOW;
+            if (gpu->kind != PR_JSON_NUMBER || !(gpu->number >= 0 && gpu->number <= 100)) {
+                continue;
             }
+            if (!is_named) {
+                pr_append_format(&means, "%s%s:", count > 0 ? "," : "",
+                                 node->key != NULL ? node->key : "");
+            }
+            pr_append_format(&means, "%s%.15g", is_named ? " " : "", gpu->number);
+            is_named = true;
+            sum += gpu->number;
+            count++;
         }
     }
-    if (measured > 0) {
-        run->utilization = sum / measured;
-        run->measured_gpus = measured;
-        run->busy_gpus = busy;
+    if (count > 0) {
+        run->utilization = sum / count;
+        run->gpu_means = pr_buffer_intern(&means);
     }
+}
+
+static void take_figures(const PrJson *job, Run *run)
+{
+    take_gpu_means(job, run);
     prefer(&run->cpu_time, sum_over_nodes(job, "total_time"));
     prefer(&run->memory, sum_over_nodes(job, "total_memory"));
     prefer(&run->memory_peak, sum_over_nodes(job, "used_memory"));

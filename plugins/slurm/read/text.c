@@ -1,6 +1,7 @@
 #include "slurm/read/text.h"
 
-#include "slurm/read/cells.h"
+#include "slurm/read/last_row.h"
+#include "slurm/read/record.h"
 
 enum { MOST_LINES_BEFORE_HEADER = 20, MOST_LINES_IN_ROW = 200, ROWS_PROBED = 5 };
 
@@ -8,6 +9,8 @@ typedef struct Reader {
     Accounting *accounting;
     Layout layout;
     Fitting fitting;
+    PrText head;      /* the start of the file */
+    bool lacks_end;   /* the line in hand does */
     PrBuffer pending; /* lines that are no row yet */
     int64_t pending_line;
     int64_t pending_count;
@@ -109,8 +112,27 @@ static void undouble_quotes(Reader *reader, PrText *text)
     *text = pr_buffer_text(&reader->name);
 }
 
-static void take_row(Reader *reader, int64_t line)
+/* False if the row is of no use without the cell that may have been cut. */
+static bool settle_last_cell(Reader *reader, PrText row, int64_t line)
 {
+    const FieldSpec *doubt = last_row_drop_doubt(&reader->fitting, row, reader->head);
+    if (doubt != NULL && record_id(&reader->fitting.record).size == 0) {
+        skip(reader, line, 1, "the file ends without a line end, so this job's ID may be cut");
+        return false;
+    }
+    if (doubt != NULL) {
+        pr_note(reader->accounting->source, PR_WARNING, reader->accounting->file, line,
+                "the file ends without a line end, so the end of %s may be cut and is not used",
+                doubt->name);
+    }
+    return true;
+}
+
+static void take_row(Reader *reader, PrText row, int64_t line)
+{
+    if (reader->lacks_end && !settle_last_cell(reader, row, line)) {
+        return;
+    }
     PrText *name = &reader->fitting.record.text[FIELD_NAME];
     if (reader->layout.has_quotes && pr_text_holds(*name, "\"\"")) {
         undouble_quotes(reader, name);
@@ -131,7 +153,7 @@ static void take_part(Reader *reader, const PrLine *line)
     pr_append(&reader->pending, line->text);
     Fit fit = cells_fit(&reader->fitting, pr_buffer_text(&reader->pending));
     if (fit == FIT_WHOLE) {
-        take_row(reader, reader->pending_line);
+        take_row(reader, pr_buffer_text(&reader->pending), reader->pending_line);
     } else if (fit == FIT_WRONG) {
         skip(reader, reader->pending_line, 1, reader->fitting.fault.message);
     }
@@ -150,9 +172,10 @@ static bool is_names_above_ruler(PrText line)
 static void take_line(Reader *reader, const PrLine *line)
 {
     PrText text = line->text;
+    reader->lacks_end = line->lacks_end;
     if (reader->layout.count > 0 && cells_fit(&reader->fitting, text) == FIT_WHOLE) {
         drop_pending(reader);
-        take_row(reader, line->number);
+        take_row(reader, text, line->number);
         return;
     }
     /* Dumps are often appended to one file, each with its heading. */
@@ -234,7 +257,7 @@ static void tell_cuts(const Reader *reader)
 
 bool text_read(Accounting *accounting, const PrFile *file, PrText head, PrError *error)
 {
-    Reader reader = {.accounting = accounting};
+    Reader reader = {.accounting = accounting, .head = head};
     reader.fitting = (Fitting){
         .layout = &reader.layout,
         .clock = {pr_zone(accounting->source), pr_option_text(accounting->source, "time_format")}};

@@ -91,7 +91,7 @@ static const char *idle_text(const Subject *subject)
     const Use *use = &subject->group->tally.use;
     const char *cost = pr_figure(round(use->idle * ledger->price), ledger->currency);
     return pr_intern_format(
-        "%s of %s%s GPU-hours idle%s%s", hours_text(use->idle), hours_text(use->measured),
+        "%s%s of %s%s GPU-hours idle%s%s", use->mean_only > 0 ? "at least " : "", hours_text(use->idle), hours_text(use->measured),
         use->measured < 0.99 * use->gpu_hours ? " measured" : "",
         isnan(ledger->price) ? "" : ", which cost ", isnan(ledger->price) ? "" : cost);
 }
@@ -114,7 +114,7 @@ static void word_idle(const Subject *subject, const Waste *waste, PrFact *fact)
 static void word_one_gpu(const Subject *subject, const Waste *waste, PrFact *fact)
 {
     const Use *use = &subject->group->tally.use;
-    bool is_new = use_idle_share(&waste->before) < use_idle_share(use) / 4;
+    bool is_new = waste->before.idle / waste->before.measured < use_idle_share(use) / 4;
     bool is_habit =
         waste->one_gpu_jobs > 1 && 3 * waste->one_gpu_jobs >= 2 * waste->several_gpu_jobs;
     const char *jobs = is_habit ? "each job" : pr_counted(waste->one_gpu_jobs, "job");

@@ -70,9 +70,8 @@ static void tally_group(const Ledger *ledger, Kind kind, Group *group)
         if (has_ended_in(pr_period(ledger->source), &booking->run)) {
             add_ending(tally, &booking->run);
         }
-        const char *id[] = {booking->run.job, booking->run.cluster};
         if (jobs != NULL) {
-            pr_dict_add(jobs, (PrText){(const char *)id, sizeof id});
+            pr_dict_add(jobs, pr_text_of(booking->run.job));
         }
         tally->jobs = jobs != NULL ? (int64_t)pr_dict_count(jobs) : 1;
     }
@@ -82,8 +81,7 @@ static void tally_group(const Ledger *ledger, Kind kind, Group *group)
 static void add_to_group(Groups *groups, PrDict *keys, PrArena *arena, const char *name,
                          const Booking *booking)
 {
-    const char *key[] = {name, groups->kind == KIND_JOB ? booking->run.cluster : NULL};
-    size_t number = pr_dict_add(keys, (PrText){(const char *)key, sizeof key});
+    size_t number = pr_dict_add(keys, pr_text_of(name));
     if (number >= groups->count) {
         groups->items = pr_arena_append(arena, groups->items, groups->count++, sizeof(Group));
         groups->items[number].name = name;

@@ -11,17 +11,18 @@ void use_add(Use *sum, const Use *part, double factor)
     sum->gpu_hours += factor * part->gpu_hours;
     sum->measured += factor * part->measured;
     sum->idle += factor * part->idle;
+    sum->mean_only += factor * part->mean_only;
     sum->load += factor * part->load;
 }
 
 double use_idle(const Use *use)
 {
-    return use->measured > 0 ? use->idle : NAN;
+    return use->measured > 0 && (use->idle > 0 || use->mean_only == 0) ? use->idle : NAN;
 }
 
 double use_idle_share(const Use *use)
 {
-    return use->measured > 0 ? use->idle / use->measured : NAN;
+    return use_idle(use) / use->measured;
 }
 
 double use_utilization(const Use *use)
@@ -115,6 +116,7 @@ void ledger_book(Ledger *ledger, const PrRows *runs)
     ledger->price = pr_option_number(ledger->source, "cost_per_gpu_hour");
     ledger->currency = pr_option_text(ledger->source, "currency");
     ledger->node_logs = pr_dict_create();
+    ledger->unattributed_keys = pr_dict_create();
     ledger->count = runs->row_count;
     ledger->bookings = pr_allocate(ledger->count, sizeof(Booking));
     for (size_t i = 0; i < ledger->count; i++) {
@@ -126,6 +128,8 @@ void ledger_book(Ledger *ledger, const PrRows *runs)
 void ledger_release(Ledger *ledger)
 {
     pr_dict_destroy(ledger->node_logs);
+    pr_dict_destroy(ledger->unattributed_keys);
+    free(ledger->unattributed);
     free(ledger->node_uses);
     free(ledger->bookings);
 }

@@ -12,6 +12,7 @@ typedef struct Use {
     double gpu_hours;
     double measured; /* the GPU-hours of which a log or Jobstats tells */
     double idle;     /* of those measured */
+    double mean_only; /* of those measured: their mean is known, but not how many were idle */
     double load;     /* those measured, times their utilization in percent */
 } Use;
 
@@ -33,6 +34,7 @@ typedef struct Booking {
     Use before;       /* in the one before */
     double busy_gpus; /* how many of its GPUs did work; NaN unless all were measured */
     bool has_logs_by_node;
+    bool is_by_jobstats;
 } Booking;
 
 /* Start from {.source = SOURCE}. What is not released lies in the source's arena. */
@@ -44,6 +46,8 @@ typedef struct Ledger {
     size_t count;
     PrDict *node_logs; /* keys are a booking and a node */
     Use *node_uses;    /* for each of those, as logged in the period */
+    PrDict *unattributed_keys;
+    struct Unattributed *unattributed;
 } Ledger;
 
 void ledger_book(Ledger *ledger, const PrRows *runs);
@@ -54,7 +58,8 @@ bool period_holds(const PrPeriod *period, PrTime time);
 PrTime next_midnight(const PrZone *zone, PrTime time);
 
 void use_add(Use *sum, const Use *part, double factor);
-/* NaN where nothing was measured. */
+/* These are NaN where nothing was measured. Where only means were, the first two are the least that
+ * was idle, and NaN in place of 0. */
 double use_idle(const Use *use);
 double use_idle_share(const Use *use);
 double use_utilization(const Use *use);

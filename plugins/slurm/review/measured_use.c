@@ -1,5 +1,7 @@
 #include "slurm/review/measured_use.h"
 
+#include "slurm/review/unattributed.h"
+
 /* A log starts a little after its job and ends a little before. One that covers this share of the
  * job stands for all of it. */
 static const double WHOLLY_COVERED = 0.9;
@@ -7,6 +9,9 @@ static const double WHOLLY_COVERED = 0.9;
 /* Clocks and zones may differ by this much. A log that lies further from its job is of an older
  * one with the same number. */
 static const PrTime MOST_SKEW = PR_DAY;
+
+/* Jobstats keeps only each GPU's mean. One under this, in percent, did no work. */
+static const double IDLE_BELOW = 1;
 
 typedef struct NodeLog {
     const Booking *booking;
@@ -59,9 +64,25 @@ static PrTime distance_from(const Run *run, PrTime time)
     return time < start ? start - time : (time > end ? time - end : 0);
 }
 
+/* A number that several jobs have stands for the one that was running, unless another source's job
+ * goes by it. */
+static size_t find_id(const Ledger *ledger, const Index *index, const char *job, PrTime time)
+{
+    size_t number = pr_dict_find(index->ids, pr_text_of(job));
+    if (number != PR_NOT_FOUND || time == PR_NULL_INT) {
+        return number;
+    }
+    size_t count = 0;
+    size_t namesakes = 0;
+    pr_related(ledger->source, (PrEntity){"job", job}, "user", 0, 0, &namesakes);
+    const char *const *names =
+        pr_related(ledger->source, (PrEntity){"job_number", job}, "job", time, time, &count);
+    return count == 1 && namesakes == 0 ? pr_dict_find(index->ids, pr_text_of(names[0])) : PR_NOT_FOUND;
+}
+
 static Booking *find_booking(const Ledger *ledger, const Index *index, const char *job, PrTime time)
 {
-    size_t number = job != NULL ? pr_dict_find(index->ids, pr_text_of(job)) : PR_NOT_FOUND;
+    size_t number = job != NULL ? find_id(ledger, index, job, time) : PR_NOT_FOUND;
     Booking *nearest = NULL;
     PrTime least = MOST_SKEW;
     for (size_t at = number != PR_NOT_FOUND ? index->newest[number] : 0; at != 0 && least > 0;
@@ -83,7 +104,7 @@ static Stretch *find_stretch(const Booking *booking, PrTime time)
     return &booking->stretches[i];
 }
 
-static void add_row(Ledger *ledger, Booking *booking, const Log *log, size_t row)
+static void add_row(Ledger *ledger, const Index *index, const Log *log, size_t row)
 {
     double hours = log->gpu_hours[row].real;
     Use use = {
@@ -91,9 +112,17 @@ static void add_row(Ledger *ledger, Booking *booking, const Log *log, size_t row
     if (!(hours > 0) || !isfinite(use.idle + use.load)) {
         return;
     }
-    Stretch *stretch = find_stretch(booking, log->time[row].integer);
-    use_add(&stretch->use, &use, 1);
+    PrTime time = log->time[row].integer;
+    Booking *booking = find_booking(ledger, index, log->job[row].text, time);
     NodeLog key = {booking, log->node != NULL ? log->node[row].text : NULL};
+    if (booking == NULL) {
+        if (period_holds(pr_period(ledger->source), time)) {
+            unattributed_add(ledger, log->job[row].text, key.node, use);
+        }
+        return;
+    }
+    Stretch *stretch = find_stretch(booking, time);
+    use_add(&stretch->use, &use, 1);
     size_t count = pr_dict_count(ledger->node_logs);
     size_t number = pr_dict_add(ledger->node_logs, (PrText){(const char *)&key, sizeof key});
     if (number == count) {
@@ -132,19 +161,8 @@ static bool add_table(Ledger *ledger, const Index *index, const PrRows *table, P
         return pr_fail(error, "a table in `gpu_use` needs the columns time, job (as text), and "
                               "gpu_hours, idle_gpu_hours and utilization (as real numbers)");
     }
-    double unclaimed = 0;
     for (size_t row = 0; row < table->row_count; row++) {
-        Booking *booking = find_booking(ledger, index, log.job[row].text, log.time[row].integer);
-        if (booking != NULL) {
-            add_row(ledger, booking, &log, row);
-        } else if (period_holds(pr_period(ledger->source), log.time[row].integer)) {
-            unclaimed += fmax(log.gpu_hours[row].real, 0);
-        }
-    }
-    if (unclaimed >= 1) {
-        pr_note(ledger->source, PR_INFO, NULL, 0,
-                "%s GPU-hours in the logs belong to none of these jobs, and are not counted here",
-                pr_figure(round(unclaimed), NULL));
+        add_row(ledger, index, &log, row);
     }
     return true;
 }
@@ -154,6 +172,7 @@ static void measure_like(Use *use, double hours, Use like)
 {
     use->measured = hours;
     use->idle = hours * like.idle / like.measured;
+    use->mean_only = hours * like.mean_only / like.measured;
     use->load = hours * like.load / like.measured;
 }
 
@@ -168,22 +187,53 @@ static Use sum_stretches(const Booking *booking, PrTime end)
     return sum;
 }
 
+/* The use that Jobstats' means show, of one node or of all, with a GPU in place of a GPU-hour. */
+static Use sum_means(const Run *run, const char *node)
+{
+    Use sum = {0};
+    for (PrText rest = pr_text_of(run->gpu_means); rest.size > 0;) {
+        PrText means = pr_text_cut(&rest, ',');
+        PrText host = pr_text_cut(&means, ':');
+        double mean = 0;
+        while ((node == NULL || pr_text_is(host, node)) &&
+               pr_parse_number(pr_text_cut(&means, ' '), &mean)) {
+            sum.measured++;
+            sum.idle += mean < IDLE_BELOW;
+            sum.mean_only += mean >= IDLE_BELOW && mean < 100;
+            sum.load += mean;
+        }
+    }
+    return sum;
+}
+
+/* `use` holds the hours of the whole run, or of its `node`. */
+static void measure_by_means(Use *use, const Run *run, const char *node)
+{
+    bool is_part = node != NULL && run->nodes > 1;
+    Use gpus = sum_means(run, is_part ? node : NULL);
+    double covered = fmin(gpus.measured / (is_part ? run->gpus / run->nodes : run->gpus), 1);
+    measure_like(use, gpus.measured > 0 ? covered * use->gpu_hours : 0,
+                 gpus.measured > 0 ? gpus : (Use){.measured = 1});
+}
+
+static void take_jobstats(Booking *booking)
+{
+    Use gpus = sum_means(&booking->run, NULL);
+    booking->is_by_jobstats = true;
+    booking->busy_gpus = gpus.measured < booking->run.gpus ? NAN : gpus.measured - gpus.idle;
+    for (size_t i = 0; i < booking->stretch_count; i++) {
+        measure_by_means(&booking->stretches[i].use, &booking->run,
+                         booking->node_count == 1 ? booking->nodes[0] : NULL);
+    }
+}
+
 /* Accounting knows best how long GPUs were held, and the measurements how they were used. */
 static void reconcile(Booking *booking, const PrPeriod *period)
 {
-    const Run *run = &booking->run;
     Use all = sum_stretches(booking, INT64_MAX);
     double covered = all.knows_gpus ? all.measured / all.gpu_hours : 1;
-    if (all.measured == 0 && run->measured_gpus > 0) {
-        all = (Use){.measured = run->measured_gpus,
-                    .idle = run->measured_gpus - run->busy_gpus,
-                    .load = run->measured_gpus * run->utilization};
-        covered = fmin(run->measured_gpus / run->gpus, 1);
-        booking->busy_gpus = covered == 1 ? run->busy_gpus : NAN;
-        for (size_t i = 0; i < booking->stretch_count; i++) {
-            Use *use = &booking->stretches[i].use;
-            measure_like(use, covered * use->gpu_hours, all);
-        }
+    if (all.measured == 0 && booking->run.gpu_means != NULL) {
+        take_jobstats(booking);
         return;
     }
     /* The logs' sums end with the period, though the job may have gone on. */
@@ -237,6 +287,9 @@ Use measured_use_of_node(const Ledger *ledger, const Booking *booking, const cha
 {
     Use use = {0};
     use_add(&use, &booking->now, 1 / (double)booking->node_count);
+    if (booking->is_by_jobstats) {
+        measure_by_means(&use, &booking->run, node);
+    }
     if (booking->node_count == 1 || !booking->has_logs_by_node) {
         return use;
     }

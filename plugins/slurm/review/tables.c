@@ -1,6 +1,7 @@
 #include "slurm/review/tables.h"
 
 #include "slurm/review/groups.h"
+#include "slurm/review/unattributed.h"
 
 enum { MOST_NODES_NAMED = 3 };
 
@@ -13,8 +14,9 @@ static const char MONEY[] = "money";
         {"idle_share", PR_REAL, "Idle", "ratio", .better = PR_BETTER_LOWER},       \
         {"utilization_mean", PR_REAL, "GPU use", "%", .better = PR_BETTER_HIGHER}, \
         {"measured_gpu_hours", PR_REAL, .label = "Measured GPU-hours"},            \
+        {"mean_only_gpu_hours", PR_REAL, .label = "GPU-hours with only a mean"}, \
         {"cost", PR_REAL, "Cost", .unit = MONEY},                                  \
-        {"idle_cost", PR_REAL, "Cost of idle", MONEY, .better = PR_BETTER_LOWER},  \
+        {"idle_cost", PR_REAL, "Cost of idle GPUs", MONEY, .better = PR_BETTER_LOWER},  \
     {                                                                              \
         "cpu_hours", PR_REAL, .label = "CPU-hours"                                 \
     }
@@ -41,15 +43,7 @@ static const char MONEY[] = "money";
 
 static const PrColumn JOB_COLUMNS[] = {
     OWNER_COLUMNS,
-    {"name", PR_TEXT, .label = "Name"},
-    {"state", PR_TEXT, .label = "State"},
-    {"exit_code", PR_TEXT, .label = "Exit code"},
-    {"submit", PR_TIME, .label = "Submitted"},
-    {"start", PR_TIME, .label = "Started"},
-    {"end", PR_TIME, .label = "Ended"},
-    {"wait", PR_REAL, "Wait", "s", .better = PR_BETTER_LOWER},
-    {"elapsed", PR_REAL, "Elapsed", .unit = "s"},
-    {"time_limit", PR_REAL, "Time limit", .unit = "s"},
+    COURSE_COLUMNS,
     {"runs", PR_INT, .label = "Runs"},
     {"node", PR_TEXT, .label = "Node"},
     {"nodes", PR_INT, .label = "Nodes"},
@@ -72,7 +66,7 @@ static const PrColumn DAY_COLUMNS[] = {
     USE_COLUMNS,
 };
 
-enum { TABLE_OF_FIRST_KIND = 1, TABLE_DAYS = 6 };
+enum { TABLE_OF_FIRST_KIND = 1, TABLE_DAYS = 6, TABLE_UNATTRIBUTED };
 
 const PrTableSpec SLURM_TABLES[] = {
     {"runs", "A row for each run of a job; one that was requeued has several", RUN_COLUMNS,
@@ -88,17 +82,33 @@ const PrTableSpec SLURM_TABLES[] = {
     {"nodes", "The same for each node", NODE_COLUMNS, .column_count = PR_COUNT(NODE_COLUMNS)},
     [TABLE_DAYS] = {"days", "A row for each day of each job, with its hours on that day",
                     DAY_COLUMNS, PR_COUNT(DAY_COLUMNS), .bulk = true},
+    [TABLE_UNATTRIBUTED] = {"unattributed", "GPU-hours in the period's logs that are no job's",
+                            UNATTRIBUTED_COLUMNS, .column_count = UNATTRIBUTED_COLUMN_COUNT},
     {0},
 };
 
+static bool has_only_means(const Ledger *ledger)
+{
+    size_t i = 0;
+    while (i < ledger->count && ledger->bookings[i].now.mean_only == 0) {
+        i++;
+    }
+    return i < ledger->count;
+}
+
+/* Where Jobstats leaves idle hours untold, the headings say that there may have been more. */
 static PrRow *open_table(const Ledger *ledger, const PrTableSpec *declared)
 {
     PrArena *arena = pr_arena(ledger->source);
     PrTableSpec *spec = pr_arena_allocate(arena, 1, sizeof *spec);
     PrColumn *columns = pr_arena_allocate(arena, declared->column_count, sizeof *columns);
+    bool may_be_more_idle = has_only_means(ledger);
     for (size_t i = 0; i < declared->column_count; i++) {
         columns[i] = declared->columns[i];
         columns[i].unit = columns[i].unit == MONEY ? ledger->currency : columns[i].unit;
+        if (may_be_more_idle && pr_text_starts(pr_text_of(columns[i].name), "idle_")) {
+            columns[i].label = pr_intern_format("%s (at least)", columns[i].label);
+        }
     }
     *spec = *declared;
     spec->columns = columns;
@@ -113,6 +123,7 @@ static void put_use(PrRow *row, const Ledger *ledger, const Use *use)
     pr_row_number(row, "idle_share", use_idle_share(use));
     pr_row_number(row, "utilization_mean", use_utilization(use));
     pr_row_number(row, "measured_gpu_hours", use->measured);
+    pr_row_number(row, "mean_only_gpu_hours", use->mean_only);
     pr_row_number(row, "cost", held * ledger->price);
     pr_row_number(row, "idle_cost", use_idle(use) * ledger->price);
     pr_row_number(row, "cpu_hours", use->knows_cpus ? use->cpu_hours : NAN);
@@ -217,4 +228,5 @@ void tables_write(const Ledger *ledger)
     if (pr_table_is_wanted(ledger->source, SLURM_TABLES[TABLE_DAYS].name)) {
         write_days(ledger);
     }
+    unattributed_write(ledger, &SLURM_TABLES[TABLE_UNATTRIBUTED]);
 }

@@ -118,8 +118,8 @@ def test_each_way_of_wasting_gpus_is_told_apart(perfreport):
                      "--currency", "EUR")
     assert {key: each["message"] for key, each in found.items()} == {
         ("idle-gpus", "idle"): "idle left 80 of 80 GPU-hours idle, which cost €160, in 2 jobs.",
-        ("one-gpu-jobs", "single"): "single now uses only one GPU of each job, and left 60 of 80 "
-                                    "GPU-hours idle, which cost €120.",
+        ("one-gpu-jobs", "single"): "single now uses only one GPU of each job, and left at least "
+                                    "60 of 80 GPU-hours idle, which cost €120.",
         ("low-gpu-use", "slow"): "slow held 80 GPU-hours at a mean utilization of 9%."}
     assert all(each["advice"] and each["severity"] == "warning" for each in found.values())
     assert findings(perfreport, "sacct.txt", "--idle-gpu-hours", "100").keys() == {
@@ -153,3 +153,46 @@ def test_an_isolated_source_gives_the_same(perfreport):
                                  AdminComment=jobstats(0, 0, 0, 9)))
     assert perfreport.dump("nodes", path, "--isolate") == perfreport.dump("nodes", path) != []
     assert findings(perfreport, path, "--isolate") == findings(perfreport, path) != {}
+
+
+def test_a_mean_from_jobstats_does_not_tell_idle_hours(perfreport):
+    path = sacct(perfreport, job(1, "10T00:00", 10, AdminComment=jobstats(2, 2, 2, 2)),
+                 job(2, "10T00:00", 10, AdminComment=jobstats(100, 100, 100, 100)),
+                 job(3, "10T00:00", 10, AdminComment=jobstats(0, 0, 0, 60)))
+    assert figures(perfreport.dump("jobs", path), "idle_gpu_hours", "idle_share",
+                   "mean_only_gpu_hours") == [(None, None, 40), (0, 0, 0), (30, 0.75, 10)]
+    tiles = {tile["label"]: tile["value"] for tile in json_report(perfreport, path)["tiles"]}
+    assert tiles["Idle GPU-hours (at least)"] == 30
+
+
+def test_jobstats_tells_which_node_was_idle(perfreport):
+    nodes = {"n1": {"gpu_utilization": {0: 80, 1: 60}}, "n2": {"gpu_utilization": {0: 0, 1: 0}}}
+    comment = base64.b64encode(gzip.compress(json.dumps({"nodes": nodes}).encode())).decode()
+    path = sacct(perfreport, job(1, "10T00:00", 10, NodeList="n[1-2]",
+                                 AdminComment=f"JS1:{comment}"))
+    assert figures(perfreport.dump("nodes", path), "utilization_mean", "idle_gpu_hours") == [
+        (70, None), (0, 20)]
+
+
+@pytest.mark.parametrize("first, start, second, names", [
+    ({}, "10T00:00", {"User": "u2"}, ["1#1", "1#2"]),
+    ({}, "10T01:00", {"NodeList": "m1"}, ["1#1", "1#2"]),
+    ({}, "14T00:00", {}, ["1#1", "1#2"]),
+    ({}, "10T00:00", {}, ["1"]),
+    ({"State": "FAILED"}, "14T00:00", {"Submit": "2026-03-10T02:00:05"}, ["1"]),
+    ({"State": "PREEMPTED"}, "14T00:00", {"NodeList": "m1"}, ["1"]),
+    ({"State": "TIMEOUT"}, "14T00:00", {"Submit": "2026-03-10T00:00:00"}, ["1"])],
+    ids=["other user", "at once", "wrapped", "same run", "requeued", "run missing", "same submit"])
+def test_jobs_with_one_number_are_told_from_runs_of_one_job(perfreport, first, start, second, names):
+    sacct(perfreport, job(1, "10T00:00", 2, **first), name="dumps/a.txt")
+    sacct(perfreport, job(1, start, 2, **second), name="dumps/b.txt")
+    rows = perfreport.dump("jobs", "dumps")
+    assert [row["job"] for row in rows] == names
+    is_one_run = start == "10T00:00" and not second
+    assert sum(float(row["gpu_hours"]) for row in rows) == (8 if is_one_run else 16)
+
+
+def test_a_shared_number_is_followed_by_its_cluster(perfreport):
+    path = perfreport.write("sacct.txt", "JobID|Cluster|Elapsed\n1|east|01:00:00\n"
+                            "1|west|02:00:00\n2|west|03:00:00\n")
+    assert [row["job"] for row in perfreport.dump("jobs", path)] == ["1@east", "1@west", "2"]

@@ -190,3 +190,26 @@ def test_what_is_not_sacct_is_refused(perfreport):
 def test_node_lists(perfreport, written, nodes):
     path = perfreport.write("sacct.txt", f"JobID|Elapsed|NodeList\n1|01:00:00|{written}\n")
     assert [row["node"] for row in perfreport.dump("nodes", path)] == nodes.split()
+
+
+@pytest.mark.parametrize("field, above, last, column, expected", [
+    ("AllocTRES", "cpu=8,gres/gpu=16", "cpu=8,gres/gpu=1", "gpus", ""),
+    ("AllocTRES", "cpu=8,gres/gpu=4,node=1", "cpu=8", "gpus", ""),
+    ("AllocTRES", "cpu=8,gres/gpu=4,node=1", "cpu=8,gres/gpu=2,node=3", "gpus", "2"),
+    ("NodeList", "n12", "n1", "node", ""), ("NCPUS", "3", "3", "cpus", ""),
+    ("User", "anna", "ann", "user", ""), ("Timelimit", "01:00:00", "10:00", "time_limit", ""),
+    ("State", "FAILED", "FAIL", "state", "")])
+def test_a_last_cell_that_may_be_cut_is_not_used(perfreport, field, above, last, column, expected):
+    jobs, messages = jobs_of(perfreport, f"JobID|Elapsed|{field}\n1|01:00:00|{above}\n"
+                             f"2|01:00:00|{last}")
+    assert (jobs[1][column], jobs[1]["elapsed"]) == (expected, "3600")
+    assert f"sacct.txt:3: the file ends without a line end, so the end of {field}" in messages
+
+
+@pytest.mark.parametrize("field, above, last", [
+    ("AllocTRES", "gres/gpu=4,node=1", "gres/gpu=2,node=1"), ("NodeList", "n07", "n12"),
+    ("NodeList", "n1", "n[1-2]"), ("User", "ann", "ann"), ("Timelimit", "01:00:00", "1-00:00:00"),
+    ("State", "FAILED", "CANCELLED by 10"), ("End", "Unknown", TIMES[2]), ("ReqMem", "1G", "16G")])
+def test_a_last_cell_that_is_evidently_whole_needs_no_line_end(perfreport, field, above, last):
+    content = f"JobID|Elapsed|{field}\n1|01:00:00|{above}\n2|01:00:00|{last}"
+    assert jobs_of(perfreport, content) == jobs_of(perfreport, content + "\n")
