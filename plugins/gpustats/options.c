@@ -36,7 +36,7 @@ const PrOption GPUSTATS_OPTIONS[] = {
      .help = "All files come from one machine, so GPU 0 is the same in each."},
     {.name = "scan_all_headers",
      .type = PR_OPTION_FLAG,
-     .help = "Search large logs to their end for headers that add columns."},
+     .help = "Has no effect: every header is found."},
     {.name = "unused_below",
      PERCENT,
      .fallback = "1",
@@ -138,7 +138,6 @@ bool options_read(PrSource *source, Options *options, PrError *error)
         .gpu_count = isnan(gpu_count) ? 0 : (size_t)gpu_count,
         .start = PR_NULL_INT,
         .one_node = pr_option_flag(source, "one_node"),
-        .scan_all_headers = pr_option_flag(source, "scan_all_headers"),
     };
     options->interval = span_option(options, "interval");
     options->max_gap = span_option(options, "max_gap");

@@ -31,7 +31,6 @@ typedef struct Options {
     PrTime max_gap;
     PrTime start; /* PR_NULL_INT unless given */
     bool one_node;
-    bool scan_all_headers;
     Thresholds thresholds;
 } Options;
 

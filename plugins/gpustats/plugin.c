@@ -81,7 +81,7 @@ static bool read_source(const PrHost *host, PrSource *source, PrError *error)
     Options options;
     Logs logs = {0};
     bool ok = options_read(source, &options, error) && logs_survey(&options, &logs, error) &&
-              read_surveyed(&options, &logs, error);
+              (logs.count == 0 || read_surveyed(&options, &logs, error));
     logs_release(&logs);
     return ok;
 }

@@ -38,12 +38,15 @@ typedef struct Run {
 enum { RUN_COLUMN_COUNT = sizeof(Run) / sizeof(PrValue) };
 
 /* From `name` to `time_limit`. The table `jobs` has these too. */
-#define COURSE_COLUMNS \
-    {"name", PR_TEXT, .label = "Name"}, {"state", PR_TEXT, .label = "State"}, \
-    {"exit_code", PR_TEXT, .label = "Exit code"}, {"submit", PR_TIME, .label = "Submitted"}, \
-    {"start", PR_TIME, .label = "Started"}, {"end", PR_TIME, .label = "Ended"}, \
-    {"wait", PR_REAL, "Wait", "s", .better = PR_BETTER_LOWER}, \
-    {"elapsed", PR_REAL, "Elapsed", .unit = "s"}, {"time_limit", PR_REAL, "Time limit", .unit = "s"}
+#define COURSE_COLUMNS                                                                           \
+    {"name", PR_TEXT, .label = "Name"}, {"state", PR_TEXT, .label = "State"},                    \
+        {"exit_code", PR_TEXT, .label = "Exit code"}, {"submit", PR_TIME, .label = "Submitted"}, \
+        {"start", PR_TIME, .label = "Started"}, {"end", PR_TIME, .label = "Ended"},              \
+        {"wait", PR_REAL, "Wait", "s", .better = PR_BETTER_LOWER},                               \
+        {"elapsed", PR_REAL, "Elapsed", .unit = "s"},                                            \
+    {                                                                                            \
+        "time_limit", PR_REAL, "Time limit", .unit = "s"                                         \
+    }
 
 extern const PrColumn RUN_COLUMNS[RUN_COLUMN_COUNT];
 

@@ -1,6 +1,8 @@
 #include "cluster.h"
 
+#include "gpustats/read/accounted.h"
 #include "steps.h"
+#include "tenures.h"
 
 void cluster_start(Cluster *cluster, const Options *options, const Logs *logs)
 {
@@ -11,7 +13,8 @@ void cluster_start(Cluster *cluster, const Options *options, const Logs *logs)
                          .stopwatch = grid_starting_at(0),
                          .gpu_keys = pr_dict_create(),
                          .gpu_names = pr_dict_create(),
-                         .track_keys = pr_dict_create()};
+                         .track_keys = pr_dict_create(),
+                         .whole_nodes = pr_dict_create()};
     const Track dated = {.grid = &cluster->calendar};
     for (const Log *log = logs->items; log < logs->items + logs->count; log++) {
         cluster->has_many_jobs |= log->job != logs->items[0].job;
@@ -42,6 +45,7 @@ Track *cluster_track(Cluster *cluster, Gpu *gpu, const Log *log)
                          .latest = {.time = PR_NULL_INT},
                          .stretch_start = PR_NULL_INT,
                          .newest = PR_NULL_INT,
+                         .tenures = {allocation_of_whole_node(cluster, gpu, log)},
                          .timeless = EMPTY_BIN,
                          .peaks = {-INFINITY, -INFINITY, -INFINITY},
                          .tally = tally_empty()};
@@ -100,7 +104,7 @@ static void widen_to_interval(const Cluster *cluster, Grid *grid)
     size_t count = 0;
     for (size_t i = 0; i < cluster->tracks.count; i++) {
         const Track *track = cluster->tracks.items[i];
-        if (track->grid == grid && track->bins.count > 0) {
+        if (track->grid == grid && track->bins.count + track->tenures.count > 0) {
             intervals[count++] = seconds_of(track->interval > 0 ? track->interval : PR_SECOND);
         }
     }
@@ -119,6 +123,7 @@ static void finish_track(const Cluster *cluster, Track *track)
 {
     Tally *tally = &track->tally;
     bins_settle(&track->bins, track->grid);
+    track_sum_tenures(track);
     tally_add_bin(tally, &track->timeless);
     for (size_t i = 0; i < track->bins.count; i++) {
         if (track->bins.first + (int64_t)i >= first_bin_of_period(cluster, track)) {
@@ -175,19 +180,14 @@ static void gather(Cluster *cluster)
     pr_dict_destroy(nodes);
 }
 
-static const char *owner(PrSource *source, const char *job, const char *kind)
-{
-    size_t count;
-    const char *const *names = pr_related(source, (PrEntity){"job", job}, kind, 0, 0, &count);
-    return count == 1 ? names[0] : NULL;
-}
-
 /* Learns whose job it is from other sources, and tells them where it ran if they do not know. */
 static void relate_job(const Cluster *cluster, Group *job)
 {
     PrSource *source = cluster->options->source;
-    job->user = owner(source, job->name, "user");
-    job->account = owner(source, job->name, "account");
+    Span when = log_start(job->tracks.items[0]->latest.log);
+    job->user = job_relative(source, job->name, "user", when);
+    job->account = job_relative(source, job->name, "account", when);
+    job->is_accounted = job->user != NULL || job_is_accounted(source, job->name, when);
     size_t count;
     pr_related(source, (PrEntity){"job", job->name}, "node", 0, 0, &count);
     if (count > 0) {
@@ -215,15 +215,21 @@ void cluster_finish(Cluster *cluster)
     gather(cluster);
     for (size_t i = 0; i < cluster->jobs.count; i++) {
         relate_job(cluster, &cluster->jobs.items[i]);
+        cluster->has_accounting |= cluster->jobs.items[i].is_accounted;
     }
 }
 
 void cluster_release(Cluster *cluster)
 {
     for (size_t i = 0; i < cluster->tracks.count; i++) {
-        free(cluster->tracks.items[i]->bins.items);
+        const Track *track = cluster->tracks.items[i];
+        for (size_t t = 0; t < track->tenures.count; t++) {
+            free(track->tenures.items[t].bins.items);
+        }
+        free(track->bins.items);
     }
     pr_dict_destroy(cluster->gpu_keys);
     pr_dict_destroy(cluster->gpu_names);
     pr_dict_destroy(cluster->track_keys);
+    pr_dict_destroy(cluster->whole_nodes);
 }

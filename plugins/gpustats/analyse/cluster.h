@@ -32,6 +32,22 @@ typedef struct Peaks {
     double memory_size;
 } Peaks;
 
+/* The time for which one job held a GPU whose log names no job, or for which none did. */
+typedef struct Tenure {
+    const char *job;
+    Bins bins;
+} Tenure;
+
+/* In the source's arena. */
+typedef struct Tenures {
+    const char
+        *allocation; /* what the accounting calls all GPUs of the node; NULL for no tenures */
+    Tenure *items;
+    size_t count;
+    size_t present;
+    Span span; /* of the present one */
+} Tenures;
+
 /* One GPU in one job, or outside any job. */
 struct Track {
     Gpu *gpu;
@@ -53,8 +69,9 @@ struct Track {
 
     Bin *open_bin; /* may be NULL */
     Span open_extent;
-    Bins bins;    /* over the period and the one before */
-    Bin timeless; /* of samples before the first date line */
+    Bins bins;       /* over the period and the one before */
+    Tenures tenures; /* if it has any, they hold its bins until cluster_finish */
+    Bin timeless;    /* of samples before the first date line */
     Peaks peaks;
     Tally tally; /* complete after cluster_finish */
 };
@@ -75,6 +92,7 @@ struct Gpu {
     const char *label; /* "3": which of its node's it is */
     const char *node;
     const char *job; /* only if nothing tells it from the GPU of that number in another job */
+    const char *run; /* the same for another run, outside jobs */
     const char *uuid;
     const char *index;
     const char *model;
@@ -95,6 +113,7 @@ typedef struct Group {
     const char *name;
     const char *user; /* of a job, as another source says */
     const char *account;
+    bool is_accounted; /* another source knows it */
     Tracks tracks;
     Tally tally;
 } Group;
@@ -117,10 +136,13 @@ typedef struct Cluster {
     PrDict *gpu_keys; /* numbers `gpus` */
     PrDict *gpu_names;
     PrDict *track_keys;
+    PrDict *whole_nodes; /* numbers `allocations` */
+    const char **allocations;
 
     /* From cluster_finish on. They include those seen only in the period before. */
     Groups jobs;
     Groups nodes;
+    bool has_accounting; /* another source knows some of the jobs */
 } Cluster;
 
 void cluster_start(Cluster *cluster, const Options *options, const Logs *logs);

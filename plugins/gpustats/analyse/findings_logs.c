@@ -83,6 +83,8 @@ static const char *words_for_log(const Feed *feed)
 static void report_on_feed(const Cluster *cluster, const Feed *feed, PrFact fact, Span span)
 {
     fact.about = ABOUT_FEED(feed);
+    /* The words for its trouble follow the name of a job or a node. */
+    fact.trouble = feed->job != NULL || feed->node != NULL ? fact.trouble : NULL;
     fact.has_ended = feed->job != NULL;
     report_with_evidence(cluster, &fact, (Tracks){0}, span, NO_EVIDENCE);
 }

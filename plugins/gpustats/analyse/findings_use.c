@@ -192,7 +192,8 @@ void findings_on_use(const Cluster *cluster)
     for (size_t i = 0; i < cluster->jobs.count; i++) {
         const Group *job = &cluster->jobs.items[i];
         if (job->tally.samples > 0) {
-            judge_job(cluster, job, isnan(unlisted) || job->tally.idle > unlisted);
+            bool is_among_worst = isnan(unlisted) || job->tally.idle > unlisted;
+            judge_job(cluster, job, is_among_worst && !cluster->has_accounting);
         }
     }
     judge_outside_jobs(cluster);

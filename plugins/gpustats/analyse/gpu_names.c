@@ -10,8 +10,9 @@ static const char *prefix_of(const char *label)
 
 static const char *full_name(const Gpu *gpu, const char *label)
 {
-    if (gpu->node != NULL) {
-        return pr_intern_format("%s %s%s", gpu->node, prefix_of(label), label);
+    const char *place = gpu->node != NULL ? gpu->node : gpu->run;
+    if (place != NULL) {
+        return pr_intern_format("%s %s%s", place, prefix_of(label), label);
     }
     return gpu->job != NULL ? pr_intern_format("job %s %s%s", gpu->job, prefix_of(label), label)
                             : label;
@@ -59,15 +60,19 @@ static Gpu *enter_gpu(Cluster *cluster, const Log *log, const GpuId *id)
     const char *node = id->node != NULL ? id->node : log->node;
     bool is_jobs_own =
         !has_uuid && node == NULL && cluster->has_many_jobs && !cluster->options->one_node;
-    const char *key[] = {id->id, has_uuid ? NULL : node, is_jobs_own ? log->job : NULL};
+    const char *index = log->gpu_number != NULL ? log->gpu_number : id->index;
+    const char *label = log->gpu_number != NULL && !has_uuid ? log->gpu_number : id->id;
+    const char *key[] = {label, has_uuid ? NULL : node, is_jobs_own ? log->job : NULL,
+                         has_uuid || node != NULL || log->job != NULL ? NULL : log->run};
     size_t number = pr_dict_add(cluster->gpu_keys, (PrText){(const char *)key, sizeof key});
     if (number == cluster->gpu_count) {
         PrArena *arena = pr_arena(cluster->options->source);
         Gpu *gpu = pr_arena_allocate(arena, 1, sizeof *gpu);
-        gpu->label = id->id;
+        gpu->label = label;
         gpu->job = key[2];
+        gpu->run = key[3];
         gpu->uuid = has_uuid ? id->id : NULL;
-        gpu->index = has_uuid ? id->index : NULL;
+        gpu->index = has_uuid ? index : NULL;
         gpu->span = EMPTY_SPAN;
         gpu->memory_errors =
             (MemoryErrors){{NAN, PR_NULL_INT}, .span = EMPTY_SPAN, .lowest = NAN, .highest = NAN};

@@ -1,5 +1,7 @@
 #include "readings.h"
 
+#include "tenures.h"
+
 enum { FLAGS_PER_CAUSE = 2, SWEEPS_AT_ONCE = 64 /* their columns fit the first-level cache */ };
 
 /* A cause holds if either of its flags does. */
@@ -135,7 +137,7 @@ static inline Bin *find_bin(const Cluster *cluster, Track *track, PrTime positio
         return position == PR_NULL_INT ? &track->timeless : NULL;
     }
     Span *extent = &track->open_extent;
-    track->open_bin = bins_at(&track->bins, track->grid, position, extent);
+    track->open_bin = track_bin_at(cluster, track, position, extent);
     if (!track_bins_time(cluster, track, extent->first) ||
         !track_bins_time(cluster, track, extent->last)) {
         *extent = (Span){position, position};

@@ -40,7 +40,8 @@ static bool starts_sweep(const Roll *roll, PrTime time)
     const Sweeps *sweeps = &roll->log->sweeps;
     PrTime step = llabs(time_between(roll->time, time));
     if (sweeps->at_headers) {
-        return roll->has_header || step > SLOWEST_ROW || roll->place == LARGEST_SWEEP;
+        return roll->has_header || step > SLOWEST_ROW ||
+               (roll->place >= LARGEST_USUAL_SWEEP && roll->place >= sweeps->size);
     }
     return roll->place == sweeps->size || (sweeps->pause > 0 && step > sweeps->pause);
 }

@@ -4,6 +4,7 @@
 
 #include "gpustats/read/clock.h"
 #include "steady_runs.h"
+#include "tenures.h"
 
 enum { MOST_STRETCHES = 256, MOST_LOGGERS = 4 };
 
@@ -64,7 +65,7 @@ void steps_end_stretch(Cluster *cluster, Track *track)
     Latest *latest = &track->latest;
     if (latest->held > 0 && track_bins_time(cluster, track, latest->time)) {
         Span extent;
-        bins_at(&track->bins, track->grid, latest->time, &extent)->held -= latest->held / 2;
+        track_bin_at(cluster, track, latest->time, &extent)->held -= latest->held / 2;
         track->open_bin = NULL;
     }
     latest->held = 0;

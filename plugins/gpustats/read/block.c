@@ -259,6 +259,16 @@ static bool is_cut_short(Block *block, const PrCsvRow *row)
     return state == ROW_CUT;
 }
 
+static void add_odd_sample(Block *block, const PrCsvRow *row)
+{
+    size_t number = block->row_count;
+    add_samples(block, row, 1);
+    Field field = last_field(&block->sorter.layout);
+    if (block->may_be_cut && block->row_count > number && block->fields.has[field]) {
+        block->columns[field][number] = pr_null(SAMPLE_COLUMNS[field].type);
+    }
+}
+
 static void add_header(Block *block, const PrCsvRow *row)
 {
     add_event(block, EVENT_HEADER, row);
@@ -298,7 +308,7 @@ static void add_line(Block *block, const PrCsvRow *row)
     if (kind == LINE_SAMPLE ? is_cut_short(block, row) : is_fragment && row->lacks_newline) {
         skip_line(block, row, "the file ends in the middle of this row", pr_text_of(""));
     } else if (kind == LINE_SAMPLE && !is_total(&block->sorter.layout, row)) {
-        add_samples(block, row, 1);
+        add_odd_sample(block, row);
     } else if (kind == LINE_HEADER) {
         add_header(block, row);
     } else if (kind == LINE_DATE) {

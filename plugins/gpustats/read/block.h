@@ -86,7 +86,7 @@ typedef struct Block {
     UnreadableCells unreadable;
     FieldSet named_fields; /* by the headers in the text */
     Layout last_header;    /* the latest of those */
-    bool may_be_cut;       /* nothing shows whether its last row, which has no line end, is whole */
+    bool may_be_cut;       /* its last cell, which lacks a line end, was left empty */
 } Block;
 
 /* `fields` has the time, and gets a column each. If the block takes readings, so does whatever else

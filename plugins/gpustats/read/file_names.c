@@ -1,108 +1,8 @@
-/* The job is taken out of a path by a pattern, and so are dates and the suffix of rotation. What
- * then still differs between the paths is taken for the node. */
 #include "file_names.h"
 
-#include "ascii.h"
+#include "naming.h"
 
-#define WORD_START "(?<![a-z0-9])"
-#define SEPARATORS "/-_. "
-
-/* gpu-stats-123.csv, train-job123.csv, slurm-123_4/gpu.csv; but not gpu-stats-2026-03-02.csv. */
-static const char JOB_PATTERN[] =
-    ".*" WORD_START "(?:gpu[-_]?stats[-_.]|(?:job|slurm)[-_]?)"
-    "(?!\\d{4}[-_]\\d\\d[-_]\\d\\d)(?<job>\\d+(?:_\\d+)?)(?![a-z0-9])";
-static const char DATE_PATTERN[] = "(?<!\\d)20\\d\\d([-_/]?)(?:0[1-9]|1[0-2])\\1[0-3]\\d"
-                                   "(?:[-_T]?[0-2]\\d[-:]?[0-5]\\d(?:[-:]?[0-5]\\d)?Z?)?(?!\\d)";
-static const char NODE_PATTERN[] = ".*" WORD_START "(?<node>(?:node|nid)[-_]?\\d+)(?![a-z0-9])";
-
-/* Logs that start this close together and overlap were written side by side. */
-#define SAME_START (10 * PR_SECOND)
-
-typedef struct Finder {
-    PrPattern *pattern;
-    PrMatcher *matcher;
-} Finder;
-
-typedef struct Naming {
-    const Options *options;
-    Logs *logs;
-    Finder names; /* the user's pattern, or JOB_PATTERN */
-    Finder dates;
-    Finder nodes;
-    PrText *remainders;   /* of each log's path */
-    const char **guesses; /* each log's node, as the remainders suggest */
-    PrArena arena;
-} Naming;
-
-static bool finder_open(Finder *finder, const char *expression, unsigned flags, PrError *error)
-{
-    finder->pattern = pr_pattern_compile(expression, flags, error);
-    finder->matcher = finder->pattern != NULL ? pr_matcher_create(finder->pattern) : NULL;
-    return finder->pattern != NULL;
-}
-
-static void finder_close(Finder *finder)
-{
-    pr_matcher_destroy(finder->matcher);
-    pr_pattern_destroy(finder->pattern);
-}
-
-/* The named group of the first match, or the whole match if `group` is NULL; or no text. */
-static PrText find(const Finder *finder, PrText subject, const char *group)
-{
-    PrError unused;
-    if (pr_matcher_find(finder->matcher, subject, NULL, &unused) != PR_MATCH_FOUND) {
-        return (PrText){0};
-    }
-    return pr_matcher_group(finder->matcher,
-                            group != NULL ? pr_pattern_group_number(finder->pattern, group) : 0);
-}
-
-static const char *interned(PrText text)
-{
-    return text.size > 0 ? pr_intern(text) : NULL;
-}
-
-/* `part` lies in `text`, or is empty. */
-static PrText without(Naming *naming, PrText text, PrText part)
-{
-    if (part.size == 0) {
-        return text;
-    }
-    size_t before = (size_t)(part.data - text.data);
-    char *copy = pr_arena_copy(&naming->arena, text);
-    memmove(copy + before, copy + before + part.size, text.size - before - part.size);
-    return (PrText){copy, text.size - part.size};
-}
-
-/* 20260302 may be a job's number too, but hardly that of a job which ran on that day. */
-static bool is_day_of(PrText digits, const Log *log)
-{
-    PrTime day;
-    return digits.size >= strlen("20260302") && log->surveyed.first != PR_NULL_INT &&
-           pr_parse_time((PrText){digits.data, strlen("20260302")}, "%Y%m%d", NULL, &day) &&
-           llabs(time_between(day, log->surveyed.first)) < 2 * PR_DAY;
-}
-
-static void take_apart(Naming *naming, size_t number, PrText path)
-{
-    Log *log = &naming->logs->items[number];
-    PrText whole = pr_text_of(log->file.name);
-    PrText job = find(&naming->names, whole, "job");
-    if (naming->options->name_pattern != NULL) {
-        log->node = interned(find(&naming->names, whole, "node"));
-    } else if (is_day_of(job, log)) {
-        job.size = 0;
-    }
-    log->job = interned(job);
-    if (job.size > 0 && job.data + job.size <= path.data + path.size) {
-        path = without(naming, path, job);
-    }
-    for (PrText date; (date = find(&naming->dates, path, NULL)).size > 0;) {
-        path = without(naming, path, date);
-    }
-    naming->remainders[number] = path;
-}
+enum { HOURS_PER_DAY = 24 };
 
 /* gpu.log.0 and gpu.log.1 may also be the logs of two ranks. */
 static bool has_parallel_parts(const Logs *logs)
@@ -119,189 +19,195 @@ static bool has_parallel_parts(const Logs *logs)
     return false;
 }
 
-static bool is_separator(char c)
+/* 20260302 may be a job's number too, but hardly that of a job which ran on that day. */
+static bool is_day_of(PrText digits, const Log *log)
 {
-    return strchr(SEPARATORS, c) != NULL;
+    PrTime day;
+    return digits.size >= strlen("20260302") && log->surveyed.first != PR_NULL_INT &&
+           pr_parse_time((PrText){digits.data, strlen("20260302")}, "%Y%m%d", NULL, &day) &&
+           llabs(time_between(day, log->surveyed.first)) < 2 * PR_DAY;
 }
 
-/* Shortens *start to what `text` starts with too, and *end to what it ends with. */
-static void narrow_shared(PrText *start, PrText *end, PrText text)
+static void cut_named_job(Naming *naming, LogPath *path)
 {
-    size_t same = 0;
-    while (same < start->size && same < text.size && start->data[same] == text.data[same]) {
-        same++;
-    }
-    start->size = same;
-    same = 0;
-    while (same < end->size && same < text.size &&
-           end->data[end->size - 1 - same] == text.data[text.size - 1 - same]) {
-        same++;
-    }
-    *end = pr_text_after(*end, end->size - same);
-}
-
-/* logs/gpu-node07.csv, among its like, gives "node07". Logs of jobs and other logs are compared
- * apart. */
-static void guess_nodes(Naming *naming, bool of_jobs)
-{
-    const Logs *logs = naming->logs;
-    PrText first = {0};
-    PrText start = {0};
-    PrText end = {0};
-    bool differ = false;
-    for (size_t i = 0; i < logs->count; i++) {
-        if ((logs->items[i].job != NULL) == of_jobs) {
-            if (first.data == NULL) {
-                first = start = end = naming->remainders[i];
-            }
-            differ |= !pr_text_equal(first, naming->remainders[i]);
-            narrow_shared(&start, &end, naming->remainders[i]);
-        }
-    }
-    while (start.size > 0 && !is_separator(start.data[start.size - 1])) {
-        start.size--;
-    }
-    while (end.size > 0 && !is_separator(end.data[0])) {
-        end = pr_text_after(end, 1);
-    }
-    for (size_t i = 0; differ && i < logs->count; i++) {
-        if ((logs->items[i].job != NULL) == of_jobs) {
-            PrText own = pr_text_after(naming->remainders[i], start.size);
-            own.size -= end.size < own.size ? end.size : own.size;
-            const char *guess = interned(stripped(own, SEPARATORS));
-            naming->guesses[i] =
-                guess != NULL || of_jobs ? guess : pr_intern(naming->remainders[i]);
-        }
-    }
-}
-
-/* Whether some job has logs with different guesses: only then need they be nodes, and not users. */
-static bool jobs_span_nodes(const Naming *naming)
-{
-    PrDict *jobs = pr_dict_create();
-    const char **guesses = pr_allocate(naming->logs->count, sizeof *guesses);
-    bool spans = false;
-    for (size_t i = 0; i < naming->logs->count && !spans; i++) {
-        const char *job = naming->logs->items[i].job;
-        if (job != NULL && naming->guesses[i] != NULL) {
-            size_t number = pr_dict_add(jobs, pr_text_of(job));
-            spans = guesses[number] != NULL && guesses[number] != naming->guesses[i];
-            guesses[number] = naming->guesses[i];
-        }
-    }
-    free(guesses);
-    pr_dict_destroy(jobs);
-    return spans;
-}
-
-/* A GPU sits in one node, so run1.csv and run2.csv name no nodes if they have the same UUID. */
-static void drop_refuted_guesses(Naming *naming)
-{
-    const Logs *logs = naming->logs;
-    PrDict *uuids = pr_dict_create();
-    PrDict *refuted = pr_dict_create();
-    const char **guesses = pr_allocate(logs->count, sizeof *guesses);
-    for (size_t i = 0; i < logs->count; i++) {
-        const Log *log = &logs->items[i];
-        if (naming->guesses[i] == NULL || log->first_gpu_count == 0 ||
-            log->first_gpus[0].field != FIELD_UUID) {
-            continue;
-        }
-        size_t number = pr_dict_add(uuids, pr_text_of(log->first_gpus[0].id));
-        if (guesses[number] != NULL && guesses[number] != naming->guesses[i]) {
-            pr_dict_add(refuted, pr_text_of(guesses[number]));
-            pr_dict_add(refuted, pr_text_of(naming->guesses[i]));
-        }
-        guesses[number] = naming->guesses[i];
-    }
-    for (size_t i = 0; i < logs->count; i++) {
-        if (pr_dict_find(refuted, pr_text_of(naming->guesses[i])) != PR_NOT_FOUND) {
-            naming->guesses[i] = NULL;
-        }
-    }
-    free(guesses);
-    pr_dict_destroy(refuted);
-    pr_dict_destroy(uuids);
-}
-
-static const char *node_of_job(const Naming *naming, size_t number, bool trusts_guess)
-{
-    const Log *log = &naming->logs->items[number];
-    if (trusts_guess && naming->guesses[number] != NULL) {
-        return naming->guesses[number];
-    }
-    size_t count;
-    const char *const *nodes =
-        pr_related(naming->options->source, (PrEntity){"job", log->job}, "node", 0, 0, &count);
-    return count == 1 ? nodes[0]
-                      : interned(find(&naming->nodes, naming->remainders[number], "node"));
-}
-
-static void name_all(Naming *naming)
-{
-    Logs *logs = naming->logs;
-    bool keeps_suffix = has_parallel_parts(logs);
-    for (size_t i = 0; i < logs->count; i++) {
-        const char *name = logs->items[i].file.name;
-        take_apart(naming, i, keeps_suffix ? uncompressed_path(name) : unrotated_path(name));
-    }
-    if (!naming->options->one_node) {
-        guess_nodes(naming, true);
-        guess_nodes(naming, false);
-        drop_refuted_guesses(naming);
-    }
-    bool trusts_guess = jobs_span_nodes(naming);
-    for (size_t i = 0; i < logs->count; i++) {
-        Log *log = &logs->items[i];
-        if (log->node == NULL) {
-            log->node =
-                log->job != NULL ? node_of_job(naming, i, trusts_guess) : naming->guesses[i];
-        }
-    }
-}
-
-static bool open_name_pattern(Naming *naming, PrError *error)
-{
-    const char *given = naming->options->name_pattern;
-    if (given == NULL) {
-        return finder_open(&naming->names, JOB_PATTERN, PR_PATTERN_IGNORE_CASE, error);
-    }
-    PrError cause;
-    if (!finder_open(&naming->names, given, 0, &cause)) {
-        return pr_fail(error, "`name_pattern`: %s", cause.message);
-    }
-    return pr_pattern_group_number(naming->names.pattern, "job") != PR_NOT_FOUND ||
-           pr_pattern_group_number(naming->names.pattern, "node") != PR_NOT_FOUND ||
-           pr_fail(error, "`name_pattern` needs a group called job or node, as in "
-                          "(?<node>\\w+)-(?<job>\\d+)\\.csv");
-}
-
-static void remark_on_unmatched(const Options *options, const Logs *logs, const Finder *names)
-{
-    for (size_t i = 0; options->name_pattern != NULL && i < logs->count; i++) {
-        const char *name = logs->items[i].file.name;
-        if (find(names, pr_text_of(name), NULL).data == NULL) {
-            pr_note(options->source, PR_WARNING, name, 0,
+    Log *log = path->log;
+    bool is_given = naming->options->name_pattern != NULL;
+    if (naming_find(naming, SEEK_JOB, pr_text_of(log->file.name)).data == NULL) {
+        if (is_given) {
+            pr_note(naming->options->source, PR_WARNING, log->file.name, 0,
                     "`name_pattern` does not match this path");
         }
+        return;
+    }
+    PrText job = naming_group(naming, SEEK_JOB, "job");
+    log->node = interned(naming_group(naming, SEEK_JOB, "node"));
+    log->job = is_given || !is_day_of(job, log) ? interned(job) : NULL;
+    if (log->job != NULL && job.data + job.size <= path->rest.data + path->rest.size) {
+        naming_cut(naming, path, job);
+    }
+}
+
+/* `hour` is a separator and two digits. After a date, those may as well be a node's. */
+static bool is_hour_of(PrText hour, const Log *log, const PrZone *zone)
+{
+    PrTime start = log_start(log).first;
+    return start != PR_NULL_INT &&
+           time_after(start, pr_zone_offset(zone, start)) / PR_HOUR % HOURS_PER_DAY ==
+               (hour.data[1] - '0') * 10 + hour.data[2] - '0';
+}
+
+static void cut_dates(Naming *naming, LogPath *path)
+{
+    for (PrText date; (date = naming_find(naming, SEEK_DATE, path->rest)).size > 0;) {
+        PrText hour = naming_group(naming, SEEK_DATE, "hour");
+        if (hour.size > 0 && !is_hour_of(hour, path->log, naming->options->zone)) {
+            date.size -= hour.size;
+        }
+        naming_cut(naming, path, date);
+    }
+}
+
+/* The path need not tell the node of a job that had only one. */
+static void cut_known_node(Naming *naming, LogPath *path)
+{
+    PrSource *source = naming->options->source;
+    Log *log = path->log;
+    path->has_shared_number = log->job != NULL && job_number_is_shared(source, log->job);
+    if (log->node != NULL) {
+        return;
+    }
+    if (log->job != NULL && !path->has_shared_number) {
+        size_t count;
+        const char *const *nodes = job_relatives(source, log->job, "node", log_start(log), &count);
+        if (count <= 1) {
+            log->node = count == 1 ? nodes[0] : NULL;
+            return;
+        }
+    }
+    log->node = naming_cut(naming, path, known_node_in(&naming->known_nodes, path->rest));
+}
+
+static bool is_job(const Naming *naming, const Log *log, PrText number)
+{
+    PrSource *source = naming->options->source;
+    return job_is_accounted(source, pr_intern(number), log_start(log)) ||
+           job_number_is_shared(source, pr_intern(number));
+}
+
+/* A number without a word before it, as in 81234/gpu.csv. One that lies in the first `shared`
+ * bytes, which all paths have, is a job's only if the accounting says so. */
+static void cut_bare_job(Naming *naming, LogPath *path, size_t shared)
+{
+    PrText job = {0};
+    for (PrText rest = path->rest; naming_find(naming, SEEK_NUMBER, rest).size > 0;) {
+        PrText task = naming_group(naming, SEEK_NUMBER, "task");
+        PrText number = naming_group(naming, SEEK_NUMBER, "job");
+        size_t end = (size_t)(task.data + task.size - path->rest.data);
+        bool is_telling = naming_group(naming, SEEK_NUMBER, "telling").data != NULL && end > shared;
+        if (is_job(naming, path->log, task)) {
+            job = task;
+            break;
+        }
+        if (is_job(naming, path->log, number)) {
+            job = number;
+            break;
+        }
+        job = is_telling && job.size == 0 ? task : job;
+        rest = pr_text_after(path->rest, end);
+    }
+    path->log->job = naming_cut(naming, path, job);
+    path->has_shared_number =
+        job.size > 0 && job_number_is_shared(naming->options->source, path->log->job);
+}
+
+static void cut_bare_jobs(Naming *naming)
+{
+    PrText shared = naming->paths[0].rest;
+    for (size_t i = 1; i < naming->count; i++) {
+        PrText rest = naming->paths[i].rest;
+        size_t same = 0;
+        while (same < shared.size && same < rest.size && shared.data[same] == rest.data[same]) {
+            same++;
+        }
+        shared.size = same;
+    }
+    for (size_t i = 0; i < naming->count; i++) {
+        if (naming->paths[i].log->job == NULL) {
+            cut_bare_job(naming, &naming->paths[i], shared.size);
+        }
+    }
+}
+
+static const char *node_by_pattern(const Naming *naming, const LogPath *path)
+{
+    return naming_find(naming, SEEK_NODE, path->rest).size > 0
+               ? interned(naming_group(naming, SEEK_NODE, "node"))
+               : NULL;
+}
+
+static void settle_job(const Naming *naming, const LogPath *path)
+{
+    PrSource *source = naming->options->source;
+    Log *log = path->log;
+    if (path->has_shared_number) {
+        log->job = job_numbered(source, log->job, log_start(log), log->node);
+    }
+    log->node =
+        log->node != NULL ? log->node : job_relative(source, log->job, "node", log_start(log));
+    log->node = log->node != NULL ? log->node : path->guess;
+    log->node = log->node != NULL ? log->node : node_by_pattern(naming, path);
+}
+
+static void settle(const Naming *naming, const LogPath *path)
+{
+    Log *log = path->log;
+    if (log->job != NULL) {
+        settle_job(naming, path);
+    } else if (log->node == NULL) {
+        log->node = path->guess;
+    }
+    /* run1.csv and run2.csv name no machine, so nothing says that they share one. */
+    if (log->node == NULL && naming->count > 1 && !naming->options->one_node &&
+        node_by_pattern(naming, path) == NULL) {
+        log->run = path->run;
+    }
+    /* A task that sees one GPU calls it 0. Any other index is the node's own, unlike a rank. */
+    const char *index = log->first_gpu_count > 0 ? log->first_gpus[0].index : NULL;
+    if (log->node != NULL && index != NULL && strcmp(index, "0") != 0) {
+        log->gpu_number = NULL;
+    }
+}
+
+static void name_all(Naming *naming, bool keeps_suffix)
+{
+    LogPath *end = naming->paths + naming->count;
+    for (LogPath *path = naming->paths; path < end; path++) {
+        const char *name = path->log->file.name;
+        path->rest = keeps_suffix ? uncompressed_path(name) : unrotated_path(name);
+        cut_named_job(naming, path);
+        cut_dates(naming, path);
+        cut_known_node(naming, path);
+        path->run = naming_cut(naming, path, naming_find(naming, SEEK_RUN, path->rest));
+    }
+    if (naming->options->name_pattern == NULL) {
+        cut_bare_jobs(naming);
+    }
+    cut_gpu_numbers(naming);
+    if (!naming->options->one_node) {
+        guess_nodes(naming);
+    }
+    for (const LogPath *path = naming->paths; path < end; path++) {
+        settle(naming, path);
     }
 }
 
 bool name_logs(const Options *options, Logs *logs, PrError *error)
 {
-    Naming naming = {.options = options, .logs = logs};
-    naming.remainders = pr_arena_allocate(&naming.arena, logs->count, sizeof(PrText));
-    naming.guesses = pr_arena_allocate(&naming.arena, logs->count, sizeof(const char *));
-    bool ok = open_name_pattern(&naming, error) &&
-              finder_open(&naming.dates, DATE_PATTERN, 0, error) &&
-              finder_open(&naming.nodes, NODE_PATTERN, PR_PATTERN_IGNORE_CASE, error);
+    Naming naming = {.options = options};
+    bool ok = naming_open(&naming, logs, error);
     if (ok) {
-        name_all(&naming);
-        remark_on_unmatched(options, logs, &naming.names);
+        name_all(&naming, has_parallel_parts(logs));
     }
-    finder_close(&naming.names);
-    finder_close(&naming.dates);
-    finder_close(&naming.nodes);
-    pr_arena_release(&naming.arena);
+    naming_close(&naming);
     return ok;
 }

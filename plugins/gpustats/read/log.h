@@ -13,7 +13,8 @@ typedef enum Clock {
     CLOCK_ELAPSED      /* a cell that counts seconds */
 } Clock;
 
-enum { LARGEST_SWEEP = 16 /* GPUs in one machine */ };
+/* GPUs in one machine. More than the usual must show by the times of their rows. */
+enum { LARGEST_USUAL_SWEEP = 16, LARGEST_SWEEP = 128 };
 
 /* nvidia-smi stamps each row as it asks that GPU, which may take this long. */
 #define SLOWEST_ROW (500 * PR_MILLISECOND)
@@ -93,8 +94,10 @@ typedef struct FileStamp {
 typedef struct Log {
     PrFile file;
     FileStamp stamp;
-    const char *job;  /* interned, or NULL */
-    const char *node; /* the same; for rows that do not name their own */
+    const char *job;        /* interned, or NULL */
+    const char *node;       /* the same; for rows that do not name their own */
+    const char *run;        /* the same: what tells its GPUs from other logs' where no node does */
+    const char *gpu_number; /* the same: from the path of a log of one GPU; it overrules the rows */
 
     /* From the survey. */
     char separator;

@@ -52,14 +52,14 @@ static void describe_zone(PrBuffer *words, const PrZone *zone)
     }
 }
 
-static PrDigestText name_of_cache(const Options *options, HeaderSearch search)
+static PrDigestText name_of_cache(const Options *options)
 {
     char folder[PATH_SIZE];
     PrBuffer words = {0};
     pr_append_format(&words, "%s\n%s\n%s\n%zu %d\n", pr_host->version,
                      getcwd(folder, sizeof folder) != NULL ? folder : "",
                      options->time_format != NULL ? options->time_format : "", options->gpu_count,
-                     (int)search);
+                     options->sample_demand != PR_DEMAND_NONE);
     size_t count;
     const char *const *paths = pr_paths(options->source, &count);
     describe_list(&words, paths, count);
@@ -94,7 +94,7 @@ static PrTime time_of(struct timespec time)
                                                                   : time_after(whole, time.tv_nsec);
 }
 
-LogCache *log_cache_open(const Options *options, HeaderSearch search)
+LogCache *log_cache_open(const Options *options)
 {
     PrError unused;
     bool is_of_use = options->period.is_set && options->sample_demand != PR_DEMAND_ALL_TIME;
@@ -106,7 +106,7 @@ LogCache *log_cache_open(const Options *options, HeaderSearch search)
     clock_gettime(CLOCK_REALTIME, &now);
     LogCache *cache = pr_allocate(1, sizeof *cache);
     cache->options = options;
-    cache->path = pr_format("%s/%s", folder, name_of_cache(options, search).hex);
+    cache->path = pr_format("%s/%s", folder, name_of_cache(options).hex);
     cache->opened = time_of(now);
     free(folder);
     load(cache);

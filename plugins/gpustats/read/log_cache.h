@@ -4,12 +4,12 @@
 #ifndef GPUSTATS_READ_LOG_CACHE_H
 #define GPUSTATS_READ_LOG_CACHE_H
 
-#include "late_headers.h"
+#include "logs.h"
 
 typedef struct LogCache LogCache;
 
 /* NULL if this run has no use for a cache. The other calls accept that. */
-LogCache *log_cache_open(const Options *options, HeaderSearch search);
+LogCache *log_cache_open(const Options *options);
 /* Sets the log's stamp, before anything reads the file. If the file is unchanged and does not
  * matter to the report, fills the log and sets `is_passed_over`. Any thread may call. */
 void log_cache_recall(const LogCache *cache, Log *log, PrArena *arena);

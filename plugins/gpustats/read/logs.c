@@ -1,5 +1,6 @@
 #include "logs.h"
 
+#include "accounted.h"
 #include "file_names.h"
 #include "late_headers.h"
 #include "log_cache.h"
@@ -196,6 +197,31 @@ static void sort_by_start(Logs *logs)
     logs->items = sorted;
 }
 
+/* A log without dates must not count in every period. Its job may tell whether it lies in this one.
+ * If nothing does, and no log has dates, the period has nothing to choose from. */
+static void drop_undated(const Options *options, Logs *logs)
+{
+    PrSource *source = options->source;
+    bool has_dates = false;
+    for (size_t i = 0; i < logs->count; i++) {
+        has_dates |= log_is_dated(&logs->items[i], options);
+    }
+    size_t kept = 0;
+    for (const Log *log = logs->items; log < logs->items + logs->count; log++) {
+        Span period = {options->period.start, options->period.end - 1};
+        bool is_dated = log_is_dated(log, options);
+        bool has_job =
+            !is_dated && log->job != NULL && job_is_accounted(source, log->job, EMPTY_SPAN);
+        if (is_dated || (has_job ? job_ran_in(source, log->job, period) : !has_dates)) {
+            logs->items[kept++] = *log;
+        } else if (!has_job) {
+            pr_skip(source, log->file.name, 0, count_lines(log->file.path),
+                    "it has no dates, and so lies in no period; set `start` to place it");
+        }
+    }
+    logs->count = kept;
+}
+
 static void add_columns(const Options *options, const Log *log, FieldSet *columns)
 {
     FieldSet own = log->fields;
@@ -248,14 +274,17 @@ bool logs_survey(const Options *options, Logs *logs, PrError *error)
     for (size_t i = 0; i < logs->count; i++) {
         logs->items[i] = (Log){.file = files[i], .opening = &options->columns};
     }
-    HeaderSearch search = choose_header_search(options, logs);
-    logs->cache = log_cache_open(options, search);
-    if (!survey_all(options, logs, error) || !find_late_headers(options, search, logs, error)) {
+    logs->cache = log_cache_open(options);
+    if (!survey_all(options, logs, error) ||
+        (options->sample_demand != PR_DEMAND_NONE && !find_late_headers(logs, error))) {
         return false;
     }
     sort_by_start(logs);
     if (!name_logs(options, logs, error)) {
         return false;
+    }
+    if (options->period.is_set && options->sample_demand != PR_DEMAND_ALL_TIME) {
+        drop_undated(options, logs);
     }
     for (size_t i = 0; i < logs->count; i++) {
         add_columns(options, &logs->items[i], &logs->columns);

@@ -72,9 +72,6 @@ static void use_block(Reader *reader, Block *block, int64_t first_line)
     steps_follow(reader->cluster, block, first_line, &remarks->disorder);
     readings_add(reader->cluster, block, first_line);
     memory_errors_add(block);
-    if (options->sample_demand != PR_DEMAND_NONE) {
-        remarks_add_late_fields(remarks, block, &reader->logs->columns);
-    }
     samples_add(reader->tables, block);
 }
 

@@ -69,20 +69,6 @@ void remarks_add_block(Remarks *remarks, const Block *block, int64_t first_line)
     remarks->may_be_cut |= block->may_be_cut;
 }
 
-void remarks_add_late_fields(Remarks *remarks, const Block *block, const FieldSet *columns)
-{
-    for (Field field = FIRST_READING; field < READINGS_END; field++) {
-        if (block->named_fields.has[field] && !columns->has[field] &&
-            !remarks->late_fields.has[field]) {
-            remarks->late_fields.has[field] = true;
-            pr_note(block->options->source, PR_WARNING, remarks->log->file.name, 0,
-                    "a later header adds %s, which the findings use but `samples` lacks; set "
-                    "`scan_all_headers` to have it there",
-                    SAMPLE_COLUMNS[field].name);
-        }
-    }
-}
-
 static void remark_on_disorder(const Disorder *disorder, const Options *options, const char *file)
 {
     if (disorder->steps_back.count > 0) {
@@ -124,12 +110,11 @@ static void remark_on_faults(const Remarks *remarks, const Options *options)
     }
     if (remarks->is_cut) {
         keep(options, log, (Remark){PR_WARNING, .message = "the file is cut short"});
-    } else if (remarks->may_be_cut) {
+    }
+    if (remarks->may_be_cut) {
         keep(options, log,
-             (Remark){
-                 PR_INFO,
-                 .message =
-                     "the last row has no line end; its last number looks whole, and was kept"});
+             (Remark){PR_WARNING, .message = "the last row has no line end, so its last number may "
+                                             "be cut short; 1 cell left empty"});
     }
 }
 

@@ -10,15 +10,12 @@ typedef struct Remarks {
     Log *log;
     Disorder disorder;
     UnreadableCells unreadable;
-    FieldSet late_fields;
     bool is_cut;
     bool may_be_cut;
 } Remarks;
 
 /* The driver's own messages also go to the log, since they make a finding. */
 void remarks_add_block(Remarks *remarks, const Block *block, int64_t first_line);
-/* For readings that the block has and `samples` lacks. */
-void remarks_add_late_fields(Remarks *remarks, const Block *block, const FieldSet *columns);
 void remarks_end_file(const Remarks *remarks, const Options *options, const Roll *roll);
 /* Makes again the remarks on a log that was passed over. */
 void remarks_recall(const Options *options, const Log *log);

@@ -34,6 +34,16 @@ static void fill_timing(Timing *timing, const Block *block)
     }
 }
 
+/* One GPU that is logged in bursts looks like a large sweep, but its rows come more slowly. */
+static bool may_be_sweep(const Timing *timing, size_t start, size_t end)
+{
+    size_t size = end - start;
+    return size <= LARGEST_USUAL_SWEEP ||
+           (size <= LARGEST_SWEEP && timing->times[start] != PR_NULL_INT &&
+            llabs(time_between(timing->times[start], timing->times[end - 1])) <
+                (PrTime)(size - 1) * QUICK_ROW);
+}
+
 /* Finds the commonest size of sweep, and returns the share of sweeps that have it. The last one
  * may be cut, and is left out. */
 static double find_sweep_size(const Timing *timing, Sweeps *sweeps)
@@ -51,13 +61,13 @@ static double find_sweep_size(const Timing *timing, Sweeps *sweeps)
             continue;
         }
         size_t size = i - start;
-        if (size <= LARGEST_SWEEP && ++with_size[size] > with_size[sweeps->size]) {
+        if (may_be_sweep(timing, start, i) && ++with_size[size] > with_size[sweeps->size]) {
             sweeps->size = size;
         }
         total++;
         start = i;
     }
-    bool ends_well = timing->count - start <= LARGEST_SWEEP;
+    bool ends_well = may_be_sweep(timing, start, timing->count);
     return total > 0 && ends_well ? (double)with_size[sweeps->size] / (double)total : 0;
 }
 
@@ -87,7 +97,7 @@ static Sweeps sweeps_by_time(const Timing *timing)
             best_share = share;
         }
     }
-    bool is_one_sweep = timing->count <= LARGEST_SWEEP && timing->times[0] != PR_NULL_INT &&
+    bool is_one_sweep = may_be_sweep(timing, 0, timing->count) && timing->times[0] != PR_NULL_INT &&
                         sorted[timing->count - 1] <= QUICK_ROW;
     return is_one_sweep ? (Sweeps){.size = timing->count} : best;
 }

@@ -6,16 +6,14 @@
 
 enum { BYTES_COMPARED = 64 << 10 };
 
-/* A cut number may have been a little larger than any before it. */
-static const double HEADROOM = 1.25;
-
 /* What the last cells of some rows have in common. */
 typedef struct Endings {
     size_t count;
     size_t fewest_bytes;
     size_t fewest_decimals;
+    size_t most_decimals;
     bool always_has_unit;
-    double largest;
+    bool continues_last; /* one of them starts with the last row's cell, and goes on */
 } Endings;
 
 static size_t smaller(size_t a, size_t b)
@@ -28,14 +26,9 @@ static Endings ending_of(PrText cell, char decimal_mark)
     size_t unit_size = cell_suffix(cell).size;
     PrText number = {cell.data, cell.size - unit_size};
     const char *point = memchr(number.data, decimal_mark, number.size);
-    Endings ending = {
-        .count = 1,
-        .fewest_bytes = cell.size,
-        .fewest_decimals = point != NULL ? number.size - (size_t)(point - number.data) - 1 : 0,
-        .always_has_unit = unit_size > 0,
-    };
-    pr_parse_local_number(number, decimal_mark, &ending.largest);
-    return ending;
+    size_t decimals = point != NULL ? number.size - (size_t)(point - number.data) - 1 : 0;
+    bool has_unit = unit_size > 0 && cell.data[number.size] != decimal_mark;
+    return (Endings){1, cell.size, decimals, decimals, .always_has_unit = has_unit};
 }
 
 static void add_ending(Endings *all, Endings one)
@@ -45,11 +38,13 @@ static void add_ending(Endings *all, Endings one)
     }
     all->fewest_bytes = smaller(all->fewest_bytes, one.fewest_bytes);
     all->fewest_decimals = smaller(all->fewest_decimals, one.fewest_decimals);
+    all->most_decimals =
+        one.most_decimals > all->most_decimals ? one.most_decimals : all->most_decimals;
     all->always_has_unit &= one.always_has_unit;
-    all->largest = fmax(all->largest, one.largest);
+    all->continues_last |= one.continues_last;
 }
 
-static Endings endings_before(const Log *log, const Layout *layout, PrText text)
+static Endings endings_before(const Log *log, const Layout *layout, PrText text, PrText last)
 {
     if (text.size > BYTES_COMPARED) {
         text = pr_text_after(text, text.size - BYTES_COMPARED);
@@ -64,7 +59,10 @@ static Endings endings_before(const Log *log, const Layout *layout, PrText text)
             PrText cell = row->cells[row->count - 1];
             if (!row->lacks_newline && line_is_plain_sample(layout, row) &&
                 cell_absence(cell) == CELL_VALUE) {
-                add_ending(&endings, ending_of(cell, log->decimal_mark));
+                Endings ending = ending_of(cell, log->decimal_mark);
+                ending.continues_last =
+                    cell.size > last.size && memcmp(cell.data, last.data, last.size) == 0;
+                add_ending(&endings, ending);
             }
         }
     }
@@ -72,36 +70,60 @@ static Endings endings_before(const Log *log, const Layout *layout, PrText text)
     return endings;
 }
 
-static RowState state_of_number(Endings usual, Endings own)
+/* More than any GPU reads, so that 87% cannot be the start of a longer number. */
+static double ceiling_of(Field field)
 {
-    if (own.fewest_decimals < usual.fewest_decimals ||
-        (usual.always_has_unit && !own.always_has_unit)) {
-        return ROW_CUT;
+    static const struct {
+        const char *unit;
+        double ceiling;
+    } CEILINGS[] = {{"%", 100}, {"°C", 150}, {"W", 3000}, {"MHz", 4000}};
+    bool has_none = field == FIELD_FAN || field == FIELD_CLOCK_MEMORY;
+    for (size_t i = 0; !has_none && i < PR_COUNT(CEILINGS); i++) {
+        if (pr_text_is(pr_text_of(SAMPLE_COLUMNS[field].unit), CEILINGS[i].unit)) {
+            return CEILINGS[i].ceiling;
+        }
     }
-    if (own.fewest_decimals > 0 || own.always_has_unit || own.largest == 0) {
-        return ROW_WHOLE;
-    }
-    return own.largest * 10 <= usual.largest * HEADROOM ? ROW_CUT : ROW_IN_DOUBT;
+    return INFINITY;
 }
 
-static bool has_fixed_size(Field field)
+static RowState state_of_number(Field field, double number, Endings usual, Endings own)
+{
+    if (own.always_has_unit) {
+        return ROW_WHOLE;
+    }
+    if (own.fewest_decimals < usual.fewest_decimals || usual.always_has_unit) {
+        return ROW_CUT;
+    }
+    bool can_go_on = own.most_decimals < usual.most_decimals ||
+                     (own.most_decimals == 0 && number != 0 && number * 10 <= ceiling_of(field));
+    return can_go_on ? ROW_IN_DOUBT : ROW_WHOLE;
+}
+
+static bool has_fixed_size(Field field, PrText cell)
 {
     return field == FIELD_TIME || field == FIELD_UUID || field == FIELD_BUS ||
-           field == FIELD_SERIAL || field == FIELD_REASONS;
+           field == FIELD_SERIAL || (field == FIELD_REASONS && pr_text_starts(cell, "0x"));
+}
+
+Field last_field(const Layout *layout)
+{
+    Field field = 0;
+    while (field < FIELD_COUNT && layout->cell[field] != (int)layout->width - 1) {
+        field++;
+    }
+    return field;
 }
 
 RowState last_row_state(const Log *log, const Layout *layout, PrText text, const PrCsvRow *row)
 {
     PrText cell = row->cells[row->count - 1];
-    Field field = 0;
-    while (field < FIELD_COUNT && layout->cell[field] != (int)row->count - 1) {
-        field++;
-    }
-    if (row->count > layout->width || field == NO_FIELD) {
+    Field field = last_field(layout);
+    if (row->count > layout->width || field == NO_FIELD || pr_text_ends(row->text, "\"") ||
+        pr_text_ends(text, "\r")) {
         return ROW_WHOLE;
     }
     CellReader reader = {field, layout->scale[field], log->decimal_mark};
-    PrValue value;
+    PrValue value = {0};
     if (cell.size == 0 ||
         (field_is_reading(field) && cell_read(&reader, cell, &value) == CELL_UNREADABLE)) {
         return ROW_CUT;
@@ -109,9 +131,17 @@ RowState last_row_state(const Log *log, const Layout *layout, PrText text, const
     if (cell_absence(cell) != CELL_VALUE) {
         return ROW_WHOLE;
     }
-    Endings usual = endings_before(log, layout, text);
-    if (field_is_reading(field) && SAMPLE_COLUMNS[field].type == PR_REAL) {
-        return state_of_number(usual, ending_of(cell, log->decimal_mark));
+    Endings usual = endings_before(log, layout, text, cell);
+    if (has_fixed_size(field, cell)) {
+        return cell.size < usual.fewest_bytes ? ROW_CUT : ROW_WHOLE;
     }
-    return has_fixed_size(field) && cell.size < usual.fewest_bytes ? ROW_CUT : ROW_WHOLE;
+    if (!field_is_reading(field)) {
+        return usual.continues_last ? ROW_CUT : ROW_WHOLE;
+    }
+    if (field == FIELD_REASONS) {
+        return value.integer != 0 || usual.continues_last ? ROW_IN_DOUBT : ROW_WHOLE;
+    }
+    return SAMPLE_COLUMNS[field].type == PR_REAL
+               ? state_of_number(field, value.real, usual, ending_of(cell, log->decimal_mark))
+               : ROW_WHOLE;
 }

@@ -3,6 +3,10 @@
 /* With more, a line for each would show nothing. */
 enum { MOST_GPUS_DRAWN = 16 };
 
+static const Field DRAWN[] = {FIELD_UTILIZATION, FIELD_MEMORY_UTILIZATION, FIELD_MEMORY_USED,
+                              FIELD_TEMPERATURE, FIELD_SW_THERMAL,         FIELD_CLOCK_SM,
+                              FIELD_POWER};
+
 static bool draws_each_gpu(const Cluster *cluster)
 {
     const Logs *logs = cluster->logs;
@@ -33,6 +37,11 @@ SampleTables samples_open(const Cluster *cluster)
     tables.columns.has[FIELD_WEIGHT] = true;
     if (options->sample_demand != PR_DEMAND_NONE) {
         tables.samples = open_table(&tables, "samples", SAMPLE_FIELDS);
+    } else {
+        /* Nobody has looked for late headers, and one may add what the default chart draws. */
+        for (size_t i = 0; i < PR_COUNT(DRAWN); i++) {
+            tables.columns.has[DRAWN[i]] = true;
+        }
     }
     if (pr_table_is_wanted(options->source, "activity") && draws_each_gpu(cluster)) {
         tables.activity = open_table(&tables, "activity", BLOCK_FIELDS);

@@ -73,6 +73,7 @@ const PrColumn JOB_COLUMNS[JOB_COLUMN_COUNT] = {
     UTILIZATION_MEAN,
     MEMORY_PEAK,
     ENERGY,
+    {"accounted", PR_BOOL, .label = "In the accounting"},
 };
 
 const PrColumn NODE_COLUMNS[NODE_COLUMN_COUNT] = {
@@ -149,6 +150,7 @@ static void add_job(PrTable *table, const Cluster *cluster, const Group *job)
         pr_real(mean_of(tally->utilization)),
         pr_real(tally->memory_peak),
         pr_real(tally->energy),
+        pr_int(cluster->has_accounting ? job->is_accounted : PR_NULL_INT),
     };
     pr_add_row(table, row);
     free(nodes);

@@ -1,5 +1,6 @@
 /* `usage`: a row for each job, node and bin of time. While the GPUs are few, or where their node is
  * unknown, each has rows of its own. */
+#include "gpustats/read/accounted.h"
 #include "summaries.h"
 
 enum { MOST_GPUS_APART = 64 };
@@ -24,18 +25,34 @@ const PrColumn USAGE_COLUMNS[USAGE_COLUMN_COUNT] = {
     {"energy", PR_REAL, "Energy", .unit = "Wh"},
 };
 
-/* The tracks of one job on one node. */
+/* One GPU's time in one job. */
+typedef struct Share {
+    const Track *track;
+    const Bins *bins;
+} Share;
+
+/* The shares of one job, or of none, on one node. */
 typedef struct Allocation {
-    const Group *job;
-    Tracks tracks;
+    const char *job;
+    const char *user;
+    const char *account;
+    Share *shares;
+    size_t count;
     int64_t busy_gpus;
 } Allocation;
 
-static int64_t count_busy(Tracks tracks)
+/* In the source's arena. */
+typedef struct Allocations {
+    PrSource *source;
+    PrDict *keys;
+    Allocation *items;
+} Allocations;
+
+static int64_t count_busy(const Allocation *allocation)
 {
     int64_t count = PR_NULL_INT;
-    for (size_t i = 0; i < tracks.count; i++) {
-        const Bins *bins = &tracks.items[i]->bins;
+    for (size_t i = 0; i < allocation->count; i++) {
+        const Bins *bins = allocation->shares[i].bins;
         double rated = 0;
         double idle = 0;
         for (size_t bin = 0; bin < bins->count; bin++) {
@@ -52,7 +69,7 @@ static int64_t count_busy(Tracks tracks)
 static void add_rows(PrTable *table, const Cluster *cluster, const Allocation *allocation,
                      const Bins *bins, const char *gpu)
 {
-    const Track *track = allocation->tracks.items[0];
+    const Track *track = allocation->shares[0].track;
     const PrPeriod *period = &cluster->options->period;
     bool is_dated = track_is_dated(cluster, track);
     for (size_t i = 0; i < bins->count; i++) {
@@ -66,9 +83,9 @@ static void add_rows(PrTable *table, const Cluster *cluster, const Allocation *a
         const PrValue row[USAGE_COLUMN_COUNT] = {
             pr_int(is_dated ? moment : PR_NULL_INT),
             pr_real(is_dated ? NAN : seconds_of(time)),
-            pr_text(allocation->job->name),
-            pr_text(allocation->job->user),
-            pr_text(allocation->job->account),
+            pr_text(allocation->job),
+            pr_text(allocation->user),
+            pr_text(allocation->account),
             pr_text(track->gpu->node),
             pr_text(gpu),
             pr_real(bin->held > 0 ? bin->held / SECONDS_PER_HOUR : NAN),
@@ -85,55 +102,77 @@ static void add_rows(PrTable *table, const Cluster *cluster, const Allocation *a
 
 static void add_allocation(PrTable *table, const Cluster *cluster, Allocation *allocation)
 {
-    Tracks tracks = allocation->tracks;
-    allocation->busy_gpus = count_busy(tracks);
-    bool keeps_apart = cluster->gpu_count <= MOST_GPUS_APART || tracks.items[0]->gpu->node == NULL;
+    const Share *shares = allocation->shares;
+    allocation->busy_gpus = count_busy(allocation);
+    bool keeps_apart = cluster->gpu_count <= MOST_GPUS_APART || shares->track->gpu->node == NULL;
     Bins sum = {0};
-    for (size_t i = 0; i < tracks.count; i++) {
+    for (size_t i = 0; i < allocation->count; i++) {
         if (keeps_apart) {
-            add_rows(table, cluster, allocation, &tracks.items[i]->bins,
-                     tracks.items[i]->gpu->name);
+            add_rows(table, cluster, allocation, shares[i].bins, shares[i].track->gpu->name);
         } else {
-            bins_add(&sum, &tracks.items[i]->bins, INT64_MIN);
+            bins_add(&sum, shares[i].bins, INT64_MIN);
         }
     }
     add_rows(table, cluster, allocation, &sum, NULL);
     free(sum.items);
 }
 
-static void add_job(PrTable *table, const Cluster *cluster, const Group *job)
+/* `job` has the owners if it is the share's own; those of a job that held its node are looked up.
+ */
+static void add_share(Allocations *all, const char *name, const Group *job, Share share)
 {
-    PrDict *keys = pr_dict_create();
-    Allocation *allocations = pr_allocate(job->tracks.count + 1, sizeof *allocations);
-    for (size_t i = 0; i < job->tracks.count; i++) {
-        Track *track = job->tracks.items[i];
-        const void *key[] = {track->gpu->node, track->grid};
-        Allocation *allocation =
-            &allocations[pr_dict_add(keys, (PrText){(const char *)key, sizeof key})];
-        allocation->job = job;
-        tracks_add(cluster, &allocation->tracks, track);
+    const void *key[] = {name, job, share.track->gpu->node, share.track->grid};
+    size_t known = pr_dict_count(all->keys);
+    size_t number = pr_dict_add(all->keys, (PrText){(const char *)key, sizeof key});
+    if (number == known) {
+        all->items = pr_arena_append(pr_arena(all->source), all->items, known, sizeof(Allocation));
+        all->items[number] = (Allocation){.job = name};
     }
-    for (size_t i = 0; i < pr_dict_count(keys); i++) {
-        add_allocation(table, cluster, &allocations[i]);
+    Allocation *allocation = &all->items[number];
+    if (number == known && name != NULL) {
+        allocation->user =
+            job != NULL ? job->user : job_relative(all->source, name, "user", EMPTY_SPAN);
+        allocation->account =
+            job != NULL ? job->account : job_relative(all->source, name, "account", EMPTY_SPAN);
     }
-    free(allocations);
-    pr_dict_destroy(keys);
+    allocation->shares =
+        pr_arena_append(pr_arena(all->source), allocation->shares, allocation->count, sizeof share);
+    allocation->shares[allocation->count++] = share;
+}
+
+static void add_shares_outside_jobs(Allocations *all, const Track *track)
+{
+    if (track->tenures.count == 0) {
+        add_share(all, NULL, NULL, (Share){track, &track->bins});
+    }
+    for (size_t i = 0; i < track->tenures.count; i++) {
+        const Tenure *tenure = &track->tenures.items[i];
+        add_share(all, tenure->job, NULL, (Share){track, &tenure->bins});
+    }
 }
 
 void add_usage(const Cluster *cluster)
 {
-    if (!pr_table_is_wanted(cluster->options->source, "usage")) {
+    PrSource *source = cluster->options->source;
+    if (!pr_table_is_wanted(source, "usage")) {
         return;
     }
-    PrTable *table = pr_table_open(cluster->options->source, "usage", NULL, 0);
-    Group outside_jobs = {0};
+    Allocations all = {source, .keys = pr_dict_create()};
     for (size_t i = 0; i < cluster->tracks.count; i++) {
         if (cluster->tracks.items[i]->job == NULL) {
-            tracks_add(cluster, &outside_jobs.tracks, cluster->tracks.items[i]);
+            add_shares_outside_jobs(&all, cluster->tracks.items[i]);
         }
     }
-    add_job(table, cluster, &outside_jobs);
-    for (size_t i = 0; i < cluster->jobs.count; i++) {
-        add_job(table, cluster, &cluster->jobs.items[i]);
+    for (size_t j = 0; j < cluster->jobs.count; j++) {
+        const Group *job = &cluster->jobs.items[j];
+        for (size_t i = 0; i < job->tracks.count; i++) {
+            const Track *track = job->tracks.items[i];
+            add_share(&all, job->name, job, (Share){track, &track->bins});
+        }
     }
+    PrTable *table = pr_table_open(source, "usage", NULL, 0);
+    for (size_t i = 0; i < pr_dict_count(all.keys); i++) {
+        add_allocation(table, cluster, &all.items[i]);
+    }
+    pr_dict_destroy(all.keys);
 }

@@ -21,8 +21,8 @@ static JobNumber *find_job(Accounting *accounting, PrText id)
     size_t number = pr_dict_add(accounting->ids, id);
     if (number == count) {
         accounting->numbers = pr_array_append(accounting->numbers, count, sizeof(JobNumber));
-        accounting->numbers[number] =
-            (JobNumber){PR_NOT_FOUND, PR_NOT_FOUND, .file = accounting->file, .line = accounting->line};
+        accounting->numbers[number] = (JobNumber){
+            PR_NOT_FOUND, PR_NOT_FOUND, .file = accounting->file, .line = accounting->line};
     }
     return &accounting->numbers[number];
 }
@@ -165,8 +165,7 @@ static void relate_for_logs(PrSource *source, const Entry *entry, const Hosts *h
     double each = run->gpus / (double)hosts->count;
     bool is_even = each > 0 && each < INT32_MAX && each == floor(each);
     for (size_t i = 0; is_even && start < end && i < hosts->count; i++) {
-        const char *allocation =
-            pr_intern_format("%s:%d", hosts->names[i], (int)each);
+        const char *allocation = pr_intern_format("%s:%d", hosts->names[i], (int)each);
         pr_relate(source, job, PR_ABOUT({"allocation", allocation}), start + 1, end);
     }
 }

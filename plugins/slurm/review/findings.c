@@ -66,9 +66,10 @@ static void report_unmeasured(const Ledger *ledger)
     if (use.measured == 0 && use.gpu_hours >= pr_option_number(ledger->source, "idle_gpu_hours")) {
         pr_could_not_examine(
             ledger->source, "idle-gpus", NULL,
-            pr_intern_format("Jobs held %s GPU-hours, and no GPU log of the period belongs to any of "
-                             "them, so whose GPUs were idle is unknown.",
-                             hours_text(use.gpu_hours)));
+            pr_intern_format(
+                "Jobs held %s GPU-hours, and no GPU log of the period belongs to any of "
+                "them, so whose GPUs were idle is unknown.",
+                hours_text(use.gpu_hours)));
     }
 }
 

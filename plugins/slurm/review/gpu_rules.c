@@ -91,7 +91,8 @@ static const char *idle_text(const Subject *subject)
     const Use *use = &subject->group->tally.use;
     const char *cost = pr_figure(round(use->idle * ledger->price), ledger->currency);
     return pr_intern_format(
-        "%s%s of %s%s GPU-hours idle%s%s", use->mean_only > 0 ? "at least " : "", hours_text(use->idle), hours_text(use->measured),
+        "%s%s of %s%s GPU-hours idle%s%s", use->mean_only > 0 ? "at least " : "",
+        hours_text(use->idle), hours_text(use->measured),
         use->measured < 0.99 * use->gpu_hours ? " measured" : "",
         isnan(ledger->price) ? "" : ", which cost ", isnan(ledger->price) ? "" : cost);
 }

@@ -10,10 +10,10 @@ typedef struct Use {
     bool knows_gpus;
     double cpu_hours;
     double gpu_hours;
-    double measured; /* the GPU-hours of which a log or Jobstats tells */
-    double idle;     /* of those measured */
+    double measured;  /* the GPU-hours of which a log or Jobstats tells */
+    double idle;      /* of those measured */
     double mean_only; /* of those measured: their mean is known, but not how many were idle */
-    double load;     /* those measured, times their utilization in percent */
+    double load;      /* those measured, times their utilization in percent */
 } Use;
 
 /* Part of a run that lies in one day, and wholly inside or outside each period. */

@@ -77,7 +77,8 @@ static size_t find_id(const Ledger *ledger, const Index *index, const char *job,
     pr_related(ledger->source, (PrEntity){"job", job}, "user", 0, 0, &namesakes);
     const char *const *names =
         pr_related(ledger->source, (PrEntity){"job_number", job}, "job", time, time, &count);
-    return count == 1 && namesakes == 0 ? pr_dict_find(index->ids, pr_text_of(names[0])) : PR_NOT_FOUND;
+    return count == 1 && namesakes == 0 ? pr_dict_find(index->ids, pr_text_of(names[0]))
+                                        : PR_NOT_FOUND;
 }
 
 static Booking *find_booking(const Ledger *ledger, const Index *index, const char *job, PrTime time)

@@ -8,17 +8,17 @@ enum { MOST_NODES_NAMED = 3 };
 /* The unit of these columns becomes the source's currency. */
 static const char MONEY[] = "money";
 
-#define USE_COLUMNS                                                                \
-    {"gpu_hours", PR_REAL, .label = "GPU-hours"},                                  \
-        {"idle_gpu_hours", PR_REAL, "Idle GPU-hours", .better = PR_BETTER_LOWER},  \
-        {"idle_share", PR_REAL, "Idle", "ratio", .better = PR_BETTER_LOWER},       \
-        {"utilization_mean", PR_REAL, "GPU use", "%", .better = PR_BETTER_HIGHER}, \
-        {"measured_gpu_hours", PR_REAL, .label = "Measured GPU-hours"},            \
-        {"mean_only_gpu_hours", PR_REAL, .label = "GPU-hours with only a mean"}, \
-        {"cost", PR_REAL, "Cost", .unit = MONEY},                                  \
-        {"idle_cost", PR_REAL, "Cost of idle GPUs", MONEY, .better = PR_BETTER_LOWER},  \
-    {                                                                              \
-        "cpu_hours", PR_REAL, .label = "CPU-hours"                                 \
+#define USE_COLUMNS                                                                    \
+    {"gpu_hours", PR_REAL, .label = "GPU-hours"},                                      \
+        {"idle_gpu_hours", PR_REAL, "Idle GPU-hours", .better = PR_BETTER_LOWER},      \
+        {"idle_share", PR_REAL, "Idle", "ratio", .better = PR_BETTER_LOWER},           \
+        {"utilization_mean", PR_REAL, "GPU use", "%", .better = PR_BETTER_HIGHER},     \
+        {"measured_gpu_hours", PR_REAL, .label = "Measured GPU-hours"},                \
+        {"mean_only_gpu_hours", PR_REAL, .label = "GPU-hours with only a mean"},       \
+        {"cost", PR_REAL, "Cost", .unit = MONEY},                                      \
+        {"idle_cost", PR_REAL, "Cost of idle GPUs", MONEY, .better = PR_BETTER_LOWER}, \
+    {                                                                                  \
+        "cpu_hours", PR_REAL, .label = "CPU-hours"                                     \
     }
 
 #define EFFICIENCY_COLUMNS                                                                  \

@@ -110,28 +110,40 @@ def test_columns_may_change_deep_in_a_large_log(gpustats, threads):
     assert gpustats.samples(first + second, "-j", threads)[-1]["temperature_gpu"] == "70"
 
 
-def test_a_late_header_counts_in_a_source_too_large_to_search(gpustats, perfreport):
-    """The column is dropped again, so not even the end of the file shows it."""
+def test_a_column_that_comes_and_goes_deep_in_a_large_log_is_not_lost(gpustats, perfreport):
     def part(seconds, fields="", cells=""):
         return gpustats.log("utilization.gpu, name" + fields,
                             lambda *_: "90, " + "x" * 2000 + cells, seconds)
 
-    log = part(range(17000)) + part([17000], ", hw_slowdown", ", Active") + part([17001])
+    late = part([17000], ", hw_slowdown, temperature.gpu", ", Active, 71")
+    log = part(range(17000)) + late + part(range(17001, 17010))
     assert gpustats.facts(log) == {("hardware-slowdown", "gpu=0")}
-    dumped = perfreport.run("gpu.csv", "--dump", "samples")
-    assert "a later header adds hw_slowdown" in dumped.stderr
-    assert "hw_slowdown" in gpustats.samples(None, "gpu.csv", "--scan-all-headers")[0]
+    for table in "samples", "activity":
+        rows = perfreport.dump(table, "gpu.csv")
+        assert [row["temperature_gpu"] for row in rows[16999:17002]] == ["", "71", ""]
 
 
-@pytest.mark.parametrize("before, last, kept", [
-    (100, 10, False), (87, 8, False), (100, 100, True), (100, 87, True), (100, 0, True),
-    (5, 5, True)])
-def test_a_last_number_that_may_be_cut(gpustats, before, last, kept):
-    log = gpustats.log("utilization.gpu", lambda second, _: before if second < 4 else last,
-                       range(5))
-    health = gpustats.health(log.rstrip())
-    assert (health["rows"], health["skipped_rows"]) == ((5, 0) if kept else (4, 1))
-    assert bool(health["remarks"]) == (last != 0)
+@pytest.mark.parametrize("field, before, last, is_used", [
+    ("power.draw", [35, 36], 35, False), ("utilization.gpu", [100], 10, False),
+    ("utilization.gpu", [5], 5, False), ("memory.used", [4], 4, False),
+    ("power.draw", [61.5, 62.25], 61.2, False), ("clocks_event_reasons.active", [0, 32], 3, False),
+    ("utilization.gpu", [100], 87, True), ("utilization.gpu", [100], 0, True),
+    ("temperature.gpu", [36], 35, True), ("clocks.sm", [1410], 1395, True),
+    ("power.draw", [361.25], 35.75, True), ("memory.used", ["400 MiB"], "4 MiB", True),
+    ("memory.used", ['"400"'], '"4"', True), ("hw_slowdown", ["Not Active"], "Active", True)])
+def test_a_last_cell_without_a_line_end_is_used_only_if_it_is_evidently_whole(
+        gpustats, field, before, last, is_used):
+    cells = [*before, last]
+    log = gpustats.log(f"fan.speed, {field}", lambda s, _: f"40, {cells[s]}", range(len(cells)))
+    whole, rows = gpustats.samples(log), gpustats.samples(log.rstrip())
+    assert (len(rows), rows[-1]["fan_speed"]) == (len(cells), "40")
+    assert rows[:-1] == whole[:-1] and (rows[-1] == whole[-1]) == is_used
+    assert ("1 cell left empty" in gpustats.remarks(log.rstrip())) != is_used
+
+
+def test_a_last_name_that_starts_a_longer_one_is_cut(gpustats):
+    log = "utilization.gpu, hostname\n5, n12\n6, n2\n7, "
+    assert set(gpustats.gpus(log + "n1")) == set(gpustats.gpus(log + "n2"))
 
 
 def test_the_screen_of_rocm_smi_is_refused_with_the_right_command(perfreport):

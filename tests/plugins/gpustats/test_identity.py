@@ -62,3 +62,10 @@ def test_a_file_without_samples_does_not_spoil_the_others(gpustats, perfreport):
     perfreport.write("logs/a.csv", "index, utilization.gpu\n0, 5\n")
     perfreport.write("logs/b.csv", "index, utilization.gpu\n")
     assert "b.csv: no row fits the header" in gpustats.remarks(None, "logs")
+
+
+def test_a_large_machine_is_told_from_one_gpu_that_is_logged_in_bursts(gpustats):
+    assert len(gpustats.gpus(sweeps(72, 2000))) == 72
+    ticks = [5 * burst + row / 20 for burst in range(10) for row in range(30)]
+    assert list(gpustats.gpus("timestamp, utilization.gpu\n" + "".join(
+        f"2026/03/02 08:00:{tick:06.3f}, 50\n" for tick in ticks))) == ["0"]

@@ -134,3 +134,11 @@ def test_the_quick_survey_of_many_logs_agrees_with_the_full_one(gpustats, perfre
     quick = perfreport.dump("gpus", "-c", "r.conf")
     assert len(quick) == 520 and {row["gap_time"] for row in quick} == {"520"}
     assert quick == perfreport.dump("gpus", "logs", "--time-format", "%Y/%m/%d %H:%M:%S")
+
+
+def test_a_log_without_dates_does_not_count_in_every_period(gpustats, perfreport):
+    write(gpustats, "gpu-stats-1.csv", [90])
+    perfreport.write("logs/gpu-stats-2.csv", "index, utilization.gpu\n" + "0, 0\n" * 20)
+    assert list(gpustats.jobs("logs")) == ["1", "2"]
+    assert list(gpustats.jobs("logs", "--period", "2026-03-02")) == ["1"]
+    assert "lies in no period" in gpustats.remarks(None, "logs", "--period", "2026-03-02")

@@ -92,3 +92,77 @@ def test_logs_of_none_of_the_jobs_are_a_blind_spot(perfreport):
     perfreport.write("gpu-jobs/gpu-stats-99.csv", log(1, use=90))
     assert ("jobs", "could-not-check") in [
         (found["source"], found["id"]) for found in json_report(perfreport, *WEEK)["findings"]]
+
+
+def accounting(perfreport, *jobs, name="sacct.txt"):
+    """Each job is its number, user, start on 10 March, hours, GPUs and node."""
+    perfreport.write("weekly.conf", CONFIG)
+    perfreport.write(name, "JobID|User|Start|Elapsed|AllocTRES|NodeList\n" + "".join(
+        f"{job}|{user}|2026-03-10T{start}:00|{hours:02}:00:00|gres/gpu={gpus}|{node}\n"
+        for job, user, start, hours, gpus, node in jobs))
+
+
+def write_log(perfreport, name, minutes, use, gpus=1):
+    perfreport.write(f"gpu-jobs/{name}", "timestamp, index, utilization.gpu [%]\n" + "".join(
+        f"2026/03/{10 + minute // 1440} {minute // 60 % 24:02}:{minute % 60:02}:00.000, {gpu}, "
+        f"{use(minute, gpu)}\n" for minute in minutes for gpu in range(gpus)))
+
+
+def idle_hours(perfreport, table, key):
+    return {row[key]: round(float(row["idle_gpu_hours"]), 1) if row["idle_gpu_hours"] else None
+            for row in perfreport.dump(table, *WEEK)}
+
+
+@pytest.mark.parametrize("start, folders", [(9, "ab"), (1, "ab"), (0, ("e1", "w1"))],
+                         ids=["later", "while the first runs", "at once"])
+@pytest.mark.parametrize("sources", [1, 2])
+def test_a_log_goes_to_the_job_of_its_number_that_ran_then(perfreport, start, folders, sources):
+    jobs = (7, "ann", "00:00", 4, 1, "e1"), (7, "bob", f"{start:02}:00", 4, 1, "w1")
+    accounting(perfreport, *jobs[:3 - sources])
+    if sources == 2:
+        accounting(perfreport, jobs[1], name="west.txt")
+        perfreport.write("weekly.conf", CONFIG + "[source west]\npath = west.txt\n")
+    write_log(perfreport, f"{folders[0]}/gpu-stats-7.csv", range(240), lambda *_: 90)
+    write_log(perfreport, f"{folders[1]}/gpu-stats-7.csv", range(60 * start, 60 * start + 240),
+              lambda *_: 0)
+    idle = idle_hours(perfreport, "jobs.users", "user")
+    if sources == 2:
+        idle |= idle_hours(perfreport, "west.users", "user")
+    assert idle == idle_hours(perfreport, "gpus.jobs", "user") == {"ann": 0, "bob": 4}
+
+
+def test_a_log_that_fits_two_jobs_is_booked_to_neither(perfreport):
+    accounting(perfreport, (7, "ann", "00:00", 4, 1, "e1"), (7, "bob", "00:00", 4, 1, "w1"))
+    write_log(perfreport, "gpu-stats-7.csv", range(240), lambda *_: 0)
+    assert idle_hours(perfreport, "users", "user") == {"ann": None, "bob": None}
+    assert idle_hours(perfreport, "unattributed", "reason") == {"Several jobs had this number": 4}
+
+
+@pytest.mark.parametrize("flags", [[], ["--isolate"]])
+def test_a_nodes_log_is_booked_to_the_job_that_held_all_its_gpus(perfreport, flags):
+    """The log is long, so the jobs start and end in the middle of the stretches of `usage`."""
+    accounting(perfreport, (1, "ann", "01:10", 2, 2, "gpu7"), (2, "cpu", "01:00", 9, 0, "gpu7"),
+               (3, "bob", "03:10", 1, 2, "gpu7"), (4, "cy", "06:00", 2, 1, "gpu7"))
+    write_log(perfreport, "gpu7.example.org.csv", range(0, 5 * 1440 + 1, 2),
+              lambda minute, gpu: 90 * (190 < minute <= 250 and gpu == 0), gpus=2)
+    assert idle_hours(perfreport, "users", "user") == {"ann": 4, "bob": 1, "cpu": None, "cy": None}
+    [rest] = perfreport.dump("unattributed", *WEEK, *flags)
+    assert (rest["node"], float(rest["gpu_hours"])) == ("gpu7", pytest.approx(240 - 6, abs=0.1))
+    assert idle_hours(perfreport, "gpus.nodes", "node") == {"gpu7": 239}
+
+
+def test_the_report_lists_the_worst_jobs_once_and_what_is_nobodys(perfreport):
+    accounting(perfreport, (7, "ann", "00:00", 4, 1, "n1"))
+    for job in 7, 99:
+        write_log(perfreport, f"gpu-stats-{job}.csv", range(240), lambda *_: 0)
+    perfreport.run(*WEEK, "-f", "pdf")
+    text = pdf_text(perfreport.folder / "weekly.pdf")
+    assert "Jobs that left most" in text and "Jobs, most idle first" not in text
+    assert "Not among these jobs" in text
+
+
+def test_a_log_without_dates_lies_in_the_period_of_its_job(perfreport):
+    accounting(perfreport, (7, "ann", "00:00", 4, 1, "n1"))
+    perfreport.write("gpu-jobs/gpu-stats-7.csv", "index, utilization.gpu\n" + "0, 0\n" * 20)
+    assert len(perfreport.dump("gpus.jobs", *WEEK)) == 1
+    assert perfreport.dump("gpus.jobs", "-c", "weekly.conf", "--period", "2026-03-20") == []

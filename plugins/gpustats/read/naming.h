@@ -1,0 +1,63 @@
+/* Taking the logs' paths apart. Each step cuts out of a path what it has recognised, and what is
+ * left in the end may name the node. */
+#ifndef GPUSTATS_READ_NAMING_H
+#define GPUSTATS_READ_NAMING_H
+
+#include "accounted.h"
+#include "logs.h"
+
+#define SEPARATORS "/-_. "
+
+/* Logs that start this close together and overlap were written side by side. */
+#define SAME_START (10 * PR_SECOND)
+
+typedef enum Sought {
+    SEEK_JOB, /* by the user's pattern, if there is one */
+    SEEK_NUMBER,
+    SEEK_DATE,
+    SEEK_GPU,
+    SEEK_RUN,
+    SEEK_NODE,
+    SOUGHT_COUNT
+} Sought;
+
+typedef struct LogPath {
+    Log *log;
+    PrText rest;
+    bool has_shared_number; /* several jobs have its job's */
+    const char *run;        /* "run2" */
+    const char *guess;      /* its node, as the rests of all paths suggest */
+} LogPath;
+
+typedef struct Naming {
+    const Options *options;
+    LogPath *paths; /* in the order of the logs */
+    size_t count;
+    PrPattern *patterns[SOUGHT_COUNT];
+    PrMatcher *matchers[SOUGHT_COUNT];
+    KnownNodes known_nodes;
+    PrArena arena;
+} Naming;
+
+/* Start from zeros, with `options` set. Fails if the `name_pattern` option is wrong. */
+bool naming_open(Naming *naming, Logs *logs, PrError *error);
+void naming_close(Naming *naming);
+
+/* The whole of the first match; or no text. */
+PrText naming_find(const Naming *naming, Sought sought, PrText subject);
+/* A group of the match just found; or no text. */
+PrText naming_group(const Naming *naming, Sought sought, const char *group);
+/* `part` lies in the path's rest, or is empty. Returns it interned, or NULL. */
+const char *naming_cut(Naming *naming, LogPath *path, PrText part);
+
+/* In gpu_in_path.c. Sets `gpu_number` in logs that are one GPU's each, such as gpu-3.csv. */
+void cut_gpu_numbers(Naming *naming);
+/* In node_in_path.c. Sets `guess` in the paths, unless every log has its node. */
+void guess_nodes(Naming *naming);
+
+static inline const char *interned(PrText text)
+{
+    return text.size > 0 ? pr_intern(text) : NULL;
+}
+
+#endif
