@@ -183,7 +183,7 @@ def test_jobstats_tells_which_node_was_idle(perfreport):
     ({"State": "PREEMPTED"}, "14T00:00", {"NodeList": "m1"}, ["1"]),
     ({"State": "TIMEOUT"}, "14T00:00", {"Submit": "2026-03-10T00:00:00"}, ["1"])],
     ids=["other user", "at once", "wrapped", "same run", "requeued", "run missing", "same submit"])
-def test_jobs_with_one_number_are_told_from_runs_of_one_job(perfreport, first, start, second, names):
+def test_jobs_with_one_number_are_told_from_one_jobs_runs(perfreport, first, start, second, names):
     sacct(perfreport, job(1, "10T00:00", 2, **first), name="dumps/a.txt")
     sacct(perfreport, job(1, start, 2, **second), name="dumps/b.txt")
     rows = perfreport.dump("jobs", "dumps")
