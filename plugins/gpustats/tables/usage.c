@@ -46,6 +46,7 @@ typedef struct Allocations {
     PrSource *source;
     PrDict *keys;
     Allocation *items;
+    size_t count;
 } Allocations;
 
 static int64_t count_busy(const Allocation *allocation)
@@ -117,24 +118,26 @@ static void add_allocation(PrTable *table, const Cluster *cluster, Allocation *a
     free(sum.items);
 }
 
-/* `job` has the owners if it is the share's own; those of a job that held its node are looked up.
- */
+/* `job` is NULL for a job that is known only for having held the node. */
+static Allocation allocation_of(PrSource *source, const char *name, const Group *job)
+{
+    if (job != NULL) {
+        return (Allocation){name, job->user, .account = job->account};
+    }
+    return (Allocation){name, job_relative(source, name, "user", EMPTY_SPAN),
+                        .account = job_relative(source, name, "account", EMPTY_SPAN)};
+}
+
 static void add_share(Allocations *all, const char *name, const Group *job, Share share)
 {
     const void *key[] = {name, job, share.track->gpu->node, share.track->grid};
-    size_t known = pr_dict_count(all->keys);
     size_t number = pr_dict_add(all->keys, (PrText){(const char *)key, sizeof key});
-    if (number == known) {
-        all->items = pr_arena_append(pr_arena(all->source), all->items, known, sizeof(Allocation));
-        all->items[number] = (Allocation){.job = name};
+    if (number >= all->count) {
+        all->items =
+            pr_arena_append(pr_arena(all->source), all->items, all->count++, sizeof(Allocation));
+        all->items[number] = name != NULL ? allocation_of(all->source, name, job) : (Allocation){0};
     }
     Allocation *allocation = &all->items[number];
-    if (number == known && name != NULL) {
-        allocation->user =
-            job != NULL ? job->user : job_relative(all->source, name, "user", EMPTY_SPAN);
-        allocation->account =
-            job != NULL ? job->account : job_relative(all->source, name, "account", EMPTY_SPAN);
-    }
     allocation->shares =
         pr_arena_append(pr_arena(all->source), allocation->shares, allocation->count, sizeof share);
     allocation->shares[allocation->count++] = share;
@@ -171,7 +174,7 @@ void add_usage(const Cluster *cluster)
         }
     }
     PrTable *table = pr_table_open(source, "usage", NULL, 0);
-    for (size_t i = 0; i < pr_dict_count(all.keys); i++) {
+    for (size_t i = 0; i < all.count; i++) {
         add_allocation(table, cluster, &all.items[i]);
     }
     pr_dict_destroy(all.keys);
