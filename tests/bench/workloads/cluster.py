@@ -13,7 +13,7 @@ from bench import Bench, Case, Peer, Totals, WrongAnswer, expect
 GENERATOR = Path(__file__).resolve().parents[2] / "support" / "made_up_cluster.py"
 END = "2026-03-16"
 WEEK_START = "2026-03-09"
-STEP_SECONDS = 120
+STEP_SECONDS = 180
 CONFIG = """[report]
 period  = last week
 formats = pdf, json
