@@ -3,6 +3,7 @@
 #include "base/atomic_file.h"
 #include "base/buffer.h"
 
+#include <malloc.h>
 #include <stdalign.h>
 #include <unistd.h>
 
@@ -21,6 +22,14 @@ void mem_exhausted(void)
     atomic_file_abandon_all();
     (void)!write(STDERR_FILENO, message, sizeof message - 1);
     _exit(EXIT_FAILURE);
+}
+
+void mem_keep_freed(void)
+{
+    /* What glibc's own thresholds would rise to in the end. */
+    enum { LARGEST_KEPT = 32 << 20 };
+    mallopt(M_MMAP_THRESHOLD, LARGEST_KEPT);
+    mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_KEPT);
 }
 
 /* Never 0, so that a successful allocation is never NULL. */

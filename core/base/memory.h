@@ -17,6 +17,9 @@ char *mem_format(const char *format, ...) PR_PRINTF(1, 2) __attribute__((returns
 /* Like realloc: new bytes are not zeroed. */
 void *mem_resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* Keeps freed memory for the next allocation, where the system would fault it in anew. */
+void mem_keep_freed(void);
+
 /* For when a library reports that it could not allocate. */
 _Noreturn void mem_exhausted(void);
 

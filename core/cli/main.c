@@ -1,4 +1,5 @@
 #include "base/atomic_file.h"
+#include "base/memory.h"
 #include "base/workers.h"
 #include "cli/commands.h"
 #include "cli/help.h"
@@ -186,6 +187,7 @@ static int start(const Arguments *arguments)
 
 int main(int argc, char **argv)
 {
+    mem_keep_freed();
     serve_if_child(argc, argv);
     handle_signals();
     log_set_level(LOG_ERROR);
