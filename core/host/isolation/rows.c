@@ -12,24 +12,39 @@ void rows_release(RowCodec *codec)
     free(codec->columns);
 }
 
+/* Writes the text if it is new. -1 if it is not interned. */
+static int64_t number_text(RowCodec *codec, Wire *wire, const char *text)
+{
+    size_t known = dict_count(codec->numbers);
+    size_t number = dict_add(codec->numbers, (PrText){(const char *)&text, sizeof text});
+    if (number == known) {
+        if (intern_string(text) != text) {
+            return -1;
+        }
+        wire_text(wire, &text);
+    }
+    return (int64_t)number;
+}
+
 /* Writes the texts that are new, an empty marker, and then every row's number, or -1 for null. */
 static bool write_texts(RowCodec *codec, Wire *wire, const PrValue *column, size_t rows)
 {
     int64_t numbers[BATCH_ROWS];
+    /* Logs go round their series, so a text is usually that of `round` rows before. */
+    size_t round = 1;
+    while (round < rows && column[round].text != column[0].text) {
+        round++;
+    }
     for (size_t row = 0; row < rows; row++) {
         const char *text = column[row].text;
-        if (text == NULL || (row > 0 && text == column[row - 1].text)) {
-            numbers[row] = text != NULL ? numbers[row - 1] : -1;
-            continue;
-        }
-        size_t known = dict_count(codec->numbers);
-        numbers[row] =
-            (int64_t)dict_add(codec->numbers, (PrText){(const char *)&text, sizeof text});
-        if ((size_t)numbers[row] == known) {
-            if (intern_string(text) != text) {
-                return false;
-            }
-            wire_text(wire, &text);
+        if (row >= round && text == column[row - round].text) {
+            numbers[row] = numbers[row - round];
+        } else if (row > 0 && text == column[row - 1].text) {
+            numbers[row] = numbers[row - 1];
+        } else if (text == NULL) {
+            numbers[row] = -1;
+        } else if ((numbers[row] = number_text(codec, wire, text)) < 0) {
+            return false;
         }
     }
     wire_text(wire, &(const char *){NULL});
