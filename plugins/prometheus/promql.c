@@ -14,12 +14,14 @@ static const char BLIND_FUNCTIONS[] = "timestamp absent absent_over_time present
 typedef struct Call {
     PrText function;
     size_t start;  /* in the rewritten text */
-    PrText window; /* a range selector among its arguments that may hold markers */
+    const char *window; /* a range selector among its arguments that may hold markers */
     double marker;
 } Call;
 
 typedef struct Rewriter {
     PrBuffer text;
+    PrBuffer search;
+    bool has_subquery;
     Call calls[DEEPEST_CALL]; /* the first stands for the top level */
     size_t depth;
 } Rewriter;
@@ -74,13 +76,23 @@ static const char *skip_offset(const char *at)
     return duration + strspn(duration, "0123456789.smhdwy");
 }
 
-QueryShape promql_shape(const char *query)
+bool promql_is_selector(const char *query)
 {
-    const char *name_end = skip_name(query);
-    if (*query == '\0' || *skip_brackets(name_end, "{}") != '\0') {
-        return SHAPE_EXPRESSION;
-    }
-    return name_end > query ? SHAPE_METRIC : SHAPE_MATCHERS;
+    return *query != '\0' && *skip_brackets(skip_name(query), "{}") == '\0';
+}
+
+const char *promql_narrowed(const char *selector, const char *metric)
+{
+    bool is_plain = *skip_name(metric) == '\0';
+    return *selector == '{' && is_plain
+               ? pr_intern_format("{__name__=\"%s\",%s", metric, selector + 1)
+               : selector;
+}
+
+static void search_for(Rewriter *rewriter, const char *markers)
+{
+    pr_append_format(&rewriter->search, "%scount(%s)", rewriter->search.size > 0 ? " or " : "",
+                     markers);
 }
 
 /* A range cannot be filtered, so the function's results are, where its range held a marker. */
@@ -88,11 +100,11 @@ static void close_call(Rewriter *rewriter)
 {
     const Call *call = &rewriter->calls[rewriter->depth--];
     pr_append_string(&rewriter->text, ")");
-    if (call->window.size > 0) {
+    if (call->window != NULL) {
         char *written = pr_copy(pr_text_after(pr_buffer_text(&rewriter->text), call->start));
         rewriter->text.size = call->start;
-        pr_append_format(&rewriter->text, "(%s unless max_over_time(%.*s) >= %.0f)", written,
-                         (int)call->window.size, call->window.data, call->marker);
+        pr_append_format(&rewriter->text, "(%s unless max_over_time(%s) >= %.0f)", written,
+                         call->window, call->marker);
         free(written);
     }
 }
@@ -107,23 +119,27 @@ static const char *copy_selector(Rewriter *rewriter, PrText name)
         range_end = matchers_end; /* a subquery, which takes any expression */
     }
     const char *end = skip_offset(range_end);
-    PrText selector = {name.data, (size_t)(end - name.data)};
+    const char *selector = pr_intern((PrText){name.data, (size_t)(end - name.data)});
     double marker = metric_least_marker(pr_intern(name));
     if (isnan(marker) || *skip_blanks(end) == '@' ||
         pr_word_is_among(call->function, BLIND_FUNCTIONS)) {
-        pr_append(&rewriter->text, selector);
+        pr_append_string(&rewriter->text, selector);
     } else if (range_end > matchers_end) {
         call->window = selector;
         call->marker = marker;
-        pr_append(&rewriter->text, selector);
+        search_for(rewriter, pr_intern_format("max_over_time(%s) >= %.0f", selector, marker));
+        pr_append_string(&rewriter->text, selector);
     } else {
-        pr_append_format(&rewriter->text, "(%.*s < %.0f%s)", (int)selector.size, selector.data,
-                         marker, metric_is_no_reading(pr_intern(name), 0) ? " != 0" : "");
+        const char *readings =
+            pr_intern_format("(%s < %.0f%s)", selector, marker,
+                             metric_is_no_reading(pr_intern(name), 0) ? " != 0" : "");
+        pr_append_string(&rewriter->text, readings);
+        search_for(rewriter, pr_intern_format("%s unless %s", selector, readings));
     }
     return end;
 }
 
-const char *promql_without_markers(const char *expression)
+MarkerQueries promql_marker_queries(const char *expression)
 {
     Rewriter rewriter = {0};
     for (const char *at = expression; *at != '\0';) {
@@ -143,10 +159,15 @@ const char *promql_without_markers(const char *expression)
             close_call(&rewriter);
             at++;
         } else {
+            rewriter.has_subquery |= *at == '[' && at[strcspn(at, ":]")] == ':';
             next = skip_token(at);
             pr_append(&rewriter.text, (PrText){at, (size_t)(next - at)});
             at = next;
         }
     }
-    return pr_buffer_intern(&rewriter.text);
+    if (rewriter.has_subquery && rewriter.search.size > 0) {
+        search_for(&rewriter, "vector(1)"); /* it reads at other times than the search does */
+    }
+    const char *search = pr_buffer_intern(&rewriter.search);
+    return (MarkerQueries){*search != '\0' ? search : NULL, pr_buffer_intern(&rewriter.text)};
 }

@@ -1,18 +1,20 @@
-/* The little that is understood of PromQL: where its selectors are. */
+/* The little that is understood of PromQL: where its selectors are. Results are interned. */
 #ifndef PROMETHEUS_PROMQL_H
 #define PROMETHEUS_PROMQL_H
 
 #include <perfreport/kit.h>
 
-typedef enum QueryShape {
-    SHAPE_EXPRESSION,
-    SHAPE_METRIC,  /* up{job="node"} */
-    SHAPE_MATCHERS /* {job="node"}, which may select several metrics */
-} QueryShape;
+/* Whether it is no more than up{job="node"} or {job="node"}. */
+bool promql_is_selector(const char *query);
+/* A selector for the series of `metric` among those of `selector`. */
+const char *promql_narrowed(const char *selector, const char *metric);
 
-QueryShape promql_shape(const char *query);
-/* The expression with DCGM's markers for "no reading" filtered out of each selector, so that no
- * sum or mean takes them in. Interned. */
-const char *promql_without_markers(const char *expression);
+/* For DCGM's markers for "no reading" among what an expression reads. */
+typedef struct MarkerQueries {
+    const char *search;   /* has a value if there may be one; NULL if it reads nothing of DCGM's */
+    const char *filtered; /* the expression, with each selector leaving them out */
+} MarkerQueries;
+
+MarkerQueries promql_marker_queries(const char *expression);
 
 #endif

@@ -1,7 +1,5 @@
 #include "prometheus/query_reply.h"
 
-#include "prometheus/own_times.h"
-
 #include <stdlib.h>
 
 enum { STATUS_OK = 200, STATUS_UNAUTHORIZED = 401, STATUS_FORBIDDEN = 403, SAVED_LIMIT = 1 << 30 };
@@ -85,11 +83,6 @@ static bool read_pair(const PrJson *pair, Point *point)
            pr_parse_number(pr_text_of(pair->child->next->text), &point->value);
 }
 
-static bool repeats_last(const Series *series, Point point)
-{
-    return series->point_count > 0 && series->points[series->point_count - 1].time == point.time;
-}
-
 static bool read_result(const Answer *answer, const PrJson *result, PrError *error)
 {
     Collection *collection = answer->collection;
@@ -98,21 +91,17 @@ static bool read_result(const Answer *answer, const PrJson *result, PrError *err
         return false;
     }
     const PrJson *native = pr_json_member(result, "histograms");
-    if (native != NULL) {
+    if (native != NULL && !answer->query->is_quiet) {
         pr_skip(collection->source, NULL, 0, (int64_t)native->count,
                 "%s is a native histogram; ask for its histogram_quantile()",
                 collection->series[number].metric);
     }
-    OwnTimes times = own_times_of(answer->query->own_times, collection->series[number].label_text,
-                                  answer->query->step);
     for (const PrJson *pair = pr_json_first(result, "values"); pair != NULL; pair = pair->next) {
         Point point = {0};
         if (!read_pair(pair, &point)) {
             return refuse_shape(answer, error);
         }
-        point.time = own_times_place(&times, point.time);
-        if (point.time >= answer->first && point.time <= answer->last &&
-            !(times.count > 0 && repeats_last(&collection->series[number], point))) {
+        if (point.time >= answer->first && point.time <= answer->last) {
             collection_add(collection, number, point);
             answer->query->point_count++;
         }
@@ -130,8 +119,10 @@ static bool read_root(const Answer *answer, const PrJson *root, PrError *error)
     if (!pr_text_is(pr_text_of(pr_json_text(data, "resultType")), "matrix")) {
         return refuse_shape(answer, error);
     }
-    show_remarks(answer, pr_json_first(root, "warnings"), PR_WARNING);
-    show_remarks(answer, pr_json_first(root, "infos"), PR_INFO);
+    if (!answer->query->is_quiet) {
+        show_remarks(answer, pr_json_first(root, "warnings"), PR_WARNING);
+        show_remarks(answer, pr_json_first(root, "infos"), PR_INFO);
+    }
     bool ok = true;
     for (const PrJson *each = pr_json_first(data, "result"); ok && each != NULL;
          each = each->next) {

@@ -10,8 +10,7 @@ typedef struct Query {
     const char *expression;
     PrDict *warnings; /* those already shown */
     int64_t point_count;
-    const Collection *own_times; /* the answer to timestamp() for this request; may be NULL */
-    PrTime step;                 /* 0 unless the user chose one */
+    bool is_quiet; /* it is not the user's, so nothing is said of its answer */
 } Query;
 
 /* Adds the points from `first` to `last`, both included, and notes the server's warnings. */

@@ -23,15 +23,7 @@ enum { MAX_LABEL_COLUMNS = 64, SPELLINGS = 3 };
         .name = "time", .type = PR_TIME, .label = "Time", .role = PR_ROLE_TIME \
     }
 
-enum {
-    SAMPLE_TIME,
-    SAMPLE_METRIC,
-    SAMPLE_LABELS,
-    SAMPLE_VALUE,
-    SAMPLE_UNIT,
-    SAMPLE_KIND,
-    SAMPLE_IS_REPEAT
-};
+enum { SAMPLE_TIME, SAMPLE_METRIC, SAMPLE_LABELS, SAMPLE_VALUE, SAMPLE_UNIT, SAMPLE_KIND };
 
 static const PrColumn SAMPLES[] = {
     TIME,
@@ -40,8 +32,10 @@ static const PrColumn SAMPLES[] = {
     REAL("value", "Value"),
     TEXT("unit", "Unit"),
     TEXT("kind", "Kind"),
-    {.name = "is_repeat", .type = PR_BOOL, .label = "Repeats its card"},
 };
+
+/* It follows the labels' columns, which keep their places from the first release. */
+static const PrColumn IS_REPEAT = {.name = "is_repeat", .type = PR_BOOL, .label = "Repeats its card"};
 
 /* A column, and the labels that fill it, of which the first that a series has is taken. */
 typedef struct LabelColumn {
@@ -141,15 +135,16 @@ static const char *resource_of(const Series *series, const LabelColumn *column)
 }
 
 typedef struct SampleLayout {
-    PrColumn columns[PR_COUNT(SAMPLES) + PR_COUNT(RESOURCES) + MAX_LABEL_COLUMNS];
+    PrColumn columns[PR_COUNT(SAMPLES) + PR_COUNT(RESOURCES) + MAX_LABEL_COLUMNS + 1];
     LabelColumn sources[PR_COUNT(RESOURCES) + MAX_LABEL_COLUMNS];
-    size_t count; /* of columns */
+    size_t count; /* of the columns before IS_REPEAT */
 } SampleLayout;
 
 static void add_label_column(SampleLayout *layout, LabelColumn source)
 {
     layout->sources[layout->count - PR_COUNT(SAMPLES)] = source;
     layout->columns[layout->count++] = (PrColumn)KEY(source.name, NULL);
+    layout->columns[layout->count] = IS_REPEAT;
 }
 
 static bool lay_out_samples(const Collection *collection, SampleLayout *layout, PrError *error)
@@ -165,7 +160,7 @@ static bool lay_out_samples(const Collection *collection, SampleLayout *layout, 
         return pr_fail(error, "keep_labels takes at most %d names", MAX_LABEL_COLUMNS);
     }
     for (size_t i = 0; i < count; i++) {
-        for (size_t c = 0; c < layout->count; c++) {
+        for (size_t c = 0; c <= layout->count; c++) {
             if (strcmp(layout->columns[c].name, names[i]) == 0) {
                 return pr_fail(error, "keep_labels: there is a column '%s' already", names[i]);
             }
@@ -197,12 +192,13 @@ static void write_samples_of(const Series *series, const SampleLayout *layout, P
             cells[c * BATCH_ROWS + row] = pr_text(text);
         }
     }
+    columns[layout->count] = cells + layout->count * BATCH_ROWS;
     for (size_t done = 0; done < series->point_count; done += BATCH_ROWS) {
         size_t rows = 0;
         for (; rows < BATCH_ROWS && done + rows < series->point_count; rows++) {
             cells[SAMPLE_TIME * BATCH_ROWS + rows] = pr_int(series->points[done + rows].time);
             cells[SAMPLE_VALUE * BATCH_ROWS + rows] = pr_real(series->points[done + rows].value);
-            cells[SAMPLE_IS_REPEAT * BATCH_ROWS + rows] =
+            cells[layout->count * BATCH_ROWS + rows] =
                 pr_int(series->is_repeat != NULL && series->is_repeat[done + rows]);
         }
         pr_add_batch(table, columns, rows);
@@ -215,8 +211,8 @@ bool tables_write_samples(const Collection *collection, PrError *error)
     if (!lay_out_samples(collection, &layout, error)) {
         return false;
     }
-    PrTable *table = pr_table_open(collection->source, "samples", layout.columns, layout.count);
-    PrValue *cells = pr_allocate(layout.count * BATCH_ROWS, sizeof *cells);
+    PrTable *table = pr_table_open(collection->source, "samples", layout.columns, layout.count + 1);
+    PrValue *cells = pr_allocate((layout.count + 1) * BATCH_ROWS, sizeof *cells);
     size_t count = 0;
     for (size_t i = 0; i < collection->count; i++) {
         write_samples_of(&collection->series[i], &layout, table, cells);

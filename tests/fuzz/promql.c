@@ -7,9 +7,11 @@
 void fuzz_promql(PrText input)
 {
     char *query = pr_copy(input);
-    promql_shape(query);
+    if (promql_is_selector(query)) {
+        promql_narrowed(query, "up");
+    }
     /* Filters are only ever added. */
-    if (strlen(promql_without_markers(query)) < strlen(query)) {
+    if (strlen(promql_marker_queries(query).filtered) < strlen(query)) {
         abort();
     }
     free(query);

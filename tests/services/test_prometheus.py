@@ -57,26 +57,22 @@ def test_a_range_past_the_step_limit_has_every_point_once(perfreport, server):
 
 @pytest.mark.parametrize("query", ["load", 'load {job=~"j|}"}', '{job="j"}'])
 def test_a_dead_series_is_not_repeated(perfreport, server, query):
+    """The step is 30 s, so each sample shows twice."""
     rows = perfreport.dump("series", *asking(server, query))
     assert {(row["node"], int(row["readings"]), float(row["mean"])) for row in rows} == {
-        ("alive", 420, 209.5), ("dead", 30, 14.5)}
+        ("alive", 840, 209.5), ("dead", 60, 14.5)}
     assert len(rows) == (4 if query[0] == "{" else 2)
     row, = perfreport.dump("silences", *asking(server, query))
-    assert 0 <= seconds({"time": row["last"]}) - (7.5 + 60 * 29) <= (30 if query[0] == "{" else 0)
+    assert seconds({"time": row["last"]}) == 30 * 60
 
 
-@pytest.mark.parametrize("step", [15, 60, 120])
-def test_with_a_step_series_stay_aligned_until_they_stop(perfreport, server, step):
-    rows = perfreport.dump("samples", *asking(server, "load"), "--step", f"{step}s")
+@pytest.mark.parametrize("step", [None, 15, 60, 120])
+def test_series_stay_aligned_until_they_stop(perfreport, server, step):
+    rows = perfreport.dump("samples", *asking(server, "load"), *["--step", f"{step}s"] * bool(step))
+    step = step or 30
     for node, end in ("alive", HOURS * 3600), ("dead", 30 * 60):
         assert [seconds(row) for row in rows if row["node_name"] == node] == list(
             range(step, end + 1, step))
-
-
-def test_a_period_has_the_samples_taken_within_it(perfreport, server):
-    row, = perfreport.dump("series", *asking(server, 'load{node="alive"}'),
-                           "--period", "2026-03-02 01:00 .. 2026-03-02 02:00")
-    assert [row[name] for name in ("readings", "min", "max")] == ["60", "60", "119"]
 
 
 @pytest.mark.parametrize("query, values", [
@@ -86,6 +82,8 @@ def test_a_period_has_the_samples_taken_within_it(perfreport, server):
     ("max(quantile_over_time(1, DCGM_FI_DEV_GPU_UTIL[90s:1m]))", [60] * 5),
     ("max(DCGM_FI_DEV_GPU_UTIL * on (gpu) group_left DCGM_FI_DEV_GPU_UTIL) / 100",
      [36, 36, 16, 36, 36]),
+    ("count(DCGM_FI_DEV_GPU_UTIL > 30)", [2, 2, 1, 2, 2]),
+    ('avg(DCGM_FI_DEV_GPU_UTIL{gpu="0"})', [40] * 5),
     ("count(timestamp(DCGM_FI_DEV_GPU_UTIL))", [2] * 5)])
 def test_promql_does_not_take_in_the_marker_for_no_reading(perfreport, server, query, values):
     rows = perfreport.dump("samples", *asking(server, query), "--step", "1min")
@@ -114,8 +112,9 @@ period = all
     assert {row["metric"] for row in rows} == {"up_for"}
 
 
-def test_no_reading_is_missing(perfreport, server):
-    rows = perfreport.dump("samples", *asking(server, "DCGM_FI_DEV_GPU_TEMP"), "--step", "1min")
+@pytest.mark.parametrize("query", ["DCGM_FI_DEV_GPU_TEMP", "max without () (DCGM_FI_DEV_GPU_TEMP)"])
+def test_no_reading_is_missing(perfreport, server, query):
+    rows = perfreport.dump("samples", *asking(server, query), "--step", "1min")
     assert [row["value"] for row in rows[:3]] == ["55", "", "55"]
     assert (rows[0]["node_name"], rows[0]["gpu_uuid"]) == ("node1", "GPU-made-up")
 
