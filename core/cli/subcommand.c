@@ -38,8 +38,14 @@ static void print_help(const PrPlugin *descriptor, const PrCommand *command)
     help_print(&out);
 }
 
-static bool set_options(Options *options, const ConfigSection *flags, PrError *error)
+/* --strict has no meaning of its own here, so a subcommand may give it one. */
+static bool set_options(Options *options, const Request *request, PrError *error)
 {
+    const ConfigSection *flags = &request->flags;
+    if (request->strict && options_find(options, "strict") != NULL &&
+        !options_override(options, &(ConfigEntry){"strict", "yes", .place = {"--strict", 0}}, error)) {
+        return false;
+    }
     for (size_t i = 0; i < flags->count; i++) {
         const ConfigEntry *flag = &flags->entries[i];
         if (options_find(options, flag->key) == NULL) {
@@ -98,7 +104,7 @@ int command_of_plugin(const Invocation *call, const Plugin *plugin)
         .path_count = call->count - 1,
         .settings = {plugin->name, ".", .offline = request->offline, .verbose = request->verbose}};
     PrTime now = 0;
-    bool ok = set_options(&options, &request->flags, &error) &&
+    bool ok = set_options(&options, request, &error) &&
               settings_find_now(request->now, NULL, &now, &error) &&
               period_parse(NULL, now, NULL, &setup.period, &error);
     int status = ok ? run(&setup, command) : command_fail(&error, STATUS_USAGE);

@@ -47,9 +47,9 @@ static const PrOption VERIFY_OPTIONS[] = {
      .type = PR_OPTION_FLAG,
      .fallback = "yes",
      .help = "Recompute a report's figures from the raw files, and compare them."},
-    {.name = "partial",
+    {.name = "strict",
      .type = PR_OPTION_FLAG,
-     .help = "Pass a report even if the raw files give only a part of it."},
+     .help = "Fail a report that can be verified only in part."},
     ENGINE_OPTIONS,
     {0},
 };

@@ -198,7 +198,7 @@ def test_a_warehouse_of_the_first_release_opens_whole_and_its_reports_verify(per
         sql = f"SELECT * FROM {table} ORDER BY 6, 8"
         assert_same(site.query(sql), site.query(sql, engine="duckdb"))
     on_trino = ["--root", "wh", "--engine", "trino"]
-    site.run("warehouse", "verify", *on_trino, "all.json", "--partial", env=site.env)
+    site.run("warehouse", "verify", *on_trino, "all.json", env=site.env)
     site.run("warehouse", "rebuild", "--root", "wh")
     site.run("-p", "warehouse", *on_trino, "-f", "json", "--name", "new", env=site.env)
     for flags in on_trino, on_trino[:2]:

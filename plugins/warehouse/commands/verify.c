@@ -274,6 +274,18 @@ static bool verify_all(Verifier *verifier)
     return ok;
 }
 
+static bool prove(Verifier *verifier, const Report *report, Proof *proof)
+{
+    Context *context = verifier->context;
+    if (pr_option_flag(context->source, "rerun") &&
+        !report_recompute(&verifier->warehouse, report, proof)) {
+        return false;
+    }
+    return proof->gaps == NULL || !pr_option_flag(context->source, "strict") ||
+           pr_fail(context->error, "%s can be verified only in part, which --strict refuses. Not verified: %s",
+                   report->path, proof->gaps);
+}
+
 static bool verify_chain(Verifier *verifier, const Report *report)
 {
     Context *context = verifier->context;
@@ -284,9 +296,8 @@ static bool verify_chain(Verifier *verifier, const Report *report)
     if (!ok) {
         return pr_fail(context->error, "broken link: %s", context->error->message);
     }
-    bool recomputes = report->count > 0 && pr_option_flag(context->source, "rerun");
-    const char *proof = recomputes ? report_recompute(&verifier->warehouse, report) : NULL;
-    if (recomputes && proof == NULL) {
+    Proof proof = {"No figure was recomputed", "its figures (--no-rerun)"};
+    if (report->count > 0 && !prove(verifier, report, &proof)) {
         return false;
     }
     say(context, "Verified %s: %s, %s and %s",
@@ -295,7 +306,10 @@ static bool verify_chain(Verifier *verifier, const Report *report)
         pr_counted((int64_t)verifier->table_count, "table file"),
         pr_counted((int64_t)verifier->query_count, "query record"));
     if (report->count > 0) {
-        say(context, "%s", recomputes ? proof : "No figure was recomputed");
+        say(context, "%s", proof.recomputed);
+    }
+    if (report->count > 0 && proof.gaps != NULL) {
+        say(context, "The report was verified only in part. Not verified: %s", proof.gaps);
     }
     return true;
 }

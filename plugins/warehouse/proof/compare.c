@@ -345,16 +345,29 @@ static bool judges_nothing(const Report *report)
 }
 
 /* Page one speaks of the whole report, so all of that must have been made again. */
-static bool compare_summary(const Comparison *comparison)
+static const char *why_not_page_one(const Comparison *comparison)
 {
     const Report *report = comparison->report;
-    if (!comparison->is_exact || has_other_inputs(report) ||
-        recipe_setting(report, "events") != NULL ||
-        has_unrepeatable_findings(report, comparison->replay)) {
-        comparison->tally->lacks_page_one = comparison->has_recipe || !judges_nothing(report);
-        return true;
+    if (!comparison->has_recipe) {
+        return judges_nothing(report) ? NULL : "a report of version 1 has no recipe";
     }
-    return compare_page_one(comparison->context, report, comparison->replay);
+    if (!comparison->is_exact) {
+        return "they, the findings and all other words may differ in another release";
+    }
+    if (has_other_inputs(report)) {
+        return "they also rest on another source or on earlier runs";
+    }
+    return recipe_setting(report, "events") != NULL ||
+                   has_unrepeatable_findings(report, comparison->replay)
+               ? "they also rest on events, a mute or a fault in reading"
+               : NULL;
+}
+
+static bool compare_summary(const Comparison *comparison)
+{
+    comparison->tally->why_not_page_one = why_not_page_one(comparison);
+    return !comparison->has_recipe || comparison->tally->why_not_page_one != NULL ||
+           compare_page_one(comparison->context, comparison->report, comparison->replay);
 }
 
 static bool check_sources(const Comparison *comparison)

@@ -10,7 +10,7 @@ typedef struct Tally {
     size_t charts;
     size_t tables;
     Names unchecked;     /* figures that draw on more than the warehouse, or have no recipe */
-    bool lacks_page_one; /* the verdict and page one could not be made again */
+    const char *why_not_page_one; /* NULL if the verdict and page one were compared */
 } Tally;
 
 /* Fails, naming the first difference. `replay` may be NULL if the report has no recipe.

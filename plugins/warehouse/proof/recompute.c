@@ -41,73 +41,71 @@ static bool replay_and_compare(const Evidence *evidence, const Report *report, T
     return ok;
 }
 
+/* A report that calls itself version 1 but has page one has only been relabelled. */
+static bool is_version_1(const Report *report)
+{
+    return pr_json_integer(report->root, "format_version") == 1 &&
+           pr_json_member(report->root, "page_one") == NULL;
+}
+
 static bool check_recipe(Context *context, const Report *report)
 {
     if (recipe_setting(report, "each") != NULL) {
         return pr_fail(context->error,
                        "%s is one team's share of a report; verify the whole report", report->path);
     }
-    return pr_json_first(report->root, "recipe") != NULL ||
-           pr_json_integer(report->root, "format_version") == 1 ||
+    return pr_json_first(report->root, "recipe") != NULL || is_version_1(report) ||
            pr_fail(context->error, "%s has lost its recipe, so its figures cannot be recomputed",
                    report->path);
 }
 
-/* Says what was not verified. Returns whether there is any such thing. */
-static bool name_gaps(Context *context, const Report *report, const Tally *tally)
+/* What was not verified, and why; NULL if all was. `outdated` is a run whose stored tables stood in
+ * for its raw files, or NULL. */
+static const char *name_gaps(Context *context, const Report *report, const Tally *tally,
+                             const char *outdated)
 {
-    bool has_recipe = pr_json_first(report->root, "recipe") != NULL;
+    PrBuffer gaps = {0};
     if (tally->unchecked.count > 0) {
-        pr_note(context->source, PR_WARNING, NULL, 0, "not verified, %s: %s",
-                has_recipe ? "as the warehouse alone does not give them"
-                           : "as a report of version 1 does not say how they were made",
-                pr_listed(tally->unchecked.items, tally->unchecked.count, MOST_NAMED));
+        pr_append_format(&gaps, "; %s (%s)",
+                         pr_listed(tally->unchecked.items, tally->unchecked.count, MOST_NAMED),
+                         is_version_1(report) ? "a report of version 1 has no recipe"
+                                              : "not from the warehouse alone");
     }
-    if (tally->lacks_page_one) {
-        pr_note(context->source, PR_WARNING, NULL, 0,
-                "not verified: the verdict and page one, which also depend on another source, the "
-                "history, events, a mute, a fault in reading or another release's wording");
+    if (tally->why_not_page_one != NULL) {
+        pr_append_format(&gaps, "; the verdict and page one (%s)", tally->why_not_page_one);
     }
-    return tally->unchecked.count > 0 || tally->lacks_page_one;
+    if (outdated != NULL) {
+        pr_append_format(&gaps,
+                         "; that the tables of %s follow from its raw files (an earlier release "
+                         "read them otherwise: run `warehouse rebuild` and write the report anew)",
+                         outdated);
+    }
+    const char *text = pr_keep_buffer(context->source, &gaps);
+    return text[0] != '\0' ? text + strlen("; ") : NULL;
 }
 
-const char *report_recompute(const Warehouse *warehouse, const Report *report)
+bool report_recompute(const Warehouse *warehouse, const Report *report, Proof *proof)
 {
     Context *context = warehouse->context;
     Evidence evidence = {0};
     Tally tally = {0};
-    bool is_from_tables = false;
     bool is_gathered =
         check_recipe(context, report) && evidence_gather(warehouse, report, false, &evidence);
     bool ok = is_gathered && replay_and_compare(&evidence, report, &tally);
-    const char *outdated = evidence.outdated;
-    if (is_gathered && !ok && outdated != NULL) {
+    const char *outdated = is_gathered && !ok ? evidence.outdated : NULL;
+    if (outdated != NULL) {
         evidence_close(&evidence);
         ok = evidence_gather(warehouse, report, true, &evidence) &&
              replay_and_compare(&evidence, report, &tally);
-        is_from_tables = true;
-        if (ok) {
-            pr_note(context->source, PR_WARNING, NULL, 0,
-                    "an earlier release made the tables of %s, and this one reads its raw files "
-                    "otherwise; run `warehouse rebuild` and write the report anew",
-                    outdated);
-        }
     }
     evidence_close(&evidence);
-    bool is_partial = ok && (name_gaps(context, report, &tally) || is_from_tables);
-    if (is_partial && !pr_option_flag(context->source, "partial")) {
-        ok = pr_fail(context->error,
-                     "%s is not verified: no difference was found, but the raw files do not give "
-                     "all of it. Write it anew from the warehouse alone, or pass --partial",
-                     report->path);
-    }
+    proof->recomputed = pr_keep_format(
+        context->source, "Recomputed %s, %s and %s from %s%s",
+        pr_counted((int64_t)tally.tiles, "tile"), pr_counted((int64_t)tally.charts, "chart"),
+        pr_counted((int64_t)tally.tables, "table"),
+        outdated != NULL ? "the stored tables" : "the raw files",
+        tally.why_not_page_one == NULL ? ", and the verdict and page one" : "");
+    proof->gaps = name_gaps(context, report, &tally, outdated);
     free(tally.unchecked.items);
-    return ok ? pr_keep_format(context->source, "Recomputed %s, %s and %s from %s%s",
-                               pr_counted((int64_t)tally.tiles, "tile"),
-                               pr_counted((int64_t)tally.charts, "chart"),
-                               pr_counted((int64_t)tally.tables, "table"),
-                               is_from_tables ? "the stored tables" : "the raw files",
-                               tally.lacks_page_one ? "; the verdict and page one were not checked"
-                                                    : ", and the verdict and page one")
-              : NULL;
+    return ok;
 }

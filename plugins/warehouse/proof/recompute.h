@@ -4,7 +4,12 @@
 
 #include "warehouse/proof/report.h"
 
-/* Fails on any difference, and if the evidence is gone. Returns a sentence on what was equal. */
-const char *report_recompute(const Warehouse *warehouse, const Report *report);
+typedef struct Proof {
+    const char *recomputed; /* a sentence on what was equal */
+    const char *gaps;       /* what could not be verified, and why; NULL if all was */
+} Proof;
+
+/* Fails on any difference, and if the evidence is gone. */
+bool report_recompute(const Warehouse *warehouse, const Report *report, Proof *proof);
 
 #endif

@@ -73,7 +73,7 @@ def verify_edited(warehouse, edit):
     report = json.loads((warehouse.perfreport.folder / "r.json").read_text())
     edit(report)
     warehouse.perfreport.write("edited.json", json.dumps(report))
-    return warehouse.run("verify", "edited.json", "--partial", status=1).stderr
+    return warehouse.run("verify", "edited.json", status=1).stderr
 
 
 def raise_peak(report):
@@ -81,12 +81,13 @@ def raise_peak(report):
 
 
 def test_verify_says_what_it_recomputed_and_what_it_could_not(warehouse):
-    refused = warehouse.run("verify", "r.json", status=1)
+    *_, recomputed, last = warehouse.run("verify", "r.json").stdout.splitlines()
+    assert "Recomputed 2 tiles, 1 chart and" in recomputed and "page one" not in recomputed
+    assert last.startswith("The report was verified only in part")
+    assert "the tile elsewhere" in last and "the verdict and page one" in last
+    refused = warehouse.run("verify", "--strict", "r.json", status=1)
     assert "the tile elsewhere" in refused.stderr and "Verified" not in refused.stdout
-    result = warehouse.run("verify", "r.json", "--partial")
-    assert "Recomputed 2 tiles, 1 chart and" in result.stdout
-    assert "not verified" in result.stderr and "the tile elsewhere" in result.stderr
-    assert "the verdict and page one were not checked" in result.stdout
+    warehouse.run("verify", "--strict", "--no-rerun", "r.json", status=1)
 
 
 @pytest.mark.parametrize("edit, message", [
@@ -98,7 +99,10 @@ def test_verify_says_what_it_recomputed_and_what_it_could_not(warehouse):
     (lambda r: named(r, "tables", "s.rows")["rows"].pop(), "s.rows in edited.json lacks 1 row"),
     (lambda r: r["findings"].clear(), "lacks a finding that the raw files give: Too slow at 8."),
     (lambda r: r["recipe"].pop(1), "the tile peak, which its recipe does not give"),
-    (lambda r: r.pop("recipe"), "has lost its recipe")], ids=range(9))
+    (lambda r: r.pop("recipe"), "has lost its recipe"),
+    (lambda r: r.update(recipe=[], format_version=1), "has lost its recipe"),
+    (lambda r: (raise_peak(r), r.update(perfreport_version="0.0.1")), "has the value 1900")],
+    ids=range(11))
 def test_verify_fails_on_any_difference(warehouse, edit, message):
     assert message in verify_edited(warehouse, edit)
 
@@ -119,7 +123,7 @@ def test_proof_outlasts_the_warm_tier_and_ends_with_the_raw_files(warehouse):
     later = ("--now", "2030-01-01", "--delete")
     assert "published: sparing the raw files of a" in warehouse.run("prune", *later).stdout
     assert warehouse.counts()[1] == 0
-    warehouse.run("verify", "r.json", "--partial")
+    warehouse.run("verify", "r.json")
     assert "has the value 1900" in verify_edited(warehouse, raise_peak)
     warehouse.run("release", "r.json")
     warehouse.run("prune", *later)

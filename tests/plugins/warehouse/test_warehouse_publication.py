@@ -152,14 +152,15 @@ def test_verify_compares_the_verdict_and_page_one(warehouse):
         assert message in warehouse.run("verify", "edited.json", status=1).stderr
 
 
-def test_another_releases_report_passes_only_if_its_words_are_the_same(warehouse):
+def test_another_releases_report_is_whole_only_if_its_words_are_the_same(warehouse):
     warehouse.ingest("a", sweep("03", {8: [1000]}))
     report = {**publish(warehouse), "perfreport_version": "0.0.1"}
     warehouse.perfreport.write("old.json", json.dumps(report))
-    assert warehouse.run("verify", "old.json").stderr == ""
+    assert "in part" not in warehouse.run("verify", "old.json", "--strict").stdout
     report["tiles"][0]["text"] = "2,000 tokens/s"
     warehouse.perfreport.write("old.json", json.dumps(report))
-    assert "another release's wording" in warehouse.run("verify", "old.json", status=1).stderr
+    assert "another release" in warehouse.run("verify", "old.json").stdout.splitlines()[-1]
+    warehouse.run("verify", "old.json", "--strict", status=1)
 
 
 @pytest.mark.parametrize("section", ["[events e]\npath = e.csv",
@@ -171,5 +172,5 @@ def test_verify_says_when_the_recipe_does_not_give_page_one(warehouse, section):
     warehouse.perfreport.write("r.conf", "[report]\nformats = json\n[source s]\n"
                                f"plugin = warehouse\nroot = wh\n{section}\n")
     warehouse.perfreport.run("-c", "r.conf")
-    assert "not verified: the verdict" in warehouse.run("verify", "r.json", status=1).stderr
-    assert "page one were not checked" in warehouse.run("verify", "r.json", "--partial").stdout
+    assert "Not verified: the verdict" in warehouse.run("verify", "r.json").stdout
+    warehouse.run("verify", "r.json", "--strict", status=1)

@@ -37,18 +37,19 @@ def test_a_report_of_version_1_verifies(perfreport):
     def command(name, *arguments, status=0):
         return perfreport.run("warehouse", name, "--root", "wh", *arguments, status=status)
 
-    assert "from the raw files" in command("verify", "trials.json", "--partial").stdout
-    assert "from the stored tables" in command("verify", "all.json", "--partial").stdout
+    assert "from the raw files" in command("verify", "trials.json").stdout
+    assert "from the stored tables" in command("verify", "all.json").stdout
     assert command("query", "SELECT count(*), count(source_file) FROM serving_outcome_fact"
                    ).stdout.endswith("\n3,0\n")
     assert "may rest" in command("prune", "--now", "2040-01-01", "--delete").stdout
-    assert "the tile peak" in command("verify", "trials.json", status=1).stderr
+    assert "in part. Not verified: the tile peak" in command("verify", "trials.json").stdout
+    assert "the tile peak" in command("verify", "trials.json", "--strict", status=1).stderr
     edited = (perfreport.folder / "trials.json").read_text().replace("1100", "1200")
     perfreport.write("edited.json", edited)
     assert "row 2 of s.rows" in command("verify", "edited.json", status=1).stderr
 
     rows_only = {**json.loads((perfreport.folder / "trials.json").read_text()), "tiles": []}
     perfreport.write("rows.json", json.dumps(rows_only))
-    assert command("verify", "rows.json").stderr == ""
+    assert "in part" not in command("verify", "rows.json", "--strict").stdout
     perfreport.write("rows.json", json.dumps({**rows_only, "verdict": "Faster than ever"}))
-    assert "not verified: the verdict" in command("verify", "rows.json", status=1).stderr
+    assert "Not verified: the verdict" in command("verify", "rows.json").stdout
