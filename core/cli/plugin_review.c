@@ -40,14 +40,15 @@ static bool takes_own_default(const PrOption *option, PrError *error)
     return ok;
 }
 
-static void review_options(const PrOption *table, Faults *faults)
+/* `lent` is a name of the host's that the table may have all the same, or NULL. */
+static void review_options(const PrOption *table, const char *lent, Faults *faults)
 {
     for (const PrOption *option = table; option != NULL && option->name != NULL; option++) {
         const char *name = option->name;
         PrError error;
         if (!descriptor_is_plain_name(name)) {
             faults_add(faults, "option '%s': use lower-case letters, digits and _", name);
-        } else if (is_hosts_name(name)) {
+        } else if (is_hosts_name(name) && !text_equal(name, lent)) {
             faults_add(faults, "option '%s': perfreport has one of that name; rename it", name);
         } else if (descriptor_find_option(table, name) != option) {
             faults_add(faults, "option '%s' is declared twice", name);
@@ -85,10 +86,10 @@ void plugin_review(const PrPlugin *descriptor, Faults *faults)
     if (descriptor->summary == NULL || descriptor->summary[0] == '\0') {
         faults_add(faults, "the descriptor has no summary; say in a line what the plugin reads");
     }
-    review_options(descriptor->options, faults);
+    review_options(descriptor->options, NULL, faults);
     review_tables(descriptor->tables, faults);
     for (const PrCommand *command = descriptor->commands; command && command->name; command++) {
-        review_options(command->options, faults);
+        review_options(command->options, "strict", faults);
     }
     if (descriptor->report == NULL) {
         log_line(LOG_WARNING, "there is no default report, so users must write their own blocks");

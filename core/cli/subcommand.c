@@ -43,7 +43,8 @@ static bool set_options(Options *options, const Request *request, PrError *error
 {
     const ConfigSection *flags = &request->flags;
     if (request->strict && options_find(options, "strict") != NULL &&
-        !options_override(options, &(ConfigEntry){"strict", "yes", .place = {"--strict", 0}}, error)) {
+        !options_override(options, &(ConfigEntry){"strict", "yes", .place = {"--strict", 0}},
+                          error)) {
         return false;
     }
     for (size_t i = 0; i < flags->count; i++) {

@@ -13,7 +13,7 @@ static const char BLIND_FUNCTIONS[] = "timestamp absent absent_over_time present
 /* An opening parenthesis, and the function before it. */
 typedef struct Call {
     PrText function;
-    size_t start;  /* in the rewritten text */
+    size_t start;       /* in the rewritten text */
     const char *window; /* a range selector among its arguments that may hold markers */
     double marker;
 } Call;

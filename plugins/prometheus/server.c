@@ -50,7 +50,8 @@ static bool run_query(Collection *collection, const Server *server, const char *
         pr_note(collection->source, PR_WARNING, NULL, 0,
                 "the query %.200s has no data in this period", query.expression);
     } else if (ok && !server->span.is_raw) {
-        improve_answer(&(Answered){server->optional, server->span, query, collection, first_series});
+        improve_answer(
+            &(Answered){server->optional, server->span, query, collection, first_series});
     }
     pr_provenance(collection->source, "samples", "query", line);
     pr_dict_destroy(query.warnings);

@@ -35,7 +35,8 @@ static const PrColumn SAMPLES[] = {
 };
 
 /* It follows the labels' columns, which keep their places from the first release. */
-static const PrColumn IS_REPEAT = {.name = "is_repeat", .type = PR_BOOL, .label = "Repeats its card"};
+static const PrColumn IS_REPEAT = {
+    .name = "is_repeat", .type = PR_BOOL, .label = "Repeats its card"};
 
 /* A column, and the labels that fill it, of which the first that a series has is taken. */
 typedef struct LabelColumn {

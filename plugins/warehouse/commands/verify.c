@@ -282,7 +282,8 @@ static bool prove(Verifier *verifier, const Report *report, Proof *proof)
         return false;
     }
     return proof->gaps == NULL || !pr_option_flag(context->source, "strict") ||
-           pr_fail(context->error, "%s can be verified only in part, which --strict refuses. Not verified: %s",
+           pr_fail(context->error,
+                   "%s can be verified only in part, which --strict refuses. Not verified: %s",
                    report->path, proof->gaps);
 }
 

@@ -9,7 +9,7 @@ typedef struct Tally {
     size_t tiles;
     size_t charts;
     size_t tables;
-    Names unchecked;     /* figures that draw on more than the warehouse, or have no recipe */
+    Names unchecked; /* figures that draw on more than the warehouse, or have no recipe */
     const char *why_not_page_one; /* NULL if the verdict and page one were compared */
 } Tally;
 
