@@ -3,6 +3,7 @@
 #include "facts.h"
 #include "findings.h"
 #include "gpu_names.h"
+#include "tenures.h"
 #include "use_rules.h"
 
 /* Logs belong together if their starts and their ends differ by at most this share of their span.
@@ -143,6 +144,8 @@ static void judge_gpus(const Cluster *cluster, Tracks together)
             if (judgement == FAILS) {
                 PrFact fact = fact_of(rule, &failure, gpu_title(gpu));
                 fact.trouble = rule->gpu_trouble;
+                /* As for a job, the accounting's source warns of what each user wasted. */
+                fact.says.severity = track_is_mostly_booked(usages[i].track) ? PR_INFO : PR_WARNING;
                 report_on_gpu(cluster, gpu, &fact, failure.span,
                               rule->shows_in_utilization ? EVIDENCE_UTILIZATION : NO_EVIDENCE);
             } else if (judgement == PASSES) {

@@ -40,7 +40,7 @@ const char *allocation_of_whole_node(Cluster *cluster, const Gpu *gpu, const Log
     return cluster->allocations[number];
 }
 
-/* A job of its own, or none. Several hold "all" only where the log shows part of the node. */
+/* NULL unless there is just one. Several fit only where the log shows part of the node. */
 static const char *holder_at(PrSource *source, PrEntity allocation, PrTime time)
 {
     size_t count;
@@ -87,4 +87,16 @@ void track_sum_tenures(Track *track)
         bins_settle(bins, track->grid);
         bins_add(&track->bins, bins, INT64_MIN);
     }
+}
+
+bool track_is_mostly_booked(const Track *track)
+{
+    double lead = 0;
+    for (size_t i = 0; i < track->tenures.count; i++) {
+        const Tenure *tenure = &track->tenures.items[i];
+        for (size_t bin = 0; bin < tenure->bins.count; bin++) {
+            lead += (tenure->job != NULL ? 1 : -1) * tenure->bins.items[bin].held;
+        }
+    }
+    return lead > 0;
 }

@@ -9,6 +9,8 @@
 Bin *track_bin_at(const Cluster *cluster, Track *track, PrTime time, Span *extent);
 /* Once the grid has its final width, adds the tenures' bins to the track's. */
 void track_sum_tenures(Track *track);
+/* Whether jobs held the GPU for most of the time that was logged. */
+bool track_is_mostly_booked(const Track *track);
 /* For a new track of this log. NULL unless it is to have tenures. */
 const char *allocation_of_whole_node(Cluster *cluster, const Gpu *gpu, const Log *log);
 

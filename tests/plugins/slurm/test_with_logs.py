@@ -166,3 +166,11 @@ def test_a_log_without_dates_lies_in_the_period_of_its_job(perfreport):
     perfreport.write("gpu-jobs/gpu-stats-7.csv", "index, utilization.gpu\n" + "0, 0\n" * 20)
     assert len(perfreport.dump("gpus.jobs", *WEEK)) == 1
     assert perfreport.dump("gpus.jobs", "-c", "weekly.conf", "--period", "2026-03-20") == []
+
+
+@pytest.mark.parametrize("hours, severity", [(3, "info"), (1, "warning")])
+def test_a_nodes_idle_gpu_is_a_warning_unless_a_user_answers_for_it(perfreport, hours, severity):
+    accounting(perfreport, (7, "ann", "00:00", hours, 1, "n1"))
+    write_log(perfreport, "n1.csv", range(240), lambda *_: 0)
+    assert [(row["id"], row["severity"]) for row in perfreport.dump("gpus.findings", *WEEK)] == [
+        ("unused", severity)]
