@@ -2,6 +2,7 @@
 
 #define WORD_START "(?<![a-z0-9])"
 #define WORD_END "(?![a-z0-9])"
+#define HAS_DIGIT "^(?=\\D*+\\d)" /* most paths have none left, and fail quickly */
 #define YEAR "20[123]\\d"
 #define MONTH "(?:0[1-9]|1[0-2])"
 #define TIME_OF_DAY "[-_T]?[0-2]\\d[-:_]?[0-5]\\d(?:[-:_]?[0-5]\\d)?Z?"
@@ -18,8 +19,9 @@ static const char *const PATTERNS[SOUGHT_COUNT] = {
         "(?<!\\d)(?:(?:" YEAR "([-_/.]?)" MONTH "(?:\\1|/)[0-3]\\d|[0-3]\\d([-_.])[0-3]\\d\\2" YEAR
         ")(?:" TIME_OF_DAY "|(?<hour>[-_/T][0-2]\\dh?" WORD_END "))?|" YEAR "[-_/]" MONTH
         "|1[5-9]\\d{8})(?!\\d)",
-    [SEEK_GPU] = ".*(?<gpu>(?:" WORD_START "(?<word>gpu|card|cuda|dev|device|rank|task)[-_]?"
-                 "|(?<=^|/|[-_][-_])(?=\\d+\\.[a-z]+$))(?<number>\\d{1,3}))" WORD_END,
+    [SEEK_GPU] =
+        HAS_DIGIT ".*(?<gpu>(?:" WORD_START "(?<word>gpu|card|cuda|dev|device|rank|task)[-_]?"
+                  "|(?<=^|/|[-_][-_])(?=\\d+\\.[a-z]+$))(?<number>\\d{1,3}))" WORD_END,
     [SEEK_RUN] = WORD_START "(?:run|part|try|attempt|trial|seed|exp|epoch)[-_]?\\d+" WORD_END,
     [SEEK_NODE] = ".*" WORD_START "(?<node>(?:node|nid)[-_]?\\d+)" WORD_END,
 };
