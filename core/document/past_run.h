@@ -13,9 +13,18 @@ typedef struct PastFigure {
     bool is_partial; /* it is a total, and the data covered only part of the period */
 } PastFigure;
 
+/* What tells one config's runs from another's. In an entry, paths start from its folder. */
+typedef struct RunOwner {
+    const char *config;      /* its path; "" for a run without one, NULL if it was not recorded */
+    const char *sources;     /* their names */
+    const char *destination; /* out_dir/name, with {date} and the like not filled in */
+} RunOwner;
+
 typedef struct PastRun {
     const char *path;
     bool is_report; /* it comes from a JSON report, which perfreport neither changes nor removes */
+    int64_t format_version;
+    RunOwner owner;
     PrTime generated;
     PrTime start; /* of its period; PR_NULL_INT without one */
     PrTime end;

@@ -7,35 +7,17 @@
 #include "base/intern.h"
 #include "base/memory.h"
 #include "findings/follow.h"
+#include "findings/history_owner.h"
 #include "findings/run_file.h"
 #include "input/folder.h"
 #include "store/store.h"
 #include "text/log.h"
-#include "time/calendar.h"
 #include <perfreport/kit.h>
 
 #include <errno.h>
 #include <unistd.h>
 
-static const char ENTRY_START[] = "run-";
-static const char ENTRY_END[] = ".jsonl";
 static const double LOCK_WAIT_S = 120;
-
-/* The names of entries sort as their times do. */
-static const char *entry_path(const char *folder, PrTime time)
-{
-    PrBuffer name = {0};
-    buffer_add(&name, ENTRY_START);
-    time_append(&name, time, NULL, "%Y%m%dT%H%M%S");
-    buffer_format(&name, ".%09dZ%s", civil_from_time(time, NULL).nanosecond, ENTRY_END);
-    return pr_path_join(folder, buffer_intern(&name));
-}
-
-static bool is_entry(const char *path)
-{
-    PrText name = pr_text_of(pr_path_name(path));
-    return pr_text_starts(name, ENTRY_START) && pr_text_ends(name, ENTRY_END);
-}
 
 static void add_run(History *history, PastRun run)
 {
@@ -77,6 +59,8 @@ typedef struct Unread {
 
 typedef struct Listing {
     History *history;
+    Home home;
+    const char *name; /* of the report's files, with {date} and the like not filled in */
     PrDict *claimed; /* the files of the entries' own reports, which need not be read */
     Unread *unread;
     size_t unread_count;
@@ -87,31 +71,59 @@ static void list_file(Listing *listing, const char *path)
     PastRun run;
     PrError error;
     PrArena *arena = &listing->history->arena;
-    RunFileOutcome outcome = is_entry(path) ? run_file_read_head(path, arena, &run, &error)
+    RunFileOutcome outcome = run_file_is_entry(path) ? run_file_read_head(path, arena, &run, &error)
                                             : run_file_read(path, arena, &run, &error);
     if (outcome == RUN_FILE_READ) {
         for (size_t i = 0; i < run.file_count; i++) {
             dict_add(listing->claimed, pr_text_of(run.files[i]));
         }
         add_run(listing->history, run);
-    } else if ((is_entry(path) || outcome != RUN_FILE_FOREIGN) && access(path, F_OK) == 0) {
+    } else if ((run_file_is_entry(path) || outcome != RUN_FILE_FOREIGN) && access(path, F_OK) == 0) {
         listing->unread =
             arena_append(arena, listing->unread, listing->unread_count, sizeof(Unread));
         listing->unread[listing->unread_count++] = (Unread){path, intern_string(error.message)};
     }
 }
 
-/* Every entry, and every JSON report that lies in the folder. */
-static bool list_runs(Listing *listing, const char *folder, PrError *error)
+static bool is_named_alike(const PastRun *run, const char *name)
+{
+    const char *file = pr_path_name(run->path);
+    size_t fixed = strcspn(name, "{");
+    return strncmp(file, name, fixed) == 0 &&
+           (name[fixed] != '\0' ? pr_is_digit(file[fixed]) : strcmp(file + fixed, ".json") == 0);
+}
+
+/* A JSON report does not say whose it is, so those with the report's own name are preferred. One of
+ * version 1 is older than any history, and cannot be the work of a config that shares this one. */
+static void drop_others_reports(const Listing *listing)
+{
+    History *history = listing->history;
+    bool has_alike = false;
+    for (size_t i = 0; i < history->count; i++) {
+        has_alike |= history->runs[i].is_report && is_named_alike(&history->runs[i], listing->name);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < history->count; i++) {
+        const PastRun *run = &history->runs[i];
+        if (!run->is_report || is_named_alike(run, listing->name) ||
+            (!has_alike && (!listing->home.is_shared || run->format_version == 1))) {
+            history->runs[kept++] = *run;
+        }
+    }
+    history->count = kept;
+}
+
+/* Every entry, and the JSON reports that lie in the folder. */
+static bool list_runs(Listing *listing, PrError *error)
 {
     const char **paths = NULL;
     size_t count = 0;
-    if (!folder_read(folder, &paths, &count, error)) {
+    if (!folder_read(listing->home.folder, &paths, &count, error)) {
         return false;
     }
     listing->claimed = dict_create();
     for (size_t i = 0; i < count; i++) {
-        if (is_entry(paths[i])) {
+        if (run_file_is_entry(paths[i])) {
             list_file(listing, paths[i]);
         }
     }
@@ -121,6 +133,7 @@ static bool list_runs(Listing *listing, const char *folder, PrError *error)
             list_file(listing, paths[i]);
         }
     }
+    drop_others_reports(listing);
     put_in_order(listing->history);
     dict_destroy(listing->claimed);
     free(paths);
@@ -133,14 +146,15 @@ static bool read_findings(History *history, PastRun *run, PrError *error)
            run_file_read(run->path, &history->arena, run, error) == RUN_FILE_READ;
 }
 
-void history_read(History *history, const char *folder, PrTime now)
+void history_read(History *history, const HistoryUser *user, PrTime now)
 {
-    Listing listing = {.history = history};
+    Listing listing = {history, history_home(user->folder, &user->owner), .name = user->name};
+    const char *folder = listing.home.folder;
     PrError error;
     if (access(folder, F_OK) != 0 && errno == ENOENT) {
         return;
     }
-    if (!list_runs(&listing, folder, &error)) {
+    if (!list_runs(&listing, &error)) {
         history->trouble = intern_string(error.message);
         return;
     }
@@ -153,11 +167,11 @@ void history_read(History *history, const char *folder, PrTime now)
         history->count--;
     }
     const char *last =
-        history->count > 0 ? entry_path(folder, history_last(history)->generated) : "";
+        history->count > 0 ? run_file_entry_path(folder, history_last(history)->generated) : "";
     for (size_t i = 0; i < listing.unread_count; i++) {
         const char *name = pr_path_name(listing.unread[i].path);
-        if (is_entry(name) && strcmp(name, pr_path_name(last)) > 0 &&
-            strcmp(name, pr_path_name(entry_path(folder, now))) < 0) {
+        if (run_file_is_entry(name) && strcmp(name, pr_path_name(last)) > 0 &&
+            strcmp(name, pr_path_name(run_file_entry_path(folder, now))) < 0) {
             history->trouble = listing.unread[i].reason;
         } else {
             log_line(LOG_WARNING, "a file of the history is passed over: %s",
@@ -265,51 +279,41 @@ static void keep_live_files(History *history, const char *folder)
     dict_destroy(taken);
 }
 
-static bool write_index(const Keeping *keeping, History *history, PrError *error)
+static bool write_index(const Keeping *keeping, const char *folder, History *history, PrError *error)
 {
-    keep_live_files(history, keeping->folder);
+    keep_live_files(history, folder);
     PrBuffer page = {0};
     keeping->write_index(&page, history->runs, history->count, keeping->zone);
-    bool ok = store_write(pr_path_join(keeping->folder, "index.html"), buffer_text(&page),
+    bool ok = store_write(pr_path_join(folder, "index.html"), buffer_text(&page),
                           PR_WRITE_FAST, error);
     buffer_release(&page);
     return ok;
 }
 
-/* The way from `folder` to `path`, so that the two can be moved or served together. */
 static const char *relative_path(const char *folder, const char *path)
 {
     char *from = realpath(folder, NULL);
     char *to = realpath(path, NULL);
-    PrBuffer way = {0};
-    PrText source = pr_text_of(from);
-    PrText target = pr_text_of(to);
-    bool has_parted = false;
-    while (source.size > 0) {
-        PrText rest = target;
-        has_parted =
-            !pr_text_equal(pr_text_cut(&source, '/'), pr_text_cut(&rest, '/')) || has_parted;
-        target = has_parted ? target : rest;
-        buffer_add(&way, has_parted ? "../" : "");
-    }
-    buffer_append(&way, target);
+    const char *way = way_between(from, to);
     free(from);
     free(to);
-    return buffer_intern(&way);
+    return way;
 }
 
-static bool add_locked(const Keeping *keeping, History *history, PastRun run, PrError *error)
+static bool add_locked(const Keeping *keeping, Listing *listing, PastRun run, PrError *error)
 {
+    History *history = listing->history;
+    const char *folder = listing->home.folder;
     const char **files = arena_allocate(&history->arena, run.file_count, sizeof *files);
     for (size_t i = 0; i < run.file_count; i++) {
-        files[i] = relative_path(keeping->folder, run.files[i]);
+        files[i] = relative_path(folder, run.files[i]);
     }
     run.files = files;
-    run.path = entry_path(keeping->folder, run.generated);
+    run.path = run_file_entry_path(folder, run.generated);
+    run.owner = owner_seen_from(folder, &keeping->user->owner);
     PastRun earlier;
     if (run_file_read_head(run.path, &history->arena, &earlier, error) == RUN_FILE_NEWER ||
-        !run_file_write(&run, error) ||
-        !list_runs(&(Listing){.history = history}, keeping->folder, error)) {
+        !run_file_write(&run, error) || !list_runs(listing, error)) {
         return false;
     }
     size_t own = 0;
@@ -317,16 +321,35 @@ static bool add_locked(const Keeping *keeping, History *history, PastRun run, Pr
         own++;
     }
     return restate_from(history, own, error) && remove_oldest(history, keeping->most_runs, error) &&
-           write_index(keeping, history, error);
+           write_index(keeping, folder, history, error);
 }
 
+static PrLock *lock_folder(const char *folder, PrError *error)
+{
+    return make_folders(folder, error)
+               ? store_lock(pr_path_join(folder, ".lock"), LOCK_WAIT_S, error)
+               : NULL;
+}
+
+/* The home is chosen again under the lock, since two configs may both have found the folder empty.
+ * An inner folder has a lock too, as another config may name it as its history. */
 bool history_add(const Keeping *keeping, PastRun run, PrError *error)
 {
-    PrLock *lock = make_folders(keeping->folder, error)
-                       ? store_lock(pr_path_join(keeping->folder, ".lock"), LOCK_WAIT_S, error)
-                       : NULL;
+    const HistoryUser *user = keeping->user;
+    PrLock *lock = lock_folder(user->folder, error);
+    if (lock == NULL) {
+        return false;
+    }
     History history = {0};
-    bool ok = lock != NULL && add_locked(keeping, &history, run, error);
+    Listing listing = {&history, history_home(user->folder, &user->owner), .name = user->name};
+    if (listing.home.is_new) {
+        log_line(LOG_INFO, "%s holds another config's runs, so this one's history starts in %s",
+                 user->folder, listing.home.folder);
+    }
+    bool is_inner = listing.home.folder != user->folder;
+    PrLock *inner = is_inner ? lock_folder(listing.home.folder, error) : NULL;
+    bool ok = (!is_inner || inner != NULL) && add_locked(keeping, &listing, run, error);
+    store_unlock(inner);
     store_unlock(lock);
     history_release(&history);
     return ok;

@@ -16,9 +16,16 @@ typedef struct History {
     const char *trouble; /* why the run just before could not be read, if so */
 } History;
 
+/* A report that has a history. Its paths start from the working folder. */
+typedef struct HistoryUser {
+    const char *folder; /* as `history` names it; see "history_owner.h" */
+    RunOwner owner;
+    const char *name; /* of its files, with {date} and the like not filled in */
+} HistoryUser;
+
 /* Reads the runs before `now`, and the findings of the last one. A missing folder has none. What
  * cannot be read is passed over, with a warning. */
-void history_read(History *history, const char *folder, PrTime now);
+void history_read(History *history, const HistoryUser *user, PrTime now);
 void history_release(History *history);
 
 /* NULL if there is none. */
@@ -31,7 +38,7 @@ const PastFigure *past_run_figure(const PastRun *run, const char *id);
 typedef void (*IndexWriter)(PrBuffer *page, const PastRun *runs, size_t count, const PrZone *zone);
 
 typedef struct Keeping {
-    const char *folder;
+    const HistoryUser *user;
     size_t most_runs;
     const PrZone *zone;
     IndexWriter write_index;

@@ -10,10 +10,30 @@
 #include "input/json.h"
 #include "store/store.h"
 #include "text/text.h"
+#include "time/calendar.h"
+#include <perfreport/kit.h>
 
 #include <inttypes.h>
 
 enum { LARGEST_FILE = 1 << 30 };
+
+static const char ENTRY_START[] = "run-";
+static const char ENTRY_END[] = ".jsonl";
+
+const char *run_file_entry_path(const char *folder, PrTime time)
+{
+    PrBuffer name = {0};
+    buffer_add(&name, ENTRY_START);
+    time_append(&name, time, NULL, "%Y%m%dT%H%M%S");
+    buffer_format(&name, ".%09dZ%s", civil_from_time(time, NULL).nanosecond, ENTRY_END);
+    return pr_path_join(folder, buffer_intern(&name));
+}
+
+bool run_file_is_entry(const char *path)
+{
+    PrText name = pr_text_of(pr_path_name(path));
+    return pr_text_starts(name, ENTRY_START) && pr_text_ends(name, ENTRY_END);
+}
 
 static RunFileOutcome check_format(const PrJson *head, const char *path, PrError *error)
 {
@@ -63,6 +83,10 @@ static RunFileOutcome take_head(const PrJson *head, const char *path, PrArena *a
         const PrJson *period = json_member(head, "period");
         *run = (PastRun){.path = intern_path(pr_text_of(path)),
                          .is_report = text_equal(json_text(head, "format"), REPORT_FORMAT_NAME),
+                         .format_version = json_integer(head, "format_version"),
+                         .owner = {intern_string(json_text(head, "config")),
+                                   intern_string(json_text(head, "sources")),
+                                   intern_string(json_text(head, "destination"))},
                          .generated = json_time(head, "generated"),
                          .start = json_time(period, "start"),
                          .end = json_time(period, "end"),
@@ -154,6 +178,9 @@ static void put_head(PrJsonWriter *writer, const PastRun *run)
     pr_json_put_time(writer, "start", run->start);
     pr_json_put_time(writer, "end", run->end);
     pr_json_close(writer, '}');
+    pr_json_put_text(writer, "config", run->owner.config);
+    pr_json_put_text(writer, "sources", run->owner.sources);
+    pr_json_put_text(writer, "destination", run->owner.destination);
     pr_json_put_text(writer, "title", run->title);
     pr_json_put_text(writer, "verdict", run->verdict);
     pr_json_put_integer(writer, "critical_findings", run->critical_count);

@@ -14,6 +14,10 @@ typedef enum RunFileOutcome {
     RUN_FILE_DAMAGED
 } RunFileOutcome;
 
+/* The names of entries sort as their times do. */
+const char *run_file_entry_path(const char *folder, PrTime time);
+bool run_file_is_entry(const char *path);
+
 /* Each fills `error` unless the file was read. */
 RunFileOutcome run_file_read(const char *path, PrArena *arena, PastRun *run, PrError *error);
 /* An entry, without its findings. */

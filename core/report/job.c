@@ -152,7 +152,7 @@ static void report_failure(const Part *part, Composer *composer)
 void job_compose(Job *job, Composer *composer, const Memory *memory)
 {
     memory_feed_table(memory, &job->wiring, job->parts, job->part_count);
-    composer->history = memory->folder != NULL ? &memory->history : NULL;
+    composer->history = memory->user.folder != NULL ? &memory->history : NULL;
     Document *document = composer->document;
     document->source_count = job->wiring.plan->source_count;
     document->sources =

@@ -1,5 +1,6 @@
 #include "report/memory.h"
 
+#include "base/buffer.h"
 #include "base/dict.h"
 #include "base/intern.h"
 #include "findings/folding.h"
@@ -31,11 +32,35 @@ static void read_previous(Memory *memory)
     }
 }
 
-void memory_open(Memory *memory, const Settings *settings, const char *folder)
+static const char *written_name(const Settings *settings)
 {
-    *memory = (Memory){settings, .folder = folder};
-    if (folder != NULL) {
-        history_read(&memory->history, folder, settings->period.now);
+    const char *name = options_text(&settings->options, "name");
+    return name != NULL ? name : settings->name;
+}
+
+/* A script may give many configs the same --name, so that says nothing of which one this is. */
+static RunOwner owner_of(const Plan *plan)
+{
+    const char *config = plan->request->config_path != NULL ? plan->request->config_path : "";
+    const char *name = config_find(&plan->request->flags, "name") != NULL
+                           ? pr_path_stem(config)
+                           : written_name(&plan->settings);
+    PrBuffer sources = {0};
+    for (size_t i = 0; i < plan->source_count; i++) {
+        buffer_format(&sources, "%s%s", i > 0 ? ", " : "", plan->sources[i]->name);
+    }
+    return (RunOwner){config, buffer_intern(&sources),
+                      pr_path_join(options_text(&plan->settings.options, "out_dir"), name)};
+}
+
+void memory_open(Memory *memory, const Plan *plan)
+{
+    const Settings *settings = &plan->settings;
+    *memory = (Memory){settings, .user.folder = options_text(&settings->options, "history")};
+    if (memory->user.folder != NULL) {
+        memory->user.owner = owner_of(plan->whole != NULL ? plan->whole : plan);
+        memory->user.name = written_name(settings);
+        history_read(&memory->history, &memory->user, settings->period.now);
     }
     memory->last = history_last(&memory->history);
     memory->trouble = memory->history.trouble;
@@ -186,7 +211,7 @@ static void add_files(PastRun *run, const Settings *settings, const char *const 
 bool memory_keep(const Memory *memory, const Document *document, const char *const *paths,
                  size_t path_count, IndexWriter write_index, PrError *error)
 {
-    if (memory->folder == NULL) {
+    if (memory->user.folder == NULL) {
         return true;
     }
     const PrPeriod *period = &document->period;
@@ -208,7 +233,7 @@ bool memory_keep(const Memory *memory, const Document *document, const char *con
             add_figures(&run, section->blocks[b].tiles, section->blocks[b].tile_count);
         }
     }
-    Keeping keeping = {memory->folder,
+    Keeping keeping = {&memory->user,
                        (size_t)options_number(&memory->settings->options, "history_runs"),
                        document->zone, write_index};
     bool ok = history_add(&keeping, run, error);

@@ -6,15 +6,15 @@
 
 typedef struct Memory {
     const Settings *settings;
-    const char *folder; /* of the history, or NULL */
+    HistoryUser user; /* its folder is NULL without a history */
     History history;
     PastRun previous;
     const PastRun *last; /* the history's last run, else `previous`, else NULL */
     const char *trouble; /* why the last run could not be read, if so */
 } Memory;
 
-/* `folder` may be NULL. Release the memory after the document, which borrows from it. */
-void memory_open(Memory *memory, const Settings *settings, const char *folder);
+/* Release the memory after the document, which borrows from it. */
+void memory_open(Memory *memory, const Plan *plan);
 void memory_release(Memory *memory);
 
 /* Once the sources are read: fills the table `history` with the earlier runs' figures and those

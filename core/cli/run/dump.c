@@ -139,10 +139,9 @@ static Status conclude(Dump *dump, const Node *end)
 
 static void feed_history(Wiring *wiring)
 {
-    const Settings *settings = &wiring->plan->settings;
     if (reading_is_needed(wiring, &HISTORY_SOURCE)) {
         Memory memory;
-        memory_open(&memory, settings, options_text(&settings->options, "history"));
+        memory_open(&memory, wiring->plan);
         memory_feed_table(&memory, wiring, NULL, 0);
         memory_release(&memory);
     }

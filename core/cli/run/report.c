@@ -180,7 +180,7 @@ static Status publish(Job *job, const Job *reader)
     Document document = {0};
     Composer composer;
     Memory memory;
-    memory_open(&memory, &plan->settings, options_text(&plan->settings.options, "history"));
+    memory_open(&memory, plan);
     composer_init(&composer, plan, &document);
     job_compose(job, &composer, &memory);
 
