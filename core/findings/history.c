@@ -7,7 +7,6 @@
 #include "base/intern.h"
 #include "base/memory.h"
 #include "findings/follow.h"
-#include "findings/history_owner.h"
 #include "findings/run_file.h"
 #include "input/folder.h"
 #include "store/store.h"
@@ -61,7 +60,7 @@ typedef struct Listing {
     History *history;
     Home home;
     const char *name; /* of the report's files, with {date} and the like not filled in */
-    PrDict *claimed; /* the files of the entries' own reports, which need not be read */
+    PrDict *claimed;  /* the files of the entries' own reports, which need not be read */
     Unread *unread;
     size_t unread_count;
 } Listing;
@@ -72,13 +71,14 @@ static void list_file(Listing *listing, const char *path)
     PrError error;
     PrArena *arena = &listing->history->arena;
     RunFileOutcome outcome = run_file_is_entry(path) ? run_file_read_head(path, arena, &run, &error)
-                                            : run_file_read(path, arena, &run, &error);
+                                                     : run_file_read(path, arena, &run, &error);
     if (outcome == RUN_FILE_READ) {
         for (size_t i = 0; i < run.file_count; i++) {
             dict_add(listing->claimed, pr_text_of(run.files[i]));
         }
         add_run(listing->history, run);
-    } else if ((run_file_is_entry(path) || outcome != RUN_FILE_FOREIGN) && access(path, F_OK) == 0) {
+    } else if ((run_file_is_entry(path) || outcome != RUN_FILE_FOREIGN) &&
+               access(path, F_OK) == 0) {
         listing->unread =
             arena_append(arena, listing->unread, listing->unread_count, sizeof(Unread));
         listing->unread[listing->unread_count++] = (Unread){path, intern_string(error.message)};
@@ -148,7 +148,7 @@ static bool read_findings(History *history, PastRun *run, PrError *error)
 
 void history_read(History *history, const HistoryUser *user, PrTime now)
 {
-    Listing listing = {history, history_home(user->folder, &user->owner), .name = user->name};
+    Listing listing = {history, history_home(user), .name = user->name};
     const char *folder = listing.home.folder;
     PrError error;
     if (access(folder, F_OK) != 0 && errno == ENOENT) {
@@ -279,13 +279,14 @@ static void keep_live_files(History *history, const char *folder)
     dict_destroy(taken);
 }
 
-static bool write_index(const Keeping *keeping, const char *folder, History *history, PrError *error)
+static bool write_index(const Keeping *keeping, const char *folder, History *history,
+                        PrError *error)
 {
     keep_live_files(history, folder);
     PrBuffer page = {0};
     keeping->write_index(&page, history->runs, history->count, keeping->zone);
-    bool ok = store_write(pr_path_join(folder, "index.html"), buffer_text(&page),
-                          PR_WRITE_FAST, error);
+    bool ok =
+        store_write(pr_path_join(folder, "index.html"), buffer_text(&page), PR_WRITE_FAST, error);
     buffer_release(&page);
     return ok;
 }
@@ -341,7 +342,7 @@ bool history_add(const Keeping *keeping, PastRun run, PrError *error)
         return false;
     }
     History history = {0};
-    Listing listing = {&history, history_home(user->folder, &user->owner), .name = user->name};
+    Listing listing = {&history, history_home(user), .name = user->name};
     if (listing.home.is_new) {
         log_line(LOG_INFO, "%s holds another config's runs, so this one's history starts in %s",
                  user->folder, listing.home.folder);

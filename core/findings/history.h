@@ -6,7 +6,7 @@
 #ifndef FINDINGS_HISTORY_H
 #define FINDINGS_HISTORY_H
 
-#include "document/past_run.h"
+#include "findings/history_owner.h"
 
 /* Start from all zeros. */
 typedef struct History {
@@ -15,13 +15,6 @@ typedef struct History {
     size_t count;
     const char *trouble; /* why the run just before could not be read, if so */
 } History;
-
-/* A report that has a history. Its paths start from the working folder. */
-typedef struct HistoryUser {
-    const char *folder; /* as `history` names it; see "history_owner.h" */
-    RunOwner owner;
-    const char *name; /* of its files, with {date} and the like not filled in */
-} HistoryUser;
 
 /* Reads the runs before `now`, and the findings of the last one. A missing folder has none. What
  * cannot be read is passed over, with a warning. */

@@ -17,6 +17,34 @@ enum { DIGEST_DIGITS = 8 };
 
 static const char FOLDER_START[] = "config-";
 
+static const char *written_name(const Settings *settings)
+{
+    const char *name = options_text(&settings->options, "name");
+    return name != NULL ? name : settings->name;
+}
+
+/* A script may give many configs the same --name, so that says nothing of which one this is. */
+static RunOwner owner_of_plan(const Plan *plan)
+{
+    const char *config = plan->request->config_path != NULL ? plan->request->config_path : "";
+    const char *name = config_find(&plan->request->flags, "name") != NULL
+                           ? pr_path_stem(config)
+                           : written_name(&plan->settings);
+    PrBuffer sources = {0};
+    for (size_t i = 0; i < plan->source_count; i++) {
+        buffer_format(&sources, "%s%s", i > 0 ? ", " : "", plan->sources[i]->name);
+    }
+    return (RunOwner){config, buffer_intern(&sources),
+                      pr_path_join(options_text(&plan->settings.options, "out_dir"), name)};
+}
+
+HistoryUser history_user(const Plan *plan)
+{
+    return (HistoryUser){options_text(&plan->settings.options, "history"),
+                         owner_of_plan(plan->whole != NULL ? plan->whole : plan),
+                         written_name(&plan->settings)};
+}
+
 const char *way_between(const char *folder, const char *path)
 {
     PrBuffer way = {0};
@@ -82,29 +110,29 @@ static bool is_same_file(const char *first, const char *second)
 }
 
 /* How well a folder suits a config, the worst first. */
-typedef enum Claim { CLAIM_NONE, CLAIM_VACANT, CLAIM_INHERITED, CLAIM_OWN } Claim;
+typedef enum Fit { FIT_NONE, FIT_VACANT, FIT_INHERITED, FIT_OWN } Fit;
 
 /* A config that was renamed or moved inherits its runs, and so does a copy that replaces the
  * original's reports. */
-static Claim claim_on(const char *folder, const RunOwner *owner)
+static Fit fit_of(const char *folder, const RunOwner *owner)
 {
     RunOwner held = owner_of(folder);
     if (held.config == NULL) {
-        return CLAIM_VACANT;
+        return FIT_VACANT;
     }
     RunOwner own = owner_seen_from(folder, owner);
     if (held.config[0] == '\0' || own.config[0] == '\0') {
-        return text_equal(held.config, own.config) ? CLAIM_OWN : CLAIM_NONE;
+        return text_equal(held.config, own.config) ? FIT_OWN : FIT_NONE;
     }
     const char *config = absolute(pr_path_join(folder, held.config));
     if (text_equal(held.config, own.config) || is_same_file(config, owner->config)) {
-        return CLAIM_OWN;
+        return FIT_OWN;
     }
     bool is_alike = text_equal(held.sources, own.sources);
     bool inherits = access(config, F_OK) != 0
                         ? is_alike || text_equal(pr_path_name(config), pr_path_name(own.config))
                         : is_alike && text_equal(held.destination, own.destination);
-    return inherits ? CLAIM_INHERITED : CLAIM_NONE;
+    return inherits ? FIT_INHERITED : FIT_NONE;
 }
 
 static const char *new_folder(const char *history, const RunOwner *owner)
@@ -117,27 +145,29 @@ static const char *new_folder(const char *history, const RunOwner *owner)
                                text_fingerprint(seen_from(history, owner->config), DIGEST_DIGITS));
 }
 
-Home history_home(const char *history, const RunOwner *owner)
+Home history_home(const HistoryUser *user)
 {
+    const char *history = user->folder;
+    const RunOwner *owner = &user->owner;
     const char **paths = NULL;
     size_t count = 0;
     PrError unused;
     folder_read(history, &paths, &count, &unused);
     const char *chosen = history;
-    Claim best = claim_on(history, owner);
+    Fit best = fit_of(history, owner);
     bool has_others = false;
     for (size_t i = 0; i < count; i++) {
-        Claim claim = pr_text_starts(pr_text_of(pr_path_name(paths[i])), FOLDER_START)
-                          ? claim_on(paths[i], owner)
-                          : CLAIM_VACANT;
-        has_others |= claim != CLAIM_VACANT;
-        if (claim != CLAIM_VACANT && claim > best) {
+        Fit fit = pr_text_starts(pr_text_of(pr_path_name(paths[i])), FOLDER_START)
+                      ? fit_of(paths[i], owner)
+                      : FIT_VACANT;
+        has_others |= fit != FIT_VACANT;
+        if (fit != FIT_VACANT && fit > best) {
             chosen = paths[i];
-            best = claim;
+            best = fit;
         }
     }
     free(paths);
-    if (best == CLAIM_NONE) {
+    if (best == FIT_NONE) {
         return (Home){new_folder(history, owner), .is_new = true};
     }
     return (Home){chosen, .is_shared = has_others && chosen == history};

@@ -4,6 +4,16 @@
 #define FINDINGS_HISTORY_OWNER_H
 
 #include "document/past_run.h"
+#include "plan/plan.h"
+
+/* A report that may have a history. Its paths start from the working folder. */
+typedef struct HistoryUser {
+    const char *folder; /* as `history` names it, or NULL */
+    RunOwner owner;
+    const char *name; /* of its files, with {date} and the like not filled in */
+} HistoryUser;
+
+HistoryUser history_user(const Plan *plan);
 
 typedef struct Home {
     const char *folder; /* need not exist yet */
@@ -11,8 +21,8 @@ typedef struct Home {
     bool is_new;        /* it is inside another config's, and has no runs yet */
 } Home;
 
-/* Where the runs of `owner` lie, or will. Its paths start from the working folder. */
-Home history_home(const char *history, const RunOwner *owner);
+/* Where the report's runs lie, or will. */
+Home history_home(const HistoryUser *user);
 /* The owner as an entry in `folder` records it. */
 RunOwner owner_seen_from(const char *folder, const RunOwner *owner);
 

@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/intern.h"
+#include "findings/history_owner.h"
 #include "notify/digest.h"
 #include "notify/ledger.h"
 #include "text/fingerprint.h"
@@ -158,9 +159,9 @@ static const char *identity_of(const Plan *plan, const Definition *definition,
 /* In the history, if there is one. The cache is shared, so there the config's place counts too. */
 static const char *ledger_folder(const Plan *plan, const char *identity, PrError *error)
 {
-    const char *history = options_text(&whole_of(plan)->settings.options, "history");
-    if (history != NULL) {
-        return intern_format("%s/.notify/%s", history, identity);
+    HistoryUser user = history_user(whole_of(plan));
+    if (user.folder != NULL) {
+        return intern_format("%s/.notify/%s", history_home(&user).folder, identity);
     }
     char *config = g_canonicalize_filename(plan->request->config_path, NULL);
     char *folder = pr_cache_folder(

@@ -1,6 +1,5 @@
 #include "report/memory.h"
 
-#include "base/buffer.h"
 #include "base/dict.h"
 #include "base/intern.h"
 #include "findings/folding.h"
@@ -32,34 +31,11 @@ static void read_previous(Memory *memory)
     }
 }
 
-static const char *written_name(const Settings *settings)
-{
-    const char *name = options_text(&settings->options, "name");
-    return name != NULL ? name : settings->name;
-}
-
-/* A script may give many configs the same --name, so that says nothing of which one this is. */
-static RunOwner owner_of(const Plan *plan)
-{
-    const char *config = plan->request->config_path != NULL ? plan->request->config_path : "";
-    const char *name = config_find(&plan->request->flags, "name") != NULL
-                           ? pr_path_stem(config)
-                           : written_name(&plan->settings);
-    PrBuffer sources = {0};
-    for (size_t i = 0; i < plan->source_count; i++) {
-        buffer_format(&sources, "%s%s", i > 0 ? ", " : "", plan->sources[i]->name);
-    }
-    return (RunOwner){config, buffer_intern(&sources),
-                      pr_path_join(options_text(&plan->settings.options, "out_dir"), name)};
-}
-
 void memory_open(Memory *memory, const Plan *plan)
 {
     const Settings *settings = &plan->settings;
-    *memory = (Memory){settings, .user.folder = options_text(&settings->options, "history")};
+    *memory = (Memory){settings, .user = history_user(plan)};
     if (memory->user.folder != NULL) {
-        memory->user.owner = owner_of(plan->whole != NULL ? plan->whole : plan);
-        memory->user.name = written_name(settings);
         history_read(&memory->history, &memory->user, settings->period.now);
     }
     memory->last = history_last(&memory->history);

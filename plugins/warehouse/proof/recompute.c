@@ -99,12 +99,14 @@ bool report_recompute(const Warehouse *warehouse, const Report *report, Proof *p
              replay_and_compare(&evidence, report, &tally);
     }
     evidence_close(&evidence);
-    proof->recomputed = pr_keep_format(
-        context->source, "Recomputed %s, %s and %s from %s%s",
-        pr_counted((int64_t)tally.tiles, "tile"), pr_counted((int64_t)tally.charts, "chart"),
-        pr_counted((int64_t)tally.tables, "table"),
-        outdated != NULL ? "the stored tables" : "the raw files",
-        tally.why_not_page_one == NULL ? ", and the verdict and page one" : "");
+    const char *summary =
+        is_version_1(report) ? ", and the verdict" : ", and the verdict and page one";
+    proof->recomputed = pr_keep_format(context->source, "Recomputed %s, %s and %s from %s%s",
+                                       pr_counted((int64_t)tally.tiles, "tile"),
+                                       pr_counted((int64_t)tally.charts, "chart"),
+                                       pr_counted((int64_t)tally.tables, "table"),
+                                       outdated != NULL ? "the stored tables" : "the raw files",
+                                       tally.why_not_page_one == NULL ? summary : "");
     proof->gaps = name_gaps(context, report, &tally, outdated);
     free(tally.unchecked.items);
     return ok;

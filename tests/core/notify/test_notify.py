@@ -64,6 +64,16 @@ def test_a_message_goes_out_when_something_is_new(perfreport, run, chat, history
     assert len(chat.posts) == 1
 
 
+def test_namesakes_that_share_a_history_each_send_their_own(perfreport, chat):
+    for site in "ab":
+        perfreport.write(f"{site}/t.csv", f"time,host,temp\n{night(0, -1)},n1,90\n")
+        perfreport.write(f"{site}/r.conf",
+                         temperature_config(WEBHOOK).replace("= history", "= ../h"))
+        perfreport.run("-c", f"{site}/r.conf", "--now", night(0), "-f", "json", "-o", site,
+                       env={"HOOK": f"{chat.url}/{site}"})
+    assert [path for path, *_ in chat.posts] == ["/a", "/b"]
+
+
 def test_an_earlier_night_that_is_repeated_sends_nothing(perfreport, run, chat):
     perfreport.write("r.conf", temperature_config(WEBHOOK))
     for number, temperature in [(0, 60), (1, 90), (0, 60), (2, 90)]:
