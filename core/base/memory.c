@@ -5,6 +5,7 @@
 
 #include <malloc.h>
 #include <stdalign.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum { FIRST_CAPACITY = 4, ARENA_FIRST_BLOCK = 1024, ARENA_LARGEST_BLOCK = 256 * 1024 };
@@ -24,12 +25,19 @@ void mem_exhausted(void)
     _exit(EXIT_FAILURE);
 }
 
-void mem_keep_freed(void)
+void mem_tune_heap(void)
 {
     /* What glibc's own thresholds would rise to in the end. */
-    enum { LARGEST_KEPT = 32 << 20 };
+    enum { LARGEST_KEPT = 32 << 20, HUGE_PAGE = 2 << 20 };
     mallopt(M_MMAP_THRESHOLD, LARGEST_KEPT);
     mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_KEPT);
+    /* The heap keeps this stretch, and fills it by huge pages where the system allows. */
+    char *stretch = malloc(LARGEST_KEPT - HUGE_PAGE);
+    if (stretch != NULL) {
+        char *first_page = stretch + -(uintptr_t)stretch % HUGE_PAGE;
+        madvise(first_page, LARGEST_KEPT - 2 * HUGE_PAGE, MADV_HUGEPAGE);
+    }
+    free(stretch);
 }
 
 /* Never 0, so that a successful allocation is never NULL. */

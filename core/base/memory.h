@@ -17,8 +17,8 @@ char *mem_format(const char *format, ...) PR_PRINTF(1, 2) __attribute__((returns
 /* Like realloc: new bytes are not zeroed. */
 void *mem_resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 
-/* Keeps freed memory for the next allocation, where the system would fault it in anew. */
-void mem_keep_freed(void);
+/* Tunes the heap for a short process, a fifth of whose time would otherwise go to page faults. */
+void mem_tune_heap(void);
 
 /* For when a library reports that it could not allocate. */
 _Noreturn void mem_exhausted(void);

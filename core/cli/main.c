@@ -187,7 +187,7 @@ static int start(const Arguments *arguments)
 
 int main(int argc, char **argv)
 {
-    mem_keep_freed();
+    mem_tune_heap();
     serve_if_child(argc, argv);
     handle_signals();
     log_set_level(LOG_ERROR);
