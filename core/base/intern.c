@@ -9,7 +9,7 @@
 #include <stdatomic.h>
 
 /* Several pools, so that threads seldom wait for each other. */
-enum { SHARD_BITS = 4, SHARD_COUNT = 1 << SHARD_BITS, CACHE_LINE = 64 };
+enum { SHARD_BITS = 4, SHARD_COUNT = 1 << SHARD_BITS, CACHE_LINE = 64, ANSWER_BITS = 9 };
 
 typedef struct Shard {
     alignas(CACHE_LINE) pthread_mutex_t lock;
@@ -54,9 +54,19 @@ bool intern_has_replacements(void)
     return has_replacements;
 }
 
+/* The same few strings come again and again, so each thread remembers its answers by address. */
 const char *intern_string(const char *text)
 {
-    return text != NULL ? intern(pr_text_of(text)) : NULL;
+    static _Thread_local const char *answers[1 << ANSWER_BITS];
+    if (text == NULL) {
+        return NULL;
+    }
+    const char **answer =
+        &answers[(uint64_t)(uintptr_t)text * UINT64_C(0x9E3779B97F4A7C15) >> (64 - ANSWER_BITS)];
+    if (*answer != text && (*answer == NULL || strcmp(*answer, text) != 0)) {
+        *answer = intern(pr_text_of(text));
+    }
+    return *answer;
 }
 
 const char *intern_format(const char *format, ...)

@@ -79,13 +79,17 @@ void relations_add(Relations *relations, Relation relation)
         relations->member_kinds = dict_create();
         relations->owner_kinds = dict_create();
     }
-    dict_add(relations->member_kinds, pr_text_of(relation.member.kind));
-    dict_add(relations->owner_kinds, pr_text_of(relation.owner.kind));
     Link link = {.when = relation.when};
     link.member = add_entity(relations, relation.member);
     link.owner = add_entity(relations, relation.owner);
     link.next_of_member = relations->entities[link.member].as_member;
     link.next_of_owner = relations->entities[link.owner].as_owner;
+    if (link.next_of_member == 0) {
+        dict_add(relations->member_kinds, pr_text_of(relation.member.kind));
+    }
+    if (link.next_of_owner == 0) {
+        dict_add(relations->owner_kinds, pr_text_of(relation.owner.kind));
+    }
     relations->links = mem_append(relations->links, relations->count, sizeof link);
     relations->links[relations->count++] = link;
     relations->entities[link.member].as_member = (uint32_t)relations->count;
