@@ -1,5 +1,6 @@
-/* One file for each source, named by a digest of all that bears on how its logs are read. It holds
- * FORMAT, a digest of the rest, and what log_outline.c writes. */
+/* One file for each source. It holds FORMAT, the settings that bear on how its logs are read, a
+ * checksum of the rest, and what log_outline.c writes. Its name is the checksum of the first two.
+ */
 #include "log_cache.h"
 
 #include "log_outline.h"
@@ -7,6 +8,7 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#include <zlib.h>
 
 static const char FORMAT[] = "perfreport gpustats cache 1\n";
 
@@ -18,20 +20,16 @@ enum { LARGEST_CACHE = 1 << 30, PATH_SIZE = 4096, FIRST_YEAR = 2015, LAST_YEAR =
 
 struct LogCache {
     const Options *options;
+    PrBuffer heading; /* FORMAT and the settings */
     char *path;
     PrTime opened;
     PrBuffer content;
     Outlines outlines;
 };
 
-static PrDigestText digest_of(PrText bytes)
+static const char *checksum_of(PrText bytes)
 {
-    PrError unused;
-    PrDigest *digest = pr_digest_open(PR_SHA1, &unused);
-    if (digest != NULL) {
-        pr_digest_add(digest, bytes);
-    }
-    return pr_digest_close(digest);
+    return pr_intern_format("%08lx", crc32_z(0, (const Bytef *)bytes.data, bytes.size));
 }
 
 static void describe_list(PrBuffer *words, const char *const *items, size_t count)
@@ -52,10 +50,11 @@ static void describe_zone(PrBuffer *words, const PrZone *zone)
     }
 }
 
-static PrDigestText name_of_cache(const Options *options)
+static PrBuffer write_heading(const Options *options)
 {
     char folder[PATH_SIZE];
     PrBuffer words = {0};
+    pr_append_string(&words, FORMAT);
     pr_append_format(&words, "%s\n%s\n%s\n%zu %d\n", pr_host->version,
                      getcwd(folder, sizeof folder) != NULL ? folder : "",
                      options->time_format != NULL ? options->time_format : "", options->gpu_count,
@@ -66,9 +65,8 @@ static PrDigestText name_of_cache(const Options *options)
     const char *const *columns = pr_option_list(options->source, "columns", &count);
     describe_list(&words, columns, count);
     describe_zone(&words, options->zone);
-    PrDigestText name = digest_of(pr_buffer_text(&words));
-    free(words.data);
-    return name;
+    pr_append_string(&words, "\n");
+    return words;
 }
 
 static void load(LogCache *cache)
@@ -78,10 +76,10 @@ static void load(LogCache *cache)
         return;
     }
     PrText rest = pr_buffer_text(&cache->content);
-    if (pr_text_starts(rest, FORMAT)) {
-        rest = pr_text_after(rest, strlen(FORMAT));
-        PrText digest = pr_text_cut(&rest, '\n');
-        if (digest.size > 0 && pr_text_is(digest, digest_of(rest).hex)) {
+    if (pr_text_starts(rest, cache->heading.data)) {
+        rest = pr_text_after(rest, cache->heading.size);
+        PrText checksum = pr_text_cut(&rest, '\n');
+        if (pr_text_is(checksum, checksum_of(rest))) {
             outlines_open(&cache->outlines, rest);
         }
     }
@@ -106,7 +104,8 @@ LogCache *log_cache_open(const Options *options)
     clock_gettime(CLOCK_REALTIME, &now);
     LogCache *cache = pr_allocate(1, sizeof *cache);
     cache->options = options;
-    cache->path = pr_format("%s/%s", folder, name_of_cache(options).hex);
+    cache->heading = write_heading(options);
+    cache->path = pr_format("%s/%s", folder, checksum_of(pr_buffer_text(&cache->heading)));
     cache->opened = time_of(now);
     free(folder);
     load(cache);
@@ -154,7 +153,8 @@ static void write_cache(const LogCache *cache, const Log *const *logs, size_t co
     PrBuffer outlines = {0};
     outlines_write(&outlines, logs, count);
     PrBuffer content = {0};
-    pr_append_format(&content, "%s%s\n", FORMAT, digest_of(pr_buffer_text(&outlines)).hex);
+    pr_append_format(&content, "%s%s\n", cache->heading.data,
+                     checksum_of(pr_buffer_text(&outlines)));
     pr_append(&content, pr_buffer_text(&outlines));
     PrError unused;
     pr_write_file(cache->path, pr_buffer_text(&content), PR_WRITE_FAST, &unused);
@@ -188,6 +188,7 @@ void log_cache_close(LogCache *cache)
     if (cache != NULL) {
         outlines_release(&cache->outlines);
         free(cache->content.data);
+        free(cache->heading.data);
         free(cache->path);
         free(cache);
     }

@@ -1,0 +1,1 @@
+gpustats_LIBS := -lz
