@@ -3,10 +3,14 @@
 #include "base/dict.h"
 #include "base/intern.h"
 #include "base/memory.h"
+#include "base/workers.h"
 #include "input/folder.h"
 
 #include <errno.h>
 #include <sys/stat.h>
+
+/* The workers ask about this many paths each at a time; a network file system answers slowly. */
+enum { BATCH_SIZE = 256 };
 
 /* Links are followed last, so that something that is reached both directly and through a link, such
  * as "latest", counts under its own name. */
@@ -17,12 +21,24 @@ typedef struct Walk {
     size_t link_count;
 } Walk;
 
-static void visit(Walk *walk, const char *path, bool enters_hidden);
+/* What lstat says of a path. */
+typedef struct Entry {
+    const char *path;
+    int failure; /* errno, or 0 */
+    struct stat status;
+} Entry;
 
-static void pass_over_unreadable(Walk *walk, const char *path)
+typedef struct Entries {
+    Entry *items;
+    size_t count;
+} Entries;
+
+static void visit_all(Walk *walk, const char *const *paths, size_t count, bool enters_hidden);
+
+static void pass_over_unreadable(Walk *walk, const char *path, int failure)
 {
     paths_pass_over(walk->found, PR_WARNING, path,
-                    intern_format("cannot be read (%s)", strerror(errno)));
+                    intern_format("cannot be read (%s)", strerror(failure)));
 }
 
 static bool is_reached_first(Walk *walk, const struct stat *status)
@@ -38,11 +54,9 @@ static void visit_folder(Walk *walk, const char *folder)
     size_t count = 0;
     PrError ignored;
     if (!folder_read(folder, &paths, &count, &ignored)) {
-        pass_over_unreadable(walk, folder);
+        pass_over_unreadable(walk, folder, errno);
     }
-    for (size_t i = 0; i < count; i++) {
-        visit(walk, paths[i], false);
-    }
+    visit_all(walk, paths, count, false);
     free(paths);
 }
 
@@ -66,22 +80,48 @@ static bool leads_to_folder(const char *path)
 }
 
 /* Hidden folders hold a tool's own data, or snapshots: .git, .venv, .snapshot. */
-static void visit(Walk *walk, const char *path, bool enters_hidden)
+static void visit(Walk *walk, const Entry *entry, bool enters_hidden)
 {
-    struct stat status;
+    const char *path = entry->path;
     if (!enters_hidden && path_is_hidden(path) && leads_to_folder(path)) {
         paths_pass_over(walk->found, PR_INFO, path, "is a hidden folder");
-    } else if (lstat(path, &status) != 0) {
-        pass_over_unreadable(walk, path);
-    } else if (S_ISLNK(status.st_mode)) {
+    } else if (entry->failure != 0) {
+        pass_over_unreadable(walk, path, entry->failure);
+    } else if (S_ISLNK(entry->status.st_mode)) {
         walk->links = mem_append(walk->links, walk->link_count, sizeof *walk->links);
         walk->links[walk->link_count++] = path;
-    } else if (is_reached_first(walk, &status)) {
-        visit_target(walk, path, &status);
-    } else if (!S_ISDIR(status.st_mode)) {
+    } else if (is_reached_first(walk, &entry->status)) {
+        visit_target(walk, path, &entry->status);
+    } else if (!S_ISDIR(entry->status.st_mode)) {
         paths_pass_over(walk->found, PR_INFO, path,
                         "is another name for a file that is read already");
     }
+}
+
+static bool examine_batch(void *context, size_t batch, size_t worker, PrError *error)
+{
+    (void)worker;
+    (void)error;
+    const Entries *entries = context;
+    for (size_t i = batch * BATCH_SIZE; i < (batch + 1) * BATCH_SIZE && i < entries->count; i++) {
+        Entry *entry = &entries->items[i];
+        entry->failure = lstat(entry->path, &entry->status) != 0 ? errno : 0;
+    }
+    return true;
+}
+
+static void visit_all(Walk *walk, const char *const *paths, size_t count, bool enters_hidden)
+{
+    Entries entries = {mem_resize(NULL, count, sizeof(Entry)), count};
+    for (size_t i = 0; i < count; i++) {
+        entries.items[i].path = paths[i];
+    }
+    PrError unused;
+    workers_run((count + BATCH_SIZE - 1) / BATCH_SIZE, examine_batch, NULL, &entries, &unused);
+    for (size_t i = 0; i < count; i++) {
+        visit(walk, &entries.items[i], enters_hidden);
+    }
+    free(entries.items);
 }
 
 /* Following a link to a folder may add further links. */
@@ -104,9 +144,7 @@ static void follow_links(Walk *walk)
 void folder_walk(const char *const *paths, size_t count, bool enters_hidden, PathList *found)
 {
     Walk walk = {.found = found, .reached = dict_create()};
-    for (size_t i = 0; i < count; i++) {
-        visit(&walk, paths[i], enters_hidden);
-    }
+    visit_all(&walk, paths, count, enters_hidden);
     follow_links(&walk);
     paths_sort(found->files, found->count);
     free(walk.links);

@@ -40,7 +40,11 @@ static int compare_files(const void *a, const void *b)
 
 void paths_sort(PrFile *files, size_t count)
 {
-    if (count > 1) {
+    size_t in_order = 1;
+    while (in_order < count && compare_files(&files[in_order - 1], &files[in_order]) <= 0) {
+        in_order++;
+    }
+    if (in_order < count) {
         qsort(files, count, sizeof *files, compare_files);
     }
 }

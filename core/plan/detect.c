@@ -301,7 +301,7 @@ static bool weigh_claim(Claim *best, const Claim *claim, PrError *error)
 /* Lists an even sample of a glob's files, if it has very many. */
 static void sample_glob(const char *pattern, PathList *sample)
 {
-    enum { SAMPLE_SIZE = 32, FEWEST_SAMPLED = 8 * SAMPLE_SIZE };
+    enum { SAMPLE_SIZE = 8, FEWEST_SAMPLED = 256 };
     size_t count = 0;
     const char **paths = wildcard_is_in(pattern) ? wildcard_match(pattern, &count) : NULL;
     for (size_t i = 0; count >= FEWEST_SAMPLED && i < SAMPLE_SIZE; i++) {

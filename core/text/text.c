@@ -3,8 +3,6 @@
 
 #include <glib.h>
 
-static const char DIGITS[] = "0123456789";
-
 bool text_equal(const char *a, const char *b)
 {
     return a == b || (a != NULL && b != NULL && strcmp(a, b) == 0);
@@ -15,20 +13,24 @@ bool text_is_word(PrText text, const char *word)
     return pr_text_equal_any_case(text, pr_text_of(word));
 }
 
-/* Compares the runs of digits at *a and *b by value, and steps past them. */
+/* Compares the runs of digits at *a and *b by value, and steps past them if they are equal. */
 static int compare_digits(const char **a, const char **b)
 {
-    *a += strspn(*a, "0");
-    *b += strspn(*b, "0");
-    size_t a_size = strspn(*a, DIGITS);
-    size_t b_size = strspn(*b, DIGITS);
-    if (a_size != b_size) {
-        return a_size < b_size ? -1 : 1;
+    const char *left = *a;
+    const char *right = *b;
+    while (*left == '0') {
+        left++;
     }
-    int order = memcmp(*a, *b, a_size);
-    *a += a_size;
-    *b += b_size;
-    return order;
+    while (*right == '0') {
+        right++;
+    }
+    int order = 0;
+    for (; pr_is_digit(*left) && pr_is_digit(*right); left++, right++) {
+        order = order != 0 ? order : *left - *right;
+    }
+    *a = left;
+    *b = right;
+    return pr_is_digit(*left) ? 1 : pr_is_digit(*right) ? -1 : order;
 }
 
 int text_compare_natural(const char *a, const char *b)
@@ -38,14 +40,14 @@ int text_compare_natural(const char *a, const char *b)
     while (a[alike] == b[alike] && a[alike] != '\0') {
         alike++;
     }
-    while (alike > 0 && g_ascii_isdigit(a[alike - 1])) {
+    while (alike > 0 && pr_is_digit(a[alike - 1])) {
         alike--;
     }
     const char *left = a + alike;
     const char *right = b + alike;
     while (*left != '\0' || *right != '\0') {
         int order = 0;
-        if (g_ascii_isdigit(*left) && g_ascii_isdigit(*right)) {
+        if (pr_is_digit(*left) && pr_is_digit(*right)) {
             order = compare_digits(&left, &right);
         } else {
             order = (unsigned char)*left++ - (unsigned char)*right++;

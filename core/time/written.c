@@ -163,7 +163,7 @@ bool take_zone(PrText *rest, WrittenTime *written)
     }
     PrText ahead = *rest;
     PrText word = take_letters(&ahead);
-    if (!is_abbreviation(word)) {
+    if (word.size == 0 || !is_abbreviation(word)) {
         return false;
     }
     written->has_offset = find_abbreviation(word, &written->offset);

@@ -48,9 +48,19 @@ static Signs find_signs(const Naming *naming)
     return signs;
 }
 
+static bool any_lone_gpu_is_numbered(const Naming *naming)
+{
+    for (const LogPath *path = naming->paths; path < naming->paths + naming->count; path++) {
+        if (path->log->first_gpu_count == 1 && naming_find(naming, SEEK_GPU, path->rest).size > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void cut_gpu_numbers(Naming *naming)
 {
-    Signs signs = find_signs(naming);
+    Signs signs = any_lone_gpu_is_numbered(naming) ? find_signs(naming) : (Signs){0};
     if (!signs.have_one_gpu ||
         !(signs.match_indexes || (signs.differ && signs.are_no_nodes && !signs.are_padded))) {
         return;

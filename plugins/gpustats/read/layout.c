@@ -39,13 +39,20 @@ static bool is_named(PrText cell, PrText name, const FieldName *known, double *s
     return opening == '[' || opening == '(' || (has_unit && !isnan(*scale));
 }
 
+/* Spares most of the comparing, as a header is tried against hundreds of names. */
+static inline bool may_start_alike(PrText cell, PrText name)
+{
+    return (first_of(cell) | ' ') == (name.data[0] | ' ') || !is_alphanumeric(first_of(cell)) ||
+           !is_alphanumeric(name.data[0]);
+}
+
 static void place_field(Layout *layout, const FieldName *known, const PrText *names, size_t count)
 {
     for (PrText rest = pr_text_of(known->names); rest.size > 0;) {
         PrText name = pr_text_cut(&rest, '|');
         for (size_t i = 0; i < count; i++) {
             double scale;
-            if (is_named(names[i], name, known, &scale)) {
+            if (may_start_alike(names[i], name) && is_named(names[i], name, known, &scale)) {
                 layout->cell[known->field] = (int16_t)i;
                 layout->scale[known->field] = scale;
                 return;
