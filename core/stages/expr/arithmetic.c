@@ -233,6 +233,14 @@ static void describe_scaled(Expr *call, const Expr *scaled, double factor)
     call->column.unit = unit;
 }
 
+/* Computes in base units, for a result that has a unit of its own. */
+static bool in_base_units(Expr *call, const char *unit, PrError *error)
+{
+    call->column.unit = intern_string(unit);
+    return coerce_base_unit(&call->arguments[0], error) &&
+           coerce_base_unit(&call->arguments[1], error);
+}
+
 /* Whether `factor` leaves the unit of what it multiplies alone: a count, or a fraction. */
 static bool is_neutral(const Expr *factor)
 {
@@ -252,7 +260,10 @@ static bool describe_product(Expr *call, PrError *error)
             return true;
         }
         if (family_of(one) == UNIT_POWER && family_of(other) == UNIT_DURATION) {
-            return rates_describe_energy(call, i, error);
+            return in_base_units(call, "J", error);
+        }
+        if (family_of(one) == UNIT_BYTE_RATE && family_of(other) == UNIT_DURATION) {
+            return in_base_units(call, "B", error);
         }
         if (family_of(one) == UNIT_SHARE && family_of(other) == UNIT_SHARE) {
             call->column.unit = (is_neutral(one) ? other : one)->column.unit;
@@ -343,11 +354,12 @@ static bool describe_quotient(Expr *call, PrError *error)
                                  (above_family == below_family && above_family != UNIT_PLAIN))) {
         return describe_ratio(call, error);
     } else if (above_family == UNIT_BYTES && below_family == UNIT_DURATION) {
-        return rates_describe_flow(call, error);
+        return in_base_units(call, "B/s", error);
     } else if (above_family == UNIT_ENERGY && below_family == UNIT_DURATION) {
-        return rates_describe_power(call, error);
-    } else if (parts[1]->kind == EXPR_CONSTANT &&
-               (above_family != UNIT_BYTES || below_family != UNIT_BYTE_RATE)) {
+        return in_base_units(call, "W", error);
+    } else if (above_family == UNIT_BYTES && below_family == UNIT_BYTE_RATE) {
+        return in_base_units(call, "s", error);
+    } else if (parts[1]->kind == EXPR_CONSTANT) {
         call->column.unit = below_family == UNIT_SHARE ? above : NULL;
         return coerce_base_unit(&parts[1], error);
     } else if (is_neutral(parts[1])) {

@@ -89,47 +89,6 @@ void rates_prepare_product(Expr *call)
     }
 }
 
-/* The call's unit is `unit` if that is a known one. Otherwise it counts in base units. */
-static bool describe_timed(Expr *call, size_t span, const char *time, const char *unit,
-                           const char *base, PrError *error)
-{
-    if (pr_unit(pr_text_of(unit)) == NULL) {
-        call->column.unit = intern_string(base);
-        return coerce_base_unit(&call->arguments[0], error) &&
-               coerce_base_unit(&call->arguments[1], error);
-    }
-    call->column.unit = unit;
-    bool is_divisor = !text_equal(base, "J");
-    return convert(call, span, intern_string(time), is_divisor, error);
-}
-
-static const char *name_of_unit(const Expr *expr)
-{
-    return pr_unit(pr_text_of(unit_of(expr)))->name;
-}
-
-bool rates_describe_energy(Expr *call, size_t power, PrError *error)
-{
-    const char *watts = name_of_unit(call->arguments[power]);
-    bool is_long = unit_meaning(unit_of(call->arguments[1 - power])).in_base > 1;
-    const char *unit = intern_format("%.*s%s", (int)strlen(watts) - 1, watts, is_long ? "Wh" : "J");
-    return describe_timed(call, 1 - power, is_long ? "h" : "s", unit, "J", error);
-}
-
-bool rates_describe_power(Expr *call, PrError *error)
-{
-    const char *energy = name_of_unit(call->arguments[0]);
-    int prefix = (int)strcspn(energy, "WJ");
-    return describe_timed(call, 1, energy[prefix] == 'W' ? "h" : "s",
-                          intern_format("%.*sW", prefix, energy), "W", error);
-}
-
-bool rates_describe_flow(Expr *call, PrError *error)
-{
-    return describe_timed(call, 1, "s", intern_format("%s/s", name_of_unit(call->arguments[0])),
-                          "B/s", error);
-}
-
 bool rates_describe_product(Expr *call, PrError *error)
 {
     for (size_t i = 0; i < 2; i++) {
@@ -173,6 +132,14 @@ static bool is_near(double a, double b)
     return fabs(a - b) <= 1e-9 * fabs(b);
 }
 
+/* As 1000 and 60 are on the way from milliseconds to hours. */
+static bool is_step_of(double factor, double whole)
+{
+    double rest = factor < 1 ? factor / whole : whole / factor;
+    return rates_is_time_factor(factor) && rest > 1 && is_near(rest, round(rest)) &&
+           rates_is_time_factor(rest);
+}
+
 void rates_drop_needless_factor(Expr *call, bool is_quotient)
 {
     Expr **parts = call->arguments;
@@ -187,9 +154,9 @@ void rates_drop_needless_factor(Expr *call, bool is_quotient)
         }
         double number = value_number(parts[i]->column.type, parts[i]->constant);
         double factor = is_quotient && i == 1 ? 1 / number : number;
-        bool is_first_of_two = is_near(factor * factor, call->factor_taken); /* / 60 / 60 */
-        if (is_near(factor, call->factor_taken) || is_first_of_two) {
-            call->factor_taken = is_first_of_two ? factor : 0;
+        double rest = call->factor_taken / factor;
+        if (is_near(rest, 1) || is_step_of(factor, call->factor_taken)) {
+            call->factor_taken = is_near(rest, 1) ? 0 : rest;
             parts[i] = expr_constant(call->scope, PR_REAL, pr_real(1));
             return;
         }

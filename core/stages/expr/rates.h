@@ -11,12 +11,6 @@ void rates_prepare_product(Expr *call);
 bool rates_describe_product(Expr *call, PrError *error);
 bool rates_describe_quotient(Expr *call, PrError *error);
 
-/* Power times a duration, energy over one, and bytes over one. They keep the prefix that was
- * written, so that kW times h are kWh, and a bare factor that follows does what was meant. */
-bool rates_describe_energy(Expr *call, size_t power, PrError *error);
-bool rates_describe_power(Expr *call, PrError *error);
-bool rates_describe_flow(Expr *call, PrError *error);
-
 /* Whether multiplying by it may change one unit of time into another. */
 bool rates_is_time_factor(double factor);
 

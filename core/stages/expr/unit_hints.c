@@ -81,7 +81,9 @@ const char *hint_price_unit(const Expr *column)
     bool is_money = unit != NULL ? unit_currency_sign(unit) != NULL && unit_rate(unit).per == NULL
                                  : has_word(name, MONEY_WORDS) || has_word(name, "rate");
     const PrUnit *per = has_word(name, "hourly") ? pr_unit(pr_text_of("h")) : unit_after_per(name);
-    if (!is_money || per == NULL || has_word(name, SHARE_WORDS)) {
+    /* The GB of a price may as well be a GiB. */
+    if (!is_money || per == NULL || unit_meaning(per->name).family == UNIT_BYTES ||
+        has_word(name, SHARE_WORDS)) {
         return unit;
     }
     const char *currency = unit != NULL ? unit : currency_in(name);
@@ -94,7 +96,8 @@ const char *hint_result_unit(const char *name, PrText formula, const char *unit)
     bool is_priced = name != NULL && pr_text_holds(formula, "*") && has_word(text, MONEY_WORDS) &&
                      !has_word(text, RESOURCE_WORDS);
     UnitFamily family = unit_meaning(unit).family;
-    bool is_resource = family != UNIT_PLAIN && family != UNIT_SHARE;
+    /* No tariff is per joule, so a cost that is still in joules had better show it. */
+    bool is_resource = family != UNIT_PLAIN && family != UNIT_SHARE && !text_equal(unit, "J");
     const PrUnit *named = pr_unit(pr_text_of(pr_unit_of_name(name, NULL)));
     bool names_resource = named != NULL && named->dimension != PR_DIMENSION_MONEY;
     return is_priced && !names_resource && (unit == NULL || is_resource) ? currency_in(text) : unit;

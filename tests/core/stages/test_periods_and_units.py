@@ -140,8 +140,9 @@ def test_rates_and_shares(perfreport, expression, figure):
 
 
 USAGE = ("hours,minutes,gpus,rate,price_per_hour,hourly,list,power [kW],size_mb,bw [MB/s],pace,"
-         "steps,tps,hit_rate\n2,120,8,2.5,2.5,$2.50,$2.50/GPU-hour,0.5,7200,100,5 ms/step,"
-         "1000,10,0.5\n")
+         "steps,tps,hit_rate,took_ms,price_per_kwh,price_per_gb\n"
+         "2,120,8,2.5,2.5,$2.50,$2.50/GPU-hour,0.5,7200,100,5 ms/step,"
+         "1000,10,0.5,7200000,0.2,2\n")
 
 
 @pytest.mark.parametrize("term, figure", [
@@ -162,14 +163,18 @@ USAGE = ("hours,minutes,gpus,rate,price_per_hour,hourly,list,power [kW],size_mb,
     ("x: list * minutes * gpus", "$40"),
     ("x: list * (gpus * minutes)", "$40"),
     ("x: pace * steps", "5 s"),
-    ("x: `power [kW]` * hours", "1 kWh"),
-    ("x: `power [kW]` * minutes / 60", "1 kWh"),
-    ("cost: `power [kW]` * hours * 0.2", "0.2"),
+    ("x: price_per_hour * took_ms / 1000 / 3600", "5"),
+    ("x: price_per_hour * took_ms / 1000 / 60 / 60", "5"),
+    ("x: price_per_hour * minutes / 1000", "0.005"),
+    ("x: price_per_gb * size_mb / 1024", "14.1"),
+    ("x: `power [kW]` * hours / 3600000", "1"),
+    ("cost: `power [kW]` * hours * price_per_kwh", "0.2"),
+    ("cost: `power [kW]` * hours * price_per_kwh / 3600 / 1000", "0.2"),
+    ("cost: `power [kW]` * hours * 0.2", "720 kJ"),
     ("x: `power [kW]` * hours / minutes", "500 W"),
-    ("x: size_mb / hours", "1 MB/s"),
-    ("x: size_mb / minutes / 60", "1 MB/s"),
-    ("x: size_mb / hours * 8", "8"),
-    ("x: `bw [MB/s]` * minutes * 60", "720 GB"),
+    ("x: size_mb / hours", "977 KiB/s"),
+    ("x: size_mb / hours / 1000000", "1"),
+    ("x: `bw [MB/s]` * minutes / 1000000000", "720"),
     ("x: size_mb / `bw [MB/s]`", "1 min 12 s"),
 ])
 def test_products_as_people_write_them(perfreport, term, figure):
