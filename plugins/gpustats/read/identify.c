@@ -21,9 +21,22 @@ static Field choose_id_field(const Log *log, const Layout *layout)
     return fallback;
 }
 
+static PrText without_no_break_spaces(PrText cell)
+{
+    static const char SPACE[] = "\u00a0";
+    while (pr_text_starts(cell, SPACE)) {
+        cell = pr_text_trim(pr_text_after(cell, strlen(SPACE)));
+    }
+    while (pr_text_ends(cell, SPACE)) {
+        cell = pr_text_trim((PrText){cell.data, cell.size - strlen(SPACE)});
+    }
+    return cell;
+}
+
 static const char *interned_cell(const Block *block, const PrCsvRow *row, Field field)
 {
-    PrText cell = pr_text_trim(layout_cell(&block->sorter.layout, row, field));
+    PrText cell =
+        without_no_break_spaces(pr_text_trim(layout_cell(&block->sorter.layout, row, field)));
     return cell_absence(cell) == CELL_VALUE ? pr_intern(cell) : NULL;
 }
 
@@ -40,7 +53,8 @@ static const char *entity_name(const Block *block, const PrCsvRow *row, const ch
 static int32_t find_identity(Block *block, const PrCsvRow *row, Field field, PrText key)
 {
     const Layout *layout = &block->sorter.layout;
-    if (field != NO_FIELD && cell_absence(layout_cell(layout, row, field)) != CELL_VALUE) {
+    if (field != NO_FIELD &&
+        cell_absence(without_no_break_spaces(layout_cell(layout, row, field))) != CELL_VALUE) {
         return ID_MISSING;
     }
     size_t known = pr_dict_count(block->identity_keys);

@@ -69,3 +69,8 @@ def test_a_large_machine_is_told_from_one_gpu_that_is_logged_in_bursts(gpustats)
     ticks = [5 * burst + row / 20 for burst in range(10) for row in range(30)]
     assert list(gpustats.gpus("timestamp, utilization.gpu\n" + "".join(
         f"2026/03/02 08:00:{tick:06.3f}, 50\n" for tick in ticks))) == ["0"]
+
+
+def test_a_no_break_space_beside_an_id_makes_no_other_gpu(gpustats):
+    log = f"uuid, utilization.gpu\n{UUIDS[0]}, 2\n{UUIDS[0]}\u00a0, 4\n\u00a0{UUIDS[0]}, 6\n"
+    assert means(gpustats.gpus(log)) == {"aaaa0001": 4}
