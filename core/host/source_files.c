@@ -1,7 +1,6 @@
 /* From a source's paths to the files that its plugin reads. */
 #include "base/intern.h"
 #include "host/descriptor.h"
-#include "host/finding_calls.h"
 #include "host/probe.h"
 #include "host/source.h"
 #include "host/source_calls.h"
@@ -9,7 +8,6 @@
 #include "input/encoding.h"
 #include "input/folder.h"
 #include "text/log.h"
-#include <perfreport/kit.h>
 
 static void remark_on_passed_over(PrSource *source, const PathList *list)
 {
@@ -105,37 +103,13 @@ static void choose(const PrSource *source, PrFileChoice choice, PathList *chosen
     free(claims);
 }
 
-static bool is_claimed(const PrSource *source, const PrFile *file)
-{
-    Claim *claim = probe_files(source->setup->plugin, 1, file, 1);
-    bool is_plugins = claim->plugin != NULL;
-    free(claim);
-    return is_plugins;
-}
-
-/* A file that the plugin would not read anyway, such as a second README, is worth no finding. */
-static void tell_of_doubt(PrSource *source, const Doubt *doubt)
-{
-    const char *name = doubt->file.name;
-    const char *choice =
-        doubt->is_left_out
-            ? "was left out as a likely copy. Remove it if it is one, or else put a different "
-              "number in each name"
-            : "was read too, since the names are like those of two hosts or runs. Remove it if "
-              "it is a copy";
-    const char *message = intern_format("%s, and %s", doubt->remark, choice);
-    record_add_remark(source->record, (Remark){PR_WARNING, name, .message = message});
-    if (doubt->is_left_out && is_claimed(source, &doubt->file)) {
-        findings_api.could_not_examine(source, NULL, PR_ABOUT({"file", name}),
-                                       intern_format("%s %s.", name, message));
-    }
-}
-
 static void drop_copies(PrSource *source, PathList *chosen)
 {
     Doubts doubts = copies_drop(chosen, names_are_keys(source->setup));
     for (size_t i = 0; i < doubts.count; i++) {
-        tell_of_doubt(source, &doubts.items[i]);
+        const Doubt *doubt = &doubts.items[i];
+        record_add_remark(source->record,
+                          (Remark){PR_WARNING, doubt->name, .message = doubt->remark});
     }
     free(doubts.items);
 }

@@ -9,7 +9,7 @@
 #include "input/unpack.h"
 #include <perfreport/kit.h>
 
-enum { SAMPLE_SIZE = 64 << 10 };
+enum { SAMPLE_SIZE = 64 << 10, SHORTEST_FRAGMENT = 256 };
 
 /* From the least evidence of copying to the most. */
 typedef enum Verdict { OWN, LIKELY_OWN, LIKELY_COPY, COPY } Verdict;
@@ -53,6 +53,13 @@ static bool is_bare_header(const Content *content, bool is_whole)
     return rest.size == 0 && (!is_whole || strpbrk(content->head.data, "0123456789") == NULL);
 }
 
+/* A file that broke off early starts like many others, and its reader can say what is wrong. */
+static bool is_short_fragment(const Content *content, bool is_whole)
+{
+    return !is_whole && content->head.size < SHORTEST_FRAGMENT &&
+           !pr_text_ends(content->head, "\n");
+}
+
 /* Of node1.csv and node2.csv, only one can be a copy of x.csv. */
 static bool has_rival(const CopyName *name, const Suspect *original)
 {
@@ -85,7 +92,8 @@ static Verdict judge(Family *family, Suspect *suspect, Suspect *other, bool is_w
         (!family->names_are_keys && is_unique(family))) {
         return COPY;
     }
-    if (family->names_are_keys || is_bare_header(&suspect->content, is_whole)) {
+    if (family->names_are_keys || is_bare_header(&suspect->content, is_whole) ||
+        is_short_fragment(&suspect->content, is_whole)) {
         return OWN;
     }
     return copy_names_are_siblings(name, other_name) ? LIKELY_OWN : LIKELY_COPY;
@@ -165,11 +173,18 @@ static void record(PathList *list, Doubts *doubts, const Suspect *suspect)
         intern_format("%s%s", suspect->is_whole ? "" : "the start of ", suspect->original->name);
     if (suspect->verdict == COPY) {
         paths_pass_over(list, PR_WARNING, file->name, intern_format("is a copy of %s", original));
+    } else if (suspect->verdict == LIKELY_COPY) {
+        paths_pass_over(list, PR_WARNING, file->name,
+                        intern_format("is likely a copy of %s; if it is not, put a different "
+                                      "number in each name",
+                                      original));
     } else {
         doubts->items = mem_append(doubts->items, doubts->count, sizeof *doubts->items);
-        doubts->items[doubts->count++] =
-            (Doubt){*file, intern_format("has the same bytes as %s", original),
-                    .is_left_out = suspect->verdict == LIKELY_COPY};
+        doubts->items[doubts->count++] = (Doubt){
+            file->name, intern_format("has the same bytes as %s, and was read too, since the names "
+                                      "are like those of two hosts or runs. Remove it if it is a "
+                                      "copy",
+                                      original)};
     }
     file->path = suspect->verdict >= LIKELY_COPY ? NULL : file->path;
 }

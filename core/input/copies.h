@@ -4,11 +4,10 @@
 
 #include "input/paths.h"
 
-/* A file that repeats another, where neither the names nor the content prove it a copy. */
+/* A file that repeats another, but is named as its sibling and so is read too. */
 typedef struct Doubt {
-    PrFile file;
-    const char *remark; /* follows the file's name in a sentence */
-    bool is_left_out;
+    const char *name;
+    const char *remark;
 } Doubt;
 
 typedef struct Doubts {
@@ -20,8 +19,8 @@ typedef struct Doubts {
  *
  * Two runs or two hosts can write the same bytes, so there must be evidence. Files that are
  * numbered apart are never copies. Any other is one if it is named so, or, unless `names_are_keys`,
- * if two writers would not agree on its content. The rest are returned, and stay in the list only
- * if they are named as siblings. */
+ * if two writers would not agree on its content. Of the rest, those that are named as siblings stay
+ * in the list, and are returned. */
 Doubts copies_drop(PathList *list, bool names_are_keys);
 
 #endif

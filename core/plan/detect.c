@@ -4,6 +4,7 @@
 #include "base/intern.h"
 #include "base/memory.h"
 #include "host/probe.h"
+#include "input/copies.h"
 #include "input/encoding.h"
 #include "input/paths.h"
 #include "input/wildcard.h"
@@ -135,6 +136,21 @@ static void add_path(ConfigSection *section, const char *path)
     config_add_entry(section, &(ConfigEntry){.key = "path", .value = path, .verbatim = true});
 }
 
+/* The first of the tables that start like `file` and is no copy of another. */
+static const char *first_original(const Survey *survey, size_t file)
+{
+    PathList alike = {.files = mem_allocate(survey->list.count, sizeof(PrFile))};
+    for (size_t i = file; i < survey->list.count; i++) {
+        if (heading_of(survey, i) == heading_of(survey, file)) {
+            alike.files[alike.count++] = survey->list.files[i];
+        }
+    }
+    free(copies_drop(&alike, false).items);
+    const char *name = alike.files[0].name;
+    paths_release(&alike);
+    return name;
+}
+
 static ConfigSection *section_for(Detection *detection, const Survey *survey, size_t file)
 {
     Party party = {survey->claims[file].plugin, heading_of(survey, file), detection->config->count};
@@ -149,7 +165,7 @@ static ConfigSection *section_for(Detection *detection, const Survey *survey, si
     detection->parties = mem_append(detection->parties, detection->count, sizeof party);
     detection->parties[detection->count++] = party;
     const char *name =
-        party.heading != 0 ? pr_path_stem(survey->list.files[file].name) : party.plugin->name;
+        party.heading != 0 ? pr_path_stem(first_original(survey, file)) : party.plugin->name;
     ConfigSection *section = add_named(detection->config, "source", name);
     config_add_entry(section, &(ConfigEntry){.key = "plugin", .value = party.plugin->name});
     return section;

@@ -148,12 +148,21 @@ def test_a_copy_of_the_second_sibling(perfreport):
     assert read(perfreport, "in")[0] == 120
 
 
-def test_a_file_that_is_left_out_on_a_guess_is_a_finding(perfreport):
+def test_a_file_that_is_left_out_on_a_guess_is_told_of_and_fails_no_gate(perfreport):
     perfreport.write("in/jobs.csv", SHORT)
     perfreport.write("in/for-finance.csv", SHORT)
     assert read(perfreport, "in")[0] == 60
-    [finding] = json.loads((perfreport.folder / "r.json").read_text())["findings"]
-    assert "in/for-finance.csv" in finding["message"] and "in/jobs.csv" in json.dumps(finding)
+    said = perfreport.run("in", "-f", "json", "--fail-on", "critical").stderr
+    assert "in/for-finance.csv: is likely a copy of in/jobs.csv" in said
+    assert "Read jobs:" in said
+
+
+def test_a_file_that_broke_off_early_is_no_copy(perfreport):
+    record = '{\n "model_id": "m",\n "timestamp": "2026-03-02T08:00:00Z",\n "latency": 1\n}\n'
+    perfreport.write("in/whole.json", record)
+    perfreport.write("in/broken.json", record[:40])
+    said = perfreport.run("-p", "hfbench", "in", "--days", "0", "--dump", "runs").stderr
+    assert "broken.json" in said and "not valid JSON" in said
 
 
 def test_the_archives_of_two_hosts_are_siblings(perfreport):
