@@ -15,9 +15,9 @@ typedef struct PastFigure {
 
 /* What tells one config's runs from another's. In an entry, paths start from its folder. */
 typedef struct RunOwner {
-    const char *config;      /* its path; "" for a run without one, NULL if it was not recorded */
-    const char *sources;     /* their names */
-    const char *destination; /* out_dir/name, with {date} and the like not filled in */
+    const char *config;  /* its path; "" for a run without one, NULL if it was not recorded */
+    const char *sources; /* their names */
+    const char *subject; /* roughly how long its period is, and its title as written */
 } RunOwner;
 
 typedef struct PastRun {

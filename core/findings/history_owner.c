@@ -6,6 +6,7 @@
 #include "findings/run_file.h"
 #include "input/folder.h"
 #include "text/fingerprint.h"
+#include "text/take.h"
 #include "text/text.h"
 #include <perfreport/kit.h>
 
@@ -23,19 +24,24 @@ static const char *written_name(const Settings *settings)
     return name != NULL ? name : settings->name;
 }
 
-/* A script may give many configs the same --name, so that says nothing of which one this is. */
+/* Months differ in length, and a day may have 25 hours. */
+static const char *length_of(const PrPeriod *period)
+{
+    PrTime days = period->is_set ? period->end / PR_DAY - period->start / PR_DAY : 0;
+    return !period->is_set ? "all time" : days <= 2 ? "a day" : days <= 10 ? "a week" : "longer";
+}
+
 static RunOwner owner_of_plan(const Plan *plan)
 {
     const char *config = plan->request->config_path != NULL ? plan->request->config_path : "";
-    const char *name = config_find(&plan->request->flags, "name") != NULL
-                           ? pr_path_stem(config)
-                           : written_name(&plan->settings);
+    const char *title = options_text(&plan->settings.options, "title");
     PrBuffer sources = {0};
     for (size_t i = 0; i < plan->source_count; i++) {
         buffer_format(&sources, "%s%s", i > 0 ? ", " : "", plan->sources[i]->name);
     }
-    return (RunOwner){config, buffer_intern(&sources),
-                      pr_path_join(options_text(&plan->settings.options, "out_dir"), name)};
+    return (RunOwner){
+        config, buffer_intern(&sources),
+        intern_format("%s: %s", length_of(&plan->settings.period), title != NULL ? title : "")};
 }
 
 HistoryUser history_user(const Plan *plan)
@@ -78,8 +84,7 @@ static const char *seen_from(const char *folder, const char *path)
 
 RunOwner owner_seen_from(const char *folder, const RunOwner *owner)
 {
-    return (RunOwner){seen_from(folder, owner->config), owner->sources,
-                      seen_from(folder, owner->destination)};
+    return (RunOwner){seen_from(folder, owner->config), owner->sources, owner->subject};
 }
 
 /* That of the newest entry that can be read and names one; else all zeros. */
@@ -112,8 +117,17 @@ static bool is_same_file(const char *first, const char *second)
 /* How well a folder suits a config, the worst first. */
 typedef enum Fit { FIT_NONE, FIT_VACANT, FIT_INHERITED, FIT_OWN } Fit;
 
-/* A config that was renamed or moved inherits its runs, and so does a copy that replaces the
- * original's reports. */
+static bool share_a_name(const char *names, const char *others)
+{
+    for (PrText rest = pr_text_of(names); rest.size > 0;) {
+        if (is_listed(pr_text_trim(pr_text_cut(&rest, ',')), others != NULL ? others : "")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A config that was renamed, moved or copied inherits the runs of the same report. */
 static Fit fit_of(const char *folder, const RunOwner *owner)
 {
     RunOwner held = owner_of(folder);
@@ -128,10 +142,10 @@ static Fit fit_of(const char *folder, const RunOwner *owner)
     if (text_equal(held.config, own.config) || is_same_file(config, owner->config)) {
         return FIT_OWN;
     }
-    bool is_alike = text_equal(held.sources, own.sources);
-    bool inherits = access(config, F_OK) != 0
-                        ? is_alike || text_equal(pr_path_name(config), pr_path_name(own.config))
-                        : is_alike && text_equal(held.destination, own.destination);
+    bool was_moved =
+        access(config, F_OK) != 0 && text_equal(pr_path_name(config), pr_path_name(own.config));
+    bool inherits = was_moved || (text_equal(held.subject, own.subject) &&
+                                  share_a_name(own.sources, held.sources));
     return inherits ? FIT_INHERITED : FIT_NONE;
 }
 

@@ -86,7 +86,7 @@ static RunFileOutcome take_head(const PrJson *head, const char *path, PrArena *a
                          .format_version = json_integer(head, "format_version"),
                          .owner = {intern_string(json_text(head, "config")),
                                    intern_string(json_text(head, "sources")),
-                                   intern_string(json_text(head, "destination"))},
+                                   intern_string(json_text(head, "subject"))},
                          .generated = json_time(head, "generated"),
                          .start = json_time(period, "start"),
                          .end = json_time(period, "end"),
@@ -180,7 +180,7 @@ static void put_head(PrJsonWriter *writer, const PastRun *run)
     pr_json_close(writer, '}');
     pr_json_put_text(writer, "config", run->owner.config);
     pr_json_put_text(writer, "sources", run->owner.sources);
-    pr_json_put_text(writer, "destination", run->owner.destination);
+    pr_json_put_text(writer, "subject", run->owner.subject);
     pr_json_put_text(writer, "title", run->title);
     pr_json_put_text(writer, "verdict", run->verdict);
     pr_json_put_integer(writer, "critical_findings", run->critical_count);

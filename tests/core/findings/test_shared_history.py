@@ -11,6 +11,7 @@ CONFIG = """[report]
 history = {up}h
 out_dir = {out}
 formats = json
+title = Host {host}
 {more}
 [source t]
 plugin = table
@@ -70,14 +71,18 @@ def test_first_runs_at_once_get_a_folder_each(perfreport):
 
 
 @pytest.mark.parametrize("host", "ab")
-@pytest.mark.parametrize("change, more, status", [
-    (shutil.move, "", "ongoing"), (shutil.copy, "name = HOST-{date}", "ongoing"),
-    (shutil.copy, "", "new")])
-def test_a_renamed_config_keeps_its_history(perfreport, host, change, more, status):
+@pytest.mark.parametrize("change, old, new, status", [
+    (shutil.move, "", "", "ongoing"), (shutil.copy, "out_dir = out", "out_dir = other", "ongoing"),
+    (shutil.copy, "title = Host", "title = Rack", "new"),
+    (shutil.copy, "[source t]", "[source u]", "new"),
+    (shutil.copy, "[report]", "[report]\nperiod = 7d", "new")])
+def test_a_copied_config_goes_on_if_it_is_the_same_report(perfreport, host, change, old, new,
+                                                          status):
     for each in "ab":
-        write(perfreport, f"{each}.conf", each, more.replace("HOST", each))
+        write(perfreport, f"{each}.conf", each)
         run(perfreport, f"{each}.conf", 0)
-    change(perfreport.folder / f"{host}.conf", perfreport.folder / "c.conf")
+    copy = change(perfreport.folder / f"{host}.conf", perfreport.folder / "c.conf")
+    copy.write_text(copy.read_text().replace(old, new))
     assert run(perfreport, "c.conf", 1)[0] == {f"hot {host}": status}
 
 

@@ -100,12 +100,12 @@ def test_files_that_no_name_or_size_makes_suspect_are_not_opened(perfreport):
     watch = ctypes.CDLL(None).inotify_init1(os.O_NONBLOCK)
     for path in old:
         ctypes.CDLL(None).inotify_add_watch(watch, bytes(path), OPENED | READ)
-    perfreport.run("-p", "gpustats", "--dump", "gpus", "in")
+    perfreport.run("-p", "gpustats", "--dump", "gpus", "-j1", "in")
     with_stray = os.read(watch, 1 << 16)
     (perfreport.folder / "in/notes.txt").unlink()
     opened = 0
     for host in "east", "west":
-        perfreport.run("-p", "gpustats", "--dump", "gpus", f"in/{host}")
+        perfreport.run("-p", "gpustats", "--dump", "gpus", "-j1", f"in/{host}")
         opened += len(os.read(watch, 1 << 16))
     os.close(watch)
     assert len(with_stray) == opened

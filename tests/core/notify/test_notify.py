@@ -67,8 +67,9 @@ def test_a_message_goes_out_when_something_is_new(perfreport, run, chat, history
 def test_namesakes_that_share_a_history_each_send_their_own(perfreport, chat):
     for site in "ab":
         perfreport.write(f"{site}/t.csv", f"time,host,temp\n{night(0, -1)},n1,90\n")
+        own = f"= ../h\ntitle = {site}"
         perfreport.write(f"{site}/r.conf",
-                         temperature_config(WEBHOOK).replace("= history", "= ../h"))
+                         temperature_config(WEBHOOK).replace("= history", own))
         perfreport.run("-c", f"{site}/r.conf", "--now", night(0), "-f", "json", "-o", site,
                        env={"HOOK": f"{chat.url}/{site}"})
     assert [path for path, *_ in chat.posts] == ["/a", "/b"]
