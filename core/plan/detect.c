@@ -8,6 +8,7 @@
 #include "input/encoding.h"
 #include "input/paths.h"
 #include "input/wildcard.h"
+#include "plan/sampled_claims.h"
 #include "plotly/recognise.h"
 #include "text/log.h"
 #include "text/quote.h"
@@ -54,7 +55,8 @@ static bool probe_survey(Catalog *catalog, const char *path, Survey *survey, PrE
 {
     size_t plugin_count = 0;
     const Plugin *plugins = catalog_load_all(catalog, &plugin_count);
-    survey->claims = probe_files(plugins, plugin_count, survey->list.files, survey->list.count);
+    survey->claims =
+        claims_by_sample(plugins, plugin_count, survey->list.files, survey->list.count);
     for (size_t i = 0; i < survey->list.count; i++) {
         if (survey->claims[i].plugin != NULL) {
             return true;
@@ -317,31 +319,24 @@ static bool weigh_claim(Claim *best, const Claim *claim, PrError *error)
 /* Lists an even sample of a glob's files, if it has very many. */
 static void sample_glob(const char *pattern, PathList *sample)
 {
-    enum { SAMPLE_SIZE = 8, FEWEST_SAMPLED = 256 };
     size_t count = 0;
     const char **paths = wildcard_is_in(pattern) ? wildcard_match(pattern, &count) : NULL;
     for (size_t i = 0; count >= FEWEST_SAMPLED && i < SAMPLE_SIZE; i++) {
         PrError unused;
-        paths_expand(paths[i * (count - 1) / (SAMPLE_SIZE - 1)], sample, &unused);
+        paths_expand(paths[sample_place(i, count)], sample, &unused);
     }
     free(paths);
 }
 
-/* Opening each of thousands of logs only to learn their plugin would take as long as a nightly
- * report. If one plugin is sure of every file in a sample of them, that settles it. */
+/* The files of a large glob need not even be listed, if a sample of them settles the plugin. */
 static Claim claim_of_sample(Catalog *catalog, const char *pattern, const char *encoding)
 {
     Survey survey = {.list.encoding = encoding};
     sample_glob(pattern, &survey.list);
     PrError unused;
     bool is_claimed = survey.list.count > 0 && probe_survey(catalog, pattern, &survey, &unused);
-    Claim common = is_claimed ? survey.claims[0] : (Claim){0};
-    for (size_t i = 0; is_claimed && i < survey.list.count; i++) {
-        if (survey.claims[i].plugin != common.plugin ||
-            survey.claims[i].strength != PR_CLAIM_SURE) {
-            common.plugin = NULL;
-        }
-    }
+    Claim common = {is_claimed ? claims_agree(survey.claims, survey.list.count) : NULL,
+                    .strength = PR_CLAIM_SURE};
     survey_release(&survey);
     return common;
 }

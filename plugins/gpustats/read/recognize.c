@@ -93,7 +93,7 @@ static Initials initials_of_readings(void)
 
 static bool may_be_header(const Initials *initials, const PrCsvRow *row)
 {
-    size_t i = 0;
+    size_t i = first_of(row->text) == '{' ? row->count : 0;
     while (i < row->count && !initials->is_used[initials_of(row->cells[i])]) {
         i++;
     }
