@@ -4,6 +4,19 @@
 
 enum { LONGEST_SUFFIX = 15, MASK_DIGITS = 16 };
 
+PrText cell_trimmed(PrText cell)
+{
+    static const char SPACE[] = "\u00a0";
+    cell = pr_text_trim(cell);
+    while (pr_text_starts(cell, SPACE)) {
+        cell = pr_text_trim(pr_text_after(cell, strlen(SPACE)));
+    }
+    while (pr_text_ends(cell, SPACE)) {
+        cell = pr_text_trim((PrText){cell.data, cell.size - strlen(SPACE)});
+    }
+    return cell;
+}
+
 CellKind cell_absence(PrText cell)
 {
     if (cell.size == 0 || pr_text_is(cell, "[N/A]") || pr_text_is(cell, "N/A") ||
@@ -49,8 +62,7 @@ static bool read_number(const CellReader *reader, PrText cell, double *number)
     }
     PrText suffix = cell_suffix(cell);
     PrText digits = {cell.data, cell.size - suffix.size};
-    PrText unit =
-        pr_text_trim(pr_text_starts(suffix, "\u00a0") ? pr_text_after(suffix, 2) : suffix);
+    PrText unit = cell_trimmed(suffix);
     double scale = unit.size > 0 ? field_unit_size(reader->field, unit) : reader->scale;
     if (!pr_parse_local_number(digits, reader->decimal_mark, number)) {
         return false;
@@ -98,7 +110,7 @@ static bool read_mask(PrText cell, int64_t *mask)
 CellKind cell_read(const CellReader *reader, PrText cell, PrValue *value)
 {
     PrType type = SAMPLE_COLUMNS[reader->field].type;
-    cell = pr_text_trim(cell);
+    cell = cell_trimmed(cell);
     CellKind kind = cell_absence(cell);
     if (kind == CELL_VALUE) {
         bool is_read = type == PR_REAL   ? read_number(reader, cell, &value->real)

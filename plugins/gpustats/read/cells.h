@@ -18,6 +18,8 @@ typedef struct CellReader {
     char decimal_mark;
 } CellReader;
 
+/* Without blanks at its ends, no-break spaces among them. */
+PrText cell_trimmed(PrText cell);
 /* Which kind of missing the cell is, or CELL_VALUE if it is none. */
 CellKind cell_absence(PrText cell);
 /* Any spelling of a reading. The value is null unless this returns CELL_VALUE. */

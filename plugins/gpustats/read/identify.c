@@ -21,22 +21,10 @@ static Field choose_id_field(const Log *log, const Layout *layout)
     return fallback;
 }
 
-static PrText without_no_break_spaces(PrText cell)
-{
-    static const char SPACE[] = "\u00a0";
-    while (pr_text_starts(cell, SPACE)) {
-        cell = pr_text_trim(pr_text_after(cell, strlen(SPACE)));
-    }
-    while (pr_text_ends(cell, SPACE)) {
-        cell = pr_text_trim((PrText){cell.data, cell.size - strlen(SPACE)});
-    }
-    return cell;
-}
-
 static const char *interned_cell(const Block *block, const PrCsvRow *row, Field field)
 {
     PrText cell =
-        without_no_break_spaces(pr_text_trim(layout_cell(&block->sorter.layout, row, field)));
+        cell_trimmed(layout_cell(&block->sorter.layout, row, field));
     return cell_absence(cell) == CELL_VALUE ? pr_intern(cell) : NULL;
 }
 
@@ -54,7 +42,7 @@ static int32_t find_identity(Block *block, const PrCsvRow *row, Field field, PrT
 {
     const Layout *layout = &block->sorter.layout;
     if (field != NO_FIELD &&
-        cell_absence(without_no_break_spaces(layout_cell(layout, row, field))) != CELL_VALUE) {
+        cell_absence(cell_trimmed(layout_cell(layout, row, field))) != CELL_VALUE) {
         return ID_MISSING;
     }
     size_t known = pr_dict_count(block->identity_keys);
