@@ -4,7 +4,7 @@
 
 #include <fnmatch.h>
 
-enum { PERCENT = 100, STEP_IN_NOISES = 4, MOST_SHIFTS_IF_STEADY = 4 };
+enum { PERCENT = 100, STEP_IN_NOISES = 4, MOST_SHIFTS_IF_STEADY = 4, WARM_UP_PERCENT = 15 };
 
 /* A column that only grows, and started below this share of its end, counts something. */
 static const double COUNTER_START = 0.1;
@@ -14,15 +14,18 @@ static const double LARGE_CHANGE = 0.25;
 
 static const char *const RULES[] = {[PR_SHIFT_STEP] = "regression", [PR_SHIFT_CREEP] = "creep"};
 
+/* In a log, these follow the load and say nothing of its health. */
+static bool follows_load(const PrColumn *column)
+{
+    return pr_name_has_word(column->name, "power energy free available remaining requests");
+}
+
 static PrBetter better_of(const Searched *searched)
 {
     const PrColumn *column = searched->column;
-    if (column->better != PR_BETTER_NEITHER) {
-        return column->better;
-    }
-    /* In a log, these follow the load and say nothing of its health. */
-    bool is_load = pr_name_has_word(column->name, "power energy free available remaining requests");
-    return is_load ? PR_BETTER_NEITHER : pr_better_of_name(column->name);
+    return column->better != PR_BETTER_NEITHER || follows_load(column)
+               ? column->better
+               : pr_better_of_name(column->name);
 }
 
 static bool is_worse(const Searched *searched, const PrShift *shift)
@@ -255,6 +258,12 @@ static bool judge(const Searched *searched, PrShiftKind kind, size_t accepted)
     return false;
 }
 
+static bool is_warm_up(const Course *course, const PrShift *shift)
+{
+    size_t end = shift->kind == PR_SHIFT_STEP ? shift->index : shift->last;
+    return end * PERCENT < course->count * WARM_UP_PERCENT;
+}
+
 /* The shifts since the level was last at its first, or accepted, value, as one. False unless they
  * took it far. A level that keeps moving, as a load does, has no such value. */
 static bool sum_large_change(const Searched *searched, size_t accepted, PrShift *sum)
@@ -263,7 +272,8 @@ static bool sum_large_change(const Searched *searched, size_t accepted, PrShift 
     bool is_away = false;
     for (size_t i = 0; i < searched->shift_count; i++) {
         PrShift shift = searched->shifts[i];
-        if (shift_is_noteworthy(searched, &shift) && remains(&shift, accepted)) {
+        if (shift_is_noteworthy(searched, &shift) && remains(&shift, accepted) &&
+            !is_warm_up(searched->course, &shift)) {
             *sum = is_away ? *sum : shift;
             sum->after = shift.after;
             sum->last = shift.last;
@@ -279,7 +289,9 @@ static bool sum_large_change(const Searched *searched, size_t accepted, PrShift 
 static bool judge_undirected(const Searched *searched, size_t accepted)
 {
     PrSource *source = searched->subject->source;
-    if (better_of(searched) != PR_BETTER_NEITHER || x_column(searched)->type != PR_TIME) {
+    if (better_of(searched) != PR_BETTER_NEITHER || x_column(searched)->type != PR_TIME ||
+        follows_load(searched->column) ||
+        pr_name_has_word(searched->column->name, "load traffic users sessions connections")) {
         return false;
     }
     PrShift sum;

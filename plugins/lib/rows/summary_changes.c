@@ -215,10 +215,11 @@ static const char *describe_gap(const Changes *changes)
     bool is_searchable =
         changes->together == NULL && x->type == PR_TIME && subject->outline.measure_count > 0;
     for (size_t i = 0; is_searchable && i < changes->count; i++) {
-        if (track_is_shuffled(changes->series[i].track)) {
+        if (track_is_bunched(changes->series[i].track)) {
             return pr_keep_format(subject->source,
-                                  "The rows are in no order of %s, so they were not searched for "
-                                  "changes. Sort the file by that column.",
+                                  "The rows are in no order of %s, and a few times lie far from "
+                                  "the rest, so they were not searched for changes. Sort the "
+                                  "file by that column.",
                                   x->name);
         }
     }

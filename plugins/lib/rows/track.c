@@ -3,7 +3,7 @@
 #include "lib/rows/profile.h"
 
 enum {
-    FEWEST_STRETCHES = 16, /* that the whole time must fall into */
+    FEWEST_STRETCHES = 8, /* of time, that must hold rows */
     MOST_SWITCHES = 16,
     ROWS_PER_SWITCH = 8 /* a column that changes more often would coincide with too much */
 };
@@ -42,6 +42,10 @@ struct Track {
     double last_x;
     bool rises;
     bool falls;     /* with `rises`: the rows are not in order */
+    /* By time, a slice holds 2^time_shift ns, its place wraps around, and an empty one has no x. */
+    bool is_by_time;
+    int time_shift;
+    Slice span;
     size_t width;   /* how many measures it has */
     Total totals[]; /* slice after slice */
 };
@@ -87,6 +91,105 @@ static void note_switches(Track *track, const PrValue *const *values, size_t row
     }
 }
 
+static bool is_timed(const Track *track)
+{
+    return track->subject->columns[track->subject->outline.x].type == PR_TIME;
+}
+
+/* The least slice that has all these times, the earlier first. */
+static Slice spanning(Slice one, Slice other)
+{
+    const PrValue times[] = {one.first_x, one.last_x, other.first_x, other.last_x};
+    Slice span = {pr_int(INT64_MAX), pr_int(INT64_MIN)};
+    for (size_t i = 0; i < PR_COUNT(times); i++) {
+        span.first_x = times[i].integer < span.first_x.integer ? times[i] : span.first_x;
+        span.last_x = times[i].integer > span.last_x.integer ? times[i] : span.last_x;
+    }
+    return span;
+}
+
+static size_t used_slices(const Track *track)
+{
+    if (track->is_by_time) {
+        return TRACK_SLICES;
+    }
+    return track->rows > 0 ? (size_t)((track->rows - 1) >> track->shift) + 1 : 0;
+}
+
+static bool is_empty(Slice slice)
+{
+    return slice.first_x.integer == PR_NULL_INT;
+}
+
+/* Adds the times to the slice in which the first lies, and returns its number. */
+static size_t place_by_time(Track *track, Slice times)
+{
+    size_t number = (uint64_t)(times.first_x.integer >> track->time_shift) % TRACK_SLICES;
+    Slice *slice = &track->slices[number];
+    *slice = spanning(is_empty(*slice) ? times : *slice, times);
+    return number;
+}
+
+static bool span_fits(const Track *track)
+{
+    return (uint64_t)(track->span.last_x.integer >> track->time_shift) -
+               (uint64_t)(track->span.first_x.integer >> track->time_shift) <
+           TRACK_SLICES;
+}
+
+/* Deals what it has into slices of time that are just long enough for its span. */
+static void slice_by_time(Track *track)
+{
+    size_t totals_size = TRACK_SLICES * track->width * sizeof(Total);
+    Track *old = memcpy(pr_allocate(1, sizeof *old + totals_size), track, sizeof *old + totals_size);
+    for (size_t i = 0; !old->is_by_time && i < used_slices(old); i++) {
+        track->span = spanning(track->span, old->slices[i]);
+    }
+    while (!span_fits(track)) {
+        track->time_shift++;
+    }
+    track->is_by_time = true;
+    memset(track->totals, 0, totals_size);
+    for (size_t i = 0; i < TRACK_SLICES; i++) {
+        track->slices[i].first_x = pr_null(PR_TIME);
+    }
+    for (size_t i = 0; i < used_slices(old); i++) {
+        if (is_empty(old->slices[i])) {
+            continue;
+        }
+        Total *totals = &track->totals[place_by_time(track, old->slices[i]) * track->width];
+        for (size_t measure = 0; measure < track->width; measure++) {
+            totals[measure].sum += old->totals[i * track->width + measure].sum;
+            totals[measure].count += old->totals[i * track->width + measure].count;
+        }
+    }
+    free(old);
+}
+
+static size_t slice_for_time(Track *track, PrValue time)
+{
+    Slice moment = {time, time};
+    track->span = track->is_by_time ? spanning(track->span, moment) : moment;
+    if (!track->is_by_time || !span_fits(track)) {
+        slice_by_time(track);
+    }
+    return place_by_time(track, moment);
+}
+
+static size_t slice_for_next_row(Track *track, PrValue x)
+{
+    if (track->rows >> track->shift == TRACK_SLICES) {
+        widen_slices(track);
+    }
+    int64_t number = track->rows >> track->shift;
+    Slice *slice = &track->slices[number];
+    if (track->rows == number << track->shift) {
+        slice->first_x = x;
+    }
+    slice->last_x = x;
+    return (size_t)number;
+}
+
 void track_add(Track *track, const PrValue *const *values, size_t row)
 {
     const Subject *subject = track->subject;
@@ -98,17 +201,12 @@ void track_add(Track *track, const PrValue *const *values, size_t row)
     track->rises |= track->rows > 0 && position > track->last_x;
     track->falls |= track->rows > 0 && position < track->last_x;
     track->last_x = position;
-    if (track->rows >> track->shift == TRACK_SLICES) {
-        widen_slices(track);
-    }
     note_switches(track, values, row);
-    int64_t number = track->rows >> track->shift;
-    Slice *slice = &track->slices[number];
-    if (track->rows++ == number << track->shift) {
-        slice->first_x = x;
-    }
-    slice->last_x = x;
-    Total *totals = &track->totals[(size_t)number * track->width];
+    /* While each row has a slice of its own, they can still be sorted. */
+    bool is_mixed = track->rises && track->falls && track->rows >= TRACK_SLICES && is_timed(track);
+    size_t slice = is_mixed ? slice_for_time(track, x) : slice_for_next_row(track, x);
+    track->rows++;
+    Total *totals = &track->totals[slice * track->width];
     for (size_t i = 0; i < track->width; i++) {
         size_t column = subject->outline.measures[i];
         double value = value_as_number(subject->columns[column].type, values[column][row]);
@@ -136,50 +234,34 @@ static int compare_times(const void *left, const void *right)
     return a->slice < b->slice ? -1 : 1;
 }
 
-/* Files that are each in order may be read in any. A slice that joins two of them spans a long
- * time, and is left out. Returns how many remain, or 0 if that is too few. */
-static size_t order_by_time(Stretch *stretches, size_t count)
-{
-    PrTime end = INT64_MIN;
-    for (Stretch *stretch = stretches; stretch < stretches + count; stretch++) {
-        if (stretch->start.integer > stretch->end.integer) {
-            *stretch = (Stretch){stretch->end, stretch->start, stretch->slice};
-        }
-        end = stretch->end.integer > end ? stretch->end.integer : end;
-    }
-    qsort(stretches, count, sizeof *stretches, compare_times);
-    double longest = ((double)end - (double)stretches->start.integer) / FEWEST_STRETCHES;
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        if ((double)stretches[i].end.integer - (double)stretches[i].start.integer <= longest) {
-            stretches[kept++] = stretches[i];
-        }
-    }
-    return 2 * kept > count ? kept : 0;
-}
-
 /* By ascending x. Steps that go back are those of another run, and have no order. */
 static size_t list_stretches(const Track *track, Stretch *stretches)
 {
-    size_t count = track->rows > 0 ? (size_t)((track->rows - 1) >> track->shift) + 1 : 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t number = track->falls ? count - 1 - i : i;
-        const Slice *slice = &track->slices[number];
-        stretches[i] = track->falls ? (Stretch){slice->last_x, slice->first_x, number}
-                                    : (Stretch){slice->first_x, slice->last_x, number};
+    bool is_mixed = track->rises && track->falls;
+    if (is_mixed ? !is_timed(track) : !track->rises && !track->falls) {
+        return 0;
     }
-    if (track->rises != track->falls) {
-        return count;
+    bool is_reversed = track->falls && !is_mixed;
+    size_t used = used_slices(track);
+    size_t count = 0;
+    for (size_t i = 0; i < used; i++) {
+        size_t number = is_reversed ? used - 1 - i : i;
+        Slice slice = track->slices[number];
+        if (!track->is_by_time || !is_empty(slice)) {
+            stretches[count++] = is_reversed ? (Stretch){slice.last_x, slice.first_x, number}
+                                             : (Stretch){slice.first_x, slice.last_x, number};
+        }
     }
-    const Subject *subject = track->subject;
-    bool has_times = subject->columns[subject->outline.x].type == PR_TIME;
-    return track->falls && has_times ? order_by_time(stretches, count) : 0;
+    if (is_mixed) {
+        qsort(stretches, count, sizeof *stretches, compare_times);
+    }
+    return track->is_by_time && count < FEWEST_STRETCHES ? 0 : count;
 }
 
-bool track_is_shuffled(const Track *track)
+bool track_is_bunched(const Track *track)
 {
     Stretch stretches[TRACK_SLICES];
-    return track->falls && list_stretches(track, stretches) == 0;
+    return track->is_by_time && list_stretches(track, stretches) == 0;
 }
 
 bool track_course(const Track *track, size_t measure, Course *course)

@@ -1,4 +1,5 @@
-/* One series of a file's rows, kept in fixed memory: neighbouring rows are averaged in slices. */
+/* One series of a file's rows, kept in fixed memory: neighbouring rows are averaged in slices.
+ * If many rows come in no order of time, each slice holds a stretch of time instead. */
 #ifndef LIB_ROWS_TRACK_H
 #define LIB_ROWS_TRACK_H
 
@@ -27,9 +28,9 @@ typedef struct Course {
 Track *track_create(const Subject *subject, const Circumstances *circumstances);
 void track_add(Track *track, const PrValue *const *values, size_t row);
 
-/* Whether its rows go back and forth in x too much to be put in order. */
-bool track_is_shuffled(const Track *track);
-/* False if the measure has no values, x never changes, or the track is shuffled. */
+/* Whether its rows are in no order, and their times lie in too few clusters to give a course. */
+bool track_is_bunched(const Track *track);
+/* False if the measure has no values, x never changes, steps go back, or the track is bunched. */
 bool track_course(const Track *track, size_t measure, Course *course);
 /* Whether no cut of it leaves two parts whose means differ by more than noise would make them.
  * This is far quicker than a search, and spares most of those among many hosts. */

@@ -64,6 +64,14 @@ def test_a_large_lasting_change_needs_attention_whichever_way_is_better(perfrepo
     assert [item["severity"] for item in accepted] == ["info"]
 
 
+@pytest.mark.parametrize("column, level", [
+    ("requests", lambda number, host: 1000 if number < 45 else 400),
+    ("active_users", lambda number, host: 1000 if number < 45 else 400),
+    ("widgets", lambda number, host: min(70, 30 + 10 * number))])
+def test_loads_and_warm_ups_need_no_attention(perfreport, column, level):
+    assert {item["severity"] for item in findings(perfreport, level, column=column)} == {"info"}
+
+
 def test_a_counter_does_not_creep(perfreport):
     assert findings(perfreport, lambda number, host: number + 1, column="elapsed_s") == []
 
@@ -87,6 +95,9 @@ def hourly(perfreport, hours, width=1):
 @pytest.mark.parametrize("hours, width", [
     ([*range(1201, 2000), *range(601, 1201), *range(601)], 1),
     (random.Random(2).sample(range(900, 1100), 200), 1),
+    (random.Random(2).sample(range(2000), 2000), 1),
+    (sorted(range(2000), key=lambda hour: hour % 100), 1),
+    ([*range(1999, 900, -1), *range(901)], 1),
     (range(900, 1100), 15)])
 def test_neither_order_nor_width_hides_a_regression(perfreport, hours, width):
     (finding,) = hourly(perfreport, hours, width)
@@ -94,8 +105,8 @@ def test_neither_order_nor_width_hides_a_regression(perfreport, hours, width):
     assert f"around {day(1000 // 24)}" in finding["message"]
 
 
-def test_a_long_shuffled_series_does_not_pass_for_checked(perfreport):
-    found = hourly(perfreport, random.Random(2).sample(range(2000), 2000))
+def test_shuffled_rows_beside_a_wild_time_do_not_pass_for_checked(perfreport):
+    found = hourly(perfreport, [*random.Random(2).sample(range(2000), 2000), -400_000])
     assert [item["id"] for item in found] == ["could-not-check"]
 
 
