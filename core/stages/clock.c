@@ -6,6 +6,8 @@
 
 enum { STEPS_PER_STEP_BACK = 100, STEPS_PER_STANDSTILL = 3, STEPS_PER_STAY = 10 };
 
+static const double MOST_SERIES_PER_STEP = 0.7;
+
 static const char DEVICE_NAMES[] =
     "host hostname node nodename instance gpu gpu_id gpu_index index uuid device rank interface";
 
@@ -65,11 +67,17 @@ static bool stands_still(const Clock *clock)
     return clock->standstills * STEPS_PER_STANDSTILL > clock->steps;
 }
 
+/* Hosts that seldom come back, as runners that are made for one job, do not take turns. */
+static bool takes_turns(const Clock *clock)
+{
+    return (clock->steps - clock->handovers) * STEPS_PER_STAY < clock->steps &&
+           (double)clock->series.count <= MOST_SERIES_PER_STEP * (double)clock->steps;
+}
+
 bool clock_is_interleaved(const Clock *clock)
 {
     return clock->handovers > 1 &&
-           ((clock->steps - clock->handovers) * STEPS_PER_STAY < clock->steps ||
-            (stands_still(clock) && clock->handovers >= clock->standstills));
+           (takes_turns(clock) || (stands_still(clock) && clock->handovers >= clock->standstills));
 }
 
 bool clock_check_order(const Clock *clock, const Stage *stage, PrError *error)

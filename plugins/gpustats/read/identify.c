@@ -23,8 +23,7 @@ static Field choose_id_field(const Log *log, const Layout *layout)
 
 static const char *interned_cell(const Block *block, const PrCsvRow *row, Field field)
 {
-    PrText cell =
-        cell_trimmed(layout_cell(&block->sorter.layout, row, field));
+    PrText cell = cell_trimmed(layout_cell(&block->sorter.layout, row, field));
     return cell_absence(cell) == CELL_VALUE ? pr_intern(cell) : NULL;
 }
 

@@ -41,7 +41,7 @@ struct Track {
     int shift; /* a slice holds 2^shift rows */
     double last_x;
     bool rises;
-    bool falls;     /* with `rises`: the rows are not in order */
+    bool falls; /* with `rises`: the rows are not in order */
     /* By time, a slice holds 2^time_shift ns, its place wraps around, and an empty one has no x. */
     bool is_by_time;
     int time_shift;
@@ -141,7 +141,8 @@ static bool span_fits(const Track *track)
 static void slice_by_time(Track *track)
 {
     size_t totals_size = TRACK_SLICES * track->width * sizeof(Total);
-    Track *old = memcpy(pr_allocate(1, sizeof *old + totals_size), track, sizeof *old + totals_size);
+    Track *old =
+        memcpy(pr_allocate(1, sizeof *old + totals_size), track, sizeof *old + totals_size);
     for (size_t i = 0; !old->is_by_time && i < used_slices(old); i++) {
         track->span = spanning(track->span, old->slices[i]);
     }

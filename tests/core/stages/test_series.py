@@ -150,6 +150,13 @@ def test_devices_are_kept_apart(stages, stagger):
     assert (result.stdout.split()[-1], result.stderr) == ("36000,200,1,3", "")
 
 
+def test_a_new_host_in_each_row_is_still_one_series(stages):
+    data = csv_text(["time", "host", "queued"],
+                    [[iso(START + 10 * n), f"runner{n}", n] for n in range(11)])
+    lines = "rate = r: queued\naggregate = integral(queued), time_mean(queued), max(r)"
+    assert stages.run(lines, data).stdout.split()[-1] == "500,5,0.1"
+
+
 def test_other_mixed_series_are_refused(stages):
     data = csv_text(["time", "psu", "w"],
                     [[iso(START + n // 2), "ab"[n % 2], 5] for n in range(20)])
