@@ -72,5 +72,6 @@ def test_a_large_machine_is_told_from_one_gpu_that_is_logged_in_bursts(gpustats)
 
 
 def test_a_no_break_space_beside_an_id_makes_no_other_gpu(gpustats):
-    log = f"uuid, utilization.gpu\n{UUIDS[0]}, 2\n{UUIDS[0]}\u00a0,\u00a04\u00a0%\n\u00a0{UUIDS[0]}, 6\n"
+    uuid = UUIDS[0]
+    log = f"uuid, utilization.gpu\n{uuid}, 2\n{uuid}\u00a0,\u00a04\u00a0%\n\u00a0{uuid}, 6\n"
     assert means(gpustats.gpus(log)) == {"aaaa0001": 4}
