@@ -115,6 +115,22 @@ static Fate fate_of_unexamined(const Tonight *tonight, const Finding *old)
     return old->about == NULL || is_note ? LEAVES : NOT_EXAMINED;
 }
 
+/* People's habits outlast their jobs. Such a finding waits while its rule cannot judge them, unless
+ * they are known to have run nothing. */
+static Fate fate_of_ended(const Tonight *tonight, const Finding *old, const Finding *spot)
+{
+    bool is_habit = !old->is_from_check && entities_count(old->about) == 1 &&
+                    text_list_has("user, account", old->about[0].kind);
+    if (!is_habit || examined_find(tonight->examined, identity_of(old)) != NULL) {
+        return LEAVES;
+    }
+    if (examined_has_entities(tonight->examined, old->source, old->about)) {
+        return NOT_EXAMINED;
+    }
+    bool is_blind = spot != NULL && entities_find(spot->about, "rule") == NULL;
+    return is_blind ? (Fate){FINDING_UNCHECKED, spot->what.message} : LEAVES;
+}
+
 Fate fate_of_absent(const Tonight *tonight, const Finding *old)
 {
     if (old->is_good_news) {
@@ -131,7 +147,7 @@ Fate fate_of_absent(const Tonight *tonight, const Finding *old)
         return (Fate){FINDING_UNCHECKED, spot->what.message};
     }
     if (old->has_ended) {
-        return LEAVES;
+        return fate_of_ended(tonight, old, spot);
     }
     /* A plain finding may have stood for many entities, so only a check can vouch for it. */
     bool can_recover = old->about != NULL || check_of(tonight, old) != NULL;

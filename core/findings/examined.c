@@ -79,17 +79,25 @@ static bool has_all_kinds(const PrEntity *list, const PrEntity *about)
     return true;
 }
 
-bool examined_misses(const Examined *examined, const char *source, const PrEntity *about)
+static bool judged_any(const Examined *examined, const char *source, const PrEntity *about,
+                       bool (*matches)(const PrEntity *list, const PrEntity *about))
 {
-    bool knows_kind = false;
     for (size_t i = 0; i < dict_count(examined->identities); i++) {
         Identity judged = examined->judgements[i].identity;
-        if (text_equal(judged.source, source)) {
-            if (has_all(judged.about, about)) {
-                return false;
-            }
-            knows_kind = knows_kind || has_all_kinds(judged.about, about);
+        if (text_equal(judged.source, source) && matches(judged.about, about)) {
+            return true;
         }
     }
-    return knows_kind;
+    return false;
+}
+
+bool examined_has_entities(const Examined *examined, const char *source, const PrEntity *about)
+{
+    return judged_any(examined, source, about, has_all);
+}
+
+bool examined_misses(const Examined *examined, const char *source, const PrEntity *about)
+{
+    return !judged_any(examined, source, about, has_all) &&
+           judged_any(examined, source, about, has_all_kinds);
 }

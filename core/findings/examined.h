@@ -40,6 +40,8 @@ const Judgement *examined_find(const Examined *examined, Identity identity);
 const KnownCheck *examined_find_check(const Examined *examined, const char *source, PrText rule);
 
 bool examined_has_rule(const Examined *examined, const char *source, const char *rule);
+/* Whether any of the source's rules judged something that has all these entities. */
+bool examined_has_entities(const Examined *examined, const char *source, const PrEntity *about);
 /* Whether the source's rules judged things of this kind, but none that has all these entities. */
 bool examined_misses(const Examined *examined, const char *source, const PrEntity *about);
 

@@ -171,22 +171,19 @@ void judge_gpu_use(const Subject *subject)
 {
     PrSource *source = subject->ledger->source;
     const Use *use = &subject->group->tally.use;
-    if (use->measured == 0) {
-        return;
-    }
+    double least_idle = pr_option_number(source, "idle_gpu_hours");
     Waste waste = find_waste(subject->group);
-    bool is_idle = waste.idle > 0 && waste.idle >= pr_option_number(source, "idle_gpu_hours");
+    bool is_idle = waste.idle > 0 && waste.idle >= least_idle;
     bool is_low = use->measured >= LEAST_HOURS_OF_LOW_USE &&
                   use_utilization(use) <= pr_option_number(source, "low_gpu_use");
+    bool is_unknown = use->measured < use->gpu_hours / 2 && use->gpu_hours >= least_idle;
     if (is_idle || is_low) {
         report(subject, &waste, is_idle);
+    } else if (is_unknown) {
+        return;
     }
-    /* A rule that another one stands in for has not passed. */
-    if (!is_idle) {
-        pr_examined(source, IDLE_GPUS, subject->about);
-        pr_examined(source, ONE_GPU_JOBS, subject->about);
-    }
-    if (!is_low) {
-        pr_examined(source, LOW_GPU_USE, subject->about);
+    const char *const rules[] = {IDLE_GPUS, ONE_GPU_JOBS, LOW_GPU_USE};
+    for (size_t i = 0; i < PR_COUNT(rules); i++) {
+        pr_examined(source, rules[i], subject->about);
     }
 }

@@ -19,7 +19,7 @@ typedef struct Verdict {
     PrSeverity severity;
     const char *trouble;
     const char *advice;
-    PrFigures figures; /* a value of NaN means that the rule cannot judge */
+    PrFigures figures; /* a value of NaN means that no job is of the kind that it judges */
     bool holds;
 } Verdict;
 
@@ -30,10 +30,7 @@ static void conclude(const Subject *subject, const Verdict *verdict, const char 
 static void conclude(const Subject *subject, const Verdict *verdict, const char *message, ...)
 {
     PrSource *source = subject->ledger->source;
-    if (isnan(verdict->figures.value)) {
-        return;
-    }
-    if (!verdict->holds) {
+    if (isnan(verdict->figures.value) || !verdict->holds) {
         pr_examined(source, verdict->rule, subject->about);
         return;
     }
