@@ -2,6 +2,7 @@
 
 #include "gpustats/read/accounted.h"
 #include "steps.h"
+#include "surplus_gpus.h"
 #include "tenures.h"
 
 void cluster_start(Cluster *cluster, const Options *options, const Logs *logs)
@@ -157,26 +158,34 @@ static Group *group_named(const Cluster *cluster, Groups *groups, PrDict *names,
     return &groups->items[number];
 }
 
-static void gather(Cluster *cluster)
+static void gather_jobs(Cluster *cluster)
 {
     PrDict *jobs = pr_dict_create();
+    cluster->jobs = (Groups){0};
+    for (size_t i = 0; i < cluster->tracks.count; i++) {
+        Track *track = cluster->tracks.items[i];
+        if (track->job != NULL && !track->is_surplus) {
+            Group *job = group_named(cluster, &cluster->jobs, jobs, track->job);
+            tracks_add(cluster, &job->tracks, track);
+            tally_merge(&job->tally, &track->tally);
+        }
+    }
+    pr_dict_destroy(jobs);
+}
+
+static void gather_gpus_and_nodes(Cluster *cluster)
+{
     PrDict *nodes = pr_dict_create();
     for (size_t i = 0; i < cluster->tracks.count; i++) {
         Track *track = cluster->tracks.items[i];
         Tally own = without_shared_time(&track->tally);
         tally_merge(&track->gpu->tally, &own);
-        if (track->job != NULL) {
-            Group *job = group_named(cluster, &cluster->jobs, jobs, track->job);
-            tracks_add(cluster, &job->tracks, track);
-            tally_merge(&job->tally, &track->tally);
-        }
         if (track->gpu->node != NULL) {
             Group *node = group_named(cluster, &cluster->nodes, nodes, track->gpu->node);
             tracks_add(cluster, &node->tracks, track);
             tally_merge(&node->tally, &own);
         }
     }
-    pr_dict_destroy(jobs);
     pr_dict_destroy(nodes);
 }
 
@@ -212,7 +221,12 @@ void cluster_finish(Cluster *cluster)
     for (size_t i = 0; i < cluster->tracks.count; i++) {
         finish_track(cluster, cluster->tracks.items[i]);
     }
-    gather(cluster);
+    gather_gpus_and_nodes(cluster);
+    gather_jobs(cluster);
+    if (mark_surplus_gpus(cluster)) {
+        cluster->has_accounting = true;
+        gather_jobs(cluster);
+    }
     for (size_t i = 0; i < cluster->jobs.count; i++) {
         relate_job(cluster, &cluster->jobs.items[i]);
         cluster->has_accounting |= cluster->jobs.items[i].is_accounted;

@@ -74,6 +74,7 @@ struct Track {
     Bin timeless;    /* of samples before the first date line */
     Peaks peaks;
     Tally tally; /* complete after cluster_finish */
+    bool is_surplus; /* the job's log shows this GPU, but the job is not known to have held it */
 };
 
 /* Uncorrected ECC errors. */

@@ -162,7 +162,7 @@ void add_usage(const Cluster *cluster)
     }
     Allocations all = {source, .keys = pr_dict_create()};
     for (size_t i = 0; i < cluster->tracks.count; i++) {
-        if (cluster->tracks.items[i]->job == NULL) {
+        if (cluster->tracks.items[i]->job == NULL || cluster->tracks.items[i]->is_surplus) {
             add_shares_outside_jobs(&all, cluster->tracks.items[i]);
         }
     }
