@@ -23,6 +23,17 @@ static bool any_counts_from_now(const ConfigSection *section)
     return false;
 }
 
+/* As accounting and GPU logs are, by their times, of which only one side's may have a zone. */
+static bool has_matched_sources(const Plan *plan)
+{
+    for (size_t i = 0; i < plan->source_count; i++) {
+        if (plan->sources[i]->reviewed_count > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const char *plan_default_zone(const Plan *plan)
 {
     const ConfigSection *flags = &plan->request->flags;
@@ -33,5 +44,6 @@ const char *plan_default_zone(const Plan *plan)
     for (size_t i = 0; i < plan->config.count; i++) {
         is_counted = is_counted || any_counts_from_now(&plan->config.sections[i]);
     }
-    return is_counted && settings_reads_clock(plan->request->now) ? "local" : "UTC";
+    bool is_local = is_counted || has_matched_sources(plan);
+    return is_local && settings_reads_clock(plan->request->now) ? "local" : "UTC";
 }

@@ -210,8 +210,8 @@ bool plan_build(Plan *plan, const Request *request, const Runner *runner, PrErro
     options_declare(&plan->settings.options, REPORT_OPTIONS);
     return read_config(plan, error) && open_catalog(plan, error) &&
            add_request_sources(plan, error) && add_sections(plan, error) &&
-           plan_resolve_settings(plan, error) && link_definitions(plan, error) &&
-           plan_link_reviews(plan, error) && check_sources(plan, error);
+           plan_link_reviews(plan, error) && plan_resolve_settings(plan, error) &&
+           link_definitions(plan, error) && check_sources(plan, error);
 }
 
 void plan_release(Plan *plan)
