@@ -118,6 +118,19 @@ static void avoid_echo(Story *story)
     }
 }
 
+/* Hours in which a GPU worked more slowly were not all lost. */
+static bool were_hours_slowed(const Trouble *trouble)
+{
+    const Symptom *most = lead_of(trouble);
+    for (size_t i = 1; i < trouble->count; i++) {
+        const Member *member = &trouble->members[i];
+        if (member->tie != TIE_DETAIL && member->symptom->impact.gpu_hours > most->impact.gpu_hours) {
+            most = member->symptom;
+        }
+    }
+    return text_list_has("thermal-throttling, hardware-slowdown, throttling", most->finding->what.id);
+}
+
 static const char *cost_of(const Trouble *trouble)
 {
     const PrImpact *impact = &trouble->impact;
@@ -127,7 +140,8 @@ static const char *cost_of(const Trouble *trouble)
         double hours = impact->gpu_hours;
         hours = hours < 10 ? fmax(round(hours * 10), 1) / 10 : round(hours);
         parts[count++] =
-            intern_format("%s GPU-hour%s", unit_figure(hours, NULL), hours == 1 ? "" : "s");
+            intern_format("%s GPU-hour%s%s", unit_figure(hours, NULL), hours == 1 ? "" : "s",
+                          were_hours_slowed(trouble) ? " at reduced speed" : "");
     }
     if (impact->money > 0) {
         parts[count++] = unit_figure(impact->money < 10 ? impact->money : round(impact->money),

@@ -61,6 +61,18 @@ static void forget_others(const Audience *audience, Finding *finding, Interval w
     finding->concerns = kept;
 }
 
+/* A shared node leaves the team's report when the team stops using it. What its trouble cost all
+ * teams is not this one's cost. */
+static void tell_as_shared(Finding *finding)
+{
+    finding->has_ended = true;
+    finding->impact.gpu_hours = finding->impact.money = 0;
+    if (isfinite(finding->figures.value) && entities_find(finding->about, "node") != NULL) {
+        finding->what.message =
+            intern_format("%s That counts the jobs of everyone on the node.", finding->what.message);
+    }
+}
+
 bool audience_is_told(void *context, Finding *finding)
 {
     const Audience *audience = context;
@@ -82,8 +94,9 @@ bool audience_is_told(void *context, Finding *finding)
     if (is_unplaced || has[STANDING_FOREIGN]) {
         return false;
     }
-    /* A shared node leaves the team's report when the team stops using it. */
-    finding->has_ended |= !has[STANDING_OWN];
+    if (!has[STANDING_OWN]) {
+        tell_as_shared(finding);
+    }
     forget_others(audience, finding, when);
     return true;
 }

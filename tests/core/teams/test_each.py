@@ -143,3 +143,16 @@ def test_a_column_that_no_table_has(perfreport):
     result = perfreport.run(perfreport.write("t.csv", "a,b\n1,2\n"), "--each", "acount", "-f",
                             "json", status=3)
     assert "`each = acount` gives no report" in result.stderr
+
+
+def test_a_shared_nodes_cost_is_not_each_teams(cluster):
+    perfreport, truth = cluster
+    out = run(perfreport, "shared", "each = account\nformats = json")
+
+    def costs(name):
+        return [story["cost"] for story in load(out / name)["page_one"]["stories"]
+                if truth.hot_node in story["headline"]]
+    assert costs("weekly.json")[0].endswith("GPU-hours at reduced speed")
+    told = [path for path in out.glob("weekly-*.json") if costs(path.name)]
+    assert told and all(costs(path.name) == [None] and "everyone on the node" in path.read_text()
+                        for path in told)
