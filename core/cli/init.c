@@ -42,8 +42,10 @@ static void add_path(PrBuffer *out, const char *folder, const char *path)
 static void add_options(PrBuffer *out, const PrOption *table)
 {
     for (const PrOption *option = table; option != NULL && option->name != NULL; option++) {
-        if (option->fallback != NULL && option->help != NULL) {
-            buffer_format(out, "# %s = %s  # %s\n", option->name, option->fallback, option->help);
+        const char *value = option->fallback;
+        value = value == NULL && option->type == PR_OPTION_NUMBER ? "NUMBER" : value;
+        if (value != NULL && option->help != NULL) {
+            buffer_format(out, "# %s = %s  # %s\n", option->name, value, option->help);
         }
     }
 }

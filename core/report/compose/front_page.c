@@ -2,6 +2,7 @@
 
 #include "base/dict.h"
 #include "explain/moves.h"
+#include "table/unit.h"
 
 /* The user's own tiles may fill two rows. Those of default reports only fill up the first. */
 enum { MOST_HEADLINES = 8, MOST_OFFERED = 4 };
@@ -31,6 +32,20 @@ static double merit_of(const Tile *tile, size_t turn)
            (tile->split.sentence != NULL ? 0.15 : 0);
 }
 
+static bool is_money(const Tile *tile)
+{
+    return unit_currency_sign(tile->unit) != NULL;
+}
+
+static bool is_first_money(const Candidates *candidates, const Tile *tile)
+{
+    size_t i = 0;
+    while (i < candidates->count && !is_money(candidates->items[i].tile)) {
+        i++;
+    }
+    return is_money(tile) && i == candidates->count;
+}
+
 /* As hours and their cost do. */
 static bool moves_like_another(const Candidates *candidates, const Tile *tile)
 {
@@ -50,7 +65,11 @@ static void nominate(Candidates *candidates, Tile *tile)
         mem_reserve(candidates->turns, &candidates->turn_capacity, source + 1, sizeof(size_t));
     double merit =
         tile->claim == CLAIM_ASKED ? (double)INFINITY : merit_of(tile, candidates->turns[source]++);
-    merit = tile->claim == CLAIM_OFFERED && moves_like_another(candidates, tile) ? 0 : merit;
+    if (tile->claim == CLAIM_OFFERED && is_first_money(candidates, tile)) {
+        merit += 1; /* whoever sets a price wants to see a sum */
+    } else if (tile->claim == CLAIM_OFFERED && moves_like_another(candidates, tile)) {
+        merit = 0;
+    }
     candidates->items = mem_append(candidates->items, candidates->count, sizeof(Candidate));
     candidates->items[candidates->count] = (Candidate){tile, merit, candidates->count};
     candidates->count++;
