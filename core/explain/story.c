@@ -124,11 +124,13 @@ static bool were_hours_slowed(const Trouble *trouble)
     const Symptom *most = lead_of(trouble);
     for (size_t i = 1; i < trouble->count; i++) {
         const Member *member = &trouble->members[i];
-        if (member->tie != TIE_DETAIL && member->symptom->impact.gpu_hours > most->impact.gpu_hours) {
+        if (member->tie != TIE_DETAIL &&
+            member->symptom->impact.gpu_hours > most->impact.gpu_hours) {
             most = member->symptom;
         }
     }
-    return text_list_has("thermal-throttling, hardware-slowdown, throttling", most->finding->what.id);
+    return text_list_has("thermal-throttling, hardware-slowdown, throttling",
+                         most->finding->what.id);
 }
 
 static const char *cost_of(const Trouble *trouble)

@@ -68,8 +68,8 @@ static void tell_as_shared(Finding *finding)
     finding->has_ended = true;
     finding->impact.gpu_hours = finding->impact.money = 0;
     if (isfinite(finding->figures.value) && entities_find(finding->about, "node") != NULL) {
-        finding->what.message =
-            intern_format("%s That counts the jobs of everyone on the node.", finding->what.message);
+        finding->what.message = intern_format("%s That counts the jobs of everyone on the node.",
+                                              finding->what.message);
     }
 }
 

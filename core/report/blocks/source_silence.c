@@ -27,6 +27,10 @@ static const char *describe_no_data(const Plan *plan, const SourcePlan *source,
     if (record->rows_in_period > 0 || source_stands_outside_period(plan, source)) {
         return NULL;
     }
+    if (health->last == PR_NULL_INT) {
+        return intern_format("The source %s has no data in the period, since no row has a time.",
+                             source->name);
+    }
     if (health->last < plan->settings.period.start) {
         return intern_format("The source %s has no data in the period. Its newest row is %s old.",
                              source->name, unit_figure(age_s(plan, health), "s"));

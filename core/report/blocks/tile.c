@@ -12,7 +12,10 @@
 
 #include <ctype.h>
 
-enum { VALUE_COLUMN, ROWS_COLUMN };
+enum { VALUE_COLUMN, ROWS_COLUMN, MEASURED_COLUMN };
+
+/* Two periods compare if the shares of them that were measured differ by no more than this. */
+static const double MEASURED_ALIKE = 0.05;
 
 static const char COLUMN_HOLE[] = "{column}";
 
@@ -23,6 +26,7 @@ static const PrOption OPTIONS[] = {
     {.name = "unit"},
     {.name = "better", .choices = "higher, lower, neither"},
     {.name = "trend"},
+    {.name = "measured"},
     {.name = "headline", .type = PR_OPTION_FLAG, .fallback = "yes"},
     {0},
 };
@@ -81,10 +85,13 @@ static const char *value_formula(const Definition *definition)
 
 static Node *wire_value(Wiring *wiring, const Definition *definition, Span span, PrError *error)
 {
-    ConfigEntry line = {
-        .key = "aggregate",
-        .value = intern_format("tile_value: %s, tile_rows: count()", value_formula(definition)),
-        .place = options_place(&definition->options, "value")};
+    const char *measured = options_text(&definition->options, "measured");
+    ConfigEntry line = {.key = "aggregate",
+                        .value = intern_format("tile_value: %s, tile_rows: count()%s%s",
+                                               value_formula(definition),
+                                               measured != NULL ? ", tile_measured: " : "",
+                                               measured != NULL ? measured : ""),
+                        .place = options_place(&definition->options, "value")};
     Node *node = wiring_add_line(wiring, definition,
                                  wiring_definition(wiring, definition, span, error), &line, error);
     if (node != NULL) {
@@ -138,6 +145,17 @@ static bool is_partial(const Part *part)
     return coverage != NULL && is_total(part) && !coverage_is_whole(coverage_of_period(coverage));
 }
 
+/* NaN if the tile does not say. */
+static double measured_share(const Node *node)
+{
+    const Table *table = node_table(node);
+    if (table->schema.count <= MEASURED_COLUMN) {
+        return NAN;
+    }
+    PrType type = table->schema.columns[MEASURED_COLUMN].type;
+    return type_is_number(type) ? value_number(type, table->columns[MEASURED_COLUMN][0]) : NAN;
+}
+
 /* A mean over part of a period is still a mean, but a total over it is another thing. */
 static void compare(const Part *part, Tile *tile)
 {
@@ -151,6 +169,14 @@ static void compare(const Part *part, Tile *tile)
     const char *shortfall = coverage != NULL ? coverage_shortfall(coverage) : NULL;
     if (shortfall != NULL && is_total(part)) {
         tile->caveat = intern_format("Not compared: %s", shortfall);
+        return;
+    }
+    double share = measured_share(part->end);
+    double share_before = measured_share(previous);
+    if (fabs(share - share_before) > MEASURED_ALIKE) {
+        tile->caveat = intern_format("Not compared: %.0f%% was measured, against %.0f%% before",
+                                     100 * share, 100 * share_before);
+        tile->is_partial |= share < share_before;
         return;
     }
     tile->caveat = shortfall != NULL ? intern_format("T%s", shortfall + 1) : NULL;

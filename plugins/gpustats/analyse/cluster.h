@@ -73,7 +73,7 @@ struct Track {
     Tenures tenures; /* if it has any, they hold its bins until cluster_finish */
     Bin timeless;    /* of samples before the first date line */
     Peaks peaks;
-    Tally tally; /* complete after cluster_finish */
+    Tally tally;     /* complete after cluster_finish */
     bool is_surplus; /* the job's log shows this GPU, but the job is not known to have held it */
 };
 

@@ -52,7 +52,7 @@ static size_t find_entry(Accounting *accounting, JobNumber *job, const Entry *re
     enum { MOST_COMPARED = 1000 };
     size_t at = job->newest;
     for (size_t i = 0; at != PR_NOT_FOUND && i < MOST_COMPARED; i++) {
-        if (is_same_run(&accounting->entries[at], read)) {
+        if (is_same_run(&accounting->entries[at], read, pr_zone(accounting->source))) {
             return at;
         }
         at = accounting->entries[at].earlier;
@@ -147,8 +147,8 @@ static void relate(PrSource *source, const Run *run, const char *id, const Hosts
 }
 
 /* What a GPU log needs to find its job, when its path has a number that several jobs share, or only
- * a node. "n1:8" is an allocation of eight GPUs on n1. A sample stands for the time before it, so
- * one at the very start is not yet the job's. */
+ * a node, or a JobIDRaw. "n1:8" is an allocation of eight GPUs on n1. A sample stands for the time
+ * before it, so one at the very start is not yet the job's. */
 static void relate_for_logs(PrSource *source, const Entry *entry, const Hosts *hosts)
 {
     const Run *run = &entry->run;
@@ -162,6 +162,10 @@ static void relate_for_logs(PrSource *source, const Entry *entry, const Hosts *h
               PR_ABOUT({"job_number", entry->shared_numbers[0]},
                        {"job_number", entry->shared_numbers[1]}),
               start, end);
+    if (run->raw_id != NULL) {
+        pr_relate(source, (PrEntity){"job", run->raw_id}, PR_ABOUT({"accounted_as", run->job}),
+                  start, end);
+    }
     double each = run->gpus / (double)hosts->count;
     bool is_even = each > 0 && each < INT32_MAX && each == floor(each);
     for (size_t i = 0; is_even && start < end && i < hosts->count; i++) {

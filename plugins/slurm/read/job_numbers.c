@@ -3,8 +3,9 @@
 /* A run is tried with the latest runs before it, among which may be those of other clusters. */
 enum { RUNS_TRIED = 16 };
 
-/* Slurm forgets a job soon after its end, and can then no longer requeue it. */
-static const PrTime LATEST_REQUEUE = PR_HOUR;
+/* Slurm forgets a job at its first sweep after MinJobAge, which is five minutes by default, and can
+ * then no longer requeue it. */
+static const PrTime LATEST_REQUEUE = 10 * PR_MINUTE;
 
 /* Who has each name. */
 typedef struct Claims {
@@ -32,8 +33,18 @@ static bool have_other_owners(const Run *a, const Run *b)
     return differ(a->cluster, b->cluster) || differ(a->user, b->user);
 }
 
+/* A run ends only once, though `sacct --truncate` shows it ending with the days asked for. */
+static bool have_other_ends(const Run *a, const Run *b, const PrZone *zone)
+{
+    if (!times_differ(a->end, b->end) || !run_has_ended(a) || !run_has_ended(b)) {
+        return false;
+    }
+    PrTime first = a->end < b->end ? a->end : b->end;
+    return (first + pr_zone_offset(zone, first) + PR_SECOND) % PR_DAY > PR_SECOND;
+}
+
 /* A requeued job starts again at another time. One that was waiting in an earlier dump did not. */
-bool is_same_run(const Entry *a, const Entry *b)
+bool is_same_run(const Entry *a, const Entry *b, const PrZone *zone)
 {
     const Run *one = &a->run;
     const Run *other = &b->run;
@@ -42,7 +53,7 @@ bool is_same_run(const Entry *a, const Entry *b)
     }
     if (one->start != PR_NULL_INT && other->start != PR_NULL_INT) {
         return one->start == other->start && !times_differ(one->submit, other->submit) &&
-               !differ(a->node_list, b->node_list);
+               !differ(a->node_list, b->node_list) && !have_other_ends(one, other, zone);
     }
     return one->submit == other->submit && (one->start != other->start || !run_has_ended(one) ||
                                             !run_has_ended(other) || one->state == other->state);
@@ -67,7 +78,8 @@ static bool continues(const Entry *later, const Entry *earlier)
     bool is_resubmitted = times_differ(run->submit, earlier->run.submit);
     if (run->start != PR_NULL_INT && start != 0 && end != PR_NULL_INT &&
         run->start < end - PR_MINUTE && run_has_ended(&earlier->run)) {
-        return !is_resubmitted && !differ(later->node_list, earlier->node_list);
+        return !is_resubmitted && run->start != start &&
+               !differ(later->node_list, earlier->node_list);
     }
     if (is_resubmitted && end != PR_NULL_INT && run->submit > end + LATEST_REQUEUE) {
         return was_to_run_again(&earlier->run) && !differ(run->name, earlier->run.name);

@@ -6,7 +6,7 @@
 #include "slurm/read/accounting.h"
 
 /* Whether two rows with one number are the same run, as two dumps have it. */
-bool is_same_run(const Entry *a, const Entry *b);
+bool is_same_run(const Entry *a, const Entry *b, const PrZone *zone);
 
 /* Gives each job whose number another has too a name of its own: 123@CLUSTER, or 123#1 and 123#2.
  * Numbers that are shared move from the entries' runs to their `shared_numbers`. */

@@ -57,22 +57,6 @@ static Subject subject_at(const Ledger *ledger, const Groups *groups, size_t ind
                      pr_intern_format("by_%s", kind)};
 }
 
-static void report_unmeasured(const Ledger *ledger)
-{
-    Use use = {0};
-    for (size_t i = 0; i < ledger->count; i++) {
-        use_add(&use, &ledger->bookings[i].now, 1);
-    }
-    if (use.measured == 0 && use.gpu_hours >= pr_option_number(ledger->source, "idle_gpu_hours")) {
-        pr_could_not_examine(
-            ledger->source, "idle-gpus", NULL,
-            pr_intern_format(
-                "Jobs held %s GPU-hours, and no GPU log of the period belongs to any of "
-                "them, so whose GPUs were idle is unknown.",
-                hours_text(use.gpu_hours)));
-    }
-}
-
 void findings_report(const Ledger *ledger, bool has_logs)
 {
     Groups owners = groups_by(ledger, KIND_USER);
@@ -88,7 +72,5 @@ void findings_report(const Ledger *ledger, bool has_logs)
         Subject subject = subject_at(ledger, &nodes, i);
         judge_node(&subject);
     }
-    if (has_logs) {
-        report_unmeasured(ledger);
-    }
+    judge_coverage(ledger, &owners, has_logs);
 }

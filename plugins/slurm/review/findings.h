@@ -25,6 +25,8 @@ const char *share_text(double share);
 
 /* In gpu_rules.c. */
 void judge_gpu_use(const Subject *subject);
+/* In coverage_rule.c. */
+void judge_coverage(const Ledger *ledger, const Groups *owners, bool has_logs);
 /* In job_rules.c. */
 void judge_requests(const Subject *subject);
 void judge_endings(const Subject *subject);

@@ -32,7 +32,7 @@ double use_utilization(const Use *use)
 
 bool period_holds(const PrPeriod *period, PrTime time)
 {
-    return time == PR_NULL_INT || (time >= period->start && time < period->end);
+    return time == PR_NULL_INT ? !period->is_set : time >= period->start && time < period->end;
 }
 
 PrTime next_midnight(const PrZone *zone, PrTime time)
@@ -102,7 +102,8 @@ static void book_run(Ledger *ledger, Booking *booking)
     if (!has_span || start == end) {
         add_stretch(ledger, booking, has_span ? start : run->time, hours);
         /* A job that still waits does so in every period since it came. */
-        booking->is_in_period |= !run_has_ended(run) && run->time < pr_period(ledger->source)->end;
+        booking->is_in_period |= !run_has_ended(run) && run->time != PR_NULL_INT &&
+                                 run->time < pr_period(ledger->source)->end;
         return;
     }
     for (PrTime from = start, to = 0; from < end; from = to) {

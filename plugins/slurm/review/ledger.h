@@ -53,6 +53,7 @@ typedef struct Ledger {
 void ledger_book(Ledger *ledger, const PrRows *runs);
 void ledger_release(Ledger *ledger);
 
+/* What has no time lies in no period, and so counts only in a report without one. */
 bool period_holds(const PrPeriod *period, PrTime time);
 /* The start of the day after that of `time`. */
 PrTime next_midnight(const PrZone *zone, PrTime time);

@@ -228,6 +228,27 @@ static void take_jobstats(Booking *booking)
     }
 }
 
+/* A log whose clock is in another zone puts hours on days of its job that have no room for them.
+ * They go to the days that lack some. */
+static void even_out(Booking *booking)
+{
+    Use surplus = {0};
+    double room = 0;
+    for (size_t i = 0; i < booking->stretch_count; i++) {
+        const Use *use = &booking->stretches[i].use;
+        if (use->measured > use->gpu_hours) {
+            use_add(&surplus, use, 1 - use->gpu_hours / use->measured);
+        }
+        room += fmax(use->gpu_hours - use->measured, 0);
+    }
+    surplus.cpu_hours = surplus.gpu_hours = 0;
+    for (size_t i = 0; surplus.measured > 0 && i < booking->stretch_count; i++) {
+        Use *use = &booking->stretches[i].use;
+        double lack = fmax(use->gpu_hours - use->measured, 0);
+        use_add(use, &surplus, lack / fmax(room, surplus.measured));
+    }
+}
+
 /* Accounting knows best how long GPUs were held, and the measurements how they were used. */
 static void reconcile(Booking *booking, const PrPeriod *period)
 {
@@ -241,6 +262,7 @@ static void reconcile(Booking *booking, const PrPeriod *period)
     Use so_far = sum_stretches(booking, period->end);
     bool is_covered = !so_far.knows_gpus || so_far.measured >= WHOLLY_COVERED * so_far.gpu_hours;
     booking->busy_gpus = all.measured > 0 && is_covered ? booking->busy_gpus : NAN;
+    even_out(booking);
     for (size_t i = 0; i < booking->stretch_count && all.measured > 0; i++) {
         Use *use = &booking->stretches[i].use;
         /* Without AllocTRES, the logs alone tell that it held GPUs. */

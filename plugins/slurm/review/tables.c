@@ -64,6 +64,7 @@ static const PrColumn DAY_COLUMNS[] = {
     {"time", PR_TIME, "Time", .role = PR_ROLE_TIME},
     OWNER_COLUMNS,
     USE_COLUMNS,
+    {"wait", PR_REAL, "Wait", "s", .better = PR_BETTER_LOWER},
 };
 
 enum { TABLE_OF_FIRST_KIND = 1, TABLE_DAYS = 6, TABLE_UNATTRIBUTED };
@@ -208,11 +209,13 @@ static void write_days(const Ledger *ledger)
     PrRow *row = open_table(ledger, &SLURM_TABLES[TABLE_DAYS]);
     for (size_t b = 0; b < ledger->count; b++) {
         const Booking *booking = &ledger->bookings[b];
-        for (size_t i = 0; booking->run.elapsed > 0 && i < booking->stretch_count; i++) {
+        bool has_started = booking->run.elapsed > 0 || !isnan(booking->run.wait);
+        for (size_t i = 0; has_started && i < booking->stretch_count; i++) {
             const Use *use = &booking->stretches[i].use;
             pr_row_time(row, "time", booking->stretches[i].start);
             put_owners(row, &booking->run);
             put_use(row, ledger, use);
+            pr_row_number(row, "wait", i == 0 ? booking->run.wait : NAN);
             pr_row_end(row);
         }
     }

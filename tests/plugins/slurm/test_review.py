@@ -196,3 +196,42 @@ def test_a_shared_number_is_followed_by_its_cluster(perfreport):
     path = perfreport.write("sacct.txt", "JobID|Cluster|Elapsed\n1|east|01:00:00\n"
                             "1|west|02:00:00\n2|west|03:00:00\n")
     assert [row["job"] for row in perfreport.dump("jobs", path)] == ["1@east", "1@west", "2"]
+
+
+@pytest.mark.parametrize("first, second, jobs, hours", [
+    (job(1, "10T10:00", 2, State="FAILED"), job(1, "10T12:30", 5, NodeList="w1"), 2, 28),
+    (job(1, "10T10:00", 2), job(1, "10T10:00", 5), 2, 28),
+    (job(1, "10T22:00", 2), job(1, "10T22:00", 5), 1, 20)],
+    ids=["too late to requeue", "two ends", "sacct --truncate"])
+def test_one_users_jobs_with_one_number(perfreport, first, second, jobs, hours):
+    sacct(perfreport, first, name="dumps/a.txt")
+    sacct(perfreport, second, name="dumps/b.txt")
+    assert figures(perfreport.dump("users", "dumps"), "jobs", "gpu_hours") == [(jobs, hours)]
+
+
+def test_a_job_without_times_lies_in_no_period(perfreport):
+    timeless = job(2, "10T00:00", 2, Submit="", Start="", End="")
+    path = sacct(perfreport, job(1, "10T00:00", 1), timeless)
+    assert figures(perfreport.dump("users", path, *WEEK), "gpu_hours") == [(4,)]
+    assert figures(perfreport.dump("users", path), "gpu_hours") == [(12,)]
+    [silence] = findings(perfreport, sacct(perfreport, timeless)).values()
+    assert silence["message"].endswith("since no row has a time.")
+
+
+def test_a_wait_belongs_to_the_period_in_which_the_job_started(perfreport):
+    path = sacct(perfreport, job(1, "08T12:00", 24, Submit="2026-03-08T02:00:00"),
+                 job(2, "10T01:00", 1, Submit="2026-03-10T00:00:00"),
+                 job(3, "10T03:00", 0, Submit="2026-03-10T00:00:00", State="FAILED"))
+    tiles = {tile["label"]: tile for tile in json_report(perfreport, path, *WEEK)["tiles"]}
+    assert (tiles["Median wait"]["value"], tiles["Median wait"]["previous"]) == (7200, 36000)
+    assert figures(perfreport.dump("users", path, *WEEK), "wait_median") == [(7200,)]
+
+
+@pytest.mark.parametrize("comment, label", [("", "Cost of GPUs held"),
+                                            (jobstats(0, 0, 0, 0), "Cost of idle GPUs")])
+def test_with_a_price_page_one_has_a_sum_of_money(perfreport, comment, label):
+    path = sacct(perfreport, job(1, "02T00:00", 168, AdminComment=comment),
+                 job(2, "09T00:00", 168, gpus=8, AdminComment=comment, State="FAILED"))
+    perfreport.run(path, *WEEK, "--cost-per-gpu-hour", "2", "-f", "md", "--name", "r")
+    assert label in (perfreport.folder / "r.md").read_text().split("\n## ")[0]
+    assert "# cost_per_gpu_hour = " in perfreport.run("init", path).stdout

@@ -174,3 +174,90 @@ def test_a_nodes_idle_gpu_is_a_warning_unless_a_user_answers_for_it(perfreport, 
     write_log(perfreport, "n1.csv", range(240), lambda *_: 0)
     assert [(row["id"], row["severity"]) for row in perfreport.dump("gpus.findings", *WEEK)] == [
         ("unused", severity)]
+
+
+def night(perfreport, day, jobs, *flags, **options):
+    """Runs the report on that day of March. Each job is its day, user, GPUs, and use or None."""
+    perfreport.write("nightly.conf", CONFIG.replace("period = last week", "history = past"))
+    rows = ["JobID|User|State|Start|Elapsed|AllocTRES|NodeList\n"]
+    for number, (start, user, gpus, use) in enumerate(jobs, 100):
+        rows.append(f"{number}|{user}|COMPLETED|2026-03-{start}T00:00:00|10:00:00|gres/gpu={gpus}|"
+                    f"n{number}\n")
+        if use is not None:
+            first = (start - 10) * 1440
+            write_log(perfreport, f"gpu-stats-{number}.csv", range(first, first + 601, 10),
+                      lambda *_, use=use: use, gpus)
+    perfreport.write("sacct.txt", "".join(rows))
+    return json_report(perfreport, "-c", "nightly.conf", "--period", "yesterday", "--now",
+                       f"2026-03-{day + 1}T06:00:00Z", *flags, **options)
+
+
+def of_accounting(report):
+    return [found for found in report["findings"] if found["source"] == "jobs"]
+
+
+@pytest.mark.parametrize("before, now, said", [
+    (0, 4, ["could-not-check"]), (2, 4, ["unmeasured-hours"]), (4, 4, []), (4, 0, [])])
+def test_missing_logs_are_no_improvement(perfreport, before, now, said):
+    """Of 16 GPUs each day, some are in a job without a log."""
+    jobs = [job for day, unlogged in [(10, before), (11, now)]
+            for job in [(day, "ann", 14 - unlogged, 90), (day, "bob", 12 - day, 0),
+                        (day, "ann", day - 10, 90), (day, "cy", unlogged, None)] if job[2]]
+    report = night(perfreport, 11, jobs)
+    assert [found["id"] for found in of_accounting(report)] == said
+    assert all("40 of the 160 GPU-hours held, mostly cy's," in found["message"]
+               for found in of_accounting(report))
+    previous = {tile["label"]: tile.get("previous") for tile in report["tiles"]}
+    assert (previous["Idle GPU-hours"], previous["Cost of idle GPUs"]) == (
+        pytest.approx((20, 50)) if before == now else (None, None))
+
+
+@pytest.mark.parametrize("between, statuses", [
+    ((4, None), ["unchecked", "unchecked", "ongoing"]), ((4, 90), [None, None, "new"]),
+    (None, [None, None, "new"])], ids=["no logs", "mended", "no jobs"])
+def test_a_users_finding_waits_for_the_logs(perfreport, between, statuses):
+    jobs = []
+    seen = []
+    for day, own in zip(range(10, 14), [(4, 0), between, between, (4, 0)]):
+        jobs += [(day, "ann", 1, 90), *([(day, "bob", *own)] if own else [])]
+        found = {each["id"]: each for each in of_accounting(night(perfreport, day, jobs))}
+        seen.append(found.get("idle-gpus", {}))
+    assert [each.get("status") for each in seen] == ["new", *statuses]
+    assert (seen[3]["since"] == seen[0]["since"]) == (statuses[2] == "ongoing")
+
+
+@pytest.mark.parametrize("neighbour, idle", [
+    (None, 2), (("10:00", 2, 1, "n1"), 2), (("02:00", 2, 0, "n1"), 2),
+    (("02:00", 2, 1, "n1"), None)], ids=["alone", "next job", "CPU job", "GPU job"])
+def test_a_log_that_shows_more_gpus_than_its_job_held(perfreport, neighbour, idle):
+    accounting(perfreport, (7, "ann", "00:00", 10, 1, "n1"),
+               *([(8, "bob", *neighbour)] if neighbour else []))
+    write_log(perfreport, "gpu-stats-7.csv", range(601),
+              lambda minute, gpu: 95 * (gpu == 2 and minute > 120), gpus=4)
+    assert idle_hours(perfreport, "users", "user")["ann"] == idle
+    assert perfreport.dump("gpus.findings", *WEEK) == []
+
+
+def test_an_array_tasks_log_that_shows_more_gpus(perfreport):
+    perfreport.write("weekly.conf", CONFIG)
+    perfreport.write("sacct.txt", "JobID|JobIDRaw|User|Start|Elapsed|AllocTRES|NodeList\n"
+                     "7_1|8|ann|2026-03-10T00:00:00|04:00:00|gres/gpu=2|n1\n")
+    write_log(perfreport, "gpu-stats-8.csv", range(241), lambda _, gpu: 95 * (gpu == 2), gpus=4)
+    assert idle_hours(perfreport, "jobs", "job") == {"7_1": 4}
+
+
+def test_a_jobs_log_in_another_zone_keeps_its_idle_hours(perfreport):
+    accounting(perfreport, (7, "ann", "12:00", 24, 1, "n1"))
+    write_log(perfreport, "gpu-stats-7.csv", range(180, 1621),
+              lambda minute, _: 90 * (minute <= 1440))
+    assert idle_hours(perfreport, "users", "user") == {"ann": pytest.approx(3, abs=0.1)}
+
+
+@pytest.mark.parametrize("zone, first_hour", [("+09:00", 10), ("Z", 1)])
+def test_sacct_is_in_the_machines_zone_beside_logs_that_have_one(perfreport, zone, first_hour):
+    accounting(perfreport, (7, "ann", "10:00", 4, 1, "n1"))
+    perfreport.write("gpu-jobs/n1.csv", "timestamp,index,utilization.gpu [%]\n" + "".join(
+        f"2026-03-10T{minute // 60:02}:{minute % 60:02}:00{zone},0,"
+        f"{90 * (0 < minute - 60 * first_hour <= 240)}\n" for minute in range(0, 1440, 2)))
+    [row] = perfreport.dump("users", "sacct.txt", "gpu-jobs", env={"TZ": "Asia/Tokyo"})
+    assert (float(row["measured_gpu_hours"]), float(row["idle_gpu_hours"])) == (4, 0)
