@@ -2,6 +2,8 @@
 
 #include "compare/comparison.h"
 
+#include <ctype.h>
+
 enum { FEWEST_TRIALS = 3, PERCENT = 100 };
 /* A difference of means counts if it is this many standard errors. */
 static const double STANDARD_ERRORS = 2.5;
@@ -104,14 +106,13 @@ static void report_change(Comparison *comparison, const Measure *a, PrFigures fi
         fabs(figures.value - figures.baseline) / fmax(fabs(figures.value), fabs(figures.baseline));
     pr_report(comparison->source,
               &(PrFact){.says = {is_better ? PR_INFO : PR_WARNING, is_better ? "better" : "worse",
-                                 title, message, .chart = "differences"},
+                                 title, message, .chart = "differences", .weight = fmin(share, 1)},
                         .trouble = is_better ? "is better in B" : "is worse in B",
                         .about = PR_ABOUT({"benchmark", benchmark_of(comparison, a)},
                                           {"figure", a->name}),
                         .has_ended = true,
                         .is_good_news = is_better,
-                        .figures = &figures,
-                        .impact.share = fmin(share, 1)});
+                        .figures = &figures});
     comparison->better += is_better;
     comparison->worse += !is_better;
 }
@@ -201,6 +202,35 @@ static void write_difference(Comparison *comparison, const Measure *a, const Mea
     pr_row_end(row);
 }
 
+/* A subject that the message repeats names a thing, such as a benchmark, and not the trouble. */
+static const char *name_trouble(const Trouble *trouble)
+{
+    if (trouble->subject != NULL && strstr(trouble->message, trouble->subject) == NULL) {
+        return trouble->subject;
+    }
+    PrBuffer name = {0};
+    for (const char *at = trouble->rule; *at != '\0'; at++) {
+        pr_append_format(&name, "%c", *at == '-' ? ' ' : at == trouble->rule ? toupper((unsigned char)*at) : *at);
+    }
+    return pr_buffer_intern(&name);
+}
+
+static void report_trouble(Comparison *comparison, const Trouble *trouble, bool is_gone)
+{
+    PrFinding says = {PR_INFO, trouble->rule, .subject = is_gone ? "Only in A" : "Only in B"};
+    if (is_gone) {
+        says.message = pr_intern_format("Only in %s: %s", comparison->a->name, trouble->message);
+    } else {
+        says.severity = trouble->is_critical ? PR_CRITICAL : PR_WARNING;
+        says.message = pr_intern_format("%s, only in B. %s", name_trouble(trouble), trouble->message);
+        says.advice = trouble->advice;
+    }
+    pr_report(comparison->source, &(PrFact){says, .about = PR_ABOUT({"run", is_gone ? "A" : "B"}),
+                                            .has_ended = true, .is_good_news = is_gone});
+    comparison->better += is_gone;
+    comparison->worse += !is_gone;
+}
+
 /* What the runs' own plugin found in `run` and not in `other`. */
 static void report_troubles(Comparison *comparison, const Run *run, const Run *other)
 {
@@ -210,19 +240,7 @@ static void report_troubles(Comparison *comparison, const Run *run, const Run *o
         /* That A could not be checked says nothing for B. */
         bool is_telling = !is_gone || strcmp(trouble->rule, "could-not-check") != 0;
         if (is_telling && !run_has_trouble(other, trouble->rule)) {
-            PrSeverity severity = is_gone                ? PR_INFO
-                                  : trouble->is_critical ? PR_CRITICAL
-                                                         : PR_WARNING;
-            pr_report(
-                comparison->source,
-                &(PrFact){.says = {severity, trouble->rule, pr_intern_format("Only %s", run->name),
-                                   .message = pr_intern_format("Only in %s: %s", run->name,
-                                                               trouble->message)},
-                          .about = PR_ABOUT({"run", is_gone ? "A" : "B"}),
-                          .has_ended = true,
-                          .is_good_news = is_gone});
-            comparison->better += is_gone;
-            comparison->worse += !is_gone;
+            report_trouble(comparison, trouble, is_gone);
         }
     }
 }

@@ -328,7 +328,9 @@ static void take_finding(Reader *reader, const PrValue *const *values, size_t ro
     Run *run = reader->run;
     PrText severity = pr_text_of(text_at(&reader->findings, values, "severity", row));
     Trouble trouble = {text_at(&reader->findings, values, "id", row),
+                       text_at(&reader->findings, values, "subject", row),
                        text_at(&reader->findings, values, "message", row),
+                       text_at(&reader->findings, values, "advice", row),
                        pr_text_is(severity, "critical")};
     if (!pr_text_is(severity, "info") && trouble.rule != NULL && trouble.message != NULL &&
         !run_has_trouble(run, trouble.rule)) {

@@ -32,7 +32,9 @@ typedef struct Measures {
 /* The first warning or worse of one rule, as the run's own plugin found it. */
 typedef struct Trouble {
     const char *rule;
+    const char *subject; /* may be NULL, as may the advice */
     const char *message;
+    const char *advice;
     bool is_critical;
 } Trouble;
 

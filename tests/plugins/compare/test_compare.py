@@ -153,3 +153,12 @@ def test_a_gap_in_a_does_not_make_b_better(perfreport):
             {"model_id": "M", "gpu_type": "L4", "latency": latency}) + "\n"
             for latency in [20] * 6 + [last]))
     assert verdict(perfreport, "a.jsonl", "b.jsonl") == "The runs are alike"
+
+
+def test_a_trouble_of_one_run_has_a_headline_that_names_it(perfreport):
+    data = ROOT / "configs" / "data"
+    perfreport.run("compare", data / "gpu-nightly-node01.csv", data / "gpu-nightly-node02.csv",
+                   "-f", "md")
+    lines = (perfreport.folder / "report.md").read_text().splitlines()
+    assert sorted(line for line in lines if line.startswith("### ") and "only" in line.lower()) == [
+        f"### {name}, only in B" for name in ("Gaps in the log", "Memory nearly full", "Unused GPUs")]
