@@ -8,6 +8,13 @@ static bool has_commit(const Acceptance *acceptance, const Run *run)
     return acceptance->commit != NULL && commit_matches(run->commit, acceptance->commit);
 }
 
+/* A name such as test_sort[1000] is no pattern for itself. */
+static bool has_model(const Acceptance *acceptance, const Run *run)
+{
+    const char *model = run->model != NULL ? run->model : "";
+    return strcmp(acceptance->model, model) == 0 || fnmatch(acceptance->model, model, 0) == 0;
+}
+
 static bool starts_shift(const Acceptance *acceptance, const Run *run)
 {
     if (acceptance->commit == NULL) {
@@ -29,8 +36,7 @@ static size_t mark_runs(const Acceptance *acceptance, History *history)
         if (run_is_on_main(run)) {
             awaits[run->lineage] = !has_started;
         }
-        if ((is_first || has_commit(acceptance, run)) &&
-            fnmatch(acceptance->model, run->model != NULL ? run->model : "", 0) == 0) {
+        if ((is_first || has_commit(acceptance, run)) && has_model(acceptance, run)) {
             run->is_accepted = true;
             count++;
         }

@@ -18,6 +18,7 @@ typedef struct Analysis {
     SeriesList series;
     Gap *gaps;
     size_t gap_count;
+    bool is_ci_job;
     bool misses_request; /* this CI job is for a pull request, whose runs were not found */
 } Analysis;
 

@@ -64,14 +64,19 @@ static PrTime known_time(const Run *run)
     return run->time != PR_NULL_INT ? run->time : 0;
 }
 
+const char *facts_chart(const Analysis *analysis, const Series *series)
+{
+    return series->has_chart
+               ? pr_keep_format(analysis->source, "history/%s/%s", series->benchmark, series->name)
+               : "series";
+}
+
 PrFact facts_of_move(const Analysis *analysis, const Series *series, size_t index, double before,
                      double after)
 {
     PrFact fact = {
         .says.subject = group_phrase(series->group),
-        .says.chart = series->has_chart ? pr_keep_format(analysis->source, "history/%s/%s",
-                                                         series->benchmark, series->name)
-                                        : "series",
+        .says.chart = facts_chart(analysis, series),
         .about = facts_about(analysis, series->group, series->name, NO_ENTITY),
         .concerns = sole_host(analysis, series, index),
         .start = known_time(series->line[index]->run),

@@ -22,5 +22,7 @@ const char *facts_advice_on(const Analysis *analysis, const PrCoincidence *coinc
 
 /* Tells the host where each benchmark ran. */
 void facts_relate_hosts(const Analysis *analysis);
+/* What a finding about the series links to. */
+const char *facts_chart(const Analysis *analysis, const Series *series);
 
 #endif

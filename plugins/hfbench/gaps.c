@@ -190,7 +190,7 @@ static void judge_store(const Analysis *analysis)
                         .end = period->now});
     if (is_long_ago(newest, period->now) && analysis->options.gate != GATE_NONE) {
         pr_could_not_examine(analysis->source, "gate", NULL,
-                             "The gate has no recent run to judge.");
+                             "There is no recent run to check for regressions.");
     }
 }
 

@@ -4,10 +4,6 @@
 #include "hfbench/gate.h"
 #include "hfbench/wording.h"
 
-#include <stdlib.h>
-
-#define RULE_NOT_GATED "not-gated"
-
 /* A reason to doubt a run as a whole. */
 typedef struct Doubt {
     const char *rule;
@@ -20,15 +16,15 @@ enum { DOUBT_RECIPE, DOUBT_FAILED, DOUBT_KEYS, DOUBT_BASELINE, DOUBT_ATTEMPTS, D
 
 static const Doubt DOUBTS[DOUBT_COUNT] = {
     [DOUBT_RECIPE] = {"recipe-mismatch", "used a recipe that is not approved",
-                      "fails the gate. Its recipe is not the one approved for this version",
+                      "cannot be compared. Its recipe is not the one approved for this version",
                       "Restore the recipe, raise benchmark_version, or accept the commit."},
     [DOUBT_FAILED] = {"benchmark-failed", "failed to run", "failed, and measured nothing",
                       "See the log of the job that wrote it."},
     [DOUBT_KEYS] = {"cohort-incomplete", "lack cohort keys",
-                    "fails the gate. It lacks some of the six cohort keys",
+                    "cannot be compared. It lacks some of the six cohort keys",
                     "See the log of the job that wrote it."},
     [DOUBT_BASELINE] = {"no-baseline", "have no baseline",
-                        "has no baseline, so the gate cannot catch a regression",
+                        "has no baseline to compare with, so a regression would go unseen",
                         "Mark a sound run as baseline_eligible, or accept its commit."},
     [DOUBT_ATTEMPTS] = {"failed-attempts", "had failed attempts", NULL,
                         "See the benchmark's own output."},
@@ -45,7 +41,7 @@ static PrEntity entity_of(const Run *run)
                                : (PrEntity){"lane", word_lane(run)};
 }
 
-static PrFact fact_of_run(const Analysis *analysis, const Group *group, const Run *run,
+PrFact gate_fact(const Analysis *analysis, const Group *group, const Run *run,
                           const char *metric)
 {
     return (PrFact){
@@ -78,38 +74,41 @@ static const char *word_breach(const Analysis *analysis, const Measure *measure)
         return pr_keep_format(analysis->source, "Its %s is %s, above the limit of %s.",
                               measure->label, value, pr_figure(measure->limit, measure->unit));
     }
-    return pr_keep_format(analysis->source, "Its %s is %s, %s %s its baseline, and %s is allowed.",
+    return pr_keep_format(analysis->source, "Its %s is %s, %s %s the usual %s, and %s is allowed.",
                           measure->label, value,
                           word_share(relative_change(measure->baseline, measure->value)),
-                          measure->value > measure->baseline ? "above" : "below",
+                          measure->value > measure->baseline ? "above" : "below", pr_figure(measure->baseline, measure->unit),
                           word_share(measure->tolerance.share));
 }
 
 PrFinding gate_finding(const Analysis *analysis, const Group *group, const Run *run,
-                       const Measure *measure)
+                       const Measure *measure, const Run *first)
 {
-    PrFinding says = fact_of_run(analysis, group, run, NULL).says;
+    PrFinding says = gate_fact(analysis, group, run, NULL).says;
     says.id = RULE_REGRESSION;
     says.severity = gate_severity(run, measure);
-    says.message = pr_keep_format(analysis->source, "%s fails the gate. %s", word_run(group, run),
+    says.message = pr_keep_format(analysis->source, "%s is worse than allowed. %s", word_run(group, run),
                                   word_breach(analysis, measure));
-    says.advice = "Run it again to rule out a disturbance. If the shift is intended, set accept to "
-                  "the commit or date at which it began.";
+    says.advice = "Run it again to rule out a disturbance.";
+    if (measure->breach != BREACH_LIMIT) {
+        says.advice = pr_keep_format(analysis->source, "%s %s", says.advice,
+                                     word_acceptance(analysis, group, first));
+    }
     return says;
 }
 
 static void judge_measure(const Analysis *analysis, const Group *group, const Run *run,
                           const Measure *measure)
 {
-    PrFact fact = fact_of_run(analysis, group, run, measure->label);
+    PrFact fact = gate_fact(analysis, group, run, measure->label);
     bool is_in_series = run->is_newest && measure->is_on_line;
     if (gate_severity(run, measure) != PR_INFO && !is_in_series) {
-        fact.says = gate_finding(analysis, group, run, measure);
+        fact.says = gate_finding(analysis, group, run, measure, run);
         fact.trouble = "got worse";
     } else if (measure->breach == BREACH_UNGATED && run->status == STATUS_PASS) {
         fact.says.id = RULE_NOT_GATED;
         fact.says.message =
-            pr_keep_format(analysis->source, "%s passes only because a metric is not gated. %s",
+            pr_keep_format(analysis->source, "%s passes only because a metric is exempt from the check. %s",
                            word_run(group, run), word_breach(analysis, measure));
         fact.has_ended = true;
     } else {
@@ -142,7 +141,7 @@ static size_t doubt_of(const Run *run)
 
 static void judge_run(const Analysis *analysis, const Group *group, const Run *run)
 {
-    PrFact fact = fact_of_run(analysis, group, run, NULL);
+    PrFact fact = gate_fact(analysis, group, run, NULL);
     size_t doubt = doubt_of(run);
     for (size_t i = 0; run->is_newest && i < DOUBT_COUNT; i++) {
         if (i != doubt) {
@@ -190,33 +189,9 @@ static void check_commit_was_compared(const Analysis *analysis)
     pr_could_not_examine(
         analysis->source, "gate", NULL,
         pr_keep_format(analysis->source,
-                       "No result of commit %s has a baseline, so the gate checked "
-                       "nothing. To start one, accept the commit.",
+                       "No result of commit %s has a baseline, so nothing was "
+                       "checked. To start one, accept the commit.",
                        analysis->options.commit));
-}
-
-/* The newest run may be the caller's after all, so its failure is told, though it fails nothing. */
-static void tell_passed_over(const Analysis *analysis)
-{
-    const History *history = &analysis->history;
-    bool *is_seen = pr_allocate(history->lineage_count, sizeof *is_seen);
-    for (size_t i = history->run_count; i-- > 0;) {
-        const Run *run = &history->runs[i];
-        if (run->is_reported && !is_seen[run->lineage] && run->lane != LANE_MAIN &&
-            !run->is_on_trial && status_fails(run->status)) {
-            const Group *group = &analysis->groups.items[analysis->groups.of_run[i]];
-            PrFact fact = fact_of_run(analysis, group, run, NULL);
-            fact.says.id = RULE_NOT_GATED;
-            fact.says.message = pr_keep_format(
-                analysis->source, "%s would fail the gate, but is not of the main branch.",
-                word_run(group, run));
-            fact.says.advice = "If the run is yours, give its commit to gate it.";
-            fact.trouble = "would fail the gate on another branch";
-            pr_report(analysis->source, &fact);
-        }
-        is_seen[run->lineage] |= run->is_reported;
-    }
-    free(is_seen);
 }
 
 void findings_of_gate(const Analysis *analysis)
@@ -225,7 +200,9 @@ void findings_of_gate(const Analysis *analysis)
     for (size_t i = 0; i < history->run_count; i++) {
         const Run *run = &history->runs[i];
         const Group *group = &analysis->groups.items[analysis->groups.of_run[i]];
-        if (!run->is_reported || !(run->is_on_trial || run->is_newest)) {
+        bool is_told = run->is_reported ? run->is_on_trial || run->is_newest
+                                        : run->is_on_trial && status_fails(run->status);
+        if (!is_told) {
             continue;
         }
         judge_run(analysis, group, run);
@@ -243,6 +220,6 @@ void findings_of_gate(const Analysis *analysis)
                              "This CI job is for a pull request, but no run has the job's commit. "
                              "Pass the commit that was measured as --commit.");
     } else {
-        tell_passed_over(analysis);
+        findings_of_branches(analysis);
     }
 }

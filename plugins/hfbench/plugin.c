@@ -1,5 +1,6 @@
 /* Benchmark history, from a Hugging Face dataset or from result files. */
 #include "hfbench/accept.h"
+#include "hfbench/branches.h"
 #include "hfbench/facts.h"
 #include "hfbench/findings.h"
 #include "hfbench/formats/format.h"
@@ -7,6 +8,7 @@
 #include "hfbench/gate.h"
 #include "hfbench/inputs.h"
 #include "hfbench/loads.h"
+#include "hfbench/repeats.h"
 #include "hfbench/span.h"
 #include "hfbench/tables.h"
 #include "hfbench/trials.h"
@@ -35,12 +37,17 @@ static bool analyse(Analysis *analysis, PrError *error)
 {
     const Options *options = &analysis->options;
     History *history = &analysis->history;
-    pr_provenance(analysis->source, "runs", "read", pr_counted((int64_t)history->run_count, "run"));
     history_sort(history);
+    size_t repeats = repeats_drop(history);
+    if (repeats > 0) {
+        pr_note(analysis->source, PR_INFO, NULL, 0, "runs left out because they repeat others: %zu",
+                repeats);
+    }
+    pr_provenance(analysis->source, "runs", "read", pr_counted((int64_t)history->run_count, "run"));
     loads_name(history);
     history_count_frames(history);
     history_number_lineages(history);
-    trials_sort_branches(history);
+    branches_sort(history);
     options_apply(options, history);
     size_t listed = span_mark(analysis);
     if (!trials_choose(analysis, error)) {

@@ -93,9 +93,8 @@ static const char *advice_on_commits(const Analysis *analysis, const Group *grou
     if (earlier == later) {
         return "Both runs are of one commit, so look at the machine and its software.";
     }
-    return pr_keep_format(
-        analysis->source, "Review %s..%s. If the shift is intended, set accept = %s, %s.",
-        short_commit(earlier), short_commit(later), short_commit(later), group->model);
+    return pr_keep_format(analysis->source, "Review the commits %s..%s. %s", short_commit(earlier),
+                          short_commit(later), word_acceptance(analysis, group, step->first_after->run));
 }
 
 static void add_sentence(const Analysis *analysis, PrFact *fact, const char *sentence)
@@ -136,9 +135,9 @@ static PrFact fact_of_creep(const Analysis *analysis, const Series *series, cons
     fact.says.message =
         word_move(analysis, series, last->after > first->before ? "crept up" : "crept down",
                   pr_keep_format(analysis->source, "in %s", span), first->before, last->after);
-    fact.says.advice =
-        "No single run stands out. Profile an old commit beside a new one, and look "
-        "for something that grows. If it is intended, set accept to a recent commit.";
+    fact.says.advice = pr_keep_format(
+        analysis->source, "No single run stands out, so profile an old commit beside a new one. %s",
+        word_acceptance(analysis, series->group, end));
     return fact;
 }
 
@@ -158,7 +157,7 @@ static PrFact fact_of_failure(const Analysis *analysis, const Series *series)
     size_t index = start_of_failures(series);
     PrFact fact = facts_of_move(analysis, series, index, gate_reference(newest->measure),
                                 newest->measure->value);
-    PrFinding says = gate_finding(analysis, series->group, newest->run, newest->measure);
+    PrFinding says = gate_finding(analysis, series->group, newest->run, newest->measure, series->line[index]->run);
     says.weight = fact.says.weight;
     says.chart = series->has_chart ? fact.says.chart : says.chart;
     fact.says = says;
@@ -202,7 +201,18 @@ static void tell_examined(const Analysis *analysis, const Series *series, const 
 static PrSeverity severity_at_gate(const Series *series)
 {
     const Point *newest = series->line[series->length - 1];
-    return newest->run->is_newest ? gate_severity(newest->run, newest->measure) : PR_INFO;
+    bool is_current = newest->run->is_on_trial || !series->group->is_retired;
+    return newest->run->is_newest && is_current ? gate_severity(newest->run, newest->measure) : PR_INFO;
+}
+
+static const char *word_excess(const Measure *measure)
+{
+    if (measure->breach == BREACH_LIMIT) {
+        return pr_intern_format("The newest run is above the limit of %s.",
+                                pr_figure(measure->limit, measure->unit));
+    }
+    return pr_intern_format("The newest run is worse by more than the %s allowed.",
+                            word_share(measure->tolerance.share));
 }
 
 static void judge_steps(const Analysis *analysis, const Series *series)
@@ -217,7 +227,7 @@ static void judge_steps(const Analysis *analysis, const Series *series)
     PrFact fact = open.count > 0 ? fact_of_regression(analysis, series, open)
                                  : fact_of_failure(analysis, series);
     if (open.count > 0 && at_gate != PR_INFO) {
-        add_sentence(analysis, &fact, "The newest run fails the gate.");
+        add_sentence(analysis, &fact, word_excess(series->line[series->length - 1]->measure));
     }
     fact.says.id = RULE_REGRESSION;
     fact.says.severity = at_gate == PR_CRITICAL ? PR_CRITICAL : PR_WARNING;

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-static const char MAIN_BRANCHES[] = "main master trunk develop";
-
 /* What Buildkite, GitHub Actions and GitLab tell a job. */
 static const char *const COMMIT_VARIABLES[] = {"BUILDKITE_COMMIT", "GITHUB_SHA", "CI_COMMIT_SHA"};
 static const char *const REQUEST_VARIABLES[] = {"BUILDKITE_PULL_REQUEST", "GITHUB_HEAD_REF",
@@ -17,28 +15,6 @@ typedef struct Trials {
 } Trials;
 
 typedef bool (*Candidacy)(const Run *run, const char *commit);
-
-static bool names_main_branch(const Run *run)
-{
-    return run->branch != NULL &&
-           pr_word_is_among(pr_text_of(pr_path_name(run->branch)), MAIN_BRANCHES);
-}
-
-void trials_sort_branches(History *history)
-{
-    bool *has_main = pr_allocate(history->lineage_count, sizeof *has_main);
-    for (size_t i = 0; i < history->run_count; i++) {
-        has_main[history->runs[i].lineage] |= names_main_branch(&history->runs[i]);
-    }
-    for (size_t i = 0; i < history->run_count; i++) {
-        Run *run = &history->runs[i];
-        if (run->lane == LANE_MAIN && !run->is_approved && run->branch != NULL &&
-            has_main[run->lineage] && !names_main_branch(run)) {
-            run->lane = LANE_PULL_REQUEST;
-        }
-    }
-    free(has_main);
-}
 
 /* NULL if none of them is set. Buildkite writes "false" for that. */
 static const char *first_variable(const char *const *names, size_t count)
@@ -89,6 +65,18 @@ static void try_newest(Trials *trials, Candidacy is_candidate, const char *commi
     }
 }
 
+/* A failure does not end because the period has no run. It ends with its benchmark. */
+static void try_last_before_period(Trials *trials)
+{
+    PrTime last_time = PR_NULL_INT;
+    for (size_t i = trials->history->run_count; i-- > 0;) {
+        Run *run = &trials->history->runs[i];
+        last_time = last_time == PR_NULL_INT && run->is_newest ? run->time : last_time;
+        run->is_on_trial |=
+            run->is_newest && !trials->has_trial[run->lineage] && !is_long_ago(run, last_time);
+    }
+}
+
 static size_t count_main_runs(const History *history)
 {
     size_t count = 0;
@@ -100,13 +88,18 @@ static size_t count_main_runs(const History *history)
 
 static void choose_by_evidence(Analysis *analysis, Trials *trials)
 {
-    try_newest(trials, is_of_job, first_variable(COMMIT_VARIABLES, PR_COUNT(COMMIT_VARIABLES)));
+    const char *commit = first_variable(COMMIT_VARIABLES, PR_COUNT(COMMIT_VARIABLES));
+    analysis->is_ci_job = commit != NULL;
+    try_newest(trials, is_of_job, commit);
     if (trials->off_main > 0) {
         return; /* a pull request answers for its own runs alone */
     }
     bool has_job = trials->count > 0;
     size_t main_runs = count_main_runs(trials->history);
     try_newest(trials, main_runs > 0 ? is_main_or_own : is_any, NULL);
+    if (trials->off_main == 0) {
+        try_last_before_period(trials);
+    }
     analysis->misses_request = !has_job && trials->off_main == 0 &&
                                main_runs < trials->history->run_count &&
                                first_variable(REQUEST_VARIABLES, PR_COUNT(REQUEST_VARIABLES));

@@ -5,8 +5,6 @@
 
 #include "hfbench/analysis.h"
 
-/* Takes a run off the main lane if its `branch` says so, and its lineage has a main branch. */
-void trials_sort_branches(History *history);
 /* Puts at most one run of each lineage on trial. Fails if the `commit` option has no run, since a
  * gate that judges nothing would pass. */
 bool trials_choose(Analysis *analysis, PrError *error);

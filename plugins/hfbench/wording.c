@@ -46,6 +46,19 @@ const char *word_lane(const Run *run)
     return run->has_failed && !run->is_reinstated ? "failed" : "main";
 }
 
+const char *word_acceptance(const Analysis *analysis, const Group *group, const Run *run)
+{
+    const char *start = run->commit != NULL        ? short_commit(run->commit)
+                        : run->time != PR_NULL_INT ? word_day(analysis, run->time)
+                                                   : NULL;
+    if (start == NULL) {
+        return "If this is intended, remove the older results.";
+    }
+    return pr_intern_format("If this is intended, make it the new normal: add \u201caccept = %s, "
+                            "%s\u201d to the config.",
+                            start, group->model);
+}
+
 static bool is_web_address(const char *text)
 {
     return pr_text_starts(pr_text_of(text), "https://") ||

@@ -14,6 +14,8 @@ const char *word_time(const Analysis *analysis, PrTime time, PrTime other);
 const char *word_run(const Group *group, const Run *run);
 /* "main", "failed", "pull request" or "local". */
 const char *word_lane(const Run *run);
+/* A sentence on how to accept the level that began with `run`. */
+const char *word_acceptance(const Analysis *analysis, const Group *group, const Run *run);
 /* The web page that lists the commits behind a change, or NULL. */
 const char *change_url(const Analysis *analysis, const Change *change);
 /* The page of the run's build, else of its commit, or NULL. */

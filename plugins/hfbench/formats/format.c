@@ -188,6 +188,15 @@ const char *reader_first_text(const PrJson *object, const char *const *keys)
     return text;
 }
 
+/* Git calls a checkout without a branch "HEAD", and pytest-benchmark "(detached head)". */
+const char *reader_branch(const PrJson *object)
+{
+    static const char *const KEYS[] = {"branch", "git_branch", "branch_name", NULL};
+    const char *branch = reader_first_text(object, KEYS);
+    PrText name = pr_text_of(branch);
+    return pr_word_is_among(name, "HEAD unknown") || pr_text_starts(name, "(") ? NULL : branch;
+}
+
 double unit_seconds(const char *unit)
 {
     PrText rest = pr_text_of(unit);

@@ -61,6 +61,8 @@ Measure *reader_add_measure(Reader *reader, Measure measure);
 const char *reader_text(const PrJson *object, const char *key);
 /* The same for the first of `keys`, a list ended by NULL, that has any. */
 const char *reader_first_text(const PrJson *object, const char *const *keys);
+/* The branch that `object`, which may be NULL, names; NULL if none. */
+const char *reader_branch(const PrJson *object);
 /* How many seconds one of a unit such as "ms" or "ns/op" is; NaN if it is no duration. */
 double unit_seconds(const char *unit);
 /* A number, or a string that holds one; else NaN. Accepts NULL. */

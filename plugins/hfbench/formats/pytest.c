@@ -58,6 +58,7 @@ static bool read_results(Reader *reader, const PrJson *root)
     Run run = reader_blank_run(reader, TOOL_PYTEST);
     run.time = reader_time(reader, root, "datetime");
     run.commit = reader_text(pr_json_member(root, "commit_info"), "id");
+    run.branch = reader_branch(pr_json_member(root, "commit_info"));
     reader_take_fields(&run, pr_json_member(root, "machine_info"));
     PrText commit = pr_text_of(run.commit);
     if (pr_text_is(commit, "unversioned") || pr_text_is(commit, "unknown")) {

@@ -85,13 +85,6 @@ static Lane lane_of(const PrJson *object, PrText source)
     return pr_text_is(source, "pr") || request > 0 ? LANE_PULL_REQUEST : LANE_MAIN;
 }
 
-/* Git calls a checkout without a branch "HEAD". */
-static const char *branch_of(const PrJson *object)
-{
-    const char *branch = reader_text(object, "branch");
-    return pr_word_is_among(pr_text_of(branch), "HEAD unknown") ? NULL : branch;
-}
-
 static void read_standing(const PrJson *object, Run *run)
 {
     const PrJson *success = pr_json_member(object, "success");
@@ -99,7 +92,7 @@ static void read_standing(const PrJson *object, Run *run)
     bool is_marked = mark != NULL && mark->kind == PR_JSON_BOOL && mark->number != 0;
     run->run_source = reader_text(object, "run_source");
     run->lane = lane_of(object, pr_text_of(run->run_source));
-    run->branch = branch_of(object);
+    run->branch = reader_branch(object);
     run->is_own = pr_json_member(object, "avg_generation_time_s") != NULL; /* a raw result */
     run->has_failed = success != NULL && !is_truthy(success);
     run->is_eligible = is_marked || (mark == NULL && pr_json_member(object, "run_source") == NULL);

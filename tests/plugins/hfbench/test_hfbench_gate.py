@@ -79,8 +79,8 @@ def test_raw_result_is_gated_against_the_store(perfreport):
         "timestamp": "2026-03-19T00:00:00Z", "avg_generation_time_s": 25.0}))
     perfreport.run(*store, "perf_m.json", *CI, status=4)
     assert [row["message"] for row in perfreport.dump("findings", *store, "perf_m.json")] == [
-        f"The pull-request run of M on H100 at {commit(1)[:7]} fails the gate. "
-        "Its latency is 25 s, 25% above its baseline, and 8% is allowed."]
+        f"The pull-request run of M on H100 at {commit(1)[:7]} is worse than allowed. "
+        "Its latency is 25 s, 25% above the usual 20 s, and 8% is allowed."]
 
 
 def gate(perfreport, records, status, *arguments, **env):
