@@ -210,7 +210,10 @@ static const char *name_trouble(const Trouble *trouble)
     }
     PrBuffer name = {0};
     for (const char *at = trouble->rule; *at != '\0'; at++) {
-        pr_append_format(&name, "%c", *at == '-' ? ' ' : at == trouble->rule ? toupper((unsigned char)*at) : *at);
+        pr_append_format(&name, "%c",
+                         *at == '-'            ? ' '
+                         : at == trouble->rule ? toupper((unsigned char)*at)
+                                               : *at);
     }
     return pr_buffer_intern(&name);
 }
@@ -222,7 +225,8 @@ static void report_trouble(Comparison *comparison, const Trouble *trouble, bool 
         says.message = pr_intern_format("Only in %s: %s", comparison->a->name, trouble->message);
     } else {
         says.severity = trouble->is_critical ? PR_CRITICAL : PR_WARNING;
-        says.message = pr_intern_format("%s, only in B. %s", name_trouble(trouble), trouble->message);
+        says.message =
+            pr_intern_format("%s, only in B. %s", name_trouble(trouble), trouble->message);
         says.advice = trouble->advice;
     }
     pr_report(comparison->source, &(PrFact){says, .about = PR_ABOUT({"run", is_gone ? "A" : "B"}),

@@ -35,7 +35,8 @@ static size_t recent_values(const Series *series, size_t most, double *values)
  * A short line hardly shows its noise, and gates nothing, so there it takes a jump. */
 static double level_left_behind(const Analysis *analysis, const Series *series)
 {
-    if (series->length == 0 || series->point_count <= LEVEL_RUNS || series->better == PR_BETTER_NEITHER) {
+    if (series->length == 0 || series->point_count <= LEVEL_RUNS ||
+        series->better == PR_BETTER_NEITHER) {
         return NAN;
     }
     double values[NOISE_RUNS];

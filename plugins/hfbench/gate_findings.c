@@ -41,8 +41,7 @@ static PrEntity entity_of(const Run *run)
                                : (PrEntity){"lane", word_lane(run)};
 }
 
-PrFact gate_fact(const Analysis *analysis, const Group *group, const Run *run,
-                          const char *metric)
+PrFact gate_fact(const Analysis *analysis, const Group *group, const Run *run, const char *metric)
 {
     return (PrFact){
         .says.subject = group_phrase(group),
@@ -74,11 +73,11 @@ static const char *word_breach(const Analysis *analysis, const Measure *measure)
         return pr_keep_format(analysis->source, "Its %s is %s, above the limit of %s.",
                               measure->label, value, pr_figure(measure->limit, measure->unit));
     }
-    return pr_keep_format(analysis->source, "Its %s is %s, %s %s the usual %s, and %s is allowed.",
-                          measure->label, value,
-                          word_share(relative_change(measure->baseline, measure->value)),
-                          measure->value > measure->baseline ? "above" : "below", pr_figure(measure->baseline, measure->unit),
-                          word_share(measure->tolerance.share));
+    return pr_keep_format(
+        analysis->source, "Its %s is %s, %s %s the usual %s, and %s is allowed.", measure->label,
+        value, word_share(relative_change(measure->baseline, measure->value)),
+        measure->value > measure->baseline ? "above" : "below",
+        pr_figure(measure->baseline, measure->unit), word_share(measure->tolerance.share));
 }
 
 PrFinding gate_finding(const Analysis *analysis, const Group *group, const Run *run,
@@ -87,8 +86,8 @@ PrFinding gate_finding(const Analysis *analysis, const Group *group, const Run *
     PrFinding says = gate_fact(analysis, group, run, NULL).says;
     says.id = RULE_REGRESSION;
     says.severity = gate_severity(run, measure);
-    says.message = pr_keep_format(analysis->source, "%s is worse than allowed. %s", word_run(group, run),
-                                  word_breach(analysis, measure));
+    says.message = pr_keep_format(analysis->source, "%s is worse than allowed. %s",
+                                  word_run(group, run), word_breach(analysis, measure));
     says.advice = "Run it again to rule out a disturbance.";
     if (measure->breach != BREACH_LIMIT) {
         says.advice = pr_keep_format(analysis->source, "%s %s", says.advice,
@@ -107,9 +106,9 @@ static void judge_measure(const Analysis *analysis, const Group *group, const Ru
         fact.trouble = "got worse";
     } else if (measure->breach == BREACH_UNGATED && run->status == STATUS_PASS) {
         fact.says.id = RULE_NOT_GATED;
-        fact.says.message =
-            pr_keep_format(analysis->source, "%s passes only because a metric is exempt from the check. %s",
-                           word_run(group, run), word_breach(analysis, measure));
+        fact.says.message = pr_keep_format(
+            analysis->source, "%s passes only because a metric is exempt from the check. %s",
+            word_run(group, run), word_breach(analysis, measure));
         fact.has_ended = true;
     } else {
         if (!is_in_series && !isnan(measure->tolerance.share)) {
@@ -186,12 +185,11 @@ static void check_commit_was_compared(const Analysis *analysis)
             return;
         }
     }
-    pr_could_not_examine(
-        analysis->source, "gate", NULL,
-        pr_keep_format(analysis->source,
-                       "No result of commit %s has a baseline, so nothing was "
-                       "checked. To start one, accept the commit.",
-                       analysis->options.commit));
+    pr_could_not_examine(analysis->source, "gate", NULL,
+                         pr_keep_format(analysis->source,
+                                        "No result of commit %s has a baseline, so nothing was "
+                                        "checked. To start one, accept the commit.",
+                                        analysis->options.commit));
 }
 
 void findings_of_gate(const Analysis *analysis)

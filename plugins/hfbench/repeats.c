@@ -63,8 +63,8 @@ static void mark_repeats(Sieve *sieve, size_t first, size_t end)
         Original *original = &originals[pr_dict_add(keys, key_of(sieve, &runs[i]))];
         if (pr_dict_count(keys) > known) {
             *original = (Original){i, batch};
-        } else if (original->batch != batch &&
-                   !(has_own_file(sieve, &runs[i]) && has_own_file(sieve, &runs[original->index]))) {
+        } else if (original->batch != batch && !(has_own_file(sieve, &runs[i]) &&
+                                                 has_own_file(sieve, &runs[original->index]))) {
             sieve->is_repeat[i] = true;
             runs[original->index].is_own |= runs[i].is_own;
         }

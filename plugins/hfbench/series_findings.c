@@ -94,7 +94,8 @@ static const char *advice_on_commits(const Analysis *analysis, const Group *grou
         return "Both runs are of one commit, so look at the machine and its software.";
     }
     return pr_keep_format(analysis->source, "Review the commits %s..%s. %s", short_commit(earlier),
-                          short_commit(later), word_acceptance(analysis, group, step->first_after->run));
+                          short_commit(later),
+                          word_acceptance(analysis, group, step->first_after->run));
 }
 
 static void add_sentence(const Analysis *analysis, PrFact *fact, const char *sentence)
@@ -157,7 +158,8 @@ static PrFact fact_of_failure(const Analysis *analysis, const Series *series)
     size_t index = start_of_failures(series);
     PrFact fact = facts_of_move(analysis, series, index, gate_reference(newest->measure),
                                 newest->measure->value);
-    PrFinding says = gate_finding(analysis, series->group, newest->run, newest->measure, series->line[index]->run);
+    PrFinding says = gate_finding(analysis, series->group, newest->run, newest->measure,
+                                  series->line[index]->run);
     says.weight = fact.says.weight;
     says.chart = series->has_chart ? fact.says.chart : says.chart;
     fact.says = says;
@@ -202,7 +204,8 @@ static PrSeverity severity_at_gate(const Series *series)
 {
     const Point *newest = series->line[series->length - 1];
     bool is_current = newest->run->is_on_trial || !series->group->is_retired;
-    return newest->run->is_newest && is_current ? gate_severity(newest->run, newest->measure) : PR_INFO;
+    return newest->run->is_newest && is_current ? gate_severity(newest->run, newest->measure)
+                                                : PR_INFO;
 }
 
 static const char *word_excess(const Measure *measure)

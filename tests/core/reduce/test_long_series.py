@@ -36,7 +36,7 @@ def test_the_picture_equals_that_of_the_general_path(perfreport, key, hosts, usu
 
     def picture(lines):
         perfreport.write("r.conf", f"{CONFIG}{key} = host\n{lines}")
-        perfreport.run("-c", "r.conf", "-f", "png")
+        perfreport.run("-c", "r.conf", "-f", "png", "--now", "2026-03-03T00:00:00Z")
         return (perfreport.folder / "r.png").read_bytes()
 
     assert picture("") == picture("annotate = note\n")

@@ -43,3 +43,11 @@ TEST(an_event_beside_a_step_is_named_across_no_line)
     assert_true(found == 2);
     scene_release(&scene);
 }
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_event_beside_a_step_is_named_across_no_line),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
