@@ -161,4 +161,5 @@ def test_a_trouble_of_one_run_has_a_headline_that_names_it(perfreport):
                    "-f", "md")
     lines = (perfreport.folder / "report.md").read_text().splitlines()
     assert sorted(line for line in lines if line.startswith("### ") and "only" in line.lower()) == [
-        f"### {name}, only in B" for name in ("Gaps in the log", "Memory nearly full", "Unused GPUs")]
+        f"### {name}, only in B"
+        for name in ("Gaps in the log", "Memory nearly full", "Unused GPUs")]

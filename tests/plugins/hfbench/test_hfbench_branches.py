@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from plugins.hfbench.bench_records import NOW, commit, noisy, record, series
+from plugins.hfbench.bench_records import NOW, noisy, record, series
 
 
 def write(perfreport, records, name="b.jsonl"):
