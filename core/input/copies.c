@@ -76,6 +76,18 @@ static const CopyName *name_of(Suspect *suspect)
     return &suspect->name;
 }
 
+/* alice.csv, bob.csv and carol.csv: a file is seldom saved under three unrelated names. */
+static bool has_third_name(const Family *family, const CopyName *one, const CopyName *other)
+{
+    for (size_t i = 0; one->name_series != other->name_series && i < family->equal_count; i++) {
+        const char *series = name_of((Suspect *)family->members[i])->name_series;
+        if (series != one->name_series && series != other->name_series) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static Verdict judge(Family *family, Suspect *suspect, Suspect *other, bool is_whole)
 {
     const CopyName *name = name_of(suspect);
@@ -96,7 +108,9 @@ static Verdict judge(Family *family, Suspect *suspect, Suspect *other, bool is_w
         is_short_fragment(&suspect->content, is_whole)) {
         return OWN;
     }
-    return copy_names_are_siblings(name, other_name) ? LIKELY_OWN : LIKELY_COPY;
+    bool is_set = copy_names_are_siblings(name, other_name) ||
+                  (is_whole && has_third_name(family, name, other_name));
+    return is_set ? LIKELY_OWN : LIKELY_COPY;
 }
 
 static void find_original(Family *family, size_t index)

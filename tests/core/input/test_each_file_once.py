@@ -142,6 +142,12 @@ def test_siblings_may_write_the_same_bytes(perfreport, names, content, hours):
     assert total == 2 * hours and f"has the same bytes as in/{names[0]}" in said
 
 
+def test_three_unrelated_names_are_a_set(perfreport):
+    for name in "alice.csv", "bob.csv", "carol.csv", "bob (1).csv":
+        perfreport.write(f"in/{name}", SHORT)
+    assert read(perfreport, "in")[0] == 180
+
+
 def test_a_copy_of_the_second_sibling(perfreport):
     for name in "east/x.csv", "west/x.csv", "backup/west/x.csv", "sent/west/x.csv":
         perfreport.write(f"in/{name}", SHORT)
