@@ -80,8 +80,10 @@ static const CopyName *name_of(Suspect *suspect)
 static bool has_third_name(const Family *family, const CopyName *one, const CopyName *other)
 {
     for (size_t i = 0; one->name_series != other->name_series && i < family->equal_count; i++) {
-        const char *series = name_of((Suspect *)family->members[i])->name_series;
-        if (series != one->name_series && series != other->name_series) {
+        const CopyName *third = name_of((Suspect *)family->members[i]);
+        if (third->name_series != one->name_series && third->name_series != other->name_series &&
+            !copy_names_are_numbered_apart(third, one) &&
+            !copy_names_are_numbered_apart(third, other)) {
             return true;
         }
     }
