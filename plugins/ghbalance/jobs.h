@@ -13,8 +13,20 @@ typedef enum Outcome {
     OUTCOME_COUNT
 } Outcome;
 
-/* Go also times subtests and packages. Adding those to the tests would count time twice. */
-typedef enum Level { LEVEL_TEST, LEVEL_SUBTEST, LEVEL_PACKAGE, LEVEL_COUNT } Level;
+/* Go also times subtests and packages. Adding those to the tests would count time twice.
+ * LEVEL_UNNAMED stands for all the tests that a log counts but does not name. */
+typedef enum Level { LEVEL_TEST, LEVEL_SUBTEST, LEVEL_PACKAGE, LEVEL_UNNAMED, LEVEL_COUNT } Level;
+
+typedef struct Unnamed {
+    size_t runs;
+    size_t failed; /* a test that is named only for its time may be among these */
+} Unnamed;
+
+/* Whether the next attempt of a failure's name is a retry, where the input tells. */
+typedef enum Retry { RETRY_UNSAID, RETRY_FOLLOWS, RETRY_NONE } Retry;
+
+/* The jobs of one run begin within this time of each other, though some wait for a runner. */
+#define SIDE_BY_SIDE PR_HOUR
 
 /* What may tell two tests of one name apart, the widest first. */
 typedef enum Origin { ORIGIN_PROJECT, ORIGIN_SUITE, ORIGIN_FILE, ORIGIN_COUNT } Origin;
@@ -29,9 +41,12 @@ typedef struct Attempt {
     /* Hashes of the log's lines that gave it, and that said it failed; 0 where there is none. */
     uint64_t line;
     uint64_t failure_line;
+    PrTime stamp;    /* of its <testsuite>; only in a JUnit report */
+    Unnamed unnamed; /* only at LEVEL_UNNAMED */
     size_t job;
     Outcome outcome;
     Level level;
+    Retry retry;
     /* Set by the analysis: */
     size_t test_number;
     bool was_retried; /* another attempt followed in the same job */
@@ -67,7 +82,8 @@ typedef struct Job {
     const char *url;
     const char *identity;      /* the same in each file that has this job; NULL if nothing tells */
     const char *kin;           /* the same for a log, its rotations and its further downloads */
-    const char *report_folder; /* above its JUnit reports; NULL for any other input */
+    const char *folder;  /* above its log or reports; NULL for any other input */
+    const char *variant; /* that folder without what plainly tells the run */
     int64_t id;
     int64_t carried_id; /* under which a re-run listed it again without running it */
     int64_t run_attempt;
@@ -77,6 +93,7 @@ typedef struct Job {
     PrTime completed;
     LogState log;
     bool is_named_by_file;
+    bool is_report; /* JUnit */
     bool has_clock; /* the lines of its results carry the time, and that moves on */
     /* Set by the analysis: */
     PrTime time;      /* what the report's period goes by */
@@ -84,7 +101,11 @@ typedef struct Job {
     bool has_trouble; /* something failed, so tests may have been left out */
     bool has_failed_test;
     bool has_broken_off; /* it failed or timed out, and no test of it did */
-    double test_seconds; /* of all its attempts */
+    double test_seconds; /* of all its attempts, and of the tests that have no name */
+    double unnamed_seconds;
+    Unnamed unnamed;
+    size_t test_runs; /* named or not; skipped and retried attempts are none */
+    size_t failed_runs; /* with time-outs */
     size_t attempt_count;
     size_t suite_number;
     size_t round; /* shared by the shards of one run of a suite */

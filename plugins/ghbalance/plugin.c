@@ -3,6 +3,7 @@
 #include "ghbalance/findings/findings.h"
 #include "ghbalance/github/fetch.h"
 #include "ghbalance/read/files.h"
+#include "ghbalance/read/matrix.h"
 #include "ghbalance/read/modules.h"
 #include "ghbalance/read/namesakes.h"
 #include "ghbalance/tables.h"
@@ -140,6 +141,7 @@ static bool gather(History *history, PrError *error)
         names_resolve(&names, history);
         modules_separate(history);
         namesakes_qualify(history);
+        matrix_separate(history);
     }
     log_rules_release(&rules);
     return names_close(&names, error) && ok;

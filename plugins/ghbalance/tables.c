@@ -93,6 +93,9 @@ static void emit_parts(const Analysis *analysis, PrTable *table)
     for (size_t i = 0; i < analysis->history->part_count; i++) {
         const Attempt *part = &analysis->history->parts[i];
         const Job *job = job_of_attempt(analysis, part);
+        if (part->level == LEVEL_UNNAMED) {
+            continue;
+        }
         ADD_ROW(table, PARTS, pr_int(job->time), pr_text(job->name),
                 pr_text(part->level == LEVEL_PACKAGE ? "package" : "subtest"),
                 pr_text(part->written), pr_real(part->elapsed),
@@ -120,6 +123,8 @@ static const PrColumn JOBS[] = {
     LINK,
     COUNT("run_attempt", "Attempt of the run"),
     PLAIN("broke_off", PR_BOOL, "Broke off"),
+    COUNT("test_runs", "Tests run"),
+    COUNT("failed_runs", "Tests failed"),
 };
 
 static void emit_jobs(const Analysis *analysis, PrTable *table)
@@ -134,7 +139,7 @@ static void emit_jobs(const Analysis *analysis, PrTable *table)
                 pr_real(seconds_between(job->started, job->completed)),
                 pr_real(job->attempt_count > 0 ? job->test_seconds : NAN),
                 count(job->attempt_count), pr_text(LOGS[job->log]), pr_text(job->url),
-                pr_int(job->run_attempt), pr_int(job->has_broken_off));
+                pr_int(job->run_attempt), pr_int(job->has_broken_off), count(job->test_runs), count(job->failed_runs));
     }
 }
 

@@ -17,21 +17,37 @@ static void date_jobs(History *history)
     }
 }
 
+static void add_unnamed(Job *job, const Attempt *rest)
+{
+    job->unnamed.runs += rest->unnamed.runs;
+    job->unnamed.failed += rest->unnamed.failed;
+    job->test_runs += rest->unnamed.runs;
+    job->failed_runs += rest->unnamed.failed;
+    job->unnamed_seconds += rest->elapsed;
+    job->test_seconds = tidy_seconds(job->test_seconds + rest->elapsed);
+}
+
 static void total_jobs(History *history)
 {
     for (size_t i = 0; i < history->attempt_count; i++) {
         const Attempt *attempt = &history->attempts[i];
         Job *job = &history->jobs[attempt->job];
         job->attempt_count++;
-        job->has_failed_test |= attempt_went_wrong(attempt) && !attempt->was_retried;
+        job->test_runs += attempt->outcome != OUTCOME_SKIPPED && !attempt->was_retried;
+        job->failed_runs += attempt_went_wrong(attempt) && !attempt->was_retried;
+        job->has_failed_test = job->failed_runs > 0;
         if (!isnan(attempt->elapsed)) {
             job->test_seconds = tidy_seconds(job->test_seconds + attempt->elapsed);
         }
     }
     for (size_t i = 0; i < history->part_count; i++) {
         const Attempt *part = &history->parts[i];
-        history->jobs[part->job].has_broken_off |=
-            part->level == LEVEL_PACKAGE && attempt_went_wrong(part);
+        Job *job = &history->jobs[part->job];
+        job->has_broken_off |=
+            part->level != LEVEL_SUBTEST && attempt_went_wrong(part) && part->retry != RETRY_FOLLOWS;
+        if (part->level == LEVEL_UNNAMED) {
+            add_unnamed(job, part);
+        }
     }
     for (size_t i = 0; i < history->job_count; i++) {
         Job *job = &history->jobs[i];

@@ -65,7 +65,9 @@ typedef struct Round {
     size_t suite;
     size_t shard_count;
     size_t attempt_count;
+    size_t unnamed_runs;
     double test_seconds;
+    double unnamed_seconds;
     bool has_trouble;
 } Round;
 

@@ -68,13 +68,31 @@ static void cut_series(Analysis *analysis)
     }
 }
 
-/* A name that merely repeats, as JUnit's do, is no retry: the attempt before must have failed. */
-static void mark_retries(const Series *series, bool guesses)
+/* Retries stop at a pass. A name that goes on after one is shared, as by a test's parameters. Looks
+ * at the attempts of one job, which start at `first`. */
+static bool goes_on_after_a_pass(const Series *series, size_t first)
 {
+    Attempt *const *attempts = series->attempts;
+    for (size_t i = first + 1; i < series->count && attempts[i]->job == attempts[first]->job; i++) {
+        if (attempts[i - 1]->outcome == OUTCOME_PASSED) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A name that merely repeats, as JUnit's do, is no retry: the attempt before must have failed. */
+static void mark_retries(const Analysis *analysis, const Series *series, bool guesses)
+{
+    bool is_shared = false;
     for (size_t i = 0; i < series->count; i++) {
         Attempt *attempt = series->attempts[i];
         Attempt *next = i + 1 < series->count ? series->attempts[i + 1] : NULL;
-        if (attempt_went_wrong(attempt) && next != NULL && next->job == attempt->job &&
+        if (i == 0 || series->attempts[i - 1]->job != attempt->job) {
+            is_shared = job_of_attempt(analysis, attempt)->is_report && goes_on_after_a_pass(series, i);
+        }
+        bool may_be_retried = attempt->retry == RETRY_UNSAID ? !is_shared : attempt->retry == RETRY_FOLLOWS;
+        if (may_be_retried && attempt_went_wrong(attempt) && next != NULL && next->job == attempt->job &&
             next->outcome != OUTCOME_SKIPPED) {
             attempt->was_retried = true;
             next->is_retry = true;
@@ -97,6 +115,6 @@ void series_gather(Analysis *analysis)
     cut_series(analysis);
     bool guesses = pr_option_flag(history->source, "guess_retries");
     for (size_t i = 0; i < analysis->series_count; i++) {
-        mark_retries(&analysis->series[i], guesses);
+        mark_retries(analysis, &analysis->series[i], guesses);
     }
 }

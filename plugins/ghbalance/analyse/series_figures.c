@@ -21,13 +21,26 @@ static Verdict judge_estimate(const Series *series, Threshold wrong)
     return series->suggested > series->estimate ? VERDICT_UNDER : VERDICT_OVER;
 }
 
+/* Whether `job` may be another leg of the run that `failed` is in, such as "test (20)" beside
+ * "test (18)", or that job itself. A pass there shows nothing to be mended. */
+static bool ran_beside(const Job *job, const Job *failed)
+{
+    bool is_timed = job->time != PR_NULL_INT && failed->time != PR_NULL_INT;
+    if (job == failed || (is_timed && job->time - failed->time >= SIDE_BY_SIDE)) {
+        return job == failed;
+    }
+    return job->variant != failed->variant ||
+           (is_timed && job->run.key != NULL && job->run.key == failed->run.key && job->name != failed->name);
+}
+
 static void count_runs(const Analysis *analysis, Series *series)
 {
+    const Job *failed = NULL;
     bool has_timed_out = false;
     for (size_t i = 0; i < series->count; i++) {
         const Attempt *attempt = series->attempts[i];
-        if (!job_of_attempt(analysis, attempt)->is_reported ||
-            attempt->outcome == OUTCOME_SKIPPED) {
+        const Job *job = job_of_attempt(analysis, attempt);
+        if (!job->is_reported || attempt->outcome == OUTCOME_SKIPPED) {
             continue;
         }
         series->last = attempt;
@@ -48,7 +61,12 @@ static void count_runs(const Analysis *analysis, Series *series)
             series->first_failure = series->first_failure ? series->first_failure : attempt;
             series->last_failure = attempt;
         }
-        series->passes_since = attempt_went_wrong(attempt) ? 0 : series->passes_since + 1;
+        if (attempt_went_wrong(attempt)) {
+            series->passes_since = 0;
+            failed = attempt->was_retried ? NULL : job;
+        } else {
+            series->passes_since += failed == NULL || !ran_beside(job, failed);
+        }
         series->estimate = isnan(attempt->estimate) ? series->estimate : attempt->estimate;
     }
 }

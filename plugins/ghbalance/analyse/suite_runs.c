@@ -111,6 +111,8 @@ void rounds_gather(Analysis *analysis)
         round->shard_count++;
         round->attempt_count += job->attempt_count;
         round->test_seconds = tidy_seconds(round->test_seconds + job->test_seconds);
+        round->unnamed_runs += job->unnamed.runs;
+        round->unnamed_seconds += job->unnamed_seconds;
         round->has_trouble |= job->has_trouble;
     }
     mark_partial_reruns(rounds, count);

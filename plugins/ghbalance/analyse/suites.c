@@ -22,6 +22,11 @@ static void add_tallies(Suite *suite)
         suite->tally.timed_out += tally->timed_out;
         suite->tally.failed += tally->failed;
     }
+    /* Which tests are named changes from run to run. */
+    const Round *model = suite->model;
+    if (model != NULL && model->unnamed_runs > 0) {
+        suite->test_count = model->attempt_count + model->unnamed_runs;
+    }
 }
 
 static void add_job(SuiteSamples *samples, const Job *job)
@@ -105,6 +110,8 @@ void suites_measure(Analysis *analysis)
         const Job *job = &analysis->history->jobs[i];
         if (job->is_reported) {
             add_job(&all[job->suite_number], job);
+            analysis->suites[job->suite_number].tally.runs += job->unnamed.runs;
+            analysis->suites[job->suite_number].tally.failed += job->unnamed.failed;
         }
     }
     for (size_t i = 0; i < analysis->round_count; i++) {

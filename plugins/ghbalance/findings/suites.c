@@ -105,12 +105,14 @@ static void judge_broken_jobs(const Analysis *analysis, const Suite *suite)
         return;
     }
     bool is_mended = suite->jobs_since >= suite->broken_count * analysis->thresholds->mended_after;
+    const char *share = words_for_share(suite->broken_count, suite->job_count, "job");
+    bool is_unnamed = suite->last_broken->unnamed.failed > 0;
     const char *message =
-        pr_intern_format("%s broke off in %s, with no failed test.", suite->name,
-                         words_for_share(suite->broken_count, suite->job_count, "job"));
+        is_unnamed ? pr_intern_format("%s failed in %s, and its log does not say in which test.", suite->name, share)
+        : pr_intern_format("%s broke off in %s, with no failed test.", suite->name, share);
     report(analysis, suite,
            (PrFact){.says = {is_mended ? PR_INFO : PR_WARNING, "job-failure", NULL, message,
-                             "Look at the end of the log. Some tests may not have run.",
+                             is_unnamed ? "Look for pytest's error in the log. With -rfE it lists what failed." : "Look at the end of the log. Some tests may not have run.",
                              "broken_jobs", suite->last_broken->url, .weight = 0.5},
                     .trouble = "had jobs that broke off",
                     .end = time_of_job(suite->last_broken),
@@ -129,7 +131,7 @@ void judge_suites(const Analysis *analysis)
             judge_queue(analysis, suite);
         }
         /* A job that never runs tests, such as a linter's, is none of this plugin's business. */
-        if (suite->series_count > 0 && suite->job_count > 0) {
+        if ((suite->series_count > 0 || suite->tally.runs > 0) && suite->job_count > 0) {
             judge_broken_jobs(analysis, suite);
         }
     }

@@ -1,5 +1,6 @@
 #include "ghbalance/github/job_log.h"
 
+#include "ghbalance/read/go_test.h"
 #include "ghbalance/read/log.h"
 
 #include <stdlib.h>
@@ -46,6 +47,10 @@ static void store(Api *api, const char *key, const JobLog *log)
         pr_json_put_number(&json, "estimate", attempt->estimate);
         pr_json_put_text(&json, "outcome", outcome_name(attempt->outcome));
         pr_json_put_integer(&json, "level", attempt->level);
+        if (attempt->level == LEVEL_UNNAMED) {
+            pr_json_put_integer(&json, "runs", (int64_t)attempt->unnamed.runs);
+            pr_json_put_integer(&json, "failed", (int64_t)attempt->unnamed.failed);
+        }
         pr_json_close(&json, '}');
     }
     pr_json_close(&json, ']');
@@ -68,6 +73,14 @@ static bool restore_attempt(Results *results, const PrJson *object)
     attempt->elapsed = pr_json_number(object, "elapsed");
     attempt->estimate = pr_json_number(object, "estimate");
     attempt->level = (Level)level;
+    if (level == LEVEL_UNNAMED) {
+        int64_t runs = pr_json_integer(object, "runs");
+        int64_t failed = pr_json_integer(object, "failed");
+        if (runs < 0 || failed < 0) {
+            return false;
+        }
+        attempt->unnamed = (Unnamed){(size_t)runs, (size_t)failed};
+    }
     return (isnan(attempt->elapsed) || is_duration(attempt->elapsed)) &&
            outcome_parse(pr_text_of(pr_json_text(object, "outcome")), &attempt->outcome);
 }
@@ -96,6 +109,7 @@ static bool restore(const Api *api, const LogRules *rules, int64_t job_id, JobLo
     for (const PrJson *item = pr_json_first(entry, "attempts"); ok && item; item = item->next) {
         ok = restore_attempt(results, item);
     }
+    go_tests_tell_retries(results);
     *is_whole = ok && (pr_json_flag(entry, HUNG_TESTS_KEY, false) || !has_failed_package(results));
     pr_json_release(entry);
     if (!ok) {

@@ -7,6 +7,7 @@
 #include "ghbalance/read/log_text.h"
 #include "ghbalance/read/modules.h"
 #include "ghbalance/read/overlaps.h"
+#include "ghbalance/read/report_copies.h"
 #include "ghbalance/read/timings_csv.h"
 
 #include <stdlib.h>
@@ -49,6 +50,8 @@ typedef struct Reading {
     PrDict *whole_logs;
     Found *found; /* for each file of the round */
     char *pieces; /* PIECE_SIZE bytes for each worker */
+    Report *reports;
+    size_t report_count;
     const char *first_fault;
     size_t without_tests;
     const char *first_without_tests;
@@ -166,15 +169,25 @@ static size_t job_of(History *history, const Document *document)
             return history->job_count - 1;
         }
     }
-    job.report_folder = document->is_report ? document->role.run : NULL;
+    job.folder = document->role.run;
+    job.is_report = document->is_report;
     job.kin = document->role.kin;
     job.has_clock = document->results.is_stamped && document->results.ended > job.started;
     if (job.started != PR_NULL_INT) {
-        const char *module = document->is_report ? module_name(job.report_folder) : NULL;
+        const char *module = document->is_report ? module_name(job.folder) : NULL;
         job.identity = pr_intern_format("%s\n%lld\n%s", job.name, (long long)job.started,
                                         module != NULL ? module : "");
     }
     return history_add_job(history, &job);
+}
+
+/* Before its attempts are delivered. */
+static void note_report(Reading *reading, const Document *document)
+{
+    reading->reports = pr_array_append(reading->reports, reading->report_count, sizeof(Report));
+    reading->reports[reading->report_count++] =
+        (Report){pr_intern_string(pr_path_folder(document->place)), reading->history->attempt_count,
+                 document->results.count, document->results.reporter, document->role.is_part};
 }
 
 static bool deliver_file(Reading *reading, size_t item, PrError *error)
@@ -198,6 +211,9 @@ static bool deliver_file(Reading *reading, size_t item, PrError *error)
     const Document *document = &found->document;
     if (!found->has_document || !names_want_job(reading->names, document->role.job)) {
         return true;
+    }
+    if (document->is_report && document->results.count > 0) {
+        note_report(reading, document);
     }
     if (document->results.count > 0 || document->results.skipped > 0) {
         results_deliver(&document->results, history, job_of(history, document), document->place);
@@ -245,9 +261,11 @@ bool files_read(History *history, Names *names, const LogRules *rules, PrError *
         pr_note(history->source, PR_INFO, reading.first_without_tests, 0,
                 "no test timings here; files without any: %zu", reading.without_tests);
     }
+    report_copies_drop(history, reading.reports, reading.report_count);
     log_parts_join(history);
     overlaps_merge(history);
     free(room);
+    free(reading.reports);
     free(reading.found);
     pr_dict_destroy(reading.whole_logs);
     return ok;

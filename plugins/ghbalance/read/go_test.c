@@ -4,6 +4,14 @@
 
 typedef enum Progress { PROGRESS_ENDED, PROGRESS_RUNNING, PROGRESS_PAUSED } Progress;
 
+/* A test's subtests that call Parallel run after it has returned, and Go leaves them out of its
+ * time. */
+typedef struct Parallel {
+    PrTime since; /* when the first went on; 0 until then */
+    double longest;
+    double sum;
+} Parallel;
+
 /* A test, or a package, which starts the list of its tests. */
 struct GoTest {
     const char *name;
@@ -11,6 +19,8 @@ struct GoTest {
     Level level;
     Progress progress;
     PrTime since; /* when it began or went on; for a package, when its time ran out */
+    Parallel subtests;
+    bool is_parallel;
     bool has_timed_out;
     bool is_listed;
     size_t next; /* PR_NOT_FOUND ends the list */
@@ -33,6 +43,36 @@ static size_t number_of(GoTests *tests, const char *package, const char *test)
     return number;
 }
 
+/* NULL unless it is a subtest. A subtest's own name may hold slashes. */
+static GoTest *parent_of(const GoTests *tests, const GoTest *test)
+{
+    PrText name = pr_text_of(test->name);
+    for (const char *slash; test->level == LEVEL_SUBTEST && (slash = memrchr(name.data, '/', name.size));) {
+        name.size = (size_t)(slash - name.data);
+        size_t number = pr_dict_find(tests->names, name);
+        if (number != PR_NOT_FOUND && tests->items[number].level != LEVEL_PACKAGE &&
+            tests->items[number].progress == PROGRESS_RUNNING) {
+            return &tests->items[number];
+        }
+    }
+    return NULL;
+}
+
+/* The clock says how far the subtests overlapped. It is held within what their times allow, since
+ * output may be held back or replayed. */
+static double with_subtests(const GoTests *tests, GoTest *test, double elapsed, PrTime time)
+{
+    Parallel own = test->subtests;
+    double by_clock = own.since > 0 ? round(seconds_between(own.since, time) * 100) / 100 : NAN;
+    elapsed = tidy_seconds(elapsed + fmin(fmax(by_clock, own.longest), own.sum));
+    GoTest *parent = test->is_parallel ? parent_of(tests, test) : NULL;
+    if (parent != NULL && is_duration(elapsed)) {
+        parent->subtests.longest = fmax(parent->subtests.longest, elapsed);
+        parent->subtests.sum += elapsed;
+    }
+    return elapsed;
+}
+
 static void end_test(GoTest *test, Results *results, Outcome outcome, double elapsed)
 {
     Attempt *attempt = results_add(results, pr_text_of(test->name));
@@ -41,6 +81,8 @@ static void end_test(GoTest *test, Results *results, Outcome outcome, double ela
     attempt->elapsed = is_duration(elapsed) ? elapsed : NAN;
     attempt->outcome = outcome;
     test->progress = PROGRESS_ENDED;
+    test->subtests = (Parallel){0};
+    test->is_parallel = false;
 }
 
 /* Ends the package's tests that have not ended. Those that were running get `outcome`, unless the
@@ -70,6 +112,11 @@ static void end_package(GoTests *tests, GoTest *package, Results *results, Outco
 static void take_progress(GoTests *tests, GoTest *package, GoTest *test, Progress progress,
                           PrTime time)
 {
+    GoTest *parent = test->progress == PROGRESS_PAUSED ? parent_of(tests, test) : NULL;
+    if (parent != NULL && parent->subtests.since == 0) {
+        parent->subtests.since = time;
+    }
+    test->is_parallel |= progress == PROGRESS_PAUSED;
     test->progress = progress;
     test->since = time;
     package->progress = PROGRESS_RUNNING;
@@ -105,7 +152,7 @@ static bool take_event(GoTests *tests, Results *results, const PrJson *event)
             end_package(tests, package, results, outcome, time);
         }
         bool is_late = package->has_timed_out && outcome == OUTCOME_FAILED;
-        end_test(test, results, is_late ? OUTCOME_TIMED_OUT : outcome, elapsed);
+        end_test(test, results, is_late ? OUTCOME_TIMED_OUT : outcome, with_subtests(tests, test, elapsed, time));
         if (time > 0 && is_duration(elapsed)) {
             results_saw_time(results, time - (PrTime)(elapsed * PR_SECOND));
         }
@@ -154,6 +201,43 @@ void go_tests_finish(GoTests *tests, Results *results, int64_t line_number)
         end_package(tests, package, results, OUTCOME_SKIPPED, PR_NULL_INT);
         end_test(package, results, OUTCOME_FAILED, NAN);
     }
+}
+
+/* One more than the index of an attempt; 0 for none. */
+typedef struct Seen {
+    size_t last;
+    size_t failed_test; /* of a package */
+    bool is_explained;  /* a package's last run had such a test */
+} Seen;
+
+void go_tests_tell_retries(Results *results)
+{
+    Seen *seen = NULL;
+    for (size_t i = 0; i < results->count; i++) {
+        Attempt *attempt = &results->attempts[i];
+        size_t number = attempt->group != NULL
+                            ? pr_dict_find(results->names, pr_text_of(attempt->group))
+                            : PR_NOT_FOUND;
+        if (number == PR_NOT_FOUND) {
+            continue;
+        }
+        seen = seen != NULL ? seen : pr_allocate(pr_dict_count(results->names), sizeof *seen);
+        Seen *package = &seen[number];
+        Seen *own = &seen[pr_dict_find(results->names, pr_text_of(attempt->written))];
+        if (own == package) {
+            if (package->is_explained) {
+                results->attempts[package->last - 1].retry = RETRY_FOLLOWS;
+            }
+            package->is_explained = package->failed_test > package->last;
+        } else if (own->last > package->last) {
+            results->attempts[own->last - 1].retry = RETRY_NONE;
+        }
+        if (attempt->level == LEVEL_TEST && attempt->outcome == OUTCOME_FAILED) {
+            package->failed_test = i + 1;
+        }
+        own->last = i + 1;
+    }
+    free(seen);
 }
 
 void go_tests_release(GoTests *tests)

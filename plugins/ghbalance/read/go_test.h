@@ -19,4 +19,8 @@ void go_tests_take_event(GoTests *tests, Results *results, PrText line, int64_t 
 void go_tests_finish(GoTests *tests, Results *results, int64_t line_number);
 void go_tests_release(GoTests *tests);
 
+/* Within one run of a package, a test comes again only because of -count. A retry runs the package
+ * again. Results of other kinds stay as they are. */
+void go_tests_tell_retries(Results *results);
+
 #endif

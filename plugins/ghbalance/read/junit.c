@@ -9,7 +9,9 @@ enum { DEEPEST_NESTING = 200, THOUSAND = 1000 };
 /* What the elements around a case say of it. */
 typedef struct Scope {
     const char *origins[ORIGIN_COUNT];
+    PrTime stamp;
     bool is_pytest;
+    bool lists_no_retries; /* so a name that comes again is another test's */
 } Scope;
 
 struct JunitReader {
@@ -20,6 +22,8 @@ struct JunitReader {
     PrBuffer id;
     int depth;
     int case_depth; /* of the open <testcase>, or 0 */
+    size_t namesake; /* the attempt before that case with its name, or PR_NOT_FOUND */
+    bool is_case_joined; /* to that one, so the rest of it is passed over */
     bool has_started;
     Scope scopes[DEEPEST_NESTING + 1]; /* by depth */
     /* "1,024" is a thousand seconds or one. The report's other times tell which. */
@@ -116,6 +120,16 @@ static Scope *enter_scope(JunitReader *reader, const char **attributes)
     return scope;
 }
 
+/* JavaScript's runners sign the outermost element, as "jest tests". They allow two tests one title,
+ * and list only a test's last attempt. */
+static Scope *enter_group(JunitReader *reader, const char **attributes)
+{
+    Scope *scope = enter_scope(reader, attributes);
+    PrText name = pr_text_of(attribute(attributes, "name"));
+    scope->lists_no_retries |= pr_word_is_among(pr_text_cut(&name, ' '), "jest vitest mocha");
+    return scope;
+}
+
 /* CTest and GoogleTest say in an attribute that a case did not run. */
 static Outcome stated_outcome(const char **attributes)
 {
@@ -149,7 +163,12 @@ static void start_case(JunitReader *reader, const char **attributes)
     }
     pr_append_format(&reader->id, "%s%s", class_name[0] != '\0' ? "::" : "",
                      attribute(attributes, "name"));
-    Attempt *attempt = results_add(&reader->results, (PrText){reader->id.data, reader->id.size});
+    PrText id = {reader->id.data, reader->id.size};
+    const Attempt *namesake = scope->is_pytest ? results_latest(&reader->results, id) : NULL;
+    reader->namesake = namesake ? (size_t)(namesake - reader->results.attempts) : PR_NOT_FOUND;
+    Attempt *attempt = results_add(&reader->results, id);
+    attempt->stamp = scope->stamp;
+    attempt->retry = scope->lists_no_retries ? RETRY_NONE : RETRY_UNSAID;
     attempt->group = class_name[0] != '\0' ? pr_intern_string(class_name) : NULL;
     attempt->outcome = stated_outcome(attributes);
     memcpy(attempt->origins, scope->origins, sizeof attempt->origins);
@@ -162,6 +181,7 @@ static void start_case(JunitReader *reader, const char **attributes)
                      "expected the time taken", time);
     }
     reader->case_depth = reader->depth;
+    reader->is_case_joined = false;
 }
 
 /* Maven lists a case's other attempts inside it. The case itself stays last. */
@@ -171,6 +191,28 @@ static void add_earlier_failure(Results *results)
     *results_add(results, pr_text_of(final.written)) = final;
     results->attempts[results->count - 2].outcome = OUTCOME_FAILED;
     results->attempts[results->count - 2].elapsed = NAN;
+    results->attempts[results->count - 2].retry = RETRY_FOLLOWS;
+}
+
+/* When a test fails and its teardown does too, pytest writes a second case for the teardown. */
+static bool join_teardown(JunitReader *reader, const char *element, const char **attributes)
+{
+    Results *results = &reader->results;
+    if (reader->namesake == PR_NOT_FOUND || strcmp(element, "error") != 0) {
+        return false;
+    }
+    PrText message = pr_text_of(attribute(attributes, "message"));
+    Attempt *test = &results->attempts[reader->namesake];
+    if (!attempt_went_wrong(test) || !(pr_text_starts(message, "failed on teardown") ||
+                                       pr_text_starts(message, "test teardown failure"))) {
+        return false;
+    }
+    double teardown = results->attempts[results->count - 1].elapsed;
+    test->elapsed = tidy_seconds(test->elapsed + (isnan(teardown) ? 0 : teardown));
+    results_take_back(results, reader->namesake);
+    reader->is_case_in_doubt = false;
+    reader->is_case_joined = true;
+    return true;
 }
 
 static void take_verdict(Results *results, const char *element)
@@ -188,7 +230,7 @@ static void take_verdict(Results *results, const char *element)
 
 static void start_suite(JunitReader *reader, const char **attributes)
 {
-    Scope *scope = enter_scope(reader, attributes);
+    Scope *scope = enter_group(reader, attributes);
     const char *name = attribute(attributes, "name");
     const char **suite = &scope->origins[ORIGIN_SUITE];
     if (name[0] != '\0') {
@@ -198,7 +240,8 @@ static void start_suite(JunitReader *reader, const char **attributes)
     double ignored = 0; /* a suite's time only shows how numbers are written */
     parse_time(reader, pr_text_of(attribute(attributes, "time")), &ignored);
     PrText stamp = pr_text_of(attribute(attributes, "timestamp"));
-    results_saw_time(&reader->results, time_or_null(stamp, reader->zone));
+    scope->stamp = stamp.size > 0 ? time_or_null(stamp, reader->zone) : scope->stamp;
+    results_saw_time(&reader->results, scope->stamp);
 }
 
 static void start_element(void *context, const char *element, const char **attributes)
@@ -207,7 +250,7 @@ static void start_element(void *context, const char *element, const char **attri
     if (++reader->depth > DEEPEST_NESTING) {
         XML_StopParser(reader->parser, XML_FALSE);
     } else if (reader->case_depth > 0) {
-        if (reader->depth == reader->case_depth + 1) {
+        if (reader->depth == reader->case_depth + 1 && !reader->is_case_joined && !join_teardown(reader, element, attributes)) {
             take_verdict(&reader->results, element);
         }
     } else if (strcmp(element, "testcase") == 0) {
@@ -215,7 +258,18 @@ static void start_element(void *context, const char *element, const char **attri
     } else if (strcmp(element, "testsuite") == 0) {
         start_suite(reader, attributes);
     } else {
-        enter_scope(reader, attributes);
+        enter_group(reader, attributes);
+    }
+}
+
+/* TestNG signs its reports in a comment. It lists an attempt that was retried as skipped. */
+static void take_comment(void *context, const char *comment)
+{
+    JunitReader *reader = context;
+    if (reader->depth == 0 && strstr(comment, "org.testng.reporters.") != NULL) {
+        reader->results.reporter =
+            strstr(comment, "JUnitReportReporter") ? REPORTER_TESTNG_CLASS : REPORTER_TESTNG_SUITE;
+        reader->scopes[0].lists_no_retries = true;
     }
 }
 
@@ -238,11 +292,13 @@ JunitReader *junit_open(const PrZone *zone, const char *place)
     JunitReader *reader = pr_allocate(1, sizeof *reader);
     *reader = (JunitReader){.zone = zone, .place = place};
     reader->results = results_empty();
+    reader->scopes[0].stamp = PR_NULL_INT;
     /* The host has converted the text, whatever its declaration says. */
     reader->parser = XML_ParserCreate("UTF-8");
     if (reader->parser != NULL) {
         XML_SetUserData(reader->parser, reader);
         XML_SetElementHandler(reader->parser, start_element, end_element);
+        XML_SetCommentHandler(reader->parser, take_comment);
     }
     return reader;
 }

@@ -2,6 +2,7 @@
 
 #include "ghbalance/read/go_test.h"
 #include "ghbalance/read/log_text.h"
+#include "ghbalance/read/pytest_summary.h"
 
 #include <stdlib.h>
 
@@ -23,7 +24,7 @@ struct LogReader {
     GoTests go_tests;
     bool has_timings;
     bool lacks_line_end;  /* `text` is the last line, and may be half written */
-    size_t section_start; /* the first of stand_in under pytest's latest heading */
+    PytestSession pytest; /* from its latest heading or summary on, in stand_in */
     PrBuffer unfinished;  /* the start of a line whose end has not come */
     PrBuffer scratch;
     PrText text;         /* whole lines */
@@ -138,7 +139,7 @@ static void take_pytest_duration(LogReader *reader)
     Results *results = &reader->stand_in;
     Attempt *latest = results_latest(results, field(reader, LINE_PYTEST_DURATION, FIELD_TEST));
     double seconds = 0;
-    if (latest != NULL && latest >= results->attempts + reader->section_start &&
+    if (latest != NULL && latest >= results->attempts + reader->pytest.first &&
         parse_seconds(field(reader, LINE_PYTEST_DURATION, FIELD_ELAPSED), &seconds)) {
         latest->elapsed = tidy_seconds(latest->elapsed + seconds);
     } else {
@@ -158,7 +159,8 @@ static void take_pytest_failure(LogReader *reader)
         depth += (rest.data[id.size] == '[') - (rest.data[id.size] == ']');
     }
     Attempt *latest = results_latest(&reader->stand_in, id);
-    if (latest != NULL && latest >= reader->stand_in.attempts + reader->section_start) {
+    if (latest != NULL && latest >= reader->stand_in.attempts + reader->pytest.first) {
+        reader->pytest.named_twice += latest->outcome == OUTCOME_FAILED;
         latest->outcome = OUTCOME_FAILED;
         return;
     }
@@ -190,9 +192,12 @@ static bool advance(LogReader *reader, LineKind kind, PrError *error)
 static bool take_pytest_heading(LogReader *reader, PrError *error)
 {
     if (pr_text_holds(reader->line_text, "durations =")) {
-        reader->section_start = reader->stand_in.count;
+        reader->pytest = (PytestSession){
+            .first = reader->stand_in.count,
+            .lists_all = pr_text_holds(reader->line_text, "slowest durations") ||
+                         pr_text_holds(reader->line_text, "slowest test durations")};
     }
-    for (LineKind kind = LINE_PYTEST_DURATION; kind <= LINE_PYTEST_FAILURE; kind++) {
+    for (LineKind kind = LINE_PYTEST_DURATION; kind <= LINE_PYTEST_SUMMARY; kind++) {
         if (reader->searches[kind].matcher == NULL) {
             start_search(reader, kind);
             reader->searches[kind].offset = reader->searches[LINE_PYTEST_HEADING].offset;
@@ -247,6 +252,11 @@ static bool take_match(LogReader *reader, LineKind kind, PrError *error)
         return take_pytest_heading(reader, error);
     case LINE_PYTEST_DURATION:
         take_pytest_duration(reader);
+        break;
+    case LINE_PYTEST_SUMMARY:
+        pytest_take_summary(&reader->pytest, results, field(reader, kind, FIELD_OUTCOME),
+                            field(reader, kind, FIELD_ELAPSED));
+        reader->pytest = (PytestSession){.first = results->count};
         break;
     default:
         take_pytest_failure(reader);
@@ -365,6 +375,7 @@ bool log_finish(LogReader *reader, Results *results, PrError *error)
     }
     reader->stand_in.line = 0;
     go_tests_finish(&reader->go_tests, &reader->stand_in, reader->line);
+    go_tests_tell_retries(&reader->stand_in);
     Results *chosen = &reader->timed;
     if (!reader->has_timings &&
         reader->stand_in.count + reader->stand_in.skipped > reader->timed.count) {

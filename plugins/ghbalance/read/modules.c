@@ -32,6 +32,11 @@ static bool is_letter(char c)
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+bool is_run_word(PrText word)
+{
+    return pr_word_is_among(word, RUN_WORDS) || pr_word_is_among(word, BUILD_FOLDERS);
+}
+
 /* A word with three digits or more is an id or a commit. */
 static bool tells_the_run(PrText folder)
 {
@@ -47,8 +52,7 @@ static bool tells_the_run(PrText folder)
         if (digits >= DIGITS_OF_AN_ID) {
             return true;
         }
-        if (digits < word.size && !pr_word_is_among(letters, RUN_WORDS) &&
-            !pr_word_is_among(letters, BUILD_FOLDERS)) {
+        if (digits < word.size && !is_run_word(letters)) {
             return false;
         }
     }
@@ -118,7 +122,7 @@ static size_t find_module(Sorting *sorting, const Place *place, const Attempt *a
 
 static size_t module_of(Sorting *sorting, const Job *job, const Attempt *attempts, size_t count)
 {
-    Place place = place_of(job->suite, job->report_folder);
+    Place place = place_of(job->suite, job->folder);
     size_t known = pr_dict_count(sorting->places);
     size_t number = pr_dict_add(sorting->places, (PrText){(const char *)&place, sizeof place});
     if (number == known) {
@@ -170,7 +174,7 @@ void modules_separate(History *history)
         while (end < history->attempt_count && history->attempts[end].job == job) {
             end++;
         }
-        if (history->jobs[job].report_folder != NULL) {
+        if (history->jobs[job].is_report) {
             modules[job] = 1 + module_of(&sorting, &history->jobs[job], &history->attempts[first],
                                          end - first);
         }

@@ -11,5 +11,7 @@ void modules_separate(History *history);
 /* The module whose reports Maven or Gradle wrote under `folder`, interned. NULL for other layouts.
  */
 const char *module_name(const char *folder);
+/* Whether, as "run" or "build", it says nothing of what was tested. */
+bool is_run_word(PrText word);
 
 #endif

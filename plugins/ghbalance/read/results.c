@@ -38,6 +38,12 @@ Attempt *results_add(Results *results, PrText name)
     return attempt;
 }
 
+void results_take_back(Results *results, size_t previous)
+{
+    const char *name = results->attempts[--results->count].written;
+    results->latest[pr_dict_find(results->names, pr_text_of(name))] = previous;
+}
+
 Attempt *results_latest(const Results *results, PrText name)
 {
     size_t number = results->names ? pr_dict_find(results->names, name) : PR_NOT_FOUND;

@@ -6,6 +6,9 @@
 
 #define CUT_LINE_CAUSE "the last line has no line end, so its number may be cut short"
 
+/* Who wrote a JUnit report. Of several that have a class, the first here is believed. */
+typedef enum Reporter { REPORTER_OTHER, REPORTER_TESTNG_SUITE, REPORTER_TESTNG_CLASS } Reporter;
+
 typedef struct Results {
     Attempt *attempts;
     size_t count;
@@ -13,6 +16,7 @@ typedef struct Results {
     size_t *latest;  /* by name's number: its last attempt */
     uint64_t line;   /* the hash of the line being read, which new attempts get */
     bool is_stamped; /* the line of the first attempt has the time */
+    Reporter reporter;
     PrTime started;
     PrTime ended;
     int64_t skipped; /* lines that could not be read; the first is described below */
@@ -25,6 +29,8 @@ void results_release(Results *results);
 
 /* Adds an attempt that passed in an unknown time. It may be changed until the next is added. */
 Attempt *results_add(Results *results, PrText name);
+/* Takes back the attempt just added. `previous` is the index of the one before it of its name. */
+void results_take_back(Results *results, size_t previous);
 /* The last attempt with this name, or NULL. */
 Attempt *results_latest(const Results *results, PrText name);
 void results_skip(Results *results, int64_t line, const char *cause, PrText found);

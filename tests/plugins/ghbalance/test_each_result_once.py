@@ -70,10 +70,10 @@ def test_a_go_log_that_goes_on_elsewhere_was_not_cut_off(ghbalance):
     assert [row["outcome"] for row in ghbalance.dump("parts", "in")] == ["passed", "passed"]
 
 
-def write_reports(ghbalance, folder, classes, outcome, name="TEST-{}.xml"):
+def write_reports(ghbalance, folder, classes, outcome, name="TEST-{}.xml", day=2):
     for class_name in classes:
         ghbalance.write(f"in/{folder}/{name.format(class_name)}",
-                        f'<testsuite name="{class_name}" timestamp="2026-03-02T08:00:00">'
+                        f'<testsuite name="{class_name}" timestamp="2026-03-0{day}T08:00:00">'
                         f'<testcase classname="{class_name}" name="t" time="1">{outcome}'
                         "</testcase></testsuite>")
 
@@ -112,6 +112,6 @@ def test_folders_with_mostly_other_tests_are_other_modules(ghbalance, modules, l
     ("app-12/target", "app-13/target"), ("3f9a2c1/target", "b07d44e/target"),
     ("first/core/target", "second/core/target"), ("first", "second")], ids=lambda both: both[0])
 def test_runs_of_one_module_stay_one_suite(ghbalance, folders):
-    for folder, outcome in zip(folders, ["<failure/>", ""]):
-        write_reports(ghbalance, f"{folder}/reports", "AB", outcome)
+    for folder, outcome, day in zip(folders, ["<failure/>", ""], [1, 2]):
+        write_reports(ghbalance, f"{folder}/reports", "AB", outcome, day=day)
     assert rates(ghbalance, "A::t") == [("reports", "2", "0.5", "0")]
