@@ -80,10 +80,10 @@ typedef struct Job {
     const char *suite;
     const char *conclusion;
     const char *url;
-    const char *identity;      /* the same in each file that has this job; NULL if nothing tells */
-    const char *kin;           /* the same for a log, its rotations and its further downloads */
-    const char *folder;  /* above its log or reports; NULL for any other input */
-    const char *variant; /* that folder without what plainly tells the run */
+    const char *identity; /* the same in each file that has this job; NULL if nothing tells */
+    const char *kin;      /* the same for a log, its rotations and its further downloads */
+    const char *folder;   /* above its log or reports; NULL for any other input */
+    const char *variant;  /* that folder without what plainly tells the run */
     int64_t id;
     int64_t carried_id; /* under which a re-run listed it again without running it */
     int64_t run_attempt;
@@ -104,7 +104,7 @@ typedef struct Job {
     double test_seconds; /* of all its attempts, and of the tests that have no name */
     double unnamed_seconds;
     Unnamed unnamed;
-    size_t test_runs; /* named or not; skipped and retried attempts are none */
+    size_t test_runs;   /* named or not; skipped and retried attempts are none */
     size_t failed_runs; /* with time-outs */
     size_t attempt_count;
     size_t suite_number;

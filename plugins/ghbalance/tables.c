@@ -139,7 +139,8 @@ static void emit_jobs(const Analysis *analysis, PrTable *table)
                 pr_real(seconds_between(job->started, job->completed)),
                 pr_real(job->attempt_count > 0 ? job->test_seconds : NAN),
                 count(job->attempt_count), pr_text(LOGS[job->log]), pr_text(job->url),
-                pr_int(job->run_attempt), pr_int(job->has_broken_off), count(job->test_runs), count(job->failed_runs));
+                pr_int(job->run_attempt), pr_int(job->has_broken_off), count(job->test_runs),
+                count(job->failed_runs));
     }
 }
 

@@ -43,8 +43,8 @@ static void total_jobs(History *history)
     for (size_t i = 0; i < history->part_count; i++) {
         const Attempt *part = &history->parts[i];
         Job *job = &history->jobs[part->job];
-        job->has_broken_off |=
-            part->level != LEVEL_SUBTEST && attempt_went_wrong(part) && part->retry != RETRY_FOLLOWS;
+        job->has_broken_off |= part->level != LEVEL_SUBTEST && attempt_went_wrong(part) &&
+                               part->retry != RETRY_FOLLOWS;
         if (part->level == LEVEL_UNNAMED) {
             add_unnamed(job, part);
         }

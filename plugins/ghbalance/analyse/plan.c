@@ -125,7 +125,8 @@ void plan_make(const Analysis *analysis, Suite *suite)
     if (suite->model->unnamed_seconds * 2 > suite->model->test_seconds) {
         pr_note(analysis->history->source, PR_INFO, NULL, 0,
                 "%s has no shard plan: most of its time is in tests that its logs do not name; run "
-                "pytest with --durations=0", suite->name);
+                "pytest with --durations=0",
+                suite->name);
         return;
     }
     choose_tests(analysis, suite);

@@ -89,11 +89,13 @@ static void mark_retries(const Analysis *analysis, const Series *series, bool gu
         Attempt *attempt = series->attempts[i];
         Attempt *next = i + 1 < series->count ? series->attempts[i + 1] : NULL;
         if (i == 0 || series->attempts[i - 1]->job != attempt->job) {
-            is_shared = job_of_attempt(analysis, attempt)->is_report && goes_on_after_a_pass(series, i);
+            is_shared =
+                job_of_attempt(analysis, attempt)->is_report && goes_on_after_a_pass(series, i);
         }
-        bool may_be_retried = attempt->retry == RETRY_UNSAID ? !is_shared : attempt->retry == RETRY_FOLLOWS;
-        if (may_be_retried && attempt_went_wrong(attempt) && next != NULL && next->job == attempt->job &&
-            next->outcome != OUTCOME_SKIPPED) {
+        bool may_be_retried =
+            attempt->retry == RETRY_UNSAID ? !is_shared : attempt->retry == RETRY_FOLLOWS;
+        if (may_be_retried && attempt_went_wrong(attempt) && next != NULL &&
+            next->job == attempt->job && next->outcome != OUTCOME_SKIPPED) {
             attempt->was_retried = true;
             next->is_retry = true;
         } else if (guesses && attempt->outcome == OUTCOME_PASSED) {

@@ -30,7 +30,8 @@ static bool ran_beside(const Job *job, const Job *failed)
         return job == failed;
     }
     return job->variant != failed->variant ||
-           (is_timed && job->run.key != NULL && job->run.key == failed->run.key && job->name != failed->name);
+           (is_timed && job->run.key != NULL && job->run.key == failed->run.key &&
+            job->name != failed->name);
 }
 
 static void count_runs(const Analysis *analysis, Series *series)

@@ -108,15 +108,20 @@ static void judge_broken_jobs(const Analysis *analysis, const Suite *suite)
     const char *share = words_for_share(suite->broken_count, suite->job_count, "job");
     bool is_unnamed = suite->last_broken->unnamed.failed > 0;
     const char *message =
-        is_unnamed ? pr_intern_format("%s failed in %s, and its log does not say in which test.", suite->name, share)
-        : pr_intern_format("%s broke off in %s, with no failed test.", suite->name, share);
+        is_unnamed
+            ? pr_intern_format("%s failed in %s, and its log does not say in which test.",
+                               suite->name, share)
+            : pr_intern_format("%s broke off in %s, with no failed test.", suite->name, share);
     report(analysis, suite,
-           (PrFact){.says = {is_mended ? PR_INFO : PR_WARNING, "job-failure", NULL, message,
-                             is_unnamed ? "Look for pytest's error in the log. With -rfE it lists what failed." : "Look at the end of the log. Some tests may not have run.",
-                             "broken_jobs", suite->last_broken->url, .weight = 0.5},
-                    .trouble = "had jobs that broke off",
-                    .end = time_of_job(suite->last_broken),
-                    .figures = &(PrFigures){(double)suite->broken_count, 0, NULL}});
+           (PrFact){
+               .says = {is_mended ? PR_INFO : PR_WARNING, "job-failure", NULL, message,
+                        is_unnamed
+                            ? "Look for pytest's error in the log. With -rfE it lists what failed."
+                            : "Look at the end of the log. Some tests may not have run.",
+                        "broken_jobs", suite->last_broken->url, .weight = 0.5},
+               .trouble = "had jobs that broke off",
+               .end = time_of_job(suite->last_broken),
+               .figures = &(PrFigures){(double)suite->broken_count, 0, NULL}});
 }
 
 void judge_suites(const Analysis *analysis)

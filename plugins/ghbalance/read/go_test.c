@@ -47,7 +47,8 @@ static size_t number_of(GoTests *tests, const char *package, const char *test)
 static GoTest *parent_of(const GoTests *tests, const GoTest *test)
 {
     PrText name = pr_text_of(test->name);
-    for (const char *slash; test->level == LEVEL_SUBTEST && (slash = memrchr(name.data, '/', name.size));) {
+    for (const char *slash;
+         test->level == LEVEL_SUBTEST && (slash = memrchr(name.data, '/', name.size));) {
         name.size = (size_t)(slash - name.data);
         size_t number = pr_dict_find(tests->names, name);
         if (number != PR_NOT_FOUND && tests->items[number].level != LEVEL_PACKAGE &&
@@ -152,7 +153,8 @@ static bool take_event(GoTests *tests, Results *results, const PrJson *event)
             end_package(tests, package, results, outcome, time);
         }
         bool is_late = package->has_timed_out && outcome == OUTCOME_FAILED;
-        end_test(test, results, is_late ? OUTCOME_TIMED_OUT : outcome, with_subtests(tests, test, elapsed, time));
+        end_test(test, results, is_late ? OUTCOME_TIMED_OUT : outcome,
+                 with_subtests(tests, test, elapsed, time));
         if (time > 0 && is_duration(elapsed)) {
             results_saw_time(results, time - (PrTime)(elapsed * PR_SECOND));
         }

@@ -21,8 +21,8 @@ struct JunitReader {
     Results results;
     PrBuffer id;
     int depth;
-    int case_depth; /* of the open <testcase>, or 0 */
-    size_t namesake; /* the attempt before that case with its name, or PR_NOT_FOUND */
+    int case_depth;      /* of the open <testcase>, or 0 */
+    size_t namesake;     /* the attempt before that case with its name, or PR_NOT_FOUND */
     bool is_case_joined; /* to that one, so the rest of it is passed over */
     bool has_started;
     Scope scopes[DEEPEST_NESTING + 1]; /* by depth */
@@ -250,7 +250,8 @@ static void start_element(void *context, const char *element, const char **attri
     if (++reader->depth > DEEPEST_NESTING) {
         XML_StopParser(reader->parser, XML_FALSE);
     } else if (reader->case_depth > 0) {
-        if (reader->depth == reader->case_depth + 1 && !reader->is_case_joined && !join_teardown(reader, element, attributes)) {
+        if (reader->depth == reader->case_depth + 1 && !reader->is_case_joined &&
+            !join_teardown(reader, element, attributes)) {
             take_verdict(&reader->results, element);
         }
     } else if (strcmp(element, "testcase") == 0) {

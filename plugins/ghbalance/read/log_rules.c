@@ -19,8 +19,9 @@ static const char *const BUILT_IN[LINE_KIND_COUNT] = {
     [LINE_PYTEST_DURATION] = "(?<![^\\s])(?<elapsed>\\d+\\.\\d+)s +(?:setup|call|teardown) +"
                              "(?<test>\\S.*)",
     [LINE_PYTEST_FAILURE] = "(?:FAILED|ERROR) (?:\\[[\\d.]+s\\] )?(?<test>\\S+::.*)",
-    [LINE_PYTEST_SUMMARY] = "(?:^|[=Z] )(?<outcome>\\d{1,9} [a-z]+(?:, \\d{1,9} [a-z ]+?){0,15}) in "
-                            "(?<elapsed>\\d+\\.\\d+)(?:s| seconds)(?: \\([\\d:]+\\))?(?: =|\\r?$)",
+    [LINE_PYTEST_SUMMARY] =
+        "(?:^|[=Z] )(?<outcome>\\d{1,9} [a-z]+(?:, \\d{1,9} [a-z ]+?){0,15}) in "
+        "(?<elapsed>\\d+\\.\\d+)(?:s| seconds)(?: \\([\\d:]+\\))?(?: =|\\r?$)",
 };
 
 static const struct {

@@ -6,8 +6,9 @@
 #include <stdlib.h>
 
 /* A number after one of these is a version or a model. Any other may count the runs. */
-static const char PLATFORMS[] = "py python pypy node java jdk go ruby php net gcc clang cuda cu "
-                                "rocm torch ubuntu debian macos windows a h v gb mi sm x arm b200 b300";
+static const char PLATFORMS[] =
+    "py python pypy node java jdk go ruby php net gcc clang cuda cu "
+    "rocm torch ubuntu debian macos windows a h v gb mi sm x arm b200 b300";
 static const char HEX_DIGITS[] = "0123456789abcdefABCDEF";
 static const char SEPARATORS[] = "/-_ ";
 enum { SHORTEST_ID = 5, SHORTEST_HASH = 7 };
@@ -57,11 +58,13 @@ static const char *leg_name(const char *folder, bool keeps_counts)
     char separator = '/';
     for (const char *at = path; *at != '\0'; at += *at != '\0') {
         PrText word = {at, strcspn(at, SEPARATORS)};
-        is_in_hash = strspn(at, HEX_DIGITS) == word.size && (is_in_hash || word.size >= SHORTEST_HASH);
+        is_in_hash =
+            strspn(at, HEX_DIGITS) == word.size && (is_in_hash || word.size >= SHORTEST_HASH);
         at += word.size;
         word.size -= pr_text_ends(word, ".zip") ? strlen(".zip") : 0;
         PrText letters = without_number(word);
-        bool is_of_run = is_in_hash || is_random(word) || is_run_word(letters.size > 0 ? letters : previous);
+        bool is_of_run =
+            is_in_hash || is_random(word) || is_run_word(letters.size > 0 ? letters : previous);
         bool is_alone = letters.size == 0 && (word.data == path || word.data[-1] == '/');
         bool is_count = !is_alone && word.size - letters.size < SHORTEST_ID;
         PrText kept = (keeps_counts && is_count) || is_version(word, previous) ? word : letters;
@@ -93,8 +96,8 @@ static bool is_matrix(const Leg *legs, size_t count)
     for (size_t first = 0, end = 0; first < count; first = end) {
         PrTime start = legs[first].job->started;
         bool is_mixed = false;
-        for (end = first + 1; end < count && start != PR_NULL_INT &&
-                              legs[end].job->started - start < SIDE_BY_SIDE;
+        for (end = first + 1;
+             end < count && start != PR_NULL_INT && legs[end].job->started - start < SIDE_BY_SIDE;
              end++) {
             is_mixed |= legs[end].name != legs[first].name;
         }
@@ -111,7 +114,8 @@ static void name_suites(const Leg *legs, size_t count)
     size_t tail = first.size;
     for (size_t i = 0; i < count; i++) {
         PrText name = pr_text_of(legs[i].name);
-        while (head > 0 && (first.data[head - 1] != '/' || strncmp(first.data, name.data, head) != 0)) {
+        while (head > 0 &&
+               (first.data[head - 1] != '/' || strncmp(first.data, name.data, head) != 0)) {
             head--;
         }
         while (tail > 0 && (first.data[first.size - tail] != '/' ||
