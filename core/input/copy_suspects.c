@@ -16,6 +16,7 @@ typedef struct Shape {
     const char *name_series; /* the same without the marks of a copy */
     const char *undated;     /* the shape of the whole path without those marks, and dates */
     size_t folder_words;     /* those of the folders that are no such mark */
+    bool is_in_backup;       /* some are such a mark */
     bool is_dated;
     bool is_numbered; /* below the folder that holds all the files */
 } Shape;
@@ -61,7 +62,7 @@ static uintptr_t by_plain_name(const PrFile *file, const Shape *shape, PrBuffer 
         buffer_append(key, number);
         at += number.size > 0 ? number.size : 1;
     }
-    return (uintptr_t)shape->name * UINT8_MAX + shape->folder_words;
+    return (uintptr_t)shape->name * UINT8_MAX + shape->folder_words * 2 + shape->is_in_backup;
 }
 
 /* jobs.csv and jobs-2026-03-02.csv */
@@ -110,6 +111,16 @@ static const char *shape_of(const char *name, PrBuffer *scratch)
     return intern_path(copy_names_shape(name, scratch));
 }
 
+static size_t count_words(const char *text)
+{
+    static const char BREAKS[] = "-_./ ()~";
+    size_t count = 0;
+    for (; *(text += strspn(text, BREAKS)) != '\0'; text += strcspn(text, BREAKS)) {
+        count++;
+    }
+    return count;
+}
+
 static Shape describe(const char *path, size_t root_size, PrBuffer *scratch)
 {
     const char *name = pr_path_name(path);
@@ -119,10 +130,9 @@ static Shape describe(const char *path, size_t root_size, PrBuffer *scratch)
                    .undated = shape_of(pr_path_series(path), scratch),
                    .is_dated = date != NULL};
     shape.name_series = pr_path_series(shape.name);
-    const char *folder = pr_path_series(intern_path((PrText){path, (size_t)(name - path)}));
-    for (; *folder != '\0'; folder++) {
-        shape.folder_words += *folder == ' ';
-    }
+    const char *folder = intern_path((PrText){path + root_size, (size_t)(name - path) - root_size});
+    shape.folder_words = count_words(pr_path_series(folder));
+    shape.is_in_backup = count_words(pr_name_without_times(folder, NULL)) > shape.folder_words;
     for (const char *at = path + root_size; *at != '\0'; at++) {
         shape.is_numbered |= copy_names_number_length(path, at) > 0;
     }
