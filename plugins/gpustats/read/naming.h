@@ -54,6 +54,12 @@ const char *naming_cut(Naming *naming, LogPath *path, PrText part);
 void cut_gpu_numbers(Naming *naming);
 /* In node_in_path.c. Sets `guess` in the paths, unless every log has its node. */
 void guess_nodes(Naming *naming);
+/* In path_variants.c. A path that is another with words like "backup" added becomes that other. */
+void drop_copy_marks(PrText *paths, size_t count);
+/* The same file. Whether their first rows are equal, down to fractions of a second. */
+bool logs_start_as_one(const Log *one, const Log *other);
+/* The same file. node1-gpu and node1-restart become node1; without such a pair, nothing changes. */
+void drop_words_after_hosts(const Naming *naming, PrText *hosts, size_t count);
 
 static inline const char *interned(PrText text)
 {

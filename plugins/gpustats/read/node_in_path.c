@@ -2,6 +2,7 @@
  * spans folders, the folder or file whose name is most like a host's stands for it. */
 #include "ascii.h"
 #include "naming.h"
+#include <perfreport/kit/file_names.h>
 
 /* The paths of logs that have a job, or of those that have none. They are compared apart. */
 typedef struct Peers {
@@ -24,6 +25,15 @@ static bool has_digit(PrText text)
     return text.size > 0;
 }
 
+static bool are_all_equal(const PrText *texts, size_t count)
+{
+    size_t i = 1;
+    while (i < count && pr_text_equal(texts[0], texts[i])) {
+        i++;
+    }
+    return i >= count;
+}
+
 /* Shortens *start to what `text` starts with too, and *end to what it ends with. */
 static void narrow_shared(PrText *start, PrText *end, PrText text)
 {
@@ -40,11 +50,19 @@ static void narrow_shared(PrText *start, PrText *end, PrText text)
     *end = pr_text_after(*end, end->size - same);
 }
 
-/* A number after a hyphen belongs to the word before it, as in node-7 and ip-10-0-0-7. */
+static bool is_dot_in_number(PrText text, size_t at)
+{
+    return at > 0 && at + 1 < text.size && text.data[at] == '.' && pr_is_digit(text.data[at - 1]) &&
+           pr_is_digit(text.data[at + 1]);
+}
+
+/* A number after a hyphen belongs to the word before it, as in node-7 and ip-10-0-0-7. So
+ * does one after a number and a dot, as in 10.0.0.7. */
 static size_t start_of_name(PrText text, size_t start)
 {
+    bool is_dotted = start > 0 && is_dot_in_number(text, start - 1);
     while (start > 1 && start < text.size && pr_is_digit(text.data[start]) &&
-           text.data[start - 1] == '-' && is_alphanumeric(text.data[start - 2])) {
+           (is_dotted ? is_dot_in_number(text, start - 1) : text.data[start - 1] == '-' && is_alphanumeric(text.data[start - 2]))) {
         for (start--; start > 0 && is_alphanumeric(text.data[start - 1]);) {
             start--;
         }
@@ -52,29 +70,48 @@ static size_t start_of_name(PrText text, size_t start)
     return start;
 }
 
+/* `start` without its last word, if that is the dgx of dgx-a and dgx-b. */
+static PrText before_lettered_names(const PrText *texts, size_t count, PrText start, PrText end)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (texts[i].size != start.size + 1 + end.size || !is_letter(texts[i].data[start.size])) {
+            return start;
+        }
+    }
+    size_t size = start.size - pr_text_ends(start, "-");
+    while (size > 0 && is_alphanumeric(start.data[size - 1])) {
+        size--;
+    }
+    PrText word = stripped(pr_text_after(start, size), "-");
+    return is_one_of(word, "gpu|gpus|log|stats|smi|dmon") ? start : (PrText){start.data, size};
+}
+
 /* Takes off the words that all the texts start or end with. Equal texts stay as they are, and give
  * false. */
 static bool keep_differences(PrText *texts, size_t count)
 {
+    if (are_all_equal(texts, count)) {
+        return false;
+    }
     PrText start = texts[0];
     PrText end = texts[0];
-    bool differ = false;
     for (size_t i = 1; i < count; i++) {
-        differ |= !pr_text_equal(texts[0], texts[i]);
         narrow_shared(&start, &end, texts[i]);
     }
     while (start.size > 0 && !is_separator(start.data[start.size - 1])) {
         start.size--;
     }
-    while (end.size > 0 && !is_separator(end.data[0])) {
+    while (end.size > 0 &&
+           (!is_separator(end.data[0]) || is_dot_in_number(texts[0], texts[0].size - end.size))) {
         end = pr_text_after(end, 1);
     }
-    for (size_t i = 0; differ && i < count; i++) {
+    start = before_lettered_names(texts, count, start, end);
+    for (size_t i = 0; i < count; i++) {
         PrText own = pr_text_after(texts[i], start_of_name(texts[i], start.size));
         own.size -= end.size < own.size ? end.size : own.size;
         texts[i] = stripped(own, SEPARATORS);
     }
-    return differ;
+    return true;
 }
 
 /* The last name like node07, or else the last with a digit, or else all. */
@@ -106,6 +143,12 @@ static PrText folders_above(PrText part, PrText host)
     return stripped(above, SEPARATORS);
 }
 
+static bool lie_apart(PrText folder, PrText other)
+{
+    return !pr_text_equal(folder, other) &&
+           pr_path_series(pr_intern(folder)) != pr_path_series(pr_intern(other));
+}
+
 /* Two machines may have one name in the folders of two clusters. And logs that were written side by
  * side under other names may not be of the machine that their folder seems to name. */
 static bool are_two_machines(const Peers *peers, const PrText *hosts, size_t earlier, size_t later)
@@ -113,10 +156,11 @@ static bool are_two_machines(const Peers *peers, const PrText *hosts, size_t ear
     const Log *one = peers->paths[earlier]->log;
     const Log *other = peers->paths[later]->log;
     if (pr_text_equal(peers->parts[earlier], peers->parts[later]) || one->job != other->job ||
-        (first_uuid(one) != NULL && first_uuid(one) == first_uuid(other))) {
+        (first_uuid(one) != NULL && first_uuid(one) == first_uuid(other)) ||
+        logs_start_as_one(one, other)) {
         return false;
     }
-    return !pr_text_equal(folders_above(peers->parts[earlier], hosts[earlier]),
+    return lie_apart(folders_above(peers->parts[earlier], hosts[earlier]),
                           folders_above(peers->parts[later], hosts[later])) ||
            (one->gpu_number == other->gpu_number && log_start(other).first < log_start(one).last);
 }
@@ -127,8 +171,11 @@ static void shorten_to_hosts(Peers *peers)
     size_t *latest = pr_allocate(peers->count, sizeof *latest);
     PrDict *seen = pr_dict_create();
     bool is_clear = true;
-    for (size_t i = 0; i < peers->count && is_clear; i++) {
+    for (size_t i = 0; i < peers->count; i++) {
         hosts[i] = likeliest_host(peers->naming, peers->parts[i]);
+    }
+    drop_words_after_hosts(peers->naming, hosts, peers->count);
+    for (size_t i = 0; i < peers->count && is_clear; i++) {
         size_t known = pr_dict_count(seen);
         size_t number = pr_dict_add(seen, hosts[i]);
         is_clear = number == known || !are_two_machines(peers, hosts, latest[number], i);
@@ -166,7 +213,13 @@ static void guess_among(Naming *naming, bool of_jobs)
             peers.paths[peers.count++] = path;
         }
     }
-    if (peers.count > 0 && keep_differences(peers.parts, peers.count) &&
+    if (!are_all_equal(peers.parts, peers.count)) {
+        drop_copy_marks(peers.parts, peers.count);
+        for (size_t i = 0; i < peers.count; i++) {
+            peers.paths[i]->rest = peers.parts[i];
+        }
+    }
+    if (keep_differences(peers.parts, peers.count) &&
         !lie_in_one_nodes_folder(&peers)) {
         shorten_to_hosts(&peers);
         for (size_t i = 0; i < peers.count; i++) {

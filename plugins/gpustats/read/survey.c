@@ -163,6 +163,14 @@ static Verdict report_no_samples(const Survey *survey, PrError *error)
     return VERDICT_NO_SAMPLES;
 }
 
+/* A report's tables of samples look like logs. The host knows them only where it wrote them. */
+static bool is_report_table(const PrFile *file, PrText head)
+{
+    PrText name = pr_text_of(pr_path_name(file->name));
+    return !file->named && pr_text_starts(head, "\"time\",\"gpu\",\"") &&
+           (pr_text_holds(name, ".samples.csv") || pr_text_holds(name, ".activity.csv"));
+}
+
 static Verdict scan_file(Survey *survey, PrStream *stream, int64_t budget, PrError *error)
 {
     Log *log = survey->log;
@@ -176,7 +184,8 @@ static Verdict scan_file(Survey *survey, PrStream *stream, int64_t budget, PrErr
     }
     Recognition found = recognize(chunk.text);
     bool is_screen = found.content == CONTENT_SCREEN || found.content == CONTENT_ROCM_SCREEN;
-    survey->outcome.is_claimed = found.claim != PR_CLAIM_NO;
+    survey->outcome.is_claimed =
+        found.claim != PR_CLAIM_NO && !is_report_table(&log->file, chunk.text);
     if (found.content != CONTENT_LOG && (log->opening->width == 0 || is_screen)) {
         refuse(survey, &found, error);
         survey->outcome.starts_headerless = !is_screen && found.content != CONTENT_PROCESSES;

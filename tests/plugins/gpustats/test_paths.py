@@ -83,3 +83,53 @@ def test_a_number_in_a_nodes_name_is_no_job(gpustats):
     for node in "cn-10234", "cn-10235":
         write(gpustats, f"{node}.csv", [0])
     assert samples(gpustats) == {"cn-10234 GPU 0": 10, "cn-10235 GPU 0": 10}
+
+
+@pytest.mark.parametrize("name, nodes", [
+    ("{}/gpu.csv", ["10.0.0.1", "10.0.0.2"]), ("gpu-{}.csv", ["10.0.1.5", "10.0.2.5"]),
+    ("{}_20260302_080000.csv", ["dgx-a", "dgx-b"]), ("gpu-{}.csv", ["a", "b"]),
+    ("{}/gpu.csv", ["old", "new"]), ("{}/gpu.csv", ["mar", "jun"]),
+    ("{}.csv", ["a100-east", "a100-west", "h100-east"]),
+    ("{}.csv", ["node1-a", "node1-b", "node2-a"]), ("{}.csv", ["old/n1", "new/n1", "new/n2"])])
+def test_a_nodes_name_stays_whole(gpustats, name, nodes):
+    for node in nodes:
+        write(gpustats, name.format(node), [0])
+    assert samples(gpustats) == {f"{node} GPU 0": 10 for node in nodes}
+
+
+@pytest.mark.parametrize("name, other", [
+    ("node{n}.csv", "archive/node{n}.csv"), ("node{n}-gpu.csv", "node{n}-gpu-restart.csv"),
+    ("node{n}-train.csv", "node{n}-eval.csv"), ("latest/node{n}.csv", "archive/node{n}.csv")])
+def test_an_earlier_log_under_another_name(gpustats, name, other):
+    for node in 1, 2:
+        write(gpustats, name.format(n=node), hour=1)
+        write(gpustats, other.format(n=node))
+    assert samples(gpustats) == dict.fromkeys(FOUR, 20)
+
+
+@pytest.mark.parametrize("name, copy", [
+    ("node{n}/gpu.csv", "backup/node1/gpu.csv"), ("node{n}/gpu.csv", "node1.bak/gpu.csv"),
+    ("latest/node{n}.csv", "2026-03-02/node1.csv"), ("live/node{n}/gpu.csv", "usb/node1/gpu.csv")])
+def test_a_backup_is_no_node(gpustats, perfreport, name, copy):
+    def log(node, minutes):
+        return gpustats.log("utilization.gpu", lambda *_: 50 + node, range(0, minutes * 60, 60),
+                            2).replace(".000,", ".125,")
+
+    for node in 1, 2:
+        perfreport.write(f"logs/{name.format(n=node)}", log(node, 60))
+    perfreport.write(f"logs/{copy}", log(1, 20))
+    assert samples(gpustats) == dict.fromkeys(FOUR, 60)
+    assert "log-stopped" not in gpustats.findings(None, "logs")
+
+
+def test_a_copied_report_is_no_log(gpustats, perfreport):
+    write(gpustats, "n1.csv")
+    perfreport.run("logs", "-f", "csv", "-o", "out", "--name", "r")
+    (perfreport.folder / "out/r").rename(perfreport.folder / "logs/mailed")
+    assert samples(gpustats) == {"0": 10, "1": 10}
+
+
+def test_idle_hosts_may_write_the_same_bytes(gpustats, perfreport):
+    for host in "alpha", "bravo", "charlie":
+        perfreport.write(f"logs/{host}.log", "index, utilization.gpu [%]\n" + "0, 0\n" * 60)
+    assert samples(gpustats) == {"alpha GPU 0": 60, "bravo GPU 0": 60, "charlie GPU 0": 60}
