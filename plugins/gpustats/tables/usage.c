@@ -67,10 +67,43 @@ static int64_t count_busy(const Allocation *allocation)
     return count;
 }
 
+typedef struct Amounts {
+    double held;
+    double idle;
+    double energy;
+} Amounts;
+
+/* A sample stands for the time before it. So what a bin holds beyond `room`, in seconds, belongs to
+ * the bin before; else bins of three and of four samples would make a steady load look uneven.
+ * Nothing crosses the start of bin 0, which is the period's. Release the result with free(). */
+static Amounts *spread_amounts(const Bins *bins, double room)
+{
+    Amounts *amounts = pr_allocate(bins->count + 1, sizeof *amounts);
+    for (size_t i = 0; i < bins->count; i++) {
+        const Bin *bin = &bins->items[i];
+        amounts[i] = (Amounts){bin->held, bin_idle_seconds(bin), bin->energy};
+    }
+    for (size_t i = bins->count; i-- > 1;) {
+        Amounts *own = &amounts[i];
+        Amounts *before = own - 1;
+        if (own->held > room && before->held > 0 && bins->first + (int64_t)i != 0) {
+            double kept = room / own->held;
+            *before = (Amounts){before->held + own->held * (1 - kept),
+                                sum_of_known(before->idle, own->idle * (1 - kept)),
+                                sum_of_known(before->energy, own->energy * (1 - kept))};
+            *own = (Amounts){room, own->idle * kept, own->energy * kept};
+        }
+    }
+    return amounts;
+}
+
+/* `gpu` is NULL if the bins are the sum of all the allocation's. */
 static void add_rows(PrTable *table, const Cluster *cluster, const Allocation *allocation,
                      const Bins *bins, const char *gpu)
 {
     const Track *track = allocation->shares[0].track;
+    size_t gpu_count = gpu != NULL ? 1 : allocation->count;
+    Amounts *amounts = spread_amounts(bins, seconds_of(track->grid->width) * (double)gpu_count);
     const PrPeriod *period = &cluster->options->period;
     bool is_dated = track_is_dated(cluster, track);
     for (size_t i = 0; i < bins->count; i++) {
@@ -89,16 +122,17 @@ static void add_rows(PrTable *table, const Cluster *cluster, const Allocation *a
             pr_text(allocation->account),
             pr_text(track->gpu->node),
             pr_text(gpu),
-            pr_real(bin->held > 0 ? bin->held / SECONDS_PER_HOUR : NAN),
-            pr_real(bin_idle_seconds(bin) / SECONDS_PER_HOUR),
+            pr_real(bin->held > 0 ? amounts[i].held / SECONDS_PER_HOUR : NAN),
+            pr_real(amounts[i].idle / SECONDS_PER_HOUR),
             pr_real(bin_utilization(bin)),
             pr_real(bin->rated),
             pr_int(allocation->busy_gpus),
             pr_real(bin->heat),
-            pr_real(bin->energy),
+            pr_real(amounts[i].energy),
         };
         pr_add_row(table, row);
     }
+    free(amounts);
 }
 
 static void add_allocation(PrTable *table, const Cluster *cluster, Allocation *allocation)

@@ -146,3 +146,12 @@ def test_only_the_period_is_summed_up(gpustats):
     gpu = gpustats.gpus(log, "--period", "2026-03-03")["0"]
     assert (gpu["samples"], gpu["utilization_mean"]) == ("24", "80")
     assert list(gpustats.findings(log, "--period", "2026-03-02")) == ["unused"]
+
+
+def test_a_steady_load_uses_the_same_in_each_stretch(gpustats, perfreport):
+    log = gpustats.log("utilization.gpu, power.draw", lambda *_: "0, 360", range(0, 36001, 60))
+    rows = perfreport.dump("usage", *gpustats.arguments(log, []))
+    assert sum(float(row["energy"]) for row in rows) == pytest.approx(3600)
+    for row in rows[1:-2]:  # each is of 225 s, which is 3.75 samples
+        assert float(row["energy"]) == pytest.approx(360 * 225 / 3600)
+        assert float(row["idle_gpu_hours"]) == pytest.approx(225 / 3600)
