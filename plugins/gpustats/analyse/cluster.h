@@ -98,9 +98,11 @@ struct Gpu {
     const char *index;
     const char *model;
     bool is_partitioned;
+    bool is_of_one_log; /* its name has that log's suffix */
     Member *member;       /* in the log being read, or an earlier one */
     int64_t sample_count; /* of those that have no time */
     Span span;            /* of all its samples */
+    const Log *last_ending_log; /* of those that have had their turn */
     const Track *newest_track;
     MemoryErrors memory_errors;
     Histogram histogram;
@@ -139,6 +141,7 @@ typedef struct Cluster {
     PrDict *track_keys;
     PrDict *whole_nodes; /* numbers `allocations` */
     const char **allocations;
+    int64_t bytes_compared; /* of logs that overlap */
 
     /* From cluster_finish on. They include those seen only in the period before. */
     Groups jobs;

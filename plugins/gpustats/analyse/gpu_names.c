@@ -24,7 +24,7 @@ const char *gpu_title(const Gpu *gpu)
                                    : pr_intern_format("%s%s", prefix_of(gpu->label), gpu->label);
 }
 
-static const char *uuid_tail(const char *uuid)
+const char *uuid_tail(const char *uuid)
 {
     size_t start = strlen(uuid) > UUID_TAIL ? strlen(uuid) - UUID_TAIL : 0;
     while (start > 0 && (uuid[start] & UTF8_KIND_MASK) == UTF8_CONTINUATION) {
@@ -62,6 +62,9 @@ static Gpu *enter_gpu(Cluster *cluster, const Log *log, const GpuId *id)
         !has_uuid && node == NULL && cluster->has_many_jobs && !cluster->options->one_node;
     const char *index = log->gpu_number != NULL ? log->gpu_number : id->index;
     const char *label = log->gpu_number != NULL && !has_uuid ? log->gpu_number : id->id;
+    if (log->suffix != NULL && !has_uuid) {
+        label = pr_intern_format("%s (%s)", label, log->suffix);
+    }
     const char *key[] = {label, has_uuid ? NULL : node, is_jobs_own ? log->job : NULL,
                          has_uuid || node != NULL || log->job != NULL ? NULL : log->run};
     size_t number = pr_dict_add(cluster->gpu_keys, (PrText){(const char *)key, sizeof key});
@@ -71,6 +74,7 @@ static Gpu *enter_gpu(Cluster *cluster, const Log *log, const GpuId *id)
         gpu->label = label;
         gpu->job = key[2];
         gpu->run = key[3];
+        gpu->is_of_one_log = log->suffix != NULL && !has_uuid;
         gpu->uuid = has_uuid ? id->id : NULL;
         gpu->index = has_uuid ? index : NULL;
         gpu->span = EMPTY_SPAN;

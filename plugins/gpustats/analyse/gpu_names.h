@@ -10,5 +10,7 @@ void name_surveyed_gpus(Cluster *cluster);
 Gpu *find_gpu(Cluster *cluster, const Log *log, const GpuId *id);
 /* Its name for a sentence: "GPU 3" or "node17 GPU 3". */
 const char *gpu_title(const Gpu *gpu);
+/* What a GPU is called while its node is unknown. Interned. */
+const char *uuid_tail(const char *uuid);
 
 #endif

@@ -191,7 +191,9 @@ void roster_end_log(Cluster *cluster, Log *log)
             member->gpu = find_gpu(cluster, log, &member->id);
         }
         if (log_is_dated(log, cluster->options)) {
-            span_merge(&member->gpu->span, member->span);
+            Gpu *gpu = member->gpu;
+            gpu->last_ending_log = member->span.last > gpu->span.last ? log : gpu->last_ending_log;
+            span_merge(&gpu->span, member->span);
         }
     }
 }

@@ -98,6 +98,7 @@ typedef struct Log {
     const char *node;       /* the same; for rows that do not name their own */
     const char *run;        /* the same: what tells its GPUs from other logs' where no node does */
     const char *gpu_number; /* the same: from the path of a log of one GPU; it overrules the rows */
+    const char *suffix;     /* the same: of its GPUs' names, which another log has for others */
 
     /* From the survey. */
     char separator;

@@ -4,6 +4,7 @@
 
 #include "clock.h"
 #include "gpustats/analyse/memory_errors.h"
+#include "gpustats/analyse/overlaps.h"
 #include "gpustats/analyse/readings.h"
 #include "remarks.h"
 
@@ -42,6 +43,7 @@ static void recall_logs_before(Reader *reader, const Log *end)
     for (; reader->next < end; reader->next++) {
         Log *log = reader->next;
         if (log->is_passed_over) {
+            overlaps_judge(reader->cluster, log);
             roster_end_log(reader->cluster, log);
             memory_errors_recall(log);
             remarks_recall(reader->cluster->options, log);
@@ -53,6 +55,7 @@ static void recall_logs_before(Reader *reader, const Log *end)
 static void start_file(Reader *reader, Log *log)
 {
     recall_logs_before(reader, log);
+    overlaps_judge(reader->cluster, log);
     log->span = EMPTY_SPAN;
     reader->progress =
         (Progress){.clock = {.latest = PR_NULL_INT}, .roll = {.log = log}, .remarks = {.log = log}};
