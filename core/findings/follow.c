@@ -12,17 +12,35 @@ typedef struct Held {
     const Finding **findings;
     bool *is_seen; /* again, in the run that follows */
     size_t count;
+    PrDict *aliases;
+    size_t *aliased; /* for each alias, the number of its finding */
 } Held;
+
+/* A GPU's name depends on what else a run could read, but its UUID does not. Returns false if the
+ * finding has none. `room` holds the alias's entities. */
+static bool alias_of(const Finding *finding, PrEntity room[2], Identity *alias)
+{
+    room[0] = (PrEntity){"uuid", entities_find(finding->concerns, "uuid")};
+    room[1] = (PrEntity){0};
+    *alias = (Identity){finding->source, finding->what.id, room};
+    return room[0].name != NULL;
+}
 
 static Held held_in(const PastRun *run)
 {
     size_t most = run != NULL ? run->finding_count : 0;
-    Held held = {dict_create(), mem_allocate(most, sizeof(Finding *)),
-                 mem_allocate(most, sizeof(bool)), 0};
+    Held held = {
+        dict_create(), mem_allocate(most, sizeof(Finding *)), mem_allocate(most, sizeof(bool)), 0,
+        dict_create(), mem_allocate(most, sizeof(size_t))};
     for (size_t i = 0; i < most; i++) {
         const Finding *old = &run->findings[i];
         if (old->status != FINDING_RECOVERED &&
             identity_add(held.identities, identity_of(old)) == held.count) {
+            PrEntity room[2];
+            Identity alias;
+            if (alias_of(old, room, &alias)) {
+                held.aliased[identity_add(held.aliases, alias)] = held.count;
+            }
             held.findings[held.count++] = old;
         }
     }
@@ -32,6 +50,8 @@ static Held held_in(const PastRun *run)
 static void held_release(Held *held)
 {
     dict_destroy(held->identities);
+    dict_destroy(held->aliases);
+    free(held->aliased);
     free(held->findings);
     free(held->is_seen);
 }
@@ -42,12 +62,22 @@ static size_t find_plain(const Held *held, Identity identity)
     return number != PR_NOT_FOUND && held->findings[number]->about == NULL ? number : PR_NOT_FOUND;
 }
 
+static size_t find_by_alias(const Held *held, const Finding *finding)
+{
+    PrEntity room[2];
+    Identity alias;
+    size_t number =
+        alias_of(finding, room, &alias) ? identity_find(held->aliases, alias) : PR_NOT_FOUND;
+    return number != PR_NOT_FOUND ? held->aliased[number] : PR_NOT_FOUND;
+}
+
 /* A report of version 1 has a check's keys in its id, and one finding for all of a plugin's rule.
  */
 static const Finding *see_again(Held *held, const Finding *finding)
 {
     Identity identity = identity_of(finding);
-    size_t number = identity_find(held->identities, identity);
+    size_t number = find_by_alias(held, finding);
+    number = number != PR_NOT_FOUND ? number : identity_find(held->identities, identity);
     if (number == PR_NOT_FOUND && held->count > 0) {
         number = find_plain(held, finding->is_from_check
                                       ? identity_in_version_1(identity)

@@ -98,10 +98,10 @@ struct Gpu {
     const char *index;
     const char *model;
     bool is_partitioned;
-    bool is_of_one_log; /* its name has that log's suffix */
-    Member *member;       /* in the log being read, or an earlier one */
-    int64_t sample_count; /* of those that have no time */
-    Span span;            /* of all its samples */
+    bool is_of_one_log;         /* its name has that log's suffix */
+    Member *member;             /* in the log being read, or an earlier one */
+    int64_t sample_count;       /* of those that have no time */
+    Span span;                  /* of all its samples */
     const Log *last_ending_log; /* of those that have had their turn */
     const Track *newest_track;
     MemoryErrors memory_errors;

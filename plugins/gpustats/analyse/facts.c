@@ -1,5 +1,7 @@
 #include "facts.h"
 
+#include "gpu_names.h"
+
 #include <inttypes.h>
 
 void report_with_evidence(const Cluster *cluster, PrFact *fact, Tracks tracks, Span span,
@@ -34,7 +36,8 @@ void report_on_gpu(const Cluster *cluster, Gpu *gpu, PrFact *fact, Span span, Ev
 {
     PrFact about_gpu = *fact;
     about_gpu.about = ABOUT_GPU(gpu);
-    about_gpu.has_ended = gpu->job != NULL;
+    about_gpu.concerns = PR_ABOUT({"uuid", gpu->uuid});
+    about_gpu.has_ended = gpu->job != NULL || gpu->is_of_one_log;
     report_with_evidence(cluster, &about_gpu, gpu->tracks, span, evidence);
     if (fact->says.severity >= PR_WARNING) {
         /* Heat shows nowhere else, while the heat map shows use. */
@@ -47,6 +50,10 @@ void report_on_gpu(const Cluster *cluster, Gpu *gpu, PrFact *fact, Span span, Ev
 void examined_gpu(const Cluster *cluster, const Gpu *gpu, const char *rule)
 {
     pr_examined(cluster->options->source, rule, ABOUT_GPU(gpu));
+    /* An earlier run may have lacked the accounting, and so the node. */
+    if (gpu->uuid != NULL && gpu->node != NULL) {
+        pr_examined(cluster->options->source, rule, PR_ABOUT({"gpu", uuid_tail(gpu->uuid)}));
+    }
 }
 
 const char *words_for_time(const Cluster *cluster, PrTime time)

@@ -62,7 +62,8 @@ static size_t start_of_name(PrText text, size_t start)
 {
     bool is_dotted = start > 0 && is_dot_in_number(text, start - 1);
     while (start > 1 && start < text.size && pr_is_digit(text.data[start]) &&
-           (is_dotted ? is_dot_in_number(text, start - 1) : text.data[start - 1] == '-' && is_alphanumeric(text.data[start - 2]))) {
+           (is_dotted ? is_dot_in_number(text, start - 1)
+                      : text.data[start - 1] == '-' && is_alphanumeric(text.data[start - 2]))) {
         for (start--; start > 0 && is_alphanumeric(text.data[start - 1]);) {
             start--;
         }
@@ -161,7 +162,7 @@ static bool are_two_machines(const Peers *peers, const PrText *hosts, size_t ear
         return false;
     }
     return lie_apart(folders_above(peers->parts[earlier], hosts[earlier]),
-                          folders_above(peers->parts[later], hosts[later])) ||
+                     folders_above(peers->parts[later], hosts[later])) ||
            (one->gpu_number == other->gpu_number && log_start(other).first < log_start(one).last);
 }
 
@@ -219,8 +220,7 @@ static void guess_among(Naming *naming, bool of_jobs)
             peers.paths[i]->rest = peers.parts[i];
         }
     }
-    if (keep_differences(peers.parts, peers.count) &&
-        !lie_in_one_nodes_folder(&peers)) {
+    if (keep_differences(peers.parts, peers.count) && !lie_in_one_nodes_folder(&peers)) {
         shorten_to_hosts(&peers);
         for (size_t i = 0; i < peers.count; i++) {
             bool is_told = peers.parts[i].size > 0 || of_jobs;

@@ -74,8 +74,7 @@ static PrText stem_of(PrText host)
     while (size > 0 && !pr_is_digit(host.data[size - 1])) {
         size--;
     }
-    bool has_remark =
-        size > 0 && host.size - size > SHORTEST_REMARK && !is_letter(host.data[size]);
+    bool has_remark = size > 0 && host.size - size > SHORTEST_REMARK && !is_letter(host.data[size]);
     return has_remark ? (PrText){host.data, size} : host;
 }
 

@@ -1,5 +1,9 @@
 """Night after night through gpustats and hfbench, with a logger that dies and comes back."""
-from made_up_nights import day, steady, write_benchmarks, write_gpu_log
+import shutil
+
+import pytest
+
+from made_up_nights import LOG_HEADER, day, steady, write_benchmarks, write_gpu_log
 from report_json import json_report
 
 CONFIG = ("[report]\nperiod = 24h\nhistory = history\n[source gpus]\npath = gpu/*.csv\n"
@@ -41,3 +45,19 @@ def test_nothing_recovers_while_its_logger_is_dead(perfreport):
         regressions.append(regression)
     assert regressions.count("recovered") == 1
     assert page["opening"][0] == "Nothing needs attention."
+
+
+@pytest.mark.parametrize("hot_days, status", [(3, "ongoing"), (2, "recovered")])
+def test_a_gpu_is_followed_through_a_night_on_which_its_node_is_unknown(perfreport, hot_days,
+                                                                        status):
+    perfreport.write("r.conf", "[report]\nperiod = 24h\nhistory = history\n"
+                               "[source gpus]\npath = gpu\n")
+    for night, name in enumerate(["gpu-stats-7-node1", "gpu-stats-8", "gpu-stats-9-node1"]):
+        shutil.rmtree(perfreport.folder / "gpu", ignore_errors=True)
+        perfreport.write(f"gpu/{name}.csv", "uuid, " + LOG_HEADER + "".join(
+            f"GPU-0123456789, {day(night, hour):%Y/%m/%d %H:%M:%S}.000, 0, 80, "
+            f"{'94, Active' if night < hot_days else '60, Not Active'}\n" for hour in range(24)))
+        report = json_report(perfreport, "-c", "r.conf", "--now", f"{day(night + 1):%FT%TZ}")
+        (heat,) = [found for found in report["findings"] if found["id"] == "thermal-throttling"]
+        assert (heat["status"], heat["since"]) == (["new", "ongoing", status][night],
+                                                   f"{day(0):%FT%TZ}")
