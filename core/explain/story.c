@@ -174,7 +174,8 @@ static void add_entities(Entities *all, const PrEntity *list, PrArena *arena)
 {
     enum { MOST_ENTITIES = 64 };
     for (; list != NULL && list->kind != NULL && all->count < MOST_ENTITIES; list++) {
-        if (!entities_include(all->items, (const PrEntity[]){*list, {0}})) {
+        if (!text_equal(list->kind, "uuid") &&
+            !entities_include(all->items, (const PrEntity[]){*list, {0}})) {
             all->items = arena_append(arena, all->items, all->count + 1, sizeof *list);
             all->items[all->count++] = *list;
         }
