@@ -40,6 +40,14 @@ def test_a_copy_with_a_telling_name(perfreport, name):
     assert total == 60 and "is a copy of in/jobs.csv" in said
 
 
+@pytest.mark.parametrize("folder", ["backup/node1", "node1.bak"])
+def test_an_earlier_copy_of_a_numbered_folder(perfreport, folder):
+    perfreport.write("in/node1/jobs.csv", LONG)
+    perfreport.write(f"in/{folder}/jobs.csv", LONG[:3000])
+    total, said = read(perfreport, "in")
+    assert total == 600 and "is a copy of the start of in/node1/jobs.csv" in said
+
+
 def test_a_copy_in_an_archive(perfreport):
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         archive.writestr("old/jobs.csv", SHORT)
