@@ -32,6 +32,7 @@ typedef struct Comparison {
     PrTime slot_width;
     PrDict *ids; /* numbers `gpus` */
     GpuPairs *gpus;
+    size_t gpu_count;
 } Comparison;
 
 /* NULL for a row that does not say which of several GPUs it is. */
@@ -43,12 +44,13 @@ static GpuPairs *gpu_of(Comparison *comparison, const Block *block, size_t row)
         return NULL;
     }
     const char *key[] = {id->node, id->id};
-    size_t known = pr_dict_count(comparison->ids);
+    size_t known = comparison->gpu_count;
     PrText text = {(const char *)key, sizeof key};
     size_t number = known < LARGEST_SWEEP ? pr_dict_add(comparison->ids, text)
                                           : pr_dict_find(comparison->ids, text);
     if (number == known) {
-        comparison->gpus = pr_array_append(comparison->gpus, known, sizeof(GpuPairs));
+        comparison->gpus =
+            pr_array_append(comparison->gpus, comparison->gpu_count++, sizeof(GpuPairs));
         for (size_t i = 0; i < PR_COUNT(READINGS); i++) {
             Pairs *pairs = &comparison->gpus[number].readings[i];
             *pairs = (Pairs){0};
@@ -148,7 +150,7 @@ bool logs_contradict(const Options *options, const Log *earlier, const Log *late
     take_log(&comparison, later, offer);
     take_log(&comparison, earlier, pair);
     bool contradict = false;
-    for (size_t gpu = 0; gpu < pr_dict_count(comparison.ids); gpu++) {
+    for (size_t gpu = 0; gpu < comparison.gpu_count; gpu++) {
         for (size_t i = 0; i < PR_COUNT(READINGS); i++) {
             contradict |= differ(&comparison.gpus[gpu].readings[i], READINGS[i].margin);
         }
