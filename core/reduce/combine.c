@@ -5,34 +5,49 @@
 #include "text/text.h"
 
 #include <ctype.h>
+#include <perfreport/kit.h>
 
-static const char LEVEL_WORDS[] =
+static const char STATISTIC_WORDS[] =
     "mean, avg, average, median, min, max, peak, stddev, std, per, rate, ratio, share, percent, "
-    "pct, "
-    "fraction, latency, latencies, delay, rtt, ttft, tpot, itl, response, step, throughput, "
-    "bandwidth, speed, speedup, qps, rps, tps, fps, iops, flops, tflops, gflops, util, "
-    "utilization, "
+    "pct, fraction";
+static const char LEVEL_WORDS[] =
+    "latency, latencies, delay, rtt, ttft, tpot, itl, response, step, throughput, bandwidth, "
+    "speed, speedup, qps, rps, tps, fps, iops, flops, tflops, gflops, util, utilization, "
     "utilisation, efficiency, occupancy, mfu, load, temp, temperature, memory, mem, rss, score, "
     "accuracy, loss, perplexity, price";
 
-static bool is_level_word(const char *word)
+/* In "memory_cost" and "high_memory_gpu_hours", the first words only say what the amount is for. */
+static bool ends_in_amount(const char *name)
+{
+    PrText rest;
+    pr_unit_of_name(name, &rest);
+    if (pr_word_is_among(pr_cut_last_word(&rest), "cost spend charge fee count")) {
+        return true;
+    }
+    rest = pr_text_of(name);
+    return pr_word_is_among(pr_cut_last_word(&rest), "hours") &&
+           pr_word_is_among(pr_cut_last_word(&rest), "gpu cpu core node gb gib");
+}
+
+static bool is_statistic_word(const char *word)
 {
     bool is_percentile =
         word[0] == 'p' && word[1] != '\0' && word[1 + strspn(word + 1, "0123456789")] == '\0';
-    return is_percentile || text_list_has(LEVEL_WORDS, word);
+    return is_percentile || text_list_has(STATISTIC_WORDS, word);
 }
 
 /* Words end at punctuation, and where camel case starts another. */
 static bool has_level_word(const char *name)
 {
     PrBuffer word = {0};
+    bool is_amount = ends_in_amount(name);
     bool found = false;
     for (const unsigned char *c = (const unsigned char *)name; !found && *c != '\0'; c++) {
         if (isalnum(*c)) {
             buffer_add_char(&word, (char)tolower(*c));
         }
         if (word.size > 0 && (!isalnum(c[1]) || (islower(*c) && isupper(c[1])))) {
-            found = is_level_word(word.data);
+            found = is_statistic_word(word.data) || (!is_amount && text_list_has(LEVEL_WORDS, word.data));
             buffer_clear(&word);
         }
     }

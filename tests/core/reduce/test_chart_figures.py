@@ -19,6 +19,9 @@ def words(perfreport):
 
 @pytest.mark.parametrize("column, unit, keys, figure, how", [
     ("busy", "%", "", "20%", "mean"), ("wait_ms", "", "", "20 ms", "mean"),
+    ("memory_cost", "", "", "40", "sum"),
+    ("high_memory_gpu_hours", " s", "", "40 s", "sum"),
+    ("avg_cost", "", "", "20", "mean"),
     ("latency", " s", "", "20 s", "mean"), ("p95", "", "", "20", "mean"),
     ("draw", " W", "", "20 W", "mean"), ("meanScore", "", "", "20", "mean"),
     ("failures", "", "", "40", "sum"), ("elapsed", " s", "", "40 s", "sum"),
