@@ -81,13 +81,42 @@ static bool has_null_key(const Groups *groups, const PrValue *keys)
     return has_null;
 }
 
-/* A list may well have an entry twice. */
-static bool repeats_most_keys(const Lookup *lookup)
+/* A list by date may have a row for each GPU of a host. */
+static size_t find_part_column(const Schema *schema, size_t time)
 {
+    bool is_dated = pr_name_has_word(schema->columns[time].name, "date");
+    for (size_t i = 0; is_dated && i < schema->count; i++) {
+        if (schema->columns[i].type == PR_INT &&
+            pr_word_is_among(pr_text_of(schema->columns[i].name), "gpu device slot port")) {
+            return i;
+        }
+    }
+    return PR_NOT_FOUND;
+}
+
+/* Whether what the row `first` is about comes again, at another time. */
+static bool recurs(const Lookup *lookup, const Table *table, size_t first, size_t time, size_t part)
+{
+    for (size_t row = first; row != PR_NOT_FOUND; row = lookup->chains.next[row]) {
+        if (table->columns[time][row].integer != table->columns[time][first].integer &&
+            (part == PR_NOT_FOUND ||
+             table->columns[part][row].integer == table->columns[part][first].integer)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A list may well have an entry twice. */
+static bool repeats_most_keys(const Lookup *lookup, const Table *table)
+{
+    size_t time = schema_time_column(&table->schema);
+    size_t part = time != PR_NOT_FOUND ? find_part_column(&table->schema, time) : PR_NOT_FOUND;
     size_t repeated = 0;
     for (size_t i = 0; i < lookup->chains.group_count; i++) {
         repeated += lookup->chains.groups[i].count > 1 &&
-                    !has_null_key(&lookup->other, keyset_tuple(&lookup->other.set, i));
+                    !has_null_key(&lookup->other, keyset_tuple(&lookup->other.set, i)) &&
+                    (time == PR_NOT_FOUND || recurs(lookup, table, lookup->chains.groups[i].first, time, part));
     }
     return repeated > 0 && 2 * repeated >= lookup->chains.group_count;
 }
@@ -126,7 +155,7 @@ static bool load_side(Join *join, PrError *error)
         if (!load(join, whole, error)) {
             return false;
         }
-        if (!repeats_most_keys(&join->lookup) || is_dated_by_description(&whole->schema)) {
+        if (!repeats_most_keys(&join->lookup, whole) || is_dated_by_description(&whole->schema)) {
             stage->side = whole;
             return true;
         }

@@ -8,18 +8,43 @@
 
 #include <perfreport/kit.h>
 
+/* Also in camel case. */
+static bool has_word(const char *name, const char *words)
+{
+    for (PrText rest = pr_text_of(name); rest.size > 0;) {
+        if (pr_word_is_among(pr_cut_last_word(&rest), words)) {
+            return true;
+        }
+    }
+    return pr_name_has_word(name, words);
+}
+
+/* A bill also has amounts in other currencies: "original_currency" is not that of "cost", nor
+ * "BillingCurrency" that of "CostInUsd". */
+static bool is_currency_of(const char *heading, const char *amount)
+{
+    const char *slash = strrchr(heading, '/');
+    PrText whose = pr_text_of(slash != NULL ? slash + 1 : heading);
+    PrText word = pr_cut_last_word(&whose);
+    if (!text_is_word(text_is_word(word, "code") ? pr_cut_last_word(&whose) : word, "currency")) {
+        return false;
+    }
+    if (whose.size > 0 && !pr_word_is_among(whose, "billing billed invoice")) {
+        return pr_text_equal_any_case(whose, pr_text_of(amount));
+    }
+    return has_word(amount, "amount value total cost price spend charge fee") &&
+           !has_word(amount, "usd eur gbp pricing converted");
+}
+
 /* Whether the text column `unit` gives the unit of each row's `value`. */
 static bool describes(const Schema *input, size_t unit, size_t value)
 {
     const char *name = input->columns[value].name;
     PrText heading = pr_text_of(input->columns[unit].name);
-    if (text_is_word(heading, "currency")) {
-        return pr_name_has_word(name, "amount value total cost price spend charge fee");
-    }
     if (pr_word_is_among(heading, "unit units")) {
         return value + 1 == unit || text_is_word(pr_text_of(name), "value");
     }
-    return text_is_word(heading, intern_format("%s_unit", name));
+    return is_currency_of(heading.data, name) || text_is_word(heading, intern_format("%s_unit", name));
 }
 
 UnitGuard unit_guard_for(const Aggregate *aggregate)

@@ -30,6 +30,14 @@ def test_so_is_one_that_repeats_its_keys_under_a_descriptive_date(perfreport):
     assert joined(perfreport, other) == [("h1", "disk"), ("h1", "gpu"), ("h2", "gpu")]
 
 
+@pytest.mark.parametrize("part, last, expected", [
+    ("kind", "2026-01-01", "abcd"), ("gpu", "2026-03-01", "abcd"), ("kind", "2026-03-01", "d")])
+def test_so_is_one_with_several_rows_for_each_entry(perfreport, part, last, expected):
+    other = (f"date,host,{part},what\n2026-01-01,h1,0,a\n2026-01-01,h1,1,b\n"
+             f"2026-01-01,h2,0,c\n{last},h2,1,d\n")
+    assert "".join(what for _, what in joined(perfreport, other)) == expected
+
+
 def test_so_is_a_table_derived_from_one(perfreport):
     lines = ("[table racks]\nfrom = other.rows\nselect = host, what\n"
              "[table t]\nfrom = jobs.rows\njoin = racks on host\n")
@@ -188,6 +196,9 @@ def test_a_tile_of_costs_is_not_in_hours(perfreport):
 
 
 @pytest.mark.parametrize("lines, content, cause", [
+    ("aggregate = sum(BilledCost)", "BillingCurrency,BilledCost\nUSD,5\nJPY,2\n", "values in JPY"),
+    ("aggregate = sum(fine)", "fine_currency,fine\nUSD,5\nJPY,2\n", "values in JPY"),
+    ("aggregate = sum(cost)", "item/CurrencyCode,cost\nUSD,5\nJPY,2\n", "values in JPY"),
     ("aggregate = sum(cost)", "currency,cost\nCHF,5\nSEK,2\n", "add 'currency' to the keys"),
     ("aggregate = sum(Value)", "Unit,Value\nimg/s,5\nimg/min,2\n", "values in img/min"),
     ("aggregate = sum(size)", "size_unit,size\nMB,5\nGB,2\n", "values in GB"),
@@ -219,3 +230,11 @@ def test_compared_columns_have_headings(perfreport):
     perfreport.run("-c", config, "-f", "md", "--name", "r")
     assert ("| P95 latency | P95 latency baseline | P95 latency difference | P95 latency change |"
             in (perfreport.folder / "r.md").read_text())
+
+
+@pytest.mark.parametrize("currency, amount", [("original_currency", "cost"),
+                                              ("BillingCurrency", "CostInUsd")])
+def test_a_currency_says_nothing_of_a_converted_amount(perfreport, currency, amount):
+    config = write_config(perfreport, f"[table t]\naggregate = n: sum({amount})\n",
+                          d=f"{currency},{amount}\nUSD,5\nJPY,2\n")
+    assert perfreport.dump("t", "-c", config) == [{"n": "7"}]
