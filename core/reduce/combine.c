@@ -47,7 +47,8 @@ static bool has_level_word(const char *name)
             buffer_add_char(&word, (char)tolower(*c));
         }
         if (word.size > 0 && (!isalnum(c[1]) || (islower(*c) && isupper(c[1])))) {
-            found = is_statistic_word(word.data) || (!is_amount && text_list_has(LEVEL_WORDS, word.data));
+            found = is_statistic_word(word.data) ||
+                    (!is_amount && text_list_has(LEVEL_WORDS, word.data));
             buffer_clear(&word);
         }
     }

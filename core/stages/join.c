@@ -116,7 +116,8 @@ static bool repeats_most_keys(const Lookup *lookup, const Table *table)
     for (size_t i = 0; i < lookup->chains.group_count; i++) {
         repeated += lookup->chains.groups[i].count > 1 &&
                     !has_null_key(&lookup->other, keyset_tuple(&lookup->other.set, i)) &&
-                    (time == PR_NOT_FOUND || recurs(lookup, table, lookup->chains.groups[i].first, time, part));
+                    (time == PR_NOT_FOUND ||
+                     recurs(lookup, table, lookup->chains.groups[i].first, time, part));
     }
     return repeated > 0 && 2 * repeated >= lookup->chains.group_count;
 }

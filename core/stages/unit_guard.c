@@ -44,7 +44,8 @@ static bool describes(const Schema *input, size_t unit, size_t value)
     if (pr_word_is_among(heading, "unit units")) {
         return value + 1 == unit || text_is_word(pr_text_of(name), "value");
     }
-    return is_currency_of(heading.data, name) || text_is_word(heading, intern_format("%s_unit", name));
+    return is_currency_of(heading.data, name) ||
+           text_is_word(heading, intern_format("%s_unit", name));
 }
 
 UnitGuard unit_guard_for(const Aggregate *aggregate)

@@ -243,11 +243,13 @@ static const PrValue *const *settle_times(Reader *reader, const PrValue *const *
     for (size_t i = 0; i < reader->count; i++) {
         reader->batch[i] = values[i];
         PrValue *times = reader->zoned + i * row_count;
+        bool is_utc =
+            reader->columns[i].type == PR_TIME && heading_read(reader->columns[i].name).is_utc;
         if (i == reader->written_time) {
-            reader->unread_times +=
-                written_times_read(reader->written_type, values[i], row_count, zone, times);
+            reader->unread_times += written_times_read(reader->written_type, values[i], row_count,
+                                                       is_utc ? NULL : zone, times);
             reader->batch[i] = times;
-        } else if (lacks_zone(reader, i)) {
+        } else if (!is_utc && lacks_zone(reader, i)) {
             for (size_t row = 0; row < row_count; row++) {
                 times[row].integer = from_wall_clock(zone, values[i][row].integer);
             }

@@ -1,7 +1,6 @@
 /* Any table: CSV and its kin, JSON, JSON Lines, text logs and Parquet. */
 #include "lib/rows/rows.h"
-#include "lib/rows/series.h"
-#include "table/analyse/overlap.h"
+#include "table/repeats/repeats.h"
 #include "table/tables/deliver.h"
 
 #include <sys/stat.h>
@@ -27,27 +26,6 @@ static PrFileChoice choose_files(const Settings *settings)
     return is_described || has_glob ? PR_FILES_ALL : PR_FILES_CLAIMED;
 }
 
-/* Equal rows are one event only if they say when it happened. Steps say so less surely. */
-static bool drop_overlaps(const FirstPass *found, const Plan *plan, Input *inputs, size_t count,
-                          PrError *error)
-{
-    enum { FEWEST_STEPS = 3 };
-    size_t fewest = SIZE_MAX;
-    bool has_host = false;
-    for (size_t i = 0; i < plan->count; i++) {
-        has_host |=
-            plan->columns[i].type == PR_TEXT && column_ends_in(&plan->columns[i], HOST_WORDS);
-        if (plan->columns[i].type == PR_TIME) {
-            fewest = 1;
-        } else if (plan->readings[i].rules.heading.is_step && fewest > FEWEST_STEPS) {
-            fewest = FEWEST_STEPS;
-        }
-    }
-    return !found->settings->compares_rows ||
-           overlaps_find(found->settings->source, inputs, count, &found->hashes, fewest, has_host,
-                         error);
-}
-
 static bool read_tables(const PrHost *host, PrSource *source, PrError *error)
 {
     pr_kit_start(host);
@@ -65,7 +43,8 @@ static bool read_tables(const PrHost *host, PrSource *source, PrError *error)
     settings.compares_rows = count > 1 && settings.file_column == NULL;
     ok = ok && inputs_survey(&settings, files, count, &inputs, error) &&
          first_pass_run(&settings, inputs, count, &found, error) &&
-         plan_make(&found, &plan, error) && drop_overlaps(&found, &plan, inputs, count, error) &&
+         plan_make(&found, &plan, error) &&
+         (!settings.compares_rows || repeats_find(&found, &plan, inputs, count, error)) &&
          deliver_rows(&found, &plan, inputs, count, error);
     plan_release(&plan);
     first_pass_release(&found);

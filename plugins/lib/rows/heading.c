@@ -22,6 +22,19 @@ static const char SETTING_WORDS[] =
     "concurrency batch bs size n x";
 static const char *const MEMORY_PARTS[] = {"mem", "rss", "vmsize", "disk", "bytes"};
 
+/* "UTC+9" is another zone, and "outcome" none. */
+static bool says_utc(const char *name)
+{
+    for (PrText rest = pr_text_of(name); rest.size > 0;) {
+        PrText word = pr_cut_last_word(&rest);
+        const char *start = word.data + strspn(word.data, "([");
+        if (strncasecmp(start, "utc", 3) == 0 || strncasecmp(start, "gmt", 3) == 0) {
+            return strpbrk(start, "123456789") == NULL;
+        }
+    }
+    return false;
+}
+
 Heading heading_read(const char *name)
 {
     PrText stem;
@@ -35,6 +48,7 @@ Heading heading_read(const char *name)
     heading.is_time = heading.is_main_time || pr_word_is_among(word, TIME_WORDS);
     heading.is_date =
         pr_word_is_among(word, DATE_WORDS) && (is_one_word || word.size > strlen("day"));
+    heading.is_utc = says_utc(name);
     heading.is_outcome = pr_word_is_among(word, OUTCOME_WORDS);
     heading.is_software = pr_word_is_among(word, is_one_word ? SOFTWARE_WORDS : "ver");
     heading.is_clock = is_one_word && heading.unit == NULL && pr_word_is_among(word, CLOCK_NAMES);

@@ -11,6 +11,7 @@ typedef struct Heading {
     bool is_time;      /* "timestamp", "created_at": a number in it may count from 1970 */
     bool is_main_time; /* "time", "date" and the like, with no other word */
     bool is_date;      /* "date", "start_date": a number in it may be a spreadsheet's day */
+    bool is_utc;       /* "time_utc", "Date (GMT)": its times are in no other zone */
     bool is_measure;   /* "latency", "gpu_temp": it holds numbers, whatever else got in */
     bool is_outcome;   /* "status", "exit_code": "FAILED" is one of its values */
     bool is_software;  /* "python", "cuda": 3.10 in it is a version */

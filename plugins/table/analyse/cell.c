@@ -51,6 +51,10 @@ CellRules cell_rules(const Settings *settings, const char *column)
         .heading = heading_read(column),
         .override = settings_override(settings, column),
     };
+    bool is_paired = settings->clock_column != NULL && strcmp(column, settings->time_column) == 0;
+    bool is_utc =
+        rules.heading.is_utc || (is_paired && heading_read(settings->clock_column).is_utc);
+    rules.zone = is_utc ? NULL : settings->zone;
     rules.time_format =
         rules.override.time_format != NULL ? rules.override.time_format : settings->time_format;
     rules.numbers_may_be_times = rules.override.kind == KIND_TIME ||

@@ -38,6 +38,7 @@ typedef struct CellRules {
     const Settings *settings;
     Heading heading;
     Override override;
+    const PrZone *zone;      /* of times that name none */
     const char *time_format; /* tried before the usual spellings; may be NULL */
     bool numbers_may_be_times;
     const PrUnit *last_unit; /* a column's cells tend to share one */

@@ -1,9 +1,9 @@
 #include "table/analyse/first_pass.h"
 
 #include "table/analyse/decimal_mark.h"
-#include "table/analyse/overlap.h"
 #include "table/analyse/packed.h"
 #include "table/read/pass.h"
+#include "table/repeats/overlap.h"
 
 /* One column of a worker's block. */
 typedef struct GatheredColumn {
@@ -53,7 +53,7 @@ static void gather(void *context, Block *block, size_t worker)
         column->form = mine->scanned.form;
         if (block->starts_file && block->settings->compares_rows &&
             block->columns[i].count == block->row_count) {
-            overlap_weigh_column(block->input, &mine->scanned, block->row_count,
+            overlap_weigh_column(block->input, &block->columns[i], &mine->scanned,
                                  &column->rules.heading);
         }
         pack_column(&mine->packed, block, i, &mine->scanned);
@@ -135,8 +135,8 @@ static void keep_block(FirstPass *found, const Block *block, const Packed *packe
                                                    .offset = found->spool.size,
                                                    .size = packed->at};
     spool_append(&found->spool, packed->bytes, packed->at);
-    if (found->settings->compares_rows) {
-        spool_append(&found->hashes, block->hashes, block->row_count * sizeof *block->hashes);
+    if (found->settings->compares_rows && block->input->format == FORMAT_LOG) {
+        spool_append(&found->line_hashes, block->hashes, block->row_count * sizeof *block->hashes);
     }
     block->input->row_count += block->row_count;
 }
@@ -207,7 +207,7 @@ void first_pass_release(FirstPass *found)
     }
     pr_dict_destroy(found->spellings);
     spool_release(&found->spool);
-    spool_release(&found->hashes);
+    spool_release(&found->line_hashes);
     free(found->kept);
     free(found->columns);
     free(found->column_of);

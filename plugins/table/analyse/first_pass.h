@@ -38,7 +38,7 @@ typedef struct FirstPass {
     KeptBlock *kept;
     size_t kept_count;
     bool has_misread_marks; /* a point was kept as a decimal mark in a file that uses commas */
-    Spool hashes;           /* of each row, if the settings ask for them */
+    Spool line_hashes;      /* of the rows of text logs, if the settings compare rows */
 } FirstPass;
 
 /* Also settles each input's decimal mark. Release `found` even on failure. */

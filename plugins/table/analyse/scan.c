@@ -216,7 +216,7 @@ static bool scan_times(Scan *scan, Form *form)
 {
     const BlockColumn *column = scan->column;
     pr_parse_times((PrCells){column->cells, 1, column->count}, scan->rules->time_format,
-                   scan->block->settings->zone, scan->values);
+                   scan->rules->zone, scan->values);
     Sighting *times = &scan->counts->shapes[SHAPE_TIME];
     for (size_t i = 0; i < column->count; i++) {
         if (scan->values[i].integer == PR_NULL_INT || is_declared_missing(scan, column->cells[i])) {

@@ -17,6 +17,9 @@ enum { MANY_VALUES = 12 };
 static const char NAMING_WORDS[] = "job user uid account group name label tag key port pid seed "
                                    "run build branch ref ticket issue pr room rack zip";
 
+static const char DURATION_WORDS[] =
+    "elapsed etime duration runtime walltime cputime totalcpu timelimit";
+
 static const PrType TYPES[] = {
     [KIND_UNKNOWN] = PR_TEXT,  [KIND_TEXT] = PR_TEXT, [KIND_INTEGER] = PR_INT,
     [KIND_NUMBER] = PR_REAL,   [KIND_FLAG] = PR_BOOL, [KIND_TIME] = PR_TIME,
@@ -176,6 +179,21 @@ static bool varies_as_measure(const Candidate *candidate, const Sighting *word)
             (counts->distinct != NULL && pr_dict_count(counts->distinct) >= MANY_VALUES));
 }
 
+/* ps and Slurm leave out hours that are zero, so "05:30" beside "1:02:03" is minutes and seconds.
+ */
+static bool leaves_out_hours(const Candidate *candidate)
+{
+    const CellCounts *counts = candidate->counts;
+    const Sighting *misfits = &counts->shapes[SHAPE_TEXT];
+    CellRules rules = candidate->reading->rules;
+    rules.override.kind = KIND_DURATION;
+    Quantity unused;
+    return pr_name_has_word(candidate->column->name, DURATION_WORDS) &&
+           counts->with_unit.count > 0 && counts->without_unit.count == 0 &&
+           strchr(counts->with_unit.example.data, ':') != NULL && misfits->count > 0 &&
+           shape_is_number(cell_quantity(&rules, misfits->example, &unused));
+}
+
 /* For a column with some numbers or times, and something else. */
 static Kind infer_mixed(const Candidate *candidate, double present)
 {
@@ -223,6 +241,10 @@ static Kind infer_kind(const Candidate *candidate)
     }
     if (times == present || (double)counts->shapes[SHAPE_FLAG].count == present) {
         return times == present ? KIND_TIME : KIND_FLAG;
+    }
+    if (leaves_out_hours(candidate)) {
+        candidate->reading->rules.override.kind = KIND_DURATION;
+        return KIND_DURATION;
     }
     return numbers + times > 0 ? infer_mixed(candidate, present) : KIND_TEXT;
 }

@@ -1,5 +1,7 @@
 #include "table/read/block.h"
 
+#include "table/read/hash.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -115,14 +117,7 @@ void block_reserve(Block *block, size_t rows, size_t width)
 void block_add_row(Block *block, int64_t line)
 {
     block_reserve(block, 1, 0);
-    block->hashes[block->row_count] = 0;
     block->lines[block->row_count++] = line;
-}
-
-static uint64_t mix(uint64_t hash, uint64_t word)
-{
-    unsigned __int128 product = (unsigned __int128)(hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
 void block_identify(Block *block, PrText text)
@@ -130,16 +125,16 @@ void block_identify(Block *block, PrText text)
     if (!block->settings->compares_rows) {
         return;
     }
-    uint64_t hash = mix(block->hashes[block->row_count - 1], text.size + 1);
+    uint64_t hash = hash_mix(0, text.size);
     uint64_t word = 0;
     for (; text.size >= sizeof word; text = pr_text_after(text, sizeof word)) {
         memcpy(&word, text.data, sizeof word);
-        hash = mix(hash, word);
+        hash = hash_mix(hash, word);
     }
     for (word = 0; text.size > 0; text.size--) {
         word = word << 8 | (unsigned char)text.data[text.size - 1];
     }
-    block->hashes[block->row_count - 1] = mix(hash, word);
+    block->hashes[block->row_count - 1] = hash_mix(hash, word);
 }
 
 static void append_cell(BlockColumn *column, size_t row, PrText cell)
@@ -154,10 +149,6 @@ void block_put(Block *block, size_t column, PrText cell)
     BlockColumn *cells = &block->columns[column];
     size_t row = block->row_count - 1;
     cells->count -= cells->count > 0 && cells->rows[cells->count - 1].integer == (int64_t)row;
-    if (block->settings->compares_rows) {
-        block_identify(block, pr_dict_key(block->names, column));
-        block_identify(block, cell);
-    }
     append_cell(cells, row, cell);
 }
 

@@ -34,7 +34,7 @@ typedef struct Block {
     BlockColumn *columns;
     size_t column_capacity;
     int64_t *lines;   /* per row */
-    uint64_t *hashes; /* per row, if the settings ask for them */
+    uint64_t *hashes; /* per row of a log, if the settings compare rows */
     size_t row_count;
     size_t line_capacity;
     PrBuffer separated; /* fixed-width text, rewritten */
@@ -69,7 +69,7 @@ static inline size_t block_row(const Block *block, const BlockColumn *column, si
 
 /* Makes room for so many more rows, and for their cells in the first `width` columns. */
 void block_reserve(Block *block, size_t rows, size_t width);
-/* Adds to what tells the newest row from others. */
+/* Gives the newest row its hash. What a pattern leaves out of a line still tells it from others. */
 void block_identify(Block *block, PrText text);
 void block_add_row(Block *block, int64_t line);
 /* Sets a cell of the newest row. The text must last until the block is started again. */

@@ -8,6 +8,7 @@
 enum { FEW_SHORT_ROWS = 4 };
 
 static const char *const TOTAL_WORDS[] = {"total", "totals", "grand total", "sum"};
+static const char *const SUBTOTAL_WORDS[] = {"subtotal", "subtotals", "sub-total", "sub total"};
 
 static size_t used_cells(const PrCsvRow *row)
 {
@@ -35,16 +36,31 @@ static bool repeats_header(const Input *input, const PrCsvRow *row, size_t used)
     return same * 2 > input->name_count && input->header_line > 0;
 }
 
-static bool is_total(const PrCsvRow *row)
+static bool is_labelled(PrText label, const char *const *words, size_t count)
 {
-    PrText label = row->cells[0];
     label.size -= pr_text_ends(label, ":");
-    for (size_t i = 0; i < PR_COUNT(TOTAL_WORDS); i++) {
-        if (pr_text_equal_any_case(label, pr_text_of(TOTAL_WORDS[i]))) {
+    for (size_t i = 0; i < count; i++) {
+        if (pr_text_equal_any_case(label, pr_text_of(words[i]))) {
             return true;
         }
     }
     return false;
+}
+
+static bool is_total(PrText label)
+{
+    return is_labelled(label, TOTAL_WORDS, PR_COUNT(TOTAL_WORDS));
+}
+
+/* One that begins the file sums nothing in it: then the word names a line, as on a receipt. */
+static bool is_subtotal(const Block *block, PrText label)
+{
+    if (block->input->name_count < 2 ||
+        !is_labelled(label, SUBTOTAL_WORDS, PR_COUNT(SUBTOTAL_WORDS))) {
+        return false;
+    }
+    return !block->starts_file ||
+           (block->row_count > 0 && !pr_text_equal(block->columns[0].cells[0], label));
 }
 
 static bool is_last_row(const Block *block, PrText text, const PrCsvRow *row)
@@ -63,12 +79,13 @@ static bool is_last_row(const Block *block, PrText text, const PrCsvRow *row)
 /* "total" may also be one more value of the first column, such as the name of a phase. */
 static bool is_closing_total(const Block *block, PrText text, const PrCsvRow *row)
 {
-    if (block->input->name_count < 2 || !is_total(row) || !is_last_row(block, text, row)) {
+    if (block->input->name_count < 2 || !is_total(row->cells[0]) ||
+        !is_last_row(block, text, row)) {
         return false;
     }
     const BlockColumn *first = &block->columns[0];
     for (size_t i = 0; i < first->count; i++) {
-        if (is_total(&(PrCsvRow){.cells = &first->cells[i]})) {
+        if (is_total(first->cells[i])) {
             return false;
         }
     }
@@ -104,6 +121,8 @@ static bool is_record(Block *block, PrText text, const PrCsvRow *row, size_t use
         block_skip(block, row->line, "no separator in a table of %zu columns", width);
     } else if (is_closing_total(block, text, row)) {
         block_skip(block, row->line, "a closing row of totals");
+    } else if (is_subtotal(block, row->cells[0])) {
+        block_skip(block, row->line, "a row of subtotals");
     } else if (row->count < width && short_row_is_shifted(block, row)) {
         block_skip(block, row->line,
                    "%zu cells under %zu column names, and it is not clear which %s", row->count,
@@ -114,7 +133,7 @@ static bool is_record(Block *block, PrText text, const PrCsvRow *row, size_t use
     return false;
 }
 
-/* Most rows are full, and start with what no ruler, comment or header does. */
+/* Most rows are full, and start with what no ruler, comment, header or subtotal does. */
 static bool is_plainly_record(const Block *block, const PrCsvRow *row)
 {
     const Input *input = block->input;
@@ -122,8 +141,9 @@ static bool is_plainly_record(const Block *block, const PrCsvRow *row)
         return false;
     }
     char first = row->cells[0].data[0];
-    return first != input->names[0][0] && first >= '0' && first != ':' && first != '=' &&
-           first <= 'z';
+    return first != input->names[0][0] && first >= '0' &&
+           (first <= '9' ||
+            (first != ':' && first != '=' && first <= 'z' && pr_lower(first) != 's'));
 }
 
 /* The block has room, and count_cells follows. Every column gets a cell, so none needs its `rows`.
@@ -149,10 +169,6 @@ static inline __attribute__((always_inline)) void add_row(Block *block, PrText t
         for (size_t i = 0; i < width; i++) {
             columns[i].cells[index] = block_keep(block, i < row->count ? cells[i] : (PrText){0});
         }
-    }
-    if (block->settings->compares_rows) {
-        block->hashes[index] = block->input->names_hash;
-        block_identify(block, pr_text_trim(row->text));
     }
 }
 

@@ -201,11 +201,6 @@ static void use_header(const Settings *settings, PrText head, const Sample *samp
         count = sample->width;
     }
     read_names(settings, head, count, units, input);
-    for (size_t i = 0; i < input->name_count; i++) {
-        for (const char *at = input->names[i]; *at != '\0'; at++) {
-            input->names_hash = input->names_hash * 31 + (uint64_t)pr_lower(*at);
-        }
-    }
 }
 
 static bool find_in_delimited(const Settings *settings, PrText head, Input *input, PrError *error)

@@ -221,6 +221,7 @@ void inputs_release(Input *inputs, size_t count)
     for (size_t i = 0; inputs != NULL && i < count; i++) {
         free(inputs[i].names);
         free(inputs[i].widths);
+        free(inputs[i].superseded);
     }
     free(inputs);
 }

@@ -15,14 +15,16 @@ typedef struct Input {
     size_t row_count;
     bool lacks_line_end;
     size_t telling_rows;   /* so many of its first rows could not agree with others by chance */
+    uint64_t spelling;     /* a hash of how its first rows are written */
     size_t repeated_rows;  /* at its start, which another file has too */
     bool repeats_last_row; /* which is cut short here, and whole in another file */
+    uint8_t *superseded;   /* a bit for each row that a later file has too; may be NULL */
+    bool is_settled; /* as a part of a series of exports, so no other rule may drop its rows */
     /* For FORMAT_CSV. */
     FixedWidths *widths; /* NULL unless its columns are lined up under a ruler */
     char separator;
     const char **names; /* interned and distinct */
     size_t name_count;
-    uint64_t names_hash; /* the same cells under other names are other rows */
     int64_t title_line;  /* the first above the table that is no comment; 0 if there is none */
     int64_t header_line; /* 0 if there is none */
     int64_t data_line;   /* rows start here */

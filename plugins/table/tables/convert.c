@@ -45,8 +45,7 @@ static bool read_date_serial(Reading *reading, PrText cell, char decimal_mark, P
     PrBuffer wall = {0};
     pr_append_time(&wall, llround(milliseconds) * PR_MILLISECOND, NULL, NULL);
     size_t without_zone = strcspn(wall.data, "Z+");
-    bool ok =
-        pr_parse_time((PrText){wall.data, without_zone}, NULL, reading->rules.settings->zone, time);
+    bool ok = pr_parse_time((PrText){wall.data, without_zone}, NULL, reading->rules.zone, time);
     free(wall.data);
     return ok;
 }
@@ -54,15 +53,15 @@ static bool read_date_serial(Reading *reading, PrText cell, char decimal_mark, P
 /* Leaves *value null if it fails. */
 static bool read_cell(Reading *reading, PrText cell, char decimal_mark, PrValue *value)
 {
-    const Settings *settings = reading->rules.settings;
     bool flag = false;
     switch (reading->kind) {
     case KIND_TIME:
         if (reading->has_date_serials) {
             return read_date_serial(reading, cell, decimal_mark, &value->integer);
         }
-        return pr_parse_time(cell, reading->rules.time_format, settings->zone, &value->integer) ||
-               pr_parse_time(cell, NULL, settings->zone, &value->integer);
+        return pr_parse_time(cell, reading->rules.time_format, reading->rules.zone,
+                             &value->integer) ||
+               pr_parse_time(cell, NULL, reading->rules.zone, &value->integer);
     case KIND_FLAG:
         if (!pr_parse_flag(cell, &flag)) {
             return false;
@@ -79,7 +78,7 @@ static void read_plain_cells(const Reading *reading, PrType type, char decimal_m
                              PrValue *values)
 {
     if (type == PR_TIME && !reading->has_date_serials) {
-        pr_parse_times(cells, reading->rules.time_format, reading->rules.settings->zone, values);
+        pr_parse_times(cells, reading->rules.time_format, reading->rules.zone, values);
     } else if (type == PR_REAL && decimal_mark == '.') {
         pr_parse_numbers(cells, NULL, values);
     } else {

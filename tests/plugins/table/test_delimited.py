@@ -185,6 +185,12 @@ def test_broken_rows_are_skipped_and_counted(perfreport):
     assert [remark["line"] for remark in source["remarks"]] == [3, 6]
 
 
+def test_subtotals_are_not_rows(read):
+    part = "".join(f"u{n},1\n" for n in range(999)) + "Subtotal,999\n"
+    assert len(read("user,cost\n" + part * 150 + "Grand Total,149850\n")) == 149_850
+    assert column(read("line,amount\nSubtotal,9\nTax,1\nSubtotal,8\n"), "amount") == ["9", "1", "8"]
+
+
 def test_a_closing_total_is_not_a_row(read):
     assert column(read("team,hours\na,1\nb,2\nTotal,3\n"), "team") == ["a", "b"]
 

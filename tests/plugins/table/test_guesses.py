@@ -1,5 +1,6 @@
 """What the table plugin must work out for itself, and where a wrong guess would be silent."""
 import csv
+import datetime
 import io
 import random
 
@@ -145,6 +146,23 @@ def test_bands_of_weights_and_biases_are_no_measures(read):
     content = "Step,loss,loss__MIN,loss__MAX\n" + "".join(
         f"{n},{n}.5,{n}.5,{n}.5\n" for n in range(5))
     assert list(read(content, table="measures")[0]) == ["x", "series", "value1"]
+
+
+@pytest.mark.parametrize("name, hour", [("time_utc", "12"), ("Date (GMT)", "12"), ("startUtc", "12"),
+                                        ("time", "03"), ("time UTC+9", "03")])
+def test_a_heading_may_say_that_times_are_in_utc(read, name, hour):
+    for cell in "2026-03-25 12:00:00", "25.3.2026 12:00":
+        rows = read(f"{name},v\n{cell},1\n", "--timezone", "Asia/Tokyo")
+        moment = datetime.datetime.fromisoformat(rows[0][name]).astimezone(datetime.UTC)
+        assert f"{moment:%H}" == hour
+
+
+@pytest.mark.parametrize("name, cells, expected", [
+    ("ELAPSED", ["05:30", "1:02:03", "00:07"], ["330", "3723", "7"]),
+    ("elapsed", ["05:30", "01:02"], ["05:30", "01:02"]),
+    ("opens", ["05:30", "06:15:30"], ["05:30", "06:15:30"])])
+def test_a_duration_may_leave_out_its_hours_if_others_have_them(read, name, cells, expected):
+    assert column(read(f"k,{name}\n" + "".join(f"a,{cell}\n" for cell in cells)), name) == expected
 
 
 def minutes(numbers, offset=0):

@@ -1,11 +1,14 @@
-#include "table/analyse/overlap.h"
+#include "table/repeats/overlap.h"
 
 #include "lib/rows/profile.h"
+#include "table/read/hash.h"
 
 #include <perfreport/kit/file_names.h>
 
 /* Bounds the work where many files begin alike and then part, as the logs of idle hosts may. */
 enum { MOST_ATTEMPTS = 256, ROWS_AT_ONCE = 256, FILTER_SIZE = 1 << 16, MOST_TELLING_ROWS = 256 };
+
+enum { SEVERAL = 6 };
 
 typedef struct Candidate {
     Input *input;
@@ -35,7 +38,6 @@ static size_t fewer(size_t a, size_t b)
  */
 static size_t telling_cells(const Scanned *scanned, size_t count, const Heading *heading)
 {
-    enum { SEVERAL = 6 };
     if ((scanned->form != FORM_INTEGERS && scanned->form != FORM_REALS) || heading->is_member ||
         heading->is_code || heading->is_step || heading->is_setting) {
         return SIZE_MAX;
@@ -61,10 +63,16 @@ static size_t telling_cells(const Scanned *scanned, size_t count, const Heading 
     return SIZE_MAX;
 }
 
-void overlap_weigh_column(Input *input, const Scanned *scanned, size_t count,
+void overlap_weigh_column(Input *input, const BlockColumn *column, const Scanned *scanned,
                           const Heading *heading)
 {
-    input->telling_rows = fewer(input->telling_rows, telling_cells(scanned, count, heading));
+    input->telling_rows =
+        fewer(input->telling_rows, telling_cells(scanned, column->count, heading));
+    for (size_t i = 0; i < column->count && i < SEVERAL; i++) {
+        for (size_t at = 0; at < column->cells[i].size; at++) {
+            input->spelling = hash_mix(input->spelling, (unsigned char)column->cells[i].data[at]);
+        }
+    }
 }
 
 static void read_hashes(Search *search, size_t row, size_t count, uint64_t *hashes)
@@ -115,13 +123,14 @@ static Candidate *first_starting_with(const Search *search, uint64_t hash)
 }
 
 /* Whether so many rows, from `row` of the original on, would be the same events if they agreed.
- * Ranks of one job log the same figures side by side, and a rerun may give them all again. */
+ * Ranks of one job log the same figures side by side, and a rerun may give them all again.
+ * But they write them alike, as a program that converts a file does not. */
 static bool is_beyond_chance(const Search *search, const Candidate *file, const Candidate *original,
                              size_t row, size_t shared)
 {
     bool is_telling = shared >= file->input->telling_rows;
     if (file->series != original->series) {
-        return is_telling && row > 0;
+        return is_telling && (row > 0 || file->input->spelling != original->input->spelling);
     }
     return shared >= search->fewest || (is_telling && shared < original->input->row_count);
 }
@@ -130,7 +139,7 @@ static bool is_beyond_chance(const Search *search, const Candidate *file, const 
 static void try_file(Search *search, Candidate *file, const Candidate *original, size_t row)
 {
     size_t shared = fewer(file->input->row_count, original->input->row_count - row);
-    if (shared <= file->input->repeated_rows ||
+    if (file->input->is_settled || shared <= file->input->repeated_rows ||
         !is_beyond_chance(search, file, original, row, shared) ||
         file->attempts++ >= MOST_ATTEMPTS ||
         !rows_agree(search, file->start, original->start + row, shared - 1)) {
@@ -144,7 +153,7 @@ static void try_file(Search *search, Candidate *file, const Candidate *original,
             !is_beyond_chance(search, file, original, row, shared - 1)) {
             return;
         }
-        original->input->repeats_last_row |= !is_cut;
+        original->input->repeats_last_row |= !is_cut && !original->input->is_settled;
         shared -= !is_cut;
     }
     file->input->repeated_rows = shared;
@@ -194,43 +203,43 @@ static void list_candidates(Search *search, Input *inputs, size_t count, bool ro
     qsort(search->files, search->count, sizeof(Candidate), compare_candidates);
 }
 
-static void report(PrSource *source, const Search *search, const Input *inputs, size_t count)
+static void report(PrSource *source, Candidate *const *files, const Input *inputs, size_t count)
 {
-    const Input **originals = pr_allocate(count, sizeof(Input *));
-    for (size_t i = 0; i < search->count; i++) {
-        originals[search->files[i].input - inputs] = search->files[i].original;
-    }
     for (size_t i = 0; i < count; i++) {
-        if (originals[i] != NULL) {
+        if (files[i] != NULL && files[i]->original != NULL) {
             pr_skip(source, inputs[i].file->name, inputs[i].data_line,
                     (int64_t)inputs[i].repeated_rows, "it begins with %s that %s has too",
-                    pr_counted((int64_t)inputs[i].repeated_rows, "row"), originals[i]->short_name);
+                    pr_counted((int64_t)inputs[i].repeated_rows, "row"),
+                    files[i]->original->short_name);
         }
         if (inputs[i].repeats_last_row && inputs[i].repeated_rows < inputs[i].row_count) {
             pr_skip(source, inputs[i].file->name, 0, 1,
                     "its last row is cut short, and another file has it whole");
         }
     }
-    free(originals);
 }
 
 bool overlaps_find(PrSource *source, Input *inputs, size_t count, const Spool *hashes,
                    size_t fewest, bool rows_name_host, PrError *error)
 {
-    if (hashes->has_failed) {
-        return pr_fail(error, "there is no room for the temporary file that tells whether the "
-                              "files overlap; set TMPDIR to a folder with 8 free bytes a row");
-    }
     Search search = {.hashes = hashes,
                      .files = pr_allocate(count, sizeof(Candidate)),
                      .may_start = pr_allocate(FILTER_SIZE, sizeof(bool)),
                      .fewest = fewest,
                      .error = error};
     list_candidates(&search, inputs, count, rows_name_host);
+    /* The order of the hashes differs from run to run. */
+    Candidate **files = pr_allocate(count, sizeof(Candidate *));
     for (size_t i = 0; i < search.count; i++) {
-        search_file(&search, &search.files[i]);
+        files[search.files[i].input - inputs] = &search.files[i];
     }
-    report(source, &search, inputs, count);
+    for (size_t i = 0; i < count; i++) {
+        if (files[i] != NULL) {
+            search_file(&search, files[i]);
+        }
+    }
+    report(source, files, inputs, count);
+    free(files);
     free(search.files);
     free(search.may_start);
     return !search.has_failed;

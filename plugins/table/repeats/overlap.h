@@ -4,14 +4,14 @@
  * until one of them ends. Two hosts' logs that happen to share a row do not. Idle hosts may share
  * many, so where the names tell files apart, as node1.csv and node2.csv, or the rows do not say
  * when they happened, the shared rows must hold readings that go up and down. */
-#ifndef TABLE_ANALYSE_OVERLAP_H
-#define TABLE_ANALYSE_OVERLAP_H
+#ifndef TABLE_REPEATS_OVERLAP_H
+#define TABLE_REPEATS_OVERLAP_H
 
 #include "table/analyse/scan.h"
 #include "table/read/spool.h"
 
-/* Sets the input's `telling_rows`, from the `count` cells with which one of its columns begins. */
-void overlap_weigh_column(Input *input, const Scanned *scanned, size_t count,
+/* Adds to the input's `telling_rows` and `spelling` how one of its columns begins. */
+void overlap_weigh_column(Input *input, const BlockColumn *column, const Scanned *scanned,
                           const Heading *heading);
 
 /* Sets each input's `repeated_rows`, and counts those as skipped. `hashes` has a uint64_t for

@@ -1,0 +1,126 @@
+"""Exports that share rows in any order, and files that only look as if they did. Made-up data."""
+import json
+import random
+
+import pytest
+
+OLD, NEW = "export-2026-03-10.csv", "export-2026-03-14.csv"
+
+
+def costs(first, last):
+    return [(f"2026-03-{day:02}", user, (day * 37 + len(user) * 59) % 101 + 0.25)
+            for user in ("al", "bob") for day in range(first, last + 1)]
+
+
+def table(rows, header="date,user,cost"):
+    return header + "\n" + "".join(",".join(map(str, row)) + "\n" for row in rows)
+
+
+@pytest.fixture
+def kept(perfreport):
+    """The last column of the rows that are read from these files."""
+    def read(files, *options):
+        paths = [perfreport.write(name, content) for name, content in files.items()]
+        rows = perfreport.dump("rows", "-p", "table", *paths, *options)
+        return sorted(float([*row.values()][-1]) for row in rows)
+    return read
+
+
+def values(*parts):
+    return sorted(row[-1] for part in parts for row in part)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_exports_may_be_in_any_order(kept, seed):
+    chance = random.Random(seed)
+    files, days = {}, set()
+    for number in range(4):
+        first, last = sorted(chance.choices(range(1, 20), k=2))
+        days.update(range(first, last + 1))
+        rows = costs(first, last)
+        chance.shuffle(rows)
+        files[f"export{number}.csv"] = table(rows)
+    assert kept(files) == values(*(costs(day, day) for day in days))
+
+
+@pytest.mark.parametrize("names, last", [((OLD, NEW), 14), ((OLD, NEW), 10), ((OLD, "export.csv"), 10)])
+def test_the_later_export_revises_a_row(kept, perfreport, names, last):
+    early = table(costs(1, 10)[:-1] + [("2026-03-10", "bob", 1.5)])
+    later = costs(5 if last > 10 else 1, last)
+    assert kept({names[1]: table(later), names[0]: early}) == values(costs(1, last))
+    assert "revise some of its rows (1 row skipped)" in perfreport.run("--dump", "rows", *names).stderr
+
+
+def test_a_row_that_one_export_has_twice_counts_twice(kept):
+    twice = costs(7, 7)
+    assert kept({OLD: table(costs(1, 10) + twice), NEW: table(twice + costs(5, 14))}) == values(
+        costs(1, 14), twice)
+
+
+def test_a_cut_last_row_gives_way_to_the_whole_one(kept):
+    def text(rows):
+        return table([(day, cost, user, 1) for day, user, cost in rows], "date,cost,user,n")
+    assert len(kept({OLD: text(costs(1, 10))[:-1], NEW: text(costs(5, 14))})) == 28
+
+
+def test_more_rows_than_fit_in_memory(perfreport):
+    def text(seconds):
+        return table([(1772400000 + n, n % 997) for n in seconds], "timestamp,v")
+    perfreport.write("d/x.csv.1", text(range(150_000)))
+    perfreport.write("d/x.csv", text(range(159_999, 9_999, -1)))
+    config = perfreport.write("r.conf", "[source s]\nplugin = table\npath = d/*\nreport = none\n"
+                              "[table t]\naggregate = n: count(), v: sum(v)\n")
+    assert perfreport.dump("t", "-c", config) == [
+        {"n": "160000", "v": str(sum(n % 997 for n in range(160_000)))}]
+
+
+JOBS = [(101, 12.5), (102, 883.25), (103, 5.75)]
+
+
+def test_dumps_of_all_jobs_so_far(kept):
+    later = [(104, 1.0), *JOBS[:2], (103, 9.0)]
+    assert kept({"2026-03-14/jobs.csv": table(JOBS, "job,cost"),
+                 "2026-03-15/jobs.csv": table(later, "job,cost")}) == values(later)
+
+
+def test_a_job_that_has_ended_since_the_last_export(kept):
+    jobs = [(f"2026-03-{day:02}", 100 + day, "DONE", day * 7 % 11 + 1.0) for day in range(1, 15)]
+    early = [("2026-03-01", 101, "RUNNING", 2.0), *jobs[1:10]]
+    header = "start,job_id,state,hours"
+    assert kept({OLD: table(early, header), NEW: table(jobs[:1] + jobs[7:], header)}) == values(jobs)
+
+
+def test_a_converted_copy_counts_once(kept, perfreport):
+    path = perfreport.write("a.csv", table(costs(1, 14)))
+    dumped = perfreport.run(path, "--dump", "rows").stdout
+    records = "".join(json.dumps(dict(zip(("date", "user", "cost"), row))) + "\n"
+                      for row in costs(1, 14))
+    assert kept({"rows.csv": dumped, "a.csv": table(costs(1, 14))}) == values(costs(1, 14))
+    assert kept({"x.jsonl": records, "x.old.csv": table(costs(3, 9))}) == values(costs(1, 14))
+
+
+def sparse(busy_days):
+    return [(f"2026-03-{day:02}", "al", float(day * (day in busy_days))) for day in range(1, 15)]
+
+
+@pytest.mark.parametrize("names, header, one, other", [
+    # Two hosts, and two accounts that are mostly idle.
+    (("node1.csv", "node2.csv"), "date,user,cost", costs(1, 10), costs(5, 14)),
+    (("export1.csv", "export2.csv"), "date,user,cost", sparse({2, 5}), sparse({3, 9})),
+    # A day's purchases, and a second's requests, that are split between two files.
+    ((OLD, NEW), "date,user,cost", [("2026-03-10", "al", 5.0)], [("2026-03-10", "al", 7.0)]),
+    (("x.csv.1", "x.csv"), "time,status", [("2026-03-10 08:00:00", 404), ("2026-03-10 08:00:01", 200)],
+     [("2026-03-10 08:00:01", 500), ("2026-03-10 08:00:01", 200)]),
+    # Each day's use by job or by user, and each night's results of numbered jobs.
+    ((OLD, NEW), "job,hours", [(101, 192), (102, 96), (103, 5)], [(101, 192), (102, 96), (104, 7)]),
+    ((OLD, NEW), "user_id,hours", [(101, 24), (102, 48)], [(101, 24), (102, 48), (103, 7)]),
+    ((OLD, NEW), "job,errors", [(0, 1), (1, 2)], [(0, 1), (1, 2), (2, 0)]),
+])
+def test_rows_that_only_look_alike_all_count(kept, names, header, one, other):
+    files = {names[0]: table(one, header), names[1]: table(other, header)}
+    assert kept(files) == values(one, other)
+
+
+def test_what_a_pattern_leaves_out_still_tells_lines_apart(kept):
+    files = {"app.log.1": "2026-03-10T08:00:00 id=a took 5\n", "app.log": "2026-03-10T08:00:00 id=b took 5\n"}
+    assert kept(files, "--pattern", r"(?<time>\S+) .* took (?<v>\d+)") == [5, 5]
