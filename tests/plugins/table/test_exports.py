@@ -43,12 +43,14 @@ def test_exports_may_be_in_any_order(kept, seed):
     assert kept(files) == values(*(costs(day, day) for day in days))
 
 
-@pytest.mark.parametrize("names, last", [((OLD, NEW), 14), ((OLD, NEW), 10), ((OLD, "export.csv"), 10)])
+@pytest.mark.parametrize("names, last",
+                         [((OLD, NEW), 14), ((OLD, NEW), 10), ((OLD, "export.csv"), 10)])
 def test_the_later_export_revises_a_row(kept, perfreport, names, last):
     early = table(costs(1, 10)[:-1] + [("2026-03-10", "bob", 1.5)])
     later = costs(5 if last > 10 else 1, last)
     assert kept({names[1]: table(later), names[0]: early}) == values(costs(1, last))
-    assert "revise some of its rows (1 row skipped)" in perfreport.run("--dump", "rows", *names).stderr
+    said = perfreport.run("--dump", "rows", *names).stderr
+    assert "revise some of its rows (1 row skipped)" in said
 
 
 def test_a_row_that_one_export_has_twice_counts_twice(kept):
@@ -87,7 +89,8 @@ def test_a_job_that_has_ended_since_the_last_export(kept):
     jobs = [(f"2026-03-{day:02}", 100 + day, "DONE", day * 7 % 11 + 1.0) for day in range(1, 15)]
     early = [("2026-03-01", 101, "RUNNING", 2.0), *jobs[1:10]]
     header = "start,job_id,state,hours"
-    assert kept({OLD: table(early, header), NEW: table(jobs[:1] + jobs[7:], header)}) == values(jobs)
+    files = {OLD: table(early, header), NEW: table(jobs[:1] + jobs[7:], header)}
+    assert kept(files) == values(jobs)
 
 
 def test_a_converted_copy_counts_once(kept, perfreport):
@@ -109,7 +112,8 @@ def sparse(busy_days):
     (("export1.csv", "export2.csv"), "date,user,cost", sparse({2, 5}), sparse({3, 9})),
     # A day's purchases, and a second's requests, that are split between two files.
     ((OLD, NEW), "date,user,cost", [("2026-03-10", "al", 5.0)], [("2026-03-10", "al", 7.0)]),
-    (("x.csv.1", "x.csv"), "time,status", [("2026-03-10 08:00:00", 404), ("2026-03-10 08:00:01", 200)],
+    (("x.csv.1", "x.csv"), "time,status",
+     [("2026-03-10 08:00:00", 404), ("2026-03-10 08:00:01", 200)],
      [("2026-03-10 08:00:01", 500), ("2026-03-10 08:00:01", 200)]),
     # Each day's use by job or by user, and each night's results of numbered jobs.
     ((OLD, NEW), "job,hours", [(101, 192), (102, 96), (103, 5)], [(101, 192), (102, 96), (104, 7)]),
@@ -122,5 +126,6 @@ def test_rows_that_only_look_alike_all_count(kept, names, header, one, other):
 
 
 def test_what_a_pattern_leaves_out_still_tells_lines_apart(kept):
-    files = {"app.log.1": "2026-03-10T08:00:00 id=a took 5\n", "app.log": "2026-03-10T08:00:00 id=b took 5\n"}
+    files = {"app.log.1": "2026-03-10T08:00:00 id=a took 5\n",
+             "app.log": "2026-03-10T08:00:00 id=b took 5\n"}
     assert kept(files, "--pattern", r"(?<time>\S+) .* took (?<v>\d+)") == [5, 5]

@@ -148,8 +148,8 @@ def test_bands_of_weights_and_biases_are_no_measures(read):
     assert list(read(content, table="measures")[0]) == ["x", "series", "value1"]
 
 
-@pytest.mark.parametrize("name, hour", [("time_utc", "12"), ("Date (GMT)", "12"), ("startUtc", "12"),
-                                        ("time", "03"), ("time UTC+9", "03")])
+@pytest.mark.parametrize("name, hour", [("time_utc", "12"), ("Date (GMT)", "12"),
+                                        ("startUtc", "12"), ("time", "03"), ("time UTC+9", "03")])
 def test_a_heading_may_say_that_times_are_in_utc(read, name, hour):
     for cell in "2026-03-25 12:00:00", "25.3.2026 12:00":
         rows = read(f"{name},v\n{cell},1\n", "--timezone", "Asia/Tokyo")
