@@ -85,10 +85,18 @@ typedef struct Rule {
     const char *label;
 } Rule;
 
+/* A measure's title that holds a statistic of all its rows. */
+typedef struct SummedTitle {
+    const char *text;    /* "Load (mean 7)", as the panel's title or its series' names hold it */
+    const char *overall; /* "Load (mean 7 overall)", for a view of only some of the rows */
+} SummedTitle;
+
 /* A panel with several marks, or with two y axes, is a chain of layers. Only the first has a title,
  * thresholds and annotations. */
 typedef struct Panel {
     const char *title;
+    SummedTitle *summed_titles;
+    size_t summed_title_count;
     const Mark *mark;
     Axis y; /* for a heat map, the colour scale */
     bool markers;

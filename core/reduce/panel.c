@@ -13,6 +13,7 @@
 typedef struct Statistics {
     Tally totals;
     const char *unit;
+    const char *suffix; /* of each figure */
 } Statistics;
 
 static bool fill_statistic(const void *context, const char *name, PrBuffer *text, PrError *error)
@@ -27,18 +28,10 @@ static bool fill_statistic(const void *context, const char *name, PrBuffer *text
                            statistics->unit);
     } else {
         buffer_format(text, "{%s}", name);
+        return true;
     }
+    buffer_add(text, statistics->suffix);
     return true;
-}
-
-const char *measure_title(const ChartSpec *spec, size_t measure, Tally totals, const char *unit)
-{
-    const PrColumn *column = spec_measure_column(spec, measure);
-    Statistics statistics = {totals, column->type == PR_BOOL ? "ratio" : unit};
-    const char *title = NULL;
-    PrError unused;
-    template_expand(spec->measures[measure].title, fill_statistic, &statistics, &title, &unused);
-    return title != NULL ? intern_string(title) : column_label(column);
 }
 
 static Tally totals_of(const PanelPlan *plan, size_t measure)
@@ -50,7 +43,8 @@ static Tally totals_of(const PanelPlan *plan, size_t measure)
     return totals;
 }
 
-static const char *title_of(const PanelPlan *plan, size_t measure)
+/* With {mean}, {min} and {max} filled in. A measure without a title has its column's label. */
+static const char *title_of(const PanelPlan *plan, size_t measure, const char *suffix)
 {
     const ChartSpec *spec = plan->collection->spec;
     Tally totals = totals_of(plan, measure);
@@ -58,7 +52,24 @@ static const char *title_of(const PanelPlan *plan, size_t measure)
     if (weighted.weight > 0) {
         totals.sum = weighted.sum / weighted.weight * totals.count;
     }
-    return measure_title(spec, measure, totals, measure_unit(spec, measure, plan->tracks[0]));
+    const PrColumn *column = spec_measure_column(spec, measure);
+    Statistics statistics = {
+        totals, column->type == PR_BOOL ? "ratio" : measure_unit(spec, measure, plan->tracks[0]),
+        suffix};
+    const char *title = NULL;
+    PrError unused;
+    template_expand(spec->measures[measure].title, fill_statistic, &statistics, &title, &unused);
+    return title != NULL ? intern_string(title) : column_label(column);
+}
+
+static void note_summed_title(Panel *panel, const PanelPlan *plan, size_t measure, PrArena *arena)
+{
+    SummedTitle title = {title_of(plan, measure, ""), title_of(plan, measure, " overall")};
+    if (!text_equal(title.text, title.overall)) {
+        panel->summed_titles =
+            arena_append(arena, panel->summed_titles, panel->summed_title_count, sizeof title);
+        panel->summed_titles[panel->summed_title_count++] = title;
+    }
 }
 
 /* Either may be NULL. */
@@ -80,7 +91,7 @@ static const char *panel_title(const PanelPlan *plan)
     bool names_measure =
         spec->has_panel_each &&
         (spec->measure_count > 1 || spec->measures[plan->first_measure].title != NULL);
-    return join(facet, names_measure ? title_of(plan, plan->first_measure) : NULL);
+    return join(facet, names_measure ? title_of(plan, plan->first_measure, "") : NULL);
 }
 
 static const char *color_label(const ChartSpec *spec, const Track *track)
@@ -152,7 +163,7 @@ static Axis y_axis(const PanelPlan *plan, bool is_second, bool has_title)
     }
     bool is_unnamed = !has_title && options_text(spec->options, "title") != NULL;
     if (axis.label == NULL && content.count == 1 && plan->measure_count > 1) {
-        axis.label = title_of(plan, content.first);
+        axis.label = title_of(plan, content.first, "");
     } else if (axis.label == NULL && content.count == 1 && is_unnamed) {
         axis.label = column_label(spec_measure_column(spec, content.first));
     }
@@ -270,7 +281,8 @@ bool panel_make(Panel *panel, const PanelPlan *plan, PrArena *arena)
     panel->title = title;
     bool has_values = false;
     for (size_t m = plan->first_measure; m < plan->first_measure + plan->measure_count; m++) {
-        const char *name = spec->has_panel_each ? NULL : title_of(plan, m);
+        const char *name = spec->has_panel_each ? NULL : title_of(plan, m, "");
+        note_summed_title(panel, plan, m, arena);
         for (size_t t = 0; t < plan->track_count; t++) {
             if (plan->tracks[t]->totals[m].count > 0) {
                 Strand strand = {plan->collection, plan->tracks[t], m, plan->cell_width,

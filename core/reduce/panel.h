@@ -21,7 +21,4 @@ typedef struct PanelPlan {
 /* False if none of the measures has a value. */
 bool panel_make(Panel *panel, const PanelPlan *plan, PrArena *arena);
 
-/* The measure's title, with {mean}, {min} and {max} filled in; else its column's label. */
-const char *measure_title(const ChartSpec *spec, size_t measure, Tally totals, const char *unit);
-
 #endif

@@ -250,6 +250,12 @@ static void add_panel(ChartWriter *writer, const Panel *panel)
     PrJsonWriter *json = &writer->json;
     begin_object(json, NULL);
     add_text(json, "title", panel->title);
+    begin_array(json, "summedTitles");
+    for (size_t i = 0; i < panel->summed_title_count; i++) {
+        const SummedTitle *title = &panel->summed_titles[i];
+        add_texts(json, NULL, (const char *[]){title->text, title->overall}, 2);
+    }
+    pr_json_close(json, ']');
     pr_json_put_flag(json, "horizontal", panel->horizontal);
     add_rules(json, "thresholds", panel->thresholds, panel->threshold_count);
     add_rules(json, "annotations", panel->annotations, panel->annotation_count);

@@ -111,6 +111,17 @@ class LiveChart {
     return named.length > 0 ? named : highlights;
   }
 
+  /**
+   * @param {string} name A panel's or a series'.
+   * @returns {string} Any statistic in it is marked as one of all rows, if some are out of view.
+   */
+  qualify(name) {
+    const isWhole = this.window === this.extent && this.legend.hidden.size === 0;
+    const title = this.panels.flatMap((panel) => panel.data.summedTitles)
+      .find(([text]) => ` · ${name} · `.includes(` · ${text} · `));
+    return isWhole || title === undefined ? name : name.replace(title[0], () => title[1]);
+  }
+
   /** @returns {Span[]} What to tint along x. A time that covers all would say nothing. */
   shades() {
     const during = spanIn(this.pointed, "start", "end");
@@ -141,6 +152,7 @@ class LiveChart {
   /** Takes its room, even before it is started, so that links land where they should. */
   draw() {
     this.layers.forEach((layer) => layer.choose(({ name }) => !this.legend.hidden.has(name)));
+    this.legend.reword((name) => this.qualify(name));
     this.panels.forEach((panel) => panel.layOut());
     if (this.panels.some((panel) => panel.hit)) {
       clearPointers();

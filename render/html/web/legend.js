@@ -32,7 +32,9 @@ class Legend {
     }
     const buttons = [...this.entries.values()].map((entry) => entry.button);
     const isNeeded = lines.some((layer) => layer.all.length > 1) || buttons.length > 1;
-    this.element = make("div", "legend", ...(isNeeded ? buttons : []));
+    const hasBold = isNeeded && listed.some((series) => series.highlighted);
+    this.element = make("div", "legend", ...(isNeeded ? buttons : []),
+      ...(hasBold ? [make("span", "note", "A name in bold has a finding")] : []));
     this.hide([]);
   }
 
@@ -64,6 +66,15 @@ class Legend {
       });
     }
     return { button, names };
+  }
+
+  /** @param {(name: string) => string} word How a series' name is to be printed now. */
+  reword(word) {
+    for (const { button, names } of this.entries.values()) {
+      if (names.length === 1 && button.lastChild !== null) {
+        button.lastChild.textContent = word(names[0]);
+      }
+    }
   }
 
   /** @param {string[]} hidden All others are shown. */

@@ -47,7 +47,10 @@ class LivePanel {
     Object.assign(this.surface, { tabIndex: 0, role: "application",
       ariaLabel: `${title || chart.title || "Chart"}: read the values with the arrow keys` });
     this.frame = make("div", "frame", this.surface);
-    this.element = make("div", "panel", make("div", "panel-head", title, this.key), this.frame);
+    this.title = title;
+    this.heading = document.createTextNode(title);
+    this.element = make("div", "panel", make("div", "panel-head", this.heading, this.key),
+      this.frame);
     new Gestures(this);
     new Keys(this);
     this.surface.addEventListener("blur", () => this.leave());
@@ -151,6 +154,7 @@ class LivePanel {
     this.labels.replaceChildren(...beside, ...across, ...(other
       ? labelsBeside(valueTicks(other.layer.y, other.y, false), other.y, "right", gutters[1])
       : []));
+    this.heading.data = this.chart.qualify(this.title);
     this.drawKey();
   }
 

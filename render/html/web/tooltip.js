@@ -82,6 +82,25 @@ function describeBox(axis, { marks, outliers }) {
 }
 
 /**
+ * @param {Hit[]} hits
+ * @returns {HTMLElement[]} A row for the height of their stack, if they are in one.
+ */
+function describeStack(hits) {
+  const parts = hits.filter(({ plot, series }) =>
+    plot.layer.stacked && !series.guide && !series.dots)
+    .filter(({ plot, point }, _, [first]) => plot === first.plot && point.x === first.point.x);
+  if (parts.length < 2) {
+    return [];
+  }
+  const [{ plot }] = parts;
+  const total = parts.reduce((sum, { point }) => sum + point.y, 0);
+  const isRounded = parts.some(({ series, point }) => point.isBin && series.rounded.y);
+  return [makeRow("total", ["Total"],
+    preciseFigure(plot.layer.y, total, { isRounded, withHandier: true }),
+    plot.series.length < plot.layer.series.length ? "of those shown" : "")];
+}
+
+/**
  * @param {ChartData} chart
  * @param {Hit[]} hits
  * @returns {HTMLElement[]}
@@ -108,7 +127,7 @@ function describeHits(chart, hits) {
   const more = hits.length > listed.length ? [`and ${hits.length - listed.length} more`] : [];
   return [
     make("div", "place", place),
-    make("table", "", ...rows),
+    make("table", "", ...rows, ...describeStack(hits)),
     ...(box === undefined ? [] : describeBox(nearest.plot.layer.y, box)),
     ...[...more, ...hover.split("\n")].filter(Boolean).map((line) => make("div", "detail", line)),
   ];

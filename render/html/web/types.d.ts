@@ -98,6 +98,8 @@ interface LayerData {
 
 interface PanelData {
   title: string;
+  /** Each title that holds a statistic, and its wording in a view of only some of the rows. */
+  summedTitles: [string, string][];
   horizontal: boolean;
   thresholds: Rule[];
   annotations: Rule[];

@@ -76,6 +76,28 @@ def test_every_kind_of_chart_gives_its_values(page):
     assert found == {block: expected for block, (_, expected) in VALUES.items()}
 
 
+def test_a_stack_gives_its_total(page):
+    page.hover(spot(page, "piled", 0.47, 0.9))
+    assert tooltip(page)[1:] == [["alpha", "6"], [MARKUP, "14"], ["Total", "20"]]
+
+
+def test_a_statistic_in_a_title_is_not_passed_off_as_that_of_a_zoomed_view(page):
+    def titles():
+        return page.texts("#block-summed .panel-head, #block-paired .toggle")
+    assert titles() == ["Load (mean 6)", "Load (max 12)", "Usual"]
+    for block in ("summed", "paired"):
+        page.drag((spot(page, block, 0.3, 0.5), spot(page, block, 0.6, 0.5)))
+    assert titles() == ["Load (mean 6 overall)", "Load (max 12 overall)", "Usual"]
+    page.click(".reset")
+    assert titles() == ["Load (mean 6)", "Load (max 12)", "Usual"]
+
+
+def test_a_legend_explains_its_bold_names(page):
+    assert page.texts("#block-speed .toggle.highlighted") == ["alpha"]
+    assert page.texts("#block-speed .legend .note") == ["A name in bold has a finding"]
+    assert page.texts("#block-level .legend .note") == []
+
+
 def test_a_tooltip_is_pinned_copied_and_closed(page):
     page.press(spot(page, "level", 0.5, 0.5))
     page.hover(spot(page, "level", 0.1, 0.5))
