@@ -20,6 +20,12 @@ enum { TILE_PERIODS = 8 };
 /* A tile's claim to page one: none, a default report's offer, or the user's wish. */
 typedef enum TileClaim { CLAIM_NONE, CLAIM_OFFERED, CLAIM_ASKED } TileClaim;
 
+/* The rows behind a figure that counts them, or that is the share of them for which a flag holds. */
+typedef struct RowCounts {
+    double counted;
+    double among; /* 0 unless the figure is a share */
+} RowCounts;
+
 /* A headline figure. */
 typedef struct Tile {
     const char *id;
@@ -41,6 +47,8 @@ typedef struct Tile {
     size_t period_count;
     TileClaim claim;
     const char *measure; /* the label of the column that it sums up */
+    RowCounts rows;      /* all 0 for any other kind of figure, or if the rows are unknown */
+    RowCounts previous_rows;
     Breakdown split;     /* of the change against `previous` */
     Reference reference; /* a chart of the same figure */
 } Tile;

@@ -45,6 +45,7 @@ typedef struct Finding {
 
     FindingStatus status;
     PrTime since;
+    bool may_be_older;         /* it held at `since`, and older rows were not looked at */
     const char *status_reason; /* why it is unchecked or muted */
     PrTime muted_until;        /* the last moment, or PR_NULL_INT */
     double score;              /* from 0 to 1: how it ranks within its severity */

@@ -91,6 +91,7 @@ void finding_put_json(PrJsonWriter *writer, const Finding *finding)
     pr_json_put_text(writer, "severity", severity_name(what->severity));
     pr_json_put_text(writer, "status", finding_status_name(finding->status));
     pr_json_put_time(writer, "since", finding->since);
+    pr_json_put_flag(writer, "may_be_older", finding->may_be_older);
     pr_json_put_text(writer, "reason", finding->status_reason);
     pr_json_put_time(writer, "muted_until", finding->muted_until);
     pr_json_put_text(writer, "subject", what->subject);
@@ -218,6 +219,7 @@ bool finding_from_json(const PrJson *object, PrArena *arena, Finding *finding)
     finding->source = intern_string(json_text(object, "source"));
     finding->trail = read_trail(object, finding->figures.unit, arena);
     finding->since = json_time(object, "since");
+    finding->may_be_older = json_flag(object, "may_be_older", false);
     finding->status_reason = intern_string(json_text(object, "reason"));
     finding->muted_until = json_time(object, "muted_until");
     for (int status = FINDING_NEW; status <= FINDING_MUTED; status++) {

@@ -53,14 +53,23 @@ static const char *word_muted(Item item, const Document *document)
     return buffer_intern(&text);
 }
 
+/* It held in an earlier run, and this one could not examine it. */
+static bool is_carried(const Finding *finding)
+{
+    return finding->status == FINDING_UNCHECKED && !finding_is_blind_spot(finding);
+}
+
+static const char *word_carried(Item item, const Document *document)
+{
+    (void)document;
+    return as_clause(symptom_headline(item.first));
+}
+
 static const char *word_unchecked(Item item, const Document *document)
 {
     (void)document;
     const Symptom *symptom = item.first;
     const Finding *finding = symptom->finding;
-    if (finding->status == FINDING_UNCHECKED && !finding_is_blind_spot(finding)) {
-        return intern_format("Whether this still holds: %s", as_clause(symptom_headline(symptom)));
-    }
     if (text_equal(finding->what.id, RULE_COULD_NOT_CHECK) && symptom->part_count == 1) {
         return first_sentence(finding->what.message);
     }
@@ -81,31 +90,66 @@ static const char *key_of(const Symptom *symptom, Wording wording, const Documen
     return wording((Item){symptom, 1}, document);
 }
 
-static void word_line(Aside *aside, const Document *document, Wording wording)
+/* The first few things in words, and the number of all. */
+typedef struct Told {
+    const char *texts[MOST_TOLD];
+    size_t count;
+} Told;
+
+static Told tell(const Aside *aside, const Document *document, Wording wording)
 {
     PrArena arena = {0};
+    size_t *indexes = arena_allocate(&arena, aside->finding_count, sizeof *indexes);
+    size_t count = 0;
+    for (size_t i = 0; i < aside->finding_count; i++) {
+        if (is_carried(&document->findings[aside->findings[i]]) == (wording == word_carried)) {
+            indexes[count++] = aside->findings[i];
+        }
+    }
     PrDict *keys = dict_create();
     Item items[MOST_TOLD] = {0};
-    size_t count = 0;
-    const Symptom *symptoms =
-        symptoms_gather(document, aside->findings, aside->finding_count, &arena, &count);
+    const Symptom *symptoms = symptoms_gather(document, indexes, count, &arena, &count);
     for (size_t i = 0; i < count; i++) {
         size_t number = dict_add(keys, pr_text_of(key_of(&symptoms[i], wording, document)));
         if (number < MOST_TOLD && items[number].count++ == 0) {
             items[number].first = &symptoms[i];
         }
     }
-    PrBuffer line = {0};
+    Told told = {.count = dict_count(keys)};
     for (size_t i = 0; i < MOST_TOLD && items[i].first != NULL; i++) {
-        buffer_format(&line, "%s%s", i > 0 ? " " : "", with_full_stop(wording(items[i], document)));
+        told.texts[i] = wording(items[i], document);
     }
-    if (dict_count(keys) > MOST_TOLD) {
-        buffer_format(&line, " And %s more.",
-                      unit_figure((double)(dict_count(keys) - MOST_TOLD), NULL));
-    }
-    aside->text = count > 0 ? buffer_intern(&line) : NULL;
     dict_destroy(keys);
     arena_release(&arena);
+    return told;
+}
+
+static void say(Aside *aside, const char *sentence)
+{
+    sentence = with_full_stop(sentence);
+    aside->text = aside->text != NULL ? intern_format("%s %s", aside->text, sentence) : sentence;
+}
+
+static void say_each(Aside *aside, const Document *document, Wording wording)
+{
+    Told told = tell(aside, document, wording);
+    for (size_t i = 0; i < told.count && i < MOST_TOLD; i++) {
+        say(aside, told.texts[i]);
+    }
+    if (told.count > MOST_TOLD) {
+        say(aside, intern_format("There %s %s more", told.count == MOST_TOLD + 1 ? "is" : "are",
+                                 unit_figure((double)(told.count - MOST_TOLD), NULL)));
+    }
+}
+
+static void say_carried(Aside *aside, const Document *document)
+{
+    Told told = tell(aside, document, word_carried);
+    if (told.count > 0) {
+        say(aside, intern_format("It is not known whether %s: %s",
+                                 told.count == 1 ? "this still holds" : "these still hold",
+                                 pr_listed(told.texts, told.count, MOST_TOLD)));
+    }
 }
 
 static Aside *aside_for(PageOne *page, const Finding *finding)
@@ -131,12 +175,11 @@ void asides_tell(Document *document)
             aside->findings[aside->finding_count++] = i;
         }
     }
-    word_line(&page->better, document, word_better);
-    word_line(&page->muted, document, word_muted);
-    word_line(&page->unchecked, document, word_unchecked);
+    say_each(&page->better, document, word_better);
+    say_each(&page->muted, document, word_muted);
+    say_each(&page->unchecked, document, word_unchecked);
+    say_carried(&page->unchecked, document);
     if (document->has_skipped_check) {
-        const char *so_far = page->unchecked.text;
-        page->unchecked.text = intern_format("%s%sAn optional check lacked its columns.",
-                                             so_far != NULL ? so_far : "", so_far ? " " : "");
+        say(&page->unchecked, "An optional check lacked its columns");
     }
 }

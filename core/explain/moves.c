@@ -37,6 +37,24 @@ bool tile_has_moved(const Tile *tile)
                           : size >= LEAST_MOVE * fabs(tile->previous);
 }
 
+/* If nothing changed, the counted rows fall into the two periods as all rows do, or evenly. A move
+ * is within chance unless it is two standard deviations from that, less half a row. */
+bool tile_may_have_moved_by_chance(const Tile *tile)
+{
+    RowCounts now = tile->rows;
+    RowCounts before = tile->previous_rows;
+    /* A figure from the history has no rows, and is taken to stand for as many. */
+    if (before.counted + before.among == 0 && now.counted > 0) {
+        before = (RowCounts){now.counted * tile->previous / tile->value, now.among};
+    }
+    double counted = now.counted + before.counted;
+    double among = now.among + before.among;
+    double share_now = among > 0 ? now.among / among : 0.5;
+    double variance = counted * share_now * (1 - share_now) * (among > 0 ? 1 - counted / among : 1);
+    return tile_has_moved(tile) && variance > 0 &&
+           fabs(now.counted - counted * share_now) - 0.5 < 2 * sqrt(variance);
+}
+
 /* Amounts are printed as whole numbers of one grain, so that the printed ones add up too. */
 typedef struct Ruler {
     const char *unit; /* as printed; NULL for points or none */

@@ -6,6 +6,8 @@
 
 /* Whether it moved enough to be talked about: a share by a point, anything else by 3%. */
 bool tile_has_moved(const Tile *tile);
+/* Whether it counts rows, and so few that chance could have moved it this far. */
+bool tile_may_have_moved_by_chance(const Tile *tile);
 
 enum { BEFORE, NOW, PERIOD_COUNT };
 

@@ -68,7 +68,8 @@ static const char *word_worst(const Story *story, bool has_others)
                       : with_full_stop(story->headline);
 }
 
-/* A clear move for the worse, above all one that can be explained; else the first tile. */
+/* A clear move for the worse, above all one that can be explained; else the first tile. A move
+ * that may be chance comes last. */
 static const Tile *telling_tile(const Document *document)
 {
     static const double CLEAR = 0.1;
@@ -78,7 +79,8 @@ static const Tile *telling_tile(const Document *document)
          tile++) {
         bool is_worse = tile_has_moved(tile) && tile->verdict == VERDICT_WORSE;
         bool is_clear = fabs(tile->value - tile->previous) >= CLEAR * fabs(tile->previous);
-        int fit = !is_worse ? 0 : (tile->split.sentence != NULL ? 2 : is_clear);
+        int fit = !is_worse ? 1 : (tile->split.sentence != NULL ? 3 : 1 + is_clear);
+        fit = tile_may_have_moved_by_chance(tile) ? 0 : fit;
         if (isfinite(tile->value) && fit > best_fit) {
             best = tile;
             best_fit = fit;
@@ -102,17 +104,23 @@ static const char *word_length(const Document *document, const Tile *tile)
 
 static const char *word_figure(const Document *document, const Tile *tile)
 {
-    if (tile->split.sentence != NULL) {
+    bool may_be_chance = tile_may_have_moved_by_chance(tile);
+    if (tile->split.sentence != NULL && !may_be_chance) {
         return tile->split.sentence;
     }
     if (tile_has_moved(tile)) {
-        return intern_format("%s %s from %s to %s.", tile->label,
+        return intern_format("%s %s from %s to %s%s.", tile->label,
                              tile->value > tile->previous ? "rose" : "fell",
-                             unit_figure(tile->previous, tile->unit), tile->text);
+                             unit_figure(tile->previous, tile->unit), tile->text,
+                             may_be_chance ? ", which may be chance" : "");
     }
-    return intern_format("%s came to %s%s.", tile->label, tile->text,
-                         isnan(tile->previous) ? word_length(document, tile)
-                                               : ", much as in the period before");
+    if (isnan(tile->previous)) {
+        return intern_format("%s came to %s%s.", tile->label, tile->text,
+                             tile->is_partial ? " in the part of the period that has data"
+                                              : word_length(document, tile));
+    }
+    return intern_format("%s stayed at %s%s.", tile->label,
+                         tile->value == tile->previous ? "" : "about ", tile->text);
 }
 
 void opening_tell(Document *document)

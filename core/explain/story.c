@@ -133,6 +133,25 @@ static bool were_hours_slowed(const Trouble *trouble)
                          most->finding->what.id);
 }
 
+static const char *money_of(const PrImpact *impact)
+{
+    return unit_figure(impact->money < 10 ? impact->money : round(impact->money), impact->currency);
+}
+
+/* A message must stand alone, but a summary stands under the story's cost. */
+static const char *without_cost(const char *summary, const PrImpact *impact)
+{
+    const char *clause = intern_format(", which cost %s", money_of(impact));
+    const char *found = impact->money > 0 ? strstr(summary, clause) : NULL;
+    if (found == NULL) {
+        return summary;
+    }
+    const char *rest = found + strlen(clause);
+    bool is_whole = strcmp(rest, ".") == 0 || pr_text_starts(pr_text_of(rest), ". ") ||
+                    pr_text_starts(pr_text_of(rest), ", ");
+    return is_whole ? intern_format("%.*s%s", (int)(found - summary), summary, rest) : summary;
+}
+
 static const char *cost_of(const Trouble *trouble)
 {
     const PrImpact *impact = &trouble->impact;
@@ -142,12 +161,11 @@ static const char *cost_of(const Trouble *trouble)
         double hours = impact->gpu_hours;
         hours = hours < 10 ? fmax(round(hours * 10), 1) / 10 : round(hours);
         parts[count++] =
-            intern_format("%s GPU-hour%s%s", unit_figure(hours, NULL), hours == 1 ? "" : "s",
-                          were_hours_slowed(trouble) ? " at reduced speed" : "");
-    }
-    if (impact->money > 0) {
-        parts[count++] = unit_figure(impact->money < 10 ? impact->money : round(impact->money),
-                                     impact->currency);
+            intern_format("%s GPU-hour%s%s%s", unit_figure(hours, NULL), hours == 1 ? "" : "s",
+                          were_hours_slowed(trouble) ? " at reduced speed" : "",
+                          impact->money > 0 ? intern_format(" (%s)", money_of(impact)) : "");
+    } else if (impact->money > 0) {
+        parts[count++] = money_of(impact);
     }
     if (impact->seconds_per_run > 0) {
         parts[count++] = intern_format("%s a run", unit_figure(impact->seconds_per_run, "s"));
@@ -299,7 +317,7 @@ Story story_tell(const Trouble *trouble, Document *document, const Relations *re
     Story story = {.severity = trouble->severity,
                    .status = status_of(trouble, document),
                    .headline = headline_of(trouble),
-                   .summary = summary_of(lead),
+                   .summary = without_cost(summary_of(lead), &trouble->impact),
                    .concerns = concerns_of(trouble, &document->arena),
                    .since = timing.since,
                    .since_text = timing_text(&timing, is_over, document),

@@ -64,16 +64,22 @@ Timing timing_of(const Finding *finding, const Document *document)
     const SourceHealth *source = source_of(finding, document);
     PrTime newest = source != NULL ? source->last : period->now;
     newest = period->is_set && period->end < newest ? period->end : newest;
-    Timing timing = {finding->start,
-                     finding->end > finding->start ? finding->end : finding->start,
-                     finding->since,
-                     measurement_before(finding),
-                     newest,
-                     has_onset(finding, source, period, newest),
-                     .is_gradual = pr_name_has_word(finding->what.id, "creep")};
-    timing.may_be_older = !timing.has_onset && source != NULL && timing.start != PR_NULL_INT &&
-                          between(source->first, timing.start) > (double)PR_DAY;
-    return timing;
+    return (Timing){finding->start,
+                    finding->end > finding->start ? finding->end : finding->start,
+                    finding->since,
+                    measurement_before(finding),
+                    newest,
+                    has_onset(finding, source, period, newest),
+                    pr_name_has_word(finding->what.id, "creep"),
+                    finding->may_be_older};
+}
+
+bool start_is_uncertain(const Finding *finding, const Document *document)
+{
+    const SourceHealth *source = source_of(finding, document);
+    return source != NULL && finding->start != PR_NULL_INT &&
+           between(source->first, finding->start) > (double)PR_DAY &&
+           !timing_of(finding, document).has_onset;
 }
 
 void timing_widen(Timing *timing, Timing other)
@@ -83,12 +89,12 @@ void timing_widen(Timing *timing, Timing other)
         timing->start = other.start;
         timing->last_good = other.last_good;
         timing->has_onset = other.has_onset;
-        timing->may_be_older = other.may_be_older;
         timing->is_gradual = other.is_gradual;
     }
     if (other.since != PR_NULL_INT &&
         (timing->since == PR_NULL_INT || other.since < timing->since)) {
         timing->since = other.since;
+        timing->may_be_older = other.may_be_older;
     }
     timing->end = other.end > timing->end ? other.end : timing->end;
 }
@@ -147,12 +153,13 @@ const char *clock_text(PrTime time, const Document *document)
     return format_time(time, document, "%H:%M");
 }
 
-static const char *text_of_stretch(PrTime from, PrTime to, const Document *document)
+static const char *text_of_stretch(PrTime from, PrTime to, const char *doubt,
+                                   const Document *document)
 {
     const char *day = day_text(from, document);
     const char *clock = clock_text(from, document);
     if (day != day_text(to, document)) {
-        return intern_format("from %s to %s", day, day_text(to, document));
+        return intern_format("from %s%s to %s", day, doubt, day_text(to, document));
     }
     if (clock == clock_text(to, document)) {
         return intern_format("on %s at %s", day, clock);
@@ -169,15 +176,16 @@ const char *timing_text(const Timing *timing, bool is_over, const Document *docu
     /* It has stopped if it has been quiet for a good part of the time that it lasted. */
     bool has_stopped = timing->start != PR_NULL_INT && timing->last_good == PR_NULL_INT &&
                        between(timing->end, timing->newest) > between(since, timing->end) / 2;
+    const char *doubt = timing->may_be_older && !is_over ? " or before" : "";
     if (timing->start != PR_NULL_INT && (is_over || has_stopped)) {
-        return text_of_stretch(since, timing->end, document);
+        return text_of_stretch(since, timing->end, doubt, document);
     }
     double days = between(since, timing->newest) / (double)PR_DAY;
     if (days < 1.5) {
-        return intern_format("since %s at %s", day_text(since, document),
-                             clock_text(since, document));
+        return intern_format("since %s at %s%s", day_text(since, document),
+                             clock_text(since, document), doubt);
     }
-    if (timing->may_be_older && since == timing->start) {
+    if (timing->may_be_older) {
         return intern_format("since %s or before", day_text(since, document));
     }
     return intern_format("since %s (%s)", day_text(since, document),

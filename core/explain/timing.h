@@ -13,10 +13,12 @@ typedef struct Timing {
     PrTime newest;    /* the end of its source's data in the period */
     bool has_onset;   /* it began within the data, and was not just there when the data began */
     bool is_gradual;
-    bool may_be_older; /* there are older rows, which its rule did not look at */
+    bool may_be_older; /* than `since` */
 } Timing;
 
 Timing timing_of(const Finding *finding, const Document *document);
+/* Whether it held from the first row that its rule looked at, and there are older rows. */
+bool start_is_uncertain(const Finding *finding, const Document *document);
 void timing_widen(Timing *timing, Timing other);
 
 /* How far apart two starts may lie, in nanoseconds, and still be one moment to this trouble. */

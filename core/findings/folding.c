@@ -131,6 +131,7 @@ static Finding fold(const Line *line)
         folded.impact.money += member->impact.money;
         if (member->since != PR_NULL_INT && member->since < folded.since) {
             folded.since = member->since;
+            folded.may_be_older = member->may_be_older;
         }
     }
     (line->is_rest ? word_rest : word_whole)(line, &folded);

@@ -90,10 +90,14 @@ static const Finding *see_again(Held *held, const Finding *finding)
     return held->findings[number];
 }
 
-static PrTime since_when(const Finding *finding, const Finding *old, PrTime now)
+/* The run that saw it first knows how certain the start is. */
+static void set_since(Finding *finding, const Finding *old, PrTime now)
 {
-    PrTime own = finding->start != PR_NULL_INT && finding->start < now ? finding->start : now;
-    return old != NULL && old->since < own ? old->since : own;
+    finding->since = finding->start != PR_NULL_INT && finding->start < now ? finding->start : now;
+    if (old != NULL && old->since <= finding->since) {
+        finding->since = old->since;
+        finding->may_be_older = old->may_be_older;
+    }
 }
 
 /* Returns the finding as the last run had it, or NULL. */
@@ -101,7 +105,7 @@ static const Finding *mark(Finding *finding, Held *held, PrTime now)
 {
     const Finding *old = see_again(held, finding);
     finding->status = old != NULL ? FINDING_ONGOING : FINDING_NEW;
-    finding->since = since_when(finding, old, now);
+    set_since(finding, old, now);
     return old;
 }
 
@@ -187,9 +191,10 @@ static bool restate_one(Finding *finding, const Finding *old, PrTime now)
         finding->status = FINDING_RECOVERED;
     }
     if (finding->status != FINDING_RECOVERED) {
-        finding->since = since_when(finding, old, now);
+        set_since(finding, old, now);
     }
-    return finding->status != was.status || finding->since != was.since;
+    return finding->status != was.status || finding->since != was.since ||
+           finding->may_be_older != was.may_be_older;
 }
 
 bool findings_restate(PastRun *run, const PastRun *before, PrArena *arena)

@@ -2,6 +2,7 @@
 
 #include "base/dict.h"
 #include "base/intern.h"
+#include "explain/timing.h"
 #include "findings/folding.h"
 #include "findings/follow.h"
 #include "findings/ranking.h"
@@ -143,6 +144,9 @@ void findings_conclude(Composer *composer, const Memory *memory)
     Document *document = composer->document;
     if (memory->trouble != NULL) {
         add_lost_memory(composer, memory->trouble);
+    }
+    for (size_t i = 0; i < document->finding_count; i++) {
+        document->findings[i].may_be_older = start_is_uncertain(&document->findings[i], document);
     }
     if (memory->last != NULL ||
         (settings_follow_findings(memory->settings) && memory->trouble == NULL)) {

@@ -224,35 +224,20 @@ static bool speaks_of(const Story *story, const Event *event)
     return false;
 }
 
-/* Goes outwards from the onset. A name under the chart would read as a cause, so only an event that
- * the story itself speaks of gets one. */
-static void place_events(Plotter *plotter, const Story *story)
+/* A line on the chart reads as a cause, so only the last event that the story speaks of gets one. */
+static void place_event(Plotter *plotter, const Story *story)
 {
     const PrEvidence *series = &plotter->evidence->series;
-    const Event *events = plotter->document->events;
-    size_t count = plotter->document->event_count;
+    PrTime onset = plotter->evidence->onset;
+    PrTime latest = onset != PR_NULL_INT ? onset : series->times[series->count - 1];
     EvidencePlot *plot = plotter->plot;
-    PrTime last = series->times[series->count - 1];
-    PrTime focus = plotter->evidence->onset != PR_NULL_INT ? plotter->evidence->onset : last;
-    size_t after = 0;
-    while (after < count && events[after].time <= focus) {
-        after++;
-    }
-    for (size_t before = after; plot->event_count < EVIDENCE_MOST_EVENTS;) {
-        bool has_earlier = before > 0 && events[before - 1].time >= series->times[0];
-        bool has_later = after < count && events[after].time <= last;
-        if (!has_earlier && !has_later) {
-            break;
-        }
-        bool goes_back = !has_later || (has_earlier && focus - events[before - 1].time <=
-                                                           events[after].time - focus);
-        const Event *event = goes_back ? &events[--before] : &events[after++];
-        double x = x_of(plotter, event->time);
-        plot->event_xs[plot->event_count++] = x;
-        if (plot->named_event == PR_NOT_FOUND && speaks_of(story, event)) {
-            plot->named_event = plot->event_count - 1;
-            label_foot(plotter, x, ALIGN_CENTER,
+    for (size_t i = plotter->document->event_count; i > 0; i--) {
+        const Event *event = &plotter->document->events[i - 1];
+        if (event->time >= series->times[0] && event->time <= latest && speaks_of(story, event)) {
+            plot->event_x = x_of(plotter, event->time);
+            label_foot(plotter, plot->event_x, ALIGN_CENTER,
                        font_fit(LABEL_FONT, event->text, plot->area.width, ELLIPSIS_END));
+            return;
         }
     }
 }
@@ -267,7 +252,7 @@ const EvidencePlot *evidence_place(PrArena *arena, const Document *document, con
     plot->spots = arena_allocate(arena, series->count, sizeof *plot->spots);
     plot->spot_count = series->count;
     Plotter plotter = {plot, document, &story->evidence, box, evidence_range(&story->evidence)};
-    plot->named_event = PR_NOT_FOUND;
+    plot->event_x = NAN;
     plot->baseline_y = y_of(&plotter, story->evidence.baseline);
     place_spots(&plotter);
     const Finding *told = &document->findings[story->findings[0]];
@@ -278,7 +263,7 @@ const EvidencePlot *evidence_place(PrArena *arena, const Document *document, con
     place_trouble(&plotter, onset, told->has_ended ? told->end : PR_NULL_INT);
     label_values(&plotter);
     if (has_times(series)) {
-        place_events(&plotter, story);
+        place_event(&plotter, story);
         label_time(&plotter, series->times[0], ALIGN_LEFT);
         label_time(&plotter, series->times[series->count - 1], ALIGN_RIGHT);
     }
@@ -308,10 +293,9 @@ void evidence_paint(cairo_t *canvas, const EvidencePlot *plot, const Theme *them
         Spot ends[] = {{area.x, plot->baseline_y}, {rect_right(area), plot->baseline_y}};
         canvas_line(canvas, ends, 2, (Pen){theme->muted, 0.9, true});
     }
-    for (size_t i = 0; i < plot->event_count; i++) {
-        bool is_named = i == plot->named_event;
-        Rect rule = {plot->event_xs[i], area.y, 0.75, area.height + FOOT_GAP + is_named};
-        canvas_box(canvas, rule, is_named ? theme->soft_text : theme->border);
+    if (!isnan(plot->event_x)) {
+        canvas_box(canvas, (Rect){plot->event_x, area.y, 0.75, area.height + FOOT_GAP + 1},
+                   theme->soft_text);
     }
     if (plot->end_troubled - plot->first_troubled < plot->spot_count) {
         paint_series(canvas, plot->spots, plot->spot_count, theme->faint_text);

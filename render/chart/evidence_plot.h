@@ -4,7 +4,7 @@
 
 #include "render/paint/canvas.h"
 
-enum { EVIDENCE_MOST_EVENTS = 6, EVIDENCE_MOST_LABELS = 6 };
+enum { EVIDENCE_MOST_LABELS = 6 };
 
 typedef struct EvidenceLabel {
     const char *text;
@@ -23,9 +23,7 @@ typedef struct EvidencePlot {
     Spot marked;       /* the troubled value that has a label; y is NaN if there is none */
     Rect trouble;      /* from the onset on; of no height if that is unknown */
     double baseline_y; /* NaN if there is none */
-    double event_xs[EVIDENCE_MOST_EVENTS]; /* those nearest the onset */
-    size_t event_count;
-    size_t named_event; /* the one that the story speaks of, or PR_NOT_FOUND */
+    double event_x;    /* of the event that the story speaks of; NaN if there is none */
     EvidenceLabel labels[EVIDENCE_MOST_LABELS];
     size_t label_count;
 } EvidencePlot;

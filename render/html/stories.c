@@ -36,9 +36,9 @@ static void add_guides(PrBuffer *page, const EvidencePlot *plot)
         buffer_format(page, "<path class=\"baseline\" d=\"M0 %.1fh%.1f\"/>", plot->baseline_y,
                       area.width);
     }
-    for (size_t i = 0; i < plot->event_count; i++) {
-        buffer_format(page, "<path class=\"event%s\" d=\"M%.1f 0v%.1f\"/>",
-                      i == plot->named_event ? " named" : "", plot->event_xs[i], area.height + 2);
+    if (!isnan(plot->event_x)) {
+        buffer_format(page, "<path class=\"event\" d=\"M%.1f 0v%.1f\"/>", plot->event_x,
+                      area.height + 2);
     }
 }
 

@@ -32,7 +32,7 @@ static void add_split(PrBuffer *page, const Breakdown *split)
 {
     html_add(page, "<ul class=\"split runs\" title=\"{}\">", split->sentence);
     for (size_t i = 0; i < split->part_count; i++) {
-        html_add(page, "<li>{}</li>", caption_contribution(&split->parts[i]));
+        html_add(page, "<li>{}</li>", caption_contribution(split, i));
     }
     buffer_add(page, "</ul>");
 }

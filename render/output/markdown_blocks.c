@@ -195,7 +195,7 @@ void markdown_add_tiles(PrBuffer *out, const Tile *tiles, size_t count)
         }
         for (size_t i = 0; i < tile->split.part_count; i++) {
             buffer_add(out, i == 0 ? "  \n  Of the change: " : ", ");
-            markdown_add_text(out, caption_contribution(&tile->split.parts[i]));
+            markdown_add_text(out, caption_contribution(&tile->split, i));
         }
         buffer_add(out, tile + 1 < tiles + count ? "\n" : "\n\n");
     }

@@ -75,8 +75,7 @@ void markdown_add_page_one(PrBuffer *out, const Document *document)
 void markdown_add_events(PrBuffer *out, const Document *document)
 {
     size_t count = 0;
-    const Event *events =
-        events_in_view(document, leading_story_count(&document->page_one), &count);
+    const Event *events = events_in_view(document, &count);
     if (count == 0) {
         return;
     }

@@ -137,7 +137,9 @@ const char *caption_finding_age(const Document *document, const Finding *finding
     if (finding->since == PR_NULL_INT || finding->has_ended || hours < 1) {
         return NULL;
     }
-    return hours < 23 ? pr_counted(llround(hours), "hour") : pr_counted(llround(hours / 24), "day");
+    const char *age =
+        hours < 23 ? pr_counted(llround(hours), "hour") : pr_counted(llround(hours / 24), "day");
+    return finding->may_be_older ? intern_format("at least %s", age) : age;
 }
 
 static const char *word_status(const Document *document, const Finding *finding)
@@ -244,7 +246,10 @@ const double *tile_trend(const Tile *tile, size_t *count)
     return *count > 2 ? tile->periods : NULL;
 }
 
-const char *caption_contribution(const Contribution *part)
+const char *caption_contribution(const Breakdown *split, size_t index)
 {
-    return intern_format("%s %s", part->name != NULL ? part->name : "others", part->text);
+    const Contribution *part = &split->parts[index];
+    const char *name =
+        part->name != NULL ? entities_name(&(PrEntity){split->kind, part->name}, 1) : "others";
+    return intern_format("%s %s", name, part->text);
 }

@@ -68,6 +68,6 @@ const char *caption_tile_previous(const Tile *tile);
 /* Its course within the period, or else over the last periods; NULL if neither is known. */
 const double *tile_trend(const Tile *tile, size_t *count);
 /* "u10 −6 pts", "others +1 pt". */
-const char *caption_contribution(const Contribution *part);
+const char *caption_contribution(const Breakdown *split, size_t index);
 
 #endif

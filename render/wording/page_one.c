@@ -151,13 +151,39 @@ const char *caption_unshown(const PageOne *page, size_t shown)
     return join(parts, PR_COUNT(parts), " and ");
 }
 
+/* The opening counts things and the verdict counts findings, so the verdict is repeated only where
+ * each thing is one finding. */
+static const char *word_grouping(const Document *document)
+{
+    const PageOne *page = &document->page_one;
+    size_t pressing = pressing_story_count(page);
+    int64_t things = 0;
+    int64_t findings = 0;
+    for (size_t i = 0; i < pressing; i++) {
+        const Story *story = &page->stories[i];
+        things += (int64_t)story->trouble_count;
+        for (size_t j = 0; j < story->finding_count; j++) {
+            findings += document->findings[story->findings[j]].what.severity > PR_INFO;
+        }
+    }
+    if (findings <= things) {
+        return things > 0 ? intern_format("The full list has %s.", document_verdict(document))
+                          : NULL;
+    }
+    return intern_format("The %s up %s.",
+                         things == 1 ? "one thing that needs attention sums"
+                                     : intern_format("%s that need attention sum",
+                                                     pr_counted(things, "thing")),
+                         pr_counted(findings, "finding"));
+}
+
 static const char *word_findings(const Document *document, size_t told, size_t shown)
 {
     const PageOne *page = &document->page_one;
     size_t pressing = pressing_story_count(page);
     const char *unshown = caption_unshown(page, shown);
     const char *parts[] = {
-        pressing > 0 ? intern_format("In detail, %s.", document_verdict(document)) : NULL,
+        word_grouping(document),
         unshown != NULL ? intern_format("Not shown here: %s.", unshown) : NULL,
         told < MIN(shown, pressing) && unshown == NULL
             ? "The one-line stories are told in full later."
@@ -189,15 +215,9 @@ static PrTime report_start(const Document *document)
     return start;
 }
 
-const Event *events_in_view(const Document *document, size_t told, size_t *count)
+const Event *events_in_view(const Document *document, size_t *count)
 {
     PrTime earliest = report_start(document);
-    for (size_t i = 0; i < told; i++) {
-        const PrEvidence *series = &document->page_one.stories[i].evidence.series;
-        if (series->count > 0 && series->times != NULL) {
-            earliest = MIN(earliest, series->times[0]);
-        }
-    }
     size_t first = 0;
     size_t end = document->event_count;
     while (end > 0 && document->events[end - 1].time >= document->period.end) {
@@ -210,11 +230,11 @@ const Event *events_in_view(const Document *document, size_t told, size_t *count
     return *count > 0 ? &document->events[first] : NULL;
 }
 
-/* The key to the upright lines of the small charts, newest first. */
-static const char *word_events(const Document *document, size_t told)
+/* Newest first. */
+static const char *word_events(const Document *document)
 {
     size_t count = 0;
-    const Event *events = events_in_view(document, told, &count);
+    const Event *events = events_in_view(document, &count);
     size_t named = MIN(count, MOST_NAMED_EVENTS);
     PrBuffer text = {0};
     for (size_t i = 0; i < named; i++) {
@@ -247,7 +267,7 @@ size_t closing_lines(const Document *document, size_t told, size_t shown,
         {"Better", page->better.text, TONE_GOOD, true, list},
         {"Muted", page->muted.text, .anchor = ANCHOR_MUTED},
         {"Not checked", page->unchecked.text, TONE_WARNING, true, list},
-        {"Events", word_events(document, told), .anchor = NULL},
+        {"Events", word_events(document), .anchor = NULL},
         {"Findings", list != NULL ? word_findings(document, told, shown) : NULL,
          .anchor = told < pressing_story_count(page) ? ANCHOR_MORE_STORIES : list},
         {"Data", word_data(document), completeness, completeness != TONE_GOOD, ANCHOR_HEALTH},

@@ -34,8 +34,8 @@ const char *caption_unshown(const PageOne *page, size_t shown);
 /* Whether the first `told` stories leave anything for the list of all findings to add. */
 bool needs_finding_list(const Document *document, size_t told);
 
-/* The events of the period, and the earlier ones that the first `told` stories' charts reach. */
-const Event *events_in_view(const Document *document, size_t told, size_t *count);
+/* The events of the time that the report covers. */
+const Event *events_in_view(const Document *document, size_t *count);
 
 /* One of the lines that close page one. */
 typedef struct ClosingLine {

@@ -267,8 +267,26 @@ static Key gather_by_owner(const Partition *jobs, const char *kind, const Relati
     return owners;
 }
 
+static RowCounts count_rows(const Portions *portions, size_t period)
+{
+    const Expr *argument = portions->sides[period].arguments[TOTAL];
+    bool is_count =
+        portions->terms[TOTAL].is_count || (argument != NULL && argument->column.type == PR_BOOL);
+    RowCounts counts = {0};
+    if (is_count && (!portions->is_mean || portions->terms[WEIGHT].is_count)) {
+        const Partition *partition = &portions->keys[0].partition;
+        for (size_t i = 0; i < partition->count; i++) {
+            counts.counted += partition->portions[i].total[period];
+            counts.among += portions->is_mean ? partition->portions[i].weight[period] : 0;
+        }
+    }
+    return counts;
+}
+
 void portions_split(const Portions *portions, Tile *tile, PrArena *arena)
 {
+    tile->rows = count_rows(portions, NOW);
+    tile->previous_rows = count_rows(portions, BEFORE);
     if (!portions->sides[BEFORE].is_open || !portions->sides[NOW].is_open ||
         !tile_has_moved(tile)) {
         return;

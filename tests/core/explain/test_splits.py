@@ -69,6 +69,33 @@ def test_nobody_is_named_if_all_or_little_moved_or_it_has_no_parts(perfreport, v
     assert tile_of(perfreport, value, users(), now)["split"] is None
 
 
+def opening_of(perfreport, value, failures, rows, others=""):
+    """Its last sentence. Of each period's rows the first few fail, and those are u0's."""
+    perfreport.write("t.csv", "time,user,state,x\n" + "".join(
+        f"{time},u{n % 9 + 1 if n >= count else 0},{'ok' if n >= count else 'bad'},5\n"
+        for time, count in zip((BEFORE, NOW), failures) for n in range(rows)))
+    perfreport.write("r.conf", f"{PERIOD}[source t]\npath = t.csv\nreport = none\n[tile f]\n"
+                     f"from = t.rows\nlabel = Failures\nvalue = {value}\nbetter = lower\n{others}")
+    return json_report(perfreport, "-c", "r.conf")["page_one"]["opening"][-1]
+
+
+# Fisher's exact test gives p = 1, 0.74, 0.002, 0.002 and 0.00001 for these.
+@pytest.mark.parametrize("failures, rows, is_news", [
+    ((0, 1), 40, False), ((4, 6), 40, False), ((0, 9), 40, True), ((31, 40), 40, True),
+    ((100, 170), 2000, True)])
+def test_a_share_opens_the_page_only_if_chance_cannot_explain_it(perfreport, failures, rows,
+                                                                 is_news):
+    opening = opening_of(perfreport, "mean(state == 'bad')", failures, rows,
+                         "[tile g]\nfrom = t.rows\nlabel = Level\nvalue = mean(x)\n")
+    assert opening.startswith("Failures rose") if is_news else opening == "Level stayed at 5."
+
+
+def test_a_lone_count_that_moved_little_is_not_blamed_on_anyone(perfreport):
+    assert opening_of(perfreport, "count(state == 'bad')", (1, 2), 40) == (
+        "Failures rose from 1 to 2, which may be chance.")
+    assert "from u0" in opening_of(perfreport, "count(state == 'bad')", (1, 15), 40)
+
+
 def test_the_key_that_explains_most_is_chosen(perfreport):
     def rows(slow):
         return [(f"h{h}", f"s{s}", 100 + 50 * slow(h, s)) for h in range(5) for s in range(5)]

@@ -5,7 +5,7 @@ import pytest
 
 from harness import ROOT
 from made_up_nights import NEVER, day, steady, step_at, write_benchmarks, write_gpu_log
-from nights import run_night, temperature_config, write_temperatures
+from nights import night, run_night, temperature_config, write_temperatures
 from report_json import json_report
 
 DAYS = range(28)
@@ -125,7 +125,7 @@ def test_a_healthy_week_says_so_and_no_more(week):
     page = report["page_one"]
     assert (stories_of(report), page["better"], page["unchecked"]) == ([], None, None)
     assert page["opening"] == ["Nothing needs attention.",
-                               "GPU utilization came to 81%, much as in the period before."]
+                               "GPU utilization stayed at 81%."]
 
 
 def write_log(perfreport, first="time", **steps):
@@ -198,7 +198,50 @@ def test_new_stories_are_marked_and_the_closing_lines_tell_the_rest(perfreport):
     assert page["opening"][0] == "3 things need attention, and 1 is new."
     assert page["better"]["text"] == "cured recovered (hot)."
     assert page["muted"]["text"] == "m is hot (A fan is on order)."
-    assert page["unchecked"]["text"] == "Whether this still holds: gone is hot."
+    assert page["unchecked"]["text"] == "It is not known whether this still holds: gone is hot."
+
+
+def test_a_start_stays_as_certain_as_it_was_when_first_seen(perfreport):
+    perfreport.write("r.conf", temperature_config())
+    for number in (3, 4, 5):
+        perfreport.write("t.csv", "time,host,temp\n" + "".join(
+            f"{night(0, hour)},old,90\n{night(0, hour)},late,{90 if hour >= 60 else 50}\n"
+            for hour in range(24 * number)))
+        report = run_night(perfreport, number)
+        assert story_on(report, "hot old")["when"].startswith("since Tue 3 Mar")
+        assert story_on(report, "hot old")["when"].endswith(" or before")
+    assert story_on(report, "hot late")["when"] == "since Tue 3 Mar (2 days)"
+    assert {finding["about"]["host"]: finding["may_be_older"]
+            for finding in report["findings"]} == {"old": True, "late": False}
+
+
+def test_all_that_could_not_be_examined_again_takes_one_sentence(perfreport):
+    perfreport.write("r.conf", temperature_config())
+    write_temperatures(perfreport, 0, a=95, b=94, c=93, d=92, e=50)
+    run_night(perfreport, 0)
+    write_temperatures(perfreport, 1, e=50)
+    assert run_night(perfreport, 1)["page_one"]["unchecked"]["text"] == (
+        "It is not known whether these still hold: a is hot, b is hot, c is hot and 1 more.")
+
+
+def test_hours_and_their_price_are_one_cost_and_are_told_once(perfreport):
+    report = json_report(perfreport, "-c", ROOT / "configs/weekly.conf", "-o", ".", "--offline")
+    priced = [story for story in report["page_one"]["stories"] if "money" in story["impact"]]
+    assert priced
+    for story in priced:
+        hours = story["impact"]["gpu_hours"]
+        money = f"${round(2.5 * hours):,}"
+        assert story["cost"] == f"{round(hours):,} GPU-hours ({money})"
+        assert money not in f"{story['headline']} {story['summary']}"
+        assert money in report["findings"][story["findings"][0]]["message"]
+
+
+def test_the_foot_of_the_page_counts_the_things_that_the_opening_counts(perfreport, week):
+    count = len(week({"a": ("node1", step_at(24))}, hot=DAYS[24:])["findings"])
+    perfreport.run("-c", "r.conf", "--now", f"{day(28):%FT%TZ}", "-f", "md")
+    text = (perfreport.folder / "r.md").read_text()
+    assert "**1 thing needs attention" in text
+    assert f"The one thing that needs attention sums up {count} findings." in text
 
 
 def test_the_weekly_example_leads_with_what_matters(perfreport):

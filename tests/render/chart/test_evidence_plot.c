@@ -77,7 +77,7 @@ TEST(a_small_percentage_is_a_flat_line)
     arena_release(&sample.document.arena);
 }
 
-TEST(only_an_event_that_the_story_speaks_of_is_named)
+TEST(only_an_event_that_the_story_speaks_of_is_drawn)
 {
     Event events[] = {
         {day(-1), "Too early", "ops"}, {day(5), "Driver", "ops"}, {day(6.1), "Lunch", "ops"}};
@@ -88,9 +88,10 @@ TEST(only_an_event_that_the_story_speaks_of_is_named)
     sample.story.context = (const char *[]){"It began just after “Driver”."};
     sample.story.context_count = 1;
     const EvidencePlot *plot = place(&sample);
-    assert_int_equal(plot->event_count, 2);
-    assert_true(plot->event_xs[plot->named_event] == plot->spots[5].x);
+    assert_true(plot->event_x == plot->spots[5].x);
     assert_true(find_label(plot, "Driver") != NULL && find_label(plot, "Lunch") == NULL);
+    sample.story.context_count = 0;
+    assert_true(isnan(place(&sample)->event_x));
     arena_release(&sample.document.arena);
 }
 
@@ -100,7 +101,7 @@ int main(void)
         cmocka_unit_test(the_onset_and_the_baseline_lie_where_the_values_do),
         cmocka_unit_test(a_value_that_has_come_back_gives_way_to_the_worst),
         cmocka_unit_test(a_small_percentage_is_a_flat_line),
-        cmocka_unit_test(only_an_event_that_the_story_speaks_of_is_named),
+        cmocka_unit_test(only_an_event_that_the_story_speaks_of_is_drawn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
