@@ -20,7 +20,8 @@ enum { TILE_PERIODS = 8 };
 /* A tile's claim to page one: none, a default report's offer, or the user's wish. */
 typedef enum TileClaim { CLAIM_NONE, CLAIM_OFFERED, CLAIM_ASKED } TileClaim;
 
-/* The rows behind a figure that counts them, or that is the share of them for which a flag holds. */
+/* The rows behind a figure that counts them, or that is the share of them for which a flag holds.
+ */
 typedef struct RowCounts {
     double counted;
     double among; /* 0 unless the figure is a share */

@@ -224,7 +224,8 @@ static bool speaks_of(const Story *story, const Event *event)
     return false;
 }
 
-/* A line on the chart reads as a cause, so only the last event that the story speaks of gets one. */
+/* A line on the chart reads as a cause, so only the last event that the story speaks of gets one.
+ */
 static void place_event(Plotter *plotter, const Story *story)
 {
     const PrEvidence *series = &plotter->evidence->series;

@@ -88,8 +88,8 @@ static double set_split(Flow *flow, Strip *strip, const Tile *tile, Rect area)
     }
     Run *runs = arena_allocate(flow->arena, count, sizeof *runs);
     for (size_t i = 0; i < count; i++) {
-        runs[i] = (Run){caption_contribution(&tile->split, i),
-                        {SPLIT_FONT, flow->theme->soft_text}};
+        runs[i] =
+            (Run){caption_contribution(&tile->split, i), {SPLIT_FONT, flow->theme->soft_text}};
     }
     return strip_runs(flow, strip, area, runs, count);
 }

@@ -170,11 +170,11 @@ static const char *word_grouping(const Document *document)
         return things > 0 ? intern_format("The full list has %s.", document_verdict(document))
                           : NULL;
     }
-    return intern_format("The %s up %s.",
-                         things == 1 ? "one thing that needs attention sums"
-                                     : intern_format("%s that need attention sum",
-                                                     pr_counted(things, "thing")),
-                         pr_counted(findings, "finding"));
+    return intern_format(
+        "The %s up %s.",
+        things == 1 ? "one thing that needs attention sums"
+                    : intern_format("%s that need attention sum", pr_counted(things, "thing")),
+        pr_counted(findings, "finding"));
 }
 
 static const char *word_findings(const Document *document, size_t told, size_t shown)
@@ -182,12 +182,11 @@ static const char *word_findings(const Document *document, size_t told, size_t s
     const PageOne *page = &document->page_one;
     size_t pressing = pressing_story_count(page);
     const char *unshown = caption_unshown(page, shown);
-    const char *parts[] = {
-        word_grouping(document),
-        unshown != NULL ? intern_format("Not shown here: %s.", unshown) : NULL,
-        told < MIN(shown, pressing) && unshown == NULL
-            ? "The one-line stories are told in full later."
-            : NULL};
+    const char *parts[] = {word_grouping(document),
+                           unshown != NULL ? intern_format("Not shown here: %s.", unshown) : NULL,
+                           told < MIN(shown, pressing) && unshown == NULL
+                               ? "The one-line stories are told in full later."
+                               : NULL};
     return join(parts, PR_COUNT(parts), " ");
 }
 

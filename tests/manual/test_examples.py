@@ -11,7 +11,8 @@ from harness import ROOT, pdf_text
 from manual_answers import BLOCK_ANSWERS, DATA, SOURCE_ANSWERS, rows_of
 from manual_pages import PAGES, code_blocks
 
-NOW = "2026-03-16"
+# The stand-in for sacct answers as a cluster would on this day.
+CLUSTERS_NOW = "2026-03-16"
 # These name a server or a warehouse, so they are only validated here. See also
 # test_warehouse_examples.py.
 NEEDS_SERVER = re.compile(r"^(url|repo|dataset|server|engine|root) *=", re.M)
@@ -20,6 +21,18 @@ NEEDS_SERVER = re.compile(r"^(url|repo|dataset|server|engine|root) *=", re.M)
 def example(page, holding):
     [text] = [text for text in code_blocks(page, "ini") if holding in text]
     return text
+
+
+def runs_of(text):
+    """The options of each run: every `--now` in the paragraphs beside the example, or else none."""
+    if re.search("^command *= *sacct", text, re.M):
+        return [["--now", CLUSTERS_NOW]]
+    for page in PAGES:
+        before, found, after = page.read_text().partition(f"```ini\n{text}```")
+        beside = before.rstrip().rsplit("\n\n", 1)[-1] + after.lstrip().split("\n\n")[0]
+        if found and (times := re.findall(r"--now (\d[\w:-]+)", beside)):
+            return [["--now", time] for time in times]
+    return [[]]
 
 
 def sections(text):
@@ -37,9 +50,10 @@ class Report:
         sacct = perfreport.write("bin/sacct", '#!/bin/sh\necho "$@" > asked\ncat data/sacct.txt\n')
         sacct.chmod(0o755)
         perfreport.write("example.conf", text)
-        result = perfreport.run("-c", "example.conf", "--now", NOW, "--dry-run", "--name", "shown",
-                                "-f", "pdf,json,svg,prom" if "prom" in text else "pdf,json,svg",
-                                env={"PATH": f"{self.folder}/bin:{os.environ['PATH']}"})
+        for options in runs_of(text):
+            result = perfreport.run("-c", "example.conf", *options, "--dry-run", "--name", "shown",
+                                    "-f", "pdf,json,svg,prom" if "prom" in text else "pdf,json,svg",
+                                    env={"PATH": f"{self.folder}/bin:{os.environ['PATH']}"})
         self.said = result.stdout + result.stderr
         [self.path] = self.folder.rglob("shown.json")
         self.json = json.loads(self.path.read_text())
@@ -130,7 +144,7 @@ def test_an_example_shows_each_of_its_sections(perfreport, text):
         perfreport.run("-c", perfreport.write("example.conf", text), "--offline", "--check")
         return
     report = Report(perfreport, text)
-    assert not re.search("No data|No rows", report.text)
+    assert not re.search("No data|No rows", report.text) and "no row lies" not in report.said
     for kind, name, keys in sections(text):
         SHOWS[kind](report, name, keys)
 
@@ -176,6 +190,10 @@ def test_the_cluster_review_names_users_costs_and_a_hot_node(perfreport):
     stories = " ".join(story["headline"] for story in report.json["page_one"]["stories"])
     assert idle["impact"]["money"] > 0 and idle["about"]["user"] in stories
     assert report.findings("thermal-throttling")[0]["about"]["node"] in stories
+
+
+def test_the_tile_of_page_one_names_the_gpu_that_lowered_it(perfreport):
+    assert "GPU 3 −13 pts" in Report(perfreport, example("docs/page-one.md", "[tile busy]")).text
 
 
 def test_the_jq_commands_print_what_is_new(perfreport):
