@@ -81,10 +81,10 @@ def test_a_neighbour_that_need_not_be_the_same_trouble_is_only_mentioned(week, f
 
 def test_a_nightly_report_keeps_them_one_story_as_the_nights_pass(perfreport):
     perfreport.write("r.conf", CONFIG.replace("7d", "24h\nhistory = history"))
-    for night in range(21, 27):
-        write_gpu_log(perfreport, "node1", range(18, night), hot=DAYS[20:])
-        write_gpu_log(perfreport, "node2", range(18, night))
-        write_benchmarks(perfreport, range(night), {"a": ("node1", step_at(20))})
+    for number in range(21, 27):
+        write_gpu_log(perfreport, "node1", range(18, number), hot=DAYS[20:])
+        write_gpu_log(perfreport, "node2", range(18, number))
+        write_benchmarks(perfreport, range(number), {"a": ("node1", step_at(20))})
         report = json_report(perfreport, "-c", "r.conf", "--now", f"{day(night):%FT%TZ}")
         assert stories_of(report) == [{"thermal-throttling node1", "regression a"}], night
 
