@@ -51,10 +51,8 @@ static void gather(void *context, Block *block, size_t worker)
         }
         scan_column(block, i, &column->rules, &mine->scanned, &column->counts);
         column->form = mine->scanned.form;
-        if (block->starts_file && block->settings->compares_rows &&
-            block->columns[i].count == block->row_count) {
-            overlap_weigh_column(block->input, &block->columns[i], &mine->scanned,
-                                 &column->rules.heading);
+        if (block->starts_file && block->settings->compares_rows) {
+            overlap_weigh_column(block, i, &mine->scanned, &column->rules.heading);
         }
         pack_column(&mine->packed, block, i, &mine->scanned);
     }

@@ -10,6 +10,7 @@ typedef struct Entry {
     uint64_t content;
     size_t row;
     uint32_t file;
+    bool lacks_time;
     bool is_covered; /* a later file covers its time */
     bool is_telling; /* two idle hosts would not agree on it */
 } Entry;

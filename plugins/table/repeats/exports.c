@@ -25,6 +25,7 @@ typedef struct Export {
     Tally all;
     Tally telling;
     size_t revised;
+    size_t timeless; /* rows that a later file has too, but which prove nothing */
     bool is_crowded;     /* several rows share a subject */
     bool may_be_cut;     /* its last row is like no other */
     size_t subject_rows; /* of the subject being judged */
@@ -111,13 +112,15 @@ static bool enter_slice(void *context, const Slice *slice)
     for (size_t i = 0; i < slice->count && slice->first + i < file->input->row_count; i++) {
         PrTime time = identity.time != PR_NOT_FOUND ? slice->columns[identity.time][i].integer : 0;
         uint64_t readings = hashes->readings[i];
-        if (time != PR_NULL_INT && (time >= file->shared.first || time <= file->shared.last)) {
+        bool lacks_time = time == PR_NULL_INT;
+        if (lacks_time || time >= file->shared.first || time <= file->shared.last) {
             entries_add(comparison->entries,
                         (Entry){.subject = hash_mix(hashes->subject[i], (uintptr_t)file->series),
                                 .content = hashes->content[i],
                                 .row = slice->first + i,
                                 .file = (uint32_t)(file - comparison->files),
-                                .is_covered = time >= file->shared.first,
+                                .lacks_time = lacks_time,
+.is_covered = lacks_time ? is_covered(file) : time >= file->shared.first,
                                 .is_telling = readings != 0 && readings != file->last_readings});
         }
         file->last_readings = readings;
@@ -132,15 +135,17 @@ static void judge_row(const Comparison *comparison, const Entry *entry, const Ex
     Export *file = &comparison->files[entry->file];
     Input *input = file->input;
     bool is_alone = file->subject_rows == 1 && latest->subject_rows == 1;
-    bool is_revised = !is_equal && is_alone && latest != file;
+    bool is_revised = !is_equal && is_alone && latest != file && !entry->lacks_time;
     if (is_equal || is_revised) {
         input->superseded[entry->row / CHAR_BIT] |= 1U << entry->row % CHAR_BIT;
-    } else if (input->lacks_line_end && entry->row + 1 == input->row_count) {
+    } else if (input->lacks_line_end && entry->row + 1 == input->row_count && !entry->lacks_time) {
         file->may_be_cut = true;
         return;
-    } else if (latest == file && comparison->identity.id != PR_NOT_FOUND &&
-               comparison->identity.time != PR_NOT_FOUND) {
-        /* One long job makes an export cover times from which it has no other. */
+    }
+    /* One long job makes an export cover times from which it has no other. */
+    bool has_dated_ids = comparison->identity.id != PR_NOT_FOUND && comparison->identity.time != PR_NOT_FOUND;
+    if (entry->lacks_time || (has_dated_ids && latest == file)) {
+        file->timeless += is_equal;
         return;
     }
     file->is_crowded |= !is_alone;
@@ -198,7 +203,7 @@ static void settle(PrSource *source, Comparison *comparison)
         if (gives_way(file, comparison->identity)) {
             settled_series = file->series;
             input->repeats_last_row = file->may_be_cut && comparison->identity.time != PR_NOT_FOUND;
-            pr_skip(source, input->file->name, 0, (int64_t)file->all.equal,
+            pr_skip(source, input->file->name, 0, (int64_t)(file->all.equal + file->timeless),
                     "later files repeat some of its rows");
             if (file->revised > 0) {
                 pr_skip(source, input->file->name, 0, (int64_t)file->revised,

@@ -10,9 +10,8 @@
 #include "table/analyse/scan.h"
 #include "table/read/spool.h"
 
-/* Adds to the input's `telling_rows` and `spelling` how one of its columns begins. */
-void overlap_weigh_column(Input *input, const BlockColumn *column, const Scanned *scanned,
-                          const Heading *heading);
+/* Adds to the input's `telling_rows` and `spelling` what a column of its first block shows. */
+void overlap_weigh_column(const Block *block, size_t index, const Scanned *scanned, const Heading *heading);
 
 /* Sets each input's `repeated_rows`, and counts those as skipped. `hashes` has a uint64_t for
  * each row of the inputs. In files of one series, `fewest` rows are enough, whatever they hold. */

@@ -59,10 +59,26 @@ def test_a_row_that_one_export_has_twice_counts_twice(kept):
         costs(1, 14), twice)
 
 
-def test_a_cut_last_row_gives_way_to_the_whole_one(kept):
+def test_a_cut_last_row_gives_way_to_the_whole_one(perfreport):
     def text(rows):
-        return table([(day, cost, user, 1) for day, user, cost in rows], "date,cost,user,n")
-    assert len(kept({OLD: text(costs(1, 10))[:-1], NEW: text(costs(5, 14))})) == 28
+        return table([(day, cost, user) for day, user, cost in rows], "date,cost,user")
+    perfreport.write(OLD, text(costs(1, 10))[:-2])
+    perfreport.write(NEW, text(costs(5, 14)))
+    assert [row["user"] for row in perfreport.dump("rows", OLD, NEW)].count("bob") == 14
+    assert len(perfreport.dump("rows", OLD, NEW)) == 28
+
+
+def test_shared_rows_without_a_time_count_once_too(kept):
+    both, early, late = [("", "al", 1.0)], [("", "bob", 2.0)], [("", "bob", 3.0)]
+    files = {OLD: table(costs(1, 10) + both + early), NEW: table(costs(5, 14) + both + late)}
+    assert kept(files) == values(costs(1, 14), both, early, late)
+
+
+def test_ranks_that_log_the_same_figures_all_count(perfreport):
+    steps = "".join(json.dumps({"step": n, "loss": n * 37 % 101}) + "\n" for n in range(20))
+    perfreport.write("rank0.jsonl", steps + '{"saved": "yes"}\n')
+    perfreport.write("rank1.jsonl", steps)
+    assert len(perfreport.dump("rows", "-p", "table", "rank0.jsonl", "rank1.jsonl")) == 41
 
 
 def test_more_rows_than_fit_in_memory(perfreport):
