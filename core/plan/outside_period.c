@@ -37,7 +37,8 @@ static bool is_only_read_outside(const Plan *plan, TableName table, int depth)
     for (size_t i = 0; i < plan->definition_count; i++) {
         Definition *reader = plan->definitions[i];
         bool is_input = names_any(reader->inputs, reader->input_count, table);
-        if (!is_input && !names_any(reader->sides, reader->side_count, table)) {
+        bool is_side = names_any(reader->sides, reader->side_count, table);
+        if ((!is_input && !is_side) || (table.source != NULL && reader->scope == table.source)) {
             continue;
         }
         is_read = true;
@@ -53,8 +54,10 @@ static bool is_only_read_outside(const Plan *plan, TableName table, int depth)
     return is_read;
 }
 
-bool source_stands_outside_period(const Plan *plan, const SourcePlan *source)
+bool source_stands_outside_period(const Plan *plan, const SourcePlan *source, const SourceHealth *health)
 {
-    return source->report.count == 0 &&
+    /* A table whose rows all bear one date is a list, and no log that has stopped. */
+    bool is_list = source->plugin != NULL && source->plugin->descriptor->is_generic && health->first == health->last;
+    return (source->report.count == 0 || is_list) &&
            is_only_read_outside(plan, (TableName){.source = source}, 0);
 }

@@ -144,7 +144,7 @@ static void review_lead(const Plan *plan, const SourcePlan *source, SourceRecord
     double lead = ((double)record->health.last - (double)period->now) / (double)PR_SECOND;
     bool matters = period->end == period->now + 1 || options_text(&source->options, "stale_after");
     if (matters && lead > least_s && lead < most_s && settings_reads_clock(plan->request->now) &&
-        !source_stands_outside_period(plan, source)) {
+        !source_stands_outside_period(plan, source, &record->health)) {
         warn(record, intern_format("the newest row lies %s ahead of the clock; if its times are "
                                    "not in %s, give the source their 'timezone'",
                                    unit_figure(round(lead), "s"), zone_name(source->zone)));
@@ -173,7 +173,7 @@ static void review_times(const Plan *plan, const SourcePlan *source, SourceRecor
         warn(record, intern_format("stale: the newest row is %s old, and stale_after is %s",
                                    unit_figure(round(age), "s"), unit_figure(allowed, "s")));
     }
-    if (record->rows_in_period == 0 && !source_stands_outside_period(plan, source)) {
+    if (record->rows_in_period == 0 && !source_stands_outside_period(plan, source, &record->health)) {
         warn(record, intern_format("no row lies in the period, %s; the data covers %s",
                                    period_describe(&settings->period, settings->zone),
                                    time_range_text(health->first, health->last, settings->zone)));

@@ -24,7 +24,7 @@ static const char *describe_no_data(const Plan *plan, const SourcePlan *source,
                    ? intern_format("The source %s has no rows.", source->name)
                    : NULL;
     }
-    if (record->rows_in_period > 0 || source_stands_outside_period(plan, source)) {
+    if (record->rows_in_period > 0 || source_stands_outside_period(plan, source, &record->health)) {
         return NULL;
     }
     if (health->last == PR_NULL_INT) {

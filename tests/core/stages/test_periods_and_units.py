@@ -38,6 +38,15 @@ def test_so_is_one_with_several_rows_for_each_entry(perfreport, part, last, expe
     assert "".join(what for _, what in joined(perfreport, other)) == expected
 
 
+@pytest.mark.parametrize("second, status", [("2026-01-01,h2", 0), ("2026-01-02,h1", 4)])
+def test_a_list_needs_no_row_in_the_period_but_a_log_does(perfreport, second, status):
+    perfreport.write("p.csv", f"date,host,price\n2026-01-01,h1,2\n{second},3\n")
+    config = write_config(perfreport, "[source p]\nplugin = table\npath = p.csv\n"
+                          "[table t]\nfrom = jobs.rows\njoin = p.rows on host\n", jobs=JOBS)
+    result = perfreport.run("-c", config, "-f", "md", "--fail-on", "warning", *WEEK, status=status)
+    assert ("no row lies in the period" in result.stderr) == bool(status)
+
+
 def test_so_is_a_table_derived_from_one(perfreport):
     lines = ("[table racks]\nfrom = other.rows\nselect = host, what\n"
              "[table t]\nfrom = jobs.rows\njoin = racks on host\n")

@@ -41,13 +41,14 @@ def test_files_are_read_in_order_and_matched_by_name(perfreport, plugin):
 @both_plugins
 def test_times_without_a_zone_show_as_written(perfreport, plugin):
     path = write_parquet(perfreport.folder / "in.parquet", """
-        SELECT plain, TIMESTAMPTZ '2026-03-02 08:15:00+00' AS zoned FROM (VALUES
+        SELECT plain, TIMESTAMPTZ '2026-03-02 08:15:00+00' AS zoned, plain AS end_utc FROM (VALUES
         (TIMESTAMP '2026-03-29 01:30:00'), ('2026-03-29 03:30:00'), ('2026-10-25 02:30:00'),
         (NULL)) t(plain)""")
     rows = perfreport.dump("rows", "-p", plugin, path, "--timezone", "Europe/Berlin")
     assert [row["plain"] for row in rows] == [
         "2026-03-29T01:30:00+01:00", "2026-03-29T03:30:00+02:00", "2026-10-25T02:30:00+02:00", ""]
     assert rows[0]["zoned"] == "2026-03-02T09:15:00+01:00"
+    assert rows[0]["end_utc"] == "2026-03-29T03:30:00+02:00"
 
 
 @needs_duckdb
