@@ -54,10 +54,12 @@ static bool is_only_read_outside(const Plan *plan, TableName table, int depth)
     return is_read;
 }
 
-bool source_stands_outside_period(const Plan *plan, const SourcePlan *source, const SourceHealth *health)
+bool source_stands_outside_period(const Plan *plan, const SourcePlan *source,
+                                  const SourceHealth *health)
 {
     /* A table whose rows all bear one date is a list, and no log that has stopped. */
-    bool is_list = source->plugin != NULL && source->plugin->descriptor->is_generic && health->first == health->last;
+    bool is_list = source->plugin != NULL && source->plugin->descriptor->is_generic &&
+                   health->first == health->last;
     return (source->report.count == 0 || is_list) &&
            is_only_read_outside(plan, (TableName){.source = source}, 0);
 }

@@ -7,6 +7,7 @@
 
 /* Whether it is only joined to others, as a list of hosts is, or only read with `period = all`, as
  * last year's baseline is. */
-bool source_stands_outside_period(const Plan *plan, const SourcePlan *source, const SourceHealth *health);
+bool source_stands_outside_period(const Plan *plan, const SourcePlan *source,
+                                  const SourceHealth *health);
 
 #endif

@@ -173,7 +173,8 @@ static void review_times(const Plan *plan, const SourcePlan *source, SourceRecor
         warn(record, intern_format("stale: the newest row is %s old, and stale_after is %s",
                                    unit_figure(round(age), "s"), unit_figure(allowed, "s")));
     }
-    if (record->rows_in_period == 0 && !source_stands_outside_period(plan, source, &record->health)) {
+    if (record->rows_in_period == 0 &&
+        !source_stands_outside_period(plan, source, &record->health)) {
         warn(record, intern_format("no row lies in the period, %s; the data covers %s",
                                    period_describe(&settings->period, settings->zone),
                                    time_range_text(health->first, health->last, settings->zone)));

@@ -25,7 +25,7 @@ typedef struct Export {
     Tally all;
     Tally telling;
     size_t revised;
-    size_t timeless; /* rows that a later file has too, but which prove nothing */
+    size_t timeless;     /* rows that a later file has too, but which prove nothing */
     bool is_crowded;     /* several rows share a subject */
     bool may_be_cut;     /* its last row is like no other */
     size_t subject_rows; /* of the subject being judged */
@@ -114,14 +114,15 @@ static bool enter_slice(void *context, const Slice *slice)
         uint64_t readings = hashes->readings[i];
         bool lacks_time = time == PR_NULL_INT;
         if (lacks_time || time >= file->shared.first || time <= file->shared.last) {
-            entries_add(comparison->entries,
-                        (Entry){.subject = hash_mix(hashes->subject[i], (uintptr_t)file->series),
-                                .content = hashes->content[i],
-                                .row = slice->first + i,
-                                .file = (uint32_t)(file - comparison->files),
-                                .lacks_time = lacks_time,
-.is_covered = lacks_time ? is_covered(file) : time >= file->shared.first,
-                                .is_telling = readings != 0 && readings != file->last_readings});
+            entries_add(
+                comparison->entries,
+                (Entry){.subject = hash_mix(hashes->subject[i], (uintptr_t)file->series),
+                        .content = hashes->content[i],
+                        .row = slice->first + i,
+                        .file = (uint32_t)(file - comparison->files),
+                        .lacks_time = lacks_time,
+                        .is_covered = lacks_time ? is_covered(file) : time >= file->shared.first,
+                        .is_telling = readings != 0 && readings != file->last_readings});
         }
         file->last_readings = readings;
     }
@@ -143,7 +144,8 @@ static void judge_row(const Comparison *comparison, const Entry *entry, const Ex
         return;
     }
     /* One long job makes an export cover times from which it has no other. */
-    bool has_dated_ids = comparison->identity.id != PR_NOT_FOUND && comparison->identity.time != PR_NOT_FOUND;
+    bool has_dated_ids =
+        comparison->identity.id != PR_NOT_FOUND && comparison->identity.time != PR_NOT_FOUND;
     if (entry->lacks_time || (has_dated_ids && latest == file)) {
         file->timeless += is_equal;
         return;

@@ -63,12 +63,14 @@ static size_t telling_cells(const Scanned *scanned, size_t count, const Heading 
     return SIZE_MAX;
 }
 
-void overlap_weigh_column(const Block *block, size_t index, const Scanned *scanned, const Heading *heading)
+void overlap_weigh_column(const Block *block, size_t index, const Scanned *scanned,
+                          const Heading *heading)
 {
     Input *input = block->input;
     const BlockColumn *column = &block->columns[index];
     if (column->count == block->row_count) {
-        input->telling_rows = fewer(input->telling_rows, telling_cells(scanned, column->count, heading));
+        input->telling_rows =
+            fewer(input->telling_rows, telling_cells(scanned, column->count, heading));
     }
     for (size_t i = 0; i < column->count && block_row(block, column, i) < SEVERAL; i++) {
         for (size_t at = 0; at < column->cells[i].size; at++) {

@@ -11,7 +11,8 @@
 #include "table/read/spool.h"
 
 /* Adds to the input's `telling_rows` and `spelling` what a column of its first block shows. */
-void overlap_weigh_column(const Block *block, size_t index, const Scanned *scanned, const Heading *heading);
+void overlap_weigh_column(const Block *block, size_t index, const Scanned *scanned,
+                          const Heading *heading);
 
 /* Sets each input's `repeated_rows`, and counts those as skipped. `hashes` has a uint64_t for
  * each row of the inputs. In files of one series, `fewest` rows are enough, whatever they hold. */
