@@ -85,8 +85,8 @@ def test_a_nightly_report_keeps_them_one_story_as_the_nights_pass(perfreport):
         write_gpu_log(perfreport, "node1", range(18, number), hot=DAYS[20:])
         write_gpu_log(perfreport, "node2", range(18, number))
         write_benchmarks(perfreport, range(number), {"a": ("node1", step_at(20))})
-        report = json_report(perfreport, "-c", "r.conf", "--now", f"{day(night):%FT%TZ}")
-        assert stories_of(report) == [{"thermal-throttling node1", "regression a"}], night
+        report = json_report(perfreport, "-c", "r.conf", "--now", f"{day(number):%FT%TZ}")
+        assert stories_of(report) == [{"thermal-throttling node1", "regression a"}], number
 
 
 def test_benchmarks_that_stepped_with_one_driver_are_one_story_with_its_event(perfreport, week):
