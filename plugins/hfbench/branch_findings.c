@@ -122,7 +122,7 @@ void findings_of_branches(const Analysis *analysis)
     for (size_t i = history->run_count; i-- > 0;) {
         const Run *run = &history->runs[i];
         if (run->is_reported && !is_seen[run->lineage] && run->lane != LANE_MAIN &&
-            !run->is_on_trial) {
+            !(run->is_on_trial && status_fails(run->status))) {
             judge_run(analysis, &analysis->groups.items[analysis->groups.of_run[i]], run);
         }
         is_seen[run->lineage] |= run->is_reported;

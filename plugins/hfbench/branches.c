@@ -77,6 +77,7 @@ void branches_sort(History *history)
         }
         if (run->lane == LANE_MAIN && is_other_branch(branches, run)) {
             run->lane = LANE_PULL_REQUEST;
+            run->is_stray = true;
         }
         run->is_eligible &= run->lane == LANE_MAIN;
     }

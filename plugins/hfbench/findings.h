@@ -12,7 +12,7 @@
 void findings_of_series(const Analysis *analysis);
 /* All else about the runs on trial, and the newest of the main branch. */
 void findings_of_gate(const Analysis *analysis);
-/* About the newest runs, where those are of another branch and not on trial. */
+/* About the newest runs, where those are of another branch and fail no trial. */
 void findings_of_branches(const Analysis *analysis);
 void findings_of_gaps(const Analysis *analysis);
 

@@ -111,6 +111,7 @@ typedef struct Run {
     bool is_approved; /* a scheduled run, or one marked as eligible */
 
     /* Set by the analysis. */
+    bool is_stray;      /* off the main lane for the name of its branch alone */
     bool is_listed;     /* within `days` */
     bool is_charted;    /* and within the report's period, or the one before */
     bool is_reported;   /* and within the report's period */

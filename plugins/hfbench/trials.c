@@ -65,6 +65,30 @@ static void try_newest(Trials *trials, Candidacy is_candidate, const char *commi
     }
 }
 
+/* Where nothing names the caller, the newest run may be theirs whatever its lane. One that only has
+ * another branch's name leaves the main branch on trial too. Other tools' results have no limits
+ * that a job could rely on, unless the config sets some. */
+static void try_unnamed_caller(Trials *trials, bool has_thresholds)
+{
+    History *history = trials->history;
+    bool *is_settled = pr_allocate(history->lineage_count, sizeof *is_settled);
+    for (size_t i = 0; i < history->run_count; i++) {
+        const Run *run = &history->runs[i];
+        is_settled[run->lineage] |= run->is_own && run->is_reported;
+    }
+    for (size_t i = history->run_count; i-- > 0;) {
+        Run *run = &history->runs[i];
+        if (run->is_reported && !is_settled[run->lineage] && run->lane != LANE_MAIN &&
+            (run->tool == TOOL_RECORD || has_thresholds)) {
+            run->is_on_trial = true;
+            trials->has_trial[run->lineage] = !run->is_stray;
+            trials->off_main++;
+        }
+        is_settled[run->lineage] |= run->is_reported;
+    }
+    free(is_settled);
+}
+
 /* A failure does not end because the period has no run. It ends with its benchmark. */
 static void try_last_before_period(Trials *trials)
 {
@@ -96,10 +120,11 @@ static void choose_by_evidence(Analysis *analysis, Trials *trials)
     }
     bool has_job = trials->count > 0;
     size_t main_runs = count_main_runs(trials->history);
-    try_newest(trials, main_runs > 0 ? is_main_or_own : is_any, NULL);
-    if (trials->off_main == 0) {
-        try_last_before_period(trials);
+    if (commit == NULL) {
+        try_unnamed_caller(trials, analysis->options.thresholds.count > 0);
     }
+    try_newest(trials, main_runs > 0 ? is_main_or_own : is_any, NULL);
+    try_last_before_period(trials);
     analysis->misses_request = !has_job && trials->off_main == 0 &&
                                main_runs < trials->history->run_count &&
                                first_variable(REQUEST_VARIABLES, PR_COUNT(REQUEST_VARIABLES));

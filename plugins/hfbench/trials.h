@@ -5,8 +5,8 @@
 
 #include "hfbench/analysis.h"
 
-/* Puts at most one run of each lineage on trial. Fails if the `commit` option has no run, since a
- * gate that judges nothing would pass. */
+/* Puts the runs that the caller answers for on trial. Fails if the `commit` option has no run,
+ * since a gate that judges nothing would pass. */
 bool trials_choose(Analysis *analysis, PrError *error);
 
 #endif

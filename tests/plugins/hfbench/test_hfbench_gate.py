@@ -93,12 +93,23 @@ OTHER_LANES = [{"run_source": "pr"}, {"run_source": "local"}, {"pr_number": "7"}
 
 
 @pytest.mark.parametrize("lane", OTHER_LANES)
-def test_another_branch_neither_fails_main_nor_hides_its_regression(perfreport, lane):
+def test_another_branch_neither_fails_a_job_on_main_nor_hides_its_regression(perfreport, lane):
     main = [record(0, branch="main"), record(1, branch="main")]
-    gate(perfreport, [*main, record(2, latency=30, **lane)], 0)
+    job = {"GITHUB_SHA": commit(1)}
+    gate(perfreport, [*main, record(2, latency=30, **lane)], 0, **job)
+    gate(perfreport, [main[0], record(1, latency=30, success=False), record(2, **lane)], 4, **job)
+
+
+@pytest.mark.parametrize("lane", OTHER_LANES)
+def test_the_newest_run_is_gated_where_nothing_names_the_caller(perfreport, lane):
+    gate(perfreport, [record(0, branch="main"), record(1, latency=30, **lane)], 4)
+
+
+def test_a_failure_of_main_is_a_warning_while_a_pull_request_is_gated(perfreport):
+    gate(perfreport, [record(0), record(1, latency=30, success=False),
+                      record(2, run_source="pr")], 0)
     assert [(row["id"], row["severity"]) for row in perfreport.dump("findings", "store", *NOW)] == [
-        ("not-gated", "info")]
-    gate(perfreport, [main[0], record(1, latency=30, success=False), record(2, **lane)], 4)
+        ("regression", "warning")]
 
 
 @pytest.mark.parametrize("first, second", [
