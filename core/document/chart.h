@@ -116,6 +116,14 @@ typedef struct Panel {
     bool is_on_second_axis; /* `y` lies to the right; never so in the first layer */
 } Panel;
 
+/* How much a chart with `brief` has to tell, from most to least. */
+typedef enum Interest {
+    INTEREST_UNRATED,
+    INTEREST_CHANGED,
+    INTEREST_VARYING,
+    INTEREST_FLAT
+} Interest;
+
 /* Panels share the x axis and one legend, in which series of one name appear once. */
 typedef struct Chart {
     const char *id; /* unique among the document's blocks; of A-Z a-z 0-9 . _ - alone */
@@ -127,6 +135,7 @@ typedef struct Chart {
     Panel *panels;
     size_t panel_count;
     size_t columns; /* panels per row, at least 1 */
+    Interest interest;
     bool share_y;
     bool half_width; /* may sit beside its neighbour */
     double height;   /* of one panel in CSS pixels; 0 leaves it to the layout */

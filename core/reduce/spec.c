@@ -56,6 +56,7 @@ const PrOption CHART_OPTIONS[] = {
     {.name = "gap"},
     {.name = "combine", .choices = "sum, mean, min, max"},
     {.name = "most", .type = PR_OPTION_INTEGER, .min = 1, .max = 50000},
+    {.name = "brief", .type = PR_OPTION_FLAG},
     {.name = "min_series", .type = PR_OPTION_INTEGER, .min = 0, .max = 1e6},
     {0},
 };

@@ -113,7 +113,9 @@ static Entry *list_entries(const Theme *theme, const Chart *chart, size_t *count
     }
     dict_destroy(entries.names);
     dict_destroy(entries.crowd);
-    *count = entries.count;
+    bool is_plain = chart->interest != INTEREST_UNRATED && entries.count == 1 &&
+                    entries.items[0].swatch == SWATCH_LINE;
+    *count = is_plain ? 0 : entries.count;
     return entries.items;
 }
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "render/page/blocks.h"
 #include "render/page/breaks.h"
+#include "render/page/brief.h"
 #include "render/page/header_footer.h"
 
 /* In points. */
@@ -74,7 +75,9 @@ static size_t set_document(Flow *flow, double logo_aspect)
     size_t told = flow_stories(flow);
     size_t summary_count = flow->strip_count;
     for (size_t i = 0; i < document->section_count; i++) {
-        set_section(flow, &document->sections[i]);
+        const Section *whole = &document->sections[i];
+        Section section = flow->paper ? brief_section(whole, flow->arena) : *whole;
+        set_section(flow, &section);
     }
     flow_more_stories(flow, told);
     flow_findings(flow, told);

@@ -121,6 +121,34 @@ static void compose(Part *part, Composer *composer)
     state->collection = NULL;
 }
 
+static bool has_varying_values(const Panel *panel)
+{
+    Tally values = EMPTY_TALLY;
+    for (const Series *own = panel->series; own < panel->series + panel->series_count; own++) {
+        for (size_t i = 0; i < own->count; i++) {
+            if (!isnan(own->points[i].y)) {
+                tally_add(&values, own->points[i].y);
+            }
+        }
+    }
+    return values.max > values.min;
+}
+
+/* Before the events are added, which every chart has alike. */
+static Interest interest_of(const Document *document, const Chart *chart)
+{
+    bool has_changed = false;
+    bool varies = false;
+    for (size_t i = 0; i < document->finding_count; i++) {
+        has_changed |= document->findings[i].what.chart == chart->id;
+    }
+    for (size_t i = 0; i < chart->panel_count; i++) {
+        has_changed |= chart->panels[i].annotation_count > 0;
+        varies |= has_varying_values(&chart->panels[i]);
+    }
+    return has_changed ? INTEREST_CHANGED : varies ? INTEREST_VARYING : INTEREST_FLAT;
+}
+
 /* What is in view depends on the findings, and colours depend on what is in view. */
 static void finish(Part *part, Composer *composer)
 {
@@ -134,6 +162,9 @@ static void finish(Part *part, Composer *composer)
         crowd_tame(&(Crowd){draft.chart, &document->arena,
                             .most = (size_t)fmax(options_number(state->spec.options, "most"), 0),
                             .are_named = draft.x == NULL || draft.x->type == PR_TEXT});
+        if (options_flag(state->spec.options, "brief")) {
+            draft.chart->interest = interest_of(document, draft.chart);
+        }
         annotations_add_events(draft.chart, document->events, document->event_count,
                                &document->arena);
         palette_color_chart(&composer->palette, draft.chart);
