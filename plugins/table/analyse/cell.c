@@ -116,6 +116,14 @@ static bool skip_minus(PrText *text)
     return skip_prefix(text, "-") || skip_prefix(text, MINUS_SIGN);
 }
 
+/* A ledger writes a credit as ($300) or $(300). */
+static bool skip_brackets(PrText *text)
+{
+    bool has_them = pr_text_ends(*text, ")") && skip_prefix(text, "(");
+    text->size -= has_them;
+    return has_them;
+}
+
 static const PrUnit *skip_currency(PrText *text)
 {
     for (size_t i = 0; i < PR_COUNT(CURRENCY_SIGNS); i++) {
@@ -248,9 +256,15 @@ static Shape read_signed(CellRules *rules, PrText cell, Quantity *quantity)
 {
     bool is_negative = false;
     if (!pr_is_digit(cell.data[0])) {
-        is_negative = !skip_prefix(&cell, "+") && skip_minus(&cell);
+        bool is_credit = skip_brackets(&cell);
+        is_negative = !is_credit && !skip_prefix(&cell, "+") && skip_minus(&cell);
         quantity->unit = skip_currency(&cell);
-        is_negative = is_negative || (quantity->unit != NULL && skip_minus(&cell));
+        bool is_money = quantity->unit != NULL;
+        if (is_credit && !is_money) {
+            return SHAPE_TEXT;
+        }
+        is_negative =
+            is_negative || is_credit || (is_money && (skip_minus(&cell) || skip_brackets(&cell)));
     }
     if (cell.size == 0 || !(pr_is_digit(cell.data[0]) || cell.data[0] == '.')) {
         return SHAPE_TEXT;
