@@ -217,7 +217,9 @@ static void add_view_row(PrBuffer *out, const TableView *view, size_t row)
             buffer_add(out, stress);
             markdown_add_link(out, buffer_text(&cell).data, view_link(view, column, row));
             buffer_add(out, stress);
-            buffer_add(out, verdict_suffix(view_verdict(view, column, row)));
+            PrText text = buffer_text(&cell);
+            bool says_so = pr_text_is(text, "better") || pr_text_is(text, "worse");
+            buffer_add(out, says_so ? "" : verdict_suffix(view_verdict(view, column, row)));
         }
         buffer_add_char(out, ' ');
     }
