@@ -12,14 +12,13 @@
 enum { SAMPLE_SIZE = 64 << 10, SHORTEST_FRAGMENT = 256 };
 
 /* From the least evidence of copying to the most. */
-typedef enum Verdict { OWN, LIKELY_OWN, LIKELY_COPY, COPY } Verdict;
+typedef enum Verdict { OWN, DOUBTFUL, COPY } Verdict;
 
 typedef struct Suspect {
     Content content; /* first, so that its address is the suspect's */
     CopyName name;   /* empty until it is needed */
     Verdict verdict;
     const PrFile *original;
-    const CopyName *first_copy; /* of this one */
     bool is_whole;
 } Suspect;
 
@@ -60,14 +59,6 @@ static bool is_short_fragment(const Content *content, bool is_whole)
            !pr_text_ends(content->head, "\n");
 }
 
-/* Of node1.csv and node2.csv, only one can be a copy of x.csv. */
-static bool has_rival(const CopyName *name, const Suspect *original)
-{
-    return original->first_copy != NULL &&
-           copy_names_are_numbered_apart(name, original->first_copy) &&
-           name->series != original->first_copy->series;
-}
-
 static const CopyName *name_of(Suspect *suspect)
 {
     if (suspect->name.path == NULL) {
@@ -76,72 +67,49 @@ static const CopyName *name_of(Suspect *suspect)
     return &suspect->name;
 }
 
-/* alice.csv, bob.csv and carol.csv: a file is seldom saved under three unrelated names. */
-static bool has_third_name(const Family *family, const CopyName *one, const CopyName *other)
-{
-    for (size_t i = 0; one->name_series != other->name_series && i < family->equal_count; i++) {
-        const CopyName *third = name_of((Suspect *)family->members[i]);
-        if (third->name_series != one->name_series && third->name_series != other->name_series &&
-            !copy_names_are_numbered_apart(third, one) &&
-            !copy_names_are_numbered_apart(third, other)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static Verdict judge(Family *family, Suspect *suspect, Suspect *other, bool is_whole)
 {
     const CopyName *name = name_of(suspect);
     const CopyName *other_name = name_of(other);
-    /* Among thousands of siblings, one that has a word in place of another tells nothing new. */
-    if (suspect->verdict == LIKELY_OWN && name->word_count == other_name->word_count &&
-        name->series != other_name->series) {
+    bool is_marked = copy_names_mark_a_copy(name, other_name);
+    /* Once the content has left it in doubt, only a name can tell more. */
+    if ((suspect->verdict == DOUBTFUL && !is_marked) ||
+        copy_names_are_numbered_apart(name, other_name)) {
         return OWN;
     }
-    if (copy_names_are_numbered_apart(name, other_name) || has_rival(name, other)) {
-        return OWN;
-    }
-    if (copy_names_mark_a_copy(name, other_name) ||
-        (!family->names_are_keys && is_unique(family))) {
+    if (is_marked || (!family->names_are_keys && is_unique(family))) {
         return COPY;
     }
-    if (family->names_are_keys || is_bare_header(&suspect->content, is_whole) ||
-        is_short_fragment(&suspect->content, is_whole)) {
-        return OWN;
-    }
-    bool is_set = copy_names_are_siblings(name, other_name) ||
-                  (is_whole && has_third_name(family, name, other_name));
-    return is_set ? LIKELY_OWN : LIKELY_COPY;
+    bool is_harmless = family->names_are_keys || is_bare_header(&suspect->content, is_whole) ||
+                       is_short_fragment(&suspect->content, is_whole);
+    return is_harmless ? OWN : DOUBTFUL;
 }
 
 static void find_original(Family *family, size_t index)
 {
     Suspect *suspect = (Suspect *)family->members[index];
-    Suspect *original = NULL;
     for (size_t i = 0; i < family->count && suspect->verdict != COPY; i++) {
         Suspect *other = (Suspect *)family->members[i];
         bool is_whole = i < family->equal_count;
-        if ((is_whole && i >= index) || other->verdict >= LIKELY_COPY) {
+        if ((is_whole && i >= index) || other->verdict == COPY) {
             continue;
         }
         Verdict verdict = judge(family, suspect, other, is_whole);
         if (verdict > suspect->verdict) {
-            original = other;
             suspect->verdict = verdict;
             suspect->original = other->content.file;
             suspect->is_whole = is_whole;
         }
     }
-    if (original != NULL && suspect->verdict >= LIKELY_COPY && suspect->is_whole &&
-        original->first_copy == NULL) {
-        original->first_copy = &suspect->name;
-    }
 }
 
-/* Of equal files the original has the shorter name; else it is the one that was listed first. */
+/* Of equal files the original is in no backup, has the shorter name, or was listed first. */
 static int compare_claims(const void *a, const void *b)
 {
+    int by_backup = name_of(*(Suspect *const *)a)->is_in_backup - name_of(*(Suspect *const *)b)->is_in_backup;
+    if (by_backup != 0) {
+        return by_backup;
+    }
     const PrFile *x = (*(Content *const *)a)->file;
     const PrFile *y = (*(Content *const *)b)->file;
     size_t length = strlen(x->name);
@@ -189,20 +157,14 @@ static void record(PathList *list, Doubts *doubts, const Suspect *suspect)
         intern_format("%s%s", suspect->is_whole ? "" : "the start of ", suspect->original->name);
     if (suspect->verdict == COPY) {
         paths_pass_over(list, PR_WARNING, file->name, intern_format("is a copy of %s", original));
-    } else if (suspect->verdict == LIKELY_COPY) {
-        paths_pass_over(list, PR_WARNING, file->name,
-                        intern_format("is likely a copy of %s; if it is not, put a different "
-                                      "number in each name",
-                                      original));
+        file->path = NULL;
     } else {
         doubts->items = mem_append(doubts->items, doubts->count, sizeof *doubts->items);
         doubts->items[doubts->count++] = (Doubt){
-            file->name, intern_format("has the same bytes as %s, and was read too, since the names "
-                                      "are like those of two hosts or runs. Remove it if it is a "
-                                      "copy",
+            file->name, intern_format("has the same bytes as %s, and was read too, since two hosts "
+                                      "or runs can agree. Remove it if it is a copy",
                                       original)};
     }
-    file->path = suspect->verdict >= LIKELY_COPY ? NULL : file->path;
 }
 
 static void remove_marked(PathList *list)

@@ -4,7 +4,7 @@
 
 #include "input/paths.h"
 
-/* A file that repeats another, but is named as its sibling and so is read too. */
+/* A file that repeats another, but is not shown to be its copy and so is read too. */
 typedef struct Doubt {
     const char *name;
     const char *remark;
@@ -19,7 +19,7 @@ typedef struct Doubts {
  *
  * Two runs or two hosts can write the same bytes, so there must be evidence. Files that are
  * numbered apart are never copies. Any other is one if it is named so, or, unless `names_are_keys`,
- * if two writers would not agree on its content. Of the rest, those that are named as siblings stay
+ * if two writers would not agree on its content. The rest stay
  * in the list, and are returned. */
 Doubts copies_drop(PathList *list, bool names_are_keys);
 

@@ -8,12 +8,16 @@
 
 #include <glib.h>
 
-enum { SHORTEST_HASH = 7, SHORTEST_SHARED_START = 4 };
+enum { SHORTEST_HASH = 7 };
 
 static const char CALENDAR[] =
     "mon tue wed thu fri sat sun monday tuesday wednesday thursday friday saturday sunday "
     "jan feb mar apr may jun jul aug sep oct nov dec january february march april june july august "
     "september october november december";
+
+/* These tell a file's place among others, which may have come out the same. */
+static const char ORDER_WORDS[] = "old new prev previous current final today yesterday";
+static const char BACKUP_WORDS[] = "backup backups bak copy copies mirror";
 
 static size_t hexadecimal_word_length(const char *word)
 {
@@ -114,69 +118,66 @@ static const char *folder_of(const char *name)
     return intern_path((PrText){name, (size_t)(pr_path_name(name) - name)});
 }
 
+/* The path without times and extensions, with one blank after each word. */
+static const char *words_of(const char *path, PrBuffer *words)
+{
+    static const char BREAKS[] = "-_./ ()~";
+    const char *at = pr_name_without_times(path, NULL);
+    const char *name = pr_path_name(at);
+    buffer_clear(words);
+    while (*at != '\0' && !(at > name && at[0] == '.' && g_ascii_isalpha(at[1]))) {
+        size_t size = strcspn(at, BREAKS);
+        if (size > 0) {
+            buffer_append(words, (PrText){at, size});
+            buffer_add(words, " ");
+        }
+        at += size > 0 ? size : 1;
+    }
+    return intern_path(buffer_text(words));
+}
+
 CopyName copy_name_of(const char *path)
 {
-    PrBuffer shape = {0};
+    PrBuffer scratch = {0};
     const char *folder = folder_of(path);
-    CopyName name = {path,
-                     intern_path(copy_names_shape(path, &shape)),
-                     pr_path_series(path),
-                     pr_path_series(pr_path_name(path)),
-                     pr_path_series(folder),
+    CopyName name = {path, intern_path(copy_names_shape(path, &scratch)),
+                     .series = pr_path_series(path),
+                     .name_series = pr_path_series(pr_path_name(path)),
+                     .folder_series = pr_path_series(folder),
                      .is_member = strlen(folder) < (size_t)(pr_path_name(path) - path)};
-    buffer_release(&shape);
-    for (const char *at = name.series; *at != '\0'; at++) {
-        name.word_count += *at == ' ';
+    name.words = words_of(path, &scratch);
+    for (PrText rest = pr_text_of(words_of(folder, &scratch)); rest.size > 0;) {
+        name.is_in_backup |= pr_word_is_among(pr_text_cut(&rest, ' '), BACKUP_WORDS);
     }
+    buffer_release(&scratch);
     return name;
+}
+
+/* Whether the words of `copy` are those of `original`, with others among them that give no order. */
+static bool adds_to(const CopyName *copy, const CopyName *original)
+{
+    PrText wanted = pr_text_of(original->words);
+    for (PrText rest = pr_text_of(copy->words); rest.size > 0;) {
+        PrText word = pr_text_cut(&rest, ' ');
+        PrText after = wanted;
+        if (pr_text_equal(word, pr_text_cut(&after, ' '))) {
+            wanted = after;
+        } else if (!copy->is_member && pr_word_is_among(word, ORDER_WORDS)) {
+            return false;
+        }
+    }
+    return wanted.size == 0;
 }
 
 bool copy_names_mark_a_copy(const CopyName *a, const CopyName *b)
 {
-    if (a->is_member && b->is_member) {
-        return a->series == b->series;
+    /* backup/x.csv of logs/x.csv */
+    if (a->is_in_backup && !b->is_in_backup && a->name_series == b->name_series &&
+        g_str_has_prefix(b->folder_series, a->folder_series)) {
+        return true;
     }
-    return a->name_series == b->name_series &&
-           (g_str_has_prefix(a->folder_series, b->folder_series) ||
-            g_str_has_prefix(b->folder_series, a->folder_series));
-}
-
-/* In a series, each word is followed by a blank. */
-static size_t shared_first_words(PrText a, PrText b)
-{
-    size_t shared = 0;
-    for (size_t i = 0; i < a.size && i < b.size && a.data[i] == b.data[i]; i++) {
-        shared = a.data[i] == ' ' ? i + 1 : shared;
-    }
-    return shared;
-}
-
-static PrText last_word(PrText words)
-{
-    const char *blank = memrchr(words.data, ' ', words.size - 1);
-    return blank != NULL ? pr_text_after(words, (size_t)(blank + 1 - words.data)) : words;
-}
-
-static bool drop_shared_last_word(PrText *a, PrText *b)
-{
-    if (a->size == 0 || b->size == 0 || !pr_text_equal(last_word(*a), last_word(*b))) {
-        return false;
-    }
-    size_t size = last_word(*a).size;
-    a->size -= size;
-    b->size -= size;
-    return true;
-}
-
-bool copy_names_are_siblings(const CopyName *a, const CopyName *b)
-{
-    size_t first = shared_first_words(pr_text_of(a->series), pr_text_of(b->series));
-    PrText one = pr_text_of(a->series + first);
-    PrText other = pr_text_of(b->series + first);
-    bool share = first > strlen(a->series) - strlen(a->name_series) ||
-                 strncmp(one.data, other.data, SHORTEST_SHARED_START) == 0;
-    while (drop_shared_last_word(&one, &other)) {
-        share = true;
-    }
-    return share && one.size > 0 && other.size > 0;
+    bool is_one_series = a->is_member && b->is_member ? a->series == b->series
+                                                      : a->name_series == b->name_series &&
+                                                            a->folder_series == b->folder_series;
+    return is_one_series && (adds_to(a, b) || adds_to(b, a));
 }

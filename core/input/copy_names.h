@@ -19,8 +19,9 @@ typedef struct CopyName {
     const char *series;
     const char *name_series;   /* of the last component */
     const char *folder_series; /* a member counts as lying beside its archive */
+    const char *words;         /* of the path, marks included */
     bool is_member;
-    size_t word_count; /* of `series` */
+    bool is_in_backup;
 } CopyName;
 
 CopyName copy_name_of(const char *path);
@@ -29,10 +30,8 @@ CopyName copy_name_of(const char *path);
  * a weekday or a month: node1.csv and node2.csv, or run1/x.csv and old/run2/x.csv. */
 bool copy_names_are_numbered_apart(const CopyName *a, const CopyName *b);
 
-/* Whether one is named as a copy of the other: x.csv.gz, "x (1).csv" or backup/x.csv of x.csv. */
+/* Whether one has the other's name plus the marks of a copy: x.csv.gz, "x (1).csv" or backup/x.csv
+ * beside x.csv. Not so "x (1).csv" and "x (2).csv", or old/x.csv and new/x.csv. A file in a folder of backups must be `a`. */
 bool copy_names_mark_a_copy(const CopyName *a, const CopyName *b);
-
-/* Whether they look like two of a set: east/x.csv and west/x.csv, or gpu-east and gpu-west. */
-bool copy_names_are_siblings(const CopyName *a, const CopyName *b);
 
 #endif

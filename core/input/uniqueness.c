@@ -1,10 +1,9 @@
 #include "input/uniqueness.h"
 
-#include "base/dict.h"
 #include <perfreport/kit.h>
 
-/* A steady log changes in one way for each device, and in a few more where its clock carries. */
-enum { MOST_STEADY_CHANGES = 32, NUMBERS_PER_LINE = 32 };
+/* The steps of a schedule, gaps included, are equal or multiples of this many seconds. */
+enum { ROUND_STEP = 5 };
 enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
 
 #define CLOCK "00:00:00"
@@ -51,7 +50,7 @@ static int find_clock(PrText line, bool *has_fraction)
     return seconds % DAY;
 }
 
-static bool has_unscheduled_times(PrText text)
+bool text_is_unique(PrText text)
 {
     int previous = -1;
     int first_step = 0;
@@ -60,38 +59,10 @@ static bool has_unscheduled_times(PrText text)
         int time = find_clock(pr_text_cut(&text, '\n'), &has_fraction);
         int step = time >= 0 && previous >= 0 ? (time - previous + DAY) % DAY : 0;
         first_step = first_step == 0 ? step : first_step;
-        if (has_fraction || (step != 0 && step != first_step)) {
+        if (has_fraction || (step != first_step && step % ROUND_STEP != 0)) {
             return true;
         }
         previous = time >= 0 ? time : previous;
     }
     return false;
-}
-
-static bool has_noise(PrText text)
-{
-    PrDict *ways = dict_create();
-    uint64_t above[NUMBERS_PER_LINE] = {0};
-    while (text.size > 0 && dict_count(ways) <= MOST_STEADY_CHANGES) {
-        uint64_t changes[NUMBERS_PER_LINE] = {0};
-        size_t count = 0;
-        for (PrText line = pr_text_cut(&text, '\n'); line.size > 0 && count < NUMBERS_PER_LINE;) {
-            if (pr_is_digit(line.data[0])) {
-                uint64_t number = take_number(&line);
-                changes[count] = number - above[count];
-                above[count++] = number;
-            } else {
-                line = pr_text_after(line, 1);
-            }
-        }
-        dict_add(ways, (PrText){(const char *)changes, count * sizeof *changes});
-    }
-    bool is_noisy = dict_count(ways) > MOST_STEADY_CHANGES;
-    dict_destroy(ways);
-    return is_noisy;
-}
-
-bool text_is_unique(PrText text)
-{
-    return has_unscheduled_times(text) || has_noise(text);
 }

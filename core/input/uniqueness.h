@@ -5,8 +5,8 @@
 #include <perfreport/types.h>
 
 /* True if it holds what two writers would not agree on: times of day that have fractions of a
- * second or come at uneven steps, or numbers that change from line to line in dozens of ways. An
- * inventory, and the log of an idle host that is polled on a schedule, have none of these. */
+ * second or follow no schedule. Other numbers prove nothing, however many: a deterministic job
+ * writes them again. */
 bool text_is_unique(PrText text);
 
 #endif

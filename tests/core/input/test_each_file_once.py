@@ -58,7 +58,7 @@ def test_a_copy_in_an_archive(perfreport):
 
 
 @pytest.mark.parametrize("name, size", [("jobs.csv.1", 26), ("jobs.csv.2.gz", 3000),
-                                        ("snapshot.csv", 4001), ("another.csv", len(LONG))])
+                                        ("jobs-snapshot.csv", 4001)])
 def test_the_start_of_another_file(perfreport, name, size):
     perfreport.write("in/jobs.csv", LONG)
     start = LONG[:size].encode()
@@ -83,8 +83,8 @@ def test_the_number_of_files_makes_no_difference(perfreport):
     for number in range(1001):
         perfreport.write(f"in/d/gpu-{number}.csv", f"job,hours\nj{number},1\n")
     perfreport.write("in/d/jobs-7.csv", LONG)
-    for name in ("d/jobs-7.csv.1", "d/jobs-7 (2).csv", "d/old/jobs-7.csv", "all/d/jobs-7.csv",
-                 "d/sent-to-finance.csv", "backup-2026-03-02/jobs-7.csv"):
+    for name in ("d/jobs-7.csv.1", "d/jobs-7 (2).csv", "d/bak/jobs-7.csv",
+                 "backup-2026-03-02/jobs-7.csv"):
         perfreport.write(f"in/{name}", LONG)
     perfreport.write("in/backup/jobs-7.csv.gz", gzip.compress(LONG[:3000].encode()))
     for number in range(100):
@@ -95,7 +95,7 @@ def test_the_number_of_files_makes_no_difference(perfreport):
 def test_a_copy_among_many_files_that_start_alike(perfreport):
     for letter in "ghijklmnopqrstuvwxyz":
         perfreport.write(f"in/{letter}.csv", LONG + f"{letter},1000\n")
-    perfreport.write("in/sent/on/g-mine.csv", LONG + "g,1000\n")
+    perfreport.write("in/backup/g (1).csv", LONG + "g,1000\n")
     assert read(perfreport, "in")[0] == 20 * 1600
 
 
@@ -128,9 +128,8 @@ NOISE = [number * number % 97 for number in range(60)]
 
 
 @pytest.mark.parametrize("content, hours", [
-    (timed("08:00:00.113", "08:00:01.113"), 40), (timed("08:00:07", "08:03:41", "09:12:02"), 60),
-    ("job,hours\n" + "".join(f"j,{hours}\n" for hours in NOISE), sum(NOISE))],
-    ids=["fractions", "uneven", "noise"])
+    (timed("08:00:00.113", "08:00:01.113"), 40), (timed("08:00:07", "08:03:41", "09:12:02"), 60)],
+    ids=["fractions", "uneven"])
 def test_what_two_writers_would_not_agree_on_is_a_copy(perfreport, content, hours):
     for name in "east/x.csv", "west/x.csv", "another.csv":
         perfreport.write(f"in/{name}", content)
@@ -139,11 +138,16 @@ def test_what_two_writers_would_not_agree_on_is_a_copy(perfreport, content, hour
     assert "file=" not in perfreport.run("--dump", "findings", "in").stdout
 
 
-@pytest.mark.parametrize("content, hours", [(SHORT, 60), (LONG, 600), (SCHEDULED, 60)],
-                         ids=["short", "long", "scheduled"])
-@pytest.mark.parametrize("names", [("east/x.csv", "west/x.csv"), ("gpu-east.csv", "gpu-west.csv"),
-                                   ("hostx.csv", "hosty.csv")], ids=lambda names: names[0])
-def test_siblings_may_write_the_same_bytes(perfreport, names, content, hours):
+@pytest.mark.parametrize("names, content, hours", [
+    *((names, SHORT, 60) for names in [
+        ("after.csv", "before.csv"), ("new/x.csv", "old/x.csv"), ("x.csv", "x-new.csv"),
+        ("x.csv", "gcc/x.csv"), ("unit (1).csv", "unit (2).csv")]),
+    *((("east/x.csv", "west/x.csv"), *case) for case in [
+        (SCHEDULED, 60), (timed("08:00:00", "08:30:00", "12:00:00"), 60),
+        ("job,hours\n" + "".join(f"j,{hours}\n" for hours in NOISE), sum(NOISE))])],
+    ids=["stages", "ages", "a newer", "a subfolder", "shards", "scheduled", "uneven schedule",
+         "deterministic"])
+def test_two_runs_may_write_the_same_bytes(perfreport, names, content, hours):
     for name in names:
         perfreport.write(f"in/{name}", content)
     total, said = read(perfreport, "in")
@@ -157,18 +161,22 @@ def test_three_unrelated_names_are_a_set(perfreport):
 
 
 def test_a_copy_of_the_second_sibling(perfreport):
-    for name in "east/x.csv", "west/x.csv", "backup/west/x.csv", "sent/west/x.csv":
+    for name in "east/x.csv", "west/x.csv", "backup/west/x.csv":
         perfreport.write(f"in/{name}", SHORT)
     assert read(perfreport, "in")[0] == 120
 
 
-def test_a_file_that_is_left_out_on_a_guess_is_told_of_and_fails_no_gate(perfreport):
+def test_a_backup_displaces_no_original(perfreport):
+    for name in "eastern-site/x.csv", "western-site/x.csv", "backup/x.csv":
+        perfreport.write(f"in/{name}", SHORT)
+    assert read(perfreport, "in")[0] == 120
+
+
+def test_a_doubtful_file_is_told_of_and_fails_no_gate(perfreport):
     perfreport.write("in/jobs.csv", SHORT)
     perfreport.write("in/for-finance.csv", SHORT)
-    assert read(perfreport, "in")[0] == 60
-    said = perfreport.run("in", "-f", "json", "--fail-on", "critical").stderr
-    assert "in/for-finance.csv: is likely a copy of in/jobs.csv" in said
-    assert "Read jobs:" in said
+    said = perfreport.run("in", "-f", "json", "--fail-on", "warning").stderr
+    assert "in/for-finance.csv: has the same bytes as in/jobs.csv" in said
 
 
 def test_a_file_that_broke_off_early_is_no_copy(perfreport):
@@ -194,16 +202,10 @@ def test_a_header_without_rows_is_no_copy(perfreport):
     assert total == 60 and "same bytes" not in said
 
 
-def test_one_file_is_the_original_of_only_one_numbered_file(perfreport):
-    for name in "x.csv", "node1.csv", "node2.csv", "backup/node2.csv", "node2 (1).csv":
+def test_each_numbered_file_has_its_own_copies(perfreport):
+    for name in "node1.csv", "node2.csv", "backup/node2.csv", "node2 (1).csv", "node2 (2).csv":
         perfreport.write(f"in/{name}", SHORT)
     assert read(perfreport, "in")[0] == 120
-
-
-def test_two_downloads_without_their_original(perfreport):
-    for name in "jobs (1).csv", "jobs (2).csv":
-        perfreport.write(f"in/{name}", SHORT)
-    assert read(perfreport, "in")[0] == 60
 
 
 def test_files_that_differ_late_are_both_read(perfreport):
