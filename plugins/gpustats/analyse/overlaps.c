@@ -4,17 +4,20 @@
 #include "gpustats/read/contradiction.h"
 #include "gpustats/read/file_names.h"
 
+/* A logger may start just before the last one ends, by up to this fraction of that one's time. */
+enum { HANDOVER_PARTS = 100 };
+
 /* The earlier log that has the first GPU of this one when this one starts; or NULL. */
 static const Log *find_overlapped(Cluster *cluster, const Log *log)
 {
     const Options *options = cluster->options;
     if (log->first_gpu_count == 0 || log->first_gpus[0].field == FIELD_UUID ||
-        log->clock != CLOCK_STAMP || options->one_node) {
+        log->clock != CLOCK_STAMP || options->one_node || log->node != NULL || log->first_gpus[0].node != NULL) {
         return NULL;
     }
     const Log *earlier = find_gpu(cluster, log, &log->first_gpus[0])->last_ending_log;
     bool overlaps = earlier != NULL && earlier->job == log->job && earlier->clock == CLOCK_STAMP &&
-                    earlier->span.last > log->surveyed.first;
+                    time_between(log->surveyed.first, earlier->span.last) > time_between(earlier->span.first, earlier->span.last) / HANDOVER_PARTS;
     return overlaps && log_matters(log, options, (Span){log->surveyed.first, earlier->span.last})
                ? earlier
                : NULL;
@@ -39,9 +42,9 @@ void overlaps_judge(Cluster *cluster, Log *log)
     if (earlier != NULL &&
         logs_contradict(cluster->options, earlier, log, &cluster->bytes_compared)) {
         log->suffix = own_name(log, earlier);
-        pr_note(cluster->options->source, PR_INFO, log->file.name, 0,
-                "its readings differ from those of %s at the same times, so its GPUs are counted "
-                "as others",
+        pr_note(cluster->options->source, PR_WARNING, log->file.name, 0,
+                "covers the same time as %s without repeating its rows, so its GPUs are counted as "
+                "others. If both are of one machine, set `one_node`",
                 earlier->file.name);
     }
 }

@@ -1,5 +1,5 @@
 /* Logs that give a GPU the same name at the same time. They may repeat each other, or come from two
- * machines that their paths do not tell apart. Their readings decide. */
+ * machines that their paths do not tell apart. Their rows decide. */
 #ifndef GPUSTATS_ANALYSE_OVERLAPS_H
 #define GPUSTATS_ANALYSE_OVERLAPS_H
 

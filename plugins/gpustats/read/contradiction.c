@@ -1,107 +1,91 @@
-/* Time is cut into slots that hold a sample of each log. The differences within slots then get a
- * paired t-test, since two loggers catch a busy GPU at different moments. */
+/* Time is cut into slots as long as a step of the slower log. Where both logs have rows in a slot, a
+ * rotated or copied log has the other's very rows, and another machine's log has not. */
 #include "contradiction.h"
 
 #include "survey.h"
 
-enum { MOST_BYTES = 256 << 20, MOST_SLOTS = 128, FEWEST_PAIRS = 10, STANDARD_ERRORS = 5 };
+/* One slot may differ by a cut last row, or where one logger takes over from the other. */
+enum { MOST_SKIPPED_BYTES = 256 << 20, MOST_SLOTS = 128, MOST_ROWS = 1 << 16, FEWEST_SLOTS = 2 };
 
-/* Two tools may differ by this much in what they make of one GPU. */
-static const struct {
-    Field field;
-    double margin;
-} READINGS[] = {
-    {FIELD_UTILIZATION, 10}, {FIELD_MEMORY_USED, 2048}, {FIELD_TEMPERATURE, 3}, {FIELD_POWER, 50}};
+static const Field READINGS[] = {FIELD_UTILIZATION, FIELD_MEMORY_USED, FIELD_TEMPERATURE,
+                                 FIELD_POWER};
 
-/* Of one reading of one GPU. */
-typedef struct Pairs {
-    double waiting[MOST_SLOTS]; /* the later log's value; NaN without one, or once it is paired */
-    double count;
-    double sum; /* of differences */
-    double squares;
-} Pairs;
+/* Without padding, to be a dictionary's key. */
+typedef struct Sample {
+    PrTime time;
+    const char *gpu;
+    double readings[PR_COUNT(READINGS)];
+} Sample;
 
-typedef struct GpuPairs {
-    Pairs readings[PR_COUNT(READINGS)];
-} GpuPairs;
+/* Counts of rows. */
+typedef struct Slot {
+    size_t earlier;
+    size_t later;
+    size_t shared;
+} Slot;
 
 typedef struct Comparison {
     const Options *options;
-    int64_t *bytes_read;
-    PrTime start;
+    const Log *earlier;
+    const Log *later;
+    int64_t *bytes_skipped;
     PrTime slot_width;
-    PrDict *ids; /* numbers `gpus` */
-    GpuPairs *gpus;
-    size_t gpu_count;
+    PrDict *samples; /* of the later log */
+    bool has_given_up;
+    Slot slots[MOST_SLOTS];
 } Comparison;
 
-/* NULL for a row that does not say which of several GPUs it is. */
-static GpuPairs *gpu_of(Comparison *comparison, const Block *block, size_t row)
+static Sample sample_of(const Comparison *comparison, const Block *block, size_t row)
 {
     int32_t identity = block->rows[row].identity;
-    const GpuId *id = identity != ID_MISSING ? &block->identities[identity].id : NULL;
-    if (id == NULL || (id->field == NO_FIELD && block->log->sweeps.size > 1)) {
-        return NULL;
-    }
-    const char *key[] = {id->node, id->id};
-    size_t known = comparison->gpu_count;
-    PrText text = {(const char *)key, sizeof key};
-    size_t number = known < LARGEST_SWEEP ? pr_dict_add(comparison->ids, text)
-                                          : pr_dict_find(comparison->ids, text);
-    if (number == known) {
-        comparison->gpus =
-            pr_array_append(comparison->gpus, comparison->gpu_count++, sizeof(GpuPairs));
-        for (size_t i = 0; i < PR_COUNT(READINGS); i++) {
-            Pairs *pairs = &comparison->gpus[number].readings[i];
-            *pairs = (Pairs){0};
-            for (size_t slot = 0; slot < MOST_SLOTS; slot++) {
-                pairs->waiting[slot] = NAN;
-            }
+    Sample sample = {block->columns[FIELD_TIME][row].integer,
+                     .gpu = identity != ID_MISSING ? block->identities[identity].id.id : NULL};
+    for (size_t i = 0; i < PR_COUNT(READINGS); i++) {
+        Field field = READINGS[i];
+        const PrValue *column = block->columns[field];
+        if (comparison->earlier->fields.has[field] && comparison->later->fields.has[field] &&
+            column != NULL && !isnan(column[row].real)) {
+            sample.readings[i] = column[row].real;
         }
     }
-    return number != PR_NOT_FOUND ? &comparison->gpus[number] : NULL;
+    return sample;
 }
 
-typedef void (*Take)(Pairs *pairs, size_t slot, double value);
-
-static void offer(Pairs *pairs, size_t slot, double value)
+/* False once no further row can count. */
+static bool take_block(Comparison *comparison, const Block *block, size_t size, bool is_later)
 {
-    pairs->waiting[slot] = isnan(pairs->waiting[slot]) ? value : pairs->waiting[slot];
-}
-
-static void pair(Pairs *pairs, size_t slot, double value)
-{
-    double difference = value - pairs->waiting[slot];
-    if (!isnan(difference)) {
-        pairs->waiting[slot] = NAN;
-        pairs->count++;
-        pairs->sum += difference;
-        pairs->squares += difference * difference;
-    }
-}
-
-/* False once a row lies past the last slot. */
-static bool take_block(Comparison *comparison, const Block *block, Take take)
-{
+    PrTime start = comparison->later->surveyed.first;
+    bool has_reached_start = false;
     for (size_t row = 0; row < block->row_count; row++) {
         PrTime time = block->columns[FIELD_TIME][row].integer;
-        if (time < comparison->start) {
-            continue;
-        }
-        PrTime slot = time_between(comparison->start, time) / comparison->slot_width;
-        if (slot >= MOST_SLOTS) {
+        PrTime number = time_between(start, time) / comparison->slot_width;
+        if (number >= MOST_SLOTS && block->log->order == OLDEST_FIRST) {
             return false;
         }
-        GpuPairs *gpu = gpu_of(comparison, block, row);
-        for (size_t i = 0; gpu != NULL && i < PR_COUNT(READINGS); i++) {
-            const PrValue *column = block->columns[READINGS[i].field];
-            take(&gpu->readings[i], (size_t)slot, column != NULL ? column[row].real : NAN);
+        if (time < start || number >= MOST_SLOTS) {
+            continue;
+        }
+        has_reached_start = true;
+        Slot *slot = &comparison->slots[number];
+        Sample sample = sample_of(comparison, block, row);
+        PrText key = {(const char *)&sample, sizeof sample};
+        if (!is_later) {
+            slot->earlier++;
+            slot->shared += pr_dict_find(comparison->samples, key) != PR_NOT_FOUND;
+        } else if (pr_dict_add(comparison->samples, key) < MOST_ROWS) {
+            slot->later++;
+        } else {
+            return false;
         }
     }
-    return true;
+    if (!has_reached_start) {
+        *comparison->bytes_skipped += (int64_t)size;
+        comparison->has_given_up |= *comparison->bytes_skipped > MOST_SKIPPED_BYTES;
+    }
+    return !comparison->has_given_up;
 }
 
-static void take_log(Comparison *comparison, const Log *given, Take take)
+static void take_log(Comparison *comparison, const Log *given)
 {
     /* The cache does not say how a file is written. */
     PrArena arena = {0};
@@ -114,12 +98,10 @@ static void take_log(Comparison *comparison, const Log *given, Take take)
     PrError unused;
     PrStream *stream = pr_stream_open(log.file.path, PR_READ_TEXT, &unused);
     Layout layout = *log.opening;
-    for (PrChunk chunk; goes_on && stream != NULL && *comparison->bytes_read < MOST_BYTES &&
-                        pr_stream_next_chunk(stream, &chunk);) {
-        *comparison->bytes_read += (int64_t)chunk.text.size;
+    for (PrChunk chunk; goes_on && stream != NULL && pr_stream_next_chunk(stream, &chunk);) {
         block_parse(&block, &log, &layout, chunk.text);
         layout = block.sorter.layout;
-        goes_on = take_block(comparison, &block, take);
+        goes_on = take_block(comparison, &block, chunk.text.size, given == comparison->later);
     }
     pr_stream_close(stream, NULL);
     block_release(&block);
@@ -127,35 +109,19 @@ static void take_log(Comparison *comparison, const Log *given, Take take)
     pr_arena_release(&arena);
 }
 
-static bool differ(const Pairs *pairs, double margin)
-{
-    if (pairs->count < FEWEST_PAIRS) {
-        return false;
-    }
-    double mean = pairs->sum / pairs->count;
-    double variance = fmax(0, pairs->squares - pairs->sum * mean) / (pairs->count - 1);
-    return fabs(mean) > margin + STANDARD_ERRORS * sqrt(variance / pairs->count);
-}
-
 bool logs_contradict(const Options *options, const Log *earlier, const Log *later,
-                     int64_t *bytes_read)
+                     int64_t *bytes_skipped)
 {
     PrTime width = earlier->interval > later->interval ? earlier->interval : later->interval;
-    PrTime start = later->surveyed.first;
-    if (width == 0 || time_between(start, earlier->span.last) / width < FEWEST_PAIRS - 1 ||
-        *bytes_read >= MOST_BYTES) {
-        return false;
+    Comparison comparison = {options, earlier, later, bytes_skipped, width > 0 ? width : PR_SECOND,
+                             .samples = pr_dict_create()};
+    take_log(&comparison, later);
+    take_log(&comparison, earlier);
+    pr_dict_destroy(comparison.samples);
+    size_t differing = 0;
+    for (size_t i = 0; i < MOST_SLOTS; i++) {
+        const Slot *slot = &comparison.slots[i];
+        differing += slot->shared < slot->earlier && slot->shared < slot->later;
     }
-    Comparison comparison = {options, bytes_read, start, width, .ids = pr_dict_create()};
-    take_log(&comparison, later, offer);
-    take_log(&comparison, earlier, pair);
-    bool contradict = false;
-    for (size_t gpu = 0; gpu < comparison.gpu_count; gpu++) {
-        for (size_t i = 0; i < PR_COUNT(READINGS); i++) {
-            contradict |= differ(&comparison.gpus[gpu].readings[i], READINGS[i].margin);
-        }
-    }
-    pr_dict_destroy(comparison.ids);
-    free(comparison.gpus);
-    return contradict;
+    return differing >= FEWEST_SLOTS || comparison.has_given_up;
 }
