@@ -106,7 +106,8 @@ static void find_original(Family *family, size_t index)
 /* Of equal files the original is in no backup, has the shorter name, or was listed first. */
 static int compare_claims(const void *a, const void *b)
 {
-    int by_backup = name_of(*(Suspect *const *)a)->is_in_backup - name_of(*(Suspect *const *)b)->is_in_backup;
+    int by_backup =
+        name_of(*(Suspect *const *)a)->is_in_backup - name_of(*(Suspect *const *)b)->is_in_backup;
     if (by_backup != 0) {
         return by_backup;
     }

@@ -140,7 +140,8 @@ CopyName copy_name_of(const char *path)
 {
     PrBuffer scratch = {0};
     const char *folder = folder_of(path);
-    CopyName name = {path, intern_path(copy_names_shape(path, &scratch)),
+    CopyName name = {path,
+                     intern_path(copy_names_shape(path, &scratch)),
                      .series = pr_path_series(path),
                      .name_series = pr_path_series(pr_path_name(path)),
                      .folder_series = pr_path_series(folder),
@@ -153,7 +154,8 @@ CopyName copy_name_of(const char *path)
     return name;
 }
 
-/* Whether the words of `copy` are those of `original`, with others among them that give no order. */
+/* Whether the words of `copy` are those of `original`, with others among them that give no order.
+ */
 static bool adds_to(const CopyName *copy, const CopyName *original)
 {
     PrText wanted = pr_text_of(original->words);

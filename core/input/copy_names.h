@@ -31,7 +31,8 @@ CopyName copy_name_of(const char *path);
 bool copy_names_are_numbered_apart(const CopyName *a, const CopyName *b);
 
 /* Whether one has the other's name plus the marks of a copy: x.csv.gz, "x (1).csv" or backup/x.csv
- * beside x.csv. Not so "x (1).csv" and "x (2).csv", or old/x.csv and new/x.csv. A file in a folder of backups must be `a`. */
+ * beside x.csv. Not so "x (1).csv" and "x (2).csv", or old/x.csv and new/x.csv. A file in a folder
+ * of backups must be `a`. */
 bool copy_names_mark_a_copy(const CopyName *a, const CopyName *b);
 
 #endif

@@ -81,6 +81,8 @@ typedef struct Job {
     const char *conclusion;
     const char *url;
     const char *identity; /* the same in each file that has this job; NULL if nothing tells */
+    const char *table;    /* the CSV file that has it; NULL for any other input */
+    const char *extent;   /* that file's first and last run */
     const char *kin;      /* the same for a log, its rotations and its further downloads */
     const char *folder;   /* above its log or reports; NULL for any other input */
     const char *variant;  /* that folder without what plainly tells the run */

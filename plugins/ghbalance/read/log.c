@@ -83,15 +83,16 @@ static PrText field(const LogReader *reader, LineKind kind, Field which)
         pr_matcher_group(reader->searches[kind].matcher, reader->rules->lines[kind].groups[which]));
 }
 
-/* Whether nothing follows the number that shows it to be whole. */
-static bool may_be_cut(const LogReader *reader, PrText number)
+/* Empty if nothing shows that its whole seconds are all there. */
+static PrText time_field(const LogReader *reader, LineKind kind, Field which, Results *results)
 {
-    if (!reader->lacks_line_end || number.size == 0) {
-        return false;
+    PrText time = field(reader, kind, which);
+    if (reader->lacks_line_end && time.size > 0 && !pr_text_holds(time, ".") &&
+        time.data + time.size == reader->text.data + reader->text.size) {
+        results->cut_line = reader->line;
+        time.size = 0;
     }
-    PrText rest =
-        pr_text_after(reader->text, (size_t)(number.data - reader->text.data) + number.size);
-    return rest.size == 0 || pr_text_is(rest, ".");
+    return time;
 }
 
 /* Adds the attempt that the match describes. */
@@ -99,14 +100,12 @@ static void take_attempt(LogReader *reader, LineKind kind, Outcome outcome, Resu
 {
     PrText test = field(reader, kind, FIELD_TEST);
     PrText word = field(reader, kind, FIELD_OUTCOME);
-    PrText elapsed_text = field(reader, kind, FIELD_ELAPSED);
-    PrText estimate_text = field(reader, kind, FIELD_ESTIMATE);
+    PrText elapsed_text = time_field(reader, kind, FIELD_ELAPSED, results);
+    PrText estimate_text = time_field(reader, kind, FIELD_ESTIMATE, results);
     double elapsed = NAN;
     double estimate = NAN;
     if (test.size == 0) {
         results_skip(results, reader->line, "no test is named", reader->line_text);
-    } else if (may_be_cut(reader, elapsed_text) || may_be_cut(reader, estimate_text)) {
-        results_skip(results, reader->line, CUT_LINE_CAUSE, test);
     } else if (word.size > 0 && !outcome_parse(word, &outcome)) {
         results_skip(results, reader->line, "expected passed, failed, skipped or timeout", word);
     } else if (elapsed_text.size > 0 && !parse_seconds(elapsed_text, &elapsed)) {

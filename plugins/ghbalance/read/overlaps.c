@@ -12,16 +12,13 @@ typedef struct AttemptKey {
 } AttemptKey;
 
 typedef struct Twin {
-    size_t first; /* the first job of this one's identity; itself if there is no earlier one */
-    bool shares;
+    size_t first;  /* the first job of this one's identity; itself if there is no earlier one */
+    size_t count;  /* of its attempts */
+    size_t shared; /* those that an earlier twin has too */
     bool disagrees;
+    bool is_repeat;
     size_t index; /* once the repeats are gone */
 } Twin;
-
-static bool is_repeat(const Twin *twin)
-{
-    return twin->shares && !twin->disagrees;
-}
 
 /* Returns whether any job has a twin. */
 static bool find_twins(const History *history, Twin *twins)
@@ -69,7 +66,8 @@ static bool *find_shared(const Attempt *attempts, size_t count, Twin *twins)
         const Attempt **holder = &holders[number_of(slots, &key)];
         is_shared[i] = *holder != NULL;
         *holder = is_shared[i] ? *holder : attempt;
-        twin->shares |= is_shared[i];
+        twin->count++;
+        twin->shared += is_shared[i];
         twin->disagrees |= (*holder)->outcome != attempt->outcome ||
                            islessgreater((*holder)->elapsed, attempt->elapsed);
     }
@@ -86,7 +84,7 @@ static size_t drop_shared(Attempt *attempts, size_t count, const bool *is_shared
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         const Twin *twin = &twins[attempts[i].job];
-        if (!is_shared[i] || !is_repeat(twin)) {
+        if (!is_shared[i] || !twin->is_repeat) {
             attempts[kept] = attempts[i];
             attempts[kept++].job = twin->index;
         }
@@ -94,15 +92,45 @@ static size_t drop_shared(Attempt *attempts, size_t count, const bool *is_shared
     return kept;
 }
 
+/* Shards and the legs of a matrix share a run and some results, and two nights may both be run 1.
+ * So of two jobs in tables, one must have all the other's results. An id or a start must then tell
+ * that they are one job, or the tables must cover different runs, as exports do. */
+static void judge_twins(const History *history, Twin *twins)
+{
+    const Job *doubted = NULL;
+    int64_t doubts = 0;
+    for (size_t i = 0; i < history->job_count; i++) {
+        Twin *twin = &twins[i];
+        const Job *job = &history->jobs[i];
+        twin->is_repeat = twin->shared > 0 && !twin->disagrees;
+        if (twin->is_repeat && job->table != NULL) {
+            bool is_within =
+                twin->shared == twin->count || twin->shared >= twins[twin->first].count;
+            bool is_proved = job->id != PR_NULL_INT || job->started != PR_NULL_INT ||
+                             job->extent != history->jobs[twin->first].extent;
+            twin->is_repeat = is_within && is_proved;
+            doubted = is_within && !is_proved && doubts++ == 0 ? job : doubted;
+        }
+    }
+    if (doubted != NULL) {
+        pr_note(history->source, PR_WARNING, doubted->table, 0,
+                "has the run and the results of a job in %s. Both count, since no job_id shows "
+                "that they are one job (%s in all)",
+                history->jobs[twins[doubted - history->jobs].first].table,
+                pr_counted(doubts, "such job"));
+    }
+}
+
 static void drop_repeats(History *history, Twin *twins)
 {
     bool *shared_tests = find_shared(history->attempts, history->attempt_count, twins);
     bool *shared_parts = find_shared(history->parts, history->part_count, twins);
+    judge_twins(history, twins);
     size_t kept = 0;
     for (size_t i = 0; i < history->job_count; i++) {
         Twin *twin = &twins[i];
-        twin->index = is_repeat(twin) ? twins[twin->first].index : kept;
-        if (!is_repeat(twin)) {
+        twin->index = twin->is_repeat ? twins[twin->first].index : kept;
+        if (!twin->is_repeat) {
             history->jobs[kept++] = history->jobs[i];
         }
     }

@@ -4,7 +4,8 @@
 
 #include "ghbalance/jobs.h"
 
-/* Joins jobs of one identity, if they share attempts and agree on all that they share. */
+/* Joins jobs of one identity, if they share attempts and agree on all that they share.
+ * Jobs from tables need more evidence. */
 void overlaps_merge(History *history);
 
 #endif

@@ -78,6 +78,9 @@ void results_deliver(const Results *results, History *history, size_t job, const
     for (size_t i = 0; i < results->count; i++) {
         history_add_attempt(history, job, results->attempts[i]);
     }
+    if (results->cut_line > 0) {
+        pr_note(history->source, PR_WARNING, place, results->cut_line, CUT_LINE_REMARK);
+    }
     if (results->skipped > 0) {
         pr_skip(history->source, place, results->skipped_line, results->skipped, "%s",
                 results->skipped_cause);

@@ -4,7 +4,8 @@
 
 #include "ghbalance/jobs.h"
 
-#define CUT_LINE_CAUSE "the last line has no line end, so its number may be cut short"
+#define CUT_LINE_REMARK \
+    "the last line has no line end, so its last value may be cut short and is left out"
 
 /* Who wrote a JUnit report. Of several that have a class, the first here is believed. */
 typedef enum Reporter { REPORTER_OTHER, REPORTER_TESTNG_SUITE, REPORTER_TESTNG_CLASS } Reporter;
@@ -19,7 +20,8 @@ typedef struct Results {
     Reporter reporter;
     PrTime started;
     PrTime ended;
-    int64_t skipped; /* lines that could not be read; the first is described below */
+    int64_t cut_line; /* the last, if a time on it was left out; else 0 */
+    int64_t skipped;  /* lines that could not be read; the first is described below */
     int64_t skipped_line;
     const char *skipped_cause;
 } Results;

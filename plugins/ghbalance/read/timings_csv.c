@@ -71,6 +71,9 @@ typedef struct Table {
     PrDict *job_keys;
     size_t *jobs; /* by key's number; PR_NOT_FOUND for one that is not wanted */
     PrBuffer key;
+    const char *first_run; /* its name, or else its time */
+    const char *last_run;
+    size_t last_width;      /* of the row above */
     int64_t unended_line;   /* the last, if it lacks its line end; else 0 */
     size_t shortest_ending; /* of the rows' last cells so far, empty ones aside */
 } Table;
@@ -190,8 +193,10 @@ static bool add_job(Table *table, const PrCsvRow *row, size_t *index, PrError *e
     if (!read_times(table, row, &job, error)) {
         return false;
     }
-    if (cell(table, row, HEADING_RUN).size > 0 || job.id != PR_NULL_INT ||
-        job.run.created != PR_NULL_INT) {
+    bool has_run = cell(table, row, HEADING_RUN).size > 0;
+    table->last_run = pr_intern(cell(table, row, has_run ? HEADING_RUN : HEADING_TIME));
+    table->first_run = table->first_run != NULL ? table->first_run : table->last_run;
+    if (has_run || job.id != PR_NULL_INT || job.run.created != PR_NULL_INT) {
         job.identity = pr_intern(pr_buffer_text(&table->key));
     }
     bool is_wanted = names_want_workflow(table->names, job.run.workflow) &&
@@ -231,34 +236,50 @@ static bool read_seconds(const Table *table, PrText text, double *seconds)
     return text.size == 0 || parse_seconds(text, seconds);
 }
 
-/* Plenty of whole tables lack their last line end, so a number is doubted only if it is shorter
- * than all above it. */
-static bool may_be_cut(const Table *table, const PrCsvRow *row)
+/* Plenty of whole tables lack their last line end, so a time is doubted only if it is shorter than
+ * all above it. After a decimal point, a cut takes too little to matter. */
+static bool ends_in_cut_time(const Table *table, const PrCsvRow *row)
 {
     const Header *header = &table->header;
-    bool ends_in_number = row->count == header->columns[HEADING_ELAPSED] + 1 ||
-                          row->count == header->columns[HEADING_ESTIMATE] + 1;
-    return row->count < header->width ||
-           (ends_in_number && row->cells[row->count - 1].size < table->shortest_ending);
+    PrText last = row->cells[row->count - 1];
+    bool is_time = row->count == header->columns[HEADING_ELAPSED] + 1 ||
+                   row->count == header->columns[HEADING_ESTIMATE] + 1;
+    return is_time && last.size > 0 && last.size < table->shortest_ending &&
+           !pr_text_holds(last, header->separator == ';' ? "," : ".");
 }
 
-/* Returns what is wrong with the row, or NULL. */
-static const char *read_attempt(const Table *table, const PrCsvRow *row, Attempt *attempt)
+static bool read_outcome(const Table *table, const PrCsvRow *row, Outcome *outcome)
 {
-    PrText outcome = cell(table, row, HEADING_OUTCOME);
+    /* A status may also be something else, such as an exit code, so only known words count. */
+    PrText status = cell(table, row, HEADING_STATUS);
+    if (status.size > 1) {
+        outcome_parse(status, outcome);
+    }
+    PrText word = cell(table, row, HEADING_OUTCOME);
+    return word.size == 0 || outcome_parse(word, outcome);
+}
+
+/* Returns what is wrong with the row, or NULL. Takes off a last cell that may be cut short. */
+static const char *read_attempt(const Table *table, PrCsvRow *row, Attempt *attempt)
+{
+    const Header *header = &table->header;
     *attempt = (Attempt){.elapsed = NAN, .estimate = NAN};
+    bool has_outcome = read_outcome(table, row, &attempt->outcome);
+    bool is_unended = row->line == table->unended_line;
+    bool lacks_cells = is_unended && row->count < header->width && row->count < table->last_width;
+    if (lacks_cells && !attempt_went_wrong(attempt)) {
+        return "the last line has no line end and lacks cells, so it may be cut short";
+    }
+    if (row->open_quote || (row->count <= header->columns[HEADING_ELAPSED] && !lacks_cells) ||
+        (row->count > header->width && row->cells[row->count - 1].size > 0)) {
+        return "the row's cells do not match the header";
+    }
+    row->count -= lacks_cells || (is_unended && ends_in_cut_time(table, row));
     attempt->written = text_cell(table, row, HEADING_TEST);
     attempt->origins[ORIGIN_PROJECT] = text_cell(table, row, HEADING_PROJECT);
     attempt->origins[ORIGIN_SUITE] = text_cell(table, row, HEADING_CLASS);
-    if (table->header.columns[HEADING_FILE] != table->header.columns[HEADING_TEST]) {
+    if (header->columns[HEADING_FILE] != header->columns[HEADING_TEST]) {
         attempt->origins[ORIGIN_FILE] = text_cell(table, row, HEADING_FILE);
-    }
-    if (row->line == table->unended_line && may_be_cut(table, row)) {
-        return CUT_LINE_CAUSE;
-    }
-    if (row->open_quote || row->count <= table->header.columns[HEADING_ELAPSED] ||
-        (row->count > table->header.width && row->cells[row->count - 1].size > 0)) {
-        return "the row's cells do not match the header";
     }
     if (attempt->written == NULL) {
         return "no test is named";
@@ -267,15 +288,7 @@ static const char *read_attempt(const Table *table, const PrCsvRow *row, Attempt
         !read_seconds(table, cell(table, row, HEADING_ESTIMATE), &attempt->estimate)) {
         return "expected a number of seconds";
     }
-    /* A status may also be something else, such as an exit code, so only known words count. */
-    PrText status = cell(table, row, HEADING_STATUS);
-    if (status.size > 1) {
-        outcome_parse(status, &attempt->outcome);
-    }
-    if (outcome.size > 0 && !outcome_parse(outcome, &attempt->outcome)) {
-        return "expected the outcome passed, failed, skipped or timeout";
-    }
-    return NULL;
+    return has_outcome ? NULL : "expected the outcome passed, failed, skipped or timeout";
 }
 
 static bool is_blank_row(const PrCsvRow *row)
@@ -295,16 +308,21 @@ static bool take_row(Table *table, const PrCsvRow *row, PrError *error)
     if (row->line <= table->header.line || is_blank_row(row)) {
         return true;
     }
-    const char *fault = read_attempt(table, row, &attempt);
+    PrCsvRow whole_cells = *row;
+    const char *fault = read_attempt(table, &whole_cells, &attempt);
     if (fault != NULL) {
         pr_skip(history->source, table->file->name, row->line, 1, "%s", fault);
         return true;
     }
+    if (whole_cells.count < row->count) {
+        pr_note(history->source, PR_WARNING, table->file->name, row->line, CUT_LINE_REMARK);
+    }
+    table->last_width = row->count;
     size_t ending = row->cells[row->count - 1].size;
     if (ending > 0 && (table->shortest_ending == 0 || ending < table->shortest_ending)) {
         table->shortest_ending = ending;
     }
-    if (!find_job(table, row, &job, error)) {
+    if (!find_job(table, &whole_cells, &job, error)) {
         return false;
     }
     if (job != PR_NOT_FOUND) {
@@ -338,18 +356,33 @@ static bool take_chunk(Table *table, const PrChunk *chunk, PrError *error)
     return ok;
 }
 
+static void mark_jobs(const Table *table, size_t first)
+{
+    History *history = table->history;
+    if (first == history->job_count) {
+        return;
+    }
+    const char *extent = pr_intern_format("%s\n%s", table->first_run, table->last_run);
+    for (size_t i = first; i < history->job_count; i++) {
+        history->jobs[i].table = table->file->name;
+        history->jobs[i].extent = extent;
+    }
+}
+
 bool timings_csv_read(History *history, Names *names, const PrFile *file, PrError *error)
 {
     PrStream *stream = pr_stream_open(file->path, PR_READ_CSV, error);
     if (stream == NULL) {
         return false;
     }
-    Table table = {history, names, file, .job_keys = pr_dict_create()};
+    Table table = {history, names, file, .job_keys = pr_dict_create(), .last_width = SIZE_MAX};
+    size_t first_job = history->job_count;
     PrChunk chunk;
     bool ok = true;
     while (ok && pr_stream_next_chunk(stream, &chunk)) {
         ok = take_chunk(&table, &chunk, error);
     }
+    mark_jobs(&table, first_job);
     pr_dict_destroy(table.job_keys);
     free(table.jobs);
     free(table.key.data);

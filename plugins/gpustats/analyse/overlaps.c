@@ -12,12 +12,14 @@ static const Log *find_overlapped(Cluster *cluster, const Log *log)
 {
     const Options *options = cluster->options;
     if (log->first_gpu_count == 0 || log->first_gpus[0].field == FIELD_UUID ||
-        log->clock != CLOCK_STAMP || options->one_node || log->node != NULL || log->first_gpus[0].node != NULL) {
+        log->clock != CLOCK_STAMP || options->one_node || log->node != NULL ||
+        log->first_gpus[0].node != NULL) {
         return NULL;
     }
     const Log *earlier = find_gpu(cluster, log, &log->first_gpus[0])->last_ending_log;
     bool overlaps = earlier != NULL && earlier->job == log->job && earlier->clock == CLOCK_STAMP &&
-                    time_between(log->surveyed.first, earlier->span.last) > time_between(earlier->span.first, earlier->span.last) / HANDOVER_PARTS;
+                    time_between(log->surveyed.first, earlier->span.last) >
+                        time_between(earlier->span.first, earlier->span.last) / HANDOVER_PARTS;
     return overlaps && log_matters(log, options, (Span){log->surveyed.first, earlier->span.last})
                ? earlier
                : NULL;

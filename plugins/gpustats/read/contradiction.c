@@ -1,5 +1,5 @@
-/* Time is cut into slots as long as a step of the slower log. Where both logs have rows in a slot, a
- * rotated or copied log has the other's very rows, and another machine's log has not. */
+/* Time is cut into slots as long as a step of the slower log. Where both logs have rows in a slot,
+ * a rotated or copied log has the other's very rows, and another machine's log has not. */
 #include "contradiction.h"
 
 #include "survey.h"
@@ -113,7 +113,11 @@ bool logs_contradict(const Options *options, const Log *earlier, const Log *late
                      int64_t *bytes_skipped)
 {
     PrTime width = earlier->interval > later->interval ? earlier->interval : later->interval;
-    Comparison comparison = {options, earlier, later, bytes_skipped, width > 0 ? width : PR_SECOND,
+    Comparison comparison = {options,
+                             earlier,
+                             later,
+                             bytes_skipped,
+                             width > 0 ? width : PR_SECOND,
                              .samples = pr_dict_create()};
     take_log(&comparison, later);
     take_log(&comparison, earlier);

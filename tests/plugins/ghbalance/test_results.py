@@ -99,12 +99,30 @@ def test_a_cached_go_log_without_its_hung_tests_is_read_again(ghbalance, github)
 @pytest.mark.parametrize("name, content", [
     ("job.txt", log(timing("a.py", 100), timing("b.py", 100))[:-2]),
     ("t.csv", "test,elapsed\na.py,100\nb.py,1"),
-    ("t.csv", "test,elapsed,outcome\na.py,100,pass\nb.py,1"),
-], ids=["log", "csv", "csv without outcome"])
+], ids=["log", "csv"])
 def test_a_last_number_that_may_be_cut_is_left_out(ghbalance, name, content):
-    result = ghbalance.run("--dump", "attempts", ghbalance.write(name, content))
-    assert "a.py" in result.stdout and "b.py" not in result.stdout
-    assert "cut short" in result.stderr
+    path = ghbalance.write(name, content)
+    assert "cut short" in ghbalance.run("--dump", "attempts", path).stderr
+    first, last = ghbalance.dump("attempts", path)
+    assert last["test"] == "b.py" and first["elapsed"] == "100"
+    assert "" in {last[column] for column in ("elapsed", "estimate") if first[column]}
+
+
+def test_a_last_row_that_lost_its_outcome_has_not_passed(ghbalance):
+    assert len(attempts(ghbalance, "t.csv", "test,elapsed,outcome\na.py,100,pass\nb.py,1")) == 1
+
+
+@pytest.mark.parametrize("ending, elapsed", [(",8.3", "8.3"), (",8", ""), (",", ""), ("", "")])
+def test_a_missing_line_end_hides_no_failure(ghbalance, ending, elapsed):
+    text = f"test,outcome,elapsed\na,passed,12.5\nb,failed{ending}"
+    assert attempts(ghbalance, "t.csv", text)[-1] == ("b", elapsed, "failed")
+
+
+@pytest.mark.parametrize("line", [
+    '{"file": "b", "passed": false, "elapsed": 8',
+    '{"Action":"fail","Package":"p","Test":"b","Elapsed":8}'], ids=["log", "go"])
+def test_nor_does_it_in_a_log(ghbalance, line):
+    assert [row[2] for row in attempts(ghbalance, "job.txt", line)] == ["failed"]
 
 
 def test_a_whole_last_row_needs_no_line_end(ghbalance):
@@ -119,6 +137,24 @@ def test_overlapping_exports_count_once(ghbalance):
     assert sorted(int(row["elapsed"]) for row in ghbalance.dump("attempts", "logs")) == [
         10 * run + n for run in range(1, 5) for n in range(3)]
     assert len(ghbalance.dump("jobs", "logs")) == 4
+
+
+@pytest.mark.parametrize("own, warns", [("42,only-{},9\n", False), ("", True)],
+                         ids=["shards", "nights"])
+def test_jobs_that_share_a_run_and_results_all_count(ghbalance, own, warns):
+    for number in range(3):
+        ghbalance.write(f"logs/unit-{number}.csv",
+                        "run,test,elapsed\n42,smoke,30\n" + own.format(number))
+    assert len(ghbalance.dump("jobs", "logs")) == 3
+    result = ghbalance.run("--dump", "attempts", "logs")
+    assert result.stdout.count(",30,") == 3
+    assert ("unit-0.csv" in result.stderr and "unit-1.csv" in result.stderr) == warns
+
+
+def test_an_id_shows_that_two_tables_have_one_job(ghbalance):
+    for number, rest in enumerate(["", "42,7,b,2\n"]):
+        ghbalance.write(f"logs/t{number}.csv", "run,job_id,test,elapsed\n42,7,a,1\n" + rest)
+    assert [row["test"] for row in ghbalance.dump("attempts", "logs")] == ["a", "b"]
 
 
 def test_a_log_saved_twice_counts_once_but_its_sibling_counts(ghbalance):
