@@ -45,7 +45,7 @@ typedef struct Block {
     size_t skip_count;
     Oddity padded;    /* rows with too few cells */
     Oddity unmatched; /* lines of a log */
-    Oddity maybe_cut; /* cells that were kept for want of evidence */
+    Oddity maybe_cut; /* cells of a log that were kept for want of evidence */
     Oddity cut;       /* cells that were emptied */
     Oddity fault;     /* ends the reading */
 } Block;

@@ -33,3 +33,11 @@ bool outline_starts(PrText text, PrText start)
     }
     return at == start.size;
 }
+
+bool outline_has_clock(PrText text)
+{
+    while (text.size > 0 && !outline_starts(text, pr_text_of("00:00"))) {
+        text = pr_text_after(text, 1);
+    }
+    return text.size > 0;
+}

@@ -14,5 +14,7 @@ typedef struct CellOutline {
 CellOutline cell_outline(PrText cell);
 /* Whether `text` starts with `start`, if any digit may stand for any other. */
 bool outline_starts(PrText text, PrText start);
+/* Whether there is a time of day in it, as 08:15. */
+bool outline_has_clock(PrText text);
 
 #endif

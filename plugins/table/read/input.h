@@ -14,12 +14,14 @@ typedef struct Input {
     char decimal_mark; /* settled by the first pass */
     size_t row_count;
     bool lacks_line_end;
+    bool has_clock;        /* a text log whose lines tell the time of day */
     size_t telling_rows;   /* so many of its first rows could not agree with others by chance */
     uint64_t spelling;     /* a hash of how its first rows are written */
     size_t repeated_rows;  /* at its start, which another file has too */
     bool repeats_last_row; /* which is cut short here, and whole in another file */
     uint8_t *superseded;   /* a bit for each row that a later file has too; may be NULL */
     bool is_settled; /* as a part of a series of exports, so no other rule may drop its rows */
+    const struct Input *lookalike; /* shares rows with it, which may or may not be the same ones */
     /* For FORMAT_CSV. */
     FixedWidths *widths; /* NULL unless its columns are lined up under a ruler */
     char separator;

@@ -1,6 +1,7 @@
 /* Rows picked out of a text log by a pattern. */
 #include "table/read/formats.h"
 
+#include "table/read/cell_outline.h"
 #include "table/read/truncated_row.h"
 
 static void add_match(Block *block, const PrMatcher *matcher, const size_t *columns,
@@ -44,6 +45,9 @@ void log_split(Block *block, PrText text)
         PrError error;
         PrMatch match = pr_matcher_find(matcher, line, NULL, &error);
         if (match == PR_MATCH_FOUND) {
+            if (block->starts_file && block->row_count == 0) {
+                block->input->has_clock = outline_has_clock(line);
+            }
             block_add_row(block, number);
             block_identify(block, line);
             add_match(block, matcher, columns, group_count);

@@ -90,7 +90,7 @@ static void report_block(Runner *runner, const Block *block)
                 skip->count, "%s", skip->message);
     }
     if (block->maybe_cut.count > 0) {
-        pr_note(runner->settings->source, PR_INFO, block->input->file->name,
+        pr_note(runner->settings->source, PR_WARNING, block->input->file->name,
                 block_line(block, block->maybe_cut.line),
                 "the line's last value is small and may be cut short; nothing else says so, "
                 "so it was kept");

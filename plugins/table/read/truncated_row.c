@@ -1,11 +1,11 @@
-/* Plenty of whole files lack their last line end, so a cell is left out only on evidence. A log is
- * read while it grows, and needs less of that than a table which was saved in one go. */
+/* Plenty of whole files lack their last line end, and an odd last value is just what their reader
+ * wants to see. So a cell is left out only for how it is written, and never for its size. */
 #include "table/read/truncated_row.h"
 
 #include "lib/rows/heading.h"
 #include "table/read/cell_outline.h"
 
-enum { BASE = 10, ROWS_SEARCHED = 1024, MOST_PEERS = 32, MANY_PEERS = 8, FEW_PEERS = 2 };
+enum { BASE = 10, ROWS_SEARCHED = 1024, MOST_PEERS = 32, FEW_PEERS = 2 };
 
 /* Programs write their output in pieces of a multiple of this, wherever the lines end. */
 enum { WRITE_BUFFER = 4096 };
@@ -95,20 +95,27 @@ static Peers find_peers(const Block *block, size_t column, bool of_own_series)
     return peers;
 }
 
-static bool is_log(const Block *block)
+/* Whether a program added its rows as they happened. A daily table or a short one is saved whole.
+ */
+static bool is_log(const Block *block, const Peers *peers)
 {
     const double earliest_epoch_s = 1e9;
+    bool has_clock = false;
     for (size_t i = 0; i < block_width(block); i++) {
-        Heading heading = heading_read(block_name(block, i));
         PrText cell = cell_at(block, i, 0);
-        PrTime time = 0;
-        if (heading.is_step || (heading.is_time && cell_outline(cell).size > earliest_epoch_s) ||
-            (heading.is_time && memchr(cell.data, ':', cell.size) != NULL) ||
-            pr_date_order(cell) == PR_ORDER_EITHER || pr_parse_time(cell, NULL, NULL, &time)) {
-            return true;
-        }
+        has_clock |= outline_has_clock(cell) || (heading_read(block_name(block, i)).is_time &&
+                                                 cell_outline(cell).size > earliest_epoch_s);
     }
-    return block->input->format == FORMAT_LOG;
+    return has_clock || peers->count == MOST_PEERS || block->input->format == FORMAT_LOG;
+}
+
+static bool has_steps(const Block *block)
+{
+    bool has_step = false;
+    for (size_t i = 0; i < block_width(block); i++) {
+        has_step |= heading_read(block_name(block, i)).is_step;
+    }
+    return has_step;
 }
 
 /* It is far below its peers, and further digits would put it among them. */
@@ -130,36 +137,30 @@ static bool lacks_digits(const Peers *peers, CellOutline doubted)
     return doubted.size * scale <= high;
 }
 
-static bool lacks_decimals(const Peers *peers, CellOutline doubted, bool in_log)
+/* One number in ten ends in a zero, which most programs leave off. */
+static bool lacks_decimals(const Block *block, const Peers *peers, CellOutline doubted)
 {
     if (doubted.fraction.size >= peers->fraction || doubted.ending.size > 0) {
         return false;
     }
-    /* One number in ten ends in a zero, which a spreadsheet would leave off. */
-    bool lacks_several = peers->fraction - doubted.fraction.size > strlen(".0");
-    return peers->pads_fraction || peers->count == MOST_PEERS || (in_log && lacks_several);
+    size_t lacking = peers->fraction - doubted.fraction.size;
+    return is_log(block, peers) ? peers->pads_fraction || lacking >= strlen(".00")
+                                : has_steps(block) && doubted.size > 0 && lacking >= strlen(".000");
 }
 
 static bool seems_cut(const Block *block, const Peers *peers, PrText cell)
 {
     CellOutline doubted = cell_outline(cell);
-    bool in_log = is_log(block);
-    if (peers->count < FEW_PEERS) {
-        return !block->starts_file && block->row_count <= FEW_PEERS; /* they are out of sight */
-    }
     if (peers->twins > 0 || cell.size >= peers->longest) {
         return false;
     }
-    bool ends_with_buffer = block->input->file->size % WRITE_BUFFER == 0;
-    if (isnan(doubted.size)) {
-        return peers->continuations >= FEW_PEERS && (in_log || ends_with_buffer);
+    if (block->input->file->size % WRITE_BUFFER == 0) {
+        return !isnan(doubted.size) || peers->continuations >= FEW_PEERS;
     }
     bool lacks_ending =
         doubted.ending.size < peers->ending.size && outline_starts(peers->ending, doubted.ending);
-    bool is_steady = peers->fraction > 0 || peers->least == peers->most ||
-                     (peers->count >= MANY_PEERS && peers->most <= 2 * peers->least);
-    return ends_with_buffer || lacks_ending || lacks_decimals(peers, doubted, in_log) ||
-           (lacks_digits(peers, doubted) && (in_log || is_steady));
+    return !isnan(doubted.size) &&
+           ((lacks_ending && is_log(block, peers)) || lacks_decimals(block, peers, doubted));
 }
 
 void truncated_row_check(Block *block, size_t column)
@@ -172,9 +173,12 @@ void truncated_row_check(Block *block, size_t column)
     if (peers.count < FEW_PEERS) {
         peers = find_peers(block, column, false);
     }
+    if (peers.count < FEW_PEERS) {
+        return;
+    }
     int64_t line = block->lines[block->row_count - 1];
     if (!seems_cut(block, &peers, cell)) {
-        if (lacks_digits(&peers, cell_outline(cell))) {
+        if (is_log(block, &peers) && lacks_digits(&peers, cell_outline(cell))) {
             oddity_count(&block->maybe_cut, line);
         }
         return;

@@ -12,7 +12,7 @@ typedef struct Entry {
     uint32_t file;
     bool lacks_time;
     bool is_covered; /* a later file covers its time */
-    bool is_telling; /* two idle hosts would not agree on it */
+    bool is_telling; /* two idle or steady systems would not agree on it */
 } Entry;
 
 typedef struct Entries Entries;

@@ -8,6 +8,11 @@
 #include <perfreport/kit/file_names.h>
 #include <sys/stat.h>
 
+enum { FEWEST_TELLING = 3, READING_BITS = 1 << 16 };
+
+/* These may as well name two systems that run side by side. */
+static const char AMBIGUOUS_WORDS[] = "old new backup";
+
 /* Some of a file's rows from the time that later files cover. */
 typedef struct Tally {
     size_t rows;
@@ -21,7 +26,8 @@ typedef struct Export {
     double modified;
     Span span;
     Span shared; /* earlier files reach to its `last`, and later ones back to its `first` */
-    uint64_t last_readings;
+    PrTime first_covered; /* the time of the first row that later files cover */
+    const Input *twin;    /* a later file with one of its rows */
     Tally all;
     Tally telling;
     size_t revised;
@@ -40,6 +46,7 @@ typedef struct Comparison {
     Export **file_of; /* per input */
     Entries *entries;
     RowHashes hashes;
+    uint8_t seen[READING_BITS / CHAR_BIT]; /* the readings of the file being entered */
 } Comparison;
 
 static int compare_ages(const void *left, const void *right)
@@ -67,8 +74,8 @@ static int compare_ages(const void *left, const void *right)
 static Export describe(Input *input, Span span)
 {
     /* A name without a date is that of the current file. */
-    Export file = {input, pr_path_series(input->file->name), .date = "~", .span = span,
-                   .shared = {INT64_MAX, INT64_MIN}};
+    Export file = {input,        pr_path_series(input->file->name), .date = "~",
+                   .span = span, .shared = {INT64_MAX, INT64_MIN},  .first_covered = PR_NULL_INT};
     pr_name_without_times(input->file->name, &file.date);
     struct stat status;
     if (stat(input->file->path, &status) == 0) {
@@ -99,6 +106,21 @@ static bool find_shared_times(Export *files, size_t count)
     return is_any_shared;
 }
 
+/* Readings tell once they change to something new. Quotas and sizes show at the first time, and
+ * then only recur. */
+static bool note_readings(Comparison *comparison, Export *file, PrTime time, uint64_t readings)
+{
+    if (file->first_covered == PR_NULL_INT) {
+        file->first_covered = time;
+        memset(comparison->seen, 0, sizeof comparison->seen);
+    }
+    uint8_t *byte = &comparison->seen[readings % READING_BITS / CHAR_BIT];
+    unsigned bit = 1U << readings % CHAR_BIT;
+    bool is_new = (*byte & bit) == 0;
+    *byte |= bit;
+    return is_new && readings != 0 && time != file->first_covered;
+}
+
 static bool enter_slice(void *context, const Slice *slice)
 {
     Comparison *comparison = context;
@@ -111,8 +133,9 @@ static bool enter_slice(void *context, const Slice *slice)
     row_identity_hash(identity, comparison->plan, slice, hashes);
     for (size_t i = 0; i < slice->count && slice->first + i < file->input->row_count; i++) {
         PrTime time = identity.time != PR_NOT_FOUND ? slice->columns[identity.time][i].integer : 0;
-        uint64_t readings = hashes->readings[i];
         bool lacks_time = time == PR_NULL_INT;
+        bool is_telling = !lacks_time && time >= file->shared.first &&
+                          note_readings(comparison, file, time, hashes->readings[i]);
         if (lacks_time || time >= file->shared.first || time <= file->shared.last) {
             entries_add(
                 comparison->entries,
@@ -122,9 +145,8 @@ static bool enter_slice(void *context, const Slice *slice)
                         .file = (uint32_t)(file - comparison->files),
                         .lacks_time = lacks_time,
                         .is_covered = lacks_time ? is_covered(file) : time >= file->shared.first,
-                        .is_telling = readings != 0 && readings != file->last_readings});
+                        .is_telling = is_telling});
         }
-        file->last_readings = readings;
     }
     return true;
 }
@@ -137,6 +159,7 @@ static void judge_row(const Comparison *comparison, const Entry *entry, const Ex
     Input *input = file->input;
     bool is_alone = file->subject_rows == 1 && latest->subject_rows == 1;
     bool is_revised = !is_equal && is_alone && latest != file && !entry->lacks_time;
+    file->twin = is_equal ? latest->input : file->twin;
     if (is_equal || is_revised) {
         input->superseded[entry->row / CHAR_BIT] |= 1U << entry->row % CHAR_BIT;
     } else if (input->lacks_line_end && entry->row + 1 == input->row_count && !entry->lacks_time) {
@@ -184,27 +207,30 @@ static void judge_subject(void *context, const Entry *entries, size_t count)
     }
 }
 
-static bool gives_way(const Export *file, RowIdentity identity)
+/* A log may be rotated between equal events of one second or day, which is no overlap. */
+static bool shares_rows(const Export *file, bool has_times)
 {
-    /* A log may be rotated between equal events of one second or day. */
-    if (file->all.equal == 0 || (file->is_crowded && file->shared.first == file->span.last)) {
-        return false;
-    }
-    /* Without times, only a dump of all that came before is unlike one day's use by each job. */
-    if (identity.time == PR_NOT_FOUND && file->all.equal + file->revised < file->all.rows) {
-        return false;
-    }
-    return file->all.equal == file->all.rows || 2 * file->telling.equal > file->telling.rows;
+    bool only_touches = has_times && file->shared.first == file->span.last;
+    return file->all.equal > 0 && !(file->is_crowded && only_touches);
+}
+
+static bool gives_way(const Export *file)
+{
+    bool is_ambiguous = pr_name_has_word(file->input->short_name, AMBIGUOUS_WORDS) ||
+                        pr_name_has_word(file->twin->short_name, AMBIGUOUS_WORDS);
+    return (file->all.equal == file->all.rows && !is_ambiguous) ||
+           (file->telling.equal >= FEWEST_TELLING && 2 * file->telling.equal > file->telling.rows);
 }
 
 static void settle(PrSource *source, Comparison *comparison)
 {
     const char *settled_series = NULL;
+    bool has_times = comparison->identity.time != PR_NOT_FOUND;
     for (Export *file = comparison->files; file < comparison->files + comparison->count; file++) {
         Input *input = file->input;
-        if (gives_way(file, comparison->identity)) {
+        if (has_times && shares_rows(file, has_times) && gives_way(file)) {
             settled_series = file->series;
-            input->repeats_last_row = file->may_be_cut && comparison->identity.time != PR_NOT_FOUND;
+            input->repeats_last_row = file->may_be_cut;
             pr_skip(source, input->file->name, 0, (int64_t)(file->all.equal + file->timeless),
                     "later files repeat some of its rows");
             if (file->revised > 0) {
@@ -212,6 +238,9 @@ static void settle(PrSource *source, Comparison *comparison)
                         "later files revise some of its rows");
             }
         } else {
+            if (shares_rows(file, has_times) && 2 * file->all.equal > file->all.rows) {
+                input->lookalike = file->twin;
+            }
             free(input->superseded);
             input->superseded = NULL;
         }

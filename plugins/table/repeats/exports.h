@@ -1,7 +1,8 @@
 /* Exports of one series that share rows in any order, some of which may have been revised.
  *
- * A file gives way to the later ones of its series if they have most of its rows from the time that
- * they cover. Equal rows prove less where readings stay the same, so there they must have all. */
+ * A file gives way to the later ones of its series if they have all of its rows from the time that
+ * they cover, or most of its telling ones. Rows without times never do: a list of all jobs so far
+ * cannot be told from one day's use by jobs that run on. */
 #ifndef TABLE_REPEATS_EXPORTS_H
 #define TABLE_REPEATS_EXPORTS_H
 
@@ -13,7 +14,8 @@ typedef struct Span {
     PrTime last;
 } Span;
 
-/* Sets the inputs' `superseded` and `is_settled`, and counts those rows as skipped. */
+/* Sets the inputs' `is_settled`, and `superseded`, whose rows it counts as skipped, or `lookalike`.
+ */
 bool exports_compare(const FirstPass *found, const Plan *plan, Input *inputs, size_t count,
                      const Span *spans, PrError *error);
 

@@ -8,7 +8,7 @@
 /* Bounds the work where many files begin alike and then part, as the logs of idle hosts may. */
 enum { MOST_ATTEMPTS = 256, ROWS_AT_ONCE = 256, FILTER_SIZE = 1 << 16, MOST_TELLING_ROWS = 256 };
 
-enum { SEVERAL = 6 };
+enum { SEVERAL = 6, FEWEST_TO_MENTION = 3 };
 
 typedef struct Candidate {
     Input *input;
@@ -24,7 +24,7 @@ typedef struct Search {
     Candidate *files; /* by their first hash, then the longest first */
     size_t count;
     bool *may_start; /* by the low bits of a hash */
-    size_t fewest;
+    RowKind kind;
     PrError *error;
     bool has_failed;
 } Search;
@@ -133,20 +133,27 @@ static bool is_beyond_chance(const Search *search, const Candidate *file, const 
                              size_t row, size_t shared)
 {
     bool is_telling = shared >= file->input->telling_rows;
+    bool is_dated = search->kind != ROWS_UNDATED;
     if (file->series != original->series) {
-        return is_telling && (row > 0 || file->input->spelling != original->input->spelling);
+        return is_telling && is_dated &&
+               (row > 0 || file->input->spelling != original->input->spelling);
     }
-    return shared >= search->fewest || (is_telling && shared < original->input->row_count);
+    return search->kind == ROWS_DATED_LINES || (is_telling && (is_dated || row > 0));
 }
 
 /* A copy of a growing log may end in the middle of a row, which the other file has whole. */
 static void try_file(Search *search, Candidate *file, const Candidate *original, size_t row)
 {
     size_t shared = fewer(file->input->row_count, original->input->row_count - row);
+    bool is_proved = is_beyond_chance(search, file, original, row, shared);
+    bool is_suspect = file->series == original->series && row > 0 && shared >= FEWEST_TO_MENTION;
     if (file->input->is_settled || shared <= file->input->repeated_rows ||
-        !is_beyond_chance(search, file, original, row, shared) ||
-        file->attempts++ >= MOST_ATTEMPTS ||
-        !rows_agree(search, file->start, original->start + row, shared - 1)) {
+        !(is_proved || is_suspect) || file->attempts++ >= MOST_ATTEMPTS ||
+        !rows_agree(search, file->start, original->start + row, shared - is_proved)) {
+        return;
+    }
+    if (!is_proved) {
+        file->input->lookalike = original->input;
         return;
     }
     if (!rows_agree(search, file->start + shared - 1, original->start + row + shared - 1, 1)) {
@@ -162,6 +169,7 @@ static void try_file(Search *search, Candidate *file, const Candidate *original,
     }
     file->input->repeated_rows = shared;
     file->original = original->input;
+    file->input->lookalike = NULL;
 }
 
 /* Of files that begin alike, the longer keeps its rows, so no row is ever dropped from both. */
@@ -192,14 +200,13 @@ static void search_file(Search *search, Candidate *original)
     }
 }
 
-static void list_candidates(Search *search, Input *inputs, size_t count, bool rows_name_host)
+static void list_candidates(Search *search, Input *inputs, size_t count)
 {
     size_t start = 0;
     for (Input *input = inputs; input < inputs + count; start += input++->row_count) {
         if (input->row_count > 0) {
             Candidate *file = &search->files[search->count++];
-            *file = (Candidate){input, rows_name_host ? NULL : pr_path_series(input->file->name),
-                                .start = start};
+            *file = (Candidate){input, pr_path_series(input->file->name), .start = start};
             read_hashes(search, start, 1, &file->first_hash);
             search->may_start[file->first_hash % FILTER_SIZE] = true;
         }
@@ -223,15 +230,15 @@ static void report(PrSource *source, Candidate *const *files, const Input *input
     }
 }
 
-bool overlaps_find(PrSource *source, Input *inputs, size_t count, const Spool *hashes,
-                   size_t fewest, bool rows_name_host, PrError *error)
+bool overlaps_find(PrSource *source, Input *inputs, size_t count, const Spool *hashes, RowKind kind,
+                   PrError *error)
 {
     Search search = {.hashes = hashes,
                      .files = pr_allocate(count, sizeof(Candidate)),
                      .may_start = pr_allocate(FILTER_SIZE, sizeof(bool)),
-                     .fewest = fewest,
+                     .kind = kind,
                      .error = error};
-    list_candidates(&search, inputs, count, rows_name_host);
+    list_candidates(&search, inputs, count);
     /* The order of the hashes differs from run to run. */
     Candidate **files = pr_allocate(count, sizeof(Candidate *));
     for (size_t i = 0; i < search.count; i++) {

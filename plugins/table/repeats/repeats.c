@@ -1,6 +1,5 @@
 #include "table/repeats/repeats.h"
 
-#include "lib/rows/series.h"
 #include "table/read/hash.h"
 #include "table/repeats/exports.h"
 #include "table/repeats/overlap.h"
@@ -40,27 +39,31 @@ static bool survey_slice(void *context, const Slice *slice)
     return true;
 }
 
-/* Equal rows are one event only if they say when it happened. Steps say so less surely. */
-static size_t fewest_shared_rows(const Plan *plan)
+static bool has_time(const Plan *plan)
 {
-    enum { FEWEST_STEPS = 3 };
-    size_t fewest = SIZE_MAX;
+    bool found = false;
     for (size_t i = 0; i < plan->count; i++) {
-        if (plan->columns[i].type == PR_TIME) {
-            return 1;
-        }
-        fewest = plan->readings[i].rules.heading.is_step ? FEWEST_STEPS : fewest;
+        found |= plan->columns[i].role == PR_ROLE_TIME;
     }
-    return fewest;
+    return found;
 }
 
-static bool rows_name_host(const Plan *plan)
+static void warn_of_lookalikes(PrSource *source, const Input *inputs, size_t count)
 {
-    bool has_host = false;
-    for (const PrColumn *column = plan->columns; column < plan->columns + plan->count; column++) {
-        has_host |= column->type == PR_TEXT && column_ends_in(column, HOST_WORDS);
+    const Input *first = NULL;
+    int64_t pairs = 0;
+    for (const Input *input = inputs; input < inputs + count; input++) {
+        if (input->lookalike != NULL && pairs++ == 0) {
+            first = input;
+        }
     }
-    return has_host;
+    if (first != NULL) {
+        pr_note(
+            source, PR_WARNING, first->file->name, 0,
+            "%s has some of the same rows, and all were counted (%s). If the files overlap, take "
+            "those rows out of one; if not, set file_column",
+            first->lookalike->short_name, pr_counted(pairs, "such pair"));
+    }
 }
 
 static bool check_hashes(const Spool *hashes, int64_t rows, PrError *error)
@@ -73,17 +76,21 @@ static bool check_hashes(const Spool *hashes, int64_t rows, PrError *error)
            pr_fail(error, "a file became shorter while it was being read; run the report again");
 }
 
-bool repeats_find(const FirstPass *found, const Plan *plan, Input *inputs, size_t count,
-                  PrError *error)
+static bool compare_lines(const FirstPass *found, const Plan *plan, Input *inputs, size_t count,
+                          PrError *error)
 {
-    PrSource *source = found->settings->source;
-    size_t fewest = fewest_shared_rows(plan);
-    bool has_host = rows_name_host(plan);
-    const Spool *lines = &found->line_hashes;
-    if (lines->has_failed || lines->size == (size_t)found->rows * sizeof(uint64_t)) {
-        return check_hashes(lines, found->rows, error) &&
-               overlaps_find(source, inputs, count, lines, fewest, has_host, error);
+    bool is_dated = has_time(plan);
+    for (size_t i = 0; i < count; i++) {
+        is_dated |= inputs[i].has_clock;
     }
+    return check_hashes(&found->line_hashes, found->rows, error) &&
+           overlaps_find(found->settings->source, inputs, count, &found->line_hashes,
+                         is_dated ? ROWS_DATED_LINES : ROWS_UNDATED, error);
+}
+
+static bool compare_values(const FirstPass *found, const Plan *plan, Input *inputs, size_t count,
+                           PrError *error)
+{
     Survey survey = {plan, inputs, .spans = pr_allocate(count, sizeof(Span))};
     for (size_t i = 0; i < count; i++) {
         survey.spans[i] = (Span){INT64_MAX, INT64_MIN};
@@ -92,8 +99,21 @@ bool repeats_find(const FirstPass *found, const Plan *plan, Input *inputs, size_
     bool ok = slices_walk(found, plan, inputs, count, &taker, error) &&
               check_hashes(&survey.hashes, found->rows, error) &&
               exports_compare(found, plan, inputs, count, survey.spans, error) &&
-              overlaps_find(source, inputs, count, &survey.hashes, fewest, has_host, error);
+              overlaps_find(found->settings->source, inputs, count, &survey.hashes,
+                            has_time(plan) ? ROWS_DATED : ROWS_UNDATED, error);
     spool_release(&survey.hashes);
     free(survey.spans);
     return ok;
+}
+
+bool repeats_find(const FirstPass *found, const Plan *plan, Input *inputs, size_t count,
+                  PrError *error)
+{
+    const Spool *lines = &found->line_hashes;
+    bool are_logs = lines->has_failed || lines->size == (size_t)found->rows * sizeof(uint64_t);
+    if (!(are_logs ? compare_lines : compare_values)(found, plan, inputs, count, error)) {
+        return false;
+    }
+    warn_of_lookalikes(found->settings->source, inputs, count);
+    return true;
 }

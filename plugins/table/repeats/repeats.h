@@ -6,7 +6,8 @@
 
 #include "table/analyse/plan.h"
 
-/* Marks in the inputs which of their rows are to be left out, and counts those as skipped. */
+/* Marks in the inputs which of their rows are to be left out, and counts those as skipped. Where
+ * an overlap is likely but not proved, it leaves all in and warns. */
 bool repeats_find(const FirstPass *found, const Plan *plan, Input *inputs, size_t count,
                   PrError *error);
 

@@ -16,14 +16,19 @@ def sheet(cells):
     return "n,x" + "".join(f"\nr{n},{cell}" for n, cell in enumerate(cells))
 
 
+def days(cells):
+    return "date,x" + "".join(f"\n2026-03-{n:02},{cell}" for n, cell in enumerate(cells, 1))
+
+
+def steps(cells):
+    return "step,x" + "".join(f"\n{n},{cell}" for n, cell in enumerate(cells, 1))
+
+
 @pytest.mark.parametrize("content", [
-    log([125, 131, 12]), log([1000, 2000, 10]), log([9.5, 12.25, 1]), log([0.0123, 0.011, "0.0"]),
-    log(["1.2e-05", "1.25e-05", 1.2]), log(["COMPLETED", "COMPLETED", "COMPL"]),
+    log([123.45, 123.45, 12]), log(["1.20", "1.35", 1.4]), log(["1.2e-05", "1.25e-05", 1.2]),
+    log(["1.25 W", "2.50 W", 3.7]), log(["5 ms", "6 ms", "7 m"]),
     log(["2026-03-02 10:05", "2026-03-02 10:07", "2026-03-02"]),
-    sheet([123.45, 123.45, 12]), sheet(["1.25 W", "2.50 W", 3.7]), sheet(["5 ms", "6 ms", "7 m"]),
-    sheet([*range(1000, 1008), 10]), sheet(["1.20", "1.35", 1.4]),
-    "time,host,x" + "".join(f"\n2026-03-02 08:0{n},b,12\n2026-03-02 08:0{n},a,{x}"
-                            for n, x in enumerate([125, 131, 12])),
+    steps([2.345, 2.301, 2]), sheet([*(f"{n / 4:.2f}" for n in range(40)), 1.4]),
 ])
 def test_a_cut_value_is_left_out_and_its_row_kept(perfreport, content):
     rows, said = read(perfreport, content)
@@ -32,6 +37,21 @@ def test_a_cut_value_is_left_out_and_its_row_kept(perfreport, content):
 
 
 @pytest.mark.parametrize("content", [
+    log([125, 131, 12]), log([9.5, 12.25, 1]), log([0.0123, 0.011, "0.0"]),
+    "time,host,x" + "".join(f"\n2026-03-02 08:0{n},b,12\n2026-03-02 08:0{n},a,{x}"
+                            for n, x in enumerate([125, 131, 12])),
+])
+def test_a_small_last_value_of_a_log_is_kept_and_pointed_out(perfreport, content):
+    rows, said = read(perfreport, content)
+    assert rows == read(perfreport, content + "\n")[0]
+    assert "warning" in said and "may be cut short" in said
+
+
+@pytest.mark.parametrize("content", [
+    days([20, 30, 10, 25, 40, 3]), days([120, 130, 110, 12]), steps([90, 60, 40, 20, 8]),
+    steps([0.521, 0.312, 0.054, 0]), steps([0.52, 0.81, 0.98, 1]), sheet([16, 16, 16, 16, 1]),
+    sheet(["10.50", "12.00", "9.90", 20]), days(["gpt-4o", "gpt-4o", "gpt-4"]),
+    log(["node10", "node11", "node12", "node1"]),
     log([125, 131, 40]), log([125, 131, 98]), log([100, 0, 55, 10]), log([12.5, 13.5, 14]),
     log(["123.45", "123.45", "99.00"]), log(["node10", "node11", "node2"]), log([7]),
     sheet([100, 55, 30, 9]), sheet([120, 150, 180, 15]), sheet([12.25, 13.75, 14]),
@@ -57,7 +77,7 @@ def test_a_cut_line_of_a_text_log(perfreport):
 @pytest.mark.parametrize("separator, short, kept", [
     (",", "3,c,125,61", ["3", "c", "125", "61", ""]),
     (",", "3,c", ["3", "c", "", "", ""]),
-    (",", "3,c,12", ["3", "c", "", "", ""]),
+    (",", "3,c,12", ["3", "c", "12", "", ""]),
     (",", "3,c,900", ["3", "c", "900", "", ""]),
     (",", "3,c,125,5100", None),
     (",", "3,125,61,5100", None),

@@ -95,14 +95,63 @@ def test_more_rows_than_fit_in_memory(perfreport):
 JOBS = [(101, 12.5), (102, 883.25), (103, 5.75)]
 
 
-def test_dumps_of_all_jobs_so_far(kept):
-    later = [(104, 1.0), *JOBS[:2], (103, 9.0)]
-    assert kept({"2026-03-14/jobs.csv": table(JOBS, "job,cost"),
-                 "2026-03-15/jobs.csv": table(later, "job,cost")}) == values(later)
+def capacity(spare):
+    return [(f"2026-03-{day:02}", f"p{n}", gpus) for day in range(1, 8)
+            for n, gpus in enumerate([64, 8, 32, 4, 128, 2, spare])]
+
+
+def weekly(low_day):
+    return [(f"2026-03-{day:02}", 4 if day == low_day else 8) for day in range(1, 8)]
+
+
+@pytest.mark.parametrize("names, header, one, other", [
+    # All jobs so far, or each day's use by jobs that run on?
+    (("2026-03-14/jobs.csv", "2026-03-15/jobs.csv"), "job,cost", JOBS, [*JOBS, (104, 1.0)]),
+    ((OLD, NEW), "order_id,cost", [(7, 100), (8, 200)], [(7, 100), (8, 200), (9, 300)]),
+    # A revision, or two systems side by side?
+    (("cluster-old.csv", "cluster-new.csv"), "date,partition,gpus", capacity(16), capacity(48)),
+    (("db.csv", "db-backup.csv"), "date,gpus", weekly(2), weekly(5)),
+    (("db.csv", "db-backup.csv"), "date,gpus", weekly(0)[:5], weekly(0)[2:]),
+    # A rotated log, or two runs?
+    (("x.csv.1", "x.csv"), "step,v", [(n, n) for n in range(8)], [(n, n) for n in range(4, 12)]),
+])
+def test_an_unproved_overlap_is_kept_and_named(kept, perfreport, names, header, one, other):
+    files = {names[0]: table(one, header), names[1]: table(other, header)}
+    assert kept(files) == values(one, other)
+    said = perfreport.run("--dump", "rows", "-p", "table", *names).stderr
+    assert "some of the same rows" in said and all(name in said for name in names)
+
+
+def on_one_node(first, last):
+    return [(f"2026-03-{day:02} 08:00", "n1", 24) for day in range(first, last + 1)]
+
+
+def curve(steps):
+    return [(n, n * 37 % 101) for n in range(steps)]
+
+
+@pytest.mark.parametrize("names, header, one, other", [
+    (("vision.csv", "speech.csv"), "time,node,hours", on_one_node(1, 7), on_one_node(4, 10)),
+    (("team1.csv", "team2.csv"), "time,node,hours", on_one_node(1, 5), on_one_node(5, 9)),
+    ((OLD, NEW), "epoch,accuracy", curve(10), curve(10)),
+    ((OLD, NEW), "step,loss", curve(10), curve(20)),
+    ((OLD, NEW), "step,memory_mb", [(n, 4096) for n in range(9)], [(n, 4096) for n in range(9)]),
+])
+def test_teams_of_one_node_and_nightly_runs_all_count(kept, perfreport, names, header, one, other):
+    files = {names[0]: table(one, header), names[1]: table(other, header)}
+    assert kept(files) == values(one, other)
+    assert "warning" not in perfreport.run("--dump", "rows", "-p", "table", *names).stderr
+
+
+def test_lines_may_have_a_time_that_the_pattern_leaves_out(kept):
+    def lines(steps):
+        return "".join(f"Mar 10 08:00:{n:02} step {n} took 5\n" for n in steps)
+    files = {"app.log.1": lines(range(4)), "app.log": lines(range(2, 6))}
+    assert kept(files, "--pattern", r"step (?<step>\d+)") == [*range(6)]
 
 
 def test_a_job_that_has_ended_since_the_last_export(kept):
-    jobs = [(f"2026-03-{day:02}", 100 + day, "DONE", day * 7 % 11 + 1.0) for day in range(1, 15)]
+    jobs = [(f"2026-03-{day:02}", 100 + day, "DONE", day * 7 % 17 + 1.0) for day in range(1, 15)]
     early = [("2026-03-01", 101, "RUNNING", 2.0), *jobs[1:10]]
     header = "start,job_id,state,hours"
     files = {OLD: table(early, header), NEW: table(jobs[:1] + jobs[7:], header)}

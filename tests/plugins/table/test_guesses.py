@@ -188,20 +188,13 @@ def test_rows_of_overlapping_files_count_once(perfreport, parts):
 @pytest.mark.parametrize("one, other, count", [
     ("node1.csv", "node2.csv", 8), ("gpu.csv", "gpu-west.csv", 8), ("a/x.csv", "b/x.csv", 8),
     ("rank.0.csv", "rank.1.csv", 8), ("n1-2026-03-02.csv", "n2-2026-03-02.csv", 8),
-    ("n1-2026-03-02.csv", "n1-2026-03-03T0600.csv", 6), ("n1.csv", "old/n1.csv", 6),
+    ("n1-2026-03-02.csv", "n1-2026-03-03T0600.csv", 6), ("n1.csv", "old/n1.csv", 8),
     ("n1.csv", "n1 (2).csv", 6), ("export1.csv", "export2.csv", 6),
     ("2026/03/02/x.csv", "2026/03/03/x.csv", 6)])
 def test_only_files_of_one_series_overlap(perfreport, one, other, count):
     perfreport.write(one, minutes(range(4)))
     perfreport.write(other, minutes(range(2, 6)))
     assert len(perfreport.dump("rows", one, other)) == count
-
-
-def test_rows_that_name_their_host_overlap_under_any_file_names(perfreport):
-    for name, hours in ("1.csv", (1, 2)), ("2.csv", (2, 3)):
-        perfreport.write(name,
-                         "time,host,v\n" + "".join(f"2026-03-02 0{h}:00,a,1\n" for h in hours))
-    assert len(perfreport.dump("rows", "1.csv", "2.csv")) == 3
 
 
 def readings(numbers, has_time=True, idle=False):
