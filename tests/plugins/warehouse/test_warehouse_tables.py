@@ -193,3 +193,10 @@ def test_a_rebuild_gives_the_same_files_from_raw_alone(warehouse):
     shutil.rmtree(warehouse.perfreport.folder / "runs")
     assert warehouse.run("rebuild").stdout == "Rebuilt 2 runs\n"
     assert {path: path.read_bytes() for path in curated.rglob("*.*")} == before
+
+
+@pytest.mark.parametrize("end", ["", "\n"])
+def test_a_last_number_without_a_line_end_is_pointed_out(warehouse, end):
+    requests = "time,status,latency_ms\n2026-03-02T03:00:00Z,ok,800\n2026-03-02T03:00:01Z,ok,8"
+    said = warehouse.ingest("a", {**small_run(), "requests.csv": requests + end}).stderr
+    assert ("requests.csv:3 has no line end" in said) == (end == "")

@@ -163,6 +163,11 @@ static bool read_csv_row(Reading *reading, const PrCsvRow *row)
     for (size_t i = 0; i < row->count; i++) {
         add_field(reading, reading->header.items[i], row->cells[i]);
     }
+    if (row->lacks_newline && pr_is_digit(row->text.data[row->text.size - 1])) {
+        pr_note(reading->context->source, PR_WARNING, NULL, 0,
+                "%s:%lld has no line end, so its last number may be cut short; it was kept",
+                reading->file->path, (long long)row->line);
+    }
     return finish_record(reading, row->line, NULL);
 }
 
