@@ -226,14 +226,15 @@ static bool find_job(Table *table, const PrCsvRow *row, size_t *index, PrError *
     return true;
 }
 
-/* An empty cell leaves *seconds alone. */
+/* A cell without a value leaves *seconds alone. */
 static bool read_seconds(const Table *table, PrText text, double *seconds)
 {
     if (pr_text_holds(text, ",")) {
         char mark = table->header.separator == ';' ? ',' : '.';
         return pr_parse_local_number(text, mark, seconds) && is_duration(*seconds);
     }
-    return text.size == 0 || parse_seconds(text, seconds);
+    return text.size == 0 || parse_seconds(text, seconds) ||
+           pr_word_is_among(text, "n/a #n/a na nan null none -");
 }
 
 /* Plenty of whole tables lack their last line end, so a time is doubted only if it is shorter than
@@ -283,6 +284,10 @@ static const char *read_attempt(const Table *table, PrCsvRow *row, Attempt *atte
     }
     if (attempt->written == NULL) {
         return "no test is named";
+    }
+    if (pr_word_is_among(cell(table, row, HEADING_TEST), "total total: totals") &&
+        cell(table, row, HEADING_OUTCOME).size + cell(table, row, HEADING_STATUS).size == 0) {
+        return "it is a row of totals";
     }
     if (!read_seconds(table, cell(table, row, HEADING_ELAPSED), &attempt->elapsed) ||
         !read_seconds(table, cell(table, row, HEADING_ESTIMATE), &attempt->estimate)) {

@@ -182,3 +182,11 @@ def test_a_date_in_a_files_name_is_no_part_of_its_suite(ghbalance, name, suite):
                         f'<testsuite name="s" timestamp="2026-{month}-{day}T02:00:00">'
                         '<testcase classname="A" name="t" time="5"/></testsuite>')
     assert [(row["suite"], row["runs"]) for row in ghbalance.dump("tests", "in")] == [(suite, "2")]
+
+
+def test_a_csv_row_without_a_time_keeps_its_outcome_and_a_total_is_no_test(perfreport):
+    perfreport.write("t.csv", "test,outcome,elapsed\na,passed,2\nb,failed,N/A\ntotal,passed,3\n"
+                              "Total,,5\n")
+    rows = perfreport.dump("attempts", "-p", "ghbalance", "t.csv")
+    assert [(row["test"], row["outcome"], row["elapsed"]) for row in rows] == [
+        ("a", "passed", "2"), ("b", "failed", ""), ("total", "passed", "3")]
