@@ -16,7 +16,7 @@ enum { EM = 128 * PANGO_SCALE, FACE_COUNT = FACE_MONO + 1 };
 /* Fonts take milliseconds to load into a font map, so all threads share one, under the lock. */
 static struct {
     pthread_mutex_t lock;
-    PangoLayout *layout;
+    PangoContext *context;
     PangoFontDescription *faces[FACE_COUNT];
     PangoAttrList *features[2]; /* by Font.tabular */
     cairo_font_options_t *options;
@@ -61,13 +61,10 @@ static void start(void)
     cairo_font_options_set_antialias(shaper.options, CAIRO_ANTIALIAS_GRAY);
 
     PangoFontMap *map = pango_cairo_font_map_new();
-    PangoContext *context = pango_font_map_create_context(map);
-    pango_cairo_context_set_font_options(context, shaper.options);
-    pango_context_set_round_glyph_positions(context, FALSE);
-    pango_context_set_language(context, pango_language_from_string("en"));
-    shaper.layout = pango_layout_new(context);
-    pango_layout_set_single_paragraph_mode(shaper.layout, TRUE);
-    g_object_unref(context);
+    shaper.context = pango_font_map_create_context(map);
+    pango_cairo_context_set_font_options(shaper.context, shaper.options);
+    pango_context_set_round_glyph_positions(shaper.context, FALSE);
+    pango_context_set_language(shaper.context, pango_language_from_string("en"));
     g_object_unref(map);
 
     shaper.faces[FACE_REGULAR] = describe("Inter,sans-serif", PANGO_WEIGHT_NORMAL);
@@ -83,7 +80,7 @@ static void start(void)
 static void lock(void)
 {
     pthread_mutex_lock(&shaper.lock);
-    if (shaper.layout == NULL) {
+    if (shaper.context == NULL) {
         start();
     }
 }
@@ -164,33 +161,49 @@ static double add_run(ShapedLine *line, PangoGlyphItem *item, const char *text, 
 static void choose_face(Font font)
 {
     if (font.families == NULL) {
-        pango_layout_set_font_description(shaper.layout, shaper.faces[font.face]);
+        pango_context_set_font_description(shaper.context, shaper.faces[font.face]);
         return;
     }
     PangoFontDescription *face = describe(font.families, (PangoWeight)font.weight);
     pango_font_description_set_style(face, font.italic ? PANGO_STYLE_ITALIC : PANGO_STYLE_NORMAL);
-    pango_layout_set_font_description(shaper.layout, face);
+    pango_context_set_font_description(shaper.context, face);
     pango_font_description_free(face);
 }
 
-static void lay_out(Font font, PrText text)
+/* Stretches of one font and direction, from left to right. A PangoLayout would also look for line
+ * breaks and measure ink, which takes as long as shaping. */
+static GList *itemize(Font font, PrText text)
 {
     choose_face(font);
-    pango_layout_set_attributes(shaper.layout, shaper.features[font.tabular]);
-    pango_layout_set_text(shaper.layout, text.data, (int)text.size);
+    /* Its successor is a call into FriBidi, which would be one more library to link. */
+    G_GNUC_BEGIN_IGNORE_DEPRECATIONS
+    bool is_backward = pango_find_base_dir(text.data, (int)text.size) == PANGO_DIRECTION_RTL;
+    G_GNUC_END_IGNORE_DEPRECATIONS
+    GList *as_read = pango_itemize_with_base_dir(
+        shaper.context, is_backward ? PANGO_DIRECTION_RTL : PANGO_DIRECTION_LTR, text.data, 0,
+        (int)text.size, shaper.features[font.tabular], NULL);
+    GList *as_shown = pango_reorder_items(as_read);
+    g_list_free(as_read);
+    return as_shown;
 }
 
 static const ShapedLine *shape(Font font, PrText raw)
 {
     PrText text = printable_copy(raw);
-    lay_out(font, text);
-    GSList *items = pango_layout_get_line_readonly(shaper.layout, 0)->runs;
+    GList *items = itemize(font, text);
     ShapedLine *line = arena_allocate(&shaper.arena, 1, sizeof *line);
-    line->runs = arena_allocate(&shaper.arena, g_slist_length(items), sizeof *line->runs);
+    line->runs = arena_allocate(&shaper.arena, g_list_length(items), sizeof *line->runs);
+    PangoGlyphString *glyphs = pango_glyph_string_new();
     double pen = 0;
-    for (; items != NULL; items = items->next) {
-        pen = add_run(line, items->data, text.data, pen);
+    for (const GList *at = items; at != NULL; at = at->next) {
+        PangoItem *item = at->data;
+        pango_shape_full(text.data + item->offset, item->length, text.data, (int)text.size,
+                         &item->analysis, glyphs);
+        pen = add_run(line, &(PangoGlyphItem){.item = item, .glyphs = glyphs}, text.data, pen);
+        pango_item_free(item);
     }
+    pango_glyph_string_free(glyphs);
+    g_list_free(items);
     line->width = pen / EM;
     return line;
 }

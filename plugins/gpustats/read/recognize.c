@@ -5,6 +5,7 @@
 
 /* How far titles, prompts and warnings may push the header down. */
 enum { LINES_SEARCHED = 200, SCREEN_LINES = 6 };
+enum { MOST_NUMBERS_IN_PREFIX = 4 };
 /* In ASCII, the two cases of a letter leave the same remainder. */
 enum { LETTER_CODES = 32, INITIALS_COUNT = LETTER_CODES * LETTER_CODES };
 
@@ -91,13 +92,16 @@ static Initials initials_of_readings(void)
     return initials;
 }
 
+/* A script may put the date and time before every line, so a few numbers are no proof of data. */
 static bool may_be_header(const Initials *initials, const PrCsvRow *row)
 {
-    size_t i = first_of(row->text) == '{' ? row->count : 0;
-    while (i < row->count && !initials->is_used[initials_of(row->cells[i])]) {
-        i++;
+    bool has_name = false;
+    size_t numbers = 0;
+    for (size_t i = 0; first_of(row->text) != '{' && i < row->count; i++) {
+        has_name |= initials->is_used[initials_of(row->cells[i])];
+        numbers += pr_is_digit(first_of(row->cells[i]));
     }
-    return i < row->count;
+    return has_name && (numbers <= MOST_NUMBERS_IN_PREFIX || numbers < row->count / 2);
 }
 
 static bool find_header(PrText head, char separator, Recognition *found)

@@ -5,9 +5,24 @@
 
 enum { MOST_LINES_BEFORE_HEADER = 20, MOST_LINES_IN_ROW = 200, ROWS_PROBED = 5 };
 
+typedef struct FittedLine {
+    PrText text;
+    bool is_whole;
+    Record record;
+} FittedLine;
+
+typedef struct FittedChunk {
+    FittedLine *lines;
+    size_t count;
+    size_t capacity;
+} FittedChunk;
+
 typedef struct Reader {
     Accounting *accounting;
     Layout layout;
+    Layout first_layout;   /* by which the workers fit every line, if it has separators */
+    bool has_first_layout; /* that is the one in force */
+    FittedChunk *chunks;   /* one for each worker */
     Fitting fitting;
     PrText head;      /* the start of the file */
     bool lacks_end;   /* the line in hand does */
@@ -15,6 +30,7 @@ typedef struct Reader {
     int64_t pending_line;
     int64_t pending_count;
     bool follows_row;
+    bool is_cut;
     PrBuffer previous; /* the line before, if it was no row: it may be the names above a ruler */
     PrBuffer name;
 } Reader;
@@ -28,7 +44,9 @@ static bool take_heading(Layout *layout, PrText previous, PrText line)
 static PrText next_line(PrText *rest)
 {
     PrText line = pr_text_cut(rest, '\n');
-    line.size -= pr_text_ends(line, "\r");
+    while (pr_text_ends(line, "\r")) {
+        line.size--;
+    }
     return line;
 }
 
@@ -169,11 +187,16 @@ static bool is_names_above_ruler(PrText line)
            pr_text_ends(line, " JobID");
 }
 
-static void take_line(Reader *reader, const PrLine *line)
+/* `fitted` is what the line's cells hold, or NULL if that is yet to be found. */
+static void take_line(Reader *reader, const PrLine *line, const Record *fitted)
 {
     PrText text = line->text;
     reader->lacks_end = line->lacks_end;
-    if (reader->layout.count > 0 && cells_fit(&reader->fitting, text) == FIT_WHOLE) {
+    if (fitted != NULL) {
+        reader->fitting.record = *fitted;
+    }
+    if (fitted != NULL ||
+        (reader->layout.count > 0 && cells_fit(&reader->fitting, text) == FIT_WHOLE)) {
         drop_pending(reader);
         take_row(reader, text, line->number);
         return;
@@ -184,6 +207,7 @@ static void take_line(Reader *reader, const PrLine *line)
     if (!is_comment && take_heading(&layout, pr_buffer_text(&reader->previous), text)) {
         drop_pending(reader);
         reader->layout = layout;
+        reader->has_first_layout = memcmp(&layout, &reader->first_layout, sizeof layout) == 0;
         reader->follows_row = false;
         return;
     }
@@ -219,7 +243,7 @@ static bool choose_layout(Reader *reader, PrText head, PrError *error)
     const char *const *format = pr_option_list(reader->accounting->source, "columns", &count);
     PrText rest = head;
     PrText names;
-    if (find_heading(&rest, &(Layout){0}, &names) || pr_text_trim(head).size == 0) {
+    if (find_heading(&rest, &reader->first_layout, &names) || pr_text_trim(head).size == 0) {
         return true;
     }
     if (count > 0) {
@@ -255,30 +279,70 @@ static void tell_cuts(const Reader *reader)
     }
 }
 
+static bool fit_chunk(void *context, const PrChunk *chunk, size_t worker, PrError *error)
+{
+    (void)error;
+    const Reader *reader = context;
+    FittedChunk *fitted = &reader->chunks[worker];
+    Fitting fitting = {.layout = &reader->first_layout, .clock = reader->fitting.clock};
+    fitted->count = 0;
+    for (PrText rest = chunk->text; rest.size > 0;) {
+        fitted->lines = pr_array_reserve(fitted->lines, &fitted->capacity, fitted->count + 1,
+                                         sizeof(FittedLine));
+        FittedLine *line = &fitted->lines[fitted->count++];
+        line->text = next_line(&rest);
+        line->is_whole =
+            fitting.layout->separator != '\0' && cells_fit(&fitting, line->text) == FIT_WHOLE;
+        line->record = fitting.record;
+    }
+    return true;
+}
+
+static bool take_chunk(void *context, const PrChunk *chunk, size_t worker, PrError *error)
+{
+    (void)error;
+    Reader *reader = context;
+    const FittedChunk *fitted = &reader->chunks[worker];
+    for (size_t i = 0; i < fitted->count; i++) {
+        const FittedLine *known = &fitted->lines[i];
+        PrLine line = {known->text, chunk->first_line + (int64_t)i,
+                       chunk->lacks_line_end && i + 1 == fitted->count};
+        take_line(reader, &line,
+                  known->is_whole && reader->has_first_layout ? &known->record : NULL);
+    }
+    reader->is_cut = chunk->is_cut;
+    return true;
+}
+
 bool text_read(Accounting *accounting, const PrFile *file, PrText head, PrError *error)
 {
     Reader reader = {.accounting = accounting, .head = head};
     reader.fitting = (Fitting){
         .layout = &reader.layout,
         .clock = {pr_zone(accounting->source), pr_option_text(accounting->source, "time_format")}};
-    PrStream *stream = choose_layout(&reader, head, error)
-                           ? pr_stream_open(file->path, PR_READ_TEXT, error)
-                           : NULL;
-    if (stream == NULL) {
+    if (!choose_layout(&reader, head, error)) {
         return false;
     }
-    PrLine line;
-    while (pr_stream_next_line(stream, &line)) {
-        take_line(&reader, &line);
+    if (reader.layout.count > 0) {
+        reader.first_layout = reader.layout;
+        reader.has_first_layout = true;
     }
+    reader.chunks = pr_allocate(pr_worker_count(), sizeof(FittedChunk));
+    bool ok = pr_read_chunks(
+        &(PrChunkJob){file, 1, PR_READ_TEXT, &reader, .parse = fit_chunk, .deliver = take_chunk},
+        error);
     drop_pending(&reader);
     tell_cuts(&reader);
-    if (pr_stream_is_cut(stream)) {
+    if (reader.is_cut) {
         pr_note(accounting->source, PR_WARNING, file->name, 0,
                 "it ends early; jobs may be missing");
     }
+    for (size_t i = 0; i < pr_worker_count(); i++) {
+        free(reader.chunks[i].lines);
+    }
+    free(reader.chunks);
     free(reader.pending.data);
     free(reader.previous.data);
     free(reader.name.data);
-    return pr_stream_close(stream, error);
+    return ok;
 }

@@ -78,42 +78,55 @@ static void tally_group(const Ledger *ledger, Kind kind, Group *group)
     pr_dict_destroy(jobs);
 }
 
-static void add_to_group(Groups *groups, PrDict *keys, PrArena *arena, const char *name,
-                         const Booking *booking)
+static const char *const *names_of(const Booking *booking, Kind kind, size_t *count)
 {
-    size_t number = pr_dict_add(keys, pr_text_of(name));
-    if (number >= groups->count) {
-        groups->items = pr_arena_append(arena, groups->items, groups->count++, sizeof(Group));
-        groups->items[number].name = name;
+    const Run *run = &booking->run;
+    const char *const *const own[] = {&run->job, &run->user, &run->account, &run->partition};
+    *count = kind == KIND_NODE ? booking->node_count : *own[kind] != NULL;
+    return kind == KIND_NODE ? booking->nodes : own[kind];
+}
+
+/* In the order of their first runs in the period, so that older runs do not bear on it. */
+static PrDict *list_names(const Ledger *ledger, Kind kind)
+{
+    PrDict *keys = pr_dict_create();
+    for (size_t b = 0; b < ledger->count; b++) {
+        size_t count = 0;
+        const char *const *names = names_of(&ledger->bookings[b], kind, &count);
+        for (size_t i = 0; ledger->bookings[b].is_in_period && i < count; i++) {
+            pr_dict_add(keys, pr_text_of(names[i]));
+        }
     }
-    Group *group = &groups->items[number];
+    return keys;
+}
+
+static void add_to_group(Group *group, PrArena *arena, const char *name, const Booking *booking)
+{
+    group->name = name;
     group->bookings = pr_arena_append(arena, group->bookings, group->count, sizeof(Booking *));
     group->bookings[group->count++] = booking;
 }
 
 Groups groups_by(const Ledger *ledger, Kind kind)
 {
-    Groups groups = {.kind = kind};
-    PrDict *keys = pr_dict_create();
+    PrArena *arena = pr_arena(ledger->source);
+    PrDict *keys = list_names(ledger, kind);
+    Groups groups = {.kind = kind, .count = pr_dict_count(keys)};
+    groups.items = pr_arena_allocate(arena, groups.count, sizeof(Group));
     for (size_t b = 0; b < ledger->count; b++) {
-        const Booking *booking = &ledger->bookings[b];
-        const Run *run = &booking->run;
-        const char *const own[] = {run->job, run->user, run->account, run->partition};
-        const char *const *names = kind == KIND_NODE ? booking->nodes : &own[kind];
-        size_t count = kind == KIND_NODE ? booking->node_count : own[kind] != NULL;
+        size_t count = 0;
+        const char *const *names = names_of(&ledger->bookings[b], kind, &count);
         for (size_t i = 0; i < count; i++) {
-            add_to_group(&groups, keys, pr_arena(ledger->source), names[i], booking);
+            size_t number = pr_dict_find(keys, pr_text_of(names[i]));
+            if (number != PR_NOT_FOUND) {
+                add_to_group(&groups.items[number], arena, names[i], &ledger->bookings[b]);
+            }
         }
     }
     pr_dict_destroy(keys);
-    size_t kept = 0;
     for (size_t i = 0; i < groups.count; i++) {
         tally_group(ledger, kind, &groups.items[i]);
-        if (groups.items[i].tally.jobs > 0) {
-            groups.items[kept++] = groups.items[i];
-        }
     }
-    groups.count = kept;
     return groups;
 }
 

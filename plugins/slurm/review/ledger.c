@@ -112,18 +112,51 @@ static void book_run(Ledger *ledger, Booking *booking)
     }
 }
 
+/* Too long before the periods for even a log with a wrong clock to be its. */
+static bool is_long_over(const Run *run, const PrPeriod *period)
+{
+    PrTime start = 0;
+    PrTime end = 0;
+    return run_has_ended(run) && run->elapsed > 0 && run_span(run, &start, &end) &&
+           end < period->previous_start - MOST_SKEW;
+}
+
+/* NULL if the report needs all. One old job stays, to show that the data began before the periods.
+ */
+static PrDict *find_needed_jobs(PrSource *source, const PrRows *runs)
+{
+    const PrPeriod *period = pr_period(source);
+    if (!period->is_set || pr_table_demand(source, "days") == PR_DEMAND_ALL_TIME) {
+        return NULL;
+    }
+    PrDict *needed = pr_dict_create();
+    size_t old_count = 0;
+    for (size_t i = 0; i < runs->row_count; i++) {
+        Run run = run_from_row(runs, i);
+        if (!is_long_over(&run, period) || old_count++ == 0) {
+            pr_dict_add(needed, pr_text_of(run.job));
+        }
+    }
+    return needed;
+}
+
 void ledger_book(Ledger *ledger, const PrRows *runs)
 {
     ledger->price = pr_option_number(ledger->source, "cost_per_gpu_hour");
     ledger->currency = pr_option_text(ledger->source, "currency");
     ledger->node_logs = pr_dict_create();
     ledger->unattributed_keys = pr_dict_create();
-    ledger->count = runs->row_count;
-    ledger->bookings = pr_allocate(ledger->count, sizeof(Booking));
-    for (size_t i = 0; i < ledger->count; i++) {
-        ledger->bookings[i].run = run_from_row(runs, i);
-        book_run(ledger, &ledger->bookings[i]);
+    PrDict *needed = find_needed_jobs(ledger->source, runs);
+    for (size_t i = 0; i < runs->row_count; i++) {
+        Run run = run_from_row(runs, i);
+        if (needed == NULL || pr_dict_find(needed, pr_text_of(run.job)) != PR_NOT_FOUND) {
+            ledger->bookings = pr_array_append(ledger->bookings, ledger->count, sizeof(Booking));
+            Booking *booking = &ledger->bookings[ledger->count++];
+            booking->run = run;
+            book_run(ledger, booking);
+        }
     }
+    pr_dict_destroy(needed);
 }
 
 void ledger_release(Ledger *ledger)

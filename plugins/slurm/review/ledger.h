@@ -4,6 +4,10 @@
 
 #include "slurm/run.h"
 
+/* Clocks and zones may differ by this much. A log that lies further from its job is of an older
+ * one with the same number. */
+#define MOST_SKEW PR_DAY
+
 /* In hours, so that they add up. Start from all zeros. */
 typedef struct Use {
     bool knows_cpus; /* if not, sacct was not asked, and the sum of 0 says nothing */
@@ -50,6 +54,7 @@ typedef struct Ledger {
     struct Unattributed *unattributed;
 } Ledger;
 
+/* Leaves out jobs that ended long before the periods, unless a block asks for all time. */
 void ledger_book(Ledger *ledger, const PrRows *runs);
 void ledger_release(Ledger *ledger);
 

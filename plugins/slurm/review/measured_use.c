@@ -6,10 +6,6 @@
  * job stands for all of it. */
 static const double WHOLLY_COVERED = 0.9;
 
-/* Clocks and zones may differ by this much. A log that lies further from its job is of an older
- * one with the same number. */
-static const PrTime MOST_SKEW = PR_DAY;
-
 /* Jobstats keeps only each GPU's mean. One under this, in percent, did no work. */
 static const double IDLE_BELOW = 1;
 
