@@ -19,6 +19,7 @@
 #include "stats/stats.h"
 #include "store/store.h"
 #include "table/unit.h"
+#include "text/byte_count.h"
 #include "text/quote.h"
 #include "text/text.h"
 #include "time/calendar.h"

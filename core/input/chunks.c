@@ -9,8 +9,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/workers.h"
+#include "text/byte_count.h"
 #include "text/log.h"
-#include "text/text.h"
 
 enum {
     SMALL_FILE_CHUNK_SIZE = 4 << 20, /* so that a small compressed file is one chunk too */

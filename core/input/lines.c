@@ -3,7 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "text/text.h"
+#include "text/byte_count.h"
 
 /* The size of the part of `text` that ends with its last LF. */
 static size_t whole_lines_size(const char *text, size_t size)

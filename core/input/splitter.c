@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "input/delimiters.h"
 #include "input/stray_quotes.h"
-#include "text/text.h"
+#include "text/byte_count.h"
 
 #include <csv.h>
 

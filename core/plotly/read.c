@@ -7,6 +7,7 @@
 #include "input/json.h"
 #include "plotly/read/axes.h"
 #include "plotly/read/style.h"
+#include "text/byte_count.h"
 #include "text/text.h"
 
 #include <stdio.h>

@@ -125,11 +125,6 @@ bool text_list_has(const char *list, const char *word)
     return false;
 }
 
-/* The compiler maps this to the vectors that every CPU of the target has. */
-typedef signed char ByteLanes __attribute__((vector_size(16)));
-
-enum { LANE_COUNT_LIMIT = 127 };
-
 bool scan_flag(PrText text, bool *flag)
 {
     bool is_on = is_listed(text, "yes, true, on, 1");
@@ -138,33 +133,4 @@ bool scan_flag(PrText text, bool *flag)
     }
     *flag = is_on;
     return true;
-}
-
-int64_t text_count_byte(PrText text, char byte)
-{
-    int64_t count = 0;
-    size_t at = 0;
-    while (text.size - at >= sizeof(ByteLanes)) {
-        size_t vectors = (text.size - at) / sizeof(ByteLanes);
-        size_t batch = vectors < LANE_COUNT_LIMIT ? vectors : LANE_COUNT_LIMIT;
-        ByteLanes counts = {0};
-#pragma GCC unroll 8
-        for (size_t i = 0; i < batch; i++, at += sizeof counts) {
-            ByteLanes bytes;
-            memcpy(&bytes, text.data + at, sizeof bytes);
-            counts -= bytes == (signed char)byte; /* true is -1 */
-        }
-        for (size_t lane = 0; lane < sizeof counts; lane++) {
-            count += counts[lane];
-        }
-    }
-    for (; at < text.size; at++) {
-        count += text.data[at] == byte;
-    }
-    return count;
-}
-
-int64_t text_count_lines(PrText text)
-{
-    return text_count_byte(text, '\n');
 }

@@ -21,8 +21,4 @@ bool text_list_has(const char *list, const char *word);
 /* yes, no, true, false, on, off, 1, 0, in any case. */
 bool scan_flag(PrText text, bool *flag);
 
-int64_t text_count_byte(PrText text, char byte);
-/* How many LFs it has. */
-int64_t text_count_lines(PrText text);
-
 #endif

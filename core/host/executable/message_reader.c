@@ -7,8 +7,8 @@
 #include "host/source.h"
 #include "input/json.h"
 #include "input/splitter.h"
+#include "text/byte_count.h"
 #include "text/log.h"
-#include "text/text.h"
 #include <perfreport/kit.h>
 
 enum { SHOWN_BYTES = 60 };

@@ -18,9 +18,9 @@ struct LogReader {
     const LogRules *rules;
     const char *place;
     Search searches[LINE_KIND_COUNT];
-    PrMatcher *trouble; /* may be NULL */
-    Results timed;      /* from the three patterns that are options */
-    Results stand_in;   /* from the built-in ones */
+    PrMatcher *trouble_signs[TROUBLE_SIGN_COUNT]; /* may be NULL */
+    Results timed;                                /* from the three patterns that are options */
+    Results stand_in;                             /* from the built-in ones */
     GoTests go_tests;
     bool has_timings;
     bool lacks_line_end;  /* `text` is the last line, and may be half written */
@@ -53,7 +53,9 @@ LogReader *log_open(const LogRules *rules, const char *place)
 {
     LogReader *reader = pr_allocate(1, sizeof *reader);
     *reader = (LogReader){.rules = rules, .place = place, .line = 1};
-    reader->trouble = rules->trouble != NULL ? pr_matcher_create(rules->trouble) : NULL;
+    for (size_t i = 0; i < TROUBLE_SIGN_COUNT && rules->trouble_signs[i] != NULL; i++) {
+        reader->trouble_signs[i] = pr_matcher_create(rules->trouble_signs[i]);
+    }
     reader->timed = results_empty();
     reader->stand_in = results_empty();
     for (LineKind kind = 0; kind <= LINE_PYTEST_HEADING; kind++) {
@@ -68,7 +70,9 @@ void log_close(LogReader *reader)
         return;
     }
     stop_searches(reader, 0);
-    pr_matcher_destroy(reader->trouble);
+    for (size_t i = 0; i < TROUBLE_SIGN_COUNT; i++) {
+        pr_matcher_destroy(reader->trouble_signs[i]);
+    }
     results_release(&reader->timed);
     results_release(&reader->stand_in);
     go_tests_release(&reader->go_tests);
@@ -305,8 +309,19 @@ static void note_stamps(LogReader *reader)
 static bool has_no_trouble(const LogReader *reader)
 {
     PrError ignored; /* the searches that follow meet it too */
-    return reader->trouble != NULL &&
-           pr_matcher_find(reader->trouble, reader->text, NULL, &ignored) == PR_MATCH_NONE;
+    for (size_t i = 0; i < TROUBLE_SIGN_COUNT; i++) {
+        PrMatcher *sign = reader->trouble_signs[i];
+        if (sign == NULL || pr_matcher_find(sign, reader->text, NULL, &ignored) != PR_MATCH_NONE) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool has_timing_ahead(const LogReader *reader)
+{
+    const char *found = reader->searches[LINE_TIMING].found;
+    return found != NULL && !log_line_is_echo(log_line_around(reader->text, found));
 }
 
 static bool read_lines(LogReader *reader, PrText lines, PrError *error)
@@ -321,6 +336,9 @@ static bool read_lines(LogReader *reader, PrText lines, PrError *error)
         reader->searches[kind].offset = is_needless ? reader->text.size : 0;
         if (!advance(reader, kind, error)) {
             return false;
+        }
+        if (kind == LINE_TIMING && has_timing_ahead(reader)) {
+            stop_searches(reader, LINE_CLOSING_ROW);
         }
     }
     for (LineKind kind; (kind = earliest_match(reader)) != LINE_KIND_COUNT;) {

@@ -24,6 +24,8 @@ static const char *const BUILT_IN[LINE_KIND_COUNT] = {
         "(?<elapsed>\\d+\\.\\d+)(?:s| seconds)(?: \\([\\d:]+\\))?(?: =|\\r?$)",
 };
 
+static const char *const TROUBLE_SIGNS[TROUBLE_SIGN_COUNT] = {"✗ [FT]", "\\[CI Retry"};
+
 static const struct {
     const char *name;
     Field field;
@@ -106,7 +108,9 @@ bool log_rules_compile(LogRules *rules, PrSource *source, PrError *error)
     }
     if (ok && is_default(source, LINE_FAILURE, DEFAULT_FAILURE_PATTERN) &&
         is_default(source, LINE_TIMEOUT, DEFAULT_TIMEOUT_PATTERN)) {
-        rules->trouble = pr_pattern_compile(DEFAULT_TROUBLE_PATTERN, 0, error);
+        for (size_t i = 0; i < TROUBLE_SIGN_COUNT; i++) {
+            rules->trouble_signs[i] = pr_pattern_compile(TROUBLE_SIGNS[i], 0, error);
+        }
     }
     rules->signature = pr_intern_string(signature.data);
     free(signature.data);
@@ -118,5 +122,7 @@ void log_rules_release(LogRules *rules)
     for (size_t kind = 0; kind < LINE_KIND_COUNT; kind++) {
         pr_pattern_destroy(rules->lines[kind].pattern);
     }
-    pr_pattern_destroy(rules->trouble);
+    for (size_t i = 0; i < TROUBLE_SIGN_COUNT; i++) {
+        pr_pattern_destroy(rules->trouble_signs[i]);
+    }
 }

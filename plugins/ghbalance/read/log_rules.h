@@ -10,7 +10,6 @@
 #define DEFAULT_FAILURE_PATTERN \
     "(?:✗ FAILED:|\\[CI Retry\\]) (?<test>.+?) (?:returned exit code|failed with)"
 #define DEFAULT_TIMEOUT_PATTERN "✗ TIMEOUT: (?<test>.+?) after (?<elapsed>\\d+(?:\\.\\d+)?) seconds"
-#define DEFAULT_TROUBLE_PATTERN "✗ [FT]|\\[CI Retry"
 
 typedef enum LineKind {
     LINE_TIMING,
@@ -33,12 +32,14 @@ typedef struct LineRule {
     size_t groups[FIELD_COUNT]; /* PR_NOT_FOUND for those it lacks */
 } LineRule;
 
+enum { TROUBLE_SIGN_COUNT = 2 };
+
 typedef struct LogRules {
     const PrZone *zone;
     LineRule lines[LINE_KIND_COUNT];
-    /* If not NULL, text without a match has no failure and no time-out: one pass in place of two.
-     */
-    PrPattern *trouble;
+    /* If not NULL, text that matches none has no failure and no time-out. Each starts with a
+     * literal, and so is found far faster than the rules themselves. */
+    PrPattern *trouble_signs[TROUBLE_SIGN_COUNT];
     const char *signature; /* differs whenever the rules do */
 } LogRules;
 

@@ -71,11 +71,60 @@ TEST(a_long_line_matches_and_a_runaway_fails)
     assert_matches("^(a|aa)+$", 0, (PrText){line, 61}, "failed");
 }
 
+static const char *all_matches(const char *expression, PrText subject, PrBuffer *places)
+{
+    PrError error;
+    PrPattern *pattern = pattern_compile(expression, PR_PATTERN_LINES, &error);
+    assert_non_null(pattern);
+    PrMatcher *matcher = matcher_create(pattern);
+    buffer_clear(places);
+    for (size_t offset = 0; matcher_find(matcher, subject, &offset, &error) == PR_MATCH_FOUND;) {
+        buffer_format(places, "%td-%zu ", matcher_group(matcher, 0).data - subject.data, offset);
+    }
+    matcher_destroy(matcher);
+    pattern_destroy(pattern);
+    return buffer_text(places).data;
+}
+
+/* In a group, a pattern has no literal opening, so PCRE2 alone searches for it. */
+TEST(leaping_to_a_literal_opening_loses_no_match)
+{
+    static const char *const EXPRESSIONS[] = {
+        "abc",     "abc?",  "ab*c",        "abc{0}",     "ab\\[c",  "a\\[b*", "abc|cb", "ab[(]|c",
+        "ab\\E*c", "ab\\w", "ab(?#c)*\\[", "ab(?<=aab)", "ab(?i)C", "abc$",   "ba\\Kc"};
+    static char text[20000];
+    PrBuffer grouped = {0};
+    PrBuffer leaping = {0};
+    PrBuffer plain = {0};
+    uint64_t seed = 7;
+    for (int round = 0; round < 100; round++) {
+        memset(text, "ab. "[round % 4], sizeof text);
+        for (int burst = 0; burst < 12; burst++) {
+            size_t at = burst < 2 ? (size_t)burst * (sizeof text - 8)
+                                  : random_below(&seed, sizeof text - 8);
+            for (size_t i = 0; i < 8; i++) {
+                text[at + i] = "aabbc[\n"[random_below(&seed, 7)];
+            }
+        }
+        for (size_t i = 0; i < PR_COUNT(EXPRESSIONS); i++) {
+            buffer_clear(&grouped);
+            buffer_format(&grouped, "(?:%s)", EXPRESSIONS[i]);
+            PrText subject = {text, sizeof text};
+            assert_string_equal(all_matches(EXPRESSIONS[i], subject, &leaping),
+                                all_matches(grouped.data, subject, &plain));
+        }
+    }
+    buffer_release(&grouped);
+    buffer_release(&leaping);
+    buffer_release(&plain);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(flags_and_odd_bytes),
         cmocka_unit_test(groups_by_name),
+        cmocka_unit_test(leaping_to_a_literal_opening_loses_no_match),
         cmocka_unit_test(a_bad_pattern_is_explained),
         cmocka_unit_test(a_long_line_matches_and_a_runaway_fails),
     };
