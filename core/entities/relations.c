@@ -3,7 +3,6 @@
 #include "base/dict.h"
 #include "base/intern.h"
 #include "base/memory.h"
-#include "base/utf8.h"
 #include "text/text.h"
 
 /* Links are chained from each of their ends, newest first. In a chain they are numbered from 1. */
@@ -21,13 +20,6 @@ typedef struct KnownEntity {
     uint32_t as_owner;
 } KnownEntity;
 
-typedef struct EntityKind {
-    const char *name;
-    PrDict *names;
-    uint32_t *numbers; /* in `entities`, for each name */
-    Role role;
-} EntityKind;
-
 typedef struct Search {
     const Relations *relations;
     const char *kind;
@@ -38,60 +30,39 @@ typedef struct Search {
 
 void relations_release(Relations *relations)
 {
-    for (size_t i = 0; i < relations->kind_count; i++) {
-        dict_destroy(relations->kinds[i].names);
-        free(relations->kinds[i].numbers);
-    }
-    dict_destroy(relations->kind_names);
-    free(relations->kinds);
+    dict_destroy(relations->numbers);
+    dict_destroy(relations->member_kinds);
+    dict_destroy(relations->owner_kinds);
     free(relations->entities);
     free(relations->links);
     *relations = (Relations){0};
 }
 
-/* The text as it would be interned. Most callers have interned it already. */
-static PrText key_of(const char *text)
+static PrEntity interned(PrEntity entity)
 {
-    PrText key = pr_text_of(text);
-    return utf8_is_clean(key) ? key : pr_text_of(intern(key));
+    return (PrEntity){intern_string(entity.kind), intern_string(entity.name)};
 }
 
-static EntityKind *find_kind(const Relations *relations, const char *name)
+static uint32_t add_entity(Relations *relations, PrEntity entity)
 {
-    size_t number = relations->kind_count > 0 && name != NULL
-                        ? dict_find(relations->kind_names, key_of(name))
-                        : PR_NOT_FOUND;
-    return number != PR_NOT_FOUND ? &relations->kinds[number] : NULL;
-}
-
-static uint32_t add_entity(Relations *relations, PrEntity entity, Role role)
-{
-    size_t place = dict_add(relations->kind_names, key_of(entity.kind));
-    if (place == relations->kind_count) {
-        relations->kinds = mem_append(relations->kinds, relations->kind_count++, sizeof(EntityKind));
-        relations->kinds[place] = (EntityKind){intern_string(entity.kind), .names = dict_create()};
-    }
-    EntityKind *kind = &relations->kinds[place];
-    kind->role = role > kind->role ? role : kind->role;
-    size_t count = dict_count(kind->names);
-    size_t number = dict_add(kind->names, key_of(entity.name));
+    entity = interned(entity);
+    size_t count = dict_count(relations->numbers);
+    size_t number = dict_add(relations->numbers, (PrText){(const char *)&entity, sizeof entity});
     if (number == count) {
-        size_t next = relations->entity_count++;
-        kind->numbers = mem_append(kind->numbers, count, sizeof *kind->numbers);
-        kind->numbers[number] = (uint32_t)next;
-        relations->entities = mem_append(relations->entities, next, sizeof(KnownEntity));
-        relations->entities[next].entity = (PrEntity){kind->name, intern_string(entity.name)};
+        relations->entities = mem_append(relations->entities, count, sizeof(KnownEntity));
+        relations->entities[number].entity = entity;
     }
-    return kind->numbers[number];
+    return (uint32_t)number;
 }
 
 static const KnownEntity *find_entity(const Relations *relations, PrEntity entity)
 {
-    const EntityKind *kind = find_kind(relations, entity.kind);
-    size_t number = kind != NULL && entity.name != NULL
-                        ? dict_find(kind->names, key_of(entity.name))
-                        : PR_NOT_FOUND;
-    return number != PR_NOT_FOUND ? &relations->entities[kind->numbers[number]] : NULL;
+    if (relations->count == 0) {
+        return NULL;
+    }
+    entity = interned(entity);
+    size_t number = dict_find(relations->numbers, (PrText){(const char *)&entity, sizeof entity});
+    return number != PR_NOT_FOUND ? &relations->entities[number] : NULL;
 }
 
 void relations_add(Relations *relations, Relation relation)
@@ -103,14 +74,22 @@ void relations_add(Relations *relations, Relation relation)
     if (relations->count == UINT32_MAX / 2) {
         mem_exhausted();
     }
-    if (relations->kind_names == NULL) {
-        relations->kind_names = dict_create();
+    if (relations->numbers == NULL) {
+        relations->numbers = dict_create();
+        relations->member_kinds = dict_create();
+        relations->owner_kinds = dict_create();
     }
     Link link = {.when = relation.when};
-    link.member = add_entity(relations, relation.member, ROLE_MEMBER);
-    link.owner = add_entity(relations, relation.owner, ROLE_OWNER);
+    link.member = add_entity(relations, relation.member);
+    link.owner = add_entity(relations, relation.owner);
     link.next_of_member = relations->entities[link.member].as_member;
     link.next_of_owner = relations->entities[link.owner].as_owner;
+    if (link.next_of_member == 0) {
+        dict_add(relations->member_kinds, pr_text_of(relation.member.kind));
+    }
+    if (link.next_of_owner == 0) {
+        dict_add(relations->owner_kinds, pr_text_of(relation.owner.kind));
+    }
     relations->links = mem_append(relations->links, relations->count, sizeof link);
     relations->links[relations->count++] = link;
     relations->entities[link.member].as_member = (uint32_t)relations->count;
@@ -250,8 +229,14 @@ void relations_narrow_span(const Relations *relations, PrEntity entity, PrTime t
 
 Role relations_role(const Relations *relations, const char *kind)
 {
-    const EntityKind *known = find_kind(relations, kind);
-    return known != NULL ? known->role : ROLE_NONE;
+    if (relations->count == 0) {
+        return ROLE_NONE;
+    }
+    if (dict_find(relations->member_kinds, pr_text_of(kind)) != PR_NOT_FOUND) {
+        return ROLE_MEMBER;
+    }
+    return dict_find(relations->owner_kinds, pr_text_of(kind)) != PR_NOT_FOUND ? ROLE_OWNER
+                                                                               : ROLE_NONE;
 }
 
 static void copy_member(const Relations *all, const KnownEntity *member, const KnownEntity *owner,

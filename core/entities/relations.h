@@ -21,11 +21,10 @@ typedef struct Relation {
 
 /* Start from all zeros. Several threads may ask at once. Text that comes out is interned. */
 typedef struct Relations {
-    PrDict *kind_names;
-    struct EntityKind *kinds;
-    size_t kind_count;
+    PrDict *numbers; /* of `entities` */
+    PrDict *member_kinds;
+    PrDict *owner_kinds;
     struct KnownEntity *entities;
-    size_t entity_count;
     struct Link *links;
     size_t count;
 } Relations;

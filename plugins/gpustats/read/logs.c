@@ -188,13 +188,18 @@ static void sort_by_start(Logs *logs)
         starts[i] = (Start){has_dates ? log->surveyed.first : INT64_MAX, i};
     }
     qsort(starts, logs->count, sizeof *starts, compare_starts);
-    Log *sorted = pr_allocate(logs->count, sizeof *sorted);
-    for (size_t i = 0; i < logs->count; i++) {
-        sorted[i] = logs->items[starts[i].log];
+    /* In place, a cycle at a time: a second array would cost as much as recalling the logs. */
+    for (size_t first = 0; first < logs->count; first++) {
+        Log held = logs->items[first];
+        size_t at = first;
+        for (size_t from; (from = starts[at].log) != first; at = from) {
+            logs->items[at] = logs->items[from];
+            starts[at].log = at;
+        }
+        logs->items[at] = held;
+        starts[at].log = at;
     }
-    free(logs->items);
     free(starts);
-    logs->items = sorted;
 }
 
 /* A log without dates must not count in every period. Its job may tell whether it lies in this one.

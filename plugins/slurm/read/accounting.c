@@ -2,8 +2,6 @@
 
 #include "slurm/read/hostlist.h"
 #include "slurm/read/job_numbers.h"
-#include "slurm/read/jobstats.h"
-#include "slurm/read/record.h"
 
 void accounting_release(Accounting *accounting)
 {
@@ -27,7 +25,7 @@ static JobNumber *find_job(Accounting *accounting, PrText id)
     return &accounting->numbers[number];
 }
 
-static void add_step(Accounting *accounting, JobNumber *job, const Record *record)
+static void add_step(Accounting *accounting, JobNumber *job, const Row *row)
 {
     if (job->newest != PR_NOT_FOUND && job->current == PR_NOT_FOUND) {
         return;
@@ -35,8 +33,8 @@ static void add_step(Accounting *accounting, JobNumber *job, const Record *recor
     Steps *steps =
         job->newest != PR_NOT_FOUND ? &accounting->entries[job->current].steps : &job->early;
     steps->count++;
-    steps->cpu_time += fmax(record->value[FIELD_CPU_TIME].real, 0);
-    steps->memory_peak = fmax(steps->memory_peak, record_memory_peak(record));
+    steps->cpu_time += fmax(row->step_cpu_time, 0);
+    steps->memory_peak = fmax(steps->memory_peak, row->step_memory_peak);
 }
 
 static bool is_outdated(const Run *run, const Run *known)
@@ -63,54 +61,44 @@ static size_t find_entry(Accounting *accounting, JobNumber *job, const Entry *re
     return job->newest;
 }
 
-static void add_run(Accounting *accounting, JobNumber *job, const Record *record)
+static void add_run(Accounting *accounting, JobNumber *job, const Row *row)
 {
-    Run run = record_run(record, pr_period(accounting->source)->now);
-    if (!jobstats_apply(record->text[FIELD_ADMIN_COMMENT], &run)) {
+    if (row->has_bad_jobstats) {
         pr_note(
             accounting->source, PR_WARNING, accounting->file, accounting->line,
             "the Jobstats data in AdminComment is cut or damaged, so this job's use is unknown");
     }
-    run.elapsed = run.elapsed < LONGEST_SECONDS ? run.elapsed : NAN;
-    PrText nodes = record->text[FIELD_NODE_LIST];
-    const Entry read = {run, .node_list = pr_text_starts(nodes, "None") ? "" : pr_intern(nodes)};
+    const Entry read = {row->run, .node_list = row->node_list};
     job->current = find_entry(accounting, job, &read);
     accounting->last_job = job->current;
     Entry *entry = &accounting->entries[job->current];
-    if (is_outdated(&run, &entry->run)) {
+    if (is_outdated(&row->run, &entry->run)) {
         job->current = PR_NOT_FOUND;
         return;
     }
-    entry->run = run;
+    entry->run = row->run;
     entry->node_list = read.node_list;
     entry->steps = job->early;
     job->early = (Steps){0};
 }
 
 /* In a column of fixed width, a step's ID may be cut to no more than the start of its job's. */
-static bool continues_last_job(const Accounting *accounting, PrText id, const Record *record)
+static bool continues_last_job(const Accounting *accounting, const Row *row)
 {
-    if (accounting->count == 0 || !pr_text_ends(id, "+") || record->text[FIELD_USER].size > 0 ||
-        record->text[FIELD_PARTITION].size > 0) {
-        return false;
-    }
-    return strncmp(accounting->entries[accounting->last_job].run.job, id.data, id.size - 1) == 0;
+    return accounting->count > 0 && pr_text_ends(row->id, "+") && !row->has_owner &&
+           strncmp(accounting->entries[accounting->last_job].run.job, row->id.data,
+                   row->id.size - 1) == 0;
 }
 
-void accounting_add(Accounting *accounting, const Record *record)
+void accounting_add(Accounting *accounting, const Row *row)
 {
-    PrText step = record_id(record);
-    bool is_step = pr_text_holds(step, ".");
-    PrText id = pr_text_cut(&step, '.');
-    if (!is_step && continues_last_job(accounting, id, record)) {
-        id = pr_text_of(accounting->entries[accounting->last_job].run.job);
-        is_step = true;
-    }
-    JobNumber *job = find_job(accounting, id);
-    if (is_step) {
-        add_step(accounting, job, record);
+    if (row->is_step) {
+        add_step(accounting, find_job(accounting, row->id), row);
+    } else if (continues_last_job(accounting, row)) {
+        PrText id = pr_text_of(accounting->entries[accounting->last_job].run.job);
+        add_step(accounting, find_job(accounting, id), row);
     } else {
-        add_run(accounting, job, record);
+        add_run(accounting, find_job(accounting, row->id), row);
     }
 }
 

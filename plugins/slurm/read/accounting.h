@@ -3,8 +3,7 @@
 #ifndef SLURM_READ_ACCOUNTING_H
 #define SLURM_READ_ACCOUNTING_H
 
-#include "slurm/read/fields.h"
-#include "slurm/run.h"
+#include "slurm/read/record.h"
 
 /* Start from all zeros. */
 typedef struct Steps {
@@ -47,7 +46,7 @@ typedef struct Accounting {
 void accounting_release(Accounting *accounting);
 
 /* Takes a job's row or a step's. */
-void accounting_add(Accounting *accounting, const Record *record);
+void accounting_add(Accounting *accounting, const Row *row);
 /* Fills the table `runs`, and relates each job to its user, account, partition and nodes. */
 void accounting_publish(Accounting *accounting);
 

@@ -103,6 +103,12 @@ static PrText exit_code_of(const PrJson *job)
     return pr_text_of(is_wrong ? "" : pr_intern_format("%.0f:%.0f", status, signal));
 }
 
+static void add_record(Accounting *accounting, const Record *record)
+{
+    Row row = record_row(record, pr_period(accounting->source)->now);
+    accounting_add(accounting, &row);
+}
+
 static void add_steps(Accounting *accounting, const PrJson *job, const char *id, PrBuffer *list)
 {
     Record record;
@@ -113,7 +119,7 @@ static void add_steps(Accounting *accounting, const PrJson *job, const char *id,
         /* What a step used stands under "requested". */
         record.text[FIELD_USED] = write_tres(list, first_at(step, "tres.requested.total"), 1);
         record.value[FIELD_CPU_TIME] = cpu_time_of(step);
-        accounting_add(accounting, &record);
+        add_record(accounting, &record);
     }
 }
 
@@ -146,7 +152,7 @@ static void add_job(Accounting *accounting, const PrJson *job, PrBuffer *list)
     record.value[FIELD_ELAPSED] = pr_real(number_at(job, "time.elapsed"));
     record.value[FIELD_LIMIT_MINUTES] = pr_real(number_at(job, "time.limit"));
     record.value[FIELD_CPU_TIME] = cpu_time_of(job);
-    accounting_add(accounting, &record);
+    add_record(accounting, &record);
     add_steps(accounting, job, id, list);
 }
 

@@ -12,6 +12,13 @@ bool layout_has(const Layout *layout, Field field)
     return false;
 }
 
+bool layout_equal(const Layout *a, const Layout *b)
+{
+    return a->separator == b->separator && a->has_quotes == b->has_quotes &&
+           a->is_closed == b->is_closed && memcmp(a->columns, b->columns, sizeof a->columns) == 0 &&
+           memcmp(a->ends, b->ends, sizeof a->ends) == 0;
+}
+
 static bool adopt(Layout *layout, const Layout *found)
 {
     bool has_id = layout_has(found, FIELD_JOB_ID) || layout_has(found, FIELD_RAW_ID);

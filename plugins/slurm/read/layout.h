@@ -21,6 +21,7 @@ typedef struct Layout {
 } Layout;
 
 bool layout_has(const Layout *layout, Field field);
+bool layout_equal(const Layout *a, const Layout *b);
 
 /* These leave `layout` alone if they return false. */
 

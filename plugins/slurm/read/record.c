@@ -1,5 +1,7 @@
 #include "slurm/read/record.h"
 
+#include "slurm/read/jobstats.h"
+
 enum { YEAR_SECONDS = 365 * 86400 };
 
 PrText record_id(const Record *record)
@@ -75,7 +77,7 @@ static void take_resources(Run *run, const Record *record)
     run->energy = record->value[FIELD_ENERGY].real;
 }
 
-Run record_run(const Record *record, PrTime now)
+static Run run_of(const Record *record, PrTime now)
 {
     Run run = run_unknown();
     run.job = pr_intern(record_id(record));
@@ -94,11 +96,32 @@ Run record_run(const Record *record, PrTime now)
 }
 
 /* MaxRSS is that of the largest task, and each node runs at least one. */
-double record_memory_peak(const Record *record)
+static double memory_peak_of(const Record *record)
 {
     double nodes = first_known(record->value[FIELD_NODES].real,
                                tres_amount(record->text[FIELD_ALLOCATED], "node"));
     double tasks = fmax(first_known(record->value[FIELD_TASKS].real, nodes), 1);
     return first_known(tres_amount(record->text[FIELD_USED], "mem"),
                        record->value[FIELD_MAX_RSS].real * tasks);
+}
+
+Row record_row(const Record *record, PrTime now)
+{
+    PrText step = record_id(record);
+    Row row = {.is_step = pr_text_holds(step, "."),
+               .has_owner =
+                   record->text[FIELD_USER].size > 0 || record->text[FIELD_PARTITION].size > 0,
+               .step_cpu_time = record->value[FIELD_CPU_TIME].real};
+    row.id = pr_text_cut(&step, '.');
+    if (row.is_step || !row.has_owner) {
+        row.step_memory_peak = memory_peak_of(record);
+    }
+    if (!row.is_step) {
+        row.run = run_of(record, now);
+        row.has_bad_jobstats = !jobstats_apply(record->text[FIELD_ADMIN_COMMENT], &row.run);
+        row.run.elapsed = row.run.elapsed < LONGEST_SECONDS ? row.run.elapsed : NAN;
+        PrText nodes = record->text[FIELD_NODE_LIST];
+        row.node_list = pr_text_starts(nodes, "None") ? "" : pr_intern(nodes);
+    }
+    return row;
 }

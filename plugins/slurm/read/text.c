@@ -7,8 +7,8 @@ enum { MOST_LINES_BEFORE_HEADER = 20, MOST_LINES_IN_ROW = 200, ROWS_PROBED = 5 }
 
 typedef struct FittedLine {
     PrText text;
-    bool is_whole;
-    Record record;
+    bool is_row; /* by itself, and without need of repair */
+    Row row;
 } FittedLine;
 
 typedef struct FittedChunk {
@@ -24,6 +24,7 @@ typedef struct Reader {
     bool has_first_layout; /* that is the one in force */
     FittedChunk *chunks;   /* one for each worker */
     Fitting fitting;
+    PrTime now;
     PrText head;      /* the start of the file */
     bool lacks_end;   /* the line in hand does */
     PrBuffer pending; /* lines that are no row yet */
@@ -120,6 +121,11 @@ static void drop_pending(Reader *reader)
     reader->pending_count = 0;
 }
 
+static bool has_doubled_quotes(const Fitting *fitting)
+{
+    return fitting->layout->has_quotes && pr_text_holds(fitting->record.text[FIELD_NAME], "\"\"");
+}
+
 static void undouble_quotes(Reader *reader, PrText *text)
 {
     reader->name.size = 0;
@@ -146,18 +152,23 @@ static bool settle_last_cell(Reader *reader, PrText row, int64_t line)
     return true;
 }
 
+static void add_row(Reader *reader, const Row *row, int64_t line)
+{
+    reader->accounting->line = line;
+    accounting_add(reader->accounting, row);
+    reader->follows_row = true;
+}
+
 static void take_row(Reader *reader, PrText row, int64_t line)
 {
     if (reader->lacks_end && !settle_last_cell(reader, row, line)) {
         return;
     }
-    PrText *name = &reader->fitting.record.text[FIELD_NAME];
-    if (reader->layout.has_quotes && pr_text_holds(*name, "\"\"")) {
-        undouble_quotes(reader, name);
+    if (has_doubled_quotes(&reader->fitting)) {
+        undouble_quotes(reader, &reader->fitting.record.text[FIELD_NAME]);
     }
-    reader->accounting->line = line;
-    accounting_add(reader->accounting, &reader->fitting.record);
-    reader->follows_row = true;
+    Row read = record_row(&reader->fitting.record, reader->now);
+    add_row(reader, &read, line);
 }
 
 /* A line break in a name or a command line spreads a row over several lines. */
@@ -187,16 +198,11 @@ static bool is_names_above_ruler(PrText line)
            pr_text_ends(line, " JobID");
 }
 
-/* `fitted` is what the line's cells hold, or NULL if that is yet to be found. */
-static void take_line(Reader *reader, const PrLine *line, const Record *fitted)
+static void take_line(Reader *reader, const PrLine *line)
 {
     PrText text = line->text;
     reader->lacks_end = line->lacks_end;
-    if (fitted != NULL) {
-        reader->fitting.record = *fitted;
-    }
-    if (fitted != NULL ||
-        (reader->layout.count > 0 && cells_fit(&reader->fitting, text) == FIT_WHOLE)) {
+    if (reader->layout.count > 0 && cells_fit(&reader->fitting, text) == FIT_WHOLE) {
         drop_pending(reader);
         take_row(reader, text, line->number);
         return;
@@ -207,7 +213,7 @@ static void take_line(Reader *reader, const PrLine *line, const Record *fitted)
     if (!is_comment && take_heading(&layout, pr_buffer_text(&reader->previous), text)) {
         drop_pending(reader);
         reader->layout = layout;
-        reader->has_first_layout = memcmp(&layout, &reader->first_layout, sizeof layout) == 0;
+        reader->has_first_layout = layout_equal(&layout, &reader->first_layout);
         reader->follows_row = false;
         return;
     }
@@ -291,9 +297,12 @@ static bool fit_chunk(void *context, const PrChunk *chunk, size_t worker, PrErro
                                          sizeof(FittedLine));
         FittedLine *line = &fitted->lines[fitted->count++];
         line->text = next_line(&rest);
-        line->is_whole =
-            fitting.layout->separator != '\0' && cells_fit(&fitting, line->text) == FIT_WHOLE;
-        line->record = fitting.record;
+        line->is_row = fitting.layout->separator != '\0' &&
+                       cells_fit(&fitting, line->text) == FIT_WHOLE &&
+                       !has_doubled_quotes(&fitting);
+        if (line->is_row) {
+            line->row = record_row(&fitting.record, reader->now);
+        }
     }
     return true;
 }
@@ -307,8 +316,12 @@ static bool take_chunk(void *context, const PrChunk *chunk, size_t worker, PrErr
         const FittedLine *known = &fitted->lines[i];
         PrLine line = {known->text, chunk->first_line + (int64_t)i,
                        chunk->lacks_line_end && i + 1 == fitted->count};
-        take_line(reader, &line,
-                  known->is_whole && reader->has_first_layout ? &known->record : NULL);
+        if (known->is_row && reader->has_first_layout && !line.lacks_end) {
+            drop_pending(reader);
+            add_row(reader, &known->row, line.number);
+        } else {
+            take_line(reader, &line);
+        }
     }
     reader->is_cut = chunk->is_cut;
     return true;
@@ -316,7 +329,7 @@ static bool take_chunk(void *context, const PrChunk *chunk, size_t worker, PrErr
 
 bool text_read(Accounting *accounting, const PrFile *file, PrText head, PrError *error)
 {
-    Reader reader = {.accounting = accounting, .head = head};
+    Reader reader = {accounting, .now = pr_period(accounting->source)->now, .head = head};
     reader.fitting = (Fitting){
         .layout = &reader.layout,
         .clock = {pr_zone(accounting->source), pr_option_text(accounting->source, "time_format")}};

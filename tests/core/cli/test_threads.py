@@ -34,6 +34,13 @@ def job_log(chance):
                    f"elapsed={chance.randrange(99)}, estimated_time=40\n" for i in range(ROWS // 4))
 
 
+def accounting(chance):
+    first = chance.randrange(10**6)
+    return "JobID|User|State|Start|Elapsed|AllocTRES|NodeList\n" + "".join(
+        f"{first + i}|u{i % 7}|COMPLETED|2026-03-02T08:{i % 60:02}:00|"
+        f"{chance.randrange(24):02}:00:00|cpu=8,gres/gpu=1|n{i % 9}\n" for i in range(ROWS))
+
+
 def trace(chance):
     pid = chance.randrange(1000)
     return trace_text(call("read", i / 100, chance.random() / 100, f"/d/{i % 9}", pid, ret=i)
@@ -53,7 +60,7 @@ def assert_same_everywhere(perfreport, *arguments):
 
 @pytest.mark.parametrize("plugin, make", [("gpustats", gpu_log), ("table", table_rows),
                                           ("hfbench", records), ("ghbalance", job_log),
-                                          ("iotrace", trace)])
+                                          ("iotrace", trace), ("slurm", accounting)])
 def test_a_plugin(perfreport, plugin, make):
     chance = random.Random(1)
     for number in range(3):

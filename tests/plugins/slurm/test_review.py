@@ -57,6 +57,26 @@ def test_hours_are_booked_to_the_period_in_which_they_ran(perfreport):
     assert (held["value"], held["previous"]) == pytest.approx((316, 96 + 48 + 168 + 4))
 
 
+def test_jobs_of_long_ago_count_wherever_they_bear_on_the_report(perfreport):
+    def old(number, day, **fields):
+        start = f"2026-01-{day}T00:00:00"
+        return job(number, "01T00:00", 5, Submit=start, Start=start, End=f"2026-01-{day}T05:00:00",
+                   **fields)
+
+    path = sacct(perfreport, old(1, 10, User="u2"), old(2, 11), old(3, 12, State="REQUEUED"),
+                 job(3, "10T00:00", 2), job(4, "08T00:00", 1), job(5, "15T20:00", 3, User="u2"))
+    assert figures(perfreport.dump("jobs", path, *WEEK), "job", "runs", "elapsed", "gpu_hours") == [
+        (3, 2, 7 * 3600, 8), (5, 1, 3 * 3600, 12)]
+    config = perfreport.write("all.conf", f"[source s]\npath = {path}\n[tile ever]\nfrom = s.days\n"
+                              "period = all\nlabel = Ever\nvalue = sum(gpu_hours)\n")
+    for arguments in [path], ["-c", config]:
+        report = json_report(perfreport, *arguments, *WEEK)
+        tiles = {tile["label"]: tile for tile in report["tiles"]}
+        # The week before was quiet, not unknown, so the two are compared.
+        assert (tiles["GPU-hours held"]["value"], tiles["GPU-hours held"]["previous"]) == (20, 4)
+    assert tiles["Ever"]["value"] == 4 * (15 + 2 + 1 + 3)
+
+
 def test_the_shipped_config_takes_other_jobs(perfreport):
     path = sacct(perfreport, job(1, "09T00:00", 144, gpus=64, Submit="2026-03-08T23:00:00"))
     report = json_report(perfreport, "-c", ROOT / "configs/sacct.conf", "-D", f"JOBS={path}", "-D",

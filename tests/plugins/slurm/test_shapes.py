@@ -213,3 +213,22 @@ def test_a_last_cell_that_may_be_cut_is_not_used(perfreport, field, above, last,
 def test_a_last_cell_that_is_evidently_whole_needs_no_line_end(perfreport, field, above, last):
     content = f"JobID|Elapsed|{field}\n1|01:00:00|{above}\n2|01:00:00|{last}"
     assert jobs_of(perfreport, content) == jobs_of(perfreport, content + "\n")
+
+
+@pytest.mark.parametrize("threads", [1, 4])
+def test_a_long_file_is_read_alike_across_its_chunks(perfreport, threads):
+    """Every other name holds a line break, and the second dump swaps user and account."""
+    def rows(numbers):
+        return [[str(number), "two\nlines" if number % 2 else "one", *ROWS[2][2:]]
+                for number in numbers]
+
+    def swapped(row):
+        return [*row[:2], row[3], row[2], *row[4:]]
+
+    first = separated([FIELDS, *rows(range(1, 5001))])
+    second = separated(map(swapped, [FIELDS, *rows(range(5001, 10001))]))
+    broken = separated([["10001", *ROWS[2][1:8], "soon", *ROWS[2][9:]]])
+    path = perfreport.write("sacct.txt", first + second + first + broken)
+    (user,) = perfreport.dump("users", path, "-j", threads)
+    assert (user["user"], user["jobs"], user["gpu_hours"]) == ("u2", "10000", "5000")
+    assert f"sacct.txt:{3 * 7501 + 1}: " in perfreport.run(path, "-f", "json", "-j", threads).stderr
