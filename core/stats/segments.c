@@ -93,16 +93,19 @@ static void extend_all(Search *search, size_t index, double y, double best_cost)
     double hopeless = best_cost + search->prices.change + search->prices.slope;
     size_t kept = 0;
     for (size_t i = 0; i < search->count; i++) {
-        Candidate *candidate = &search->candidates[i];
-        if (candidate->cost > hopeless + OUTLIER_COST) {
+        if (search->candidates[i].cost > hopeless + OUTLIER_COST) {
             continue;
+        }
+        /* Moved first: reading it whole just after changing its parts stalls the processor. */
+        Candidate *candidate = &search->candidates[kept];
+        if (kept++ < i) {
+            *candidate = search->candidates[i];
         }
         if (candidate->has_slope) {
             extend_slope(candidate, (double)(index - candidate->start), y, search->prices.noise);
         } else {
             extend_level(candidate, y, search->prices.noise);
         }
-        search->candidates[kept++] = *candidate;
     }
     search->count = kept;
 }

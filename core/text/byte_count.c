@@ -38,14 +38,13 @@ static int64_t count_portably(PrText text, char byte)
 }
 
 #ifdef AVX2
-/* The text has at least STRIDE bytes. */
+/* For aligned text of whole strides. It calls nothing: GCC 12 would then leave the upper halves of
+ * the registers in use, which slows all later arithmetic on the thread. */
 AVX2 static int64_t count_avx2(PrText text, char byte)
 {
     const __m256i zero = _mm256_setzero_si256();
-    size_t start = -(uintptr_t)text.data % WIDE_SIZE;
-    size_t at = start;
     __m256i sums = zero;
-    for (; text.size - at >= STRIDE; at += STRIDE) {
+    for (size_t at = 0; at < text.size; at += STRIDE) {
         __m256i counts = zero;
 #pragma GCC unroll 4
         for (size_t i = 0; i < STRIDE; i += WIDE_SIZE) {
@@ -54,9 +53,7 @@ AVX2 static int64_t count_avx2(PrText text, char byte)
         }
         sums = _mm256_add_epi64(sums, _mm256_sad_epu8(counts, zero));
     }
-    return sums[0] + sums[1] + sums[2] + sums[3] +
-           count_portably((PrText){text.data, start}, byte) +
-           count_portably((PrText){text.data + at, text.size - at}, byte);
+    return sums[0] + sums[1] + sums[2] + sums[3];
 }
 
 static bool has_avx2;
@@ -71,7 +68,11 @@ int64_t text_count_byte(PrText text, char byte)
 {
 #ifdef AVX2
     if (text.size >= STRIDE && has_avx2) {
-        return count_avx2(text, byte);
+        size_t start = -(uintptr_t)text.data % WIDE_SIZE;
+        size_t end = text.size - (text.size - start) % STRIDE;
+        return count_portably((PrText){text.data, start}, byte) +
+               count_avx2((PrText){text.data + start, end - start}, byte) +
+               count_portably((PrText){text.data + end, text.size - end}, byte);
     }
 #endif
     return count_portably(text, byte);
