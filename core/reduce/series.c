@@ -4,8 +4,9 @@
 #include "reduce/position.h"
 #include "table/value.h"
 #include "text/text.h"
+#include "time/calendar.h"
 
-enum { STEPS_IN_A_GAP = 5, MOST_STATE_CELLS = 2048, LONE_TIME_CELL_S = 3600 };
+enum { STEPS_IN_A_GAP = 5, MOST_STATE_CELLS = 2048 };
 
 static const Point NO_POINT = {(double)NAN, (double)NAN, (double)NAN, (double)NAN};
 
@@ -71,6 +72,19 @@ static double reduced_cell_width(const ChartSpec *spec, const Split *split)
     return width;
 }
 
+/* No step tells how long the only cell is. One that starts at midnight is taken for a day. */
+static double lone_time_cell_width(const ChartSpec *spec, const Split *split)
+{
+    const TimeStep day = {STEP_DAYS, 1};
+    bool are_days = true;
+    for (size_t i = 0; i < split->track_count; i++) {
+        const Reducer *reducer = &split->tracks[i]->reducer;
+        PrTime start = reducer->count > 0 ? llround(reducer->xs[0]) * PR_SECOND : PR_NULL_INT;
+        are_days &= start == PR_NULL_INT || time_floor(start, day, spec->zone) == start;
+    }
+    return (double)(are_days ? PR_DAY : PR_HOUR) / PR_SECOND;
+}
+
 double series_cell_width(const Collection *collection, const Split *split)
 {
     const ChartSpec *spec = collection->spec;
@@ -87,7 +101,7 @@ double series_cell_width(const Collection *collection, const Split *split)
     if (width > 0) {
         return width;
     }
-    return split->x_kind == AXIS_TIME ? LONE_TIME_CELL_S : 1;
+    return split->x_kind == AXIS_TIME ? lone_time_cell_width(spec, split) : 1;
 }
 
 static const char *hover_text(const Collection *collection, size_t note)

@@ -31,12 +31,27 @@ static Axis lane_axis(Scene *scene, const Panel *panel)
                   .highlights = highlights};
 }
 
+/* How far the middle of the panel's bars lies from their x. Folded points are drawn there anyway.
+ */
+static double bars_offset(const Plot *plot)
+{
+    bool has_shift = plot->x.axis.kind != AXIS_CATEGORY && !plot->x.scale.log;
+    for (const Panel *layer = plot->panel; has_shift && layer != NULL; layer = layer->overlay) {
+        if (layer->mark->can_lie_down && layer->series_count > 0 && !layer->series->folded) {
+            return layer->series->width / 2;
+        }
+    }
+    return 0;
+}
+
 void panel_fit_beside(PanelLayout *layout, const Chart *chart, const Extent *data)
 {
     Plot *plot = &layout->plot;
     const Panel *panel = plot->panel;
     plot->x = (Ruler){
         .axis = chart->x, .zone = chart->zone, .range = extent_settle_places(&chart->x, data->x)};
+    const double shortest_day_s = 23 * 3600;
+    plot->x.only_days = chart->x.kind == AXIS_TIME && 2 * bars_offset(plot) >= shortest_day_s;
     plot->y = (Ruler){.axis = panel->y, .zone = chart->zone, .round_ends = true};
     if (panel->mark->has_lanes) {
         plot->values = extent_settle(&panel->y, data->y);
@@ -183,19 +198,6 @@ static void add_highlights(const Plot *plot)
                       theme_highlight(plot->theme));
         }
     }
-}
-
-/* How far the middle of the panel's bars lies from their x. Folded points are drawn there anyway.
- */
-static double bars_offset(const Plot *plot)
-{
-    bool has_shift = plot->x.axis.kind != AXIS_CATEGORY && !plot->x.scale.log;
-    for (const Panel *layer = plot->panel; has_shift && layer != NULL; layer = layer->overlay) {
-        if (layer->mark->can_lie_down && layer->series_count > 0 && !layer->series->folded) {
-            return layer->series->width / 2;
-        }
-    }
-    return 0;
 }
 
 /* Lines and dots go through the middle of the bars that share their x. */

@@ -13,7 +13,8 @@ enum {
 
 static void choose_ticks(Ruler *ruler, size_t intervals, double from, double to)
 {
-    TickRequest request = {&ruler->axis, ruler->zone, ruler->range, intervals, ruler->round_ends};
+    TickRequest request = {&ruler->axis, ruler->zone,       ruler->range,
+                           intervals,    ruler->round_ends, ruler->only_days};
     bool log = ruler->axis.log && ruler->axis.kind == AXIS_NUMBER;
     if (ruler->axis.kind == AXIS_CATEGORY) {
         ruler->ticks = (Ticks){.range = ruler->range};

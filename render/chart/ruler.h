@@ -8,12 +8,13 @@
 /* Between a plot and its labels. */
 enum { RULER_GAP = 8 };
 
-/* The caller sets the first four members, and fitting sets the rest. */
+/* The caller sets the first five members, and fitting sets the rest. */
 typedef struct Ruler {
     Axis axis;
     const PrZone *zone;
     Range range;     /* see extent_settle */
     bool round_ends; /* see TickRequest */
+    bool only_days;  /* the same */
     Ticks ticks;     /* none for categories */
     Scale scale;
 } Ruler;

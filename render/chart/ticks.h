@@ -25,6 +25,7 @@ typedef struct TickRequest {
     Range range;      /* finite and of some size; positive on a log axis */
     size_t intervals; /* about the most that are wanted, from 1 to TICKS_MOST_INTERVALS */
     bool round_ends;  /* an end that the axis does not fix may move out to a tick */
+    bool only_days;   /* each mark stands for whole days, so hours would mislead */
 } TickRequest;
 
 Ticks ticks_linear(const TickRequest *request);

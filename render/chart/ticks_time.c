@@ -109,6 +109,7 @@ static Ticks list_ticks(const TickRequest *request, const Interval *interval)
 Ticks ticks_time(const TickRequest *request)
 {
     double shortest = range_size(request->range) / (double)request->intervals;
+    shortest = request->only_days ? fmax(shortest, (double)PR_DAY / PR_SECOND) : shortest;
     const Interval *interval = INTERVALS;
     while (interval + 1 < INTERVALS + PR_COUNT(INTERVALS) &&
            usual_seconds(interval->step) < shortest) {

@@ -53,13 +53,16 @@ function valueTicks(axis, { span, pixels }, isAcross) {
  * @param {number[]} marked Categories.
  * @returns {Tick[]}
  */
-function xTicks({ x: axis, offsets }, { x, horizontal }, marked) {
+function xTicks({ x: axis, offsets }, { x, horizontal, layer, series }, marked) {
   if (axis.categories.length > 0) {
     const ticks = axis.categories.map((label, v) => ({ v, label, isMarked: marked.includes(v) }));
     return thinNames(ticks.filter(({ v }) => v > x.span[0] && v < x.span[1]), lengthOf(x.pixels));
   }
   const most = Math.max(4, Math.floor(lengthOf(x.pixels) / TICK_SPACING.across));
-  return offsets.length > 0 ? timeTicks(offsets, x.span, most) : valueTicks(axis, x, !horizontal);
+  if (offsets.length === 0) {
+    return valueTicks(axis, x, !horizontal);
+  }
+  return timeTicks(offsets, x.span, most, layer.mark === "bar" ? series[0]?.width ?? 0 : 0);
 }
 
 /**

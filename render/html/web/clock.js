@@ -93,11 +93,13 @@ function wholeSteps([from, to], step) {
  * @param {Offsets} offsets
  * @param {Span} span
  * @param {number} most
+ * @param {number} barWidth Bars that stand for whole days get no hours, unless one fills the view.
  * @returns {Tick[]}
  */
-function timeTicks(offsets, [from, to], most) {
+function timeTicks(offsets, [from, to], most, barWidth) {
+  const least = Math.min(barWidth, to - from) >= DAY - HOUR ? DAY : 0;
   const steps = [...TIME_STEPS, ...MONTH_STEPS.map((count) => count * USUAL_MONTH)];
-  const step = steps.find((size) => (to - from) / size <= most);
+  const step = steps.find((size) => size >= least && (to - from) / size <= most);
   if (step === undefined) {
     return [];
   }

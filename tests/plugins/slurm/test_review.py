@@ -2,6 +2,8 @@
 import base64
 import gzip
 import json
+import re
+import subprocess
 from datetime import datetime, timedelta
 
 import pytest
@@ -255,3 +257,14 @@ def test_with_a_price_page_one_has_a_sum_of_money(perfreport, comment, label):
     perfreport.run(path, *WEEK, "--cost-per-gpu-hour", "2", "-f", "md", "--name", "r")
     assert label in (perfreport.folder / "r.md").read_text().split("\n## ")[0]
     assert "# cost_per_gpu_hour = " in perfreport.run("init", path).stdout
+
+
+@pytest.mark.parametrize("hours, days",
+                         [(5, ["9 Mar", "10 Mar"]), (30, ["9 Mar", "10 Mar", "11 Mar"])])
+def test_the_bars_of_a_few_days_are_labelled_with_days(perfreport, hours, days):
+    perfreport.run(sacct(perfreport, job(1, "09T02:00", hours)),
+                   "-f", "pdf", "--name", "r", "-o", ".")
+    text = subprocess.check_output(["pdftotext", "-layout", perfreport.folder / "r.pdf", "-"],
+                                   text=True)
+    chart = text.split("GPU-hours held each day")[1].split("UTC")[0]
+    assert re.findall(r"\d+ Mar|\d\d:\d\d", chart) == days

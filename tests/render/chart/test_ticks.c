@@ -21,13 +21,13 @@ static const char *joined(Ticks ticks)
 static const char *linear(double low, double high, const char *unit)
 {
     Axis axis = {.unit = unit, .min = NAN, .max = NAN};
-    return joined(ticks_linear(&(TickRequest){&axis, NULL, {low, high}, 4, true}));
+    return joined(ticks_linear(&(TickRequest){&axis, NULL, {low, high}, 4, true, false}));
 }
 
 static const char *logarithmic(double low, double high, const char *unit)
 {
     Axis axis = {.unit = unit, .log = true, .min = NAN, .max = NAN};
-    return joined(ticks_log(&(TickRequest){&axis, NULL, {low, high}, 5, true}));
+    return joined(ticks_log(&(TickRequest){&axis, NULL, {low, high}, 5, true, false}));
 }
 
 static const char *times(double first, double length, const char *zone_name)
@@ -36,7 +36,8 @@ static const char *times(double first, double length, const char *zone_name)
     PrError error;
     assert_true(zone_find(zone_name, &zone, &error));
     Axis axis = {.kind = AXIS_TIME, .min = NAN, .max = NAN};
-    return joined(ticks_time(&(TickRequest){&axis, zone, {first, first + length}, 4, false}));
+    return joined(
+        ticks_time(&(TickRequest){&axis, zone, {first, first + length}, 4, false, false}));
 }
 
 TEST(numbers_are_round_and_share_a_unit)
@@ -58,10 +59,10 @@ TEST(numbers_are_round_and_share_a_unit)
 TEST(whole_numbers_and_fixed_ends_are_respected)
 {
     Axis whole = {.whole = true, .min = NAN, .max = NAN};
-    assert_string_equal(joined(ticks_linear(&(TickRequest){&whole, NULL, {0, 2}, 6, true})),
+    assert_string_equal(joined(ticks_linear(&(TickRequest){&whole, NULL, {0, 2}, 6, true, false})),
                         "0 | 1 | 2");
     Axis fixed = {.min = 3, .max = 47};
-    Ticks ticks = ticks_linear(&(TickRequest){&fixed, NULL, {3, 47}, 4, true});
+    Ticks ticks = ticks_linear(&(TickRequest){&fixed, NULL, {3, 47}, 4, true, false});
     assert_string_equal(joined(ticks), "10 | 20 | 30 | 40");
     assert_true(ticks.range.low == 3 && ticks.range.high == 47);
 }
@@ -101,7 +102,7 @@ TEST(ticks_are_distinct_and_within_the_range)
         double low = size * (random_real(&seed) - 0.3) * pow(10, 9 * random_real(&seed));
         Axis axis = {.log = low > 0 && i % 3 == 0, .min = NAN, .max = NAN};
         Range range = {low, axis.log ? low * (1.1 + size) : low + size};
-        TickRequest request = {&axis, NULL, range, 2 + random_below(&seed, 11), i % 2 == 0};
+        TickRequest request = {&axis, NULL, range, 2 + random_below(&seed, 11), i % 2 == 0, false};
         Ticks ticks = axis.log ? ticks_log(&request) : ticks_linear(&request);
         assert_true(ticks.count >= 2);
         assert_true(ticks.range.low <= range.low && ticks.range.high >= range.high);
