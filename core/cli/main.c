@@ -6,6 +6,7 @@
 #include "cli/run/run.h"
 #include "host/isolation/serve.h"
 #include "render/chart/marks/marks.h"
+#include "render/output/formats.h"
 #include "report/runner.h"
 #include "text/text.h"
 #include <perfreport/kit.h>
@@ -46,18 +47,35 @@ static void handle_signals(void)
     signal(SIGCHLD, SIG_DFL);
 }
 
+/* Fonts load while the sources are being recognised, unless a flag is yet to change the formats. */
+static void prepare_configured_formats(const Plan *plan)
+{
+    const Request *request = plan->request;
+    if (!request->check && request->dump == NULL &&
+        config_find(&request->flags, "formats") == NULL) {
+        size_t count = 0;
+        const char *const *formats = options_list(&plan->settings.options, "formats", &count);
+        formats_prepare(formats, count);
+    }
+}
+
 static int run_request(const Request *request)
 {
     Plan plan = {0};
     PrError error;
     int status = STATUS_OK;
-    if (!plan_build(&plan, request, &REPORT_RUNNER, &error)) {
+    bool has_config = plan_read_config(&plan, request, &REPORT_RUNNER, &error);
+    if (has_config) {
+        prepare_configured_formats(&plan);
+    }
+    if (!has_config || !plan_complete(&plan, &error)) {
         status = command_fail(&error, STATUS_USAGE);
     } else if (request->check) {
         status = run_check(&plan);
     } else {
         status = (int)(request->dump != NULL ? run_dump(&plan) : run_report(&plan));
     }
+    formats_end_preparation();
     plan_release(&plan);
     return status;
 }

@@ -137,9 +137,7 @@ const char **wildcard_match(const char *pattern, size_t *count)
     Matches matches = {0};
     match_pattern(escaped, &matches);
     free(escaped);
-    if (matches.count > 1) {
-        qsort(matches.paths, matches.count, sizeof *matches.paths, path_compare);
-    }
+    path_sort_all(matches.paths, matches.count);
     *count = matches.count;
     return matches.paths;
 }

@@ -202,16 +202,26 @@ static bool add_sections(Plan *plan, PrError *error)
                            "there is no [source NAME] section, so nothing to read"));
 }
 
-bool plan_build(Plan *plan, const Request *request, const Runner *runner, PrError *error)
+bool plan_read_config(Plan *plan, const Request *request, const Runner *runner, PrError *error)
 {
     plan->request = request;
     plan->runner = runner;
     plan->definition_names = dict_create();
     options_declare(&plan->settings.options, REPORT_OPTIONS);
-    return read_config(plan, error) && open_catalog(plan, error) &&
-           add_request_sources(plan, error) && add_sections(plan, error) &&
-           plan_link_reviews(plan, error) && plan_resolve_settings(plan, error) &&
-           link_definitions(plan, error) && check_sources(plan, error);
+    return read_config(plan, error);
+}
+
+bool plan_complete(Plan *plan, PrError *error)
+{
+    return open_catalog(plan, error) && add_request_sources(plan, error) &&
+           add_sections(plan, error) && plan_link_reviews(plan, error) &&
+           plan_resolve_settings(plan, error) && link_definitions(plan, error) &&
+           check_sources(plan, error);
+}
+
+bool plan_build(Plan *plan, const Request *request, const Runner *runner, PrError *error)
+{
+    return plan_read_config(plan, request, runner, error) && plan_complete(plan, error);
 }
 
 void plan_release(Plan *plan)

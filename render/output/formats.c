@@ -32,9 +32,10 @@ typedef struct Writing {
     size_t count;
 } Writing;
 
-struct Preparation {
+static struct {
+    bool is_running;
     pthread_t thread;
-};
+} preparation;
 
 static bool is_named(const Format *format, const char *const *names, size_t count)
 {
@@ -52,27 +53,23 @@ static void *warm_up(void *unused)
     return unused;
 }
 
-Preparation *formats_prepare(const char *const *names, size_t count)
+void formats_prepare(const char *const *names, size_t count)
 {
     bool needs_fonts = false;
     for (size_t i = 0; i < PR_COUNT(FORMATS); i++) {
         needs_fonts =
             needs_fonts || (FORMATS[i].needs_fonts && is_named(&FORMATS[i], names, count));
     }
-    Preparation *preparation = mem_allocate(1, sizeof *preparation);
-    if (!needs_fonts || workers_count() == 1 ||
-        pthread_create(&preparation->thread, NULL, warm_up, NULL) != 0) {
-        free(preparation);
-        return NULL;
+    if (needs_fonts && workers_count() > 1 && !preparation.is_running) {
+        preparation.is_running = pthread_create(&preparation.thread, NULL, warm_up, NULL) == 0;
     }
-    return preparation;
 }
 
-void formats_end_preparation(Preparation *preparation)
+void formats_end_preparation(void)
 {
-    if (preparation != NULL) {
-        pthread_join(preparation->thread, NULL);
-        free(preparation);
+    if (preparation.is_running) {
+        pthread_join(preparation.thread, NULL);
+        preparation.is_running = false;
     }
 }
 

@@ -4,12 +4,11 @@
 
 #include "render/output/output.h"
 
-typedef struct Preparation Preparation;
-
-/* Starts loading fonts in the background, if any of these formats needs them. */
-Preparation *formats_prepare(const char *const *names, size_t count);
-/* Waits for that to end. Accepts NULL. */
-void formats_end_preparation(Preparation *preparation);
+/* Starts loading fonts in the background, if any of these formats needs them and that has not begun.
+ * These two are for the main thread. */
+void formats_prepare(const char *const *names, size_t count);
+/* Waits for that to end. */
+void formats_end_preparation(void);
 
 /* Adds the files of each format to `output`. */
 bool formats_write(const char *const *names, size_t count, const Document *document, Output *output,

@@ -18,8 +18,12 @@ static const double FIT_SLACK = 1e-6;
 
 void fonts_warm_up(void)
 {
-    if (shaper_has_fonts()) {
-        shaper_line((Font){.face = FACE_BOLD}, "0");
+    static const Font USUAL[] = {{.face = FACE_REGULAR},
+                                 {.face = FACE_BOLD},
+                                 {.face = FACE_MEDIUM},
+                                 {.face = FACE_REGULAR, .tabular = true}};
+    for (size_t i = 0; i < PR_COUNT(USUAL) && shaper_has_fonts(); i++) {
+        shaper_line(USUAL[i], "0");
     }
 }
 

@@ -37,6 +37,26 @@ static bool is_standing_report(const Plan *plan)
             options_text(&plan->settings.options, "announce") == NULL);
 }
 
+static bool is_only_files(const SourcePlan *source)
+{
+    return source->plugin != NULL && source->plugin->is_bundled && source->command == NULL &&
+           !source->is_isolated;
+}
+
+/* Accounting is soon read, and that writes no file which the next source could miss. */
+static void list_next_source(Job *job, size_t turn)
+{
+    const Plan *plan = job->wiring.plan;
+    const SourcePlan *source = plan->sources[plan->reading_order[turn]];
+    if (turn + 1 == plan->source_count || !source_is_reviewer(source) || !is_only_files(source)) {
+        return;
+    }
+    size_t next = plan->reading_order[turn + 1];
+    if (is_only_files(plan->sources[next]) && plan->sources[next]->path_count == 1) {
+        job->records[next].listing = early_listing_start(plan->sources[next]->paths[0]);
+    }
+}
+
 static Outcome read_sources(Job *job)
 {
     const Plan *plan = job->wiring.plan;
@@ -45,6 +65,7 @@ static Outcome read_sources(Job *job)
     for (size_t turn = 0; turn < plan->source_count; turn++) {
         size_t i = plan->reading_order[turn];
         SourceRecord *record = &job->records[i];
+        list_next_source(job, turn);
         source_filter_read(&job->wiring, plan->sources[i], record);
         if (job->wiring.graph.is_halted) {
             log_line(LOG_ERROR, "%s", job->wiring.graph.halt.message);
@@ -250,7 +271,7 @@ Status run_report(const Plan *plan)
         size_t format_count = 0;
         const char *const *formats =
             options_list(&plan->settings.options, "formats", &format_count);
-        Preparation *preparation = formats_prepare(formats, format_count);
+        formats_prepare(formats, format_count);
         job_tolerate_bad_data(&job);
         Teams *teams = teams_record(&job);
         Outcome outcome = read_sources(&job);
@@ -259,7 +280,6 @@ Status run_report(const Plan *plan)
         }
         status = outcome == OUTCOME_REPORT ? publish_all(&job, teams) : statuses[outcome];
         teams_destroy(teams);
-        formats_end_preparation(preparation);
     } else {
         log_line(LOG_ERROR, "%s", error.message);
     }
