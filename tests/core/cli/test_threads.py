@@ -83,3 +83,22 @@ def test_the_default_follows_the_allowed_processors(perfreport):
         preexec_fn=lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]),
     )
     assert "using 1 thread\n" in result.stderr
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_files_that_are_listed_while_the_accounting_is_read(perfreport, jobs):
+    perfreport.write("sacct.txt", accounting(random.Random(2)))
+    for number in range(2):
+        perfreport.write(f"in/{number}.csv", f"site,kw\nZ\xfcrich,{number + 2}\n".encode("cp1252"))
+
+    def report(path, status):
+        config = perfreport.write("r.conf", f"""[source jobs]\npath = sacct.txt
+[source power]\nplugin = table\npath = {path}\nencoding = windows-1252
+[tile all]\nfrom = power\nfilter = site == "Zürich"\nlabel = All\nvalue = sum(kw)\n""")
+        return perfreport.run("-c", config, "-j", jobs, "-f", "json", "-o", ".", status=status)
+
+    for path in "in", "in/*.csv":
+        report(path, 0)
+        tiles = json.loads((perfreport.folder / "r.json").read_text())["tiles"]
+        assert [tile["value"] for tile in tiles if tile["label"] == "All"] == [5]
+    assert "no file matches" in report("in/*.tsv", 3).stderr
