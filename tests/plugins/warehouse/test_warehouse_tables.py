@@ -2,6 +2,7 @@
 import gzip
 import json
 import random
+import re
 import shutil
 
 import numpy
@@ -195,8 +196,14 @@ def test_a_rebuild_gives_the_same_files_from_raw_alone(warehouse):
     assert {path: path.read_bytes() for path in curated.rglob("*.*")} == before
 
 
-@pytest.mark.parametrize("end", ["", "\n"])
-def test_a_last_number_without_a_line_end_is_pointed_out(warehouse, end):
-    requests = "time,status,latency_ms\n2026-03-02T03:00:00Z,ok,800\n2026-03-02T03:00:01Z,ok,8"
-    said = warehouse.ingest("a", {**small_run(), "requests.csv": requests + end}).stderr
-    assert ("requests.csv:3 has no line end" in said) == (end == "")
+@pytest.mark.parametrize("last, mean, warning", [
+    ("8\n", 536, None), ("8", 800, "left out"), ("200", 600, "kept")])
+def test_a_last_number_without_a_line_end(warehouse, last, mean, warning):
+    requests = "time,latency_ms\n" + "".join(
+        f"2026-03-02T03:00:0{second}Z,{cell}"
+        for second, cell in enumerate(["700\n", "900\n", last]))
+    said = warehouse.ingest("a", {**small_run(), "requests.csv": requests}).stderr
+    (row,) = warehouse.query("SELECT mean_latency_ms FROM serving_outcome_fact")
+    assert float(row["mean_latency_ms"]) == mean
+    assert re.findall(r"requests.csv:4 has no line end.*it was (.*)", said) == (
+        [warning] if warning else [])

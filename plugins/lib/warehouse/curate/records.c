@@ -5,6 +5,8 @@
 
 #define CURE "; correct the file, or rename it to have it stored unread"
 
+enum { FEWEST_CELLS_TO_COMPARE = 2 };
+
 typedef struct Reading {
     Context *context;
     const RecordFile *file;
@@ -15,6 +17,8 @@ typedef struct Reading {
     Record record;
     int64_t taken;
     const char *first_fault;
+    int64_t last_cells; /* how many rows of CSV had one that was not empty */
+    size_t shortest_last_cell;
 } Reading;
 
 PrText record_text(const Record *record, const char *name)
@@ -147,6 +151,24 @@ static bool read_header(Reading *reading, const PrCsvRow *row)
     return true;
 }
 
+/* A file without its last line end may be whole. Its last number is taken to be cut only if it is
+ * shorter than every one above it. */
+static bool last_cell_is_cut(Reading *reading, const PrCsvRow *row)
+{
+    size_t size = row->cells[row->count - 1].size;
+    bool is_shortest = size > 0 && (reading->last_cells == 0 || size < reading->shortest_last_cell);
+    bool is_cut = is_shortest && reading->last_cells >= FEWEST_CELLS_TO_COMPARE;
+    reading->last_cells += size > 0;
+    reading->shortest_last_cell = is_shortest ? size : reading->shortest_last_cell;
+    if (!row->lacks_newline || !pr_is_digit(row->text.data[row->text.size - 1])) {
+        return false;
+    }
+    pr_note(reading->context->source, PR_WARNING, NULL, 0,
+            "%s:%lld has no line end, so its last number may be cut short; it was %s",
+            reading->file->path, (long long)row->line, is_cut ? "left out" : "kept");
+    return is_cut;
+}
+
 static bool read_csv_row(Reading *reading, const PrCsvRow *row)
 {
     if (reading->header.count == 0) {
@@ -160,13 +182,9 @@ static bool read_csv_row(Reading *reading, const PrCsvRow *row)
                                                 : pr_counted((int64_t)row->count, "cell"),
                                             reading->header.count));
     }
-    for (size_t i = 0; i < row->count; i++) {
+    size_t whole = row->count - last_cell_is_cut(reading, row);
+    for (size_t i = 0; i < whole; i++) {
         add_field(reading, reading->header.items[i], row->cells[i]);
-    }
-    if (row->lacks_newline && pr_is_digit(row->text.data[row->text.size - 1])) {
-        pr_note(reading->context->source, PR_WARNING, NULL, 0,
-                "%s:%lld has no line end, so its last number may be cut short; it was kept",
-                reading->file->path, (long long)row->line);
     }
     return finish_record(reading, row->line, NULL);
 }
