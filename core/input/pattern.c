@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/utf8.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
@@ -41,10 +42,17 @@ static void *allocated(void *pointer)
     return pointer;
 }
 
-static uint32_t compile_options(unsigned flags)
+static bool matches_characters(const char *expression, unsigned flags)
 {
-    /* UTF mode is refused because it would fail on the invalid bytes that logs hold. */
-    uint32_t options = PCRE2_NEVER_UTF;
+    PrText text = pr_text_of(expression);
+    return (flags & PR_PATTERN_CHARACTERS) && utf8_length(text) < text.size && utf8_is_clean(text);
+}
+
+static uint32_t compile_options(const char *expression, unsigned flags)
+{
+    /* PCRE2's plain UTF mode would fail on the invalid bytes that logs hold. */
+    uint32_t options = matches_characters(expression, flags) ? PCRE2_MATCH_INVALID_UTF | PCRE2_UTF
+                                                             : PCRE2_NEVER_UTF;
     if (flags & PR_PATTERN_IGNORE_CASE) {
         options |= PCRE2_CASELESS;
     }
@@ -83,7 +91,8 @@ static PrBuffer literal_opening(const char *expression, unsigned flags)
 {
     static const char MEANINGFUL[] = "\\^$.[]()?*+{}";
     PrBuffer opening = {0};
-    if ((flags & ~(unsigned)PR_PATTERN_LINES) != 0 || strchr(expression, '|') != NULL) {
+    if ((flags & (PR_PATTERN_IGNORE_CASE | PR_PATTERN_WHOLE)) != 0 ||
+        matches_characters(expression, flags) || strchr(expression, '|') != NULL) {
         return opening;
     }
     for (const char *at = expression; *at != '\0'; at++) {
@@ -104,8 +113,9 @@ PrPattern *pattern_compile(const char *expression, unsigned flags, PrError *erro
     PCRE2_SIZE position = 0;
     pcre2_compile_context *context = allocated(pcre2_compile_context_create(NULL));
     pcre2_set_newline(context, PCRE2_NEWLINE_ANYCRLF);
-    pcre2_code *code = pcre2_compile((PCRE2_SPTR)expression, PCRE2_ZERO_TERMINATED,
-                                     compile_options(flags), &fault, &position, context);
+    pcre2_code *code =
+        pcre2_compile((PCRE2_SPTR)expression, PCRE2_ZERO_TERMINATED,
+                      compile_options(expression, flags), &fault, &position, context);
     pcre2_compile_context_free(context);
     if (code == NULL) {
         PCRE2_UCHAR cause[MESSAGE_SIZE];

@@ -76,8 +76,8 @@ const char *outcome_name(Outcome outcome)
 bool outcome_parse(PrText word, Outcome *outcome)
 {
     static const char *const WORDS[OUTCOME_COUNT] = {
-        [OUTCOME_PASSED] = "pass passed ok success succeeded true 1 xpass xfail",
-        [OUTCOME_FAILED] = "fail failed failure error false 0 retry retried rerun",
+        [OUTCOME_PASSED] = "pass passed ok success succeeded true 1 xpass xfail ✓ ✔",
+        [OUTCOME_FAILED] = "fail failed failure error false 0 retry retried rerun ✗ ✘",
         [OUTCOME_TIMED_OUT] = "timeout timed_out timedout",
         [OUTCOME_SKIPPED] = "skip skipped ignored disabled cancelled notrun not_run suppressed "
                             "pending todo",

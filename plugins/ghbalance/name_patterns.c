@@ -17,7 +17,7 @@ bool pattern_option(PrSource *source, const char *option, PrPattern **pattern, P
     if (expression == NULL) {
         return true;
     }
-    *pattern = pr_pattern_compile(expression, PR_PATTERN_LINES, &cause);
+    *pattern = pr_pattern_compile(expression, PR_PATTERN_LINES | PR_PATTERN_CHARACTERS, &cause);
     return *pattern != NULL || pr_fail(error, "%s: %s", option, cause.message);
 }
 

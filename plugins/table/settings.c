@@ -249,7 +249,7 @@ static bool read_pattern(Settings *settings, PrError *error)
         return true;
     }
     settings->format = FORMAT_LOG;
-    settings->pattern = pr_pattern_compile(expression, 0, error);
+    settings->pattern = pr_pattern_compile(expression, PR_PATTERN_CHARACTERS, error);
     if (settings->pattern == NULL) {
         return false;
     }

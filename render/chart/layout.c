@@ -203,8 +203,12 @@ static const char *time_caption(const Chart *chart, Range xs)
     PrBuffer text = {0};
     PrBuffer last = {0};
     time_append(&text, time_of_seconds(isnan(axis->min) ? xs.low : axis->min), chart->zone, format);
-    time_append(&last, time_of_seconds(isnan(axis->max) ? xs.high : axis->max), chart->zone,
-                format);
+    /* Bars or cells that end at midnight hold nothing of the next day. */
+    const Panel *panel = chart->panels;
+    bool has_cells =
+        panel->series_count > 0 && panel->series->width > 0 && !ends_at_last_point(chart);
+    PrTime end = time_of_seconds(isnan(axis->max) ? xs.high : axis->max);
+    time_append(&last, end - has_cells, chart->zone, format);
     if (!text_equal(text.data, last.data)) {
         buffer_format(&text, " to %s", last.data);
     }

@@ -23,10 +23,24 @@ static bool ends_in_open_quote(PrText input, char separator)
     return is_open;
 }
 
+/* Whether a row of several lines is there to be taken apart, as we do and libcsv does not. */
+static bool may_have_stray_quotes(PrText input, char separator)
+{
+    PrBuffer shown = split(input, separator, PR_CSV_QUOTES_IN_LINE, true);
+    bool spans_lines = memmem(buffer_text(&shown).data, shown.size, " open\n", 6) != NULL;
+    buffer_release(&shown);
+    size_t separated_lines = 0;
+    while (input.size > 0) {
+        PrText line = pr_text_cut(&input, '\n');
+        separated_lines += memchr(line.data, separator, line.size) != NULL;
+    }
+    return spans_lines && separated_lines > 2;
+}
+
 void fuzz_csv(PrText input)
 {
     for (const char *separator = ",;\t"; input.size > 0 && *separator != '\0'; separator++) {
-        if (!ends_in_open_quote(input, *separator)) {
+        if (!ends_in_open_quote(input, *separator) && !may_have_stray_quotes(input, *separator)) {
             assert_same_and_release(split(input, *separator, PR_CSV_QUOTES_SPAN_LINES, false),
                                     split_by_libcsv(input, *separator));
         }

@@ -16,7 +16,10 @@ typedef struct PrMatcher PrMatcher;
 typedef enum PrPatternFlag {
     PR_PATTERN_IGNORE_CASE = 1, /* of ASCII letters */
     PR_PATTERN_LINES = 2,       /* ^ and $ match at every line */
-    PR_PATTERN_WHOLE = 4        /* the match must run from the offset to the subject's end */
+    PR_PATTERN_WHOLE = 4,       /* the match must run from the offset to the subject's end */
+    /* For what users type. If the expression has UTF-8 beyond ASCII, as in µ? or [✓✗], it matches
+     * characters, and no invalid byte. */
+    PR_PATTERN_CHARACTERS = 8
 } PrPatternFlag;
 
 typedef enum PrMatch {

@@ -10,7 +10,7 @@ enum { LONGEST_QUOTED = 80 };
 
 bool scope_add_search(Scope *scope, const char *pattern, Search *search, PrError *error)
 {
-    search->pattern = pattern_compile(pattern, 0, error);
+    search->pattern = pattern_compile(pattern, PR_PATTERN_CHARACTERS, error);
     if (search->pattern == NULL) {
         return false;
     }

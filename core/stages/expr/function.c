@@ -61,7 +61,7 @@ static bool check_pattern(const Syntax *syntax, PrError *error)
     if (syntax->kind != SYNTAX_CONSTANT || syntax->type != PR_TEXT) {
         return error_set(error, "expected a pattern in quotes, found '%s'", intern(syntax->source));
     }
-    PrPattern *pattern = pattern_compile(syntax->value.text, 0, error);
+    PrPattern *pattern = pattern_compile(syntax->value.text, PR_PATTERN_CHARACTERS, error);
     bool ok = pattern != NULL;
     pattern_destroy(pattern);
     return ok;

@@ -12,6 +12,7 @@ typedef struct Search {
     PrMatcher *matcher; /* NULL while this kind of line is not looked for */
     size_t offset;
     const char *found; /* the match not yet taken, or NULL */
+    bool goes_by_line; /* since the pattern once ran on into the next line */
 } Search;
 
 struct LogReader {
@@ -176,20 +177,54 @@ static void take_pytest_failure(LogReader *reader)
     }
 }
 
+static PrMatch find_by_line(Search *search, PrText text, PrError *error)
+{
+    if (search->offset >= text.size) {
+        return PR_MATCH_NONE;
+    }
+    const char *feed = memrchr(text.data, '\n', search->offset);
+    size_t start = feed != NULL ? (size_t)(feed + 1 - text.data) : 0;
+    size_t within = search->offset - start;
+    for (PrText rest = pr_text_after(text, start); rest.size > 0; within = 0) {
+        PrText line = pr_text_cut(&rest, '\n');
+        line.size -= pr_text_ends(line, "\r");
+        PrMatch match = pr_matcher_find(search->matcher, line, &within, error);
+        if (match != PR_MATCH_NONE) {
+            search->offset = (size_t)(line.data - text.data) + within;
+            return match;
+        }
+    }
+    return PR_MATCH_NONE;
+}
+
+/* A pattern such as [^:]* means to stay in its line, and would take another test's time. */
+static PrMatch find_next(Search *search, const LineRule *rule, PrText text, PrError *error)
+{
+    size_t from = search->offset;
+    if (rule->spans_lines || !(search->goes_by_line || rule->needs_lone_line)) {
+        PrMatch match = pr_matcher_find(search->matcher, text, &search->offset, error);
+        PrText found = pr_matcher_group(search->matcher, 0);
+        bool has_strayed =
+            match == PR_MATCH_FAILED ||
+            (match == PR_MATCH_FOUND && memchr(found.data, '\n', found.size) != NULL);
+        if (rule->spans_lines || !has_strayed) {
+            return match;
+        }
+        search->goes_by_line = true;
+        search->offset = from;
+    }
+    return find_by_line(search, text, error);
+}
+
 static bool advance(LogReader *reader, LineKind kind, PrError *error)
 {
     Search *search = &reader->searches[kind];
     PrError cause;
-    search->found = NULL;
-    if (search->matcher == NULL) {
-        return true;
-    }
-    if (pr_matcher_find(search->matcher, reader->text, &search->offset, &cause) ==
-        PR_MATCH_FAILED) {
-        return pr_fail(error, "%s: %s", reader->place, cause.message);
-    }
-    search->found = pr_matcher_group(search->matcher, 0).data;
-    return true;
+    PrMatch match = search->matcher != NULL
+                        ? find_next(search, &reader->rules->lines[kind], reader->text, &cause)
+                        : PR_MATCH_NONE;
+    search->found = match == PR_MATCH_FOUND ? pr_matcher_group(search->matcher, 0).data : NULL;
+    return match != PR_MATCH_FAILED || pr_fail(error, "%s: %s", reader->place, cause.message);
 }
 
 static bool take_pytest_heading(LogReader *reader, PrError *error)

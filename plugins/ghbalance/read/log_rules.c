@@ -57,12 +57,27 @@ static const char *find_groups(LineRule *rule)
     return NULL;
 }
 
+static void study_escapes(LineRule *rule, const char *expression)
+{
+    bool is_in_class = false;
+    for (const char *at = expression; *at != '\0'; at++) {
+        if (at[0] == '\\' && at[1] != '\0') {
+            at++;
+            rule->spans_lines |= !is_in_class && strchr("nR", *at) != NULL;
+            rule->needs_lone_line |= strchr("AzZ", *at) != NULL;
+        } else if (*at == '[' || *at == ']') {
+            is_in_class = *at == '[';
+        }
+    }
+}
+
 static bool compile_option(LogRules *rules, PrSource *source, LineKind kind, PrError *error)
 {
     LineRule *rule = &rules->lines[kind];
     if (!pattern_option(source, OPTIONS[kind], &rule->pattern, error)) {
         return false;
     }
+    study_escapes(rule, pr_option_text(source, OPTIONS[kind]));
     const char *unknown = find_groups(rule);
     if (unknown != NULL) {
         return pr_fail(error,

@@ -30,6 +30,8 @@ typedef enum Field { FIELD_TEST, FIELD_ELAPSED, FIELD_ESTIMATE, FIELD_OUTCOME, F
 typedef struct LineRule {
     PrPattern *pattern;         /* NULL if this kind is not looked for */
     size_t groups[FIELD_COUNT]; /* PR_NOT_FOUND for those it lacks */
+    bool spans_lines;           /* on purpose: it has a \n outside brackets */
+    bool needs_lone_line;       /* it has an anchor at the start or end of the whole text */
 } LineRule;
 
 enum { TROUBLE_SIGN_COUNT = 2 };

@@ -311,6 +311,10 @@ static void add_line(Block *block, const PrCsvRow *row)
         add_odd_sample(block, row);
     } else if (kind == LINE_HEADER) {
         add_header(block, row);
+    } else if (kind == LINE_HEADER_AFTER_CUT) {
+        skip_line(block, row, "this row is cut off, and another log starts in its line",
+                  pr_text_of(""));
+        add_header(block, row);
     } else if (kind == LINE_DATE) {
         add_date(block, row);
     } else if (kind == LINE_DRIVER_FAULT) {

@@ -80,6 +80,55 @@ static const PrCsvRow *with_lists_joined(LineSorter *sorter, const PrCsvRow *row
     return &sorter->mended;
 }
 
+static Field first_field(const Layout *layout)
+{
+    Field field = 0;
+    while (field < FIELD_COUNT && layout->cell[field] != 0) {
+        field++;
+    }
+    return field;
+}
+
+/* The row from byte `at` of cell number `cell` on. */
+static const PrCsvRow *rest_of_row(LineSorter *sorter, const PrCsvRow *row, size_t cell, size_t at)
+{
+    size_t count = row->count - cell;
+    sorter->mended_cells =
+        pr_array_reserve(sorter->mended_cells, &sorter->mended_capacity, count, sizeof(PrText));
+    memcpy(sorter->mended_cells, row->cells + cell, count * sizeof(PrText));
+    sorter->mended_cells[0] = pr_text_after(row->cells[cell], at);
+    sorter->mended = *row;
+    sorter->mended.cells = sorter->mended_cells;
+    sorter->mended.count = count;
+    return &sorter->mended;
+}
+
+/* The header that follows a piece of a sample in this row, or NULL. It is known by starting with
+ * the same field as the header in force. */
+static const PrCsvRow *header_after_cut(LineSorter *sorter, const PrCsvRow *row)
+{
+    enum { LONGEST_NAME = 48 };
+    Field field = sorter->layout.width > 0 ? first_field(&sorter->layout) : FIELD_COUNT;
+    Layout found;
+    if (field == FIELD_COUNT || !layout_from_header(row, sorter->separator, &found) ||
+        first_field(&found) != FIELD_COUNT) {
+        return NULL;
+    }
+    bool has_digit = false;
+    for (size_t cell = 0; cell < row->count && cell < sorter->layout.width; cell++) {
+        PrText text = row->cells[cell];
+        for (size_t at = 0; at < text.size; at++) {
+            if (has_digit && is_letter(text.data[at]) && text.size - at <= LONGEST_NAME &&
+                layout_from_header(rest_of_row(sorter, row, cell, at), sorter->separator, &found) &&
+                first_field(&found) == field) {
+                return &sorter->mended;
+            }
+            has_digit |= pr_is_digit(text.data[at]);
+        }
+    }
+    return NULL;
+}
+
 static bool fits(const Layout *layout, const PrCsvRow *row)
 {
     for (size_t i = layout->width; i < row->count; i++) {
@@ -159,5 +208,9 @@ LineKind line_sort(LineSorter *sorter, const PrCsvRow **row)
     }
     /* A header that was cut short would pass for one with fewer columns. */
     bool may_be_header = !(*row)->lacks_newline || layout->width == 0;
+    const PrCsvRow *appended = may_be_header ? header_after_cut(sorter, *row) : NULL;
+    if (appended != NULL && take_header(sorter, appended)) {
+        return LINE_HEADER_AFTER_CUT;
+    }
     return may_be_header && take_header(sorter, *row) ? LINE_HEADER : sort_other_line(sorter, *row);
 }

@@ -8,6 +8,7 @@
 typedef enum LineKind {
     LINE_SAMPLE,
     LINE_HEADER,
+    LINE_HEADER_AFTER_CUT, /* a logger was killed in mid-row, and the next one appended to that */
     LINE_DATE,
     LINE_COMMENT, /* also titles, prompts before the header, and lines of units */
     LINE_DRIVER_FAULT,
@@ -47,9 +48,13 @@ bool line_is_driver_fault(PrText line);
 static inline bool line_is_plain_sample(const Layout *layout, const PrCsvRow *row)
 {
     Field telling = layout->cell[FIELD_TIME] != NO_CELL ? FIELD_TIME : layout->first_reading;
-    return row->count == layout->width && !row->open_quote &&
-           pr_is_digit(first_of(row->cells[layout->cell[telling]])) &&
-           first_of(row->cells[0]) != '#';
+    if (row->count != layout->width || row->open_quote) {
+        return false;
+    }
+    /* A header that was appended to the start of a time has a name there. */
+    char reading = first_of(row->cells[layout->cell[layout->first_reading]]);
+    return pr_is_digit(first_of(row->cells[layout->cell[telling]])) &&
+           first_of(row->cells[0]) != '#' && (reading < 'a' || reading > 'z');
 }
 
 #endif

@@ -29,7 +29,8 @@ static const char *const PATTERNS[SOUGHT_COUNT] = {
 static bool compile_given(Naming *naming, PrError *error)
 {
     PrError cause;
-    PrPattern *pattern = pr_pattern_compile(naming->options->name_pattern, 0, &cause);
+    PrPattern *pattern =
+        pr_pattern_compile(naming->options->name_pattern, PR_PATTERN_CHARACTERS, &cause);
     naming->patterns[SEEK_JOB] = pattern;
     if (pattern == NULL) {
         return pr_fail(error, "`name_pattern`: %s", cause.message);

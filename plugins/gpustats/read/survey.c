@@ -78,7 +78,7 @@ static void add_chunk(Survey *survey, PrCsv *csv, const PrChunk *chunk)
             LineKind kind = line_sort(&survey->sorter, &row);
             if (kind == LINE_SAMPLE) {
                 add_sample(survey, row, row->line);
-            } else if (kind == LINE_HEADER) {
+            } else if (kind == LINE_HEADER || kind == LINE_HEADER_AFTER_CUT) {
                 survey->layout_is_new = true;
             } else if (kind == LINE_BEFORE_HEADER) {
                 survey->outcome.starts_headerless = true;

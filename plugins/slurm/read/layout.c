@@ -56,6 +56,59 @@ bool layout_from_header(Layout *layout, PrText line)
     return adopt(layout, &found);
 }
 
+static bool is_capital(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
+/* As "NNodes" and "QOS" are, but not "COMPLETED", "Unknown" or "vision". */
+static bool may_be_field_name(PrText cell)
+{
+    bool has_small = false;
+    bool has_others = cell.size == 0 || !is_capital(cell.data[0]);
+    for (size_t i = 0; i < cell.size; i++) {
+        has_small |= cell.data[i] >= 'a' && cell.data[i] <= 'z';
+        has_others |= !is_capital(cell.data[i]) && (cell.data[i] < 'a' || cell.data[i] > 'z');
+    }
+    return !has_others && (has_small || cell.size <= strlen("QOS")) &&
+           !pr_text_is(cell, "Unknown") && !pr_text_is(cell, "None");
+}
+
+/* Of the longest name of a field that the cell ends in; 0 if there is none. */
+static size_t ending_name_size(PrText cell)
+{
+    enum { LONGEST_NAME = 24 };
+    size_t size = cell.size < LONGEST_NAME ? cell.size : LONGEST_NAME;
+    while (size > 0 &&
+           (!is_capital(cell.data[cell.size - size]) ||
+            field_named(pr_text_after(cell, cell.size - size), false) == &OTHER_FIELD)) {
+        size--;
+    }
+    return size;
+}
+
+size_t appended_header_start(PrText line)
+{
+    Layout plain = {.separator = separator_of(line)};
+    if (plain.separator == '\0' || !pr_text_holds(line, "JobID")) {
+        return 0;
+    }
+    PrText cells[MOST_CELLS];
+    line.size -= pr_text_ends(line, "|");
+    size_t count = cells_split(&plain, line, cells);
+    const char *start = line.data;
+    for (size_t i = count <= MOST_CELLS ? count : 0; i-- > 0;) {
+        size_t size = ending_name_size(cells[i]);
+        if (!may_be_field_name(cells[i]) ||
+            (size < cells[i].size && pr_text_ends(cells[i], "JobID"))) {
+            start = size > 0 ? cells[i].data + cells[i].size - size : start;
+            break;
+        }
+        start = cells[i].data;
+    }
+    return (size_t)(start - line.data);
+}
+
 bool layout_from_ruler(Layout *layout, PrText names, PrText ruler)
 {
     Layout found = {0};

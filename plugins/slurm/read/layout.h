@@ -35,6 +35,9 @@ bool layout_from_format(Layout *layout, const char *const *names, size_t count, 
 /* In headless.c. Names the columns that only one field could have written, from a file's start. */
 bool layout_guess(Layout *layout, PrText head);
 
+/* Where a header starts that was appended to a row which had been cut off; 0 if there is none. */
+size_t appended_header_start(PrText line);
+
 /* The first of bar, tab, semicolon and comma that the line holds; or '\0'. */
 char separator_of(PrText line);
 

@@ -210,8 +210,14 @@ static void take_line(Reader *reader, const PrLine *line)
     /* Dumps are often appended to one file, each with its heading. */
     Layout layout;
     bool is_comment = pr_text_starts(text, "#") || pr_text_trim(text).size == 0;
-    if (!is_comment && take_heading(&layout, pr_buffer_text(&reader->previous), text)) {
+    size_t cut_size = reader->layout.count > 0 ? appended_header_start(text) : 0;
+    bool follows_cut = cut_size > 0 && layout_from_header(&layout, pr_text_after(text, cut_size));
+    if (follows_cut ||
+        (!is_comment && take_heading(&layout, pr_buffer_text(&reader->previous), text))) {
         drop_pending(reader);
+        if (follows_cut) {
+            skip(reader, line->number, 1, "it is cut off, and another dump starts in its line");
+        }
         reader->layout = layout;
         reader->has_first_layout = layout_equal(&layout, &reader->first_layout);
         reader->follows_row = false;

@@ -38,7 +38,8 @@ PrFact subject_fact(const Subject *subject, PrSeverity severity, const char *rul
         const Booking *booking = subject->group->bookings[i];
         PrTime start = 0;
         PrTime end = 0;
-        if (booking->is_in_period && run_span(&booking->run, &start, &end)) {
+        if (booking->is_in_period && !booking->only_waited &&
+            run_span(&booking->run, &start, &end)) {
             start = start > period->start ? start : period->start;
             end = end < period->end ? end : period->end;
             fact.start = fact.start == 0 || start < fact.start ? start : fact.start;

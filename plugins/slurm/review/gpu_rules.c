@@ -79,7 +79,7 @@ static PrEvidence daily_utilization(const Subject *subject, PrTime start, PrTime
     for (size_t day = 0; day < PR_COUNT(days); day++) {
         times[count] = start + (PrTime)day * PR_DAY;
         values[count] = use_utilization(&days[day]);
-        count += days[day].measured > 0;
+        count += days[day].measured * 3600 >= 1;
     }
     return (PrEvidence){"GPU utilization", "%", times, values, count};
 }

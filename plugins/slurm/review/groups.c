@@ -82,7 +82,8 @@ static const char *const *names_of(const Booking *booking, Kind kind, size_t *co
 {
     const Run *run = &booking->run;
     const char *const *const own[] = {&run->job, &run->user, &run->account, &run->partition};
-    *count = kind == KIND_NODE ? booking->node_count : *own[kind] != NULL;
+    size_t node_count = booking->only_waited ? 0 : booking->node_count;
+    *count = kind == KIND_NODE ? node_count : *own[kind] != NULL;
     return kind == KIND_NODE ? booking->nodes : own[kind];
 }
 

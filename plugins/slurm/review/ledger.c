@@ -56,15 +56,17 @@ static void add_stretch(Ledger *ledger, Booking *booking, PrTime start, double h
     booking->is_in_period |= period_holds(pr_period(ledger->source), start);
 }
 
+/* A period that includes the midnight at which it ends has nothing of the day that then begins. */
 static PrTime end_of_stretch(const Ledger *ledger, PrTime start, PrTime end, PrTime extra)
 {
     const PrPeriod *period = pr_period(ledger->source);
-    const PrTime cuts[] = {next_midnight(pr_zone(ledger->source), start + extra),
-                           period->previous_start, period->start, period->end};
-    for (size_t i = 0; i < PR_COUNT(cuts); i++) {
-        end = cuts[i] > start && cuts[i] < end ? cuts[i] : end;
+    const PrTime edges[] = {period->previous_start, period->start, period->end};
+    PrTime midnight = next_midnight(pr_zone(ledger->source), start + extra);
+    for (size_t i = 0; i < PR_COUNT(edges); i++) {
+        midnight = edges[i] == midnight + 1 ? edges[i] : midnight;
+        end = edges[i] > start && edges[i] < end ? edges[i] : end;
     }
-    return end;
+    return midnight < end ? midnight : end;
 }
 
 /* In a report on one node: the job ran there, but this run of it did not. */
@@ -101,7 +103,6 @@ static void book_run(Ledger *ledger, Booking *booking)
     double hours = part * fmax(run->elapsed, 0) / 3600;
     if (!has_span || start == end) {
         add_stretch(ledger, booking, has_span ? start : run->time, hours);
-        /* A job that still waits does so in every period since it came. */
         booking->is_in_period |= !run_has_ended(run) && run->time != PR_NULL_INT &&
                                  run->time < pr_period(ledger->source)->end;
         return;
@@ -110,6 +111,16 @@ static void book_run(Ledger *ledger, Booking *booking)
         to = end_of_stretch(ledger, from, end, (end - start) / PR_DAY / MOST_DAYS * PR_DAY);
         add_stretch(ledger, booking, from, hours * (double)(to - from) / (double)(end - start));
     }
+}
+
+/* A job that was in the queue as the period ended is one of its jobs, whenever sacct was asked. */
+static void book_wait(Booking *booking, const PrPeriod *period)
+{
+    const Run *run = &booking->run;
+    PrTime wait_end = run->start != PR_NULL_INT ? run->start : run->end;
+    booking->only_waited = !booking->is_in_period && run->submit != PR_NULL_INT &&
+                           run->submit < period->end && wait_end >= period->end;
+    booking->is_in_period |= booking->only_waited;
 }
 
 /* Too long before the periods for even a log with a wrong clock to be its. */
@@ -154,6 +165,7 @@ void ledger_book(Ledger *ledger, const PrRows *runs)
             Booking *booking = &ledger->bookings[ledger->count++];
             booking->run = run;
             book_run(ledger, booking);
+            book_wait(booking, pr_period(ledger->source));
         }
     }
     pr_dict_destroy(needed);

@@ -32,7 +32,8 @@ typedef struct Booking {
     size_t node_count;
     Stretch *stretches;
     size_t stretch_count;
-    bool is_in_period;
+    bool is_in_period; /* it ran or waited in it */
+    bool only_waited;  /* it started after the period, if ever */
     Use whole;
     Use now;          /* in the report's period */
     Use before;       /* in the one before */

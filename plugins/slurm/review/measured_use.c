@@ -173,11 +173,19 @@ static void measure_like(Use *use, double hours, Use like)
     use->load = hours * like.load / like.measured;
 }
 
-static Use sum_stretches(const Booking *booking, PrTime end)
+/* The logs' sums are of the period and the one before, though a job may have run longer. */
+static bool is_in_logs_reach(const Stretch *stretch, const PrPeriod *period)
+{
+    return !period->is_set ||
+           (stretch->start >= period->previous_start && stretch->start < period->end);
+}
+
+/* Those within the logs' reach; or all, if `period` is NULL. */
+static Use sum_stretches(const Booking *booking, const PrPeriod *period)
 {
     Use sum = {0};
     for (size_t i = 0; i < booking->stretch_count; i++) {
-        if (booking->stretches[i].start < end) {
+        if (period == NULL || is_in_logs_reach(&booking->stretches[i], period)) {
             use_add(&sum, &booking->stretches[i].use, 1);
         }
     }
@@ -245,18 +253,26 @@ static void even_out(Booking *booking)
     }
 }
 
+/* The GPU-hours that a log may lack and still stand for those `near` the period. The last minutes
+ * of a long job may be all that lies there, and must not lose what the whole would be allowed. */
+static double allowed_lack(const Booking *booking, Use all, Use near)
+{
+    double share = 1 - WHOLLY_COVERED;
+    return fmax(share * near.gpu_hours, fmin(share * all.gpu_hours, booking->run.gpus));
+}
+
 /* Accounting knows best how long GPUs were held, and the measurements how they were used. */
 static void reconcile(Booking *booking, const PrPeriod *period)
 {
-    Use all = sum_stretches(booking, INT64_MAX);
+    Use all = sum_stretches(booking, NULL);
     double covered = all.knows_gpus ? all.measured / all.gpu_hours : 1;
     if (all.measured == 0 && booking->run.gpu_means != NULL) {
         take_jobstats(booking);
         return;
     }
-    /* The logs' sums end with the period, though the job may have gone on. */
-    Use so_far = sum_stretches(booking, period->end);
-    bool is_covered = !so_far.knows_gpus || so_far.measured >= WHOLLY_COVERED * so_far.gpu_hours;
+    Use near = sum_stretches(booking, period);
+    bool is_covered =
+        !near.knows_gpus || near.gpu_hours - near.measured <= allowed_lack(booking, all, near);
     booking->busy_gpus = all.measured > 0 && is_covered ? booking->busy_gpus : NAN;
     even_out(booking);
     for (size_t i = 0; i < booking->stretch_count && all.measured > 0; i++) {
@@ -264,7 +280,8 @@ static void reconcile(Booking *booking, const PrPeriod *period)
         /* Without AllocTRES, the logs alone tell that it held GPUs. */
         use->gpu_hours = use->knows_gpus ? use->gpu_hours : use->measured;
         use->knows_gpus = true;
-        if (covered >= WHOLLY_COVERED || use->measured > use->gpu_hours) {
+        if (covered >= WHOLLY_COVERED || use->measured > use->gpu_hours ||
+            (is_covered && is_in_logs_reach(&booking->stretches[i], period))) {
             measure_like(use, use->gpu_hours, use->measured > 0 ? *use : all);
         }
     }
@@ -272,7 +289,10 @@ static void reconcile(Booking *booking, const PrPeriod *period)
 
 static void sum_periods(const PrPeriod *period, Booking *booking)
 {
-    booking->whole = sum_stretches(booking, INT64_MAX);
+    booking->whole = sum_stretches(booking, NULL);
+    if (booking->is_in_period) {
+        use_add(&booking->now, &booking->whole, 0); /* one that only waited is known to hold none */
+    }
     for (size_t i = 0; i < booking->stretch_count; i++) {
         const Stretch *stretch = &booking->stretches[i];
         if (period_holds(period, stretch->start)) {

@@ -36,6 +36,49 @@ static bool repeats_header(const Input *input, const PrCsvRow *row, size_t used)
     return same * 2 > input->name_count && input->header_line > 0;
 }
 
+/* Of the name that the cell is; or PR_NOT_FOUND. A number may as well be a value. */
+static size_t place_of_name(const Input *input, PrText cell)
+{
+    for (size_t i = 0; cell.size > 0 && !pr_is_digit(cell.data[0]) && i < input->name_count; i++) {
+        if (cell.data[0] == input->names[i][0] && pr_text_is(cell, input->names[i])) {
+            return i;
+        }
+    }
+    return PR_NOT_FOUND;
+}
+
+/* What is left of a row that was cut off, and then the header again. */
+static bool ends_in_header(const Input *input, const PrCsvRow *row, size_t used)
+{
+    if (used < input->name_count || input->name_count < 2 || input->header_line == 0) {
+        return false;
+    }
+    const PrText *cells = row->cells + used - input->name_count;
+    size_t same = pr_text_ends(cells[0], input->names[0]);
+    while (same > 0 && same < input->name_count && pr_text_is(cells[same], input->names[same])) {
+        same++;
+    }
+    return same == input->name_count;
+}
+
+/* The rows under such a header would be read into the wrong columns. */
+static bool reorders_header(const Input *input, const PrCsvRow *row, size_t used)
+{
+    size_t names = 0;
+    bool has_moved = false;
+    bool has_word = false; /* letters alone may be values */
+    for (size_t i = 0; i < used; i++) {
+        size_t place = place_of_name(input, row->cells[i]);
+        bool is_new =
+            place != PR_NOT_FOUND && (i == 0 || !pr_text_equal(row->cells[i], row->cells[i - 1]));
+        names += is_new;
+        has_word |= is_new && row->cells[i].size > 1;
+        has_moved |= is_new && place != i;
+    }
+    return has_moved && has_word && names >= 2 && names * 2 > input->name_count &&
+           input->header_line > 0;
+}
+
 static bool is_labelled(PrText label, const char *const *words, size_t count)
 {
     label.size -= pr_text_ends(label, ":");
@@ -111,7 +154,13 @@ static bool is_record(Block *block, PrText text, const PrCsvRow *row, size_t use
         (row->count != width || pr_text_starts(row->text, "# "))) {
         return false;
     }
-    if (used > width) {
+    if (ends_in_header(block->input, row, used)) {
+        block_skip(block, row->line, "a row is cut off, and the header follows in its line");
+    } else if (reorders_header(block->input, row, used)) {
+        block_fail(block, row->line,
+                   "another header starts here, with the columns in another order; split the file "
+                   "at this line, and give both parts as paths");
+    } else if (used > width) {
         block_skip(block, row->line, "%zu cells under %zu column names; is a separator unquoted?",
                    used, width);
     } else if (row->count < width && row->lacks_newline && block->padded.count == 0) {
@@ -141,6 +190,12 @@ static bool is_plainly_record(const Block *block, const PrCsvRow *row)
         return false;
     }
     char first = row->cells[0].data[0];
+    PrText last = row->cells[row->count - 1];
+    if (last.size > 0 && !pr_is_digit(last.data[0]) &&
+        (place_of_name(input, last) != PR_NOT_FOUND ||
+         place_of_name(input, row->cells[0]) != PR_NOT_FOUND)) {
+        return false;
+    }
     return first != input->names[0][0] && first >= '0' &&
            (first <= '9' ||
             (first != ':' && first != '=' && first <= 'z' && pr_lower(first) != 's'));

@@ -190,3 +190,23 @@ def test_a_csv_row_without_a_time_keeps_its_outcome_and_a_total_is_no_test(perfr
     rows = perfreport.dump("attempts", "-p", "ghbalance", "t.csv")
     assert [(row["test"], row["outcome"], row["elapsed"]) for row in rows] == [
         ("a", "passed", "2"), ("b", "failed", ""), ("total", "passed", "3")]
+
+
+@pytest.mark.parametrize("pattern", [
+    r"Test (?<test>\w+)[^:]* took (?<elapsed>\d+)s",
+    r"Test (?<test>\w+)[^:]*? took (?<elapsed>\d+)s",
+    r"\A(?<outcome>[✓✗]) Test (?<test>\w+) took (?<elapsed>\d+)s\z",
+    r"Test (?<test>\w+)\s+took\s+(?<elapsed>\d+)µ?s"])
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_site_s_pattern_stays_in_its_line(ghbalance, pattern, end):
+    lines = ["✓ Test a took 1s", "Test lost", " took 9s", "chatter " * 20] * 2000
+    path = ghbalance.write("a.log", end.join([*lines, "✓ Test b took 2s", ""]))
+    rows = ghbalance.dump("attempts", path, "--timing-pattern", pattern)
+    assert [(row["test"], row["elapsed"]) for row in rows] == [("a", "1")] * 2000 + [("b", "2")]
+
+
+def test_a_pattern_with_a_line_end_takes_two_lines(ghbalance):
+    path = ghbalance.write("a.log", "Test a\ntook 1s\nTest b\ntook 2s\n")
+    rows = ghbalance.dump("attempts", path, "--timing-pattern",
+                          r"Test (?<test>\w+)\ntook (?<elapsed>\d+)s")
+    assert [(row["test"], row["elapsed"]) for row in rows] == [("a", "1"), ("b", "2")]

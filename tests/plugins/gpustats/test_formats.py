@@ -189,3 +189,13 @@ def test_rocm_smi(gpustats):
         "VRAM Total Used Memory (B)\ncard0,41.0,(1700Mhz),73,2147483648\n")
     assert pick(rows, "gpu", "temperature_gpu", "clocks_sm", "utilization_gpu", "memory_used") == [
         "card0 41 1700 73 2048"]
+
+
+@pytest.mark.parametrize("order", [[0, 1, 2, 3, 4], [0, 1, 4, 2, 3]], ids=["same", "other"])
+def test_a_logger_that_appends_to_a_row_that_was_cut_off(perfreport, order):
+    later = "".join(", ".join(cells[i] for i in order) + "\n" for cells in [CELLS[0], *CELLS[3:]])
+    cut = "2026/03/02 08:00:01.000, 0, 91, 25073, 288.10"
+    for size in range(1, len(cut) + 1):
+        path = perfreport.write("gpu.csv", HEADER + "".join(ROWS[:2]) + cut[:size] + later)
+        assert_plain(perfreport.dump("samples", path))
+    assert "gpu.csv:4: this row is cut off" in perfreport.run("--dump", "gpus", path).stderr

@@ -268,3 +268,23 @@ def test_the_bars_of_a_few_days_are_labelled_with_days(perfreport, hours, days):
                                    text=True)
     chart = text.split("GPU-hours held each day")[1].split("UTC")[0]
     assert re.findall(r"\d+ Mar|\d\d:\d\d", chart) == days
+    assert re.findall(r"2026-03-\d+", chart)[-1] == f"2026-03-{9 + hours // 24:02}"
+
+
+def test_a_job_that_waited_through_the_period_counts_whenever_sacct_was_asked(perfreport):
+    since = {"Submit": "2026-03-01T00:00:00"}
+    never = {"Start": "None", "Elapsed": "00:00:00", "NodeList": "None assigned", **since}
+    path = sacct(perfreport, job(1, "17T00:00", 1, **since), job(2, "10T00:00", 1),
+                 job(3, "17T00:00", 0, State="CANCELLED", **never),
+                 job(4, "17T00:00", 0, State="PENDING", End="Unknown", **never),
+                 job(5, "05T00:00", 0, State="CANCELLED", **never), job(6, "17T00:00", 1))
+    assert figures(perfreport.dump("jobs", path, *WEEK), "job", "gpu_hours") == [
+        (1, 0), (2, 4), (3, 0), (4, 0)]
+    assert figures(perfreport.dump("nodes", path, *WEEK), "jobs") == [(1,)]
+
+
+def test_a_period_that_ends_at_midnight_has_nothing_of_the_next_day(perfreport):
+    days = perfreport.dump("days", sacct(perfreport, job(1, "08T12:00", 72)), "--period", "24h",
+                           "--now", "2026-03-10T00:00:00Z")
+    assert [(day["time"][:10], float(day["gpu_hours"])) for day in days] == [
+        ("2026-03-09", pytest.approx(96))]

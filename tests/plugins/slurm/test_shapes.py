@@ -232,3 +232,16 @@ def test_a_long_file_is_read_alike_across_its_chunks(perfreport, threads):
     (user,) = perfreport.dump("users", path, "-j", threads)
     assert (user["user"], user["jobs"], user["gpu_hours"]) == ("u2", "10000", "5000")
     assert f"sacct.txt:{3 * 7501 + 1}: " in perfreport.run(path, "-f", "json", "-j", threads).stderr
+
+
+@pytest.mark.parametrize("first", ["JobID", "Account"])
+def test_a_dump_that_is_appended_to_a_cut_row_is_read_by_its_own_header(perfreport, first):
+    order = sorted(range(len(FIELDS)), key=lambda i: (FIELDS[i] != first, FIELDS[i]))
+    later = separated([[row[i] for i in order] for row in [FIELDS, ROWS[2]]])
+    cut = "|".join(["73", *ROWS[0][1:]])
+    for size in range(1, len(cut), 3):
+        path = perfreport.write("sacct.txt", separated([FIELDS, *ROWS[:2]]) + cut[:size] + later)
+        result = perfreport.run("--dump", "jobs", path)
+        jobs = list(csv.DictReader(io.StringIO(result.stdout)))
+        assert [{key: job[key] for key in EXPECTED[0]} for job in jobs] == EXPECTED, cut[:size]
+        assert "sacct.txt:4: " in result.stderr

@@ -261,3 +261,14 @@ def test_sacct_is_in_the_machines_zone_beside_logs_that_have_one(perfreport, zon
         f"{90 * (0 < minute - 60 * first_hour <= 240)}\n" for minute in range(0, 1440, 2)))
     [row] = perfreport.dump("users", "sacct.txt", "gpu-jobs", env={"TZ": "Asia/Tokyo"})
     assert (float(row["measured_gpu_hours"]), float(row["idle_gpu_hours"])) == (4, 0)
+
+
+def test_a_day_has_the_same_idle_hours_when_it_has_become_the_period_before(perfreport):
+    cluster(perfreport, step=900)
+
+    def idle(day):
+        report = json_report(perfreport, "-c", "weekly.conf", "--period", f"2026-03-{day}")
+        return next(tile for tile in report["tiles"] if tile["label"] == "Idle GPU-hours")
+
+    for day in 10, 11, 12:
+        assert idle(day + 1)["previous"] == pytest.approx(idle(day)["value"], rel=0.001)

@@ -95,3 +95,31 @@ def test_a_short_row_is_kept_unless_its_cells_seem_shifted(perfreport, separator
 
 def test_where_rows_leave_off_empty_cells_so_may_the_last(perfreport):
     assert read(perfreport, "k,v,note\na,1,new\nb,2\nc,3")[0][-1] == ["c", "3", ""]
+
+
+def test_a_header_that_was_appended_to_a_cut_row_costs_only_that_row(perfreport):
+    header, cut = "host,load,jobs\n", "n2,0.25,17"
+    for size in range(1, len(cut) + 1):
+        rows, said = read(perfreport, f"{header}n1,1.5,3\n{cut[:size]}{header}n3,2.5,4\n")
+        assert rows == [["n1", "1.5", "3"], ["n3", "2.5", "4"]] and "in.csv:3: " in said
+
+
+@pytest.mark.parametrize("header", ["host,jobs,load", "jobs,load,host", "n2,0.host,jobs,load",
+                                    "host,cores,load,jobs"])
+@pytest.mark.parametrize("more", [0, 30000], ids=["short", "long"])
+def test_a_later_header_in_another_order_is_refused(perfreport, header, more):
+    path = perfreport.write("in.csv", f"host,load,jobs\nn1,1.5,3\n{header}\n"
+                            + "n3,4,2.5\n" * (1 + more))
+    said = perfreport.run("--dump", "rows", "-p", "table", path, status=1).stderr
+    assert "in.csv:3: another header starts here" in said
+
+
+def test_values_that_are_also_names_of_columns_are_no_header(perfreport):
+    rows, _ = read(perfreport, "name,kind,unit\nunit,text,m\nkind,kind,m\n")
+    assert rows == [["unit", "text", "m"], ["kind", "kind", "m"]]
+
+
+def test_a_pattern_matches_whole_characters(perfreport):
+    rows, _ = read(perfreport, b"\xff \xe2\x9c\x93 a 5\xc2\xb5x\n" + "✗ b 6x\n".encode(),
+                   "--pattern", r"(?<mark>[✓✗]) (?<test>\w) (?<n>\d)µ?x")
+    assert rows == [["✓", "a", "5"], ["✗", "b", "6"]]

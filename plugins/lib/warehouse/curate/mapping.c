@@ -243,8 +243,9 @@ bool mapping_read(const Staging *staging, const Node *mapping, const RecordFile 
     const char *expression = node_text(mapping, "pattern");
     const char *zone = node_text(mapping, "timezone");
     zone = zone != NULL ? zone : staging->metadata.zone_name;
-    PrPattern *pattern =
-        expression != NULL ? pr_pattern_compile(expression, 0, context->error) : NULL;
+    PrPattern *pattern = expression != NULL
+                             ? pr_pattern_compile(expression, PR_PATTERN_CHARACTERS, context->error)
+                             : NULL;
     bool ok = ((expression == NULL || pattern != NULL) &&
                (zone != NULL ? find_fixed_zone(zone, &translator.zone, context->error)
                              : pr_find_zone("+01:00", &translator.other_zone, context->error))) ||
