@@ -94,7 +94,7 @@ struct Plan {
 
 /* Start from all zeros, and release the plan even after a failure. */
 bool plan_build(Plan *plan, const Request *request, const Runner *runner, PrError *error);
-/* The same in two steps. After the first, the settings hold only what the config's [report] says. */
+/* The same in two steps. After the first, the settings hold only what [report] says. */
 bool plan_read_config(Plan *plan, const Request *request, const Runner *runner, PrError *error);
 bool plan_complete(Plan *plan, PrError *error);
 void plan_release(Plan *plan);

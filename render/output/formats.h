@@ -4,8 +4,8 @@
 
 #include "render/output/output.h"
 
-/* Starts loading fonts in the background, if any of these formats needs them and that has not begun.
- * These two are for the main thread. */
+/* Starts loading fonts in the background, once, if any of these formats needs them. This and the
+ * next are for the main thread. */
 void formats_prepare(const char *const *names, size_t count);
 /* Waits for that to end. */
 void formats_end_preparation(void);

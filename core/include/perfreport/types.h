@@ -134,7 +134,7 @@ static inline bool pr_text_ends(PrText text, const char *suffix)
 /* `text` without its first `count` bytes, which it must have. */
 static inline PrText pr_text_after(PrText text, size_t count)
 {
-    PrText rest = {count > 0 ? text.data + count : text.data, text.size - count};
+    PrText rest = {text.data + count, text.size - count};
     return rest;
 }
 

@@ -61,17 +61,15 @@ static bool is_capital(char c)
     return c >= 'A' && c <= 'Z';
 }
 
-/* As "NNodes" and "QOS" are, but not "COMPLETED", "Unknown" or "vision". */
+/* As "NNodes" and "QOSRAW" are, but not "COMPLETED", "Unknown" or "vision". */
 static bool may_be_field_name(PrText cell)
 {
-    bool has_small = false;
-    bool has_others = cell.size == 0 || !is_capital(cell.data[0]);
-    for (size_t i = 0; i < cell.size; i++) {
-        has_small |= cell.data[i] >= 'a' && cell.data[i] <= 'z';
-        has_others |= !is_capital(cell.data[i]) && (cell.data[i] < 'a' || cell.data[i] > 'z');
+    size_t letters = 0;
+    while (letters < cell.size && is_capital((char)(cell.data[letters] & ~' '))) {
+        letters++;
     }
-    return !has_others && (has_small || cell.size <= strlen("QOS")) &&
-           !pr_text_is(cell, "Unknown") && !pr_text_is(cell, "None");
+    return letters > 0 && letters == cell.size && is_capital(cell.data[0]) &&
+           state_named(cell) == NULL && !value_is_null(cell);
 }
 
 /* Of the longest name of a field that the cell ends in; 0 if there is none. */
@@ -96,17 +94,20 @@ size_t appended_header_start(PrText line)
     PrText cells[MOST_CELLS];
     line.size -= pr_text_ends(line, "|");
     size_t count = cells_split(&plain, line, cells);
-    const char *start = line.data;
-    for (size_t i = count <= MOST_CELLS ? count : 0; i-- > 0;) {
-        size_t size = ending_name_size(cells[i]);
-        if (!may_be_field_name(cells[i]) ||
-            (size < cells[i].size && pr_text_ends(cells[i], "JobID"))) {
-            start = size > 0 ? cells[i].data + cells[i].size - size : start;
-            break;
-        }
-        start = cells[i].data;
+    size_t first = count <= MOST_CELLS ? count : 0;
+    while (first > 0 && may_be_field_name(cells[first - 1])) {
+        first--;
     }
-    return (size_t)(start - line.data);
+    if (first == 0) {
+        return 0;
+    }
+    /* The first name may hang on to the cut cell, which may then look like a name itself. */
+    first -= ending_name_size(cells[first - 1]) > 0;
+    if (first == count) {
+        return 0;
+    }
+    size_t size = ending_name_size(cells[first]);
+    return (size_t)(cells[first].data - line.data) + (size > 0 ? cells[first].size - size : 0);
 }
 
 bool layout_from_ruler(Layout *layout, PrText names, PrText ruler)

@@ -8,7 +8,7 @@ static const char *const STATES[] = {"COMPLETED", "FAILED",    "CANCELLED",     
 static const char *const NULL_WORDS[] = {"Unknown", "None", "UNLIMITED", "Partition_Limit",
                                          "INVALID", "N/A",  "0?"};
 
-static bool is_null(PrText text)
+bool value_is_null(PrText text)
 {
     for (size_t i = 0; i < PR_COUNT(NULL_WORDS); i++) {
         if (text.size == 0 ||
@@ -163,9 +163,9 @@ bool value_parse(Shape shape, PrText text, Clock clock, PrValue *value)
     case SHAPE_HOSTS:
         return has_closed_brackets(text);
     case SHAPE_TIME:
-        return is_null(text) || parse_time(text, clock, &value->integer);
+        return value_is_null(text) || parse_time(text, clock, &value->integer);
     default:
-        return is_null(text) || parse_amount(shape, text, &value->real);
+        return value_is_null(text) || parse_amount(shape, text, &value->real);
     }
 }
 

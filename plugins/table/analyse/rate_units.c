@@ -103,7 +103,7 @@ const PrUnit *rate_unit(RateUnits *rates, PrText amount, PrText per)
 const PrUnit *unit_or_rate(RateUnits *rates, PrText text)
 {
     const PrUnit *known = pr_unit(text);
-    if (known != NULL) {
+    if (known != NULL || text.size == 0) {
         return known;
     }
     size_t end = 0;

@@ -239,9 +239,16 @@ def test_a_dump_that_is_appended_to_a_cut_row_is_read_by_its_own_header(perfrepo
     order = sorted(range(len(FIELDS)), key=lambda i: (FIELDS[i] != first, FIELDS[i]))
     later = separated([[row[i] for i in order] for row in [FIELDS, ROWS[2]]])
     cut = "|".join(["73", *ROWS[0][1:]])
-    for size in range(1, len(cut), 3):
+    for size in range(1, len(cut) + 1):
         path = perfreport.write("sacct.txt", separated([FIELDS, *ROWS[:2]]) + cut[:size] + later)
         result = perfreport.run("--dump", "jobs", path)
         jobs = list(csv.DictReader(io.StringIO(result.stdout)))
         assert [{key: job[key] for key in EXPECTED[0]} for job in jobs] == EXPECTED, cut[:size]
-        assert "sacct.txt:4: " in result.stderr
+        assert jobs[1]["account"] == "speech" and "sacct.txt:4: " in result.stderr
+
+
+def test_a_whole_second_header_is_not_taken_for_a_cut_row(perfreport):
+    more = [["NCPUS", "QOSRAW", "UID", *FIELDS], ["1", "2", "3", *ROWS[2]]]
+    path = perfreport.write("sacct.txt", separated([FIELDS, *ROWS[:2], *more]))
+    result = perfreport.run("--dump", "users", path)
+    assert result.stdout.count("\nu") == 2 and "skipped" not in result.stderr
