@@ -29,7 +29,7 @@ def job(number, start, hours, gpus=4, **fields):
 def jobstats(*utilizations, **more):
     node = {"gpu_utilization": dict(enumerate(utilizations)), **more}
     data = json.dumps({"gpus": len(utilizations), "nodes": {"n1": node}})
-    return "JS1:" + base64.b64encode(gzip.compress(data.encode())).decode()
+    return "JS1:" + base64.b64encode(gzip.compress(data.encode(), mtime=0)).decode()
 
 
 def sacct(perfreport, *jobs, name="sacct.txt"):
