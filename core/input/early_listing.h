@@ -1,5 +1,5 @@
 /* Listing a source's files on a thread of its own, before its turn has come. Thousands of logs take
- * as long to list as their accounting takes to read, and on a network file system far longer. */
+ * half as long to list as their accounting takes to read. */
 #ifndef INPUT_EARLY_LISTING_H
 #define INPUT_EARLY_LISTING_H
 

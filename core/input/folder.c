@@ -21,30 +21,6 @@ int path_compare(const void *a, const void *b)
     return text_compare_natural(*(const char *const *)a, *(const char *const *)b);
 }
 
-static int compare_from(const void *a, const void *b, void *offset)
-{
-    return text_compare_natural(*(const char *const *)a + *(size_t *)offset,
-                                *(const char *const *)b + *(size_t *)offset);
-}
-
-void path_sort_all(const char **paths, size_t count)
-{
-    if (count < 2) {
-        return;
-    }
-    /* Most of each path is the same in all. A number must still be compared whole. */
-    size_t shared = strlen(paths[0]);
-    for (size_t i = 1; i < count; i++) {
-        while (strncmp(paths[0], paths[i], shared) != 0) {
-            shared--;
-        }
-    }
-    while (shared > 0 && pr_is_digit(paths[0][shared - 1])) {
-        shared--;
-    }
-    qsort_r(paths, count, sizeof *paths, compare_from, &shared);
-}
-
 /* readdir tells the end from a failure only through errno. */
 static const struct dirent *next_entry(DIR *directory)
 {
@@ -75,8 +51,9 @@ bool folder_read(const char *folder, const char ***paths, size_t *count, PrError
         free(*paths);
         *paths = NULL;
         *count = 0;
+    } else if (*count > 1) {
+        qsort(*paths, *count, sizeof **paths, path_compare);
     }
-    path_sort_all(*paths, *count);
     return ok;
 }
 

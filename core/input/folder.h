@@ -16,6 +16,5 @@ bool folder_list(const char *folder, PrEntry **entries, size_t *count, PrError *
 
 /* For qsort on an array of paths. */
 int path_compare(const void *a, const void *b);
-void path_sort_all(const char **paths, size_t count);
 
 #endif

@@ -198,7 +198,7 @@ static int search(PrMatcher *matcher, PrText subject, size_t offset)
 }
 
 /* Moves `from` past text where no match can start. Logs repeat themselves, so long stretches lack
- * some byte of the opening, and memchr crosses those four times as fast as PCRE2 does. */
+ * some byte of the opening, and memchr crosses those faster than PCRE2 does. */
 static size_t leap(const PrBuffer *opening, PrText subject, size_t from)
 {
     for (size_t i = 0; i < opening->size && subject.size - from > opening->size + SHORTEST_LEAP;) {

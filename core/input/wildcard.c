@@ -137,7 +137,9 @@ const char **wildcard_match(const char *pattern, size_t *count)
     Matches matches = {0};
     match_pattern(escaped, &matches);
     free(escaped);
-    path_sort_all(matches.paths, matches.count);
+    if (matches.count > 1) {
+        qsort(matches.paths, matches.count, sizeof *matches.paths, path_compare);
+    }
     *count = matches.count;
     return matches.paths;
 }

@@ -31,9 +31,9 @@ typedef struct Clock {
 
 /* False unless `text` has that shape. Words such as "Unknown" give null. */
 bool value_parse(Shape shape, PrText text, Clock clock, PrValue *value);
-/* For messages: "a duration". */
 /* Empty, or a word such as Unknown or UNLIMITED. */
 bool value_is_null(PrText text);
+/* For messages: "a duration". */
 const char *shape_name(Shape shape);
 
 /* The state that `text` starts with or was cut from; NULL if Slurm has none such. */

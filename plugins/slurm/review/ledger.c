@@ -103,6 +103,7 @@ static void book_run(Ledger *ledger, Booking *booking)
     double hours = part * fmax(run->elapsed, 0) / 3600;
     if (!has_span || start == end) {
         add_stretch(ledger, booking, has_span ? start : run->time, hours);
+        /* A job that still waits does so in every period since it came. */
         booking->is_in_period |= !run_has_ended(run) && run->time != PR_NULL_INT &&
                                  run->time < pr_period(ledger->source)->end;
         return;
