@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -31,6 +32,8 @@ static _Atomic(Registration *) registrations;
 static Registration *unused_registrations;
 static pthread_mutex_t registration_lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool abandoning;
+static atomic_int creating_threads;
+static _Thread_local atomic_int is_creating;
 static atomic_uint serial;
 static atomic_int deferred_signal = NOT_PUBLISHING;
 
@@ -73,6 +76,10 @@ static void unregister_temporary(Registration *entry)
 void atomic_file_abandon_all(void)
 {
     abandoning = true;
+    creating_threads -= atomic_exchange(&is_creating, 0); /* if a signal came in between */
+    while (creating_threads > 0) {
+        sched_yield();
+    }
     for (Registration *entry = registrations; entry != NULL; entry = entry->next) {
         const char *temporary = entry->temporary;
         if (temporary != NULL) {
@@ -132,6 +139,22 @@ bool make_folders(const char *path, PrError *error)
     return ok;
 }
 
+/* Once another thread has begun to end the process, a new file would be left behind. */
+static int create_unless_abandoning(const char *path)
+{
+    is_creating = 1;
+    creating_threads++;
+    bool may_create = !abandoning;
+    int descriptor =
+        may_create ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE) : -1;
+    creating_threads--;
+    is_creating = 0;
+    while (!may_create && abandoning) {
+        pause();
+    }
+    return descriptor;
+}
+
 /* A name can be taken by a killed run, or by another host that shares the folder. */
 static bool open_temporary(AtomicFile *file, const char *folder)
 {
@@ -142,8 +165,7 @@ static bool open_temporary(AtomicFile *file, const char *folder)
         file->temporary =
             mem_format("%s" TEMPORARY_START "%d-%u.tmp", folder, (int)getpid(), serial++);
         file->registration = register_temporary(file->temporary);
-        file->descriptor =
-            open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE);
+        file->descriptor = create_unless_abandoning(file->temporary);
     } while (file->descriptor < 0 && errno == EEXIST);
     file->temporary_exists = file->descriptor >= 0;
     return file->temporary_exists;

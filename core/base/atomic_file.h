@@ -31,7 +31,8 @@ bool atomic_file_defer_signal(int number);
 /* Has a file, or a folder of such files, removed when the process ends. Returns a lasting copy of
  * the path. */
 const char *temporary_keep(const char *path);
-/* Removes every temporary. Safe in a signal handler. */
+/* Removes every temporary, as the process ends: no thread gets to create another. Safe in a signal
+ * handler. */
 void atomic_file_abandon_all(void);
 
 /* Like write, until all is written. False with errno set. */
