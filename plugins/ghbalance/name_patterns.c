@@ -9,7 +9,8 @@
 /* A larger number in a name is an id or a date. */
 enum { LARGEST_SHARD = 9999 };
 
-bool pattern_option(PrSource *source, const char *option, PrPattern **pattern, PrError *error)
+bool pattern_option(PrSource *source, const char *option, unsigned flags, PrPattern **pattern,
+                    PrError *error)
 {
     const char *expression = pr_option_text(source, option);
     PrError cause;
@@ -17,13 +18,13 @@ bool pattern_option(PrSource *source, const char *option, PrPattern **pattern, P
     if (expression == NULL) {
         return true;
     }
-    *pattern = pr_pattern_compile(expression, PR_PATTERN_LINES | PR_PATTERN_CHARACTERS, &cause);
+    *pattern = pr_pattern_compile(expression, PR_PATTERN_LINES | flags, &cause);
     return *pattern != NULL || pr_fail(error, "%s: %s", option, cause.message);
 }
 
 static bool open_pattern(Names *names, NamePattern *name, const char *option, PrError *error)
 {
-    if (!pattern_option(names->source, option, &name->pattern, error)) {
+    if (!pattern_option(names->source, option, PR_PATTERN_CHARACTERS, &name->pattern, error)) {
         return false;
     }
     if (name->pattern != NULL) {

@@ -28,7 +28,8 @@ typedef struct Names {
 } Names;
 
 /* Compiles a pattern option; an error names the option. An unset one gives NULL and true. */
-bool pattern_option(PrSource *source, const char *option, PrPattern **pattern, PrError *error);
+bool pattern_option(PrSource *source, const char *option, unsigned flags, PrPattern **pattern,
+                    PrError *error);
 
 /* Close it even if this fails. */
 bool names_open(Names *names, PrSource *source, PrError *error);

@@ -71,10 +71,22 @@ static void study_escapes(LineRule *rule, const char *expression)
     }
 }
 
+static bool is_default(PrSource *source, LineKind kind)
+{
+    static const char *const DEFAULTS[LINE_KIND_COUNT] = {
+        [LINE_TIMING] = DEFAULT_TIMING_PATTERN,
+        [LINE_FAILURE] = DEFAULT_FAILURE_PATTERN,
+        [LINE_TIMEOUT] = DEFAULT_TIMEOUT_PATTERN,
+    };
+    return strcmp(pr_option_text(source, OPTIONS[kind]), DEFAULTS[kind]) == 0;
+}
+
 static bool compile_option(LogRules *rules, PrSource *source, LineKind kind, PrError *error)
 {
     LineRule *rule = &rules->lines[kind];
-    if (!pattern_option(source, OPTIONS[kind], &rule->pattern, error)) {
+    /* The defaults match bytes, so that an invalid one in a test's name hides no failure. */
+    unsigned flags = is_default(source, kind) ? 0 : PR_PATTERN_CHARACTERS;
+    if (!pattern_option(source, OPTIONS[kind], flags, &rule->pattern, error)) {
         return false;
     }
     study_escapes(rule, pr_option_text(source, OPTIONS[kind]));
@@ -102,15 +114,10 @@ static bool compile_built_in(LogRules *rules, LineKind kind, PrError *error)
     return rule->pattern != NULL && find_groups(rule) == NULL;
 }
 
-static bool is_default(PrSource *source, LineKind kind, const char *pattern)
-{
-    return strcmp(pr_option_text(source, OPTIONS[kind]), pattern) == 0;
-}
-
 bool log_rules_compile(LogRules *rules, PrSource *source, PrError *error)
 {
     *rules = (LogRules){.zone = pr_zone(source)};
-    bool uses_built_in = is_default(source, LINE_TIMING, DEFAULT_TIMING_PATTERN);
+    bool uses_built_in = is_default(source, LINE_TIMING);
     PrBuffer signature = {0};
     bool ok = true;
     for (LineKind kind = 0; ok && kind < LINE_KIND_COUNT; kind++) {
@@ -121,8 +128,7 @@ bool log_rules_compile(LogRules *rules, PrSource *source, PrError *error)
             ok = compile_built_in(rules, kind, error);
         }
     }
-    if (ok && is_default(source, LINE_FAILURE, DEFAULT_FAILURE_PATTERN) &&
-        is_default(source, LINE_TIMEOUT, DEFAULT_TIMEOUT_PATTERN)) {
+    if (ok && is_default(source, LINE_FAILURE) && is_default(source, LINE_TIMEOUT)) {
         for (size_t i = 0; i < TROUBLE_SIGN_COUNT; i++) {
             rules->trouble_signs[i] = pr_pattern_compile(TROUBLE_SIGNS[i], 0, error);
         }

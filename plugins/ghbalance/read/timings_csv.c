@@ -80,6 +80,7 @@ typedef struct Table {
 
 static bool is_spelled(PrText cell, PrText spelling)
 {
+    cell = pr_text_after(cell, pr_text_starts(cell, "\uFEFF") ? strlen("\uFEFF") : 0);
     for (size_t i = 0; i < cell.size && cell.size == spelling.size; i++) {
         int letter = cell.data[i] == ' ' ? '_' : tolower((unsigned char)cell.data[i]);
         if (letter != spelling.data[i]) {
@@ -315,6 +316,14 @@ static bool take_row(Table *table, const PrCsvRow *row, PrError *error)
     }
     PrCsvRow whole_cells = *row;
     const char *fault = read_attempt(table, &whole_cells, &attempt);
+    /* Tables that were joined into one file keep their headers, and may differ in their columns. */
+    Header later = table->header;
+    if (isnan(attempt.elapsed) && take_header(row, &later)) {
+        table->header = later;
+        table->shortest_ending = 0;
+        table->last_width = SIZE_MAX;
+        return true;
+    }
     if (fault != NULL) {
         pr_skip(history->source, table->file->name, row->line, 1, "%s", fault);
         return true;

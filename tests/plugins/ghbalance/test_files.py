@@ -56,6 +56,13 @@ def test_a_log_however_it_is_saved(ghbalance, save):
         ("a.py", "1", "passed"), ("b.py", "2", "failed")]
 
 
+@pytest.mark.parametrize("line", [failure("b?.py"), timeout("b?.py", 9)])
+def test_a_stray_byte_in_a_name_hides_no_failure(ghbalance, line):
+    ghbalance.write("job.txt", log(timing("a.py", 1), line).replace(b"?", b"\xe9"))
+    refusal = ghbalance.run("--dump", "attempts", "job.txt", status=1).stderr
+    assert "job.txt:2: " in refusal and "is not valid text" in refusal
+
+
 def test_the_echo_of_a_script_is_no_result(ghbalance):
     command = f'echo "{timing("a.py", 1)}"'
     text = log(f"##[group]Run {command}", f"\x1b[36;1m{command}\x1b[0m", timing("a.py", 1))
@@ -190,6 +197,17 @@ def test_go_subtests_and_packages_are_not_added(ghbalance):
 def test_a_table_of_timings(ghbalance, table):
     assert attempts(ghbalance, "t.csv", table) == [
         ("a.py", "1.5", "passed"), ("b.py", "2", "timed_out")]
+
+
+@pytest.mark.parametrize("later", [
+    "test,elapsed,estimate\nb.py,2,20\n", "test,estimate,elapsed\nb.py,20,2\n",
+    "\ufeffTest,Estimate,Elapsed\nb.py,20,2\n", "estimate,,elapsed,file\n20,7,2,b.py\n"])
+def test_a_later_header_names_the_rows_below_it(ghbalance, later):
+    ghbalance.write("t.csv", "test,elapsed,estimate\na.py,1,10\n" + later)
+    assert "skipped" not in ghbalance.run("--dump", "attempts", "t.csv").stderr
+    assert [(row["test"], row["elapsed"], row["estimate"])
+            for row in ghbalance.dump("attempts", "t.csv")] == [("a.py", "1", "10"),
+                                                                ("b.py", "2", "20")]
 
 
 def test_the_attempts_table_can_be_read_back(ghbalance):

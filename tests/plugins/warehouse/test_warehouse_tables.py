@@ -101,6 +101,17 @@ def test_event_files_are_read_as_people_save_them_and_bad_rows_counted(warehouse
     assert_row(warehouse.query("FROM serving_outcome_fact")[0], request_count=3, error_rate=1 / 3)
 
 
+@pytest.mark.parametrize("later", [
+    "time,latency_ms,ttft_ms\n2026-03-02T03:00:01Z,300,30\n",
+    "time,ttft_ms,latency_ms\n2026-03-02T03:00:01Z,30,300\n",
+    "\ufeffTime,TTFT_ms,status,Latency_ms\n2026-03-02T03:00:01Z,30,ok,300\n"])
+def test_a_later_header_names_the_rows_below_it(warehouse, later):
+    first = "time,latency_ms,ttft_ms\n2026-03-02T03:00:00Z,100,10\n"
+    assert "skipped" not in warehouse.ingest("a", {"requests.csv": first + later}).stderr
+    assert_row(warehouse.query("FROM serving_outcome_fact")[0], request_count=2,
+               p50_latency_ms=200, p99_ttft_ms=29.8)
+
+
 def scrape(name, kind, samples, labels=""):
     return f"# HELP {name} Made up.\n# TYPE {name} {kind}\n" + "".join(
         f"{name}{{{labels}}} {value}{'' if at is None else f' {(START + at) * 1000}'}\n"

@@ -40,6 +40,7 @@ bool record_number(const Record *record, PrText text, double *number)
 
 const char *column_name(PrText text)
 {
+    text = pr_text_after(text, pr_text_starts(text, "\uFEFF") ? strlen("\uFEFF") : 0);
     char *name = pr_copy(pr_text_trim(text));
     for (char *c = name; *c != '\0'; c++) {
         *c = (char)(*c == ' ' ? '_' : tolower((unsigned char)*c));
@@ -169,9 +170,28 @@ static bool last_cell_is_cut(Reading *reading, const PrCsvRow *row)
     return is_cut;
 }
 
+/* Files that were joined keep their headers. Such a row has no number or time, and names at least
+ * half of the columns so far or of its own. */
+static bool is_later_header(const Reading *reading, const PrCsvRow *row)
+{
+    for (size_t i = 0; i < row->count; i++) {
+        PrText cell = row->cells[i];
+        if (cell.size > 0 && pr_is_digit(cell.data[0]) && pr_is_digit(cell.data[cell.size - 1])) {
+            return false;
+        }
+    }
+    size_t known = 0;
+    for (size_t i = 0; i < row->count && i < MAX_FIELDS; i++) {
+        known += row->cells[i].size > 0 && names_have(reading->header, column_name(row->cells[i]));
+    }
+    return known > 1 && (2 * known >= reading->header.count || 2 * known >= row->count);
+}
+
 static bool read_csv_row(Reading *reading, const PrCsvRow *row)
 {
-    if (reading->header.count == 0) {
+    if (reading->header.count == 0 || is_later_header(reading, row)) {
+        reading->header.count = 0;
+        reading->last_cells = 0;
         return read_header(reading, row);
     }
     if (row->count != reading->header.count || row->open_quote) {
