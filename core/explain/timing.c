@@ -24,7 +24,9 @@ static PrTime measurement_before(const Finding *finding)
     const PrEvidence *evidence = &finding->evidence;
     PrTime found = PR_NULL_INT;
     for (size_t i = 0; evidence->times != NULL && i < evidence->count; i++) {
-        found = evidence->times[i] < finding->start ? evidence->times[i] : found;
+        found = evidence->times[i] < finding->start && !isnan(evidence->values[i])
+                    ? evidence->times[i]
+                    : found;
     }
     return finding->last_good != PR_NULL_INT ? finding->last_good : found;
 }

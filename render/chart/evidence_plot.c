@@ -162,6 +162,11 @@ static size_t telling_value(const Plotter *plotter)
     double calm = plotter->evidence->baseline;
     calm = isfinite(calm) ? calm : mean_of(values, 0, plot->first_troubled + 1);
     double sign = mean_of(values, plot->first_troubled, plot->end_troubled) < calm ? -1 : 1;
+    /* Heat that is older than the series shows no calm level to tell its direction by. */
+    if (!isfinite(plotter->evidence->baseline) &&
+        text_equal(plotter->evidence->series.unit, "°C")) {
+        sign = 1;
+    }
     size_t last = PR_NOT_FOUND;
     size_t worst = PR_NOT_FOUND;
     for (size_t i = plot->first_troubled; i < plot->end_troubled; i++) {

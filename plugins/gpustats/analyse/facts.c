@@ -17,14 +17,18 @@ void report_with_evidence(const Cluster *cluster, PrFact *fact, Tracks tracks, S
     double *values = pr_allocate(bins.count + 1, sizeof *values);
     bool is_heat = evidence == EVIDENCE_TEMPERATURE;
     size_t count = 0;
+    size_t known = 0; /* up to the last value */
     for (size_t i = 0; i < bins.count; i++) {
         times[count] = grid_time(&cluster->calendar, bins.first + (int64_t)i);
         values[count] = is_heat ? bins.items[i].heat : bin_utilization(&bins.items[i]);
-        count += isnan(values[count]) ? 0 : 1;
+        /* One empty bin may come of uneven sampling. More are a gap, which no line may bridge. */
+        bool is_gap = is_dated && known > 0 && bins.items[i - 1].weight + bins.items[i].weight == 0;
+        known = isnan(values[count]) ? known : count + 1;
+        count += !isnan(values[count]) || is_gap;
     }
-    if (count > 1) {
+    if (known > 1) {
         fact->evidence = (PrEvidence){is_heat ? "Temperature" : "GPU utilization",
-                                      is_heat ? "°C" : "%", is_dated ? times : NULL, values, count};
+                                      is_heat ? "°C" : "%", is_dated ? times : NULL, values, known};
     }
     pr_report(cluster->options->source, fact);
     free(values);

@@ -8,7 +8,8 @@ static const double LARGE_GAPS = 0.05;
 typedef struct Feed {
     const char *job;
     const char *node;
-    Span span; /* of dated samples, before the period too */
+    Span span;        /* of dated samples, before the period too */
+    PrTime gpus_seen; /* the newest sample of its GPUs, in whichever log */
     PrTime longest_pause;
     bool is_in_period;
     Sighting driver_faults;
@@ -31,7 +32,7 @@ static Feed *feed_of(Feeds *feeds, const char *job, const char *node)
     size_t number = pr_dict_add(feeds->keys, (PrText){(const char *)key, sizeof key});
     if (number == feeds->count) {
         feeds->items = pr_array_append(feeds->items, feeds->count++, sizeof(Feed));
-        feeds->items[number] = (Feed){job, node, .span = EMPTY_SPAN};
+        feeds->items[number] = (Feed){job, node, .span = EMPTY_SPAN, .gpus_seen = PR_NULL_INT};
     }
     return &feeds->items[number];
 }
@@ -51,6 +52,8 @@ static void add_log(const Cluster *cluster, Feeds *feeds, const Log *log)
         Feed *feed = feed_of(feeds, log->job, member->gpu->node);
         if (log_is_dated(log, options)) {
             span_merge(&feed->span, member->span);
+            feed->gpus_seen =
+                member->gpu->span.last > feed->gpus_seen ? member->gpu->span.last : feed->gpus_seen;
         }
         feed->longest_pause = longest_pause(options, log->interval);
         Track *track = member->track;
@@ -171,7 +174,11 @@ static void judge_stop(const Cluster *cluster, const Feed *feed, const Feed *lea
 {
     PrTime end = within_period(cluster, leader->span.last);
     double missing = seconds_of(time_between(feed->span.last, end));
-    bool has_stopped = leader->is_in_period && missing > seconds_of(feed->longest_pause) &&
+    /* A site may go over from logs of nodes to logs of jobs. */
+    bool is_taken_over =
+        feed->job == NULL && time_between(feed->span.last, feed->gpus_seen) > feed->longest_pause;
+    bool has_stopped = leader->is_in_period && !is_taken_over &&
+                       missing > seconds_of(feed->longest_pause) &&
                        missing > cluster->options->thresholds.stopped_after;
     if (!fails(cluster, feed, "log-stopped", has_stopped)) {
         return;

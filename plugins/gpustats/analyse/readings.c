@@ -122,7 +122,11 @@ static inline void add_to_bin(Bin *bin, const Columns *columns, size_t row, bool
         bin->busy += percent * weight;
         bin->idle += percent < IDLE_BELOW ? weight : 0;
     }
-    bin->energy = sum_of_known(bin->energy, columns->energy[row].real);
+    if (isnan(columns->energy[row].real)) {
+        bin->unmetered += weight;
+    } else {
+        bin->energy = sum_of_known(bin->energy, columns->energy[row].real);
+    }
     bin->heat = larger(bin->heat, reading(columns->temperature, row));
 }
 

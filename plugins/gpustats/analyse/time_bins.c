@@ -50,6 +50,7 @@ static void merge(Bin *sum, const Bin *bin)
     sum->busy += bin->busy;
     sum->idle += bin->idle;
     sum->energy = sum_of_known(sum->energy, bin->energy);
+    sum->unmetered += bin->unmetered;
     sum->heat = larger(sum->heat, bin->heat);
     sum->slowed = larger(sum->slowed, bin->slowed);
 }
@@ -113,6 +114,12 @@ void bins_add(Bins *sum, const Bins *more, int64_t from)
 double bin_utilization(const Bin *bin)
 {
     return weighted_mean(bin->busy, bin->rated);
+}
+
+double bin_power(const Bin *bin)
+{
+    double seconds = bin->weight - bin->unmetered;
+    return seconds > 0 ? bin->energy * seconds_of(PR_HOUR) / seconds : NAN;
 }
 
 double bin_idle_seconds(const Bin *bin)

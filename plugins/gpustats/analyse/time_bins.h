@@ -8,13 +8,14 @@
 /* Sums over samples. A sample's weight is the time that it stands for, where that is known. */
 typedef struct Bin {
     double weight;
-    double held;   /* seconds */
-    double rated;  /* the weight of samples with a utilization */
-    double busy;   /* their utilization times their weight */
-    double idle;   /* the weight of those at 0% */
-    double energy; /* Wh; NaN without any */
-    double heat;   /* the peak temperature; NaN without any */
-    double slowed; /* 1 if heat slowed the clocks, 0 if not, NaN if unknown */
+    double held;      /* seconds */
+    double rated;     /* the weight of samples with a utilization */
+    double busy;      /* their utilization times their weight */
+    double idle;      /* the weight of those at 0% */
+    double energy;    /* Wh; NaN without any */
+    double unmetered; /* the weight of samples without one, such as the first of a log */
+    double heat;      /* the peak temperature; NaN without any */
+    double slowed;    /* 1 if heat slowed the clocks, 0 if not, NaN if unknown */
 } Bin;
 
 #define EMPTY_BIN ((Bin){.energy = NAN, .heat = NAN, .slowed = NAN})
@@ -51,6 +52,7 @@ void bins_add(Bins *sum, const Bins *more, int64_t from);
 /* These give NaN without readings. */
 double bin_utilization(const Bin *bin);
 double bin_idle_seconds(const Bin *bin);
+double bin_power(const Bin *bin);
 
 /* Rounded a little, so that the mean of equal values is that value. NaN without weight. */
 static inline double weighted_mean(double sum, double weight)

@@ -22,7 +22,7 @@ static void add_line(PrTable *table, const Cluster *cluster, const Line *line)
             pr_real(bin_utilization(bin)),
             pr_real(line->heat != NULL ? line->heat[i] : bin->heat),
             pr_int(has_flag ? (int64_t)bin->slowed : PR_NULL_INT),
-            pr_real(bin->weight > 0 ? bin->energy * SECONDS_PER_HOUR / bin->weight : NAN),
+            pr_real(bin_power(bin)),
             pr_real(bin->weight),
         };
         pr_add_row(table, row);

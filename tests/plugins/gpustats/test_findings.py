@@ -2,6 +2,9 @@
 import random
 
 import numpy
+import itertools
+import subprocess
+
 import pytest
 from PIL import Image
 
@@ -94,6 +97,18 @@ def test_one_nodes_log_stops(gpustats, perfreport):
     for period in [], ["--period", "2026-03-02"], ["--period", "2026-03-04"]:
         assert gpustats.facts(None, "logs", *period) == {("log-stopped", "node=n3")}
     assert gpustats.facts(None, "logs", "--stopped-after", "3d") == set()
+
+
+def test_a_nodes_log_may_give_way_to_logs_of_its_jobs(gpustats, perfreport):
+    def write(name, node, hours):
+        seconds = range(hours.start * 3600, hours.stop * 3600, 600)
+        perfreport.write(f"logs/{name}.csv", gpustats.log(
+            "uuid, utilization.gpu", lambda *_: f"GPU-{node}, 90", seconds))
+
+    for node, hours in ("n1", 72), ("n2", 5), ("n3", 5):
+        write(f"gpu-{node}", node, range(hours))
+    write("gpu-stats-1001", "n2", range(30, 40))
+    assert gpustats.facts(None, "logs") == {("log-stopped", "node=n3")}
 
 
 def test_throttling_by_cause(gpustats):
@@ -200,6 +215,35 @@ def test_a_clusters_chart_has_the_hot_gpus_and_the_mean(gpustats, perfreport, cl
             for row in perfreport.dump("activity", cluster)}
     assert heat == pytest.approx({"Mean of all GPUs": (11 * 60 + 91) / 12}
                                  | {f"node07 GPU {gpu}": 91 for gpu in range(8)})
+
+
+def write_hot_jobs(gpustats, perfreport):
+    """72 GPUs draw 400 W in two jobs, 6 hours apart. One is at 93 °C, but 57 °C in the end."""
+    def cells(second, gpu):
+        is_hot = gpu == 0 and second < 9 * 3600
+        return f"GPU-{gpu}, 80, 400, " + ("93, Active" if is_hot else "57, Not Active")
+
+    for job, hour in (1001, 0), (1002, 8):
+        perfreport.write(f"logs/gpu-stats-{job}-node1.csv", gpustats.log(
+            "uuid, utilization.gpu, power.draw, temperature.gpu, sw_thermal_slowdown", cells,
+            range(hour * 3600, (hour + 2) * 3600, 60), 72))
+
+
+def test_a_clusters_power_does_not_dip_where_a_log_starts(gpustats, perfreport):
+    write_hot_jobs(gpustats, perfreport)
+    power = [float(row["power_draw"]) for row in perfreport.dump("activity", "logs")
+             if row["power_draw"]]
+    assert len(power) > 100 and power == pytest.approx([400] * len(power))
+
+
+def test_a_storys_chart_has_the_gap_between_jobs_and_marks_the_heat(gpustats, perfreport):
+    write_hot_jobs(gpustats, perfreport)
+    values = gpustats.report(None, "logs")["page_one"]["stories"][0]["evidence"]["values"]
+    assert [value for value, _ in itertools.groupby(values)] == [93, None, 93, 57]
+    perfreport.run("logs", "-f", "pdf", "--name", "r")
+    page = subprocess.run(["pdftohtml", "-xml", "-stdout", "-i", "-l", "1", "r.pdf"], text=True,
+                          cwd=perfreport.folder, capture_output=True, check=True).stdout
+    assert ">57 °C<" in page and "<b>57 °C</b>" not in page
 
 
 def test_a_clusters_report_is_by_node_and_job(perfreport, cluster, tmp_path):
