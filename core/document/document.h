@@ -42,6 +42,7 @@ typedef struct Tile {
     double *trend; /* for a sparkline: evenly spaced, NaN for a gap */
     size_t trend_count;
     PrBetter better;
+    bool has_namesake;  /* on page one: another source has a tile with this label */
     bool is_partial;    /* it is a total, and the data covers only part of the period */
     const char *caveat; /* on the comparison with the period before; `note` ends with it */
     double *periods;    /* from the history: up to TILE_PERIODS figures that end with this one */

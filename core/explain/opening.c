@@ -145,6 +145,8 @@ void opening_tell(Document *document)
         page->opening[page->opening_count++] = second;
     }
     if (tile != NULL) {
-        page->opening[page->opening_count++] = word_figure(document, tile);
+        const char *figure = word_figure(document, tile);
+        page->opening[page->opening_count++] =
+            tile->has_namesake ? intern_format("In %s: %s", tile->source, figure) : figure;
     }
 }

@@ -1,6 +1,7 @@
 #include "report/compose/front_page.h"
 
 #include "base/dict.h"
+#include "base/intern.h"
 #include "explain/moves.h"
 #include "table/unit.h"
 
@@ -93,6 +94,19 @@ static int compare_merits(const void *a, const void *b)
     return compare_positions(a, b);
 }
 
+/* Away from its section, a figure of one of two clusters would pass for that of both. */
+static void name_source_if_unclear(const Candidates *candidates, Tile *tile)
+{
+    for (size_t i = 0; tile->claim == CLAIM_OFFERED && i < candidates->count; i++) {
+        const Tile *other = candidates->items[i].tile;
+        tile->has_namesake |= other->label == tile->label && other->source != tile->source;
+    }
+    if (tile->has_namesake) {
+        tile->note = tile->note != NULL ? intern_format("In %s. %s", tile->source, tile->note)
+                                        : intern_format("In %s", tile->source);
+    }
+}
+
 /* A tile that was taken is left behind without its id. */
 static void take(Document *document, Candidates *candidates)
 {
@@ -108,6 +122,7 @@ static void take(Document *document, Candidates *candidates)
     document->tile_count = count;
     for (size_t i = 0; i < count; i++) {
         document->tiles[i] = *candidates->items[i].tile;
+        name_source_if_unclear(candidates, &document->tiles[i]);
         candidates->items[i].tile->id = NULL;
     }
 }

@@ -106,10 +106,6 @@ static void word_idle(const Subject *subject, const Waste *waste, PrFact *fact)
                          pr_counted(waste->measured_jobs, "job"));
     fact->says.advice = "Ask whether these jobs need GPUs. Cancel those that sit idle, and move "
                         "work that uses none to a CPU partition.";
-    /* A habit of the period before did not begin with this period's first job. */
-    if (fact->evidence.count > 0 && use_idle_share(&waste->before) >= WASTEFUL_SHARE) {
-        fact->start = fact->evidence.times[0];
-    }
 }
 
 static void word_one_gpu(const Subject *subject, const Waste *waste, PrFact *fact)
@@ -154,6 +150,11 @@ static void report(const Subject *subject, const Waste *waste, bool is_idle)
         word_one_gpu(subject, waste, &fact);
     } else {
         word_idle(subject, waste, &fact);
+    }
+    /* A habit of the period before did not begin with this period's first job. */
+    double habitual = fmin(WASTEFUL_SHARE, use_idle_share(use) * 2 / 3);
+    if (is_idle && fact.evidence.count > 0 && use_idle_share(&waste->before) >= habitual) {
+        fact.start = fact.evidence.times[0];
     }
     if (is_idle) {
         figures = (PrFigures){use->idle, use_idle(&waste->before), "GPU-hours"};

@@ -272,3 +272,36 @@ def test_a_day_has_the_same_idle_hours_when_it_has_become_the_period_before(perf
 
     for day in 10, 11, 12:
         assert idle(day + 1)["previous"] == pytest.approx(idle(day)["value"], rel=0.001)
+
+
+def test_a_habit_of_using_one_gpu_did_not_begin_with_the_period(perfreport):
+    perfreport.write("sacct.txt", "JobID|User|State|Start|Elapsed|AllocTRES\n" + "".join(
+        f"{100 + day}|u1|COMPLETED|2026-03-{day:02}T06:00:00|12:00:00|gres/gpu=4\n"
+        for day in range(1, 11)))
+    for day in range(1, 11):
+        perfreport.write(f"gpu-jobs/gpu-stats-{100 + day}.csv",
+                         "timestamp, index, utilization.gpu [%]\n" + "".join(
+                             f"2026/03/{day:02} {hour:02}:{tens}0:00.000, {gpu}, "
+                             f"{90 if gpu == 0 or day < 6 else 0}\n"
+                             for hour in range(6, 18) for tens in range(6) for gpu in range(4)))
+    perfreport.write("weekly.conf", CONFIG)
+
+    def when(day):
+        (story,) = json_report(perfreport, "-c", "weekly.conf",
+                               "--period", day)["page_one"]["stories"]
+        assert "used only one" in story["headline"]
+        return story["when"]
+
+    assert when("2026-03-06") == "since Fri 6 Mar at 06:00"
+    assert when("2026-03-10") == "since Mon 9 Mar or before"
+
+
+def test_the_figures_of_two_accounting_sources_say_whose_they_are(perfreport):
+    for name, hours in ("east", 2), ("west", 3):
+        perfreport.write(f"{name}.txt", "JobID|User|State|Start|Elapsed|AllocTRES\n"
+                         f"{hours}|u1|COMPLETED|2026-03-10T00:00:00|0{hours}:00:00|gres/gpu=1\n")
+    perfreport.write("r.conf", "[source east]\npath = east.txt\n[source west]\npath = west.txt\n")
+    report = json_report(perfreport, "-c", "r.conf")
+    assert {(tile["note"], tile["value"]) for tile in report["tiles"]
+            if tile["label"] == "GPU-hours held"} == {("In east", 2), ("In west", 3)}
+    assert report["page_one"]["opening"][-1].startswith("In east: GPU-hours held came to 2")
