@@ -273,7 +273,10 @@ const char **font_wrap(Font font, const char *text, double width, size_t most, s
 {
     Wrapping wrapping = {.font = font, .width = width, .most = most};
     PrText rest = pr_text_of(intern_string(text));
-    while (rest.size > 0 && !is_on_last_line(&wrapping)) {
+    /* Most texts are short, and need no search for places to cut. */
+    bool is_one_line = rest.size > 0 && without_trailing_blanks(rest).size == rest.size &&
+                       !pr_text_holds(rest, "\n") && fits(font, rest.data, width);
+    while (!is_one_line && rest.size > 0 && !is_on_last_line(&wrapping)) {
         take_lines(&wrapping, &rest);
     }
     if (rest.size > 0) {

@@ -10,6 +10,12 @@
 #include <pango/pangocairo.h>
 #include <pthread.h>
 
+/* Contextual alternates would turn the "x" of "8x7B" into a times sign. */
+#define FEATURES "calt=0,liga=0"
+#define TABULAR ",tnum=1"
+/* These find nothing to do in ASCII, but take a third of the time to shape it. */
+#define NO_ACCENTS ",ccmp=0,locl=0,mark=0,mkmk=0"
+
 /* In Pango's units: small enough that a line of the widest glyphs stays within an int. */
 enum { EM = 128 * PANGO_SCALE, FACE_COUNT = FACE_MONO + 1 };
 
@@ -18,7 +24,7 @@ static struct {
     pthread_mutex_t lock;
     PangoContext *context;
     PangoFontDescription *faces[FACE_COUNT];
-    PangoAttrList *features[2]; /* by Font.tabular */
+    PangoAttrList *features[2][2]; /* by whether the text is ASCII, and Font.tabular */
     cairo_font_options_t *options;
     PrDict *keys;
     const ShapedLine **lines; /* by key */
@@ -71,9 +77,10 @@ static void start(void)
     shaper.faces[FACE_MEDIUM] = describe("Inter,sans-serif", PANGO_WEIGHT_MEDIUM);
     shaper.faces[FACE_BOLD] = describe("Inter,sans-serif", PANGO_WEIGHT_SEMIBOLD);
     shaper.faces[FACE_MONO] = describe("DejaVu Sans Mono,monospace", PANGO_WEIGHT_NORMAL);
-    /* Contextual alternates would turn the "x" of "8x7B" into a times sign. */
-    shaper.features[false] = list_features("calt=0,liga=0");
-    shaper.features[true] = list_features("calt=0,liga=0,tnum=1");
+    shaper.features[false][false] = list_features(FEATURES);
+    shaper.features[false][true] = list_features(FEATURES TABULAR);
+    shaper.features[true][false] = list_features(FEATURES NO_ACCENTS);
+    shaper.features[true][true] = list_features(FEATURES NO_ACCENTS TABULAR);
     shaper.keys = dict_create();
 }
 
@@ -181,7 +188,7 @@ static GList *itemize(Font font, PrText text)
     G_GNUC_END_IGNORE_DEPRECATIONS
     GList *as_read = pango_itemize_with_base_dir(
         shaper.context, is_backward ? PANGO_DIRECTION_RTL : PANGO_DIRECTION_LTR, text.data, 0,
-        (int)text.size, shaper.features[font.tabular], NULL);
+        (int)text.size, shaper.features[g_str_is_ascii(text.data)][font.tabular], NULL);
     GList *as_shown = pango_reorder_items(as_read);
     g_list_free(as_read);
     return as_shown;

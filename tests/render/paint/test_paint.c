@@ -2,6 +2,7 @@
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "render/paint/picture.h"
+#include "render/paint/shaper.h"
 
 #include "tests/support/unit.h"
 
@@ -127,6 +128,50 @@ TEST(fitted_and_wrapped_text_stays_within_its_width)
     }
 }
 
+/* A line end after it sends a text the long way. */
+TEST(a_text_wraps_alike_with_and_without_a_line_end)
+{
+    const char *const texts[] = {"Warning", "Idle GPU-hours ", "at up to 89 °C, on node07"};
+    const Font font = {.size = 12};
+    for (size_t i = 0; i < PR_COUNT(texts) * 100; i++) {
+        const char *text = texts[i % PR_COUNT(texts)];
+        char *ended = mem_format("%s\n", text);
+        size_t counts[2];
+        const char **quick = font_wrap(font, text, (double)(20 + i), SIZE_MAX, &counts[0]);
+        const char **plain = font_wrap(font, ended, (double)(20 + i), SIZE_MAX, &counts[1]);
+        assert_int_equal(counts[0], counts[1]);
+        for (size_t line = 0; line < counts[0]; line++) {
+            assert_string_equal(quick[line], plain[line]);
+        }
+        free(quick);
+        free(plain);
+        free(ended);
+    }
+}
+
+/* One letter with an accent has the whole line shaped with every feature. */
+TEST(ascii_is_shaped_as_it_is_in_any_other_line)
+{
+    enum { LENGTH = 60 };
+    for (uint64_t round = 0, seed = 0; round < 400; round++) {
+        Font font = {.face = round % (FACE_MONO + 1), .tabular = round / (FACE_MONO + 1) % 2};
+        char ascii[LENGTH + 1] = "a";
+        for (size_t i = 1; i < LENGTH; i++) {
+            ascii[i] = (char)(' ' + random_below(&seed, '~' - ' ' + 1));
+        }
+        char *accented = mem_format("%s é", ascii);
+        const GlyphRun *plain = shaper_line(font, accented)->runs;
+        const GlyphRun *quick = shaper_line(font, ascii)->runs;
+        assert_int_equal(quick->glyph_count, LENGTH);
+        for (size_t i = 0; i < LENGTH; i++) {
+            assert_int_equal(quick->glyphs[i].index, plain->glyphs[i].index);
+            assert_true(quick->glyphs[i].x == plain->glyphs[i].x);
+            assert_true(quick->glyphs[i].y == plain->glyphs[i].y);
+        }
+        free(accented);
+    }
+}
+
 TEST(text_is_legible_in_both_themes)
 {
     for (int dark = 0; dark < 2; dark++) {
@@ -147,6 +192,8 @@ int main(void)
         cmocka_unit_test(libpng_reads_back_the_same_pixels),
         cmocka_unit_test(a_picture_past_the_limits_is_refused),
         cmocka_unit_test(fitted_and_wrapped_text_stays_within_its_width),
+        cmocka_unit_test(a_text_wraps_alike_with_and_without_a_line_end),
+        cmocka_unit_test(ascii_is_shaped_as_it_is_in_any_other_line),
         cmocka_unit_test(text_is_legible_in_both_themes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
