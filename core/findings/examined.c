@@ -19,14 +19,19 @@ void examined_release(Examined *examined)
 
 void examined_add(Examined *examined, Judgement judgement)
 {
-    size_t count = dict_count(examined->identities);
-    size_t number = identity_add(examined->identities, judgement.identity);
-    if (number == count) {
-        examined->judgements = mem_append(examined->judgements, count, sizeof judgement);
+    examined->judgements = mem_append(examined->judgements, examined->count, sizeof judgement);
+    examined->judgements[examined->count++] = judgement;
+}
+
+void examined_index(Examined *examined)
+{
+    for (size_t i = 0; i < examined->count; i++) {
+        Identity identity = examined->judgements[i].identity;
+        examined->judgements[identity_add(examined->identities, identity)] =
+            examined->judgements[i];
+        identity_add(examined->rules, (Identity){identity.source, identity.rule, NULL});
     }
-    examined->judgements[number] = judgement;
-    identity_add(examined->rules,
-                 (Identity){judgement.identity.source, judgement.identity.rule, NULL});
+    examined->count = dict_count(examined->identities);
 }
 
 void examined_add_check(Examined *examined, KnownCheck check)
@@ -82,7 +87,7 @@ static bool has_all_kinds(const PrEntity *list, const PrEntity *about)
 static bool judged_any(const Examined *examined, const char *source, const PrEntity *about,
                        bool (*matches)(const PrEntity *list, const PrEntity *about))
 {
-    for (size_t i = 0; i < dict_count(examined->identities); i++) {
+    for (size_t i = 0; i < examined->count; i++) {
         Identity judged = examined->judgements[i].identity;
         if (text_equal(judged.source, source) && matches(judged.about, about)) {
             return true;

@@ -23,8 +23,9 @@ typedef struct KnownCheck {
 
 typedef struct Examined {
     PrDict *identities;
-    Judgement *judgements; /* numbered as `identities` */
-    PrDict *rules;         /* those that judged anything */
+    Judgement *judgements; /* numbered as `identities`, once indexed */
+    size_t count;
+    PrDict *rules; /* those that judged anything */
     KnownCheck *checks;
     size_t check_count;
 } Examined;
@@ -34,6 +35,8 @@ void examined_release(Examined *examined);
 
 void examined_add(Examined *examined, Judgement judgement);
 void examined_add_check(Examined *examined, KnownCheck check);
+/* Call once, after the last is added and before asking. Of two alike, the later counts. */
+void examined_index(Examined *examined);
 
 /* These give NULL if there is none. */
 const Judgement *examined_find(const Examined *examined, Identity identity);

@@ -43,8 +43,12 @@ PrText pr_cut_last_word(PrText *name)
 
 bool pr_word_is_among(PrText word, const char *list)
 {
-    for (PrText rest = pr_text_of(list); word.size > 0 && rest.size > 0;) {
-        if (pr_text_equal_any_case(pr_text_cut(&rest, ' '), word)) {
+    const char *end = list != NULL ? list : "";
+    for (const char *start = end; word.size > 0 && *end != '\0'; start = end + 1) {
+        for (end = start; *end != '\0' && *end != ' ';) {
+            end++;
+        }
+        if (pr_text_equal_any_case((PrText){start, (size_t)(end - start)}, word)) {
             return true;
         }
     }

@@ -150,6 +150,7 @@ void findings_conclude(Composer *composer, const Memory *memory)
     }
     if (memory->last != NULL ||
         (settings_follow_findings(memory->settings) && memory->trouble == NULL)) {
+        examined_index(&composer->examined);
         findings_follow(document, &composer->examined, memory->last,
                         composer->plan->request->config_path != NULL);
     }

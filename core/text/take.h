@@ -62,7 +62,10 @@ static inline bool take_text(PrText *rest, const char *text)
 static inline char take_one_of(PrText *rest, const char *choices)
 {
     char c = peek(*rest);
-    return c != '\0' && strchr(choices, c) != NULL && take_char(rest, c) ? c : '\0';
+    while (*choices != '\0' && *choices != c) {
+        choices++;
+    }
+    return *choices != '\0' && take_char(rest, c) ? c : '\0';
 }
 
 /* A space, or one of the no-break spaces that spreadsheets and browsers write. */

@@ -27,10 +27,12 @@ static bool take_clock(PrText *rest, WrittenTime *written)
     if (has_seconds && (count_digits(*rest) != 2 || !take_seconds(rest, written))) {
         return false;
     }
-    take_blanks(rest);
-    take_half_day(rest, &written->half_day);
-    take_blanks(rest);
-    take_zone(rest, written);
+    if (rest->size > 0) {
+        take_blanks(rest);
+        take_half_day(rest, &written->half_day);
+        take_blanks(rest);
+        take_zone(rest, written);
+    }
     return true;
 }
 

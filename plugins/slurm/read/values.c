@@ -32,7 +32,11 @@ static size_t count_digits(PrText text, const char *others)
 
 static bool is_digits(PrText text)
 {
-    return text.size > 0 && count_digits(text, "") == text.size;
+    size_t count = 0;
+    while (count < text.size && pr_is_digit(text.data[count])) {
+        count++;
+    }
+    return count > 0 && count == text.size;
 }
 
 /* 123, 123_4, 123+0 or 123_[5-9%2], and perhaps a step after a dot. Slurm cuts a long list of
@@ -129,7 +133,11 @@ static bool parse_scaled(PrText text, double step, double *number)
     if (count_digits(text, ".") != text.size || !pr_parse_number(text, number)) {
         return false;
     }
-    *number *= suffix != NULL ? pow(step, (double)(suffix - SUFFIXES + 1)) : 1;
+    double factor = 1;
+    for (const char *each = SUFFIXES; suffix != NULL && each <= suffix; each++) {
+        factor *= step;
+    }
+    *number *= factor;
     return *number < 1e20;
 }
 
