@@ -17,7 +17,8 @@ char *mem_format(const char *format, ...) PR_PRINTF(1, 2) __attribute__((returns
 /* Like realloc: new bytes are not zeroed. */
 void *mem_resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 
-/* Tunes the heap for a short process, a fifth of whose time would otherwise go to page faults. */
+/* Tunes the calling thread's heap for a short process, a fifth of whose time would otherwise go to
+ * page faults. */
 void mem_tune_heap(void);
 
 /* For when a library reports that it could not allocate. */

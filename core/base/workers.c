@@ -3,6 +3,7 @@
 #include "base/workers.h"
 
 #include "base/memory.h"
+#include "base/thread.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -11,6 +12,12 @@
 /* A turn usually comes within microseconds, sooner than a sleeping thread would wake. */
 enum { YIELDS_BEFORE_SLEEP = 200 };
 
+typedef struct Worker {
+    struct Job *job;
+    size_t number;
+    pthread_t thread;
+} Worker;
+
 typedef struct Job {
     WorkTake take; /* NULL if `count` is known */
     size_t count;
@@ -18,6 +25,10 @@ typedef struct Job {
     PrStep deliver;
     bool allows_nesting;
     void *context;
+
+    size_t threads;  /* at most */
+    Worker *workers; /* the first is the caller, which alone starts the others */
+    size_t started;
 
     pthread_mutex_t take_lock;
     size_t next_item;
@@ -30,14 +41,10 @@ typedef struct Job {
     PrError *error;
 } Job;
 
-typedef struct Worker {
-    Job *job;
-    size_t number;
-    pthread_t thread;
-} Worker;
-
 static size_t worker_count;
 static _Thread_local bool is_working;
+static atomic_size_t urgent_threads;
+static _Thread_local bool is_urgent;
 
 static size_t usable_cpus(void)
 {
@@ -61,6 +68,12 @@ size_t workers_count(void)
         workers_set_count(0);
     }
     return worker_count;
+}
+
+void workers_set_urgent(bool urgent)
+{
+    urgent_threads += (size_t)urgent - is_urgent;
+    is_urgent = urgent;
 }
 
 static void record_failure(Job *job, size_t item, const PrError *error)
@@ -121,6 +134,23 @@ static bool deliver_in_turn(Job *job, size_t item, size_t worker, PrError *error
     return true;
 }
 
+static void *serve(void *argument);
+
+/* If the system refuses a thread, those already started do its share. */
+static void start_workers(Job *job)
+{
+    size_t spared = is_urgent ? 0 : urgent_threads;
+    while (job->started + spared < job->threads && job->started < job->count) {
+        Worker *worker = &job->workers[job->started];
+        *worker = (Worker){job, .number = job->started};
+        if (thread_start(&worker->thread, serve, worker)) {
+            job->started++;
+        } else {
+            job->threads = job->started;
+        }
+    }
+}
+
 static void *serve(void *argument)
 {
     const Worker *worker = argument;
@@ -131,6 +161,9 @@ static void *serve(void *argument)
     size_t item = 0;
     WorkTaken taken;
     while ((taken = take_item(job, worker->number, &item, &error)) != WORK_NONE_LEFT) {
+        if (worker->number == 0) {
+            start_workers(job);
+        }
         if (taken == WORK_FAILED || !job->work(job->context, item, worker->number, &error) ||
             !deliver_in_turn(job, item, worker->number, &error)) {
             record_failure(job, item, &error);
@@ -142,30 +175,19 @@ static void *serve(void *argument)
 
 static bool run_job(Job *job, size_t threads)
 {
-    size_t wanted = is_working || threads == 0 ? 1 : threads;
-    if (wanted > job->count) {
-        wanted = job->count;
-    }
+    job->threads = is_working || threads == 0 ? 1 : threads;
     job->take_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     job->turn_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     job->turn_changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
     job->first_failure = SIZE_MAX;
 
-    /* If the system refuses a thread, those already started do its share. */
-    Worker *workers = mem_allocate(wanted, sizeof *workers);
-    size_t started = 1;
-    for (; started < wanted; started++) {
-        workers[started] = (Worker){.job = job, .number = started};
-        if (pthread_create(&workers[started].thread, NULL, serve, &workers[started]) != 0) {
-            break;
-        }
+    job->workers = mem_allocate(job->threads, sizeof *job->workers);
+    job->workers[job->started++].job = job;
+    serve(&job->workers[0]);
+    for (size_t i = 1; i < job->started; i++) {
+        pthread_join(job->workers[i].thread, NULL);
     }
-    workers[0].job = job;
-    serve(&workers[0]);
-    for (size_t i = 1; i < started; i++) {
-        pthread_join(workers[i].thread, NULL);
-    }
-    free(workers);
+    free(job->workers);
     return job->first_failure == SIZE_MAX;
 }
 

@@ -9,6 +9,8 @@ enum { WORKERS_MAX = 256 };
 /* 0 follows the CPUs this process may use. Call before any work starts. */
 void workers_set_count(size_t count);
 size_t workers_count(void);
+/* For a thread that others will have to wait for. While it is urgent, they use one worker fewer. */
+void workers_set_urgent(bool urgent);
 
 /* The contract is that of PrWorkersApi.run. */
 bool workers_run(size_t count, PrStep work, PrStep deliver, void *context, PrError *error);

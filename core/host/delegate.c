@@ -45,6 +45,7 @@ static bool relay_wants(void *context, const char *table)
 
 const char *source_claimant(PrSource *source, const char *path)
 {
+    source_await_turn(source->setup);
     size_t count = 0;
     const Plugin *plugins = catalog_load_all(source->setup->catalog, &count);
     Claim *claim = probe_files(plugins, count, &(PrFile){.path = path, .name = path}, 1);
@@ -78,6 +79,7 @@ static bool set_options(Options *options, SourceSetup *setup, const char *const 
 bool source_read_with(PrSource *source, const char *plugin, const char *path,
                       const char *const *options, const PrReceiver *receiver, PrError *error)
 {
+    source_await_turn(source->setup);
     plugin = plugin != NULL ? plugin : source_claimant(source, path);
     if (plugin == NULL) {
         return error_set(error, "%s: no plugin recognises this file", path);

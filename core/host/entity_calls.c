@@ -7,10 +7,17 @@
 
 static pthread_mutex_t answers_lock = PTHREAD_MUTEX_INITIALIZER;
 
+/* NULL if there are none to keep. */
+static Relations *relations_of(const PrSource *source)
+{
+    source_await_turn(source->setup);
+    return source->setup->relations;
+}
+
 void entities_relate(PrSource *source, PrEntity entity, const PrEntity *others, PrTime start,
                      PrTime end)
 {
-    Relations *relations = source->setup->relations;
+    Relations *relations = relations_of(source);
     for (; relations != NULL && others != NULL && others->kind != NULL; others++) {
         relations_add(relations, (Relation){entity, *others, {start, end}});
     }
@@ -20,11 +27,11 @@ static const char *const *related(PrSource *source, PrEntity entity, const char 
                                   PrTime end, size_t *count)
 {
     *count = 0;
-    if (source->setup->relations == NULL) {
+    const Relations *relations = relations_of(source);
+    if (relations == NULL) {
         return NULL;
     }
-    const char **names =
-        relations_find(source->setup->relations, entity, kind, (Interval){start, end}, count);
+    const char **names = relations_find(relations, entity, kind, (Interval){start, end}, count);
     pthread_mutex_lock(&answers_lock);
     const char **answer = arena_allocate(&source->answers, *count, sizeof *answer);
     pthread_mutex_unlock(&answers_lock);
@@ -49,8 +56,9 @@ static void unchanged_span(PrSource *source, PrEntity entity, PrTime time, PrTim
 {
     *first = INT64_MIN;
     *last = INT64_MAX;
-    if (source->setup->relations != NULL) {
-        relations_narrow_span(source->setup->relations, entity, time, first, last);
+    const Relations *relations = relations_of(source);
+    if (relations != NULL) {
+        relations_narrow_span(relations, entity, time, first, last);
     }
 }
 

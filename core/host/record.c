@@ -17,7 +17,6 @@ void record_init(SourceRecord *record, const char *name, const char *plugin)
 
 void record_release(SourceRecord *record)
 {
-    early_listing_discard(record->listing);
     free(record->health.files);
     free(record->health.remarks);
     free(record->health.provenance);

@@ -4,14 +4,13 @@
 
 #include "document/document.h"
 #include "host/facts.h"
-#include "input/early_listing.h"
+#include <perfreport/source.h>
 
 /* The health's arrays are the record's own. */
 typedef struct SourceRecord {
     SourceHealth health;
     const char **paths; /* of health.files, as opened */
     PrDict *known_paths;
-    EarlyListing *listing; /* of its one path, until the plugin asks for its files; may be NULL */
     Facts facts;
     int64_t rows_in_period;
     int64_t rows_without_time; /* that a period leaves out for that reason */

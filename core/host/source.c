@@ -45,6 +45,13 @@ static bool call_read(PrSource *source, PrError *error)
     return ok;
 }
 
+void source_await_turn(const SourceSetup *setup)
+{
+    if (setup->earlier != NULL) {
+        background_await(setup->earlier);
+    }
+}
+
 bool source_read(const SourceSetup *setup, SourceRecord *record, PrError *error)
 {
     return source_read_at_depth(setup, 0, record, error);

@@ -2,6 +2,7 @@
 #ifndef HOST_SOURCE_H
 #define HOST_SOURCE_H
 
+#include "base/background.h"
 #include "config/options.h"
 #include "entities/relations.h"
 #include "host/catalog.h"
@@ -40,7 +41,11 @@ typedef struct SourceSetup {
     double timeout_s;       /* when isolated */
     Relations *relations;   /* of all sources, which this one adds to; may be NULL */
     const PrReview *review; /* NULL unless this is the review */
+    Background *earlier;    /* the source before, if that may still be being read */
 } SourceSetup;
+
+/* Call before touching what sources share: the graph, the relations or the catalog. */
+void source_await_turn(const SourceSetup *setup);
 
 /* Calls the plugin's `read`, and adds what happened to `record`. Fails if the plugin did, if it
  * misused a table, or if the listener did. */

@@ -125,6 +125,11 @@ static PrArena *arena(PrSource *source)
     return &source->arena;
 }
 
+static uint64_t stamp(const PrSource *source, const PrFile *file)
+{
+    return stamps_find(&source->found.stamps, file->path);
+}
+
 const PrSourceApi source_api = {
     .option_text = option_text,
     .option_number = option_number,
@@ -147,4 +152,5 @@ const PrSourceApi source_api = {
     .provenance = provenance,
     .arena = arena,
     .is_quiet = is_quiet,
+    .stamp = stamp,
 };

@@ -38,15 +38,7 @@ static bool expand_paths(PrSource *source, PrError *error)
         return error_set(error, "%s has nothing to read; give it a path", setup->plugin->name);
     }
     source->found.encoding = encoding_of(source);
-    EarlyListing *early = NULL;
-    if (source->depth == 0) {
-        early = source->record->listing;
-        source->record->listing = NULL;
-    }
-    if (early != NULL && !early_listing_finish(early, &source->found, error)) {
-        return false;
-    }
-    for (size_t i = 0; early == NULL && i < setup->path_count; i++) {
+    for (size_t i = 0; i < setup->path_count; i++) {
         if (!paths_expand(setup->paths[i], &source->found, error)) {
             return false;
         }

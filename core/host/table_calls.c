@@ -65,6 +65,7 @@ static bool make_schema(const PrSource *source, const char *name, const PrColumn
 static PrTable *open_table(PrSource *source, const char *name, const PrColumn *columns,
                            size_t count)
 {
+    source_await_turn(source->setup);
     name = intern(pr_text_of(name));
     Schema schema = {0};
     PrError error;

@@ -16,6 +16,7 @@ enum { BATCH_SIZE = 256 };
  * as "latest", counts under its own name. */
 typedef struct Walk {
     PathList *found;
+    Stamps *stamps;
     PrDict *reached; /* the device and inode of each file and folder */
     const char **links;
     size_t link_count;
@@ -68,6 +69,7 @@ static void visit_target(Walk *walk, const char *path, const struct stat *status
     } else if (S_ISREG(status->st_mode)) {
         found->files = mem_append(found->files, found->count, sizeof *found->files);
         found->files[found->count++] = (PrFile){path, path, .size = status->st_size};
+        stamps_add(walk->stamps, path, status);
     } else {
         paths_pass_over(found, PR_WARNING, path, "is a pipe, socket or device");
     }
@@ -141,9 +143,10 @@ static void follow_links(Walk *walk)
     }
 }
 
-void folder_walk(const char *const *paths, size_t count, bool enters_hidden, PathList *found)
+void folder_walk(const char *const *paths, size_t count, bool enters_hidden, PathList *found,
+                 Stamps *stamps)
 {
-    Walk walk = {.found = found, .reached = dict_create()};
+    Walk walk = {.found = found, .stamps = stamps, .reached = dict_create()};
     visit_all(&walk, paths, count, enters_hidden);
     follow_links(&walk);
     paths_sort(found->files, found->count);

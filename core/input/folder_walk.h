@@ -6,7 +6,8 @@
 
 /* Fills `found`, which starts from all zeros, with these files and those under these folders, at
  * any depth and in natural order. Hidden folders are not entered, except those of `paths` if
- * `enters_hidden` is set. */
-void folder_walk(const char *const *paths, size_t count, bool enters_hidden, PathList *found);
+ * `enters_hidden` is set. The files are added to `stamps` too. */
+void folder_walk(const char *const *paths, size_t count, bool enters_hidden, PathList *found,
+                 Stamps *stamps);
 
 #endif

@@ -177,7 +177,7 @@ static bool add_matches(const char *pattern, PathList *list, PrError *error)
     size_t count = 0;
     const char **paths = wildcard_match(pattern, &count);
     PathList found = {0};
-    folder_walk(paths, count, path_is_hidden(pattern), &found);
+    folder_walk(paths, count, path_is_hidden(pattern), &found, &list->stamps);
     add_found(list, &found, true);
     free(paths);
     return count > 0 || error_set(error, "no file matches %s", pattern);
@@ -206,6 +206,7 @@ static bool add_named(const char *path, const struct stat *status, PathList *lis
 {
     if (S_ISREG(status->st_mode)) {
         PrFile file = {path, spool_display_name(path), status->st_size, .named = true};
+        stamps_add(&list->stamps, path, status);
         return add_named_file(file, list, error);
     }
     if (S_ISDIR(status->st_mode)) {
@@ -213,7 +214,7 @@ static bool add_named(const char *path, const struct stat *status, PathList *lis
             return error_errno(error, "list", path);
         }
         PathList found = {0};
-        folder_walk(&path, 1, true, &found);
+        folder_walk(&path, 1, true, &found, &list->stamps);
         add_found(list, &found, false);
         return true;
     }
@@ -276,5 +277,6 @@ void paths_release(PathList *list)
     free(list->files);
     free(list->passed_over);
     dict_destroy(list->identities);
+    stamps_release(&list->stamps);
     *list = (PathList){0};
 }

@@ -3,6 +3,8 @@
 #ifndef INPUT_PATHS_H
 #define INPUT_PATHS_H
 
+#include "input/stamps.h"
+
 #include <perfreport/input.h>
 
 /* Something under the given paths that is not read. */
@@ -20,6 +22,7 @@ typedef struct PathList {
     PassedOver *passed_over;
     size_t passed_over_count;
     struct PrDict *identities; /* the device and inode of each file, from the second pattern on */
+    Stamps stamps;
 } PathList;
 
 /* Appends the files of a path, a folder (at any depth), an archive, a glob or "-", in natural

@@ -4,9 +4,11 @@
 #include "base/intern.h"
 #include "base/memory.h"
 #include "input/folder.h"
+#include "text/text.h"
 #include <perfreport/kit.h>
 
 #include <glob.h>
+#include <pthread.h>
 #include <sys/stat.h>
 
 #define WILDCARDS "*?[{"
@@ -15,6 +17,17 @@ typedef struct Matches {
     const char **paths;
     size_t count;
 } Matches;
+
+typedef struct KeptMatches {
+    const char *pattern; /* NULL once they are taken */
+    Matches matches;
+} KeptMatches;
+
+static struct {
+    pthread_mutex_t lock;
+    KeptMatches *items;
+    size_t count;
+} kept = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static void match_pattern(const char *pattern, Matches *matches);
 
@@ -130,7 +143,7 @@ static size_t literal_folder_size(const char *pattern)
     return size;
 }
 
-const char **wildcard_match(const char *pattern, size_t *count)
+static Matches match_in_order(const char *pattern)
 {
     size_t literal = literal_folder_size(pattern);
     char *escaped = pattern_inside((PrText){pattern, literal}, pattern + literal);
@@ -140,6 +153,44 @@ const char **wildcard_match(const char *pattern, size_t *count)
     if (matches.count > 1) {
         qsort(matches.paths, matches.count, sizeof *matches.paths, path_compare);
     }
+    return matches;
+}
+
+static Matches take_kept(const char *pattern)
+{
+    Matches matches = {0};
+    pthread_mutex_lock(&kept.lock);
+    for (size_t i = 0; i < kept.count && matches.paths == NULL; i++) {
+        if (text_equal(kept.items[i].pattern, pattern)) {
+            matches = kept.items[i].matches;
+            kept.items[i] = (KeptMatches){0};
+        }
+    }
+    pthread_mutex_unlock(&kept.lock);
+    return matches;
+}
+
+const char **wildcard_match(const char *pattern, size_t *count)
+{
+    Matches matches = take_kept(pattern);
+    matches = matches.paths != NULL ? matches : match_in_order(pattern);
     *count = matches.count;
     return matches.paths;
+}
+
+void wildcard_keep(const char *pattern, const char **paths, size_t count)
+{
+    pthread_mutex_lock(&kept.lock);
+    kept.items = mem_append(kept.items, kept.count, sizeof *kept.items);
+    kept.items[kept.count++] = (KeptMatches){intern_path(pr_text_of(pattern)), {paths, count}};
+    pthread_mutex_unlock(&kept.lock);
+}
+
+void wildcard_forget(void)
+{
+    pthread_mutex_lock(&kept.lock);
+    while (kept.count > 0) {
+        free(kept.items[--kept.count].matches.paths);
+    }
+    pthread_mutex_unlock(&kept.lock);
 }

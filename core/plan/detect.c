@@ -325,7 +325,7 @@ static void sample_glob(const char *pattern, PathList *sample)
         PrError unused;
         paths_expand(paths[sample_place(i, count)], sample, &unused);
     }
-    free(paths);
+    wildcard_keep(pattern, paths, count);
 }
 
 /* The files of a large glob need not even be listed, if a sample of them settles the plugin. */

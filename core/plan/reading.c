@@ -1,9 +1,11 @@
 #include "plan/reading.h"
 
 #include "base/intern.h"
+#include "base/workers.h"
 #include "config/period.h"
 #include "host/descriptor.h"
 #include "host/source.h"
+#include "input/wildcard.h"
 #include "plan/outside_period.h"
 #include "plan/review.h"
 #include "plan/source_command.h"
@@ -16,6 +18,8 @@ typedef struct Reading {
     const SourcePlan *source;
     SourceRecord *record;
     const PrReview *review;
+    Background *earlier;
+    bool is_in_background;
     PrArena feeds;
 } Reading;
 
@@ -217,21 +221,29 @@ static const char *call_plugin(Reading *reading)
                          .is_isolated = source->is_isolated,
                          .relations = &reading->wiring->relations,
                          .review = reading->review,
+                         .earlier = reading->earlier,
                          .timeout_s = source->timeout_s};
     PrError error;
     progress_begin(intern_format("Reading %s", source->name), 0);
     bool needs_output = source->command != NULL && reading->review == NULL;
     bool ok = (!needs_output || run_command(reading, &setup, &error)) &&
               source_read(&setup, reading->record, &error);
-    progress_end();
+    source_await_turn(&setup);
+    if (!reading->is_in_background) {
+        progress_end();
+        wildcard_forget();
+    }
     return ok ? NULL : intern_string(error.message);
 }
 
-void reading_run(Wiring *wiring, const SourcePlan *source, SourceRecord *record)
+static void run(void *context)
 {
-    Reading reading = {wiring, source, .record = record};
-    const char *failure = source->failure != NULL ? source->failure : call_plugin(&reading);
-    arena_release(&reading.feeds);
+    Reading *reading = context;
+    Wiring *wiring = reading->wiring;
+    const SourcePlan *source = reading->source;
+    SourceRecord *record = reading->record;
+    const char *failure = source->failure != NULL ? source->failure : call_plugin(reading);
+    arena_release(&reading->feeds);
     record->health.failure = log_redact(failure);
     if (failure == NULL) {
         review_times(wiring->plan, source, record);
@@ -243,6 +255,48 @@ void reading_run(Wiring *wiring, const SourcePlan *source, SourceRecord *record)
     } else {
         end_tables(wiring, source, record->health.failure, is_absent);
     }
+}
+
+void reading_run(Wiring *wiring, const SourcePlan *source, SourceRecord *record)
+{
+    run(&(Reading){wiring, source, .record = record});
+}
+
+/* It starts no process, and reads its files as any other source would read them. */
+static bool is_plain(const SourcePlan *source)
+{
+    return source->plugin != NULL && source->failure == NULL && source->plugin->is_bundled &&
+           source->command == NULL && !source->is_isolated &&
+           source_yielding_text(source, "filter") == NULL &&
+           options_text(&source->options, "encoding") == NULL;
+}
+
+bool reading_can_overlap(const SourcePlan *first, const SourcePlan *second)
+{
+    return is_plain(first) && is_plain(second) && source_is_reviewer(first);
+}
+
+static void run_urgently(void *reading)
+{
+    workers_set_urgent(true);
+    run(reading);
+    workers_set_urgent(false);
+}
+
+void reading_run_overlapped(Wiring *wiring, const SourcePlan *const sources[2],
+                            SourceRecord *const records[2])
+{
+    /* Both ask which of their tables are wanted, which must not add to the graph. */
+    for (size_t s = 0; s < 2; s++) {
+        for (size_t i = 0; table_at(sources[s], i) != NULL; i++) {
+            wiring_root(wiring, sources[s], table_at(sources[s], i)->name);
+        }
+    }
+    Reading first = {wiring, sources[0], records[0], .is_in_background = true};
+    Reading second = {wiring, sources[1], records[1],
+                      .earlier = background_start(run_urgently, &first)};
+    run(&second);
+    background_destroy(second.earlier);
 }
 
 void reading_review(Wiring *wiring, const SourcePlan *source, const PrReview *review,

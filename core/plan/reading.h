@@ -13,6 +13,12 @@ bool reading_is_needed(Wiring *wiring, const SourcePlan *source);
 /* Runs the plugin and ends the source's tables, but for those that its review fills. `record` says
  * how it went. */
 void reading_run(Wiring *wiring, const SourcePlan *source, SourceRecord *record);
+/* True only if `first` reviews others, as accounting does, and so writes no file for `second`. */
+bool reading_can_overlap(const SourcePlan *first, const SourcePlan *second);
+/* As reading_run for each in turn. But the second starts at once, and lists and surveys its files
+ * until it needs what the first may still change. */
+void reading_run_overlapped(Wiring *wiring, const SourcePlan *const sources[2],
+                            SourceRecord *const records[2]);
 /* Runs the review, unless that is NULL, and ends the remaining tables. */
 void reading_review(Wiring *wiring, const SourcePlan *source, const PrReview *review,
                     SourceRecord *record);

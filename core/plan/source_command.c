@@ -5,6 +5,7 @@
 #include "config/command_words.h"
 #include "host/isolation/program.h"
 #include "input/spool.h"
+#include "input/wildcard.h"
 #include <perfreport/kit.h>
 
 #include <glib.h>
@@ -86,6 +87,7 @@ const char *source_command_run(SourceCommand *command, const PrZone *zone, doubl
             command->failure = intern_string(error->message);
         }
         command_words_release(&words);
+        wildcard_forget();
     }
     if (command->failure != NULL) {
         error_set(error, "%s", command->failure);

@@ -1,10 +1,9 @@
 #include "render/output/formats.h"
 
+#include "base/background.h"
 #include "base/workers.h"
 #include "render/paint/font.h"
 #include "text/text.h"
-
-#include <pthread.h>
 
 typedef struct Format {
     const char *name;
@@ -32,10 +31,7 @@ typedef struct Writing {
     size_t count;
 } Writing;
 
-static struct {
-    bool is_running;
-    pthread_t thread;
-} preparation;
+static Background *preparation;
 
 static bool is_named(const Format *format, const char *const *names, size_t count)
 {
@@ -47,10 +43,10 @@ static bool is_named(const Format *format, const char *const *names, size_t coun
     return false;
 }
 
-static void *warm_up(void *unused)
+static void warm_up(void *unused)
 {
+    (void)unused;
     fonts_warm_up();
-    return unused;
 }
 
 void formats_prepare(const char *const *names, size_t count)
@@ -60,17 +56,15 @@ void formats_prepare(const char *const *names, size_t count)
         needs_fonts =
             needs_fonts || (FORMATS[i].needs_fonts && is_named(&FORMATS[i], names, count));
     }
-    if (needs_fonts && workers_count() > 1 && !preparation.is_running) {
-        preparation.is_running = pthread_create(&preparation.thread, NULL, warm_up, NULL) == 0;
+    if (needs_fonts && workers_count() > 1 && preparation == NULL) {
+        preparation = background_start(warm_up, NULL);
     }
 }
 
 void formats_end_preparation(void)
 {
-    if (preparation.is_running) {
-        pthread_join(preparation.thread, NULL);
-        preparation.is_running = false;
-    }
+    background_destroy(preparation);
+    preparation = NULL;
 }
 
 static bool write_format(void *context, size_t item, size_t worker, PrError *error)

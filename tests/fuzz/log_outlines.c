@@ -2,19 +2,16 @@
 #include "gpustats/read/log_outline.h"
 #include "targets.h"
 
-/* An outline is read only for a log with its stamp, which is the first four numbers of its body. */
-static FileStamp stamp_in(PrText body)
+/* An outline is read only for a log with its stamp, which is the first number of its body. */
+static uint64_t stamp_in(PrText body)
 {
-    uint64_t numbers[4] = {0};
-    unsigned shift = 0;
-    for (size_t i = 0, number = 0; i < body.size && number < PR_COUNT(numbers); i++) {
-        uint8_t byte = (uint8_t)body.data[i];
-        numbers[number] |= (uint64_t)(byte & INT8_MAX) << shift % 64;
-        shift = byte > INT8_MAX ? shift + 7 : 0;
-        number += shift == 0;
+    uint64_t stamp = 0;
+    bool goes_on = true;
+    for (size_t i = 0; i < body.size && goes_on; i++) {
+        stamp |= (uint64_t)(body.data[i] & INT8_MAX) << 7 * i % 64;
+        goes_on = (uint8_t)body.data[i] > INT8_MAX;
     }
-    return (FileStamp){(int64_t)numbers[0], (int64_t)numbers[1], (PrTime)numbers[2],
-                       (PrTime)numbers[3]};
+    return stamp;
 }
 
 void fuzz_log_outlines(PrText input)

@@ -2,6 +2,7 @@
 #include "cli/run/run.h"
 #include "cli/run/summary.h"
 #include "notify/notify.h"
+#include "plan/reading.h"
 #include "plan/review.h"
 #include "plan/source_filter.h"
 #include "render/output/formats.h"
@@ -37,24 +38,23 @@ static bool is_standing_report(const Plan *plan)
             options_text(&plan->settings.options, "announce") == NULL);
 }
 
-static bool is_only_files(const SourcePlan *source)
-{
-    return source->plugin != NULL && source->plugin->is_bundled && source->command == NULL &&
-           !source->is_isolated;
-}
-
-/* Accounting is soon read, and that writes no file which the next source could miss. */
-static void list_next_source(Job *job, size_t turn)
+/* Reads the source whose turn it is, and perhaps the next. Returns how many. */
+static size_t read_from(Job *job, size_t turn)
 {
     const Plan *plan = job->wiring.plan;
-    const SourcePlan *source = plan->sources[plan->reading_order[turn]];
-    if (turn + 1 == plan->source_count || !source_is_reviewer(source) || !is_only_files(source)) {
-        return;
+    size_t first = plan->reading_order[turn];
+    /* --strict stops at a failure, before the next source has done anything. */
+    if (turn + 1 < plan->source_count && !plan->request->strict) {
+        size_t second = plan->reading_order[turn + 1];
+        const SourcePlan *both[] = {plan->sources[first], plan->sources[second]};
+        if (reading_can_overlap(both[0], both[1])) {
+            reading_run_overlapped(&job->wiring, both,
+                                   (SourceRecord *[]){&job->records[first], &job->records[second]});
+            return 2;
+        }
     }
-    size_t next = plan->reading_order[turn + 1];
-    if (is_only_files(plan->sources[next]) && plan->sources[next]->path_count == 1) {
-        job->records[next].listing = early_listing_start(plan->sources[next]->paths[0]);
-    }
+    source_filter_read(&job->wiring, plan->sources[first], &job->records[first]);
+    return 1;
 }
 
 static Outcome read_sources(Job *job)
@@ -62,11 +62,11 @@ static Outcome read_sources(Job *job)
     const Plan *plan = job->wiring.plan;
     size_t failed = 0;
     size_t empty = 0;
-    for (size_t turn = 0; turn < plan->source_count; turn++) {
-        size_t i = plan->reading_order[turn];
-        SourceRecord *record = &job->records[i];
-        list_next_source(job, turn);
-        source_filter_read(&job->wiring, plan->sources[i], record);
+    for (size_t turn = 0, read = 0; turn < plan->source_count; turn++) {
+        const SourceRecord *record = &job->records[plan->reading_order[turn]];
+        if (turn == read) {
+            read += read_from(job, turn);
+        }
         if (job->wiring.graph.is_halted) {
             log_line(LOG_ERROR, "%s", job->wiring.graph.halt.message);
             return OUTCOME_MISTAKE;

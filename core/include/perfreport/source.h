@@ -108,6 +108,9 @@ typedef struct PrSourceApi {
     PrArena *(*arena)(PrSource *source);
     /* Whether the user passed -q. Then print only lines that the config asks for. */
     bool (*is_quiet)(const PrSource *source);
+    /* For caches: a number that changes whenever one of the source's `files` does, from when they
+     * were listed. It is 0 if that cannot be promised. Any thread may call. */
+    uint64_t (*stamp)(const PrSource *source, const PrFile *file);
 } PrSourceApi;
 
 /* Which of a table's rows this run uses. */

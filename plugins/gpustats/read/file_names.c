@@ -32,11 +32,8 @@ static void cut_named_job(Naming *naming, LogPath *path)
 {
     Log *log = path->log;
     bool is_given = naming->options->name_pattern != NULL;
-    if (naming_find(naming, SEEK_JOB, pr_text_of(log->file.name)).data == NULL) {
-        if (is_given) {
-            pr_note(naming->options->source, PR_WARNING, log->file.name, 0,
-                    "`name_pattern` does not match this path");
-        }
+    path->is_unmatched = naming_find(naming, SEEK_JOB, pr_text_of(log->file.name)).data == NULL;
+    if (path->is_unmatched) {
         return;
     }
     PrText job = naming_group(naming, SEEK_JOB, "job");
@@ -178,16 +175,33 @@ static void settle(const Naming *naming, const LogPath *path)
     }
 }
 
+static void cut_job_and_dates(Naming *naming, LogPath *path)
+{
+    cut_named_job(naming, path);
+    cut_dates(naming, path);
+}
+
+/* This needs the accounting, which may still be being read. */
+static void cut_node_and_run(Naming *naming, LogPath *path)
+{
+    cut_known_node(naming, path);
+    path->run = naming_cut(naming, path, naming_find(naming, SEEK_RUN, path->rest));
+}
+
 static void name_all(Naming *naming, bool keeps_suffix)
 {
     LogPath *end = naming->paths + naming->count;
     for (LogPath *path = naming->paths; path < end; path++) {
         const char *name = path->log->file.name;
         path->rest = keeps_suffix ? uncompressed_path(name) : unrotated_path(name);
-        cut_named_job(naming, path);
-        cut_dates(naming, path);
-        cut_known_node(naming, path);
-        path->run = naming_cut(naming, path, naming_find(naming, SEEK_RUN, path->rest));
+    }
+    naming_for_each(naming, cut_job_and_dates);
+    naming_for_each(naming, cut_node_and_run);
+    for (const LogPath *path = naming->paths; path < end; path++) {
+        if (path->is_unmatched && naming->options->name_pattern != NULL) {
+            pr_note(naming->options->source, PR_WARNING, path->log->file.name, 0,
+                    "`name_pattern` does not match this path");
+        }
     }
     if (naming->options->name_pattern == NULL) {
         cut_bare_jobs(naming);

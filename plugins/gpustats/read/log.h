@@ -82,18 +82,10 @@ typedef struct Remark {
     const char *message;
 } Remark;
 
-/* Changes whenever the file does. All zeros if that cannot be promised. */
-typedef struct FileStamp {
-    int64_t inode;
-    int64_t size;
-    PrTime modified;
-    PrTime changed;
-} FileStamp;
-
 /* Its arrays lie in the arenas of Logs. */
 typedef struct Log {
     PrFile file;
-    FileStamp stamp;
+    uint64_t stamp;         /* pr_file_stamp */
     const char *job;        /* interned, or NULL */
     const char *node;       /* the same; for rows that do not name their own */
     const char *run;        /* the same: what tells its GPUs from other logs' where no node does */

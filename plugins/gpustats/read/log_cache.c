@@ -5,24 +5,17 @@
 
 #include "log_outline.h"
 
-#include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 #include <zlib.h>
 
-static const char FORMAT[] = "perfreport gpustats cache 1\n";
+static const char FORMAT[] = "perfreport gpustats cache 2\n";
 
 enum { LARGEST_CACHE = 1 << 30, PATH_SIZE = 4096, FIRST_YEAR = 2015, LAST_YEAR = 2045 };
-
-/* A file could change again within one tick of its file system's clock, and keep its stamp. */
-#define FINE_TICK (20 * PR_MILLISECOND)
-#define COARSE_TICK (2 * PR_SECOND)
 
 struct LogCache {
     const Options *options;
     PrBuffer heading; /* FORMAT and the settings */
     char *path;
-    PrTime opened;
     PrBuffer content;
     Outlines outlines;
 };
@@ -85,13 +78,6 @@ static void load(LogCache *cache)
     }
 }
 
-static PrTime time_of(struct timespec time)
-{
-    PrTime whole;
-    return __builtin_mul_overflow(time.tv_sec, PR_SECOND, &whole) ? PR_NULL_INT
-                                                                  : time_after(whole, time.tv_nsec);
-}
-
 LogCache *log_cache_open(const Options *options)
 {
     PrError unused;
@@ -100,28 +86,13 @@ LogCache *log_cache_open(const Options *options)
     if (folder == NULL) {
         return NULL;
     }
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
     LogCache *cache = pr_allocate(1, sizeof *cache);
     cache->options = options;
     cache->heading = write_heading(options);
     cache->path = pr_format("%s/%s", folder, checksum_of(pr_buffer_text(&cache->heading)));
-    cache->opened = time_of(now);
     free(folder);
     load(cache);
     return cache;
-}
-
-static FileStamp stamp_of(const LogCache *cache, const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
-        return (FileStamp){0};
-    }
-    FileStamp stamp = {(int64_t)status.st_ino, status.st_size, time_of(status.st_mtim),
-                       time_of(status.st_ctim)};
-    PrTime tick = status.st_ctim.tv_nsec != 0 ? FINE_TICK : COARSE_TICK;
-    return time_between(stamp.changed, cache->opened) > tick ? stamp : (FileStamp){0};
 }
 
 void log_cache_recall(const LogCache *cache, Log *log, PrArena *arena)
@@ -129,9 +100,9 @@ void log_cache_recall(const LogCache *cache, Log *log, PrArena *arena)
     if (cache == NULL) {
         return;
     }
-    log->stamp = stamp_of(cache, log->file.path);
+    log->stamp = pr_file_stamp(cache->options->source, &log->file);
     Log recalled = *log;
-    log->is_in_cache = log->stamp.size > 0 && outlines_find(&cache->outlines, &recalled, arena);
+    log->is_in_cache = log->stamp != 0 && outlines_find(&cache->outlines, &recalled, arena);
     if (log->is_in_cache && !log_matters(&recalled, cache->options, recalled.span)) {
         *log = recalled;
         log->is_in_cache = true;
@@ -144,8 +115,8 @@ static bool can_be_remembered(const Options *options, const Log *log)
 {
     bool may_tell_others = log->time_format != options->time_format &&
                            pr_text_ends(pr_text_of(log->time_format), "-first");
-    return log->stamp.size > 0 && log->clock == CLOCK_STAMP && !log->needs_others &&
-           !may_tell_others && log->remark_count <= MOST_KEPT_REMARKS;
+    return log->stamp != 0 && log->clock == CLOCK_STAMP && !log->needs_others && !may_tell_others &&
+           log->remark_count <= MOST_KEPT_REMARKS;
 }
 
 static void write_cache(const LogCache *cache, const Log *const *logs, size_t count)

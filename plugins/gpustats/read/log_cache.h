@@ -10,8 +10,8 @@ typedef struct LogCache LogCache;
 
 /* NULL if this run has no use for a cache. The other calls accept that. */
 LogCache *log_cache_open(const Options *options);
-/* Sets the log's stamp, before anything reads the file. If the file is unchanged and does not
- * matter to the report, fills the log and sets `is_passed_over`. Any thread may call. */
+/* Sets the log's stamp. If the file is unchanged and does not matter to the report, fills the log
+ * and sets `is_passed_over`. Any thread may call. */
 void log_cache_recall(const LogCache *cache, Log *log, PrArena *arena);
 /* After the logs have been read. */
 void log_cache_save(const LogCache *cache, const Logs *logs);

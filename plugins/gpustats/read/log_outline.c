@@ -1,5 +1,6 @@
-/* A list of texts, then a path and a body for each log. Numbers take seven bits a byte, and a body
- * gives a text as its number in the list. One function both writes and reads a body. */
+/* A list of texts, a list of GPUs' ids, then a path and a body for each log. Numbers take seven
+ * bits a byte, and texts and ids are given as their numbers in the lists. One function both writes
+ * and reads a body. */
 #include "log_outline.h"
 
 enum { BITS_PER_BYTE = 7, MORE_BYTES = 1 << BITS_PER_BYTE, NUMBER_BITS = 64 };
@@ -7,6 +8,7 @@ enum { BITS_PER_BYTE = 7, MORE_BYTES = 1 << BITS_PER_BYTE, NUMBER_BITS = 64 };
 typedef struct Codec {
     PrBuffer *output; /* NULL when reading */
     PrDict *texts;
+    PrDict *ids; /* each as code_id writes it */
     PrText input;
     const Outlines *outlines;
     PrArena *arena;
@@ -127,9 +129,24 @@ static void code_id(Codec *codec, GpuId *id)
     codec->is_broken |= id->id == NULL;
 }
 
+static void code_listed_id(Codec *codec, GpuId *id)
+{
+    if (codec->output == NULL) {
+        size_t number = code_up_to(codec, 0, codec->outlines->id_count);
+        codec->is_broken |= number == 0;
+        *id = number > 0 ? codec->outlines->ids[number - 1] : (GpuId){0};
+        return;
+    }
+    size_t start = codec->output->size;
+    code_id(codec, id);
+    size_t number = pr_dict_add(codec->ids, pr_text_after(pr_buffer_text(codec->output), start));
+    codec->output->size = start;
+    write_number(codec->output, number + 1);
+}
+
 static void code_member(Codec *codec, Member *member, Span near)
 {
-    code_id(codec, &member->id);
+    code_listed_id(codec, &member->id);
     code_span(codec, &member->span, near);
     ErrorCount *errors = &member->memory_errors;
     if (code(codec, !isnan(errors->count)) == 0) {
@@ -160,7 +177,7 @@ static void code_lists(Codec *codec, Log *log)
     log->first_gpu_count = code_count(codec, log->first_gpu_count);
     log->first_gpus = array(codec, log->first_gpus, log->first_gpu_count, sizeof(GpuId));
     for (size_t i = 0; i < log->first_gpu_count; i++) {
-        code_id(codec, &log->first_gpus[i]);
+        code_listed_id(codec, &log->first_gpus[i]);
     }
     log->member_count = code_count(codec, log->member_count);
     log->members = array(codec, log->members, log->member_count, sizeof(Member *));
@@ -178,10 +195,7 @@ static void code_lists(Codec *codec, Log *log)
 /* False if, when reading, the stamp is another than the log's. */
 static bool code_log(Codec *codec, Log *log)
 {
-    const FileStamp *stamp = &log->stamp;
-    if (code(codec, stamp->inode) != stamp->inode || code(codec, stamp->size) != stamp->size ||
-        code(codec, stamp->modified) != stamp->modified ||
-        code(codec, stamp->changed) != stamp->changed) {
+    if ((uint64_t)code(codec, (int64_t)log->stamp) != log->stamp) {
         return false;
     }
     log->clock = CLOCK_STAMP;
@@ -198,7 +212,7 @@ void outlines_write(PrBuffer *bytes, const Log *const *logs, size_t count)
 {
     PrBuffer entries = {0};
     PrBuffer body = {0};
-    Codec codec = {.output = &body, .texts = pr_dict_create()};
+    Codec codec = {.output = &body, .texts = pr_dict_create(), .ids = pr_dict_create()};
     for (size_t i = 0; i < count; i++) {
         Log log = *logs[i];
         body.size = 0;
@@ -210,7 +224,12 @@ void outlines_write(PrBuffer *bytes, const Log *const *logs, size_t count)
     for (size_t i = 0; i < pr_dict_count(codec.texts); i++) {
         write_bytes(bytes, pr_dict_key(codec.texts, i));
     }
+    write_number(bytes, pr_dict_count(codec.ids));
+    for (size_t i = 0; i < pr_dict_count(codec.ids); i++) {
+        pr_append(bytes, pr_dict_key(codec.ids, i));
+    }
     pr_append(bytes, pr_buffer_text(&entries));
+    pr_dict_destroy(codec.ids);
     pr_dict_destroy(codec.texts);
     free(entries.data);
     free(body.data);
@@ -218,11 +237,16 @@ void outlines_write(PrBuffer *bytes, const Log *const *logs, size_t count)
 
 void outlines_open(Outlines *outlines, PrText bytes)
 {
-    Codec codec = {.input = bytes};
+    Codec codec = {.input = bytes, .outlines = outlines};
     outlines->text_count = code_count(&codec, 0);
     outlines->texts = pr_allocate(outlines->text_count + 1, sizeof(const char *));
     for (size_t i = 0; i < outlines->text_count; i++) {
         outlines->texts[i] = pr_intern(read_bytes(&codec));
+    }
+    outlines->id_count = code_count(&codec, 0);
+    outlines->ids = pr_allocate(outlines->id_count + 1, sizeof(GpuId));
+    for (size_t i = 0; i < outlines->id_count; i++) {
+        code_id(&codec, &outlines->ids[i]);
     }
     outlines->paths = pr_dict_create();
     while (codec.input.size > 0 && !codec.is_broken) {
@@ -250,6 +274,7 @@ bool outlines_find(const Outlines *outlines, Log *log, PrArena *arena)
 void outlines_release(Outlines *outlines)
 {
     free(outlines->texts);
+    free(outlines->ids);
     free(outlines->bodies);
     pr_dict_destroy(outlines->paths);
 }

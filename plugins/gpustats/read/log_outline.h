@@ -8,6 +8,8 @@
 typedef struct Outlines {
     const char **texts; /* interned */
     size_t text_count;
+    GpuId *ids;
+    size_t id_count;
     PrDict *paths; /* numbers `bodies` */
     PrText *bodies;
 } Outlines;

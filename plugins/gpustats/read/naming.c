@@ -7,6 +7,8 @@
 #define MONTH "(?:0[1-9]|1[0-2])"
 #define TIME_OF_DAY "[-_T]?[0-2]\\d[-:_]?[0-5]\\d(?:[-:_]?[0-5]\\d)?Z?"
 
+enum { BATCH_SIZE = 256 };
+
 static const char *const PATTERNS[SOUGHT_COUNT] = {
     /* gpu-stats-123.csv, train-job123.csv, slurm-123_4/gpu.csv; not gpu-stats-2026-03-02.csv. */
     [SEEK_JOB] = ".*" WORD_START "(?:gpu[-_]?stats[-_.]|(?:job(?:[-_]?id)?|slurm)[-_=]?)"
@@ -41,10 +43,18 @@ static bool compile_given(Naming *naming, PrError *error)
                           "(?<node>\\w+)-(?<job>\\d+)\\.csv");
 }
 
+static void create_matchers(Naming *naming)
+{
+    for (Sought sought = 0; sought < SOUGHT_COUNT; sought++) {
+        naming->matchers[sought] = pr_matcher_create(naming->patterns[sought]);
+    }
+}
+
 bool naming_open(Naming *naming, Logs *logs, PrError *error)
 {
     naming->known_nodes.source = naming->options->source;
     naming->count = logs->count;
+    naming->helpers = pr_allocate(pr_worker_count(), sizeof(Naming));
     naming->paths = pr_arena_allocate(&naming->arena, logs->count, sizeof(LogPath));
     for (size_t i = 0; i < logs->count; i++) {
         naming->paths[i].log = &logs->items[i];
@@ -60,19 +70,59 @@ bool naming_open(Naming *naming, Logs *logs, PrError *error)
         if (naming->patterns[sought] == NULL) {
             return false;
         }
-        naming->matchers[sought] = pr_matcher_create(naming->patterns[sought]);
     }
+    create_matchers(naming);
     return true;
+}
+
+static void release_scratch(Naming *naming)
+{
+    for (Sought sought = 0; sought < SOUGHT_COUNT; sought++) {
+        pr_matcher_destroy(naming->matchers[sought]);
+    }
+    known_nodes_release(&naming->known_nodes);
+    pr_arena_release(&naming->arena);
 }
 
 void naming_close(Naming *naming)
 {
+    for (size_t i = 0; i < pr_worker_count(); i++) {
+        release_scratch(&naming->helpers[i]);
+    }
+    free(naming->helpers);
+    release_scratch(naming);
     for (Sought sought = 0; sought < SOUGHT_COUNT; sought++) {
-        pr_matcher_destroy(naming->matchers[sought]);
         pr_pattern_destroy(naming->patterns[sought]);
     }
-    known_nodes_release(&naming->known_nodes);
-    pr_arena_release(&naming->arena);
+}
+
+typedef struct Round {
+    Naming *naming;
+    void (*step)(Naming *naming, LogPath *path);
+} Round;
+
+static bool take_batch(void *context, size_t batch, size_t worker, PrError *error)
+{
+    (void)error;
+    const Round *round = context;
+    const Naming *all = round->naming;
+    Naming *own = &all->helpers[worker];
+    if (own->options == NULL) {
+        *own = (Naming){all->options, .known_nodes.source = all->options->source};
+        memcpy(own->patterns, all->patterns, sizeof own->patterns);
+        create_matchers(own);
+    }
+    for (size_t i = batch * BATCH_SIZE; i < (batch + 1) * BATCH_SIZE && i < all->count; i++) {
+        round->step(own, &all->paths[i]);
+    }
+    return true;
+}
+
+void naming_for_each(Naming *naming, void (*step)(Naming *naming, LogPath *path))
+{
+    PrError unused;
+    pr_workers_run((naming->count + BATCH_SIZE - 1) / BATCH_SIZE, take_batch, NULL,
+                   &(Round){naming, step}, &unused);
 }
 
 PrText naming_find(const Naming *naming, Sought sought, PrText subject)

@@ -25,6 +25,7 @@ typedef struct LogPath {
     Log *log;
     PrText rest;
     bool has_shared_number; /* several jobs have its job's */
+    bool is_unmatched;      /* by the pattern for jobs */
     const char *run;        /* "run2" */
     const char *guess;      /* its node, as the rests of all paths suggest */
 } LogPath;
@@ -37,11 +38,15 @@ typedef struct Naming {
     PrMatcher *matchers[SOUGHT_COUNT];
     KnownNodes known_nodes;
     PrArena arena;
+    struct Naming *helpers; /* one for each worker */
 } Naming;
 
 /* Start from zeros, with `options` set. Fails if the `name_pattern` option is wrong. */
 bool naming_open(Naming *naming, Logs *logs, PrError *error);
 void naming_close(Naming *naming);
+/* Takes a step that concerns one path alone for all of them, on the workers. Each worker has a
+ * Naming of its own, which may find and cut. */
+void naming_for_each(Naming *naming, void (*step)(Naming *naming, LogPath *path));
 
 /* The whole of the first match; or no text. */
 PrText naming_find(const Naming *naming, Sought sought, PrText subject);

@@ -1,4 +1,5 @@
 """The output depends neither on -j nor on the processor. `make races` runs these under TSan."""
+import csv
 import gzip
 import json
 import os
@@ -86,7 +87,7 @@ def test_the_default_follows_the_allowed_processors(perfreport):
 
 
 @pytest.mark.parametrize("jobs", [1, 3])
-def test_files_that_are_listed_while_the_accounting_is_read(perfreport, jobs):
+def test_the_source_after_the_accounting_keeps_its_encoding(perfreport, jobs):
     perfreport.write("sacct.txt", accounting(random.Random(2)))
     for number in range(2):
         perfreport.write(f"in/{number}.csv", f"site,kw\nZ\xfcrich,{number + 2}\n".encode("cp1252"))
@@ -102,3 +103,44 @@ def test_files_that_are_listed_while_the_accounting_is_read(perfreport, jobs):
         tiles = json.loads((perfreport.folder / "r.json").read_text())["tiles"]
         assert [tile["value"] for tile in tiles if tile["label"] == "All"] == [5]
     assert "no file matches" in report("in/*.tsv", 3).stderr
+
+
+@pytest.mark.parametrize("plugin, make", [("gpustats", gpu_log), ("table", table_rows),
+                                          ("hfbench", records), ("ghbalance", job_log),
+                                          ("iotrace", trace), ("slurm", accounting)])
+def test_a_source_that_starts_beside_the_accounting(perfreport, plugin, make):
+    perfreport.write("sacct.txt", accounting(random.Random(2)))
+    perfreport.write("in", make(random.Random(2)))
+    assert_same_everywhere(perfreport, "-c", perfreport.write(
+        "r.conf", f"[source jobs]\npath = sacct.txt\n[source next]\nplugin = {plugin}\npath = in"))
+
+
+@pytest.mark.parametrize("jobs", [1, 4])
+def test_logs_get_their_owners_from_accounting_that_is_slower_to_read(perfreport, jobs):
+    """The logs are of the last 600 jobs. Job N is user N % 7's, and runs on node N % 9."""
+    lines = ["JobID|User|State|Start|Elapsed|AllocTRES|NodeList"] + [
+        f"{job}|u{job % 7}|COMPLETED|2026-03-02T08:00:00|01:00:00|gres/gpu=1|n{job % 9}"
+        for job in range(1000, 41000)]
+    perfreport.write("sacct.txt", "\n".join(lines) + "\n")
+    logged = range(40400, 41000)
+    for job in logged:
+        samples = "".join(f"2026/03/02 08:0{minute}:00, GPU-{job}, 50\n" for minute in range(3))
+        perfreport.write(f"in/gpu-stats-{job}.csv", "timestamp, uuid, utilization.gpu\n" + samples)
+    config = perfreport.write("r.conf", """[source jobs]\npath = sacct.txt
+[source gpus]\npath = in/*.csv\n[table owners]\nfrom = gpus.usage\nshow = yes\n""")
+    perfreport.run("-c", config, "-j", jobs, "-f", "csv", "-o", ".")
+    (path,) = perfreport.folder.rglob("*owners.csv")
+    rows = csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines())
+    found = {(row["job"], row["user"], row["node"]) for row in rows}
+    assert found == {(str(job), f"u{job % 7}", f"n{job % 9}") for job in logged}
+
+
+@pytest.mark.parametrize("broken, sound", [("jobs", "gpus"), ("gpus", "jobs")])
+def test_either_of_two_sources_that_overlap_fails_alone(perfreport, broken, sound):
+    perfreport.write("jobs", accounting(random.Random(2)))
+    perfreport.write("gpus", gpu_log(random.Random(2)))
+    perfreport.write(broken, "Nothing that either reads\n")
+    config = perfreport.write("r.conf", """[source jobs]\nplugin = slurm\npath = jobs
+[source gpus]\nplugin = gpustats\npath = gpus\n""")
+    result = perfreport.run("-c", config, "-j", 3, "-f", "json", "-o", ".", status=3)
+    assert f"Read {sound}: 12,000 " in result.stderr and f"Read {broken}" not in result.stderr

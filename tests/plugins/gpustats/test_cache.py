@@ -59,7 +59,7 @@ def test_the_cache_changes_nothing(archive):
     fresh = archive.fresh_report()
     assert "ends in the middle of this row" in fresh[0] and "1 new uncorrected" in fresh[0]
     assert archive.report() == fresh
-    assert archive.stored().read_bytes().startswith(b"perfreport gpustats cache 1\n")
+    assert archive.stored().read_bytes().startswith(b"perfreport gpustats cache 2\n")
     assert archive.report() == fresh
 
 
@@ -74,7 +74,7 @@ def test_old_logs_are_not_opened_again(archive, tmp_path):
 
 @pytest.mark.parametrize("damage", [lambda data: data[:len(data) // 2], lambda data: b"",
                                     lambda data: data[:-9] + bytes([data[-9] ^ 1]) + data[-8:],
-                                    lambda data: data.replace(b"cache 1", b"cache 2")])
+                                    lambda data: data.replace(b"cache 2", b"cache 3")])
 def test_a_damaged_cache_is_replaced(archive, damage):
     expected = archive.report()
     whole = archive.stored().read_bytes()

@@ -218,6 +218,11 @@ static inline bool pr_is_quiet(const PrSource *source)
     return pr_host->source->is_quiet(source);
 }
 
+static inline uint64_t pr_file_stamp(const PrSource *source, const PrFile *file)
+{
+    return pr_host->source->stamp(source, file);
+}
+
 static inline void pr_progress(PrSource *source, const char *activity, int64_t done, int64_t total)
 {
     pr_host->source->progress(source, activity, done, total);
