@@ -123,7 +123,7 @@ static inline void add_to_bin(Bin *bin, const Columns *columns, size_t row, bool
         bin->idle += percent < IDLE_BELOW ? weight : 0;
     }
     if (isnan(columns->energy[row].real)) {
-        bin->unmetered += weight;
+        bin->unmetered += (float)weight;
     } else {
         bin->energy = sum_of_known(bin->energy, columns->energy[row].real);
     }
@@ -201,7 +201,7 @@ static inline void add_cause(const Pass *pass, Cause cause, Rows rows, Bin *bin,
         tally->slowed_span[cause] = span;
     }
     if (cause == CAUSE_THERMAL && bin != NULL && highest != PR_NULL_INT) {
-        bin->slowed = larger(bin->slowed, (double)highest);
+        bin->slowed = (float)larger(bin->slowed, (double)highest);
     }
 }
 

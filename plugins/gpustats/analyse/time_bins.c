@@ -52,7 +52,7 @@ static void merge(Bin *sum, const Bin *bin)
     sum->energy = sum_of_known(sum->energy, bin->energy);
     sum->unmetered += bin->unmetered;
     sum->heat = larger(sum->heat, bin->heat);
-    sum->slowed = larger(sum->slowed, bin->slowed);
+    sum->slowed = (float)larger(sum->slowed, bin->slowed);
 }
 
 static Bin *bin_numbered(Bins *bins, int64_t number)

@@ -8,14 +8,15 @@
 /* Sums over samples. A sample's weight is the time that it stands for, where that is known. */
 typedef struct Bin {
     double weight;
-    double held;      /* seconds */
-    double rated;     /* the weight of samples with a utilization */
-    double busy;      /* their utilization times their weight */
-    double idle;      /* the weight of those at 0% */
-    double energy;    /* Wh; NaN without any */
-    double unmetered; /* the weight of samples without one, such as the first of a log */
-    double heat;      /* the peak temperature; NaN without any */
-    double slowed;    /* 1 if heat slowed the clocks, 0 if not, NaN if unknown */
+    double held;   /* seconds */
+    double rated;  /* the weight of samples with a utilization */
+    double busy;   /* their utilization times their weight */
+    double idle;   /* the weight of those at 0% */
+    double energy; /* Wh; NaN without any */
+    double heat;   /* the peak temperature; NaN without any */
+    /* Bins are most of the memory of many GPUs, and these two need few digits. */
+    float slowed;    /* 1 if heat slowed the clocks, 0 if not, NaN if unknown */
+    float unmetered; /* the weight of samples without energy, such as the first of a log */
 } Bin;
 
 #define EMPTY_BIN ((Bin){.energy = NAN, .heat = NAN, .slowed = NAN})
