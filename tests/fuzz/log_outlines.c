@@ -16,8 +16,10 @@ static uint64_t stamp_in(PrText body)
 
 void fuzz_log_outlines(PrText input)
 {
-    pr_text_cut(&input, '\n');
-    pr_text_cut(&input, '\n');
+    enum { LINES_BEFORE_OUTLINES = 9 }; /* the format, the settings and the checksum */
+    for (int line = 0; line < LINES_BEFORE_OUTLINES; line++) {
+        pr_text_cut(&input, '\n');
+    }
     Outlines outlines = {0};
     PrArena arena = {0};
     outlines_open(&outlines, input);
