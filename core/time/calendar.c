@@ -16,6 +16,9 @@ enum {
     MAX_STEP_COUNT = 100000
 };
 
+/* Each month of a common year, and the next year. */
+static const int DAYS_BEFORE[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
+
 static bool is_leap(int64_t year)
 {
     return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
@@ -29,14 +32,13 @@ static int64_t leap_years_before(int64_t year)
 /* Days from 1970 to the first of the month, which runs from 1 to 13. */
 static int64_t month_start(int64_t year, int month)
 {
-    static const int DAYS_BEFORE[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
     int64_t year_start = (year - 1970) * 365 + leap_years_before(year) - leap_years_before(1970);
     return year_start + DAYS_BEFORE[month - 1] + (month > 2 && is_leap(year) ? 1 : 0);
 }
 
 int civil_days_in_month(int year, int month)
 {
-    return (int)(month_start(year, month + 1) - month_start(year, month));
+    return DAYS_BEFORE[month] - DAYS_BEFORE[month - 1] + (month == 2 && is_leap(year) ? 1 : 0);
 }
 
 static int64_t remainder_of(int64_t number, int64_t divisor)

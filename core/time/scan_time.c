@@ -109,7 +109,7 @@ static bool is_on_calendar(const Civil *civil)
 {
     bool ends_day = civil->hour == 24 && civil->minute + civil->second + civil->nanosecond == 0;
     return civil->month >= 1 && civil->month <= MONTHS && civil->day >= 1 &&
-           (civil->day <= 28 || civil->day <= civil_days_in_month(civil->year, civil->month)) &&
+           civil->day <= civil_days_in_month(civil->year, civil->month) &&
            (civil->hour < 24 || ends_day) && civil->minute < 60 && civil->second <= 60;
 }
 

@@ -3,7 +3,6 @@
 #include <expat.h>
 #include <stdlib.h>
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 enum { DEEPEST_NESTING = 200, THOUSAND = 1000 };
 
 /* What the elements around a case say of it. */
@@ -37,9 +36,7 @@ struct JunitReader {
 
 bool junit_recognises(PrText head)
 {
-    if (pr_text_starts(head, BYTE_ORDER_MARK)) {
-        head = pr_text_after(head, strlen(BYTE_ORDER_MARK));
-    }
+    head = pr_text_without_bom(head);
     return pr_text_starts(pr_text_trim(head), "<") && pr_text_holds(head, "<testsuite");
 }
 

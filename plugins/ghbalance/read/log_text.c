@@ -2,7 +2,6 @@
 
 #define ESCAPE '\x1b'
 #define ECHO_COLOUR "\x1b[36;1m"
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define STAMP_START "0000-00-00T00:00:00"
 
 enum { LONGEST_STAMP = 40 };
@@ -16,9 +15,7 @@ PrText log_line_around(PrText text, const char *at)
 
 PrText log_take_stamp(PrText *line)
 {
-    if (pr_text_starts(*line, BYTE_ORDER_MARK)) {
-        *line = pr_text_after(*line, strlen(BYTE_ORDER_MARK));
-    }
+    *line = pr_text_without_bom(*line);
     PrText stamp = {line->data, 0};
     for (size_t i = 0; i < strlen(STAMP_START); i++) {
         bool wants_digit = STAMP_START[i] == '0';

@@ -80,7 +80,7 @@ typedef struct Table {
 
 static bool is_spelled(PrText cell, PrText spelling)
 {
-    cell = pr_text_after(cell, pr_text_starts(cell, "\uFEFF") ? strlen("\uFEFF") : 0);
+    cell = pr_text_without_bom(cell);
     for (size_t i = 0; i < cell.size && cell.size == spelling.size; i++) {
         int letter = cell.data[i] == ' ' ? '_' : tolower((unsigned char)cell.data[i]);
         if (letter != spelling.data[i]) {
@@ -306,6 +306,19 @@ static bool is_blank_row(const PrCsvRow *row)
     return size == 0;
 }
 
+/* Tables that were joined into one file keep their headers, and may differ in their columns. */
+static bool take_later_header(Table *table, const PrCsvRow *row)
+{
+    Header later = table->header;
+    if (!take_header(row, &later)) {
+        return false;
+    }
+    table->header = later;
+    table->shortest_ending = 0;
+    table->last_width = SIZE_MAX;
+    return true;
+}
+
 static bool take_row(Table *table, const PrCsvRow *row, PrError *error)
 {
     History *history = table->history;
@@ -316,12 +329,7 @@ static bool take_row(Table *table, const PrCsvRow *row, PrError *error)
     }
     PrCsvRow whole_cells = *row;
     const char *fault = read_attempt(table, &whole_cells, &attempt);
-    /* Tables that were joined into one file keep their headers, and may differ in their columns. */
-    Header later = table->header;
-    if (isnan(attempt.elapsed) && take_header(row, &later)) {
-        table->header = later;
-        table->shortest_ending = 0;
-        table->last_width = SIZE_MAX;
+    if (isnan(attempt.elapsed) && take_later_header(table, row)) {
         return true;
     }
     if (fault != NULL) {

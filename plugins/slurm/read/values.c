@@ -32,11 +32,7 @@ static size_t count_digits(PrText text, const char *others)
 
 static bool is_digits(PrText text)
 {
-    size_t count = 0;
-    while (count < text.size && pr_is_digit(text.data[count])) {
-        count++;
-    }
-    return count > 0 && count == text.size;
+    return text.size > 0 && count_digits(text, "") == text.size;
 }
 
 /* 123, 123_4, 123+0 or 123_[5-9%2], and perhaps a step after a dot. Slurm cuts a long list of

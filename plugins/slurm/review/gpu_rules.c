@@ -151,12 +151,12 @@ static void report(const Subject *subject, const Waste *waste, bool is_idle)
     } else {
         word_idle(subject, waste, &fact);
     }
-    /* A habit of the period before did not begin with this period's first job. */
-    double habitual = fmin(WASTEFUL_SHARE, use_idle_share(use) * 2 / 3);
-    if (is_idle && fact.evidence.count > 0 && use_idle_share(&waste->before) >= habitual) {
-        fact.start = fact.evidence.times[0];
-    }
     if (is_idle) {
+        /* A habit of the period before did not begin with this period's first job. */
+        double habitual = fmin(WASTEFUL_SHARE, use_idle_share(use) * 2 / 3);
+        if (fact.evidence.count > 0 && use_idle_share(&waste->before) >= habitual) {
+            fact.start = fact.evidence.times[0];
+        }
         figures = (PrFigures){use->idle, use_idle(&waste->before), "GPU-hours"};
         fact.impact.gpu_hours = use->idle;
         fact.impact.money = isnan(ledger->price) ? 0 : use->idle * ledger->price;

@@ -24,10 +24,7 @@ static bool repeats_header(const Input *input, const PrCsvRow *row, size_t used)
 {
     size_t same = 0;
     for (size_t i = 0; i < used && i < input->name_count; i++) {
-        PrText cell = row->cells[i];
-        if (i == 0 && pr_text_starts(cell, "\uFEFF")) {
-            cell = pr_text_after(cell, strlen("\uFEFF"));
-        }
+        PrText cell = i == 0 ? pr_text_without_bom(row->cells[i]) : row->cells[i];
         if (cell.size > 0 && !pr_text_is(cell, input->names[i])) {
             return false;
         }

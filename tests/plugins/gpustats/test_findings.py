@@ -1,10 +1,9 @@
 """The per-GPU figures, the findings and the default report."""
-import random
-
-import numpy
 import itertools
+import random
 import subprocess
 
+import numpy
 import pytest
 from PIL import Image
 

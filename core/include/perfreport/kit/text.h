@@ -9,6 +9,13 @@ static inline void pr_append_string(PrBuffer *buffer, const char *text)
     pr_append(buffer, pr_text_of(text));
 }
 
+/* Files that were joined keep their byte order marks, at the start of some later line. */
+static inline PrText pr_text_without_bom(PrText text)
+{
+    static const char MARK[] = "\xEF\xBB\xBF";
+    return pr_text_starts(text, MARK) ? pr_text_after(text, strlen(MARK)) : text;
+}
+
 /* The content; its data is "" while there is none, never NULL. */
 PrText pr_buffer_text(const PrBuffer *buffer);
 /* Releases the buffer and returns its content, interned. */

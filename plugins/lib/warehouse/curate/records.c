@@ -40,8 +40,7 @@ bool record_number(const Record *record, PrText text, double *number)
 
 const char *column_name(PrText text)
 {
-    text = pr_text_after(text, pr_text_starts(text, "\uFEFF") ? strlen("\uFEFF") : 0);
-    char *name = pr_copy(pr_text_trim(text));
+    char *name = pr_copy(pr_text_trim(pr_text_without_bom(text)));
     for (char *c = name; *c != '\0'; c++) {
         *c = (char)(*c == ' ' ? '_' : tolower((unsigned char)*c));
     }
